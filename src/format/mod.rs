@@ -1,0 +1,3 @@
+//! The game's files, as bytes.
+
+pub mod model_data;

@@ -1,0 +1,14 @@
+//! Planes, polygons, boxes and rays, in `f64`.
+//!
+//! Axes are Descent's: +X right, +Y up, +Z forward, left-handed. A polygon's outward normal is
+//! `(v1 - v0) × (v2 - v0)`.
+
+mod bounds;
+mod plane;
+pub mod polygon;
+mod ray;
+pub mod tolerance;
+
+pub use bounds::Bounds;
+pub use plane::{Plane, Side};
+pub use ray::Ray;

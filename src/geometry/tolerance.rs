@@ -1,0 +1,41 @@
+//! Every tolerance, with its reason. Those named `*_SHARE` are fractions of the model's radius.
+
+/// The step of the game's 16.16 numbers. Nothing finer survives export.
+pub const FIX_STEP: f64 = 1.0 / 65536.0;
+
+/// Points this close are one point: a few rounding steps at the usual radius of 5.
+pub const WELD_SHARE: f64 = 2e-5;
+
+/// How far a corner may stand off its polygon's plane, or a convex outline bend inwards.
+pub const FLAT_SHARE: f64 = 1e-4;
+
+/// A warp or dent above this can be seen. The game's own polygons stay below it.
+pub const VISIBLE_SHARE: f64 = 2e-3;
+
+/// How far joining two faces may shift their texture: 1.5 texels of a 64x64 bitmap.
+pub const UV_SHIFT: f64 = 1.5 / 64.0;
+
+/// Texture coordinates this close are the same; further apart is a seam.
+pub const UV_SEAM: f64 = 1e-4;
+
+/// The tolerances for one model, in game units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    /// See [`WELD_SHARE`].
+    pub weld: f64,
+    /// See [`FLAT_SHARE`].
+    pub flat: f64,
+    /// See [`VISIBLE_SHARE`].
+    pub visible: f64,
+}
+
+impl Tolerance {
+    /// None is finer than what rounding to 16.16 does anyway.
+    pub fn for_radius(radius: f64) -> Self {
+        Self {
+            weld: (radius * WELD_SHARE).max(2.0 * FIX_STEP),
+            flat: (radius * FLAT_SHARE).max(4.0 * FIX_STEP),
+            visible: (radius * VISIBLE_SHARE).max(8.0 * FIX_STEP),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What the game can hold. Each figure is the least among DOS Descent 2 and DXX-Rebirth.
+
+/// Submodels in one model.
+pub const SUBMODELS: usize = 10;
+/// Levels of children below the root: DOS has five matrix frames, and the object takes one.
+pub const LEVELS: usize = 4;
+/// Points in one model.
+pub const POINTS: usize = 1000;
+/// Points in a robot that a generator or a boss spawns, in DOS.
+pub const SPAWNED_POINTS: usize = 199;
+/// Corners of a polygon: DOS takes 24, and clipping to the screen can add four.
+pub const CORNERS: usize = 20;
+/// Corners that DOS can draw when nothing is clipped.
+pub const ENGINE_CORNERS: usize = 24;
+/// The longest jump in model data; DXX-Rebirth reads offsets as signed.
+pub const JUMP: usize = 32767;
+/// The size of a POF file that the game itself can load.
+pub const POF_BYTES: usize = 32768;
+/// Textures of one model.
+pub const TEXTURES: usize = 100;
+/// Textures of a model whose texture a level overrides.
+pub const OVERRIDDEN_TEXTURES: usize = 12;
+/// Different flat colours over all models that DOS has loaded.
+pub const COLOUR_TABLE: usize = 100;
+/// Flat colours of one model. The game's own models and other custom robots need the rest of the table.
+pub const COLOURS: usize = 24;
+/// Entries of the Polymodel Texture List.
+pub const TEXTURE_LIST: usize = 600;
+/// Guns of one robot.
+pub const GUNS: usize = 8;
+/// Width and height of a model's bitmap.
+pub const BITMAP_SIZE: u32 = 64;
+/// The largest coordinate that 16.16 holds.
+pub const COORDINATE: f64 = 32767.0;

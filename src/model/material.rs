@@ -1,0 +1,105 @@
+//! What polygons are painted with.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::MaterialId;
+
+/// A flat colour as the game stores it: five bits each of red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rgb555(pub u16);
+
+impl Rgb555 {
+    /// The nearest colour to an sRGB one.
+    pub fn from_srgb(rgb: [u8; 3]) -> Self {
+        Self(rgb.iter().fold(0, |bits, &channel| bits << 5 | ((u16::from(channel) * 31 + 127) / 255)))
+    }
+
+    /// The colour in sRGB.
+    pub fn to_srgb(self) -> [u8; 3] {
+        [10, 5, 0].map(|shift| (((self.0 >> shift & 31) * 255 + 15) / 31) as u8)
+    }
+}
+
+/// A named colour or texture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// As the modeller named it.
+    pub name: String,
+    /// Its colour or texture.
+    pub look: Look,
+    /// Whether it should stay bright in the dark.
+    pub emissive: bool,
+}
+
+/// The two kinds of paint that the game has.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Look {
+    /// One colour, which the game does not light.
+    Flat(Rgb555),
+    /// An entry of the model's texture list.
+    Texture(Texture),
+}
+
+/// A texture: the modeller's own image, one of the game's bitmaps, or only a place in the list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Texture {
+    /// The modeller's own image, in sRGB.
+    pub image: Option<Arc<RgbaImage>>,
+    /// The name of the game bitmap that it stands for.
+    pub bitmap: Option<String>,
+    /// The entry of the model's texture list that it must take. Without one it takes the first that is free.
+    pub entry: Option<u16>,
+}
+
+impl Material {
+    /// A flat colour.
+    pub fn flat(name: impl Into<String>, colour: Rgb555) -> Self {
+        Self { name: name.into(), look: Look::Flat(colour), emissive: false }
+    }
+
+    /// Its texture, unless it is a flat colour.
+    pub fn texture(&self) -> Option<&Texture> {
+        match &self.look {
+            Look::Flat(_) => None,
+            Look::Texture(texture) => Some(texture),
+        }
+    }
+}
+
+/// Which entry of the model's texture list each textured material is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TextureList {
+    entries: Vec<(MaterialId, u16)>,
+}
+
+impl TextureList {
+    /// Numbers the textures of `used`: first those that ask for an entry, then the rest into the gaps.
+    pub fn new<'a>(used: impl Iterator<Item = (MaterialId, &'a Texture)>) -> Self {
+        let wishes: Vec<_> = used.map(|(id, texture)| (id, texture.entry)).collect();
+        let mut free = (0..=u16::MAX).filter(|&entry| wishes.iter().all(|wish| wish.1 != Some(entry)));
+        let mut place = |wish: Option<u16>| wish.or_else(|| free.next()).unwrap_or(u16::MAX);
+        Self { entries: wishes.iter().map(|&(id, wish)| (id, place(wish))).collect() }
+    }
+
+    /// The length of the list, gaps included.
+    pub fn count(&self) -> usize {
+        self.entries.iter().map(|&(_, entry)| usize::from(entry) + 1).max().unwrap_or(0)
+    }
+
+    /// The entry of a material, if it is a texture in use.
+    pub fn entry(&self, material: MaterialId) -> Option<u16> {
+        self.entries.iter().find(|pair| pair.0 == material).map(|pair| pair.1)
+    }
+
+    /// The first material at an entry.
+    pub fn material(&self, entry: u16) -> Option<MaterialId> {
+        self.entries.iter().find(|pair| pair.1 == entry).map(|pair| pair.0)
+    }
+
+    /// Each textured material in use, with its entry.
+    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, u16)> + '_ {
+        self.entries.iter().copied()
+    }
+}

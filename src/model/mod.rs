@@ -1,0 +1,23 @@
+//! The three forms of a robot: the [`Robot`] that people edit, the [`StoredModel`] that game files hold, and the
+//! [`Program`] that the game runs to draw it.
+
+mod chunk;
+mod fixed;
+mod ids;
+pub mod limits;
+mod material;
+mod pose;
+mod program;
+mod robot;
+mod stored;
+mod topology;
+
+pub use chunk::{Chunk, Corner, Glow, Polygon};
+pub use fixed::{Fix, FixVec};
+pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
+pub use material::{Look, Material, Rgb555, Texture, TextureList};
+pub use pose::{Angles, Joint, Pose, Skeleton};
+pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
+pub use robot::{Gun, Links, Robot, Submodel};
+pub use stored::{Polymodel, StoredGun, StoredModel, StoredSubmodel};
+pub use topology::{Edge, Shape, Topology};
