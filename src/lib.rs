@@ -7,9 +7,15 @@
 //! | [`geometry`] | Planes, polygons, rays and every tolerance |
 //! | [`model`] | The editable robot, the model as the game stores it, and its drawing program |
 //! | [`report`] | Problems and progress, as every later layer reports them |
-//! | [`format`](mod@format) | The game's files, as bytes |
+//! | [`mesh`] | Welding, joining and orienting polygons |
+//! | [`format`](mod@format) | The game's files and glTF, as bytes |
+//! | [`import`] | From a glTF scene or a game model to the editable robot |
+//! | [`files`] | Opening and exporting, for the command line and the window alike |
 
+pub mod files;
 pub mod format;
 pub mod geometry;
+pub mod import;
+pub mod mesh;
 pub mod model;
 pub mod report;

@@ -1,3 +1,12 @@
-//! The game's files, as bytes.
+//! The game's files, and glTF, as bytes.
 
+mod bytes;
+pub mod disk;
+pub mod gltf;
 pub mod model_data;
+pub mod pof;
+pub mod pol;
+mod polymodel;
+
+pub use bytes::FormatError;
+pub use polymodel::ModelEntry;

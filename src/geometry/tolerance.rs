@@ -18,6 +18,21 @@ pub const UV_SHIFT: f64 = 1.5 / 64.0;
 /// Texture coordinates this close are the same; further apart is a seam.
 pub const UV_SEAM: f64 = 1e-4;
 
+/// Texture coordinates this close to one linear map lie on it: a twentieth of a texel.
+pub const UV_LINEAR: f64 = 0.05 / 64.0;
+
+/// Two polygons that leave an edge at less than this angle lie on each other.
+pub const SAME_DIRECTION_RADIANS: f64 = 1e-3;
+
+/// A sealed surface with less volume than this, over its area to the power 1.5, is a sheet with two sides.
+pub const SOLID_SHARE: f64 = 1e-6;
+
+/// An open surface with more volume than this, measured likewise, has an inside. A cube has 0.068.
+pub const HOLLOW_SHARE: f64 = 0.02;
+
+/// A pose that shifts a pivot by less than this, or scales a part by less, only turns it.
+pub const STILL_SHARE: f64 = 1e-3;
+
 /// The tolerances for one model, in game units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {

@@ -30,3 +30,22 @@ pub(crate) use problem_kinds;
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Text from a file, made safe to print: control characters, which could steer a terminal, become `?`.
+pub fn plain(text: &str) -> String {
+    let steers =
+        |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(steers, "?")
+}
+
+/// `a`, `a and b`, `a, b and c`. A long list ends in how many more there are.
+pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 12;
+    let mut items = items.into_iter();
+    let mut words: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    words.extend(Some(items.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}

@@ -1,0 +1,27 @@
+//! Reads whole files, within bounds.
+
+use std::io::{Error, ErrorKind, Result};
+use std::path::Path;
+
+/// The largest file that Matcen reads. The game's own are below 20 MB.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Reads an ordinary file. A device or pipe, which might never end, is refused.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let metadata = std::fs::metadata(path)?;
+    if metadata.is_dir() {
+        Err(Error::new(ErrorKind::IsADirectory, "it is a folder, and a file is wanted"))
+    } else if !metadata.is_file() {
+        Err(Error::new(ErrorKind::InvalidInput, "it is not an ordinary file"))
+    } else if metadata.len() > MAX_FILE_BYTES {
+        let reason = format!("it has {} MB, and Matcen reads at most {}", metadata.len() >> 20, MAX_FILE_BYTES >> 20);
+        Err(Error::new(ErrorKind::FileTooLarge, reason))
+    } else {
+        std::fs::read(path)
+    }
+}
+
+/// Text without the byte order mark that Notepad may put before it.
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
+}

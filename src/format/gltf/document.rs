@@ -1,0 +1,160 @@
+//! A glTF file with its buffers, and the images and other files that it names.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::Engine;
+use gltf::json::root::Get;
+use gltf::json::{self, Index, Root};
+use image::RgbaImage;
+
+use crate::format::disk;
+use crate::report::plain;
+
+/// The longest side of an image.
+const MAX_IMAGE_SIDE: u32 = 8192;
+
+/// Why a glTF file cannot be used, and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct GltfError(pub String);
+
+impl GltfError {
+    /// A fault that no exporter would write.
+    pub fn damaged(fault: impl std::fmt::Display) -> Self {
+        Self(format!("{}; the file is damaged, so export it again", plain(&fault.to_string())))
+    }
+}
+
+/// A parsed `.gltf` or `.glb`.
+pub struct Document {
+    /// The JSON.
+    pub root: Root,
+    buffers: Vec<Arc<Vec<u8>>>,
+    folder: PathBuf,
+}
+
+impl Document {
+    /// Parses a file, and reads its buffers from `folder`.
+    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self, GltfError> {
+        let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (Cow::from(bytes), None) };
+        let mut document = Self { root: parse_json(&text)?, buffers: Vec::new(), folder: folder.into() };
+        let mut loaded = HashMap::from([(None, Arc::new(blob.unwrap_or_default().into_owned()))]);
+        let mut total = 0;
+        for (number, buffer) in document.root.buffers.iter().enumerate() {
+            let uri = buffer.uri.as_deref();
+            if let Some(uri) = uri.filter(|_| !loaded.contains_key(&uri)) {
+                let advice = "keep it beside the .gltf, or export as .glb, which is a single file";
+                let data =
+                    document.fetch(uri).map_err(|why| GltfError(format!("its geometry is in {why}; {advice}")))?;
+                total += data.len() as u64;
+                loaded.insert(Some(uri), Arc::new(data));
+            }
+            if total > disk::MAX_FILE_BYTES {
+                return Err(GltfError(format!(
+                    "its buffers pass {} MB; export the robot alone",
+                    disk::MAX_FILE_BYTES >> 20
+                )));
+            }
+            let (found, wanted) = (loaded[&uri].len() as u64, buffer.byte_length.0);
+            if found < wanted {
+                let name = uri.filter(|uri| !uri.starts_with("data:")).map_or(format!("buffer {number}"), plain);
+                return Err(GltfError(format!("{name} is cut off, at {found} of {wanted} bytes; export it again")));
+            }
+            document.buffers.push(loaded[&uri].clone());
+        }
+        Ok(document)
+    }
+
+    /// The item at an index.
+    pub fn get<T>(&self, index: Index<T>) -> Result<&T, GltfError>
+    where
+        Root: Get<T>,
+    {
+        let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
+        self.root.get(index).ok_or_else(|| GltfError::damaged(format!("it uses {kind} {index}, which does not exist")))
+    }
+
+    /// The bytes of a buffer view, and their stride if they have one.
+    pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
+        let view = self.get(index)?;
+        let bytes = self.buffers.get(view.buffer.value()).and_then(|buffer| {
+            let rest = buffer.get(usize::try_from(view.byte_offset.unwrap_or_default().0).ok()?..)?;
+            rest.get(..usize::try_from(view.byte_length.0).ok()?)
+        });
+        let outside = || GltfError::damaged(format!("buffer view {index} lies outside its buffer"));
+        Ok((bytes.ok_or_else(outside)?, view.byte_stride.map(|stride| stride.0)))
+    }
+
+    /// Decodes an image, or says why not.
+    pub fn image(&self, image: &json::Image) -> Result<RgbaImage, String> {
+        let bytes = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => Cow::from(self.view(view).map_err(|error| error.0)?.0),
+            (None, Some(uri)) => Cow::from(self.fetch(uri).map_err(|why| format!("it is in {why}"))?),
+            (None, None) => return Err("it has no data".into()),
+        };
+        let mut reader =
+            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|e| e.to_string())?;
+        let mut limits = image::Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
+        reader.limits(limits);
+        let unusable = |error| format!("it is not a PNG or JPEG of at most {MAX_IMAGE_SIDE} pixels a side ({error})");
+        Ok(reader.decode().map_err(unusable)?.into_rgba8())
+    }
+
+    /// The other files that it names.
+    pub fn side_files(&self) -> Vec<PathBuf> {
+        let uris = self.root.buffers.iter().map(|buffer| &buffer.uri).chain(self.root.images.iter().map(|i| &i.uri));
+        uris.flatten().filter_map(|uri| self.local_path(uri)).collect()
+    }
+
+    /// None for anything that could reach the network: a URL, or a Windows share.
+    fn local_path(&self, uri: &str) -> Option<PathBuf> {
+        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        let has_scheme = path.split_once(':').is_some_and(|(before, _)| before.len() > 1 && !before.contains('/'));
+        (!has_scheme && !path.starts_with("//") && !path.starts_with("/??")).then(|| self.folder.join(path))
+    }
+
+    fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
+        if uri.starts_with("data:") {
+            let data =
+                uri.split_once(";base64,").map(|(_, data)| base64::engine::general_purpose::STANDARD.decode(data));
+            return data.and_then(Result::ok).ok_or_else(|| "a data URI that is not valid base64".into());
+        }
+        let path = self.local_path(uri).ok_or_else(|| format!("{}, which is not a local file", plain(uri)))?;
+        disk::read(&path).map_err(|error| format!("{}, which cannot be read: {error}", plain(&path.to_string_lossy())))
+    }
+}
+
+type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+
+fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, GltfError> {
+    const HEADER: usize = 12;
+    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(HEADER, |&n| u32::from_le_bytes(n) as usize);
+    let Some(whole) = bytes.get(..stated) else {
+        return Err(GltfError(format!("it is cut off, at {} of {stated} bytes; export or copy it again", bytes.len())));
+    };
+    let glb = gltf::Glb::from_slice(whole).map_err(GltfError::damaged)?;
+    Ok((glb.json, glb.bin))
+}
+
+fn parse_json(text: &[u8]) -> Result<Root, GltfError> {
+    let mut value: serde_json::Value = serde_json::from_slice(disk::without_bom(text)).map_err(|error| {
+        let fault = if error.is_eof() { "its JSON is cut off" } else { "its JSON is not valid" };
+        GltfError(format!("{fault} ({error}); export it again"))
+    })?;
+    match value.pointer("/asset/version").and_then(|version| version.as_str()) {
+        Some(version) if version.starts_with("2.") => {}
+        Some(version) => return Err(GltfError(format!("it is glTF {}; export it as glTF 2.0", plain(version)))),
+        None => return Err(GltfError("it is JSON, but not glTF: it has no asset version".into())),
+    }
+    // The format lets an empty scene leave its nodes out, and the crate's schema does not.
+    let scenes = value.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten();
+    for scene in scenes.filter_map(|scene| scene.as_object_mut()) {
+        scene.entry("nodes").or_insert(serde_json::json!([]));
+    }
+    serde_json::from_value(value).map_err(GltfError::damaged)
+}

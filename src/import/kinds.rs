@@ -1,0 +1,46 @@
+//! What import has to tell the modeller.
+
+crate::report::problem_kinds! {
+    SKIPPED = "skipped", Note,
+        "The file holds something that the game has no use for, such as a camera, a light or loose edges.",
+        "Nothing.";
+    IGNORED_EXTENSION = "ignored-extension", Note,
+        "The file uses a glTF extension that Matcen does not read.",
+        "Nothing if it only affects materials. Otherwise export without it.";
+    RESCALED = "rescaled", Note,
+        "The model was far too small or too large for a robot, and was scaled.",
+        "Model at a radius of 3 to 7 units, or choose with --radius or --scale.";
+    DROPPED_FACES = "dropped-faces", Note,
+        "Faces with no area, or lying exactly on another, were dropped.",
+        "Nothing; Blender's Merge by Distance removes them at the source.";
+    FLIPPED = "flipped-faces", Note,
+        "Faces that pointed into their shell were turned outward.",
+        "Nothing; Blender's Recalculate Outside mends them at the source.";
+    BACK_FACES = "back-faces", Note,
+        "An open sheet with a double-sided material can be seen from behind, so it was given back faces.",
+        "Nothing. To save polygons, close the mesh or tick Backface Culling on the material.";
+    FOLDED = "folded-parts", Warning,
+        "There are more parts, or more levels of them, than the game holds. Some became one with their parents.",
+        "Nothing if they need not move. Otherwise join other objects, to leave room for them.";
+    SOFT_SKIN = "soft-skin", Warning,
+        "Faces of a skinned mesh follow several bones. The game's parts are rigid, so each went to its main bone.",
+        "Give every vertex of a face the weight 1 for one bone.";
+    IGNORED_ANIMATION = "ignored-animation", Warning,
+        "An animation is not named for a pose, and was left out.",
+        "Name it rest, alert, fire, recoil or flinch.";
+    UNPLAYABLE_MOTION = "unplayable-motion", Warning,
+        "A pose moves, scales or bends a part, or turns the body. The game can only turn parts about their pivots.",
+        "Key only the rotation of parts below the body, and apply any uneven scale.";
+    GUN_NUMBERS = "gun-numbers", Warning,
+        "The guns are not numbered from gun0 without gaps or repeats, and were renumbered.",
+        "Name the empties gun0, gun1 and so on.";
+    MISSING_IMAGE = "missing-image", Warning,
+        "A material's image could not be read. The material is still an entry of the texture list.",
+        "Put the image where the file expects it, as PNG or JPEG, or export as .glb.";
+    TEXTURE_MAPPING = "texture-mapping", Warning,
+        "A texture will not lie on its faces as it does in the source.",
+        "Unwrap the mesh, and set the image to Repeat.";
+    REDUCED_COLOURS = "reduced-colours", Note,
+        "There were more flat colours than DOS has room for, so similar ones became one.",
+        "Nothing, or use a texture.";
+}

@@ -1,0 +1,95 @@
+//! Gives double-sided sheets a second side, where someone could see it.
+//!
+//! Blender marks nearly every material double-sided, and most open meshes are open where another part covers them.
+//! So rays decide: a polygon needs a back if some that leave its back get out of the robot, in any pose.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::occlusion::Occluders;
+use crate::geometry::{Ray, polygon};
+use crate::import::kinds;
+use crate::model::{Angles, ChunkId, PolygonId, Pose, Robot, SubmodelId, Topology};
+use crate::report::{Problem, counted};
+
+/// Rays for each polygon, unless there are so many polygons that they would pass the total.
+const RAYS: usize = 128;
+const FEWEST_RAYS: usize = 4;
+const TOTAL_RAYS: usize = 1 << 20;
+/// A back counts as seen if one ray in this many gets out. Fewer is a hairline gap.
+const ONE_IN: usize = 48;
+
+type Place = (SubmodelId, ChunkId, PolygonId);
+
+pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Problem>) {
+    let (mut unseen, mut seen) = (candidates(robot, double_sided), Vec::new());
+    let (skeleton, gap) = (robot.skeleton(), robot.tolerance().flat);
+    let mut stances: Vec<Vec<Angles>> = vec![skeleton.angles(None)];
+    for angles in Pose::ALL.map(|pose| skeleton.angles(Some(pose))) {
+        if !stances.contains(&angles) {
+            stances.push(angles);
+        }
+    }
+    let rays = (TOTAL_RAYS / (unseen.len() * stances.len()).max(1)).clamp(FEWEST_RAYS, RAYS);
+    for angles in &stances {
+        if unseen.is_empty() {
+            break;
+        }
+        let motions = skeleton.motions(angles);
+        let outline = |(submodel, chunk, face): Place| -> Vec<DVec3> {
+            let chunk = &robot[submodel].chunks[chunk.index()];
+            chunk[face].points().map(|point| motions[submodel.index()].transform_point3(chunk[point])).collect()
+        };
+        let all =
+            robot.chunks().flat_map(|(id, n, chunk)| chunk.numbered_polygons().map(move |(face, _)| (id, n, face)));
+        let occluders = Occluders::new(all.map(outline));
+        let (now_seen, rest): (Vec<Place>, Vec<Place>) =
+            unseen.par_iter().partition(|&&place| back_is_seen(&outline(place), &occluders, rays, gap));
+        seen.extend(now_seen);
+        unseen = rest;
+    }
+    seen.sort_unstable();
+    for places in seen.chunk_by(|a, b| a.0 == b.0) {
+        let id = places[0].0;
+        for &(_, chunk, face) in places {
+            let chunk = Arc::make_mut(&mut robot[id].chunks[chunk.index()]);
+            let mut back = chunk[face].clone();
+            back.flip();
+            chunk.polygons.push(back);
+        }
+        let (name, count) = (&robot[id].name, counted(places.len(), "back face"));
+        let message = format!("Added {count} to \"{name}\", where an open, double-sided surface shows from behind.");
+        report.push(kinds::BACK_FACES.problem(message).in_submodel(id));
+    }
+}
+
+/// The double-sided polygons of open chunks, but for those that have a back already.
+fn candidates(robot: &Robot, double_sided: &[bool]) -> Vec<Place> {
+    let mut places = Vec::new();
+    for (submodel, number, chunk) in robot.chunks().filter(|(_, _, chunk)| !Topology::of(chunk).is_sealed()) {
+        let points = |face: &crate::model::Polygon| face.points().collect::<std::collections::BTreeSet<_>>();
+        let mut users = std::collections::HashMap::new();
+        chunk.polygons.iter().for_each(|face| *users.entry(points(face)).or_insert(0) += 1);
+        let bare =
+            chunk.numbered_polygons().filter(|(_, f)| double_sided[f.material.index()] && users[&points(f)] == 1);
+        places.extend(bare.map(|(face, _)| (submodel, number, face)));
+    }
+    places
+}
+
+fn back_is_seen(outline: &[DVec3], occluders: &Occluders, rays: usize, gap: f64) -> bool {
+    let (back, centre) = (-polygon::area_vector(outline).normalize_or_zero(), polygon::centre(outline));
+    let mut random = fastrand::Rng::with_seed(1);
+    let escapes = |_: &usize| {
+        let corner = random.usize(..outline.len());
+        let on_edge = outline[corner].lerp(outline[(corner + 1) % outline.len()], random.f64());
+        let origin = centre.lerp(on_edge, random.f64().sqrt()) + back * gap;
+        // A point of the unit sphere, added to the normal, favours directions as an eye's view of the polygon does.
+        let (height, turn) = (2.0 * random.f64() - 1.0, std::f64::consts::TAU * random.f64());
+        let scatter = (glam::DVec2::from_angle(turn) * (1.0 - height * height).sqrt()).extend(height);
+        !occluders.block(&Ray { origin, direction: (back + scatter).normalize_or(back) })
+    };
+    (0..rays).filter(escapes).nth(rays / ONE_IN).is_some()
+}

@@ -1,0 +1,45 @@
+//! Decides which glTF extensions can be done without.
+
+use gltf::json::Root;
+
+use crate::format::gltf::GltfError;
+use crate::import::kinds;
+use crate::report::{Problem, Severity, listed, plain};
+
+const READ: [&str; 5] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_lights_punctual",
+];
+
+/// Whether an extension, such as `KHR_materials_sheen`, leaves the geometry alone.
+fn only_affects_looks(name: &str) -> bool {
+    let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
+    ["material", "texture", "light", "image", "technique", "xmp"].iter().any(|start| subject.starts_with(start))
+}
+
+pub(super) fn vet(root: &Root, report: &mut Vec<Problem>) -> Result<(), GltfError> {
+    let unread = |name: &&String| !READ.contains(&name.as_str());
+    if let Some(name) = root.extensions_required.iter().filter(unread).find(|name| !only_affects_looks(name)) {
+        return Err(GltfError(match name.as_str() {
+            "KHR_draco_mesh_compression" => {
+                "its meshes use Draco compression, which Matcen cannot read; export it with Compression off".into()
+            }
+            _ => format!("it needs the extension {}, which Matcen cannot read; export it without", plain(name)),
+        }));
+    }
+    let mut names: Vec<_> = root.extensions_used.iter().chain(&root.extensions_required).filter(unread).collect();
+    names.sort_unstable();
+    names.dedup();
+    if names.iter().any(|name| *name == "EXT_mesh_gpu_instancing") {
+        let message = "Only one copy of each instanced mesh was imported; export with GPU Instances off.";
+        report.push(kinds::IGNORED_EXTENSION.problem(message).rated(Severity::Warning));
+    }
+    if !names.is_empty() {
+        let names = listed(names.iter().map(|name| plain(name)));
+        report.push(kinds::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
+    }
+    Ok(())
+}
