@@ -10,8 +10,12 @@
 //! | [`mesh`] | Welding, joining and orienting polygons |
 //! | [`format`](mod@format) | The game's files and glTF, as bytes |
 //! | [`import`] | From a glTF scene or a game model to the editable robot |
+//! | [`compile`] | From the robot to model data that draws in the right order |
+//! | [`check`] | Validators, engine limits, and the proof of the draw order |
 //! | [`files`] | Opening and exporting, for the command line and the window alike |
 
+pub mod check;
+pub mod compile;
 pub mod files;
 pub mod format;
 pub mod geometry;

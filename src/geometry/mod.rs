@@ -4,11 +4,17 @@
 //! `(v1 - v0) × (v2 - v0)`.
 
 mod bounds;
+mod facet;
 mod plane;
 pub mod polygon;
 mod ray;
+pub mod separation;
+pub mod sight;
+mod solid;
 pub mod tolerance;
 
 pub use bounds::Bounds;
+pub use facet::Facet;
 pub use plane::{Plane, Side};
 pub use ray::Ray;
+pub use solid::{Partition, Probe, Solid};

@@ -53,4 +53,10 @@ impl Tolerance {
             visible: (radius * VISIBLE_SHARE).max(8.0 * FIX_STEP),
         }
     }
+
+    /// How far a polygon may stray over a cutting plane in a proof: what the compiler allows itself, and rounding.
+    /// A fault from this needs both the eye and the pixel within about this distance of the plane.
+    pub fn proof(&self) -> f64 {
+        2.5 * self.flat
+    }
 }

@@ -32,3 +32,5 @@ pub const GUNS: usize = 8;
 pub const BITMAP_SIZE: u32 = 64;
 /// The largest coordinate that 16.16 holds.
 pub const COORDINATE: f64 = 32767.0;
+/// The largest texture coordinate that is safe: the texture mapper multiplies it by the bitmap's size in 16.16.
+pub const UV: f64 = 64.0;

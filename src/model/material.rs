@@ -53,6 +53,13 @@ pub struct Texture {
     pub entry: Option<u16>,
 }
 
+impl Texture {
+    /// Whether its image has texels that the game would leave out.
+    pub fn has_holes(&self) -> bool {
+        self.image.as_ref().is_some_and(|image| image.pixels().any(|pixel| pixel[3] < 128))
+    }
+}
+
 impl Material {
     /// A flat colour.
     pub fn flat(name: impl Into<String>, colour: Rgb555) -> Self {

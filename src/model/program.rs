@@ -112,6 +112,24 @@ impl Program {
         order
     }
 
+    /// The polygons that `steps` reach, front branches first.
+    pub fn polygons_in<'a>(&self, steps: &'a [Step]) -> impl Iterator<Item = usize> + use<'a> {
+        let mut pending: Vec<&Step> = steps.iter().rev().collect();
+        std::iter::from_fn(move || {
+            loop {
+                match pending.pop()? {
+                    Step::Polygon(index) => return Some(*index),
+                    Step::Sort(sort) => pending.extend(sort.front.iter().chain(&sort.back).rev()),
+                }
+            }
+        })
+    }
+
+    /// The submodel of each polygon that `steps` reach.
+    pub fn submodels_in<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = SubmodelId> + 'a {
+        self.polygons_in(steps).map(|index| self.polygons[index].submodel)
+    }
+
     /// Every cutting plane, outermost first.
     pub fn sorts(&self) -> Vec<&Sort> {
         let mut sorts = Vec::new();

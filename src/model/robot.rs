@@ -96,6 +96,11 @@ impl Robot {
         self.submodels.iter().flat_map(Submodel::points)
     }
 
+    /// What messages call a submodel: its name in quotes, with anything unprintable escaped.
+    pub fn label(&self, id: SubmodelId) -> String {
+        format!("{:?}", self[id].name)
+    }
+
     /// Its joints alone.
     pub fn skeleton(&self) -> Skeleton {
         Skeleton { joints: self.submodels.iter().map(|submodel| submodel.joint).collect() }

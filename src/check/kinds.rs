@@ -1,0 +1,85 @@
+//! What the checks report.
+
+crate::report::problem_kinds! {
+    WARPED_POLYGON = "warped-polygon", Note,
+        "A polygon is not flat. The compiler splits it; in model data that is kept as it was, it is a warning.",
+        "Split it, or recompile.";
+    CONCAVE_POLYGON = "concave-polygon", Note,
+        "A polygon is not convex. The compiler splits it; in model data that is kept as it was, it is a warning.",
+        "Split it, or recompile.";
+    OVERSIZED_POLYGON = "oversized-polygon", Note,
+        "A polygon has more than 20 corners. The compiler splits it; in model data that is kept, it is a warning, and above 24 an error.",
+        "Split it, or recompile.";
+    DEGENERATE_POLYGON = "degenerate-polygon", Note,
+        "A polygon has no area. The compiler leaves it out.",
+        "Delete it.";
+    INWARD_NORMALS = "inward-normals", Warning,
+        "A sealed chunk is inside out, so the game shows its far side.",
+        "Recalculate outside.";
+    INCONSISTENT_NORMALS = "inconsistent-normals", Warning,
+        "Neighbouring polygons disagree about which side is outside, so the game shows a hole.",
+        "Recalculate outside, or flip the polygons named.";
+    OPEN_CHUNK = "open-chunk", Note,
+        "A chunk has a hole or is a sheet. The game draws nothing where its inside is seen.",
+        "Fill the holes, if they can be seen.";
+    CONCAVE_CHUNK = "concave-chunk", Note,
+        "A chunk is not convex. The compiler sorts it.",
+        "Nothing, unless it must open in Polytron32: then split it into convex chunks.";
+    PENETRATION = "penetration", Note,
+        "Two chunks pass into each other. The compiler trims and sorts them.",
+        "Nothing, unless it must open in Polytron32: then move them apart.";
+    EMPTY_SUBMODEL = "empty-submodel", Warning,
+        "A submodel has no polygons, and would fly off as invisible debris.",
+        "Give it a chunk, or delete it.";
+    EMPTY_MODEL = "empty-model", Error,
+        "There is nothing to draw.",
+        "Add a chunk.";
+    TOO_MANY_SUBMODELS = "too-many-submodels", Error,
+        "The game holds 10 submodels.",
+        "Move the chunks of parts that never turn into their parents.";
+    TOO_DEEP = "too-deep", Error,
+        "DOS Descent holds 4 levels of children below the root.",
+        "Hang the part from a higher parent.";
+    TOO_MANY_POINTS = "too-many-points", Error,
+        "The game holds 1000 points, those made by cutting included.",
+        "Simplify the costliest parts, or use `--fit`.";
+    SPAWN_POINTS = "spawn-points", Warning,
+        "In DOS, a robot with more than 199 points corrupts memory when a generator or a boss spawns it.",
+        "Place it in the level only, or use `--fit 199`.";
+    TOO_MANY_TEXTURES = "too-many-textures", Error,
+        "The game holds 100 textures for a model, and its run must end within the 600 entries of the texture list.",
+        "Use fewer materials, or a lower first texture.";
+    OVERRIDE_TEXTURES = "override-textures", Warning,
+        "A model with more than 12 textures is unsafe in a level that overrides its texture.",
+        "Use fewer materials, or do not override it.";
+    TOO_MANY_COLOURS = "too-many-colours", Warning,
+        "DOS Descent 2 has one table of 100 flat colours for all models. More than 24 crowd it, and more than 100 are an error.",
+        "Use fewer flat colours, or a texture.";
+    TOO_MANY_GUNS = "too-many-guns", Error,
+        "A robot has at most 8 guns.",
+        "Delete some.";
+    OUT_OF_RANGE = "out-of-range", Error,
+        "A point is further from the origin than the game's numbers reach.",
+        "Scale the model down with `--radius`, or move it to the origin.";
+    SMALL_RADIUS = "small-radius", Warning,
+        "The stored collision radius does not enclose the model, so shots pass through its tips.",
+        "Recompile.";
+    FLAWED_DATA = "flawed-data", Warning,
+        "The stored model data has a flaw that the game survives.",
+        "Recompile.";
+    BROKEN_DATA = "broken-data", Error,
+        "The stored model data would crash the game or be rejected by it.",
+        "Recompile.";
+    POF_SIZE = "pof-size", Warning,
+        "The game's own POF loader reads 32768 bytes at most. An HXM and other tools have no such limit.",
+        "Nothing, unless the game is to load this POF itself.";
+    WRONG_ORDER = "wrong-order", Warning,
+        "From some eyes, the game paints a polygon over a nearer one.",
+        "Recompile a stored model. At a moving joint, sink the part less deep or turn it less far.";
+    ORDER_KEPT = "order-kept", Note,
+        "Recompiling found nothing better, so the model data was kept.",
+        "Nothing.";
+    POLYTRON_RULE = "polytron-rule", Error,
+        "Under `--rules polytron`: the model is past one of Polytron32's limits, or is not built as it demands.",
+        "Give each submodel one sealed convex chunk, keep them apart, and stay within its limits.";
+}

@@ -1,0 +1,179 @@
+//! Everything that can be said of a robot: its shape, its budgets, the engine's rules and its draw order.
+//!
+//! [`assess`] is the one way from a robot to model data, for the command line and the window alike.
+
+mod budget;
+mod engine;
+pub mod kinds;
+mod measure;
+mod polytron;
+mod proof;
+mod shape;
+mod sorting;
+
+use std::cmp::Reverse;
+
+pub use self::budget::Budget;
+pub use self::engine::pof_size;
+pub use self::shape::shape_problems;
+pub use self::sorting::{PoseSorting, Sorting};
+use crate::compile::{self, CompileError, Compiled, JointPlane};
+use crate::format::model_data;
+use crate::import;
+use crate::model::{Program, Robot, StoredModel};
+use crate::report::{Cancelled, Problem, Progress, Severity};
+
+/// Two measured shares of wrong pixels this close, in percent, count as the same.
+const SAME_PCT: f64 = 0.01;
+/// Recompiling may add bytes only if it leaves at most this share of the wrong pixels.
+const WORTH_BYTES: f64 = 0.6;
+
+/// Whose rules a model is held to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rules {
+    /// The game's.
+    #[default]
+    Engine,
+    /// Polytron32's as well: lower limits, one sealed convex chunk in each submodel, and no penetration.
+    Polytron,
+}
+
+/// How to compile and check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Leave out surface that is buried in every pose.
+    pub trim: bool,
+    /// Sort an unedited game model afresh, instead of keeping its model data.
+    pub recompile: bool,
+    /// Whose rules apply.
+    pub rules: Rules,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { trim: true, recompile: false, rules: Rules::Engine }
+    }
+}
+
+/// A robot as the game will have it.
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// What goes into files.
+    pub model: StoredModel,
+    /// Decoded from that model's bytes.
+    pub program: Program,
+    /// Its joint planes, in order of use.
+    pub planes: Vec<JointPlane>,
+}
+
+/// All that [`assess`] found.
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    /// None if nothing could be compiled. If any problem is an error, it may be looked at but not written.
+    pub built: Option<Built>,
+    /// The worst first.
+    pub problems: Vec<Problem>,
+    /// What it uses.
+    pub budget: Budget,
+    /// How right its draw order is.
+    pub sorting: Option<Sorting>,
+}
+
+impl Assessment {
+    /// The severity of the worst problem.
+    pub fn worst(&self) -> Option<Severity> {
+        self.problems.iter().map(|problem| problem.severity).max()
+    }
+}
+
+/// Checks a robot and gives its model data: what it was read with if it is unedited, and otherwise compiled afresh.
+pub fn assess(robot: &Robot, options: &Options, progress: &Progress) -> Result<Assessment, Cancelled> {
+    progress.report("Checking", 0.0)?;
+    let shape = shape_problems(robot);
+    let mut assessment = match stored(robot) {
+        None => compiled(robot, shape, options, progress)?,
+        Some(stored) => {
+            let flaws = polygon_flaws_as_warnings(shape.clone());
+            let is_sound = flaws == shape && engine::data_problems(robot, &stored).is_empty();
+            let kept = judged(robot, stored, flaws, progress)?;
+            match (options.recompile, is_sound) {
+                (false, _) => kept,
+                (true, false) => compiled(robot, shape, options, progress)?,
+                (true, true) => better_of(kept, compiled(robot, shape, options, progress)?),
+            }
+        }
+    };
+    if options.rules == Rules::Polytron {
+        polytron::apply(robot, &assessment.budget, assessment.built.as_ref(), &mut assessment.problems);
+    }
+    assessment.problems.sort_by_key(|problem| Reverse(problem.severity));
+    Ok(assessment)
+}
+
+/// The robot's original model data, if that still draws it.
+fn stored(robot: &Robot) -> Option<Compiled> {
+    let original = robot.original.as_deref().filter(|_| import::is_unedited(robot))?;
+    let mut model = compile::with_attachments(original.polymodel.clone(), robot);
+    // A model that came without poses still has none that anyone knows of.
+    model.poses.take_if(|_| original.poses.is_none() && !robot.skeleton().is_animated());
+    let (program, facts) = model_data::decode(&model).ok()?;
+    Some(Compiled { model, program, facts, problems: Vec::new() })
+}
+
+/// What the compiler would mend reaches the game when the model data is kept.
+fn polygon_flaws_as_warnings(problems: Vec<Problem>) -> Vec<Problem> {
+    let flaws = [kinds::WARPED_POLYGON, kinds::CONCAVE_POLYGON, kinds::OVERSIZED_POLYGON];
+    problems
+        .into_iter()
+        .map(|problem| if flaws.contains(&problem.kind) { problem.rated(Severity::Warning) } else { problem })
+        .collect()
+}
+
+fn compiled(
+    robot: &Robot,
+    mut problems: Vec<Problem>,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Assessment, Cancelled> {
+    match compile::compile(robot, options.trim, progress) {
+        Ok(compiled) => judged(robot, compiled, problems, progress),
+        Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
+        Err(error) => {
+            let budget = Budget::of_robot(robot);
+            let points: Vec<usize> = robot.submodels.iter().map(|submodel| submodel.points().count()).collect();
+            problems.extend(engine::refusal(&error, robot, &budget, &points));
+            problems.extend(engine::count_problems(robot, &budget, &points));
+            Ok(Assessment { built: None, problems, budget, sorting: None })
+        }
+    }
+}
+
+fn judged(
+    robot: &Robot,
+    compiled: Compiled,
+    mut problems: Vec<Problem>,
+    progress: &Progress,
+) -> Result<Assessment, Cancelled> {
+    problems.extend(engine::data_problems(robot, &compiled));
+    let Compiled { model, program, facts, problems: compiler_problems } = compiled;
+    let budget = Budget::of_robot(robot).with_data(&model, &program, &facts);
+    problems.extend(engine::count_problems(robot, &budget, &facts.points.iter().map(Vec::len).collect::<Vec<_>>()));
+    let (sorting, fault) = sorting::judge(&program, robot, progress)?;
+    problems.extend(compiler_problems.into_iter().chain(fault));
+    let planes = compile::joint_planes(&program, robot);
+    Ok(Assessment { built: Some(Built { model, program, planes }), problems, budget, sorting: Some(sorting) })
+}
+
+/// Recompiling never makes a sound model worse, nor larger for nothing, however often it is done.
+fn better_of(mut kept: Assessment, fresh: Assessment) -> Assessment {
+    let wrong = |assessment: &Assessment| assessment.sorting.as_ref().map_or(f64::INFINITY, Sorting::mean_wrong_pct);
+    let smaller = fresh.budget.bytes < kept.budget.bytes && wrong(&fresh) <= wrong(&kept) + SAME_PCT;
+    let truer = wrong(&fresh) < WORTH_BYTES * wrong(&kept) - SAME_PCT;
+    if fresh.worst() < Some(Severity::Error) && (smaller || truer) {
+        return fresh;
+    }
+    kept.problems.push(
+        kinds::ORDER_KEPT.problem("Recompiling gave no better order and no fewer bytes, so the model data was kept."),
+    );
+    kept
+}

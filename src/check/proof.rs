@@ -1,0 +1,79 @@
+//! Proves a draw order right from every eye, by testing each pair of polygons where the program parts them.
+//!
+//! If one polygon can hide another, it must come later in a sequence, or a sort must part them by a plane that all
+//! eyes which see the one over the other are on its side of. The proof may fail for an order that looks right,
+//! because a wrongly ordered pair can be buried or covered.
+
+use std::ops::Range;
+
+use crate::geometry::tolerance::Tolerance;
+use crate::geometry::{Facet, Plane, Side, polygon};
+use crate::model::{Program, Step};
+
+/// The work grows with the square of this. No model within the engine's limits comes near it.
+const MAX_POLYGONS: usize = 8000;
+
+/// Whether the program paints nothing over something nearer, from any eye.
+pub fn proves(program: &Program, tolerance: &Tolerance) -> bool {
+    let mut proof = Proof { program, tolerance, facets: Vec::new() };
+    program.polygons_in(&program.steps).nth(MAX_POLYGONS).is_none() && proof.sequence(&program.steps).is_some()
+}
+
+struct Proof<'a> {
+    program: &'a Program,
+    tolerance: &'a Tolerance,
+    /// In the order reached, so that each step's polygons are a range.
+    facets: Vec<Facet>,
+}
+
+impl Proof<'_> {
+    /// The polygons of a sequence, if it is right.
+    fn sequence(&mut self, steps: &[Step]) -> Option<Range<usize>> {
+        let (start, thickness) = (self.facets.len(), self.tolerance.proof());
+        for step in steps {
+            let earlier = start..self.facets.len();
+            match step {
+                Step::Polygon(index) => self.add(*index)?,
+                Step::Sort(sort) => {
+                    let (front, back) = (self.sequence(&sort.front)?, self.sequence(&sort.back)?);
+                    let ordered = |top: &Facet, under: &Facet, plane: &Plane| {
+                        !top.can_hide(under, thickness) || top.hides_only_from_front(under, plane, thickness)
+                    };
+                    let (plane, flipped) = (sort.plane, sort.plane.flipped());
+                    // With no normal, the game always takes the eye to be behind.
+                    let is_plane = plane.normal.length_squared() > 0.5;
+                    self.for_all_pairs(front, back, |a, b| {
+                        is_plane && ordered(a, b, &plane) && ordered(b, a, &flipped)
+                    })?;
+                }
+            }
+            self.for_all_pairs(earlier.clone(), earlier.end..self.facets.len(), |first, then| {
+                !first.can_hide(then, thickness)
+            })?;
+        }
+        Some(start..self.facets.len())
+    }
+
+    /// The tests hold only for polygons that are convex and lie in their stored planes.
+    fn add(&mut self, index: usize) -> Option<()> {
+        let (drawn, thickness) = (&self.program.polygons[index], self.tolerance.proof());
+        if polygon::width(&drawn.corners) <= self.tolerance.weld / 2.0 {
+            return Some(());
+        }
+        let mut walls = polygon::edge_planes(&drawn.corners, drawn.plane.normal);
+        let convex = drawn.corners.len() == 3 || walls.all(|wall| wall.span(&drawn.corners).1 <= thickness);
+        self.facets.push(Facet { corners: drawn.corners.clone(), plane: drawn.plane });
+        (convex && drawn.plane.side(&drawn.corners, thickness) == Side::On).then_some(())
+    }
+
+    /// Between polygons that overlap in one plane, the thickness hides which is nearer, so they prove nothing.
+    fn for_all_pairs(
+        &self,
+        some: Range<usize>,
+        others: Range<usize>,
+        holds: impl Fn(&Facet, &Facet) -> bool,
+    ) -> Option<()> {
+        let right = |a: &Facet, b: &Facet| holds(a, b) && !a.overlaps_flush(b, self.tolerance.proof());
+        self.facets[some].iter().all(|a| self.facets[others.clone()].iter().all(|b| right(a, b))).then_some(())
+    }
+}

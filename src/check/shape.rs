@@ -1,0 +1,163 @@
+//! Validators for the editable robot: its polygons, normals and chunks.
+
+use glam::DVec3;
+
+use super::kinds;
+use crate::geometry::tolerance::Tolerance;
+use crate::geometry::{Facet, Probe, Solid, polygon};
+use crate::mesh;
+use crate::model::{Chunk, ChunkId, PolygonId, Robot, Shape, SubmodelId, Topology, limits};
+use crate::report::{Kind, Problem, Remedy, counted};
+
+/// Above this many polygons, which is far past the engine's limits, chunks are not tested against each other.
+const MAX_POLYGONS_FOR_PENETRATION: usize = 8000;
+
+/// One chunk, as validators see it.
+struct Subject<'a> {
+    submodel: SubmodelId,
+    id: ChunkId,
+    chunk: &'a Chunk,
+    topology: Topology,
+    tolerance: Tolerance,
+    /// What messages call it.
+    label: String,
+}
+
+const VALIDATORS: [fn(&Subject) -> Option<Problem>; 6] = [warped, concave, oversized, degenerate, normals, shape];
+
+/// What is wrong with the robot's polygons and chunks. This is quick, and compiles nothing.
+pub fn shape_problems(robot: &Robot) -> Vec<Problem> {
+    let tolerance = robot.tolerance();
+    let subjects = robot.chunks().map(|(submodel, id, chunk)| {
+        let part = robot.label(submodel);
+        let label = if robot[submodel].chunks.len() == 1 { part } else { format!("chunk {id} of {part}") };
+        Subject { submodel, id, chunk, topology: Topology::of(chunk), tolerance, label }
+    });
+    let subjects: Vec<Subject> = subjects.collect();
+    let mut problems: Vec<Problem> =
+        subjects.iter().flat_map(|subject| VALIDATORS.iter().filter_map(|check| check(subject))).collect();
+    if subjects.iter().map(|subject| subject.chunk.polygons.len()).sum::<usize>() <= MAX_POLYGONS_FOR_PENETRATION {
+        problems.extend(penetrations(&subjects));
+    }
+    for (id, _) in robot.numbered_submodels().filter(|(_, part)| part.polygon_count() == 0 && !subjects.is_empty()) {
+        problems.push(kinds::EMPTY_SUBMODEL.problem(format!("{} has no polygons.", robot.label(id))).in_submodel(id));
+    }
+    problems
+}
+
+impl Subject<'_> {
+    fn problem(&self, kind: &'static Kind, message: String, polygons: Vec<PolygonId>) -> Problem {
+        kind.problem(message).at(self.submodel, self.id, polygons)
+    }
+
+    /// One problem for all polygons that have a flaw.
+    fn flawed(&self, kind: &'static Kind, adjective: &str, has_flaw: impl Fn(&[DVec3]) -> bool) -> Option<Problem> {
+        let flawed = self.chunk.numbered_polygons().filter(|(_, polygon)| has_flaw(&self.chunk.outline(polygon)));
+        let ids: Vec<PolygonId> = flawed.map(|(id, _)| id).collect();
+        let message = format!("In {}: {}.", self.label, counted(ids.len(), &format!("{adjective} polygon")));
+        (!ids.is_empty()).then(|| self.problem(kind, message, ids))
+    }
+
+    fn has_area(&self, outline: &[DVec3]) -> bool {
+        polygon::width(outline) > self.tolerance.weld / 2.0
+    }
+}
+
+fn warped(subject: &Subject) -> Option<Problem> {
+    let is_warped = |outline: &[DVec3]| subject.has_area(outline) && polygon::warp(outline) > subject.tolerance.visible;
+    Some(subject.flawed(kinds::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
+}
+
+fn concave(subject: &Subject) -> Option<Problem> {
+    let is_concave =
+        |outline: &[DVec3]| subject.has_area(outline) && polygon::overhang(outline) > subject.tolerance.visible;
+    Some(subject.flawed(kinds::CONCAVE_POLYGON, "concave", is_concave)?.mended_by(Remedy::SplitPolygons))
+}
+
+fn oversized(subject: &Subject) -> Option<Problem> {
+    let problem = subject.flawed(kinds::OVERSIZED_POLYGON, "oversized", |outline| outline.len() > limits::CORNERS)?;
+    Some(problem.mended_by(Remedy::SplitPolygons))
+}
+
+fn degenerate(subject: &Subject) -> Option<Problem> {
+    let problem = subject.flawed(kinds::DEGENERATE_POLYGON, "degenerate", |outline| !subject.has_area(outline))?;
+    Some(problem.mended_by(Remedy::DeletePolygons))
+}
+
+fn normals(subject: &Subject) -> Option<Problem> {
+    let inconsistent = subject.topology.edges.iter().any(|edge| edge.is_inconsistent());
+    if !inconsistent && !subject.topology.is_sealed() {
+        return None;
+    }
+    if !inconsistent && subject.chunk.volume() >= 0.0 {
+        return None;
+    }
+    let flipped = mesh::orient_outward(&mut subject.chunk.clone());
+    let (kind, message) = match (flipped.len(), inconsistent) {
+        (0, _) => return None,
+        (count, true) => (
+            kinds::INCONSISTENT_NORMALS,
+            format!("In {}: {} facing the wrong way.", subject.label, counted(count, "polygon")),
+        ),
+        (_, false) => (kinds::INWARD_NORMALS, format!("All of {} faces inward.", subject.label)),
+    };
+    Some(subject.problem(kind, message, flipped).mended_by(Remedy::RecalculateOutside))
+}
+
+fn shape(subject: &Subject) -> Option<Problem> {
+    let Subject { topology, chunk, label, tolerance, .. } = subject;
+    match topology.shape(chunk, tolerance.flat) {
+        Shape::Convex => None,
+        Shape::Open => {
+            let edges = counted(topology.edges.iter().filter(|edge| edge.is_open()).count(), "open edge");
+            Some(
+                subject
+                    .problem(kinds::OPEN_CHUNK, format!("In {label}: {edges}."), Vec::new())
+                    .mended_by(Remedy::FillHoles),
+            )
+        }
+        // Inside out, every edge would count, and that is reported already.
+        Shape::Concave if chunk.volume() < 0.0 => None,
+        Shape::Concave => {
+            let edges = counted(topology.reflex_edges(chunk, tolerance.flat).count(), "reflex edge");
+            Some(
+                subject
+                    .problem(kinds::CONCAVE_CHUNK, format!("In {label}: {edges}."), Vec::new())
+                    .mended_by(Remedy::SplitIntoConvex),
+            )
+        }
+    }
+}
+
+/// For each chunk, one problem that names the earlier chunks that it passes into.
+fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
+    let solid = |subject: &Subject| -> Solid {
+        let pieces = subject
+            .chunk
+            .polygons
+            .iter()
+            .flat_map(|face| mesh::split_polygon(&subject.chunk.points, face, &subject.tolerance));
+        let outlines = pieces.map(|piece| subject.chunk.outline(&piece));
+        outlines.filter_map(|corners| Some(Facet { plane: polygon::plane(&corners)?, corners })).collect()
+    };
+    let solids: Vec<Solid> = subjects.iter().map(solid).collect();
+    let sealed: Vec<bool> = subjects.iter().map(|subject| subject.topology.is_sealed()).collect();
+    let enters = |guest: usize, host: usize| {
+        let thickness = subjects[guest].tolerance.proof();
+        // A sheet that lies on a face is a decal, but a solid that does so is inside.
+        let probe = if sealed[guest] { Probe::Behind } else { Probe::InFront };
+        let is_inside = |facet: &Facet| {
+            !solids[host].partition(facet.corners.clone(), &facet.plane, probe, thickness).inside.is_empty()
+        };
+        sealed[host]
+            && solids[guest].bounds().meets(solids[host].bounds(), -thickness)
+            && solids[guest].facets().any(is_inside)
+    };
+    let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {
+        let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();
+        let names = crate::report::listed(others.iter().map(|&other| &subjects[other].label));
+        let message = format!("Passing into {names}: {}.", subject.label);
+        (!others.is_empty()).then(|| subject.problem(kinds::PENETRATION, message, Vec::new()))
+    });
+    problems.collect()
+}

@@ -1,0 +1,121 @@
+//! The verdict on a draw order: proved, or else measured, in every pose.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::kinds;
+use super::measure::{Fault, measure};
+use super::proof::proves;
+use crate::geometry::polygon;
+use crate::geometry::tolerance::{Tolerance, VISIBLE_SHARE};
+use crate::model::{ChunkId, DrawnPolygon, PolygonId, Pose, Program, Robot};
+use crate::report::{Cancelled, FaultView, Problem, Progress, Severity};
+
+const EYES: u64 = 200;
+/// Below this share of wrong pixels, in percent, a fault is a stray pixel now and then.
+const VISIBLE_PCT: f64 = 0.01;
+
+/// How right a draw order is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Sorting {
+    /// It is proved right from every eye, with all angles zero and in every pose.
+    pub proved: bool,
+    /// With all angles zero, the share of pixels that show the wrong polygon, in percent.
+    pub wrong_pct: f64,
+    /// The same for the worst single eye.
+    pub worst_view_pct: f64,
+    /// The same figures in each pose. Empty if no joint turns.
+    pub poses: BTreeMap<Pose, PoseSorting>,
+}
+
+/// How right a draw order is in one pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct PoseSorting {
+    /// It is proved right from every eye.
+    pub proved: bool,
+    /// The share of pixels that show the wrong polygon, in percent.
+    pub wrong_pct: f64,
+    /// The same for the worst single eye.
+    pub worst_view_pct: f64,
+}
+
+impl Sorting {
+    /// The share of wrong pixels that a player meets: the mean over the poses, where there are any.
+    pub fn mean_wrong_pct(&self) -> f64 {
+        let sum: f64 = self.poses.values().map(|pose| pose.wrong_pct).sum();
+        if self.poses.is_empty() { self.wrong_pct } else { sum / self.poses.len() as f64 }
+    }
+}
+
+/// Judges the draw order of a `program` made for `robot`, and describes its worst fault.
+pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(Sorting, Option<Problem>), Cancelled> {
+    let (skeleton, radius) = (&program.skeleton, program.bounds().radius());
+    let tolerance = Tolerance::for_radius(radius);
+    // In a tiny model, rounding is coarse enough to be seen, so the proof alone is not trusted.
+    let is_fine = 4.0 * tolerance.proof() <= VISIBLE_SHARE * radius;
+    let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
+    let stances: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
+    let mut verdicts = Vec::new();
+    for &pose in &stances {
+        progress.report("Checking", verdicts.len() as f32 / stances.len() as f32)?;
+        let posed = program.posed(&skeleton.motions(&skeleton.angles(pose)));
+        let proved = proves(&posed, &tolerance);
+        let found = if proved && is_fine { Default::default() } else { measure(&posed, EYES) };
+        let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
+        let verdict =
+            PoseSorting { proved: proved && found.worst.is_none(), wrong_pct: found.wrong_pct, worst_view_pct };
+        verdicts.push((pose, verdict, found.worst));
+    }
+    let sorting = Sorting {
+        proved: verdicts.iter().all(|verdict| verdict.1.proved),
+        wrong_pct: verdicts[0].1.wrong_pct,
+        worst_view_pct: verdicts[0].1.worst_view_pct,
+        poses: verdicts.iter().filter_map(|&(pose, verdict, _)| Some((pose?, verdict))).collect(),
+    };
+    let worst = verdicts.into_iter().max_by(|a, b| a.1.wrong_pct.total_cmp(&b.1.wrong_pct));
+    Ok((
+        sorting,
+        worst.and_then(|(pose, verdict, fault)| Some(describe(program, robot, pose, verdict.wrong_pct, &fault?))),
+    ))
+}
+
+fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64, fault: &Fault) -> Problem {
+    let [painted, nearest] = [fault.painted, fault.nearest].map(|index| &program.polygons[index]);
+    let name = |drawn: &DrawnPolygon| match source_of(drawn, robot) {
+        Some((_, id)) if robot[drawn.submodel].chunks.len() == 1 => {
+            format!("polygon {id} of {}", robot.label(drawn.submodel))
+        }
+        Some((chunk, id)) => format!("polygon {id} in chunk {chunk} of {}", robot.label(drawn.submodel)),
+        None => format!("a cap of {}", robot.label(drawn.submodel)),
+    };
+    let stance = pose.map_or("With all angles zero".into(), |pose| format!("In pose {}", pose.name()));
+    let message = format!(
+        "{stance}, {wrong_pct:.3}% of pixels are drawn wrongly. From {:.2} it is {:.1}%: {} shows through {}.",
+        fault.eye,
+        fault.view_pct,
+        name(painted),
+        name(nearest),
+    );
+    let mut problem = kinds::WRONG_ORDER.problem(message).in_submodel(painted.submodel);
+    if let Some((chunk, id)) = source_of(painted, robot) {
+        problem = problem.at(painted.submodel, chunk, vec![id]);
+    }
+    problem.view = Some(FaultView { eye: fault.eye, target: fault.target, pose });
+    if wrong_pct < VISIBLE_PCT { problem.rated(Severity::Note) } else { problem }
+}
+
+/// The robot's polygon that a drawn one is a piece of.
+fn source_of(drawn: &DrawnPolygon, robot: &Robot) -> Option<(ChunkId, PolygonId)> {
+    let (centre, slack) = (polygon::centre(&drawn.corners), robot.tolerance().visible);
+    robot[drawn.submodel].numbered_chunks().find_map(|(id, chunk)| {
+        let holds_it = |face: &crate::model::Polygon| {
+            let outline = chunk.outline(face);
+            polygon::triangulate(&outline).iter().map(|triangle| triangle.map(|at| outline[at])).any(|triangle| {
+                let near = polygon::plane(&triangle).is_some_and(|plane| plane.distance(centre).abs() <= slack);
+                near && polygon::edge_planes(&triangle, drawn.plane.normal).all(|wall| wall.distance(centre) <= slack)
+            })
+        };
+        Some((id, chunk.numbered_polygons().find(|(_, face)| holds_it(face))?.0))
+    })
+}

@@ -1,0 +1,94 @@
+//! Where the submodels can be: the poses, and samples of the ways between them.
+
+use glam::DAffine3;
+
+use crate::model::{Angles, Pose, Skeleton, SubmodelId};
+
+/// Samples between two poses are at most this far apart, in the game's angle steps (about 11 degrees).
+const SAMPLE_TURN: f64 = 2048.0;
+
+pub struct Motion {
+    pub skeleton: Skeleton,
+    /// By submodel: its joint has no poses that we know of, yet it may turn in the game.
+    loose: Vec<bool>,
+    /// Each submodel's motion, in each stance. All angles zero comes first, then the poses, then the ways between.
+    stances: Vec<Vec<DAffine3>>,
+}
+
+impl Motion {
+    /// All angles zero, and the five poses.
+    pub const KEY_STANCES: usize = 1 + Pose::ALL.len();
+
+    pub fn new(skeleton: Skeleton, loose: Vec<bool>) -> Self {
+        let mut angles = vec![skeleton.angles(None)];
+        if skeleton.is_animated() {
+            angles.extend(Pose::ALL.map(|pose| skeleton.angles(Some(pose))));
+            let pairs = (0..Self::KEY_STANCES).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let ways: Vec<_> = pairs.flat_map(|(a, b)| between(&angles[a], &angles[b])).collect();
+            for stance in ways {
+                if !angles.contains(&stance) {
+                    angles.push(stance);
+                }
+            }
+        }
+        let stances = angles.iter().map(|angles| skeleton.motions(angles)).collect();
+        Self { skeleton, loose, stances }
+    }
+
+    pub fn stance_count(&self) -> usize {
+        self.stances.len()
+    }
+
+    /// Whether this joint is known never to turn.
+    pub fn is_fixed(&self, joint: SubmodelId) -> bool {
+        !self.loose[joint.index()] && !self.skeleton.moves(joint)
+    }
+
+    /// The joints on the way from one submodel to another.
+    fn joints_between(&self, a: SubmodelId, b: SubmodelId) -> impl Iterator<Item = SubmodelId> {
+        self.skeleton.ids().filter(move |&joint| self.skeleton.is_within(a, joint) != self.skeleton.is_within(b, joint))
+    }
+
+    /// Whether the two are known never to move against each other.
+    pub fn are_rigid(&self, a: SubmodelId, b: SubmodelId) -> bool {
+        self.joints_between(a, b).all(|joint| self.is_fixed(joint))
+    }
+
+    /// Whether all that the two do against each other is known.
+    pub fn is_known(&self, a: SubmodelId, b: SubmodelId) -> bool {
+        !self.joints_between(a, b).any(|joint| self.loose[joint.index()])
+    }
+
+    /// Where `part` is in one stance, as seen from `frame`.
+    pub fn relative(&self, part: SubmodelId, frame: SubmodelId, stance: usize) -> DAffine3 {
+        self.stances[stance][frame.index()].inverse() * self.stances[stance][part.index()]
+    }
+
+    /// Every different place that `part` takes, as seen from `frame`.
+    pub fn sweep(&self, part: SubmodelId, frame: SubmodelId) -> Vec<DAffine3> {
+        let mut places: Vec<DAffine3> = Vec::new();
+        for place in (0..self.stances.len()).map(|stance| self.relative(part, frame, stance)) {
+            if !places.iter().any(|known| known.abs_diff_eq(place, 1e-9)) {
+                places.push(place);
+            }
+        }
+        places
+    }
+}
+
+/// Stances between two poses. The game turns every angle at one speed until it arrives, so the way there is not the
+/// way back, and neither is the straight one that an interrupted turn comes near.
+fn between(a: &[Angles], b: &[Angles]) -> Vec<Vec<Angles>> {
+    let turns = |from: &Angles, to: &Angles| -> [f64; 3] {
+        std::array::from_fn(|axis| f64::from(to.to_array()[axis].wrapping_sub(from.to_array()[axis])).abs())
+    };
+    let longest = a.iter().zip(b).flat_map(|(from, to)| turns(from, to)).fold(0.0, f64::max);
+    let steps = (longest / SAMPLE_TURN).ceil();
+    let after = |from: &[Angles], to: &[Angles], turned: f64| -> Vec<Angles> {
+        let shares = |from, to| turns(from, to).map(|turn| (turned / turn).min(1.0));
+        from.iter().zip(to).map(|(from, to)| from.towards(*to, shares(from, to))).collect()
+    };
+    let turned = (1..steps as usize).map(|step| longest * step as f64 / steps);
+    let midway = a.iter().zip(b).map(|(from, to)| from.towards(*to, [0.5; 3])).collect();
+    turned.flat_map(|turned| [after(a, b, turned), after(b, a, turned)]).chain([midway]).collect()
+}

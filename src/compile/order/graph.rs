@@ -1,0 +1,155 @@
+//! The graph of which face can hide which, as rows of bits.
+
+use fixedbitset::FixedBitSet;
+
+use crate::geometry::Facet;
+
+const WORD: usize = usize::BITS as usize;
+
+/// A square table of bits in one allocation, so that it is cheap to copy for each plane that is tried.
+#[derive(Clone)]
+struct Table {
+    row_words: usize,
+    words: Vec<usize>,
+}
+
+impl Table {
+    fn new(size: usize) -> Self {
+        let row_words = size.div_ceil(WORD);
+        Self { row_words, words: vec![0; size * row_words] }
+    }
+
+    fn row(&self, row: usize) -> &[usize] {
+        &self.words[row * self.row_words..][..self.row_words]
+    }
+
+    fn set(&mut self, row: usize, column: usize, value: bool) {
+        let (word, bit) = (&mut self.words[row * self.row_words + column / WORD], 1 << (column % WORD));
+        *word = if value { *word | bit } else { *word & !bit };
+    }
+
+    /// Takes from `set` its first member that is in this row.
+    fn take_first(&self, row: usize, set: &mut FixedBitSet) -> Option<usize> {
+        let first = ones(self.row(row), set.as_slice()).next()?;
+        set.remove(first);
+        Some(first)
+    }
+}
+
+/// The bits that are set in both.
+fn ones<'a>(a: &'a [usize], b: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
+    let (mut word, mut next) = (0, 0);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            word = a.get(next)? & b[next];
+            next += 1;
+        }
+        let bit = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some((next - 1) * WORD + bit)
+    })
+}
+
+/// Edges run from a face to those that it can hide.
+#[derive(Clone)]
+pub struct Graph {
+    everyone: FixedBitSet,
+    hides: Table,
+    hidden_by: Table,
+}
+
+impl Graph {
+    pub fn unconnected(size: usize) -> Self {
+        let mut everyone = FixedBitSet::with_capacity(size);
+        everyone.insert_range(..);
+        Self { everyone, hides: Table::new(size), hidden_by: Table::new(size) }
+    }
+
+    pub fn of(facets: &[&Facet], thickness: f64) -> Self {
+        let mut graph = Self::unconnected(facets.len());
+        for (top, facet) in facets.iter().enumerate() {
+            for under in (0..facets.len()).filter(|&under| under != top && facet.can_hide(facets[under], thickness)) {
+                graph.set(top, under, true);
+            }
+        }
+        graph
+    }
+
+    pub fn everyone(&self) -> &FixedBitSet {
+        &self.everyone
+    }
+
+    pub fn set(&mut self, top: usize, under: usize, hides: bool) {
+        self.hides.set(top, under, hides);
+        self.hidden_by.set(under, top, hides);
+    }
+
+    /// Those `among` that `top` can hide.
+    pub fn under<'a>(&'a self, top: usize, among: &'a FixedBitSet) -> impl Iterator<Item = usize> + 'a {
+        ones(self.hides.row(top), among.as_slice())
+    }
+
+    /// Those `among` that can hide `under`.
+    pub fn over<'a>(&'a self, under: usize, among: &'a FixedBitSet) -> impl Iterator<Item = usize> + 'a {
+        ones(self.hidden_by.row(under), among.as_slice())
+    }
+
+    /// How many of those `among` both hide `face` and are hidden by it.
+    pub fn mutual_count(&self, face: usize, among: &FixedBitSet) -> usize {
+        let words = self.hides.row(face).iter().zip(self.hidden_by.row(face)).zip(among.as_slice());
+        words.map(|((under, over), among)| (under & over & among).count_ones() as usize).sum()
+    }
+
+    /// Whether a chain of faces, each hiding the next, leads from `top` to `under`.
+    pub fn reaches(&self, top: usize, under: usize) -> bool {
+        let (mut unseen, mut pending) = (self.everyone.clone(), vec![top]);
+        while let Some(face) = pending.pop() {
+            pending.extend(std::iter::from_fn(|| self.hides.take_first(face, &mut unseen)));
+        }
+        !unseen.contains(under)
+    }
+
+    /// The strongly connected components of `members`, in an order to paint them in: hidden first (Kosaraju).
+    pub fn knots(&self, members: &FixedBitSet) -> Knots {
+        let mut unseen = members.clone();
+        let (mut finished, mut path) = (Vec::with_capacity(members.len()), Vec::new());
+        while let Some(start) = unseen.minimum() {
+            unseen.remove(start);
+            path.push(start);
+            while let Some(&face) = path.last() {
+                match self.hidden_by.take_first(face, &mut unseen) {
+                    Some(next) => path.push(next),
+                    None => finished.extend(path.pop()),
+                }
+            }
+        }
+        unseen.clone_from(members);
+        let mut knots = Knots { faces: Vec::with_capacity(finished.len()), starts: vec![0] };
+        for &start in finished.iter().rev() {
+            if !unseen.contains(start) {
+                continue;
+            }
+            unseen.remove(start);
+            let mut next = knots.faces.len();
+            knots.faces.push(start);
+            while let Some(&face) = knots.faces.get(next) {
+                knots.faces.extend(std::iter::from_fn(|| self.hides.take_first(face, &mut unseen)));
+                next += 1;
+            }
+            knots.starts.push(next);
+        }
+        knots
+    }
+}
+
+/// Groups of faces that hide each other in a cycle. A face in no cycle is a group of one.
+pub struct Knots {
+    faces: Vec<usize>,
+    starts: Vec<usize>,
+}
+
+impl Knots {
+    pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
+        self.starts.windows(2).map(|range| &self.faces[range[0]..range[1]])
+    }
+}

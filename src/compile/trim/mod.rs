@@ -1,0 +1,147 @@
+//! Removes surface that is buried in every pose, so that parts touch instead of penetrating.
+//!
+//! Submodels are ranked by volume, and each is trimmed only by those above it, so no two give way to each other and
+//! leave a gap. What is trimmed against another submodel is capped, because parts fly alone as debris.
+
+mod cap;
+mod swept;
+
+use super::face::{Face, area_of};
+use super::lump::Lump;
+use super::merge;
+use super::motion::Motion;
+use crate::geometry::tolerance::Tolerance;
+use crate::geometry::{Probe, Solid};
+use crate::model::SubmodelId;
+use crate::report::{Cancelled, Progress};
+
+/// A submodel with less than this share of its surface in sight is left whole.
+const LEAST_REMAINDER: f64 = 0.01;
+/// A face that sorts well as it is may fall in two if that removes this share of it.
+const WORTH_A_PIECE: f64 = 0.2;
+
+/// One submodel after trimming.
+#[derive(Default)]
+pub struct Trimmed {
+    pub faces: Vec<Face>,
+    /// The area that lay inside its own chunks.
+    pub inside_itself: f64,
+    /// The area that lay inside other submodels.
+    pub inside_others: f64,
+    /// Those submodels.
+    pub others: Vec<SubmodelId>,
+}
+
+/// A solid lump of a higher submodel.
+struct Cutter {
+    submodel: SubmodelId,
+    solid: Solid,
+}
+
+/// Trims each submodel. Those that `give_way` rank below all others.
+pub fn trim(
+    mut parts: Vec<Vec<Lump>>,
+    give_way: impl Fn(SubmodelId) -> bool,
+    motion: &Motion,
+    tolerance: &Tolerance,
+    progress: &Progress,
+) -> Result<Vec<Trimmed>, Cancelled> {
+    let volume = |id: SubmodelId| parts[id.index()].iter().map(|lump| lump.volume).sum::<f64>();
+    let mut ranking: Vec<SubmodelId> = motion.skeleton.ids().collect();
+    ranking.sort_by(|&a, &b| give_way(a).cmp(&give_way(b)).then(volume(b).total_cmp(&volume(a))));
+
+    let mut results: Vec<Trimmed> = parts.iter().map(|_| Trimmed::default()).collect();
+    let mut cutters: Vec<Cutter> = Vec::new();
+    for (rank, &id) in ranking.iter().enumerate() {
+        progress.report("Trimming", rank as f32 / ranking.len() as f32)?;
+        let (lumps, result) = (&mut parts[id.index()], &mut results[id.index()]);
+        let (rigid, moving): (Vec<&Cutter>, Vec<&Cutter>) =
+            cutters.iter().partition(|c| motion.are_rigid(id, c.submodel));
+        for cutter in moving.into_iter().filter(|cutter| motion.is_known(id, cutter.submodel)) {
+            let places = motion.sweep(cutter.submodel, id);
+            let removed = lumps.iter_mut().map(|lump| swept::trim(lump, &cutter.solid, &places, tolerance)).sum();
+            result.note_removal(removed, cutter.submodel);
+        }
+        let solids: Vec<Solid> = lumps.iter().map(Lump::solid).collect();
+        result.faces = united(lumps, &solids, tolerance, progress)?;
+        result.inside_itself = lumps.iter().map(Lump::area).sum::<f64>() - area_of(&result.faces);
+        result.subtract(&solids, &rigid, tolerance);
+        let own = lumps.iter().zip(solids).filter(|(lump, _)| lump.is_solid());
+        cutters.extend(own.map(|(_, solid)| Cutter { submodel: id, solid }));
+    }
+    Ok(results)
+}
+
+/// The surface of a submodel's lumps taken together. A lump's faces stop where they enter a larger one. Where a
+/// smaller one covers a patch of a face, the face stays whole unless little is left: a hole in it would cost more
+/// bytes than it saves, and sort no better.
+fn united(
+    lumps: &[Lump],
+    solids: &[Solid],
+    tolerance: &Tolerance,
+    progress: &Progress,
+) -> Result<Vec<Face>, Cancelled> {
+    let mut faces = Vec::new();
+    for (rank, lump) in lumps.iter().enumerate() {
+        progress.check()?;
+        let touches = |other: &usize| {
+            lumps[*other].is_solid() && solids[*other].bounds().meets(solids[rank].bounds(), tolerance.flat)
+        };
+        let larger: Vec<&Solid> = (0..rank).filter(touches).map(|other| &solids[other]).collect();
+        let smaller: Vec<&Solid> = (rank + 1..lumps.len()).filter(touches).map(|other| &solids[other]).collect();
+        for face in lump.faces.iter().flat_map(|face| outside(face, &larger, Probe::InFront, tolerance)) {
+            let rest = outside(&face, &smaller, Probe::InFront, tolerance);
+            let worth_it = rest.len() <= 1 || rest.len() == 2 && area_of(&rest) < (1.0 - WORTH_A_PIECE) * face.area();
+            faces.extend(if worth_it { rest } else { vec![face] });
+        }
+    }
+    Ok(faces)
+}
+
+/// The pieces of a face that lie in none of `solids`.
+fn outside(face: &Face, solids: &[&Solid], probe: Probe, tolerance: &Tolerance) -> Vec<Face> {
+    let pieces = solids.iter().fold(vec![face.corners()], |pieces, solid| {
+        pieces
+            .into_iter()
+            .flat_map(|piece| solid.partition(piece, face.plane(), probe, tolerance.flat).outside)
+            .collect()
+    });
+    merge::pieces(pieces.iter().map(|piece| face.reshaped(piece)).collect(), tolerance)
+}
+
+impl Trimmed {
+    fn note_removal(&mut self, area: f64, inside: SubmodelId) {
+        self.inside_others += area;
+        if area > 0.0 && !self.others.contains(&inside) {
+            self.others.push(inside);
+        }
+    }
+
+    /// Takes the `cutters` out of the submodel, whose lumps are `own`, and closes it with their surface.
+    fn subtract(&mut self, own: &[Solid], cutters: &[&Cutter], tolerance: &Tolerance) {
+        let buried_area =
+            |face: &Face, solid: &Solid| face.area() - area_of(&outside(face, &[solid], Probe::Behind, tolerance));
+        // Each cutter that bites, with the face that it takes most of, which lends the cap its look.
+        let bites = cutters.iter().filter_map(|&cutter| {
+            let losses = self.faces.iter().map(|face| (buried_area(face, &cutter.solid), face));
+            let (area, face) = losses.max_by(|a, b| a.0.total_cmp(&b.0))?;
+            (area > tolerance.flat * tolerance.flat).then(|| (cutter, face.clone()))
+        });
+        let bites: Vec<(&Cutter, Face)> = bites.collect();
+        let solids: Vec<&Solid> = bites.iter().map(|(cutter, _)| &cutter.solid).collect();
+        let mut kept: Vec<Face> =
+            self.faces.iter().flat_map(|face| outside(face, &solids, Probe::Behind, tolerance)).collect();
+        let (before, after) = (area_of(&self.faces), area_of(&kept));
+        if after < LEAST_REMAINDER * before {
+            return;
+        }
+        for (index, (cutter, pattern)) in bites.iter().enumerate() {
+            let others = [&solids[..index], &solids[index + 1..]].concat();
+            for cap in cutter.solid.facets().flat_map(|facet| cap::cap(facet, own, pattern, tolerance)) {
+                kept.extend(outside(&cap, &others, Probe::Behind, tolerance));
+            }
+            self.note_removal((before - after) / bites.len() as f64, cutter.submodel);
+        }
+        self.faces = kept;
+    }
+}

@@ -1,0 +1,119 @@
+//! Many rays from one eye, cast at many polygons.
+
+use glam::{DMat3, DVec2, DVec3, Vec3Swizzles, dvec3};
+
+use super::Bounds;
+
+/// Eyes stand between these many radii from the centre: as close as a pilot gets, and as far as detail matters.
+const EYE_DISTANCES: [f64; 2] = [1.2, 6.0];
+const RAYS_PER_CELL: f64 = 2.0;
+
+/// An eye and its rays.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    /// Where the rays start.
+    pub eye: DVec3,
+    view_from_model: DMat3,
+    /// Each ray's place on the picture plane, sorted by cell.
+    spots: Vec<DVec2>,
+    /// Where each cell's rays start in `spots`, row by row.
+    cell_starts: Vec<usize>,
+    grid: Grid,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Grid {
+    corner: DVec2,
+    cells_per_unit: DVec2,
+    side: usize,
+}
+
+impl Grid {
+    fn cell(&self, spot: DVec2) -> [usize; 2] {
+        ((spot - self.corner) * self.cells_per_unit).to_array().map(|at| (at as usize).min(self.side - 1))
+    }
+
+    fn number(&self, spot: DVec2) -> usize {
+        let [column, row] = self.cell(spot);
+        row * self.side + column
+    }
+}
+
+impl Sight {
+    /// A random eye outside a ball of `radius`, with `rays` aimed at random points of `target`, which lies in that ball.
+    pub fn random(target: &Bounds, radius: f64, rays: usize, random: &mut fastrand::Rng) -> Self {
+        let forward = random_direction(random);
+        let [near, far] = EYE_DISTANCES;
+        let eye = target.centre() - forward * radius * near * (far / near).powf(random.f64());
+        let (right, up) = forward.any_orthonormal_pair();
+        let view_from_model = DMat3::from_cols(right, up, forward).transpose();
+        let aim = |_| {
+            let seen =
+                view_from_model * (target.min + target.size() * dvec3(random.f64(), random.f64(), random.f64()) - eye);
+            seen.xy() / seen.z
+        };
+        let scattered: Vec<DVec2> = (0..rays).map(aim).collect();
+
+        let extent: Bounds = scattered.iter().map(|spot| spot.extend(0.0)).collect();
+        let side = (rays as f64 / RAYS_PER_CELL).sqrt().ceil().max(1.0) as usize;
+        let grid = Grid { corner: extent.min.xy(), cells_per_unit: side as f64 / extent.size().xy(), side };
+        let mut cell_starts = vec![0; side * side + 1];
+        scattered.iter().for_each(|&spot| cell_starts[grid.number(spot)] += 1);
+        (1..cell_starts.len()).for_each(|cell| cell_starts[cell] += cell_starts[cell - 1]);
+        let mut spots = scattered.clone();
+        for spot in scattered {
+            let start = &mut cell_starts[grid.number(spot)];
+            *start -= 1;
+            spots[*start] = spot;
+        }
+        Self { eye, view_from_model, spots, cell_starts, grid }
+    }
+
+    /// How many rays it has.
+    pub fn ray_count(&self) -> usize {
+        self.spots.len()
+    }
+
+    /// The point `distance` along a ray.
+    pub fn point(&self, ray: usize, distance: f64) -> DVec3 {
+        self.eye + self.view_from_model.transpose() * self.spots[ray].extend(1.0).normalize() * distance
+    }
+
+    /// Calls `hit` with the number and distance of each ray that meets a polygon, taken as a fan of triangles.
+    pub fn cast(&self, corners: &[DVec3], mut hit: impl FnMut(usize, f64)) {
+        // As (x, y, 1/depth), all three of which are linear across the picture.
+        let project = |&corner: &DVec3| {
+            let seen = self.view_from_model * (corner - self.eye);
+            seen.xy().extend(1.0) / seen.z
+        };
+        let mut projected = corners.iter().map(project);
+        let (Some(first), Some(mut last)) = (projected.next(), projected.next()) else { return };
+        for next in projected {
+            self.cast_triangle([first, last, next], &mut hit);
+            last = next;
+        }
+    }
+
+    fn cast_triangle(&self, [a, b, c]: [DVec3; 3], hit: &mut impl FnMut(usize, f64)) {
+        let (to_b, to_c) = (b - a, c - a);
+        let scale = 1.0 / to_b.xy().perp_dot(to_c.xy());
+        let ([left, top], [right, bottom]) =
+            (self.grid.cell(a.min(b).min(c).xy()), self.grid.cell(a.max(b).max(c).xy()));
+        for row in (top..=bottom).map(|row| row * self.grid.side) {
+            for ray in self.cell_starts[row + left]..self.cell_starts[row + right + 1] {
+                let spot = self.spots[ray];
+                let offset = spot - a.xy();
+                let (s, t) = (offset.perp_dot(to_c.xy()) * scale, to_b.xy().perp_dot(offset) * scale);
+                if (s > 0.0) & (t > 0.0) & (s + t < 1.0) {
+                    hit(ray, spot.extend(1.0).length() / (a.z + s * to_b.z + t * to_c.z));
+                }
+            }
+        }
+    }
+}
+
+/// A unit vector, every direction as likely as any other.
+pub fn random_direction(random: &mut fastrand::Rng) -> DVec3 {
+    let height = 2.0 * random.f64() - 1.0;
+    (DVec2::from_angle(random.f64() * std::f64::consts::TAU) * (1.0 - height * height).sqrt()).extend(height)
+}

@@ -1,0 +1,118 @@
+//! Which parts of a polygon lie inside a closed surface.
+//!
+//! The polygon is cut wherever the surface meets it, and each piece is then tested at one point by its winding
+//! number. Unlike a BSP tree of the surface, that cuts little and forgives T-junctions and self-intersection.
+
+use std::f64::consts::PI;
+
+use glam::DVec3;
+
+use super::polygon::{self, Cut, Vertex};
+use super::{Bounds, Facet, Plane, Side};
+
+/// The space inside some outward-facing polygons.
+#[derive(Clone, Debug)]
+pub struct Solid {
+    facets: Vec<(Facet, Bounds)>,
+    bounds: Bounds,
+}
+
+/// Which side of a polygon decides, where it lies in the surface itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    /// It is inside if it faces into the solid.
+    InFront,
+    /// It is inside if it faces the same way as the surface.
+    Behind,
+}
+
+/// The pieces of a polygon. If it is all on one side, it is whole.
+#[derive(Clone, Debug)]
+pub struct Partition<V> {
+    /// The pieces inside the solid.
+    pub inside: Vec<Vec<V>>,
+    /// The others.
+    pub outside: Vec<Vec<V>>,
+}
+
+impl FromIterator<Facet> for Solid {
+    fn from_iter<I: IntoIterator<Item = Facet>>(facets: I) -> Self {
+        let boxed = |facet: Facet| {
+            let bounds = facet.corners.iter().copied().collect();
+            (facet, bounds)
+        };
+        let facets: Vec<(Facet, Bounds)> = facets.into_iter().map(boxed).collect();
+        Self { bounds: facets.iter().fold(Bounds::EMPTY, |all, facet| all.union(facet.1)), facets }
+    }
+}
+
+impl Solid {
+    /// The box round it.
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    /// Its surface.
+    pub fn facets(&self) -> impl Iterator<Item = &Facet> {
+        self.facets.iter().map(|facet| &facet.0)
+    }
+
+    /// Whether the surface fills more than half of the view from `point`, seen from behind.
+    pub fn contains(&self, point: DVec3) -> bool {
+        let seen = |facet: &Facet| -> f64 {
+            let first = facet.corners[0] - point;
+            facet.corners[1..].windows(2).map(|pair| solid_angle([first, pair[0] - point, pair[1] - point])).sum()
+        };
+        self.bounds.meets(&Bounds { min: point, max: point }, 0.0) && self.facets().map(seen).sum::<f64>() > 2.0 * PI
+    }
+
+    /// Sorts the pieces of a convex polygon that lies in `plane`.
+    pub fn partition<V: Vertex>(&self, corners: Vec<V>, plane: &Plane, probe: Probe, thickness: f64) -> Partition<V> {
+        let positions = |corners: &[V]| corners.iter().map(Vertex::position).collect::<Vec<_>>();
+        let bounds: Bounds = corners.iter().map(Vertex::position).collect();
+        if !bounds.meets(&self.bounds, thickness) {
+            return Partition { inside: Vec::new(), outside: vec![corners] };
+        }
+        let mut pieces = vec![corners.clone()];
+        for (facet, _) in self.facets.iter().filter(|facet| facet.1.meets(&bounds, thickness)) {
+            let Some(along) = plane.normal.cross(facet.plane.normal).try_normalize() else { continue };
+            if plane.side(&facet.corners, thickness) == Side::On {
+                continue;
+            }
+            let blade = chord(&facet.corners, plane, along, thickness);
+            for index in 0..pieces.len() {
+                let crossing = chord(&positions(&pieces[index]), &facet.plane, along, thickness);
+                if blade.1.min(crossing.1) > blade.0.max(crossing.0)
+                    && let Cut::Pieces { front, back } = polygon::cut(&pieces[index], &facet.plane, thickness)
+                {
+                    pieces[index] = front;
+                    pieces.push(back);
+                }
+            }
+        }
+        let step = plane.normal * thickness * if probe == Probe::InFront { 1.5 } else { -1.5 };
+        let is_inside = |piece: &Vec<V>| self.contains(polygon::centre(&positions(piece)) + step);
+        match pieces.into_iter().partition::<Vec<_>, _>(is_inside) {
+            (inside, _) if inside.is_empty() => Partition { inside, outside: vec![corners] },
+            (_, outside) if outside.is_empty() => Partition { inside: vec![corners], outside },
+            (inside, outside) => Partition { inside, outside },
+        }
+    }
+}
+
+/// Van Oosterom and Strackee's formula, for a triangle seen from the origin.
+fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
+    let (la, lb, lc) = (a.length(), b.length(), c.length());
+    2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
+}
+
+/// How far `along` a line in `plane` the polygon starts and stops touching that plane.
+fn chord(corners: &[DVec3], plane: &Plane, along: DVec3, thickness: f64) -> (f64, f64) {
+    let touching = polygon::edges(corners).filter_map(|(from, to)| {
+        let (here, there) = (plane.distance(from), plane.distance(to));
+        let crossing = (here * there < 0.0).then(|| from.lerp(to, here / (here - there)));
+        if here.abs() <= thickness { Some(from) } else { crossing }
+    });
+    let places = touching.map(|point| point.dot(along));
+    places.fold((f64::INFINITY, f64::NEG_INFINITY), |(start, stop), place| (start.min(place), stop.max(place)))
+}
