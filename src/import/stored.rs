@@ -44,6 +44,7 @@ pub fn from_stored(model: StoredModel) -> Result<Robot, DataError> {
         first_texture: model.polymodel.first_texture,
         links: model.links,
         original: Some(Arc::new(model)),
+        ..Robot::default()
     })
 }
 

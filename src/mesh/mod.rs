@@ -13,7 +13,7 @@ mod weld;
 
 pub use clean::{drop_degenerate, drop_doubles, stitch};
 pub use join::{join, split_polygon};
-pub use orient::orient_outward;
+pub use orient::{orient_outward, orient_sealed_outward};
 pub use shells::shells;
 pub use uv_map::UvMap;
 pub use weld::{drop_unused_points, subset, weld};

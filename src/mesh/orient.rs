@@ -10,6 +10,16 @@ use crate::model::{Chunk, PolygonId};
 /// Turns each surface of the chunk consistently outward, and returns the polygons that it flipped. A surface with
 /// no inside, such as a sheet, keeps the side that most of its area has.
 pub fn orient_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
+    orient(chunk, HOLLOW_SHARE)
+}
+
+/// The same, but every open surface keeps the side that most of its area has: a bowl may be meant to face inward.
+pub fn orient_sealed_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
+    orient(chunk, f64::INFINITY)
+}
+
+/// An open surface has an inside if its volume, over its area to the power 1.5, passes `open_share`.
+fn orient(chunk: &mut Chunk, open_share: f64) -> Vec<PolygonId> {
     let surfaces = Surfaces::of(chunk);
     let mut neighbours = vec![Vec::new(); chunk.polygons.len()];
     for link in &surfaces.links {
@@ -33,7 +43,8 @@ pub fn orient_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
             }
             next += 1;
         }
-        let seed_is_right = faces_outward(chunk, &surface, surfaces.is_sealed(seed));
+        let seed_is_right =
+            faces_outward(chunk, &surface, if surfaces.is_sealed(seed) { SOLID_SHARE } else { open_share });
         flipped.extend(surface.iter().filter(|member| member.1 != seed_is_right).map(|member| member.0));
     }
     flipped.sort_unstable();
@@ -41,7 +52,7 @@ pub fn orient_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
     flipped
 }
 
-fn faces_outward(chunk: &Chunk, surface: &[(PolygonId, bool)], sealed: bool) -> bool {
+fn faces_outward(chunk: &Chunk, surface: &[(PolygonId, bool)], least_share: f64) -> bool {
     let measure = |&(id, agrees): &(PolygonId, bool)| {
         let outline = chunk.outline(&chunk[id]);
         (polygon::centre(&outline), polygon::area_vector(&outline), if agrees { 1.0 } else { -1.0 })
@@ -50,8 +61,7 @@ fn faces_outward(chunk: &Chunk, surface: &[(PolygonId, bool)], sealed: bool) -> 
     let area: f64 = faces.iter().map(|face| face.1.length()).sum();
     let middle = faces.iter().map(|face| face.0 * face.1.length()).sum::<DVec3>() / area;
     let volume: f64 = faces.iter().map(|&(centre, normal, sign)| sign * normal.dot(centre - middle) / 3.0).sum();
-    let least_volume = area.powf(1.5) * if sealed { SOLID_SHARE } else { HOLLOW_SHARE };
-    if volume.abs() > least_volume {
+    if volume.abs() > area.powf(1.5) * least_share {
         volume > 0.0
     } else {
         faces.iter().map(|face| face.1.length() * face.2).sum::<f64>() >= 0.0

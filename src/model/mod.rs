@@ -9,6 +9,7 @@ mod material;
 mod pose;
 mod program;
 mod robot;
+mod stats;
 mod stored;
 mod topology;
 
@@ -19,5 +20,6 @@ pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
 pub use robot::{Gun, Links, Robot, Submodel};
+pub use stats::{Behaviour, Loot, LootKind, PerDifficulty, Stats};
 pub use stored::{Polymodel, StoredGun, StoredModel, StoredSubmodel};
 pub use topology::{Edge, Shape, Topology};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Chunk, ChunkId, Joint, Material, MaterialId, Skeleton, StoredModel, SubmodelId, TextureList};
+use super::{Chunk, ChunkId, Joint, Material, MaterialId, Skeleton, Stats, StoredModel, SubmodelId, TextureList};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, Plane};
 
@@ -22,6 +22,8 @@ pub struct Robot {
     pub first_texture: u16,
     /// Its ties to other models of the game.
     pub links: Links,
+    /// How it fights, where that differs from the robot that it replaces.
+    pub stats: Stats,
     /// The game model that it was read from. While the geometry is unedited, that model data is written back.
     pub original: Option<Arc<StoredModel>>,
 }

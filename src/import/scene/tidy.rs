@@ -44,7 +44,7 @@ pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) ->
 fn orient(shell: &mut Chunk, palette: &Palette, changes: &mut Changes) {
     let double_sided = shell.polygons.iter().all(|face| palette.double_sided[face.material.index()]);
     if double_sided || Topology::of(shell).is_sealed() {
-        match mesh::orient_outward(shell).len() {
+        match mesh::orient_sealed_outward(shell).len() {
             all if all == shell.polygons.len() => changes.inside_out += 1,
             some => changes.flipped += some,
         }
