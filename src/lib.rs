@@ -13,13 +13,17 @@
 //! | [`compile`] | From the robot to model data that draws in the right order |
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
 //! | [`files`] | Opening and exporting, for the command line and the window alike |
+//! | [`edit`] | The document with its history, the modelling operations and the tools |
+//! | [`render`] | Drawing on the GPU |
 
 pub mod check;
 pub mod compile;
+pub mod edit;
 pub mod files;
 pub mod format;
 pub mod geometry;
 pub mod import;
 pub mod mesh;
 pub mod model;
+pub mod render;
 pub mod report;

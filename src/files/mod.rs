@@ -3,5 +3,5 @@
 mod open;
 mod write;
 
-pub use open::{OpenError, OpenOptions, Opened, open};
+pub use open::{OpenError, OpenOptions, Opened, open, open_bytes};
 pub use write::write_atomically;

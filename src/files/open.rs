@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use crate::format::gltf::Document;
-use crate::format::{disk, pof, pol};
+use crate::format::{disk, pof, pol, project};
 use crate::import::{self, Size};
 use crate::model::Robot;
 use crate::report::{Problem, plain};
@@ -37,21 +37,27 @@ pub struct OpenError {
 
 /// Reads a robot from a file.
 pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
-    read(path, options).map_err(|error| OpenError { path: path.into(), reason: error.to_string() })
+    let bytes = disk::read(path).map_err(|error| OpenError { path: path.into(), reason: error.to_string() })?;
+    open_bytes(&bytes, path, options)
 }
 
-fn read(path: &Path, options: &OpenOptions) -> Result<Opened, Box<dyn Error>> {
-    let bytes = disk::read(path)?;
-    let stored = if bytes.starts_with(pol::SIGNATURE) {
-        pol::read(&bytes)?
+/// Reads a robot from the contents of the file at `path`.
+pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
+    read(bytes, path, options).map_err(|error| OpenError { path: path.into(), reason: error.to_string() })
+}
+
+fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, Box<dyn Error>> {
+    let mut robot = if bytes.starts_with(pol::SIGNATURE) {
+        import::from_stored(pol::read(bytes)?)?
     } else if bytes.starts_with(pof::SIGNATURE) {
-        pof::read(&bytes)?
+        import::from_stored(pof::read(bytes)?)?
+    } else if project::is_project(bytes) {
+        project::read(bytes)?
     } else {
-        let document = Document::parse(&bytes, path.parent().unwrap_or(path))?;
+        let document = Document::parse(bytes, path.parent().unwrap_or(path))?;
         let (robot, problems) = import::from_gltf(&document, options.size, &|_, _| None)?;
         return Ok(Opened { robot, problems });
     };
-    let mut robot = import::from_stored(stored)?;
     options.size.apply(&mut robot);
     Ok(Opened { robot, problems: Vec::new() })
 }

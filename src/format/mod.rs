@@ -7,6 +7,7 @@ pub mod model_data;
 pub mod pof;
 pub mod pol;
 mod polymodel;
+pub mod project;
 
 pub use bytes::FormatError;
 pub use polymodel::ModelEntry;

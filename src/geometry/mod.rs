@@ -4,7 +4,9 @@
 //! `(v1 - v0) × (v2 - v0)`.
 
 mod bounds;
+mod camera;
 mod facet;
+mod hull;
 mod plane;
 pub mod polygon;
 mod ray;
@@ -14,7 +16,9 @@ mod solid;
 pub mod tolerance;
 
 pub use bounds::Bounds;
+pub use camera::{Aspect, Camera, View};
 pub use facet::Facet;
+pub use hull::convex_hull;
 pub use plane::{Plane, Side};
 pub use ray::Ray;
 pub use solid::{Partition, Probe, Solid};

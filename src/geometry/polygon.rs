@@ -9,6 +9,12 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
+/// The corners of a regular polygon round a unit `axis`.
+pub fn circle(centre: DVec3, axis: DVec3, radius: f64, corners: usize) -> Vec<DVec3> {
+    let (spoke, step) = (axis.any_orthonormal_vector() * radius, std::f64::consts::TAU / corners as f64);
+    (0..corners).map(|corner| centre + spoke.rotate_axis(axis, corner as f64 * step)).collect()
+}
+
 /// The outward normal, as long as the polygon's area.
 pub fn area_vector(corners: &[DVec3]) -> DVec3 {
     let Some((&first, rest)) = corners.split_first() else { return DVec3::ZERO };

@@ -19,6 +19,13 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
+    /// How far along its line, ahead or behind, it comes nearest to another's. None if they are parallel.
+    pub fn nearest_to(&self, other: &Self) -> Option<f64> {
+        let across = self.direction.cross(other.direction);
+        let distance = (other.origin - self.origin).cross(other.direction).dot(across) / across.length_squared();
+        distance.is_finite().then_some(distance)
+    }
+
     /// How far ahead the ray meets `plane`, from either side.
     pub fn hit_plane(&self, plane: &Plane) -> Option<f64> {
         let distance = -plane.distance(self.origin) / plane.normal.dot(self.direction);

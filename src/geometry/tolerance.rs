@@ -33,6 +33,12 @@ pub const HOLLOW_SHARE: f64 = 0.02;
 /// A pose that shifts a pivot by less than this, or scales a part by less, only turns it.
 pub const STILL_SHARE: f64 = 1e-3;
 
+/// The editor rounds what it makes to this, so that sums of coordinates and offsets are exact.
+pub const EDIT_STEP: f64 = FIX_STEP * FIX_STEP;
+
+/// The largest coordinate of a project: far past what the game holds, and far short of where arithmetic fails.
+pub const FURTHEST: f64 = 1e9;
+
 /// The tolerances for one model, in game units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {

@@ -77,8 +77,9 @@ impl Rules<'_> {
     }
 }
 
-/// Half the tolerance for flatness is kept in hand for rounding.
-pub(super) fn is_legal(points: &[DVec3], corners: &[Corner], tolerance: &Tolerance) -> bool {
+/// Whether corners make a flat, convex polygon that the game can draw. Half the tolerance for flatness is kept in hand
+/// for rounding.
+pub fn is_legal(points: &[DVec3], corners: &[Corner], tolerance: &Tolerance) -> bool {
     corners.len() <= 3
         || corners.len() <= limits::CORNERS && {
             let outline: Vec<DVec3> = corners.iter().map(|corner| points[corner.point.index()]).collect();
@@ -127,7 +128,7 @@ fn join_pairs(chunk: &mut Chunk, rules: &Rules) {
 }
 
 /// The outline round two polygons that share one edge and no other point. The first runs `from` `to`.
-fn spliced(first: &[Corner], second: &[Corner], [from, to]: [PointId; 2]) -> Option<Vec<Corner>> {
+pub fn spliced(first: &[Corner], second: &[Corner], [from, to]: [PointId; 2]) -> Option<Vec<Corner>> {
     let shared = first.iter().filter(|a| second.iter().any(|b| a.point == b.point)).count();
     let after_edge = |corners: &[Corner], from, to| {
         let edge = polygon::edges(corners).position(|(a, b)| (a.point, b.point) == (from, to))?;

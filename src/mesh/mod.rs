@@ -12,7 +12,7 @@ mod uv_map;
 mod weld;
 
 pub use clean::{drop_degenerate, drop_doubles, stitch};
-pub use join::{join, split_polygon};
+pub use join::{is_legal, join, spliced, split_polygon};
 pub use orient::{orient_outward, orient_sealed_outward};
 pub use shells::shells;
 pub use uv_map::UvMap;

@@ -1,0 +1,238 @@
+//! A copy of the document that one operation changes, and the rules that the result is held to.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::solid::{self, PointFinder};
+use super::{ChunkRef, Item, Level, State, symmetry};
+use crate::geometry::Plane;
+use crate::geometry::tolerance::{FURTHEST, Tolerance};
+use crate::model::{Chunk, ChunkId, Look, Material, MaterialId, PointId, Shape, SubmodelId, Texture, Topology};
+use crate::report::Cancelled;
+
+/// Why an edit was not made, and what would work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl From<Cancelled> for Refusal {
+    fn from(_: Cancelled) -> Self {
+        "Cancelled.".into()
+    }
+}
+
+/// What an operation returns.
+pub type Outcome<T = ()> = Result<T, Refusal>;
+
+/// What edits are held to, besides legal polygons.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    /// A convex chunk stays sealed and convex when its points move.
+    pub keep_convex: bool,
+    /// What is done on one side of X = 0 is done on the other.
+    pub symmetry: bool,
+    /// The planes that the compiler last chose, from which a plane starts when it is first moved.
+    pub chosen_planes: BTreeMap<SubmodelId, Plane>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { keep_convex: true, symmetry: false, chosen_planes: BTreeMap::new() }
+    }
+}
+
+impl Rules {
+    /// A joint's cutting plane: pinned, or as last compiled, or else halfway to the parent.
+    pub fn plane(&self, state: &State, part: SubmodelId) -> Plane {
+        state.robot[part].pinned_plane.or(self.chosen_planes.get(&part).copied()).unwrap_or_else(|| {
+            let [own, parent] = [part, state.robot[part].joint.parent.unwrap_or(part)].map(|id| state.part_centre(id));
+            Plane::new((parent - own).normalize_or(DVec3::X), own.midpoint(parent))
+        })
+    }
+}
+
+/// A [`State`] being changed. Chunks keep their numbers until the operation is over: one that is deleted is only
+/// emptied, and new ones go at the end.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    /// The robot and its selection.
+    pub state: State,
+    /// An operation may lift a rule for itself.
+    pub rules: Rules,
+    /// Those of the robot as it was.
+    pub tolerance: Tolerance,
+    /// Each new chunk, and the chunk that it is a piece of.
+    pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
+}
+
+impl std::ops::Deref for Draft {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl std::ops::DerefMut for Draft {
+    fn deref_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+}
+
+impl Draft {
+    /// Runs `operation` on a copy of `before`, and enforces the rules on the result.
+    pub fn run(before: &State, rules: &Rules, operation: impl FnOnce(&mut Self) -> Outcome) -> Outcome<State> {
+        let tolerance = before.robot.tolerance();
+        let mut draft = Self { state: before.clone(), rules: rules.clone(), tolerance, added: BTreeMap::new() };
+        operation(&mut draft)?;
+        draft.legalise(&before.robot.chunks().map(|(_, _, chunk)| Arc::as_ptr(chunk)).collect())?;
+        if draft.rules.symmetry {
+            symmetry::restore(before, &mut draft);
+        }
+        draft.sweep();
+        Ok(draft.state)
+    }
+
+    /// Whether a chunk is convex, concave or open.
+    pub fn shape(&self, chunk: &Chunk) -> Shape {
+        Topology::of(chunk).shape(chunk, self.tolerance.flat)
+    }
+
+    /// A chunk, to be changed in a way that keeps the numbers of its points and polygons.
+    pub fn chunk_mut(&mut self, at: ChunkRef) -> &mut Chunk {
+        Arc::make_mut(&mut self.state.robot[at.part].chunks[at.chunk.index()])
+    }
+
+    /// Adds a chunk.
+    pub fn add(&mut self, part: SubmodelId, chunk: Chunk) -> ChunkRef {
+        let at = ChunkRef { part, chunk: ChunkId::at(self.robot[part].chunks.len()) };
+        self.robot[part].chunks.push(Arc::new(chunk));
+        self.added.insert(at, None);
+        at
+    }
+
+    /// Adds a chunk that came out of `source`, beside it.
+    pub fn add_piece(&mut self, source: ChunkRef, chunk: Chunk) -> ChunkRef {
+        let at = self.add(source.part, chunk);
+        self.added.insert(at, Some(source));
+        at
+    }
+
+    /// Deletes a chunk.
+    pub fn remove(&mut self, at: ChunkRef) {
+        self.replace(at, Chunk::default());
+    }
+
+    /// Replaces a chunk. What was selected in it is found again by where it is.
+    pub fn replace(&mut self, at: ChunkRef, chunk: Chunk) {
+        let old = std::mem::replace(&mut self.state.robot[at.part].chunks[at.chunk.index()], Arc::new(chunk));
+        let is_inside = |item: &Item| item.chunk() == Some(at) && item.level() < Some(Level::Chunk);
+        if self.selection.iter().any(|item| is_inside(&item)) {
+            let (inside, others): (Vec<Item>, Vec<Item>) = self.selection.iter().partition(is_inside);
+            let finder = PointFinder::new(&self.robot[at].points, self.tolerance.weld);
+            let found = found_again(&inside, &old, &self.robot[at], |point| finder.find(old[point]));
+            self.selection = others.into_iter().chain(found).collect();
+        }
+    }
+
+    /// Replaces a chunk with any number of pieces, and returns where they are.
+    pub fn replace_with_pieces(&mut self, at: ChunkRef, pieces: Vec<Chunk>) -> Vec<ChunkRef> {
+        let mut pieces = pieces.into_iter();
+        self.replace(at, pieces.next().unwrap_or_default());
+        std::iter::once(at).chain(pieces.map(|piece| self.add_piece(at, piece))).collect()
+    }
+
+    /// The material for new shapes, which is made if the robot has none.
+    pub fn first_material(&mut self) -> MaterialId {
+        if self.robot.materials.is_empty() {
+            let look = Look::Texture(Texture::default());
+            self.robot.materials.push(Material { name: "Hull".into(), look, emissive: false });
+        }
+        MaterialId(0)
+    }
+
+    /// Follows a renumbering of chunks and submodels in everything but the robot.
+    pub(super) fn renumber(
+        &mut self,
+        chunks: impl Fn(ChunkRef) -> Option<ChunkRef>,
+        parts: impl Fn(SubmodelId) -> Option<SubmodelId>,
+    ) {
+        self.selection = self.selection.iter().filter_map(|item| item.renumbered(&chunks, &parts)).collect();
+        self.hidden = Arc::new(self.hidden.iter().filter_map(|&at| chunks(at)).collect());
+        self.active = parts(self.active).unwrap_or(SubmodelId::ROOT);
+    }
+
+    /// Splits the illegal polygons of every chunk that changed.
+    fn legalise(&mut self, unchanged: &HashSet<*const Chunk>) -> Outcome {
+        let is_new = |at: &ChunkRef| !unchanged.contains(&Arc::as_ptr(&self.robot[*at]));
+        let changed: Vec<ChunkRef> = ChunkRef::all(&self.robot).filter(is_new).collect();
+        let in_range = |point: DVec3| point.abs().cmplt(DVec3::splat(FURTHEST)).all();
+        let points = changed.iter().flat_map(|&at| self.robot[at].points.iter().copied());
+        let pivots = self.robot.submodels.iter().map(|part| part.joint.pivot);
+        let planes = self.robot.submodels.iter().filter_map(|part| part.pinned_plane.map(|it| it.normal * it.offset));
+        if !points.chain(pivots).chain(planes).all(in_range) {
+            return Err("That is too far from the origin. Use a smaller number.".into());
+        }
+        let tolerance = self.robot.tolerance();
+        for at in changed {
+            if let Some(legal) = solid::legalised(&self.robot[at], &tolerance) {
+                self.replace(at, legal);
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the chunks that were emptied.
+    fn sweep(&mut self) {
+        if self.robot.chunks().all(|(_, _, chunk)| !chunk.points.is_empty()) {
+            return;
+        }
+        let mut places = HashMap::new();
+        for (part, _) in self.robot.numbered_submodels() {
+            let kept = ChunkRef::within(&self.robot, part).filter(|&at| !self.robot[at].points.is_empty());
+            places.extend(kept.enumerate().map(|(place, at)| (at, ChunkRef { part, chunk: ChunkId::at(place) })));
+        }
+        self.robot.submodels.iter_mut().for_each(|part| part.chunks.retain(|chunk| !chunk.points.is_empty()));
+        self.renumber(|at| places.get(&at).copied(), Some);
+    }
+}
+
+/// The items of `new` that stand for `items` of `old`, given what became of each point. A polygon stands for another
+/// if they have three points in common, so it is followed through splitting and joining.
+pub(super) fn found_again(
+    items: &[Item],
+    old: &Chunk,
+    new: &Chunk,
+    successor: impl Fn(PointId) -> Option<PointId>,
+) -> Vec<Item> {
+    let mut around = vec![Vec::new(); new.points.len()];
+    for (id, face) in new.numbered_polygons() {
+        face.points().for_each(|point| around[point.index()].push(id));
+    }
+    let mut found = Vec::new();
+    for &item in items {
+        let points: BTreeSet<PointId> = item.points(old).into_iter().filter_map(&successor).collect();
+        let mut near = points.iter().flat_map(|point| &around[point.index()]).copied();
+        match (item, points.first(), points.last()) {
+            (Item::Point(at, _), Some(&point), _) => found.push(Item::Point(at, point)),
+            (Item::Edge(at, _), Some(&a), Some(&b)) => {
+                let exists = near.any(|id| new[id].edges().any(|edge| edge == (a, b) || edge == (b, a)));
+                found.extend(exists.then_some(Item::Edge(at, [a, b])));
+            }
+            (Item::Polygon(at, _), ..) => {
+                let alike = near.filter(|&id| new[id].points().filter(|point| points.contains(point)).count() >= 3);
+                found.extend(alike.map(|id| Item::Polygon(at, id)));
+            }
+            _ => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,167 @@
+//! A document together with the tool in use.
+
+use glam::DAffine3;
+
+use super::tools::{Bench, Flow, Input, Pointer, Select, Snapping, Tool};
+use super::{Document, Draft, Item, Job, Outcome, Picker, Poll, Refusal, Revision, State, Waker};
+use crate::geometry::Bounds;
+use crate::model::{Pose, Robot};
+
+/// An edit that is being made on another thread.
+#[derive(Debug)]
+struct SlowEdit {
+    name: String,
+    from: Revision,
+    job: Job<Outcome<State>>,
+}
+
+/// Everything that the window edits, and nothing of how it looks.
+#[derive(Debug)]
+pub struct Editor {
+    /// The robot and its history.
+    pub document: Document,
+    /// How tools snap.
+    pub snapping: Snapping,
+    /// Why the last edit was not made, until someone takes it.
+    pub refusal: Option<Refusal>,
+    /// The pose in which the robot is shown and picked. Tools work on the robot as built, and put this back to None.
+    pub pose: Option<Pose>,
+    tool: Option<Box<dyn Tool>>,
+    slow: Option<SlowEdit>,
+    picker: Picker,
+    picked: Option<(Revision, Option<Pose>)>,
+    bounds: std::cell::Cell<Option<(Revision, Bounds)>>,
+}
+
+impl Editor {
+    /// Starts on a robot.
+    pub fn new(robot: Robot) -> Self {
+        let document = Document::new(robot);
+        let (picker, (snapping, refusal, pose, bounds)) = (Picker::new(document.state()), Default::default());
+        Self { document, snapping, refusal, pose, tool: None, slow: None, picker, picked: None, bounds }
+    }
+
+    /// The state to show.
+    pub fn state(&self) -> &State {
+        self.document.state()
+    }
+
+    /// Where the pose puts each submodel.
+    pub fn motions(&self) -> Vec<DAffine3> {
+        let skeleton = self.document.robot().skeleton();
+        skeleton.motions(&skeleton.angles(self.pose))
+    }
+
+    /// The box round the selection, as built.
+    pub fn selection_bounds(&self) -> Bounds {
+        let (state, stamp) = (self.state(), self.document.stamp());
+        let known = self.bounds.get().filter(|known| known.0 == stamp).map(|known| known.1);
+        let bounds = known.unwrap_or_else(|| state.selection_bounds(|part| self.document.rules.plane(state, part)));
+        self.bounds.set(Some((stamp, bounds)));
+        bounds
+    }
+
+    /// Picks from the committed state.
+    pub fn picker(&mut self) -> &Picker {
+        let wanted = Some((self.document.stamp(), self.pose));
+        if self.picked != wanted && (self.picked.is_none() || !self.document.is_previewing()) {
+            let motions = self.motions();
+            self.picker.follow(self.document.committed(), &motions);
+            self.picked = wanted;
+        }
+        &self.picker
+    }
+
+    /// What a click would select or act on.
+    pub fn hovered(&mut self, pointer: &Pointer) -> Option<Item> {
+        match &self.tool {
+            Some(tool) => tool.hovered(),
+            None => self.picker().pick(&pointer.view, pointer.place),
+        }
+    }
+
+    /// Makes one whole edit, and returns whether it was made.
+    pub fn edit(&mut self, name: &str, operation: impl FnOnce(&mut Draft) -> Outcome) -> bool {
+        self.cancel();
+        self.refusal = self.document.edit(name, operation).err();
+        self.refusal.is_none()
+    }
+
+    /// Starts an edit that may take a while. [`Editor::poll`] commits it.
+    pub fn edit_slowly(
+        &mut self,
+        name: &str,
+        waker: &Waker,
+        operation: impl FnOnce(&mut Draft, &crate::report::Progress) -> Outcome + Send + 'static,
+    ) {
+        self.cancel();
+        let (state, rules) = (self.document.committed().clone(), self.document.rules.clone());
+        let job = Job::start(waker, move |progress| Draft::run(&state, &rules, |draft| operation(draft, progress)));
+        self.slow = Some(SlowEdit { name: name.into(), from: self.document.committed_revision(), job });
+    }
+
+    /// The name of the slow edit that is under way, its stage, and the share of that which is done.
+    pub fn slow_edit(&self) -> Option<(&str, (&'static str, f32))> {
+        self.slow.as_ref().map(|slow| (slow.name.as_str(), slow.job.stage()))
+    }
+
+    /// Commits a slow edit that has finished.
+    pub fn poll(&mut self) {
+        let outcome = match self.slow.as_ref().map_or(Poll::Running, |slow| slow.job.poll()) {
+            Poll::Running => return,
+            Poll::Done(outcome) => outcome,
+            Poll::Failed => Err("That failed through a fault in Matcen. The robot is unchanged.".into()),
+        };
+        let Some(slow) = self.slow.take().filter(|slow| slow.from == self.document.committed_revision()) else {
+            return;
+        };
+        match outcome {
+            Ok(state) => {
+                self.tool = None;
+                self.document.show(state);
+                self.document.commit(&slow.name);
+            }
+            Err(refusal) => self.refusal = Some(refusal),
+        }
+    }
+
+    /// The tool in use.
+    pub fn tool(&self) -> Option<&dyn Tool> {
+        self.tool.as_deref()
+    }
+
+    /// Takes up the tool that `make` builds for the document, or notes why there is none.
+    pub fn start<T: Tool + 'static>(&mut self, make: impl FnOnce(&Document) -> Outcome<T>) {
+        self.cancel();
+        match make(&self.document) {
+            Ok(tool) => (self.tool, self.pose, self.refusal) = (Some(Box::new(tool) as _), None, None),
+            Err(refusal) => self.refusal = Some(refusal),
+        }
+    }
+
+    /// Hands input to the tool. With none in use, a press starts selecting.
+    pub fn feed(&mut self, input: Input, pointer: &Pointer) {
+        let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, self.pose.is_none())) as _);
+        let Some(mut tool) = self.tool.take().or_else(idle) else { return };
+        self.picker();
+        let mut bench =
+            Bench { document: &mut self.document, picker: &self.picker, snapping: self.snapping, refusal: None };
+        let flow = tool.feed(input, pointer, &mut bench);
+        self.refusal = bench.refusal.or(self.refusal.take());
+        match flow {
+            Flow::Continue => self.tool = Some(tool),
+            Flow::Commit(name) => self.document.commit(name),
+            Flow::Then(next) => {
+                self.tool = Some(next);
+                self.feed(Input::Move, pointer);
+            }
+        }
+    }
+
+    /// Puts down the tool, and takes back what it did. Returns whether there was anything to cancel.
+    pub fn cancel(&mut self) -> bool {
+        let was_busy = self.tool.take().is_some() | self.slow.take().is_some() | self.document.is_previewing();
+        self.document.cancel();
+        was_busy
+    }
+}

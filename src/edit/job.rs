@@ -1,0 +1,61 @@
+//! Work on another thread.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use crate::report::Progress;
+
+/// Called from another thread when there is something new to show.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// How a [`Job`] stands.
+#[derive(Debug)]
+pub enum Poll<T> {
+    /// It is still at work.
+    Running,
+    /// Its result.
+    Done(T),
+    /// It panicked.
+    Failed,
+}
+
+/// Work that runs beside the window. Dropping it asks it to stop.
+#[derive(Debug)]
+pub struct Job<T> {
+    progress: Arc<Progress>,
+    result: Receiver<std::thread::Result<T>>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Starts `work`, and calls `waker` when it ends.
+    pub fn start(waker: &Waker, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let (progress, (sender, result)) = (Arc::new(Progress::default()), channel());
+        let (shared, waker) = (progress.clone(), waker.clone());
+        std::thread::spawn(move || {
+            if sender.send(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&shared)))).is_ok() {
+                waker();
+            }
+        });
+        Self { progress, result }
+    }
+
+    /// What it is doing, and the share of that which is finished.
+    pub fn stage(&self) -> (&'static str, f32) {
+        self.progress.stage()
+    }
+
+    /// Takes its result, if it has one.
+    pub fn poll(&self) -> Poll<T> {
+        match self.result.try_recv() {
+            Ok(Ok(result)) => Poll::Done(result),
+            Err(TryRecvError::Empty) => Poll::Running,
+            _ => Poll::Failed,
+        }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

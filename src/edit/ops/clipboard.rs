@@ -1,0 +1,119 @@
+//! Copies. The clipboard holds the text of a project file, so it works between windows.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::some;
+use crate::edit::symmetry::FLIP;
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, State, solid};
+use crate::format::project;
+use crate::mesh;
+use crate::model::{Angles, Chunk, Gun, Material, MaterialId, Robot, Submodel, SubmodelId};
+
+/// The selected chunks, or the selected polygons or points as chunks of their own.
+fn selected_geometry(state: &State) -> Outcome<Vec<(SubmodelId, Chunk)>> {
+    let (robot, polygons) = (&state.robot, state.selection.polygons(&state.robot));
+    let part = |(at, points): (ChunkRef, std::collections::BTreeSet<_>)| {
+        let whole: &Chunk = &robot[at];
+        let chunk = match polygons.get(&at) {
+            _ if state.level >= Level::Chunk => whole.clone(),
+            Some(ids) => mesh::subset(&whole.points, ids.iter().map(|&id| whole[id].clone()).collect()),
+            None => Chunk {
+                points: points.into_iter().map(|point: crate::model::PointId| whole[point]).collect(),
+                polygons: Vec::new(),
+            },
+        };
+        (at.part, chunk)
+    };
+    some(state.selection.points(robot).into_iter().map(part).collect(), "something to copy")
+}
+
+/// The selection as text for the clipboard.
+pub fn copy(state: &State) -> Outcome<String> {
+    let chunks = selected_geometry(state)?.into_iter().map(|(_, chunk)| Arc::new(chunk)).collect();
+    let submodels = vec![Submodel { name: "Copied".into(), chunks, ..Submodel::default() }];
+    let mut robot = Robot { submodels, materials: state.robot.materials.clone(), ..Robot::default() };
+    let used: Vec<MaterialId> = robot.used_materials().map(|pair| pair.0).collect();
+    for chunk in &mut robot.submodels[0].chunks {
+        let renumber = |face: &mut crate::model::Polygon| {
+            face.material = MaterialId::at(used.partition_point(|&id| id < face.material))
+        };
+        Arc::make_mut(chunk).polygons.iter_mut().for_each(renumber);
+    }
+    robot.materials = used.iter().map(|&id| state.robot[id].clone()).collect();
+    project::write(&robot).map_err(|error| Refusal(error.to_string()))
+}
+
+/// Adds what was copied to the active submodel, moved by `offset`, and selects it.
+pub fn paste(draft: &mut Draft, text: &str, offset: DVec3) -> Outcome {
+    let copied = project::read(text.as_bytes()).map_err(|_| "The clipboard holds nothing copied from Matcen.")?;
+    let materials: Vec<MaterialId> = copied.materials.iter().map(|material| adopt(draft, material)).collect();
+    let mut added = Vec::new();
+    for (_, _, chunk) in copied.chunks() {
+        let mut chunk = solid::transformed(chunk, &DAffine3::from_translation(offset));
+        chunk.polygons.iter_mut().for_each(|face| face.material = materials[face.material.index()]);
+        added.push(Item::Chunk(draft.add(draft.active, chunk)));
+    }
+    draft.select(added);
+    Ok(())
+}
+
+/// The robot's own equal of `material`, which is added if it has none.
+fn adopt(draft: &mut Draft, material: &Material) -> MaterialId {
+    let materials = &mut draft.robot.materials;
+    MaterialId::at(materials.iter().position(|own| own == material).unwrap_or_else(|| {
+        materials.push(material.clone());
+        // Its entry of the texture list was a place in another model.
+        if let Some(crate::model::Look::Texture(texture)) = materials.last_mut().map(|own| &mut own.look) {
+            texture.entry = None;
+        }
+        materials.len() - 1
+    }))
+}
+
+/// Adds a copy of the selection after `motion`, and selects it. Submodels are copied with their children.
+pub fn duplicate(draft: &mut Draft, motion: &DAffine3) -> Outcome {
+    if draft.level == Level::Submodel && draft.selection.has_geometry() {
+        return duplicate_submodels(draft, motion);
+    }
+    let copies = selected_geometry(draft)?;
+    let added: Vec<Item> =
+        copies.iter().map(|(part, chunk)| Item::Chunk(draft.add(*part, solid::transformed(chunk, motion)))).collect();
+    draft.select(added);
+    Ok(())
+}
+
+/// Adds the mirror image of the selection across X = 0.
+pub fn mirror_copy(draft: &mut Draft) -> Outcome {
+    draft.rules.symmetry = false;
+    duplicate(draft, &DAffine3::from_scale(FLIP))
+}
+
+fn duplicate_submodels(draft: &mut Draft, motion: &DAffine3) -> Outcome {
+    let (before, skeleton) = (draft.robot.clone(), draft.robot.skeleton());
+    let is_copied =
+        |id: &SubmodelId| skeleton.lineage(*id).any(|above| draft.selection.contains(Item::Submodel(above)));
+    let copied: Vec<SubmodelId> = skeleton.ids().filter(is_copied).collect();
+    let copy_of =
+        |id| copied.iter().position(|&own| own == id).map(|place| SubmodelId::at(before.submodels.len() + place));
+    for (id, copy) in copied.iter().filter_map(|&id| Some((id, copy_of(id)?))) {
+        let mut part = before[id].clone();
+        part.name = super::tree::free_name(&draft.robot, &part.name);
+        part.joint.parent = Some(part.joint.parent.map_or(SubmodelId::ROOT, |above| copy_of(above).unwrap_or(above)));
+        part.chunks = part.chunks.iter().map(|chunk| Arc::new(solid::transformed(chunk, motion))).collect();
+        if motion.matrix3.determinant() < 0.0 {
+            let mirrored =
+                |it: Angles| Angles { bank: it.bank.wrapping_neg(), heading: it.heading.wrapping_neg(), ..it };
+            part.joint.poses = part.joint.poses.map(mirrored);
+        }
+        draft.robot.submodels.push(part);
+        draft
+            .robot
+            .guns
+            .extend(before.guns.iter().filter(|gun| gun.submodel == id).map(|gun| Gun { submodel: copy, ..*gun }));
+        super::transform::carry(draft, copy, motion);
+    }
+    draft.select(copied.iter().filter_map(|&id| copy_of(id)).map(Item::Submodel));
+    Ok(())
+}

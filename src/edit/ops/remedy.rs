@@ -1,0 +1,51 @@
+//! One-click fixes for problems.
+
+use super::{delete, fill_holes, recalculate_outside, renumber, split_into_convex};
+use crate::edit::{Draft, Level, Outcome, solid};
+use crate::mesh;
+use crate::model::{Chunk, Polygon};
+use crate::report::{Place, Progress, Remedy};
+
+/// Applies a remedy at a place of the robot that it was found in.
+pub fn apply_remedy(draft: &mut Draft, place: &Place, remedy: &Remedy, progress: &Progress) -> Outcome {
+    // A twin has a problem of its own, or none.
+    draft.rules.symmetry = false;
+    draft.select([]);
+    draft.select_place(place);
+    match remedy {
+        Remedy::SplitPolygons => split_polygons(draft),
+        Remedy::DeletePolygons => delete_polygons(draft),
+        Remedy::RecalculateOutside => whole_chunks(draft, recalculate_outside),
+        Remedy::FillHoles => whole_chunks(draft, fill_holes),
+        Remedy::SplitIntoConvex => split_into_convex(draft, progress),
+        Remedy::Renumber(order) => renumber(draft, order),
+        Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
+        Remedy::Fit(_) => Err("Fitting is not built yet.".into()),
+    }
+}
+
+fn whole_chunks(draft: &mut Draft, operation: fn(&mut Draft) -> Outcome) -> Outcome {
+    draft.set_level(Level::Chunk);
+    operation(draft)
+}
+
+fn split_polygons(draft: &mut Draft) -> Outcome {
+    for (at, chosen) in draft.selection.polygons(&draft.robot) {
+        let (chunk, tolerance) = (&draft.robot[at], solid::own_tolerance(&draft.robot[at]));
+        let pieces = |(id, face): (_, &Polygon)| match chosen.contains(&id) {
+            true => mesh::split_polygon(&chunk.points, face, &tolerance),
+            false => vec![face.clone()],
+        };
+        let polygons = chunk.numbered_polygons().flat_map(pieces).collect();
+        draft.replace(at, Chunk { points: chunk.points.clone(), polygons });
+    }
+    Ok(())
+}
+
+/// Deletes polygons, and closes the crack that a sliver leaves.
+fn delete_polygons(draft: &mut Draft) -> Outcome {
+    let (chunks, tolerance) = (draft.selection.chunks(&draft.robot), draft.tolerance);
+    delete(draft)?;
+    chunks.into_iter().for_each(|at| mesh::stitch(draft.chunk_mut(at), &tolerance));
+    Ok(())
+}

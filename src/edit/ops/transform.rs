@@ -1,0 +1,114 @@
+//! Moving, turning and scaling.
+
+use std::collections::BTreeSet;
+
+use glam::{DAffine3, DVec3};
+
+use super::some;
+use crate::edit::solid::{self, exact};
+use crate::edit::symmetry::{self, FLIP};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
+use crate::geometry::Plane;
+use crate::model::{PointId, SubmodelId};
+
+/// Applies `motion` to the selection. A submodel takes along its pivot, plane, guns and children.
+pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
+    let flattens = motion.matrix3.determinant().abs() < f64::EPSILON;
+    let (skeleton, selection) = (draft.robot.skeleton(), draft.selection.clone());
+    let is_carried = |id: &SubmodelId| skeleton.lineage(*id).any(|above| selection.contains(Item::Submodel(above)));
+    let carried: Vec<SubmodelId> = skeleton.ids().filter(is_carried).collect();
+    let mut whole: BTreeSet<ChunkRef> = carried.iter().flat_map(|&id| ChunkRef::within(&draft.robot, id)).collect();
+    for item in selection.iter() {
+        match item {
+            Item::Chunk(at) => _ = whole.insert(at),
+            Item::Plane(part) => {
+                let plane = moved_plane(&draft.rules.plane(draft, part), motion);
+                draft.robot[part].pinned_plane = Some(plane.ok_or("A plane cannot be flattened.")?);
+            }
+            Item::Pivot(part) => super::set_pivot(draft, part, solid::moved(skeleton[part].pivot, motion))?,
+            _ => {}
+        }
+    }
+    if flattens && !whole.is_empty() {
+        return Err("That would flatten a whole chunk. Use a scale other than 0.".into());
+    }
+    for at in whole {
+        *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], motion);
+    }
+    for part in carried {
+        carry(draft, part, motion);
+    }
+    if draft.level < Level::Chunk && selection.has_geometry() {
+        move_points(draft, |_, _, point| solid::moved(point, motion))?;
+        if motion.matrix3.determinant() < 0.0 {
+            turn_mirrored_chunks_outward(draft);
+        }
+    }
+    Ok(())
+}
+
+fn turn_mirrored_chunks_outward(draft: &mut Draft) {
+    for (at, points) in draft.selection.points(&draft.robot) {
+        if points.len() == draft.robot[at].points.len() {
+            crate::mesh::orient_outward(draft.chunk_mut(at));
+        }
+    }
+}
+
+fn moved_plane(plane: &Plane, motion: &DAffine3) -> Option<Plane> {
+    let normal = (motion.matrix3.try_inverse()?.transpose() * plane.normal).try_normalize()?;
+    Some(Plane::new(normal, motion.transform_point3(plane.normal * plane.offset)))
+}
+
+/// Moves all of a submodel but its chunks.
+pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
+    let part = &mut draft.robot[id];
+    if part.joint.parent.is_some() {
+        part.joint.pivot = solid::moved(part.joint.pivot, motion);
+    }
+    part.pinned_plane = part.pinned_plane.and_then(|plane| moved_plane(&plane, motion));
+    for gun in draft.robot.guns.iter_mut().filter(|gun| gun.submodel == id) {
+        gun.position = solid::moved(gun.position, motion);
+        gun.direction = motion.transform_vector3(gun.direction).normalize_or(gun.direction);
+    }
+}
+
+/// Puts each selected point where `place` says, under the rules.
+pub fn move_points(draft: &mut Draft, place: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
+    let slack = draft.tolerance.flat;
+    for (at, selected) in some(draft.selection.points(&draft.robot), "something to move")? {
+        let before = draft.robot[at].clone();
+        let mut points = before.points.clone();
+        selected.iter().for_each(|&id| points[id.index()] = place(at, id, before[id]));
+        if let Some(images) = draft.rules.symmetry.then(|| symmetry::counterparts(&before, &before, slack)).flatten() {
+            for (&id, image) in selected.iter().map(|id| (id, images[id.index()])) {
+                if image == id {
+                    points[id.index()].x = 0.0;
+                } else if !selected.contains(&image) || before[id].x > 0.0 {
+                    points[image.index()] = points[id.index()] * FLIP;
+                }
+            }
+        }
+        if !points.iter().all(|point| point.is_finite()) {
+            return Err("That is not a number.".into());
+        }
+        if points != before.points {
+            let after = solid::reshaped(&before, points.clone(), draft.rules.keep_convex, slack)?;
+            draft.chunk_mut(at).points = points;
+            draft.replace(at, after);
+        }
+    }
+    Ok(())
+}
+
+/// Rounds each selected point to the grid.
+pub fn snap_to_grid(draft: &mut Draft, step: f64) -> Outcome {
+    move_points(draft, |_, _, point| exact((point / step).round() * step))
+}
+
+/// Mirrors the selection where it stands, along one axis.
+pub fn flip_axis(draft: &mut Draft, axis: usize) -> Outcome {
+    some(draft.selection.chunks(&draft.robot), "something to mirror")?;
+    let (centre, along) = (draft.selection_bounds(|part| draft.rules.plane(draft, part)).centre(), DVec3::AXES[axis]);
+    transform(draft, &(DAffine3::from_translation(2.0 * centre * along) * DAffine3::from_scale(1.0 - 2.0 * along)))
+}

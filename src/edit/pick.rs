@@ -1,0 +1,245 @@
+//! Finds what is under the pointer, in time that does not grow with the robot.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use super::{ChunkRef, Item, Level, State};
+use crate::geometry::{Bounds, Ray, View, polygon};
+use crate::model::{Chunk, ChunkId, PointId, PolygonId, SubmodelId};
+
+/// How near on the screen the pointer must come to a point or an edge.
+pub(super) const REACH: f64 = 10.0;
+const LEAF_SIZE: usize = 8;
+/// The most points or edges that are tested for being hidden, nearest to the pointer first.
+const CANDIDATES: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+enum Element {
+    Polygon(PolygonId),
+    LoosePoint(PointId),
+}
+
+/// A box hierarchy over the polygons and loose points of one submodel. A node covers a run of `elements`, and its
+/// children, at twice its number and the next, cover the two halves.
+#[derive(Debug, Default)]
+struct Tree {
+    elements: Vec<(Bounds, ChunkId, Element)>,
+    nodes: Vec<Bounds>,
+}
+
+impl Tree {
+    fn new(chunks: &[Arc<Chunk>]) -> Self {
+        let mut elements = Vec::new();
+        for (id, chunk) in chunks.iter().enumerate().map(|(index, chunk)| (ChunkId::at(index), chunk)) {
+            let mut loose = vec![true; chunk.points.len()];
+            for (number, face) in chunk.numbered_polygons() {
+                face.points().for_each(|point| loose[point.index()] = false);
+                elements.push((face.points().map(|point| chunk[point]).collect(), id, Element::Polygon(number)));
+            }
+            let loose = (0..loose.len()).filter(|&index| loose[index]).map(PointId::at);
+            elements.extend(loose.map(|point| (Bounds::from_iter([chunk[point]]), id, Element::LoosePoint(point))));
+        }
+        let mut nodes = vec![Bounds::EMPTY; 2 * elements.len().div_ceil(LEAF_SIZE).next_power_of_two()];
+        Self::divide(&mut elements, 1, &mut nodes);
+        Self { elements, nodes }
+    }
+
+    fn divide(elements: &mut [(Bounds, ChunkId, Element)], node: usize, nodes: &mut [Bounds]) {
+        nodes[node] = elements.iter().fold(Bounds::EMPTY, |all, element| all.union(element.0));
+        if elements.len() > LEAF_SIZE {
+            let (axis, half) = (nodes[node].size().max_position(), elements.len() / 2);
+            elements
+                .select_nth_unstable_by(half, |a, b| (a.0.min + a.0.max)[axis].total_cmp(&(b.0.min + b.0.max)[axis]));
+            let (low, high) = elements.split_at_mut(half);
+            Self::divide(low, 2 * node, nodes);
+            Self::divide(high, 2 * node + 1, nodes);
+        }
+    }
+
+    /// The elements whose boxes, grown by `margin`, the ray meets.
+    fn near(&self, ray: &Ray, margin: &dyn Fn(&Bounds) -> f64) -> Vec<(ChunkId, Element)> {
+        let meets = |bounds: &Bounds| {
+            let grown = margin(bounds).max(bounds.radius() * 1e-9 + 1e-9);
+            let [a, b] = [bounds.min - grown, bounds.max + grown].map(|side| (side - ray.origin) / ray.direction);
+            a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+        };
+        let (mut found, mut pending) = (Vec::new(), vec![(1, &self.elements[..])]);
+        while let Some((node, elements)) = pending.pop() {
+            if elements.len() <= LEAF_SIZE {
+                found.extend(elements.iter().filter(|it| meets(&it.0)).map(|it| (it.1, it.2)));
+            } else if meets(&self.nodes[node]) {
+                let (low, high) = elements.split_at(elements.len() / 2);
+                pending.extend([(2 * node, low), (2 * node + 1, high)]);
+            }
+        }
+        found
+    }
+}
+
+/// Where a ray meets the robot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The chunk.
+    pub at: ChunkRef,
+    /// Its polygon.
+    pub polygon: PolygonId,
+    /// Along the ray.
+    pub distance: f64,
+}
+
+#[derive(Debug)]
+struct Part {
+    chunks: Vec<Arc<Chunk>>,
+    motion: DAffine3,
+    tree: OnceCell<Tree>,
+}
+
+/// Picks from one [`State`]. A submodel is indexed when it is first picked from, and again only after it changes.
+#[derive(Debug)]
+pub struct Picker {
+    state: State,
+    parts: Vec<Part>,
+    last: RefCell<Option<(View, DVec2, Option<Item>)>>,
+}
+
+impl Picker {
+    /// A picker for the robot as built.
+    pub fn new(state: &State) -> Self {
+        let mut picker = Self { state: state.clone(), parts: Vec::new(), last: RefCell::default() };
+        picker.follow(state, &[]);
+        picker
+    }
+
+    /// Takes a new state, with each submodel moved by its motion.
+    pub fn follow(&mut self, state: &State, motions: &[DAffine3]) {
+        let mut old = std::mem::take(&mut self.parts).into_iter();
+        for (id, part) in state.robot.numbered_submodels() {
+            let is_same = |old: &Part| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
+            let tree = old.next().filter(is_same).map(|old| old.tree).unwrap_or_default();
+            let motion = motions.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY);
+            self.parts.push(Part { chunks: part.chunks.clone(), motion, tree });
+        }
+        (self.state, self.last) = (state.clone(), RefCell::default());
+    }
+
+    /// Where a point is shown.
+    pub fn position(&self, at: ChunkRef, point: PointId) -> DVec3 {
+        self.parts[at.part.index()].motion.transform_point3(self.state.robot[at][point])
+    }
+
+    /// Where a polygon is shown.
+    pub fn outline(&self, at: ChunkRef, id: PolygonId) -> Vec<DVec3> {
+        self.state.robot[at][id].points().map(|point| self.position(at, point)).collect()
+    }
+
+    /// The shown elements that may lie within `reach` of the ray, which depends on the place.
+    fn near(&self, ray: &Ray, reach: impl Fn(DVec3) -> f64) -> Vec<(ChunkRef, Element)> {
+        let mut found = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let back = part.motion.inverse();
+            let own =
+                Ray { origin: back.transform_point3(ray.origin), direction: back.transform_vector3(ray.direction) };
+            let margin = |it: &Bounds| reach(part.motion.transform_point3(it.centre()) + ray.direction * it.radius());
+            let near = part.tree.get_or_init(|| Tree::new(&part.chunks)).near(&own, &margin).into_iter();
+            found.extend(near.map(|(chunk, element)| (ChunkRef { part: SubmodelId::at(index), chunk }, element)));
+        }
+        found.retain(|(at, _)| !self.state.hidden.contains(at));
+        found
+    }
+
+    /// The first polygon that a ray meets, among the chunks that are `wanted`.
+    pub fn cast(&self, ray: &Ray, wanted: impl Fn(ChunkRef) -> bool) -> Option<Hit> {
+        let hit = |(at, element)| {
+            let Element::Polygon(id) = element else { return None };
+            let outline = wanted(at).then(|| self.outline(at, id))?;
+            // Of two polygons back to back, the one that faces the eye.
+            let handicap = if polygon::area_vector(&outline).dot(ray.direction) > 0.0 { 1.0 + 1e-9 } else { 1.0 };
+            Some(Hit { at, polygon: id, distance: ray.hit_polygon(&outline)? * handicap })
+        };
+        self.near(ray, |_| 0.0).into_iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// The nearest visible point or edge within reach of a place on the screen that is `wanted`, and where on it.
+    pub fn nearest(
+        &self,
+        view: &View,
+        place: DVec2,
+        level: Level,
+        wanted: impl Fn(Item) -> bool,
+    ) -> Option<(Item, DVec3)> {
+        let (ray, mut candidates) = (view.ray(place), Vec::new());
+        let mut consider = |item: Item, spot: DVec3| {
+            let gap = view.project(spot).map_or(f64::INFINITY, |seen| seen.distance(place));
+            if gap <= REACH && wanted(item) {
+                // Of things in line with the eye, the nearest comes first.
+                candidates.push(((gap * 4.0).round(), (spot - ray.origin).dot(ray.direction), item, spot));
+            }
+        };
+        for (at, element) in self.near(&ray, |point| view.scale_at(point) * REACH) {
+            match (element, level) {
+                (Element::LoosePoint(point), Level::Point) => {
+                    consider(Item::Point(at, point), self.position(at, point))
+                }
+                (Element::LoosePoint(_), _) => {}
+                (Element::Polygon(id), _) => self.state.robot[at][id].edges().for_each(|(a, b)| match level {
+                    Level::Point => consider(Item::Point(at, a), self.position(at, a)),
+                    _ => consider(Item::edge(at, a, b), nearest_on(self.position(at, a), self.position(at, b), &ray)),
+                }),
+            }
+        }
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        candidates.dedup_by_key(|candidate| candidate.2);
+        let is_visible = |spot: DVec3| {
+            let sight = view.ray_to(spot);
+            self.cast(&sight, |_| true)
+                .is_none_or(|hit| hit.distance + view.scale_at(spot) * 2.0 >= spot.distance(sight.origin))
+        };
+        candidates.into_iter().take(CANDIDATES).find(|it| is_visible(it.3)).map(|it| (it.2, it.3))
+    }
+
+    /// What a click at this place would select.
+    pub fn pick(&self, view: &View, place: DVec2) -> Option<Item> {
+        if let Some(last) = self.last.borrow().filter(|last| (last.0, last.1) == (*view, place)) {
+            return last.2;
+        }
+        let hit = || self.cast(&view.ray(place), |_| true);
+        let touched =
+            || hit().map(|hit| hit.at).or_else(|| self.nearest(view, place, Level::Point, |_| true)?.0.chunk());
+        let item = match self.state.level {
+            Level::Point | Level::Edge => self.nearest(view, place, self.state.level, |_| true).map(|found| found.0),
+            Level::Polygon => hit().map(|hit| Item::Polygon(hit.at, hit.polygon)),
+            Level::Chunk => touched().map(Item::Chunk),
+            Level::Submodel => touched().map(|at| Item::Submodel(at.part)),
+        };
+        self.last.replace(Some((*view, place, item)));
+        item
+    }
+
+    /// Everything in a box on the screen, seen or behind other things. A polygon counts by its middle, an edge by
+    /// both ends, and a chunk by any point.
+    pub fn within(&self, view: &View, a: DVec2, b: DVec2) -> Vec<Item> {
+        let is_inside =
+            |point| view.project(point).is_some_and(|seen| seen.cmpge(a.min(b)).all() && seen.cmple(a.max(b)).all());
+        let mut found = Vec::new();
+        for at in self.state.shown() {
+            let is_caught = |item: &Item| {
+                let mut points = item.points(&self.state.robot[at]).into_iter().map(|point| self.position(at, point));
+                match item {
+                    Item::Polygon(..) => is_inside(polygon::centre(&points.collect::<Vec<_>>())),
+                    Item::Edge(..) => points.all(is_inside),
+                    _ => points.any(is_inside),
+                }
+            };
+            found.extend(self.state.level.items(&self.state.robot, at).into_iter().filter(is_caught));
+        }
+        found
+    }
+}
+
+/// The point between `a` and `b` that is nearest to a ray.
+fn nearest_on(a: DVec3, b: DVec3, ray: &Ray) -> DVec3 {
+    let line = Ray { origin: a, direction: (b - a).normalize_or_zero() };
+    line.at(line.nearest_to(ray).unwrap_or(0.0).clamp(0.0, a.distance(b)))
+}

@@ -1,0 +1,146 @@
+//! Autosave, and bringing work back after a crash.
+//!
+//! Each window owns one folder and holds a lock on a file in it. The system frees the lock however the program ends,
+//! so a folder whose lock can be taken belongs to no one, and whatever is saved in it was never saved elsewhere.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::files;
+use crate::format::project;
+use crate::model::Robot;
+
+const LOCK: &str = "lock";
+const ROBOT: &str = "robot.matcen";
+const ORIGIN: &str = "origin";
+/// The most work that a crash can cost.
+const DELAY: Duration = Duration::from_secs(1);
+
+/// Unsaved work and the file that it came from, or None when all is saved.
+type Unsaved = Option<(Robot, Option<PathBuf>)>;
+
+/// Keeps a copy of unsaved work on disk, from a thread of its own.
+#[derive(Debug)]
+pub struct Autosave {
+    folder: PathBuf,
+    worker: Option<(Sender<Unsaved>, JoinHandle<()>, File)>,
+    failure: Arc<Mutex<Option<io::Error>>>,
+}
+
+impl Autosave {
+    /// Claims a new folder under `root`.
+    pub fn start(root: &Path) -> io::Result<Self> {
+        fs::create_dir_all(root)?;
+        let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
+        let lock = File::create(folder.join(LOCK))?;
+        lock.lock()?;
+        let ((sender, receiver), failure) = (channel(), Arc::default());
+        let (own_folder, own_failure) = (folder.clone(), Arc::clone(&failure));
+        let thread = std::thread::spawn(move || keep_saving(&own_folder, &receiver, &own_failure));
+        Ok(Self { folder, worker: Some((sender, thread, lock)), failure })
+    }
+
+    /// Keeps this robot, which came from `origin`.
+    pub fn keep(&self, robot: &Robot, origin: Option<&Path>) {
+        self.send(Some((robot.clone(), origin.map(Path::to_owned))));
+    }
+
+    /// Drops the copy, because the work was saved or given up.
+    pub fn forget(&self) {
+        self.send(None);
+    }
+
+    fn send(&self, unsaved: Unsaved) {
+        if let Some((sender, ..)) = &self.worker {
+            _ = sender.send(unsaved);
+        }
+    }
+
+    /// Why the last copy could not be written. It is told once.
+    pub fn take_failure(&self) -> Option<io::Error> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+impl Drop for Autosave {
+    /// Writes what is pending, during a panic too.
+    fn drop(&mut self) {
+        if let Some((sender, thread, _lock)) = self.worker.take() {
+            drop(sender);
+            _ = thread.join();
+        }
+        if !self.folder.join(ROBOT).exists() {
+            _ = fs::remove_dir_all(&self.folder);
+        }
+    }
+}
+
+fn keep_saving(folder: &Path, receiver: &Receiver<Unsaved>, failure: &Mutex<Option<io::Error>>) {
+    while let Ok(mut latest) = receiver.recv() {
+        let deadline = Instant::now() + DELAY;
+        while let Ok(newer) = receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            latest = newer;
+        }
+        match latest {
+            Some((robot, origin)) => {
+                *failure.lock().unwrap_or_else(PoisonError::into_inner) = save(folder, &robot, origin.as_deref()).err();
+            }
+            None => _ = fs::remove_file(folder.join(ROBOT)),
+        }
+    }
+}
+
+fn save(folder: &Path, robot: &Robot, origin: Option<&Path>) -> io::Result<()> {
+    let origin = origin.and_then(Path::to_str).unwrap_or_default();
+    files::write_atomically(&folder.join(ORIGIN), origin.as_bytes()).map_err(io::Error::other)?;
+    let text = project::write(robot).map_err(io::Error::other)?;
+    files::write_atomically(&folder.join(ROBOT), text.as_bytes()).map_err(io::Error::other)
+}
+
+/// Unsaved work that a window left behind.
+#[derive(Debug)]
+pub struct Orphan {
+    /// The file that it came from.
+    pub origin: Option<PathBuf>,
+    /// When it was last written.
+    pub saved: SystemTime,
+    folder: PathBuf,
+}
+
+impl Orphan {
+    /// All that lie under `root`, newest first.
+    pub fn find(root: &Path) -> Vec<Self> {
+        let folders = fs::read_dir(root).into_iter().flatten().flatten();
+        let mut orphans: Vec<Self> = folders.filter_map(|entry| Self::at(entry.path())).collect();
+        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.saved));
+        orphans
+    }
+
+    fn at(folder: PathBuf) -> Option<Self> {
+        let saved = fs::metadata(folder.join(ROBOT)).ok()?.modified().ok()?;
+        File::open(folder.join(LOCK)).ok()?.try_lock().ok()?;
+        let origin = fs::read_to_string(folder.join(ORIGIN)).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
+        Some(Self { origin, saved, folder })
+    }
+
+    /// Its project file.
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(ROBOT)
+    }
+
+    /// Hands it to a running autosave, so that there is no moment without a copy.
+    pub fn adopt(self, autosave: &Autosave) -> io::Result<()> {
+        fs::rename(self.path(), autosave.folder.join(ROBOT))?;
+        self.discard()
+    }
+
+    /// Deletes it.
+    pub fn discard(self) -> io::Result<()> {
+        fs::remove_dir_all(&self.folder)
+    }
+}

@@ -1,0 +1,242 @@
+//! What is selected.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::model::{Chunk, ChunkId, PointId, PolygonId, Robot, SubmodelId, Topology};
+
+/// Where a chunk is in its robot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkRef {
+    /// Its submodel.
+    pub part: SubmodelId,
+    /// Its place there.
+    pub chunk: ChunkId,
+}
+
+impl ChunkRef {
+    /// Every chunk of a robot.
+    pub fn all(robot: &Robot) -> impl Iterator<Item = Self> + '_ {
+        robot.chunks().map(|(part, chunk, _)| Self { part, chunk })
+    }
+
+    /// Every chunk of one submodel.
+    pub fn within(robot: &Robot, part: SubmodelId) -> impl Iterator<Item = Self> + '_ {
+        robot[part].numbered_chunks().map(move |(chunk, _)| Self { part, chunk })
+    }
+}
+
+impl std::ops::Index<ChunkRef> for Robot {
+    type Output = Arc<Chunk>;
+
+    fn index(&self, at: ChunkRef) -> &Arc<Chunk> {
+        &self[at.part].chunks[at.chunk.index()]
+    }
+}
+
+/// What a click selects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Points.
+    Point,
+    /// Edges.
+    Edge,
+    /// Polygons.
+    Polygon,
+    /// Whole chunks.
+    #[default]
+    Chunk,
+    /// Whole submodels.
+    Submodel,
+}
+
+impl Level {
+    /// Its name, in the singular.
+    pub fn noun(self) -> &'static str {
+        ["point", "edge", "polygon", "chunk", "submodel"][self as usize]
+    }
+
+    /// Everything of this level in one chunk.
+    pub fn items(self, robot: &Robot, at: ChunkRef) -> Vec<Item> {
+        let chunk = &robot[at];
+        match self {
+            Self::Point => (0..chunk.points.len()).map(|point| Item::Point(at, PointId::at(point))).collect(),
+            Self::Edge => Topology::of(chunk).edges.iter().map(|edge| Item::Edge(at, edge.ends)).collect(),
+            Self::Polygon => chunk.numbered_polygons().map(|(id, _)| Item::Polygon(at, id)).collect(),
+            Self::Chunk => vec![Item::Chunk(at)],
+            Self::Submodel => vec![Item::Submodel(at.part)],
+        }
+    }
+}
+
+/// One thing that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Item {
+    /// A point.
+    Point(ChunkRef, PointId),
+    /// An edge, its lower point first.
+    Edge(ChunkRef, [PointId; 2]),
+    /// A polygon.
+    Polygon(ChunkRef, PolygonId),
+    /// A chunk.
+    Chunk(ChunkRef),
+    /// A submodel.
+    Submodel(SubmodelId),
+    /// The cutting plane of a submodel's joint.
+    Plane(SubmodelId),
+    /// A submodel's pivot.
+    Pivot(SubmodelId),
+}
+
+impl Item {
+    /// The edge between two points, given in either order.
+    pub fn edge(at: ChunkRef, a: PointId, b: PointId) -> Self {
+        Self::Edge(at, [a.min(b), a.max(b)])
+    }
+
+    /// The chunk that it is, or is in.
+    pub fn chunk(self) -> Option<ChunkRef> {
+        match self {
+            Self::Point(at, _) | Self::Edge(at, _) | Self::Polygon(at, _) | Self::Chunk(at) => Some(at),
+            _ => None,
+        }
+    }
+
+    /// The submodel that it is, or belongs to.
+    pub fn part(self) -> SubmodelId {
+        match self {
+            Self::Point(at, _) | Self::Edge(at, _) | Self::Polygon(at, _) | Self::Chunk(at) => at.part,
+            Self::Submodel(part) | Self::Plane(part) | Self::Pivot(part) => part,
+        }
+    }
+
+    /// Its level. Planes and pivots have none.
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Point(..) => Some(Level::Point),
+            Self::Edge(..) => Some(Level::Edge),
+            Self::Polygon(..) => Some(Level::Polygon),
+            Self::Chunk(_) => Some(Level::Chunk),
+            Self::Submodel(_) => Some(Level::Submodel),
+            Self::Plane(_) | Self::Pivot(_) => None,
+        }
+    }
+
+    /// Its points, where `chunk` is the chunk that it is in.
+    pub fn points(self, chunk: &Chunk) -> Vec<PointId> {
+        match self {
+            Self::Point(_, point) => vec![point],
+            Self::Edge(_, ends) => ends.to_vec(),
+            Self::Polygon(_, id) => chunk[id].points().collect(),
+            _ => (0..chunk.points.len()).map(PointId::at).collect(),
+        }
+    }
+
+    /// The same item after chunks and submodels were renumbered. None if it is gone.
+    pub(super) fn renumbered(
+        self,
+        chunks: impl Fn(ChunkRef) -> Option<ChunkRef>,
+        parts: impl Fn(SubmodelId) -> Option<SubmodelId>,
+    ) -> Option<Self> {
+        Some(match self {
+            Self::Point(at, point) => Self::Point(chunks(at)?, point),
+            Self::Edge(at, ends) => Self::Edge(chunks(at)?, ends),
+            Self::Polygon(at, id) => Self::Polygon(chunks(at)?, id),
+            Self::Chunk(at) => Self::Chunk(chunks(at)?),
+            Self::Submodel(part) => Self::Submodel(parts(part)?),
+            Self::Plane(part) => Self::Plane(parts(part)?),
+            Self::Pivot(part) => Self::Pivot(parts(part)?),
+        })
+    }
+}
+
+/// A set of items. Cloning is cheap.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection(Arc<BTreeSet<Item>>);
+
+impl FromIterator<Item> for Selection {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        Self(Arc::new(items.into_iter().collect()))
+    }
+}
+
+impl Selection {
+    /// The items, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Item> + '_ {
+        self.0.iter().copied()
+    }
+
+    /// How many items there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether nothing is selected.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `item` itself is selected.
+    pub fn contains(&self, item: Item) -> bool {
+        self.0.contains(&item)
+    }
+
+    /// The item, if there is exactly one.
+    pub fn single(&self) -> Option<Item> {
+        self.iter().next().filter(|_| self.len() == 1)
+    }
+
+    /// Whether it holds geometry, and not only a plane or a pivot.
+    pub fn has_geometry(&self) -> bool {
+        self.iter().next().is_some_and(|item| item.level().is_some())
+    }
+
+    /// The items in each chunk, with a submodel counting as its chunks.
+    pub fn by_chunk(&self, robot: &Robot) -> BTreeMap<ChunkRef, Vec<Item>> {
+        let mut groups: BTreeMap<ChunkRef, Vec<Item>> = BTreeMap::new();
+        for item in self.iter() {
+            match (item, item.chunk()) {
+                (_, Some(at)) => groups.entry(at).or_default().push(item),
+                (Item::Submodel(part), _) => {
+                    groups.extend(ChunkRef::within(robot, part).map(|at| (at, vec![Item::Chunk(at)])));
+                }
+                _ => {}
+            }
+        }
+        groups
+    }
+
+    /// The chunks that it touches.
+    pub fn chunks(&self, robot: &Robot) -> Vec<ChunkRef> {
+        self.by_chunk(robot).into_keys().collect()
+    }
+
+    /// The points of its items.
+    pub fn points(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<PointId>> {
+        let points = |at: ChunkRef, items: Vec<Item>| items.iter().flat_map(|item| item.points(&robot[at])).collect();
+        self.by_chunk(robot).into_iter().map(|(at, items)| (at, points(at, items))).collect()
+    }
+
+    /// Its polygons: those selected, or else those whose points all are.
+    pub fn polygons(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<PolygonId>> {
+        let mut groups: BTreeMap<ChunkRef, BTreeSet<PolygonId>> = BTreeMap::new();
+        for item in self.at_level(robot, Level::Polygon).iter() {
+            if let Item::Polygon(at, id) = item {
+                groups.entry(at).or_default().insert(id);
+            }
+        }
+        groups
+    }
+
+    /// The same geometry as items of another level: small items that it covers, or whole ones that it touches.
+    pub fn at_level(&self, robot: &Robot, level: Level) -> Self {
+        if self.iter().all(|item| item.level() == Some(level)) {
+            return self.clone();
+        }
+        let covered = |(at, points): (ChunkRef, BTreeSet<PointId>)| {
+            let inside = move |item: &Item| item.points(&robot[at]).iter().all(|point| points.contains(point));
+            level.items(robot, at).into_iter().filter(move |item| level >= Level::Chunk || inside(item))
+        };
+        self.points(robot).into_iter().flat_map(covered).collect()
+    }
+}

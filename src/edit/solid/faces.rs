@@ -1,0 +1,142 @@
+//! Polygons that carry their own positions, for cutting and putting together again.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3, dvec2};
+
+use super::{exact, legalised, own_tolerance};
+use crate::geometry::polygon::{self, Cut, Vertex};
+use crate::geometry::{Plane, Side};
+use crate::mesh::{self, UvMap};
+use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon, Topology};
+
+/// The width in game units of one texture on a new face.
+const TEXTURE_WIDTH: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FaceCorner {
+    pub position: DVec3,
+    pub uv: DVec2,
+}
+
+impl Vertex for FaceCorner {
+    fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    fn towards(&self, other: &Self, t: f64) -> Self {
+        Self { position: self.position.lerp(other.position, t), uv: self.uv.lerp(other.uv, t) }
+    }
+}
+
+/// A polygon that belongs to no chunk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Face {
+    pub corners: Vec<FaceCorner>,
+    pub material: MaterialId,
+    pub glow: Option<Glow>,
+}
+
+impl Face {
+    pub fn of(chunk: &Chunk, face: &Polygon) -> Self {
+        let corners = face.corners.iter().map(|at| FaceCorner { position: chunk[at.point], uv: at.uv }).collect();
+        Self { corners, material: face.material, glow: face.glow }
+    }
+
+    /// A new face, with its texture laid on as on the side of a box.
+    pub fn projected(outline: &[DVec3], material: MaterialId) -> Self {
+        let normal = polygon::area_vector(outline);
+        let corners = outline.iter().map(|&position| FaceCorner { position, uv: box_uv(position, normal) }).collect();
+        Self { corners, material, glow: None }
+    }
+
+    pub fn outline(&self) -> Vec<DVec3> {
+        self.corners.iter().map(|corner| corner.position).collect()
+    }
+
+    pub fn plane(&self) -> Option<Plane> {
+        polygon::plane(&self.outline())
+    }
+
+    /// Whether it lies in `plane` and faces the same way.
+    pub fn lies_in(&self, plane: &Plane, slack: f64) -> bool {
+        let outline = self.outline();
+        plane.side(&outline, slack) == Side::On && polygon::area_vector(&outline).dot(plane.normal) > 0.0
+    }
+
+    pub fn uv_map(&self) -> Option<UvMap> {
+        let corner = |(index, at): (usize, &FaceCorner)| Corner { point: PointId::at(index), uv: at.uv };
+        UvMap::fit(&self.outline(), &self.corners.iter().enumerate().map(corner).collect::<Vec<_>>())
+    }
+
+    /// What lies in front of `plane`, and what behind. A face in the plane is in neither.
+    pub fn cut(&self, plane: &Plane, slack: f64) -> [Option<Self>; 2] {
+        match polygon::cut(&self.corners, plane, slack) {
+            Cut::Front => [Some(self.clone()), None],
+            Cut::Back => [None, Some(self.clone())],
+            Cut::On => [None, None],
+            Cut::Pieces { front, back } => [front, back].map(|corners| Some(Self { corners, ..*self })),
+        }
+    }
+}
+
+fn box_uv(position: DVec3, normal: DVec3) -> DVec2 {
+    let flat = match normal.abs().max_position() {
+        0 => dvec2(position.z * normal.x.signum(), -position.y),
+        1 => dvec2(position.x, -position.z * normal.y.signum()),
+        _ => dvec2(-position.x * normal.z.signum(), -position.y),
+    };
+    flat / TEXTURE_WIDTH + DVec2::ZERO
+}
+
+/// Lays the texture on a new polygon as on the side of a box.
+pub fn project_uvs(points: &[DVec3], face: &mut Polygon) {
+    let normal = polygon::area_vector(&face.points().map(|point| points[point.index()]).collect::<Vec<_>>());
+    face.corners.iter_mut().for_each(|corner| corner.uv = box_uv(points[corner.point.index()], normal));
+}
+
+pub fn faces_of(chunk: &Chunk) -> impl Iterator<Item = Face> + '_ {
+    chunk.polygons.iter().map(|face| Face::of(chunk, face))
+}
+
+/// Welds faces into a chunk of legal polygons, sealed if they enclose something.
+pub fn assemble(faces: impl IntoIterator<Item = Face>) -> Chunk {
+    let mut chunk = Chunk::default();
+    for face in faces {
+        let corner = |(index, at): (usize, &FaceCorner)| Corner { point: PointId::at(index), uv: at.uv };
+        let corners = (chunk.points.len()..).zip(&face.corners).map(corner).collect();
+        chunk.polygons.push(Polygon { corners, material: face.material, glow: face.glow });
+        chunk.points.extend(face.corners.iter().map(|at| exact(at.position)));
+    }
+    let tolerance = own_tolerance(&chunk);
+    mesh::weld(&mut chunk, tolerance.weld);
+    mesh::drop_degenerate(&mut chunk, &tolerance);
+    mesh::stitch(&mut chunk, &tolerance);
+    legalised(&chunk, &tolerance).unwrap_or(chunk)
+}
+
+/// The rim of each hole, in the direction that a polygon which closes it must run.
+pub fn open_loops(chunk: &Chunk) -> Vec<Vec<PointId>> {
+    let mut onward: BTreeMap<PointId, Vec<PointId>> = BTreeMap::new();
+    for edge in Topology::of(chunk).edges.iter().filter(|edge| edge.is_open()) {
+        let [a, b] = edge.ends;
+        let (from, to) = if edge.forward.len() > edge.backward.len() { (b, a) } else { (a, b) };
+        onward.entry(from).or_default().push(to);
+    }
+    let mut loops = Vec::new();
+    for start in onward.keys().copied().collect::<Vec<_>>() {
+        let (mut path, mut places) = (vec![start], BTreeMap::from([(start, 0)]));
+        while let Some(next) = path.last().and_then(|last| onward.get_mut(last)?.pop()) {
+            // Where two holes touch, the path meets itself, and each is taken off on its own.
+            if let Some(&place) = places.get(&next) {
+                let rim = path.split_off(place);
+                rim.iter().for_each(|point| _ = places.remove(point));
+                loops.push(rim);
+            }
+            places.insert(next, path.len());
+            path.push(next);
+        }
+    }
+    loops.retain(|rim| rim.len() >= 3);
+    loops
+}

@@ -1,0 +1,83 @@
+//! What happens to a chunk's polygons when some of its points move.
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+
+use super::{Face, PointFinder, faces_of, legalised, loose_points, own_tolerance, painted_hull};
+use crate::edit::Outcome;
+use crate::geometry::tolerance::{Tolerance, UV_SEAM};
+use crate::geometry::{Side, polygon};
+use crate::mesh;
+use crate::model::{Chunk, Corner, PointId, Polygon, Shape, Topology};
+
+const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
+
+/// `before` with its points at `points`. Each corner keeps its texture coordinates, polygons that have become one
+/// flat face are joined, and those that bend are split. With `keep_convex`, a chunk that was convex within `slack`
+/// becomes the hull of its points, which is refused if a moved point would vanish inside it.
+pub fn reshaped(before: &Chunk, points: Vec<DVec3>, keep_convex: bool, slack: f64) -> Outcome<Chunk> {
+    let topology = Topology::of(before);
+    let mut moved = Chunk { points, polygons: before.polygons.clone() };
+    let tolerance = own_tolerance(&moved);
+    rejoin(before, &topology, &mut moved, &tolerance);
+    let lenient = Tolerance { flat: slack.max(tolerance.flat), ..tolerance };
+    if !keep_convex || topology.shape(before, slack) != Shape::Convex {
+        return Ok(legalised(&moved, &lenient).unwrap_or(moved));
+    }
+    let is_moved = |point: PointId| before[point] != moved[point];
+    let is_sound = |face: &Polygon| {
+        let outline = moved.outline(face);
+        mesh::is_legal(&moved.points, &face.corners, &tolerance)
+            && polygon::width(&outline) > tolerance.flat
+            && polygon::plane(&outline).is_some_and(|it| it.side(&moved.points, tolerance.flat) == Side::Back)
+    };
+    let mut touched = moved.polygons.iter().filter(|face| face.points().any(is_moved));
+    if touched.all(is_sound) && Topology::of(&moved).shape(&moved, tolerance.flat) == Shape::Convex {
+        return Ok(moved);
+    }
+    let (donors, loose): (Vec<Face>, _) = (faces_of(&moved).collect(), loose_points(&moved));
+    let used: Vec<DVec3> = moved.points.iter().copied().filter(|point| !loose.contains(point)).collect();
+    let mut brush = painted_hull(&used, &donors, donors[0].material).ok_or(NOT_CONVEX)?;
+    brush.points.extend(loose);
+    let finder = PointFinder::new(&brush.points, tolerance.weld);
+    let is_buried = |point: DVec3| {
+        let above = |face: Face| face.plane().is_some_and(|plane| plane.distance(point) < -tolerance.flat);
+        finder.find(point).is_none() && faces_of(&brush).all(above)
+    };
+    if (0..moved.points.len()).map(PointId::at).any(|point| is_moved(point) && is_buried(moved[point])) {
+        return Err(NOT_CONVEX.into());
+    }
+    Ok(brush)
+}
+
+/// Joins neighbours that could not be one polygon before the move and can now. Those that could were split on purpose.
+fn rejoin(before: &Chunk, topology: &Topology, moved: &mut Chunk, tolerance: &Tolerance) {
+    let touched: Vec<bool> = before.polygons.iter().map(|face| face.points().any(|p| before[p] != moved[p])).collect();
+    let old_tolerance = own_tolerance(before);
+    let mut sets = UnionFind::new(moved.polygons.len());
+    for edge in &topology.edges {
+        let (&[first], &[second]) = (&edge.forward[..], &edge.backward[..]) else { continue };
+        if !touched[first.index()] && !touched[second.index()] {
+            continue;
+        }
+        let [a, b] = [first, second].map(|id| sets.find_mut(id.index()));
+        let Some(corners) = joined(moved, [&moved.polygons[a], &moved.polygons[b]], edge.ends, tolerance) else {
+            continue;
+        };
+        if joined(before, [&before[first], &before[second]], edge.ends, &old_tolerance).is_none() {
+            sets.union(a, b);
+            (moved.polygons[a].corners, moved.polygons[b].corners) = Default::default();
+            moved.polygons[sets.find_mut(a)].corners = corners;
+        }
+    }
+    moved.polygons.retain(|face| !face.corners.is_empty());
+}
+
+fn joined(chunk: &Chunk, [a, b]: [&Polygon; 2], ends: [PointId; 2], tolerance: &Tolerance) -> Option<Vec<Corner>> {
+    let uv = |face: &Polygon, end| face.corners.iter().find(|corner| corner.point == end).map(|corner| corner.uv);
+    let is_seamless = |&end: &PointId| uv(a, end).zip(uv(b, end)).is_some_and(|(a, b)| a.distance(b) <= UV_SEAM);
+    ((a.material, a.glow) == (b.material, b.glow) && ends.iter().all(is_seamless)).then_some(())?;
+    let corners = mesh::spliced(&a.corners, &b.corners, ends)?;
+    let facing = || polygon::area_vector(&chunk.outline(a)).dot(polygon::area_vector(&chunk.outline(b)));
+    (mesh::is_legal(&chunk.points, &corners, tolerance) && facing() > 0.0).then_some(corners)
+}

@@ -1,0 +1,59 @@
+//! Cutting a chunk with a plane.
+
+use glam::{DVec2, DVec3, dvec2};
+
+use super::{Face, assemble, faces_of, open_loops, own_tolerance};
+use crate::geometry::{Plane, polygon};
+use crate::mesh;
+use crate::model::{Chunk, MaterialId, Topology};
+
+/// The shells of what lies behind `plane`. If the chunk is sealed, so are they.
+pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
+    let slack = own_tolerance(chunk).flat / 2.0;
+    let behind = |face: Face| if face.lies_in(plane, slack) { Some(face) } else { face.cut(plane, slack)[1].take() };
+    let mut half = assemble(faces_of(chunk).filter_map(behind));
+    if let Some(first) = half.polygons.first().filter(|_| Topology::of(chunk).is_sealed()) {
+        let caps = caps(&half, plane, first.material);
+        half = assemble(faces_of(&half).chain(caps));
+    }
+    mesh::shells(&half)
+}
+
+/// Faces that close the holes of `half`, which all lie in `plane`. A hole in a hole is the inside of a tube.
+fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<Face> {
+    let rims = open_loops(half).into_iter().map(|rim| rim.iter().map(|&point| half[point]).collect::<Vec<_>>());
+    let (mut outer, mut inner): (Vec<_>, Vec<_>) =
+        rims.partition(|rim| polygon::area_vector(rim).dot(plane.normal) > 0.0);
+    outer.sort_by(|a, b| polygon::area(a).total_cmp(&polygon::area(b)));
+    let (across, up) = plane.normal.any_orthonormal_pair();
+    let flat = |point: &DVec3| dvec2(point.dot(across), point.dot(up));
+    let mut faces = Vec::new();
+    for mut points in outer {
+        let outline: Vec<DVec2> = points.iter().map(flat).collect();
+        let mut hole_starts = Vec::new();
+        for hole in inner.extract_if(.., |hole| encloses(&outline, flat(&hole[0].midpoint(hole[1])))) {
+            hole_starts.push(points.len());
+            points.extend(hole);
+        }
+        if hole_starts.is_empty() {
+            faces.push(Face::projected(&points, material));
+            continue;
+        }
+        let mut indices: Vec<usize> = Vec::new();
+        earcut::Earcut::new().earcut(points.iter().map(|point| flat(point).to_array()), &hole_starts, &mut indices);
+        let mut cap = Chunk::from_faces(points, indices.as_chunks::<3>().0, material);
+        if faces_of(&cap).map(|face| polygon::area_vector(&face.outline())).sum::<DVec3>().dot(plane.normal) < 0.0 {
+            cap.polygons.iter_mut().for_each(|face| face.flip());
+        }
+        mesh::join(&mut cap, &own_tolerance(half), &|_| false);
+        faces.extend(faces_of(&cap).map(|face| Face::projected(&face.outline(), material)));
+    }
+    faces
+}
+
+fn encloses(outline: &[DVec2], point: DVec2) -> bool {
+    let crosses = |&(a, b): &(DVec2, DVec2)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    polygon::edges(outline).filter(crosses).count() % 2 == 1
+}

@@ -1,0 +1,67 @@
+//! Turning the pointer's travel, or typed digits, into amounts.
+
+use glam::DVec3;
+
+use super::{Input, Pointer};
+use crate::geometry::{Plane, Ray};
+
+/// An axis or a plane that is seen more nearly edge-on than this cosine cannot be followed by the pointer.
+const EDGE_ON: f64 = 0.985;
+
+/// How far along `axis` the pointer has gone. Along an axis that points at the eye, up the screen is forward.
+pub(super) fn along(axis: &Ray, from: &Pointer, to: &Pointer) -> f64 {
+    let upward = (from.place.y - to.place.y) * to.view.scale_at(axis.origin);
+    if axis.direction.dot(to.view.ray_to(axis.origin).direction).abs() > EDGE_ON {
+        return upward;
+    }
+    // Measured in the plane through the axis that faces the eye, so that no pointer place runs off to infinity.
+    let facing = to.view.camera.forward().reject_from(axis.direction).normalize_or(to.view.camera.forward());
+    across(&Plane::new(facing, axis.origin), axis.origin, from, to).dot(axis.direction)
+}
+
+/// How far the pointer has gone in `plane`, near `centre`.
+pub(super) fn across(plane: &Plane, centre: DVec3, from: &Pointer, to: &Pointer) -> DVec3 {
+    let hit = |pointer: &Pointer| {
+        let ray = pointer.ray();
+        ray.hit_plane(plane).filter(|_| ray.direction.cross(plane.normal).length() < 0.9995).map(|far| ray.at(far))
+    };
+    let flat = |pointer: &Pointer| plane.project(pointer.view.unproject(pointer.place, centre));
+    hit(from).zip(hit(to)).map_or_else(|| flat(to) - flat(from), |(from, to)| to - from)
+}
+
+/// A number being typed.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Typed {
+    digits: String,
+    negative: bool,
+}
+
+impl Typed {
+    pub fn feed(&mut self, input: Input) {
+        match input {
+            Input::Key('-') => self.negative = !self.negative,
+            Input::Key('.' | ',') if !self.digits.contains('.') => self.digits.push('.'),
+            Input::Key(digit) if digit.is_ascii_digit() && self.digits.len() < 16 => self.digits.push(digit),
+            Input::Erase if self.digits.pop().is_none() => self.negative = false,
+            _ => {}
+        }
+    }
+
+    pub fn value(&self) -> Option<f64> {
+        let size: f64 = (!self.digits.is_empty()).then(|| self.digits.parse().unwrap_or(0.0))?;
+        Some(if self.negative { -size } else { size })
+    }
+
+    /// What was typed, or else `amount`.
+    pub fn show(&self, amount: f64) -> String {
+        match self.value() {
+            Some(_) => format!("[{}{}]", if self.negative { "-" } else { "" }, self.digits),
+            None => number(amount),
+        }
+    }
+}
+
+/// To three decimals at most.
+pub(super) fn number(value: f64) -> String {
+    ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
+}

@@ -1,0 +1,86 @@
+//! Tools that act on a polygon which is pointed at.
+
+use std::collections::BTreeSet;
+
+use super::{Bench, Flow, Input, Pointer, Tool};
+use crate::edit::{ChunkRef, Document, Item, Outcome, ops};
+use crate::geometry::polygon;
+use crate::model::SubmodelId;
+
+#[derive(Debug)]
+enum Purpose {
+    /// Seat these chunks on it.
+    Attach(BTreeSet<ChunkRef>),
+    /// Pin this submodel's plane to it.
+    Pin(SubmodelId),
+}
+
+/// Previews its edit on the polygon under the pointer, and makes it on a click.
+#[derive(Debug)]
+pub struct PickFace {
+    purpose: Purpose,
+    hovered: Option<Item>,
+}
+
+impl PickFace {
+    /// Seats the selected chunks on a polygon.
+    pub fn attach(document: &Document) -> Outcome<Self> {
+        let chunks = document.committed().selection.chunks(&document.committed().robot);
+        if chunks.is_empty() {
+            return Err("Select the chunk to attach first.".into());
+        }
+        Ok(Self { purpose: Purpose::Attach(chunks.into_iter().collect()), hovered: None })
+    }
+
+    /// Pins the active submodel's plane to a polygon.
+    pub fn pin(document: &Document) -> Outcome<Self> {
+        match document.committed().active {
+            SubmodelId::ROOT => Err("The root has no joint, and so no plane. Select another submodel.".into()),
+            part => Ok(Self { purpose: Purpose::Pin(part), hovered: None }),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        if matches!(self.purpose, Purpose::Pin(_)) { "Pin plane" } else { "Attach to face" }
+    }
+}
+
+impl Tool for PickFace {
+    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+        let is_target = |at| !matches!(&self.purpose, Purpose::Attach(chunks) if chunks.contains(&at));
+        let hit = bench.picker.cast(&pointer.ray(), is_target);
+        self.hovered = hit.map(|hit| Item::Polygon(hit.at, hit.polygon));
+        let Some(outline) = hit.map(|hit| bench.picker.outline(hit.at, hit.polygon)) else {
+            bench.document.cancel();
+            return Flow::Continue;
+        };
+        let allowed = bench.preview(|draft| match self.purpose {
+            Purpose::Attach(_) => ops::attach(draft, &outline),
+            Purpose::Pin(part) => {
+                draft.select([Item::Plane(part)]);
+                ops::pin_plane(draft, part, polygon::plane(&outline))
+            }
+        });
+        if allowed && matches!(input, Input::Press | Input::Confirm) {
+            Flow::Commit(self.name())
+        } else {
+            Flow::Continue
+        }
+    }
+
+    fn status(&self) -> String {
+        self.name().into()
+    }
+
+    fn hints(&self) -> &'static [(&'static str, &'static str)] {
+        &[("Click", "choose a polygon"), ("Esc", "cancel")]
+    }
+
+    fn hovered(&self) -> Option<Item> {
+        self.hovered
+    }
+
+    fn holds_view(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,96 @@
+//! What a press of the main button becomes: a click, a box, or a drag of the selection.
+
+use super::{Bench, Flow, Guides, Input, Lock, Motion, Pointer, Tool, Transform};
+use crate::edit::Item;
+
+/// How far the pointer may stray during a click.
+const CLICK_SLOP: f64 = 4.0;
+
+/// Selects by click or by box.
+#[derive(Debug)]
+pub struct Select {
+    start: Option<Pointer>,
+    may_move: bool,
+    corner: Option<glam::DVec2>,
+}
+
+impl Select {
+    /// Begins with a press. With `may_move`, dragging something that is selected moves it.
+    pub fn new(start: &Pointer, may_move: bool) -> Self {
+        Self { start: Some(*start), may_move, corner: None }
+    }
+
+    /// Waits for a box to be dragged, wherever it starts.
+    pub fn boxed() -> Self {
+        Self { start: None, may_move: false, corner: None }
+    }
+
+    fn finish(&self, start: &Pointer, bench: &mut Bench) {
+        let caught: Vec<Item> = match self.corner {
+            Some(corner) => bench.picker.within(&start.view, start.place, corner),
+            None => bench.picker.pick(&start.view, start.place).into_iter().collect(),
+        };
+        bench.document.select(|state| {
+            let held = state.selection.clone();
+            let held = held.iter().filter(|item| item.level().is_some());
+            match (self.corner, start.shift, start.control) {
+                (_, false, false) => state.select(caught),
+                (None, ..) => caught.into_iter().for_each(|item| state.toggle(item)),
+                (Some(_), true, _) => state.select(held.chain(caught)),
+                (Some(_), false, true) => {
+                    let caught: crate::edit::Selection = caught.into_iter().collect();
+                    state.select(held.filter(|&item| !caught.contains(item)));
+                }
+            }
+        });
+    }
+}
+
+impl Tool for Select {
+    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+        match (input, self.start) {
+            (Input::Press, None) => self.start = Some(*pointer),
+            (Input::Move, Some(start)) if self.corner.is_some() || start.place.distance(pointer.place) > CLICK_SLOP => {
+                let is_held = || {
+                    let pressed = bench.picker.pick(&start.view, start.place);
+                    pressed.is_some_and(|item| bench.document.state().selection.contains(item))
+                };
+                if self.corner.is_none()
+                    && self.may_move
+                    && !start.shift
+                    && !start.control
+                    && is_held()
+                    && let Ok(tool) = Transform::new(bench.document, Motion::Move)
+                {
+                    return Flow::Then(Box::new(tool.dragged(Lock::Free, &start, bench.document)));
+                }
+                self.corner = Some(pointer.place);
+            }
+            (Input::Release, Some(start)) => {
+                self.finish(&start, bench);
+                return Flow::Commit("Select");
+            }
+            _ => {}
+        }
+        Flow::Continue
+    }
+
+    fn status(&self) -> String {
+        if self.start.is_some() && self.corner.is_none() { String::new() } else { "Box select".into() }
+    }
+
+    fn hints(&self) -> &'static [(&'static str, &'static str)] {
+        &[("Drag", "select all in a box"), ("Shift", "add"), ("Ctrl", "take away"), ("Esc", "cancel")]
+    }
+
+    fn guides(&self) -> Guides {
+        Guides {
+            marquee: self.start.zip(self.corner).map(|(start, corner)| [start.place, corner]),
+            ..Guides::default()
+        }
+    }
+
+    fn holds_view(&self) -> bool {
+        self.start.is_some()
+    }
+}

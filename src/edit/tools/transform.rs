@@ -1,0 +1,231 @@
+//! Move, rotate and scale, by key, by gizmo or by dragging the selection.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DAffine3, DVec3};
+
+use super::drag::{self, Typed};
+use super::{Bench, Flow, Guides, Input, Pointer, Tool};
+use crate::edit::{ChunkRef, Document, Item, Level, Outcome, ops};
+use crate::geometry::{Plane, Ray};
+use crate::model::PointId;
+
+const ANGLE_STEP: f64 = 5.0;
+const SCALE_STEP: f64 = 0.1;
+const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
+
+/// The three kinds of transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Motion {
+    /// Along a line or in a plane.
+    #[default]
+    Move,
+    /// About the middle of the selection.
+    Rotate,
+    /// From the middle of the selection.
+    Scale,
+}
+
+/// The axes that a transform is held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lock {
+    /// None: it follows the screen.
+    Free,
+    /// This one.
+    Axis(usize),
+    /// All but this one.
+    Plane(usize),
+}
+
+impl Lock {
+    /// 1 for each axis that may change.
+    fn mask(self) -> DVec3 {
+        match self {
+            Self::Free => DVec3::ONE,
+            Self::Axis(axis) => DVec3::AXES[axis],
+            Self::Plane(axis) => DVec3::ONE - DVec3::AXES[axis],
+        }
+    }
+}
+
+/// Transforms the selection.
+#[derive(Debug)]
+pub struct Transform {
+    motion: Motion,
+    lock: Lock,
+    typed: Typed,
+    centre: DVec3,
+    moving: BTreeMap<ChunkRef, BTreeSet<PointId>>,
+    start: Option<Pointer>,
+    /// The selected point that snaps to others.
+    leader: DVec3,
+    is_drag: bool,
+    is_copy: bool,
+    reading: String,
+    guides: Guides,
+}
+
+impl Transform {
+    /// Follows the pointer until a click.
+    pub fn new(document: &Document, motion: Motion) -> Outcome<Self> {
+        let state = document.committed();
+        let bounds = state.selection_bounds(|part| document.rules.plane(state, part));
+        if bounds.is_empty() {
+            return Err("Select something first.".into());
+        }
+        // One submodel turns about its pivot, as it does in the game.
+        let centre = match state.selection.single() {
+            Some(Item::Submodel(part)) if motion != Motion::Move => state.robot[part].joint.pivot,
+            _ => bounds.centre(),
+        };
+        let (typed, start, is_drag, is_copy, reading, guides) = Default::default();
+        let moving = state.selection.points(&state.robot);
+        Ok(Self {
+            motion,
+            lock: Lock::Free,
+            typed,
+            centre,
+            moving,
+            start,
+            leader: centre,
+            is_drag,
+            is_copy,
+            reading,
+            guides,
+        })
+    }
+
+    /// Follows the pointer from `start` until the button comes up.
+    pub fn dragged(self, lock: Lock, start: &Pointer, document: &Document) -> Self {
+        let mut tool = Self { lock, is_drag: true, ..self };
+        tool.begin(start, document);
+        tool
+    }
+
+    /// Moves a copy, and leaves the selection itself.
+    pub fn copying(self) -> Self {
+        Self { is_copy: true, ..self }
+    }
+
+    fn begin(&mut self, pointer: &Pointer, document: &Document) -> Pointer {
+        let robot = &document.committed().robot;
+        let gap = |point: &DVec3| pointer.view.project(*point).map_or(f64::INFINITY, |at| at.distance(pointer.place));
+        let points = self.moving.iter().flat_map(|(&at, ids)| ids.iter().map(move |&id| robot[at][id]));
+        self.leader = points.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(self.centre);
+        *self.start.insert(*pointer)
+    }
+
+    fn name(&self) -> &'static str {
+        if self.is_copy { "Duplicate" } else { ["Move", "Rotate", "Scale"][self.motion as usize] }
+    }
+
+    fn offset(&mut self, start: &Pointer, pointer: &Pointer, bench: &Bench) -> DVec3 {
+        if let Some(distance) = self.typed.value() {
+            return if self.lock == Lock::Free { DVec3::X } else { self.lock.mask() } * distance;
+        }
+        let is_still = |item| match item {
+            Item::Point(at, id) => self.is_copy || self.moving.get(&at).is_none_or(|ids| !ids.contains(&id)),
+            _ => false,
+        };
+        let snaps = bench.snapping.points && !pointer.control;
+        let target =
+            snaps.then(|| bench.picker.nearest(&pointer.view, pointer.place, Level::Point, is_still)).flatten();
+        if let Some((_, target)) = target {
+            self.guides.dots.push(target);
+            return (target - self.leader) * self.lock.mask();
+        }
+        let in_plane = |normal| drag::across(&Plane::new(normal, self.centre), self.centre, start, pointer);
+        let travel = match self.lock {
+            Lock::Free => in_plane(pointer.view.camera.forward()),
+            Lock::Plane(axis) => in_plane(DVec3::AXES[axis]) * self.lock.mask(),
+            Lock::Axis(_) => {
+                self.lock.mask()
+                    * drag::along(&Ray { origin: self.centre, direction: self.lock.mask() }, start, pointer)
+            }
+        };
+        travel.map(|distance| bench.snapping.round(distance, bench.snapping.step(), pointer))
+    }
+
+    fn measure(&mut self, start: &Pointer, pointer: &Pointer, bench: &Bench) -> DAffine3 {
+        let arm = |it: &Pointer| it.place - it.view.project(self.centre).unwrap_or(it.view.size / 2.0);
+        let (from, to, forward) = (arm(start), arm(pointer), pointer.view.camera.forward());
+        let linear = match self.motion {
+            Motion::Move => {
+                let offset = self.offset(start, pointer, bench);
+                let typed = self.typed.value().map(|_| self.typed.show(0.0));
+                self.reading = typed.unwrap_or_else(|| offset.to_array().map(drag::number).join(", "));
+                return DAffine3::from_translation(offset);
+            }
+            Motion::Rotate => {
+                let axis =
+                    if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { DVec3::AXES[axis] } else { -forward };
+                let swept = -from.perp_dot(to).atan2(from.dot(to)).to_degrees() * axis.dot(forward).signum();
+                let degrees = self.typed.value().unwrap_or(bench.snapping.round(swept, ANGLE_STEP, pointer));
+                self.reading = format!("{}°", self.typed.show(degrees));
+                DAffine3::from_axis_angle(axis, degrees.to_radians())
+            }
+            Motion::Scale => {
+                // Begun on the middle itself, a ratio of distances would leap.
+                let ratio = 1.0 + (to.length() - from.length()) / from.length().max(40.0);
+                let factor = self.typed.value().unwrap_or(bench.snapping.round(ratio, SCALE_STEP, pointer));
+                self.reading = format!("× {}", self.typed.show(factor));
+                DAffine3::from_scale(DVec3::ONE + self.lock.mask() * (factor - 1.0))
+            }
+        };
+        self.guides.lines.push(([self.centre, pointer.view.unproject(pointer.place, self.centre)], None));
+        DAffine3::from_translation(self.centre) * linear * DAffine3::from_translation(-self.centre)
+    }
+}
+
+impl Tool for Transform {
+    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+        match input {
+            Input::Confirm => return Flow::Commit(self.name()),
+            Input::Press if !self.is_drag => return Flow::Commit(self.name()),
+            Input::Release if self.is_drag => return Flow::Commit(self.name()),
+            Input::Key(letter @ 'x'..='z') => {
+                let axis = letter as usize - 'x' as usize;
+                let wanted = if pointer.shift { Lock::Plane(axis) } else { Lock::Axis(axis) };
+                self.lock = if self.lock == wanted { Lock::Free } else { wanted };
+            }
+            _ => self.typed.feed(input),
+        }
+        let start = self.start.unwrap_or_else(|| self.begin(pointer, bench.document));
+        let reach = pointer.view.camera.distance / 2.0;
+        let locked = (0..3).filter(|&axis| self.lock != Lock::Free && self.lock.mask()[axis] > 0.0);
+        let line = |axis: usize| ([-reach, reach].map(|far| self.centre + DVec3::AXES[axis] * far), Some(axis));
+        self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
+        let motion = self.measure(&start, pointer, bench);
+        bench.preview(|draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, 1e-12)) {
+            (true, _) => ops::duplicate(draft, &motion),
+            (false, true) => Ok(()),
+            (false, false) => ops::transform(draft, &motion),
+        });
+        Flow::Continue
+    }
+
+    fn status(&self) -> String {
+        let lock = match self.lock {
+            Lock::Free => String::new(),
+            Lock::Axis(axis) => format!(" on {}", AXIS_NAMES[axis]),
+            Lock::Plane(axis) => format!(" but not on {}", AXIS_NAMES[axis]),
+        };
+        format!("{}{lock}: {}", self.name(), self.reading)
+    }
+
+    fn hints(&self) -> &'static [(&'static str, &'static str)] {
+        const HINTS: [(&str, &str); 6] = [
+            ("Click", "confirm"),
+            ("X Y Z", "lock to axis"),
+            ("Shift+X Y Z", "lock to plane"),
+            ("0-9", "type a value"),
+            ("Ctrl", "snap or not"),
+            ("Esc", "cancel"),
+        ];
+        &HINTS[usize::from(self.is_drag)..]
+    }
+
+    fn guides(&self) -> Guides {
+        self.guides.clone()
+    }
+}

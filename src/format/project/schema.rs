@@ -1,0 +1,153 @@
+//! The form of the file.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::model::Stats;
+
+/// A value that is written on one line.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Line<T>(pub T);
+
+impl<T: Serialize> Serialize for Line<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::value::to_raw_value(&self.0).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+/// Base64, cut into lines.
+pub type Blob = Vec<String>;
+pub type Vector = [f64; 3];
+/// In 16.16.
+pub type FixVector = [i32; 3];
+/// Pitch, bank and heading in each of the five poses.
+pub type Poses = [[i16; 3]; 5];
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Deserialize)]
+pub struct Header {
+    pub matcen: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Project {
+    pub matcen: u32,
+    #[serde(default)]
+    pub first_texture: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub links: Links,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stats: Stats,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guns: Vec<Line<Gun<Vector>>>,
+    pub submodels: Vec<Submodel>,
+    pub materials: Vec<Material>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<Original>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Links {
+    pub slot: u32,
+    pub simpler: Option<u8>,
+    pub dying: Option<u32>,
+    pub dead: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gun<V> {
+    pub submodel: u32,
+    pub position: V,
+    pub direction: V,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Submodel {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<u32>,
+    pub pivot: Line<Vector>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poses: Option<Line<Poses>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pinned_plane: Option<Line<Plane>>,
+    pub chunks: Vec<Chunk>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plane {
+    pub normal: Vector,
+    pub offset: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chunk {
+    pub points: Vec<Line<Vector>>,
+    pub polygons: Vec<Line<Polygon>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Polygon {
+    pub points: Vec<u32>,
+    pub material: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glow: Option<u16>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uvs: Vec<[f64; 2]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Material {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub emissive: bool,
+    /// Without one it is a texture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rgb555: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bitmap: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub png: Option<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Original {
+    pub min: Line<FixVector>,
+    pub max: Line<FixVector>,
+    pub radius: i32,
+    pub texture_count: u16,
+    pub first_texture: u16,
+    pub texture_names: Vec<String>,
+    pub links: Line<Links>,
+    pub guns: Vec<Line<Gun<FixVector>>>,
+    pub poses: Option<Vec<Line<Poses>>>,
+    pub submodels: Vec<Line<OriginalSubmodel>>,
+    pub data: Blob,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OriginalSubmodel {
+    pub parent: Option<u32>,
+    pub entry: u32,
+    pub offset: FixVector,
+    pub plane_normal: FixVector,
+    pub plane_point: FixVector,
+    pub radius: i32,
+    pub min: FixVector,
+    pub max: FixVector,
+}

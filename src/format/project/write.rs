@@ -1,0 +1,112 @@
+//! From a robot to the text of a project.
+
+use std::io::Cursor;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::DVec2;
+
+use super::schema::{self, Blob, Line};
+use super::{ProjectError, VERSION};
+use crate::model::{Angles, Chunk, FixVec, Links, Look, Material, Polygon, Robot, StoredModel, Submodel};
+
+/// 96 letters of base64.
+const BYTES_IN_LINE: usize = 72;
+
+/// The text of a project file. No limit of the engine applies.
+pub fn write(robot: &Robot) -> Result<String, ProjectError> {
+    let gun = |gun: &crate::model::Gun| {
+        Line(schema::Gun { submodel: gun.submodel.0, position: gun.position.into(), direction: gun.direction.into() })
+    };
+    let project = schema::Project {
+        matcen: VERSION,
+        first_texture: robot.first_texture,
+        links: links(robot.links),
+        stats: robot.stats.clone(),
+        guns: robot.guns.iter().map(gun).collect(),
+        submodels: robot.submodels.iter().map(submodel).collect(),
+        materials: robot.materials.iter().map(material).collect::<Result<_, _>>()?,
+        original: robot.original.as_deref().map(original),
+    };
+    Ok(serde_json::to_string_pretty(&project)? + "\n")
+}
+
+fn links(Links { slot, simpler, dying, dead }: Links) -> schema::Links {
+    schema::Links { slot, simpler, dying, dead }
+}
+
+fn submodel(Submodel { name, joint, chunks, pinned_plane }: &Submodel) -> schema::Submodel {
+    schema::Submodel {
+        name: name.clone(),
+        parent: joint.parent.map(|id| id.0),
+        pivot: Line(joint.pivot.into()),
+        poses: (joint.poses != [Angles::ZERO; 5]).then(|| Line(joint.poses.map(Angles::to_array))),
+        pinned_plane: pinned_plane.map(|it| Line(schema::Plane { normal: it.normal.into(), offset: it.offset })),
+        chunks: chunks.iter().map(|it| chunk(it)).collect(),
+    }
+}
+
+fn chunk(chunk: &Chunk) -> schema::Chunk {
+    let polygon = |face: &Polygon| {
+        let has_uvs = face.corners.iter().any(|corner| corner.uv != DVec2::ZERO);
+        Line(schema::Polygon {
+            points: face.points().map(|point| point.0).collect(),
+            material: face.material.0,
+            glow: face.glow.map(|glow| glow.0),
+            uvs: face.corners.iter().filter(|_| has_uvs).map(|corner| corner.uv.into()).collect(),
+        })
+    };
+    let points = chunk.points.iter().map(|point| Line(point.to_array())).collect();
+    schema::Chunk { points, polygons: chunk.polygons.iter().map(polygon).collect() }
+}
+
+fn material(Material { name, look, emissive }: &Material) -> Result<schema::Material, ProjectError> {
+    let mut written = schema::Material { name: name.clone(), emissive: *emissive, ..Default::default() };
+    match look {
+        Look::Flat(colour) => written.rgb555 = Some(colour.0),
+        Look::Texture(texture) => {
+            (written.bitmap, written.entry) = (texture.bitmap.clone(), texture.entry);
+            if let Some(image) = &texture.image {
+                let mut png = Cursor::new(Vec::new());
+                image.write_to(&mut png, image::ImageFormat::Png)?;
+                written.png = Some(blob(png.get_ref()));
+            }
+        }
+    }
+    Ok(written)
+}
+
+fn blob(bytes: &[u8]) -> Blob {
+    bytes.chunks(BYTES_IN_LINE).map(|line| BASE64_STANDARD.encode(line)).collect()
+}
+
+fn original(model: &StoredModel) -> schema::Original {
+    let (record, fix) = (&model.polymodel, |vector: FixVec| vector.0.map(|value| value.0));
+    let guns = model.guns.iter();
+    let submodels = record.submodels.iter().map(|part| schema::OriginalSubmodel {
+        parent: part.parent.map(|id| id.0),
+        entry: part.entry,
+        offset: fix(part.offset),
+        plane_normal: fix(part.plane_normal),
+        plane_point: fix(part.plane_point),
+        radius: part.radius.0,
+        min: fix(part.min),
+        max: fix(part.max),
+    });
+    schema::Original {
+        min: Line(fix(record.min)),
+        max: Line(fix(record.max)),
+        radius: record.radius.0,
+        texture_count: record.texture_count,
+        first_texture: record.first_texture,
+        texture_names: model.texture_names.clone(),
+        links: Line(links(model.links)),
+        guns: guns
+            .map(|it| {
+                Line(schema::Gun { submodel: it.submodel.0, position: fix(it.position), direction: fix(it.direction) })
+            })
+            .collect(),
+        poses: model.poses.as_ref().map(|all| all.iter().map(|poses| Line(poses.map(Angles::to_array))).collect()),
+        submodels: submodels.map(Line).collect(),
+        data: blob(&record.data),
+    }
+}

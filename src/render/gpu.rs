@@ -1,0 +1,62 @@
+//! The graphics device.
+
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+
+/// What to do when there is no graphics adapter.
+pub const ADAPTER_ADVICE: &str = "Install or update your graphics driver. Without a graphics card, Mesa draws in \
+    software: on Debian or Ubuntu, run `sudo apt install mesa-vulkan-drivers libvulkan1`. The commands convert, info \
+    and check need no graphics.";
+
+/// Why nothing can be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum GpuError {
+    /// The system offers none.
+    #[error("no graphics adapter was found. {ADAPTER_ADVICE}")]
+    NoAdapter,
+    /// The adapter failed.
+    #[error("the graphics adapter failed: {0}. {ADAPTER_ADVICE}")]
+    Failed(String),
+}
+
+impl GpuError {
+    pub(super) fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}
+
+/// A graphics device. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+}
+
+/// A buffer with the number of items in it.
+#[derive(Debug)]
+pub(super) struct Items {
+    pub buffer: wgpu::Buffer,
+    pub count: u32,
+}
+
+impl Gpu {
+    /// A device that needs no window.
+    pub fn headless() -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
+        let adapter = adapter.map_err(|_| GpuError::NoAdapter)?;
+        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(GpuError::failed)?;
+        Ok(Self { device, queue })
+    }
+
+    /// Uploads as many of `items` as one buffer holds. None if there are none.
+    pub(super) fn upload<T: Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> Option<Items> {
+        let count = items.len().min((self.device.limits().max_buffer_size / size_of::<T>() as u64) as usize);
+        let contents = bytemuck::cast_slice(&items[..count]);
+        let described = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
+        (count > 0).then(|| Items { buffer: self.device.create_buffer_init(&described), count: count as u32 })
+    }
+}

@@ -1,0 +1,160 @@
+//! One submodel's geometry on the GPU. The marks are built when they are first shown.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3};
+
+use super::gpu::{Gpu, Items};
+use super::pictures::{Swatch, Swatches};
+use super::{Marks, Mode, Overlay, Rgba, Sketch};
+use crate::geometry::polygon;
+use crate::geometry::tolerance::Tolerance;
+use crate::model::{Chunk, ChunkId, Shape, Topology};
+
+const CALM: [Rgba; 5] =
+    [[118, 156, 176, 255], [122, 168, 150, 255], [138, 148, 186, 255], [108, 166, 170, 255], [146, 166, 140, 255]];
+const CONCAVE: Rgba = [245, 150, 40, 255];
+const OPEN: Rgba = [225, 80, 190, 255];
+const REFLEX_EDGE: Rgba = [255, 30, 30, 255];
+const OPEN_EDGE: Rgba = [255, 240, 60, 255];
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct Vertex {
+    position: [f32; 3],
+    normal: [f32; 3],
+    uv: [f32; 2],
+    colour: Rgba,
+    shape_colour: Rgba,
+    layer: u32,
+    chunk: u32,
+}
+
+impl Vertex {
+    pub fn new(position: DVec3, normal: DVec3, uv: DVec2, Swatch { layer, colour }: Swatch) -> Self {
+        let (position, normal, uv) = (position.as_vec3().into(), normal.as_vec3().into(), uv.as_vec2().into());
+        Self { position, normal, uv, colour, shape_colour: colour, layer, chunk: 0 }
+    }
+}
+
+/// The corner numbers of a fan of triangles, which is how the game fills a polygon.
+pub(super) fn fan(first: u32, corners: usize) -> impl Iterator<Item = u32> {
+    (2..corners as u32).flat_map(move |last| [first, first + last - 1, first + last])
+}
+
+#[derive(Debug)]
+pub(super) struct Triangles {
+    pub vertices: Items,
+    pub indices: Items,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct PartMesh {
+    chunks: Vec<(ChunkId, Arc<Chunk>)>,
+    topologies: OnceCell<Vec<Topology>>,
+    /// Without and with the colours of the chunks' shapes, which take longer to find.
+    triangles: [OnceCell<Option<Triangles>>; 2],
+    wireframe: OnceCell<Overlay>,
+    points: OnceCell<Overlay>,
+    normals: OnceCell<Overlay>,
+    convexity: OnceCell<Overlay>,
+}
+
+impl PartMesh {
+    /// Starts afresh, unless these are the very chunks that it has.
+    pub fn set_chunks(&mut self, chunks: Vec<(ChunkId, Arc<Chunk>)>) {
+        let identity = |(id, chunk): &(ChunkId, Arc<Chunk>)| (*id, Arc::as_ptr(chunk));
+        if !chunks.iter().map(identity).eq(self.chunks.iter().map(identity)) {
+            *self = Self { chunks, ..Self::default() };
+        }
+    }
+
+    pub fn forget_paint(&mut self) {
+        self.triangles = Default::default();
+    }
+
+    fn topologies(&self) -> impl Iterator<Item = (&Chunk, &Topology)> {
+        let found = self.topologies.get_or_init(|| self.chunks.iter().map(|(_, chunk)| Topology::of(chunk)).collect());
+        self.chunks.iter().map(|(_, chunk)| &**chunk).zip(found)
+    }
+
+    pub fn triangles(&self, gpu: &Gpu, swatches: &Swatches, mode: Mode, tolerance: Tolerance) -> Option<&Triangles> {
+        let by_shape = mode == Mode::Chunks;
+        let build = || {
+            let mut shapes =
+                by_shape.then(|| self.topologies().map(|(chunk, edges)| edges.shape(chunk, tolerance.flat)));
+            let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+            for (id, chunk) in &self.chunks {
+                let shape_colour = match shapes.as_mut().and_then(Iterator::next) {
+                    Some(Shape::Concave) => CONCAVE,
+                    Some(Shape::Open) => OPEN,
+                    _ => CALM[(id.index() + chunk.points.len()) % CALM.len()],
+                };
+                for face in &chunk.polygons {
+                    let normal = polygon::area_vector(&chunk.outline(face)).normalize_or_zero();
+                    let swatch = swatches.of(face.material);
+                    let swatch = if face.glow.is_some() { swatch.lit(false) } else { swatch };
+                    indices.extend(fan(vertices.len() as u32, face.corners.len()));
+                    let corners = face.corners.iter().map(|at| Vertex::new(chunk[at.point], normal, at.uv, swatch));
+                    vertices.extend(corners.map(|vertex| Vertex { shape_colour, chunk: id.0, ..vertex }));
+                }
+            }
+            let vertices = gpu.upload(&vertices, wgpu::BufferUsages::VERTEX)?;
+            Some(Triangles { vertices, indices: gpu.upload(&indices, wgpu::BufferUsages::INDEX)? })
+        };
+        self.triangles[usize::from(by_shape)].get_or_init(build).as_ref()
+    }
+
+    pub fn marks(&self, gpu: &Gpu, marks: Marks, tolerance: Tolerance) -> impl Iterator<Item = &Overlay> {
+        type Draw = fn(&PartMesh, &mut Sketch, Tolerance);
+        let layers: [(bool, &OnceCell<Overlay>, Draw); 4] = [
+            (marks.wireframe, &self.wireframe, Self::draw_wireframe),
+            (marks.convexity, &self.convexity, Self::draw_convexity),
+            (marks.normals, &self.normals, Self::draw_normals),
+            (marks.points, &self.points, Self::draw_points),
+        ];
+        layers.into_iter().filter(|layer| layer.0).map(move |(_, overlay, draw)| {
+            overlay.get_or_init(|| {
+                let mut sketch = Sketch::default();
+                draw(self, &mut sketch, tolerance);
+                sketch.upload(gpu)
+            })
+        })
+    }
+
+    fn draw_wireframe(&self, sketch: &mut Sketch, _: Tolerance) {
+        for (chunk, topology) in self.topologies() {
+            for edge in &topology.edges {
+                sketch.line(chunk[edge.ends[0]], chunk[edge.ends[1]], [10, 12, 16, 150], 1.0);
+            }
+        }
+    }
+
+    fn draw_convexity(&self, sketch: &mut Sketch, tolerance: Tolerance) {
+        for (chunk, topology) in self.topologies() {
+            let reflex = topology.reflex_edges(chunk, tolerance.flat).map(|edge| (edge, REFLEX_EDGE));
+            let open = topology.edges.iter().filter(|edge| edge.is_open()).map(|edge| (edge, OPEN_EDGE));
+            for (edge, colour) in reflex.chain(open) {
+                sketch.line(chunk[edge.ends[0]], chunk[edge.ends[1]], colour, 2.5);
+            }
+        }
+    }
+
+    fn draw_normals(&self, sketch: &mut Sketch, _: Tolerance) {
+        for (_, chunk) in &self.chunks {
+            for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
+                let (centre, area) = (polygon::centre(&outline), polygon::area_vector(&outline));
+                let arrow = area.normalize_or_zero() * area.length().sqrt() * 0.4;
+                sketch.arrow(centre, centre + arrow, [140, 240, 255, 255], 1.3);
+            }
+        }
+    }
+
+    fn draw_points(&self, sketch: &mut Sketch, _: Tolerance) {
+        for &point in self.chunks.iter().flat_map(|(_, chunk)| &chunk.points) {
+            sketch.dot(point, [225, 232, 242, 255], 4.5);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Draws robots on the GPU, into a texture that the window shows or `matcen render` saves.
+//!
+//! A [`Renderer`] holds the pipelines, a [`Scene`] one robot's geometry, and a [`Target`] one picture. A [`Shot`]
+//! says how to look at the scene. Anything else to be seen is a [`Sketch`] of lines and panes.
+
+mod game;
+mod gpu;
+mod mesh;
+mod pictures;
+mod pipelines;
+mod renderer;
+mod scene;
+mod shot;
+mod sketch;
+pub mod sketches;
+mod target;
+
+pub use gpu::{ADAPTER_ADVICE, Gpu, GpuError};
+pub use pictures::Picture;
+pub use renderer::Renderer;
+pub use scene::Scene;
+pub use shot::{Marks, Mode, Occlusion, Shot};
+pub use sketch::{Overlay, Rgba, Sketch};
+pub use target::Target;

@@ -1,0 +1,150 @@
+//! What each material looks like. All images share one array texture, so that polygons of different materials can
+//! be painted in any order in one draw call.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use image::imageops::{FilterType, resize};
+use wgpu::util::DeviceExt;
+
+use super::{Gpu, Rgba};
+use crate::model::{Look, MaterialId, Robot, limits};
+
+const WHITE_LAYER: u32 = 0;
+const PLACEHOLDER_LAYER: u32 = 1;
+const LARGEST_SIDE: u32 = 1024;
+const TEXEL_BUDGET: u32 = 1 << 25;
+/// Placeholders differ in tint, so that textures can be told apart.
+const PLACEHOLDER_TINTS: [[u8; 3]; 6] =
+    [[215, 220, 230], [230, 200, 165], [170, 205, 235], [185, 220, 175], [225, 180, 190], [200, 185, 230]];
+
+/// What a material is drawn with.
+#[derive(Clone, Debug)]
+pub enum Picture {
+    /// One sRGB colour.
+    Colour([u8; 3]),
+    /// An sRGB image, cut out where its alpha is below half.
+    Image(Arc<RgbaImage>),
+    /// A texture whose image is not at hand.
+    Placeholder,
+}
+
+impl Picture {
+    /// A picture for each of a robot's materials, from the robot alone.
+    pub fn own(robot: &Robot) -> Vec<Self> {
+        let picture = |look: &Look| match look {
+            Look::Flat(colour) => Self::Colour(colour.to_srgb()),
+            Look::Texture(texture) => texture.image.clone().map_or(Self::Placeholder, Self::Image),
+        };
+        robot.materials.iter().map(|material| picture(&material.look)).collect()
+    }
+}
+
+impl PartialEq for Picture {
+    /// Images are equal only if they are shared.
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Colour(a), Self::Colour(b)) => a == b,
+            (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b),
+            (Self::Placeholder, Self::Placeholder) => true,
+            _ => false,
+        }
+    }
+}
+
+/// A layer of the array and the colour that multiplies it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Swatch {
+    pub layer: u32,
+    /// Its alpha says whether light falls on it.
+    pub colour: Rgba,
+}
+
+impl Swatch {
+    pub fn flat([red, green, blue]: [u8; 3]) -> Self {
+        Self { layer: WHITE_LAYER, colour: [red, green, blue, 255] }
+    }
+
+    pub fn placeholder(number: usize) -> Self {
+        Self { layer: PLACEHOLDER_LAYER, ..Self::flat(PLACEHOLDER_TINTS[number % PLACEHOLDER_TINTS.len()]) }
+    }
+
+    pub fn lit(mut self, lit: bool) -> Self {
+        self.colour[3] = if lit { 255 } else { 0 };
+        self
+    }
+}
+
+/// A swatch for each material, and the images that their layers stand for.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Swatches {
+    by_material: Vec<Swatch>,
+    pub images: Vec<Picture>,
+}
+
+impl Swatches {
+    pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Picture]) -> Self {
+        let room = gpu.device.limits().max_texture_array_layers as usize - 3;
+        let mut swatches = Self::default();
+        for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
+            let swatch = match picture {
+                Picture::Colour(colour) => Swatch::flat(*colour),
+                Picture::Image(_) if swatches.images.len() < room => {
+                    swatches.images.push(picture.clone());
+                    Swatch { layer: PLACEHOLDER_LAYER + swatches.images.len() as u32, colour: [255; 4] }
+                }
+                _ => Swatch::placeholder(number),
+            };
+            swatches.by_material.push(swatch.lit(!material.emissive));
+        }
+        swatches
+    }
+
+    pub fn of(&self, material: MaterialId) -> Swatch {
+        self.by_material.get(material.index()).copied().unwrap_or(Swatch::placeholder(0))
+    }
+
+    /// Uploads the images.
+    pub fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+        let (white, placeholder) = (RgbaImage::from_pixel(1, 1, [255; 4].into()), placeholder());
+        let mut layers = vec![&white, &placeholder];
+        layers.extend(self.images.iter().map(|picture| match picture {
+            Picture::Image(image) if !image.is_empty() => &**image,
+            _ => &placeholder,
+        }));
+        if layers.len() % 6 == 0 {
+            // OpenGL would take six square layers for a cube map.
+            layers.push(&white);
+        }
+        let widest = layers.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1);
+        let side = widest.min(LARGEST_SIDE).min((TEXEL_BUDGET / layers.len() as u32).isqrt());
+        let scaled = |image: &&RgbaImage| resize(*image, side, side, FilterType::Nearest).into_raw();
+        let texels = layers.iter().map(scaled).collect::<Vec<_>>().concat();
+        let described = wgpu::TextureDescriptor {
+            label: Some("pictures"),
+            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers.len() as u32 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        let texture = gpu.device.create_texture_with_data(&gpu.queue, &described, Default::default(), &texels);
+        let repeat = wgpu::AddressMode::Repeat;
+        let sampler = wgpu::SamplerDescriptor { address_mode_u: repeat, address_mode_v: repeat, ..Default::default() };
+        let (view, sampler) = (texture.create_view(&Default::default()), gpu.device.create_sampler(&sampler));
+        let entries = [
+            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
+        ];
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+fn placeholder() -> RgbaImage {
+    RgbaImage::from_fn(limits::BITMAP_SIZE, limits::BITMAP_SIZE, |x, y| {
+        let grey = if (x / 16 + y / 16) % 2 == 0 { 215 } else { 180 };
+        [grey, grey, grey, 255].into()
+    })
+}

@@ -1,0 +1,110 @@
+//! One robot as the GPU holds it. Setting it again uploads only the submodels that changed.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DVec3};
+
+use super::game::GameMesh;
+use super::gpu::{Gpu, Items};
+use super::mesh::PartMesh;
+use super::pictures::Swatches;
+use super::{Picture, Renderer};
+use crate::geometry::tolerance::Tolerance;
+use crate::model::{ChunkId, Program, Robot, SubmodelId, TextureList};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct Instance {
+    motion: [f32; 12],
+    submodel: u32,
+}
+
+/// A robot, its compiled form and its pose, ready to draw.
+#[derive(Debug)]
+pub struct Scene {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    pub(super) parts: Vec<PartMesh>,
+    pub(super) swatches: Swatches,
+    pub(super) pictures: wgpu::BindGroup,
+    pub(super) tolerance: Tolerance,
+    motions: Vec<DAffine3>,
+    as_debris: bool,
+    instances: OnceCell<Option<Items>>,
+    compiled: Option<(Arc<Program>, TextureList)>,
+    game: OnceCell<GameMesh>,
+}
+
+impl Scene {
+    /// A scene with nothing in it.
+    pub fn new(renderer: &Renderer) -> Self {
+        let (gpu, layout) = (renderer.gpu().clone(), renderer.pipelines.picture_layout.clone());
+        Self {
+            parts: Vec::new(),
+            swatches: Swatches::default(),
+            pictures: Swatches::default().bind(&gpu, &layout),
+            tolerance: Tolerance::for_radius(0.0),
+            motions: Vec::new(),
+            as_debris: false,
+            instances: OnceCell::new(),
+            compiled: None,
+            game: OnceCell::new(),
+            gpu,
+            layout,
+        }
+    }
+
+    /// Sets the robot, with a picture for each of its materials and only the chunks that are `shown`.
+    pub fn set_robot(&mut self, robot: &Robot, pictures: &[Picture], shown: impl Fn(SubmodelId, ChunkId) -> bool) {
+        let swatches = Swatches::new(&self.gpu, robot, pictures);
+        if swatches.images != self.swatches.images {
+            self.pictures = swatches.bind(&self.gpu, &self.layout);
+        }
+        if swatches != self.swatches {
+            self.parts.iter_mut().for_each(PartMesh::forget_paint);
+            (self.swatches, self.game) = (swatches, OnceCell::new());
+        }
+        if self.parts.len() != robot.submodels.len() {
+            self.parts.resize_with(robot.submodels.len(), PartMesh::default);
+            self.instances = OnceCell::new();
+        }
+        for (mesh, (id, part)) in self.parts.iter_mut().zip(robot.numbered_submodels()) {
+            let chunks = part.numbered_chunks().filter(|&(chunk, _)| shown(id, chunk));
+            mesh.set_chunks(chunks.map(|(number, chunk)| (number, chunk.clone())).collect());
+        }
+        self.tolerance = robot.tolerance();
+    }
+
+    /// Sets what the compiled modes show, with the texture list of the robot that it was compiled from.
+    pub fn set_program(&mut self, compiled: Option<(Arc<Program>, TextureList)>) {
+        (self.compiled, self.game) = (compiled, OnceCell::new());
+    }
+
+    /// Moves each submodel. `as_debris` makes the compiled modes draw each alone, from its debris entry.
+    pub fn set_motions(&mut self, motions: &[DAffine3], as_debris: bool) {
+        self.as_debris = as_debris;
+        if self.motions != motions {
+            (self.motions, self.instances, self.game) = (motions.to_vec(), OnceCell::new(), OnceCell::new());
+        }
+    }
+
+    /// The motion of each submodel, and last that of things which stay where they are.
+    pub(super) fn instances(&self) -> Option<&Items> {
+        let instance = |index: usize| {
+            let motion = self.motions.get(index).filter(|_| index < self.parts.len()).unwrap_or(&DAffine3::IDENTITY);
+            Instance { motion: motion.to_cols_array().map(|value| value as f32), submodel: index as u32 }
+        };
+        let all = || (0..=self.parts.len()).map(instance).collect::<Vec<_>>();
+        self.instances.get_or_init(|| self.gpu.upload(&all(), wgpu::BufferUsages::VERTEX)).as_ref()
+    }
+
+    /// The compiled model's vertices, and its triangles in the game's order. None if nothing is compiled.
+    pub(super) fn painted(&self, eye: DVec3) -> Option<(&Items, Vec<u32>)> {
+        let (program, list) = self.compiled.as_ref()?;
+        let game = self.game.get_or_init(|| GameMesh::new(&self.gpu, program, list, &self.swatches, &self.motions));
+        let order = if self.as_debris { game.debris(program, &self.motions, eye) } else { game.whole(eye) };
+        Some((game.vertices.as_ref()?, order))
+    }
+}

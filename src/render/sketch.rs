@@ -1,0 +1,109 @@
+//! Lines, dots, numbers and panes of glass.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::gpu::{Gpu, Items};
+use crate::geometry::polygon;
+
+/// An sRGB colour and its opacity.
+pub type Rgba = [u8; 4];
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct Line {
+    ends: [[f32; 3]; 2],
+    colour: Rgba,
+    width: f32,
+    shifts: [i8; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct PaneVertex {
+    position: [f32; 3],
+    colour: Rgba,
+}
+
+/// Each digit as one stroke through a box 2 wide and 4 high.
+const DIGITS: [&[[i8; 2]]; 10] = [
+    &[[0, 0], [2, 0], [2, 4], [0, 4], [0, 0]],
+    &[[0, 3], [1, 4], [1, 0], [0, 0], [2, 0]],
+    &[[0, 4], [2, 4], [2, 2], [0, 2], [0, 0], [2, 0]],
+    &[[0, 4], [2, 4], [2, 2], [1, 2], [2, 2], [2, 0], [0, 0]],
+    &[[0, 4], [0, 2], [2, 2], [2, 4], [2, 0]],
+    &[[2, 4], [0, 4], [0, 2], [2, 2], [2, 0], [0, 0]],
+    &[[2, 4], [0, 4], [0, 0], [2, 0], [2, 2], [0, 2]],
+    &[[0, 4], [2, 4], [1, 0]],
+    &[[0, 2], [0, 0], [2, 0], [2, 4], [0, 4], [0, 2], [2, 2]],
+    &[[0, 0], [2, 0], [2, 4], [0, 4], [0, 2], [2, 2]],
+];
+
+/// Things to draw besides the robot, in model space. Widths are on the screen.
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    lines: Vec<Line>,
+    panes: Vec<PaneVertex>,
+}
+
+/// A [`Sketch`] on the GPU.
+#[derive(Debug, Default)]
+pub struct Overlay {
+    pub(super) lines: Option<Items>,
+    pub(super) panes: Option<Items>,
+}
+
+impl Sketch {
+    /// Adds a line.
+    pub fn line(&mut self, from: DVec3, to: DVec3, colour: Rgba, width: f32) {
+        self.lines.push(Line { ends: [from, to].map(|end| end.as_vec3().into()), colour, width, shifts: [0; 4] });
+    }
+
+    /// Adds a closed outline.
+    pub fn outline(&mut self, corners: &[DVec3], colour: Rgba, width: f32) {
+        polygon::edges(corners).for_each(|(from, to)| self.line(from, to, colour, width));
+    }
+
+    /// Adds a square dot.
+    pub fn dot(&mut self, at: DVec3, colour: Rgba, width: f32) {
+        self.line(at, at, colour, width);
+    }
+
+    /// Adds a circle round `axis`.
+    pub fn circle(&mut self, centre: DVec3, axis: DVec3, radius: f64, colour: Rgba, width: f32) {
+        self.outline(&polygon::circle(centre, axis, radius, 64), colour, width);
+    }
+
+    /// Adds an arrow.
+    pub fn arrow(&mut self, from: DVec3, to: DVec3, colour: Rgba, width: f32) {
+        let Some(direction) = (to - from).try_normalize() else { return };
+        let (neck, barb) = (from.lerp(to, 0.72), direction.any_orthonormal_vector() * from.distance(to) * 0.12);
+        [from, neck + barb, neck - barb].into_iter().for_each(|tail| self.line(tail, to, colour, width));
+    }
+
+    /// Adds a convex pane, seen from both sides.
+    pub fn pane(&mut self, corners: &[DVec3], colour: Rgba) {
+        let fan = (2..corners.len()).flat_map(|last| [0, last - 1, last]);
+        self.panes.extend(fan.map(|at| PaneVertex { position: corners[at].as_vec3().into(), colour }));
+    }
+
+    /// Adds a number below 100 on a dark label.
+    pub fn number(&mut self, at: DVec3, number: usize, colour: Rgba) {
+        let text = (number % 100).to_string();
+        self.dot(at, colour, 24.0);
+        self.dot(at, [20, 22, 26, 255], 21.0);
+        for (place, digit) in (0..).zip(text.bytes()) {
+            let shift = |[x, y]: [i8; 2]| [x * 3 + place * 9 + 1 - text.len() as i8 * 4, y * 3 - 6];
+            for pair in DIGITS[usize::from(digit - b'0')].windows(2) {
+                let shifts = bytemuck::cast([shift(pair[0]), shift(pair[1])]);
+                self.lines.push(Line { ends: [at.as_vec3().into(); 2], colour, width: 2.0, shifts });
+            }
+        }
+    }
+
+    /// Puts it on the GPU.
+    pub fn upload(&self, gpu: &Gpu) -> Overlay {
+        let usage = wgpu::BufferUsages::VERTEX;
+        Overlay { lines: gpu.upload(&self.lines, usage), panes: gpu.upload(&self.panes, usage) }
+    }
+}

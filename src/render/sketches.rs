@@ -1,0 +1,93 @@
+//! Ready-made sketches: cutting planes, pivots, the collision sphere and things to judge size by.
+
+use glam::{DAffine3, DVec3, dvec3};
+
+use super::{Rgba, Sketch};
+use crate::compile::JointPlane;
+use crate::geometry::{Bounds, polygon};
+use crate::model::{Robot, SubmodelId};
+
+const GLASS: [[u8; 3]; 5] = [[90, 200, 250], [130, 225, 160], [200, 160, 255], [250, 215, 110], [250, 150, 200]];
+const REFERENCE: Rgba = [150, 165, 190, 150];
+/// The side of the game's standard cube.
+const ROOM_SIDE: f64 = 20.0;
+/// The right half of a plain outline as large as the player's ship, whose radius is about 4.7.
+const SHIP: [[f64; 2]; 7] = [[0.0, 4.4], [0.7, 3.4], [1.1, 0.6], [3.4, -1.0], [3.4, -2.8], [1.2, -2.2], [0.9, -3.8]];
+
+/// One joint's cutting plane, as much of it as is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pane {
+    /// The submodel that it splits off.
+    pub child: SubmodelId,
+    /// Its outline.
+    pub corners: Vec<DVec3>,
+    /// Where its number stands.
+    pub label: DVec3,
+}
+
+/// The panes of a robot's planes in order of use, each clipped to the space that it divides.
+pub fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<Pane> {
+    let (skeleton, whole) = (robot.skeleton(), robot.bounds().radius());
+    let bounds: Vec<Bounds> = robot.submodels.iter().map(|part| part.points().collect()).collect();
+    let pane = |joint: &JointPlane| {
+        let parent = robot.submodels.get(joint.child.index())?.joint.parent?;
+        let block = skeleton.ids().filter(|&id| skeleton.is_within(id, joint.child));
+        let block = block.fold(Bounds::EMPTY, |all, id| all.union(bounds[id.index()]));
+        let (centre, normal) = (joint.plane.project(block.centre()), joint.plane.normal);
+        // A pinned plane may cross anything, so it is shown across the whole robot.
+        let half = if joint.pinned { whole } else { (block.radius() * 1.1).max(whole * 0.2) };
+        let across = normal.cross(if normal.y.abs() > 0.9 { DVec3::Z } else { DVec3::Y }).normalize_or_zero() * half;
+        let up = across.cross(normal);
+        let square = vec![centre + across + up, centre - across + up, centre - across - up, centre + across - up];
+        let corners = joint.within.iter().fold(square, |left, wall| polygon::behind(left, &wall.flipped(), 0.0));
+        let motion = motions.get(parent.index()).unwrap_or(&DAffine3::IDENTITY);
+        let corners: Vec<DVec3> = corners.into_iter().map(|corner| motion.transform_point3(corner)).collect();
+        Some(Pane { child: joint.child, label: *corners.first()?, corners })
+    };
+    planes.iter().filter_map(pane).collect()
+}
+
+/// Adds the panes as glass to one sketch, and their numbers to another.
+pub fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
+    for (place, pane) in panes.iter().enumerate() {
+        let [red, green, blue] = GLASS[place % GLASS.len()];
+        sheets.pane(&pane.corners, [red, green, blue, 30]);
+        sheets.outline(&pane.corners, [red, green, blue, 190], 1.3);
+        labels.number(pane.label, place + 1, [red, green, blue, 255]);
+    }
+}
+
+/// Adds each pivot, with a line to its parent's.
+pub fn pivots(robot: &Robot, motions: &[DAffine3], sketch: &mut Sketch) {
+    let pivot = |id: SubmodelId| motions[id.index()].transform_point3(robot[id].joint.pivot);
+    for (id, part) in robot.numbered_submodels() {
+        if let Some(parent) = part.joint.parent {
+            sketch.line(pivot(parent), pivot(id), [190, 140, 255, 130], 1.5);
+        }
+        sketch.dot(pivot(id), [20, 22, 26, 255], 11.0);
+        sketch.dot(pivot(id), [190, 140, 255, 255], 8.0);
+    }
+}
+
+/// Adds the sphere that the game collides with.
+pub fn collision_sphere(robot: &Robot, sketch: &mut Sketch) {
+    let radius = robot.radius();
+    DVec3::AXES.into_iter().for_each(|axis| sketch.circle(DVec3::ZERO, axis, radius, [110, 220, 200, 150], 1.3));
+}
+
+/// Adds a standard room round the robot, and the outline of a ship beside it.
+pub fn size_reference(sketch: &mut Sketch) {
+    let half = ROOM_SIDE / 2.0;
+    for axis in 0..3 {
+        let [along, across, up] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * half);
+        for corner in [across + up, across - up, up - across, -across - up] {
+            sketch.line(corner - along, corner + along, REFERENCE, 1.2);
+        }
+    }
+    let berth = dvec3(-half - 5.0, 0.0, 0.0);
+    let side = |sign: f64| SHIP.map(|[x, z]| berth + dvec3(x * sign, 0.0, z));
+    let plan: Vec<DVec3> = side(1.0).into_iter().chain(side(-1.0).into_iter().rev()).collect();
+    sketch.outline(&plan, REFERENCE, 1.8);
+    let profile = [[0.0, 4.4], [1.0, 1.2], [0.8, -2.0], [1.8, -3.8], [-0.6, -3.8], [-0.8, 1.0]];
+    sketch.outline(&profile.map(|[y, z]| berth + dvec3(0.0, y, z)), REFERENCE, 1.8);
+}
