@@ -23,6 +23,17 @@ pub struct Style {
     pub glow: Option<Glow>,
     /// Its texture has holes, so it hides nothing for certain.
     pub see_through: bool,
+    /// It is mostly buried, and the whole model paints it before everything else.
+    pub early: bool,
+}
+
+/// Faces of the same lane can follow each other with no call between them.
+pub type Lane = (SubmodelId, bool);
+
+impl Style {
+    pub fn lane(&self) -> Lane {
+        (self.submodel, self.early)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -56,7 +56,7 @@ fn lump(chunk: &Chunk, submodel: SubmodelId, paints: &[(Paint, bool)], tolerance
         let corner = |(&position, corner): (&DVec3, &crate::model::Corner)| Corner { position, uv: corner.uv };
         let corners: Vec<Corner> = outline.iter().zip(&piece.corners).map(corner).collect();
         let (paint, see_through) = paints[piece.material.index()];
-        Some(Face::new(&corners, plane, Style { submodel, paint, glow: piece.glow, see_through }))
+        Some(Face::new(&corners, plane, Style { submodel, paint, glow: piece.glow, see_through, early: false }))
     });
     let faces: Vec<Face> = faces.collect();
     let topology = Topology::of(chunk);

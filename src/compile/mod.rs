@@ -35,7 +35,7 @@ const HOPELESS_POINTS: usize = 2 * limits::POINTS;
 const HOPELESS_POLYGONS: usize = 4 * HOPELESS_POINTS;
 /// What it is worth to put right one percent of the pixels round moving joints. The later figures are for models
 /// that the first leaves with too many points.
-const BYTES_PER_PERCENT: [f64; 3] = [40_000.0, 5_000.0, 500.0];
+const BYTES_PER_PERCENT: [f64; 3] = [60_000.0, 5_000.0, 500.0];
 
 /// Why a robot could not be compiled at all. Limits that it merely ends up past are for the checks to find.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +76,7 @@ pub struct Compiled {
 /// Compiles a robot. With `trim`, surface that is buried in every pose is left out.
 pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compiled, CompileError> {
     refuse_the_hopeless(robot)?;
-    let motion = Motion::new(robot.skeleton(), loose_joints(robot));
+    let motion = Motion::of(robot);
     let mut problems = Vec::new();
     let faces = surface(robot, &motion, trim, progress, &mut problems)?;
     if faces.iter().all(Vec::is_empty) {
@@ -117,16 +117,6 @@ fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
     } else {
         Ok(())
     }
-}
-
-/// By submodel, whether its joint may turn in ways that we cannot know. A POL has no poses, though its robot may. A
-/// child that it already draws in pieces was compiled to stand still.
-fn loose_joints(robot: &Robot) -> Vec<bool> {
-    let skeleton = robot.skeleton();
-    let poseless = robot.original.as_deref().filter(|model| model.poses.is_none() && !skeleton.is_animated());
-    let program = poseless.and_then(|model| model_data::decode(model).ok()).map(|(program, _)| program);
-    let is_loose = |id| program.as_ref().is_some_and(|program| planes::is_drawn_in_one_piece(program, id));
-    skeleton.ids().map(|id| id != SubmodelId::ROOT && is_loose(id)).collect()
 }
 
 /// The faces of each submodel that are to be drawn.

@@ -2,15 +2,28 @@
 
 use glam::DAffine3;
 
-use crate::model::{Angles, Pose, Skeleton, SubmodelId};
+use super::planes::is_drawn_in_one_piece;
+use crate::format::model_data;
+use crate::model::{Angles, Pose, Robot, Skeleton, SubmodelId};
 
 /// Samples between two poses are at most this far apart, in the game's angle steps (about 11 degrees).
 const SAMPLE_TURN: f64 = 2048.0;
 
+/// What is known of whether a joint turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knowledge {
+    /// Its poses say all.
+    Full,
+    /// It came from a POL, which has no poses though its robot may.
+    Unknown,
+    /// The same, but that POL was sorted as if it stood still.
+    LikelyStill,
+}
+
 pub struct Motion {
     pub skeleton: Skeleton,
-    /// By submodel: its joint has no poses that we know of, yet it may turn in the game.
-    loose: Vec<bool>,
+    /// By submodel.
+    knowledge: Vec<Knowledge>,
     /// Each submodel's motion, in each stance. All angles zero comes first, then the poses, then the ways between.
     stances: Vec<Vec<DAffine3>>,
 }
@@ -19,7 +32,17 @@ impl Motion {
     /// All angles zero, and the five poses.
     pub const KEY_STANCES: usize = 1 + Pose::ALL.len();
 
-    pub fn new(skeleton: Skeleton, loose: Vec<bool>) -> Self {
+    pub fn of(robot: &Robot) -> Self {
+        let skeleton = robot.skeleton();
+        let poseless = robot.original.as_deref().filter(|model| model.poses.is_none() && !skeleton.is_animated());
+        let program = poseless.and_then(|model| model_data::decode(model).ok()).map(|(program, _)| program);
+        let know = |id: SubmodelId| match &program {
+            Some(program) if id != SubmodelId::ROOT && is_drawn_in_one_piece(program, id) => Knowledge::Unknown,
+            Some(_) if id != SubmodelId::ROOT => Knowledge::LikelyStill,
+            _ => Knowledge::Full,
+        };
+        let knowledge = skeleton.ids().map(know).collect();
+
         let mut angles = vec![skeleton.angles(None)];
         if skeleton.is_animated() {
             angles.extend(Pose::ALL.map(|pose| skeleton.angles(Some(pose))));
@@ -32,16 +55,16 @@ impl Motion {
             }
         }
         let stances = angles.iter().map(|angles| skeleton.motions(angles)).collect();
-        Self { skeleton, loose, stances }
+        Self { skeleton, knowledge, stances }
     }
 
     pub fn stance_count(&self) -> usize {
         self.stances.len()
     }
 
-    /// Whether this joint is known never to turn.
+    /// Whether this joint is taken never to turn.
     pub fn is_fixed(&self, joint: SubmodelId) -> bool {
-        !self.loose[joint.index()] && !self.skeleton.moves(joint)
+        self.knowledge[joint.index()] != Knowledge::Unknown && !self.skeleton.moves(joint)
     }
 
     /// The joints on the way from one submodel to another.
@@ -49,14 +72,14 @@ impl Motion {
         self.skeleton.ids().filter(move |&joint| self.skeleton.is_within(a, joint) != self.skeleton.is_within(b, joint))
     }
 
-    /// Whether the two are known never to move against each other.
+    /// Whether the two are taken never to move against each other.
     pub fn are_rigid(&self, a: SubmodelId, b: SubmodelId) -> bool {
         self.joints_between(a, b).all(|joint| self.is_fixed(joint))
     }
 
     /// Whether all that the two do against each other is known.
     pub fn is_known(&self, a: SubmodelId, b: SubmodelId) -> bool {
-        !self.joints_between(a, b).any(|joint| self.loose[joint.index()])
+        self.joints_between(a, b).all(|joint| self.knowledge[joint.index()] == Knowledge::Full)
     }
 
     /// Where `part` is in one stance, as seen from `frame`.

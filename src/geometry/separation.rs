@@ -4,6 +4,8 @@ use glam::{DMat3, DVec3};
 
 use super::Plane;
 
+type Simplex = smallvec::SmallVec<[DVec3; 4]>;
+
 const MAX_STEPS: usize = 100;
 
 /// A plane with `front` in front of it and `back` behind, as far from both as can be. Sets that touch, or overlap by
@@ -33,7 +35,7 @@ fn widest_gap(front: &[DVec3], back: &[DVec3]) -> Option<DVec3> {
     let furthest =
         |points: &[DVec3], way: DVec3| points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
     let mut gap = *front.first()? - *back.first()?;
-    let mut simplex = vec![gap];
+    let mut simplex = Simplex::from_elem(gap, 1);
     for _ in 0..MAX_STEPS {
         let support = furthest(front, -gap)? - furthest(back, gap)?;
         if gap.dot(gap - support) <= 1e-9 * gap.length_squared() {
@@ -52,14 +54,14 @@ fn widest_gap(front: &[DVec3], back: &[DVec3]) -> Option<DVec3> {
     gap.try_normalize()
 }
 
-/// The point of a simplex nearest to the origin, and the corners of the face that it lies on.
-fn nearest_to_origin(simplex: &[DVec3]) -> Option<(DVec3, Vec<DVec3>)> {
+/// The point of a simplex nearest to the origin, and the corners of the face that it lies on. That face has the
+/// newest corner, which was added for being nearer.
+fn nearest_to_origin(simplex: &[DVec3]) -> Option<(DVec3, Simplex)> {
     let face =
-        |mask: u32| -> Vec<DVec3> { (0..simplex.len()).filter(|i| mask >> i & 1 == 1).map(|i| simplex[i]).collect() };
-    let faces = (1..1 << simplex.len()).map(face);
-    faces
-        .filter_map(|face| Some((foot_inside(&face)?, face)))
-        .min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))
+        |mask: u32| -> Simplex { (0..simplex.len()).filter(|i| mask >> i & 1 == 1).map(|i| simplex[i]).collect() };
+    let faces = (1 << (simplex.len() - 1)..1 << simplex.len()).map(face);
+    let feet = faces.filter_map(|face| Some((foot_inside(&face)?, face)));
+    feet.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))
 }
 
 /// The origin's projection onto the span of `face`, if it falls inside the face.

@@ -57,6 +57,12 @@ impl Solid {
         self.facets.iter().map(|facet| &facet.0)
     }
 
+    /// Its volume, or roughly so if it is not quite closed.
+    pub fn volume(&self) -> f64 {
+        let cone = |facet: &Facet| -facet.plane.distance(self.bounds.centre()) * polygon::area(&facet.corners) / 3.0;
+        self.facets().map(cone).sum()
+    }
+
     /// Whether the surface fills more than half of the view from `point`, seen from behind.
     pub fn contains(&self, point: DVec3) -> bool {
         let seen = |facet: &Facet| -> f64 {

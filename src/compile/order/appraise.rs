@@ -4,8 +4,8 @@ use glam::{DVec3, Vec3};
 
 use super::cell::{Cell, FixedOrder, Votes};
 use super::clashes::{Clash, Rival};
+use super::cost::{RUN_BYTES, SORT_BYTES, cut_bytes};
 use super::divide::{Branch, Division, Wish};
-use super::rigid::{RUN_BYTES, SORT_BYTES, cut_bytes};
 use crate::geometry::Plane;
 
 /// Planes are compared on at most this many clashes.
@@ -31,6 +31,15 @@ pub struct Appraisal {
     /// All that is still wrong on each side.
     pub left_over: f64,
     wishes: Vec<Wish>,
+}
+
+/// A cell parted by a plane.
+pub struct Parting {
+    pub plane: Plane,
+    pub cells: [Cell; 2],
+    /// Its bytes, and the clashes that it orders wrongly.
+    pub cost: f64,
+    pub cuts: usize,
 }
 
 /// What one rival, or one piece of it, costs in a branch: in clashes ordered wrongly, and in clashes left open.
@@ -133,8 +142,7 @@ impl<'a> Appraiser<'a> {
         appraisal
     }
 
-    /// The two cells that a plane leaves, what it really costs, and how many faces it cuts.
-    pub fn divide(&self, appraisal: &Appraisal) -> ([Cell; 2], f64, usize) {
+    pub fn divide(&self, appraisal: &Appraisal) -> Parting {
         let (cell, plane) = (self.cell, appraisal.plane);
         let division = Division::new(&cell.faces, &cell.graph, plane, cell.thickness, |face, _| appraisal.wishes[face]);
         let side_of = |point: Vec3| Branch::of_height(plane.distance(point.as_dvec3()));
@@ -174,6 +182,6 @@ impl<'a> Appraiser<'a> {
                 cell.thickness,
             )
         });
-        (cells, SORT_BYTES + bytes + wrong * cell.price, division.cuts().count())
+        Parting { plane, cells, cost: SORT_BYTES + bytes + wrong * cell.price, cuts: division.cuts().count() }
     }
 }

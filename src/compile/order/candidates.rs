@@ -8,53 +8,60 @@ use crate::geometry::separation::separating_plane;
 use crate::geometry::{Plane, Side};
 use crate::model::SubmodelId;
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    static V: std::sync::OnceLock<std::collections::HashMap<String, f64>> = std::sync::OnceLock::new();
-    *V.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect())
-        .get(name)
-        .unwrap_or(&default)
-}
+/// How many planes are guessed for each face of a knot, and at most for each plane that is wanted.
+const GUESSES_PER_FACE: usize = 12;
+const GUESSES_PER_WANTED: usize = 24;
+/// How many crossed faces a plane between two is turned to avoid.
+const DODGES: usize = 12;
 
 /// Up to `wanted` planes, the most promising first.
 pub fn promising_planes(faces: &[Face], graph: &Graph, wanted: usize, thickness: f64) -> Vec<Plane> {
     let mut random = fastrand::Rng::with_seed(faces.len() as u64);
-    let guesses = (faces.len() * tune("G1", 12.0) as usize).min(wanted * tune("G2", 24.0) as usize);
-    let mut planes = between_submodels(faces, thickness);
-    planes.extend(random.choose_multiple(faces.iter().map(|face| *face.plane()), guesses / 3));
+    let guesses = (faces.len() * GUESSES_PER_FACE).min(wanted * GUESSES_PER_WANTED);
+    let mut planes = random.choose_multiple(faces.iter().map(|face| *face.plane()), guesses / 3);
     planes.extend((0..guesses).filter_map(|_| through_an_edge(faces, graph, &mut random)));
+    let pairs = random.choose_multiple(graph.mutual_pairs(), wanted / 2);
+    planes.extend(pairs.into_iter().flat_map(|pair| between_pair(faces, pair, thickness)));
 
-    let everyone = graph.everyone();
-    let entanglement: Vec<f64> = (0..faces.len())
-        .map(|face| {
-            ((graph.under(face, everyone).count() + graph.over(face, everyone).count()) as f64).powf(tune("EP", 0.5))
-        })
-        .collect();
-    let crossing_weight = tune("CW", 2.0);
-    let mut rated: Vec<(f64, Plane)> = planes
-        .into_iter()
-        .map(|plane| (rating(faces, &entanglement, &plane, thickness, crossing_weight), plane))
-        .collect();
+    // A face with few rivals can usually cross a plane uncut, and matters little.
+    let rivals = |face| graph.under(face, graph.everyone()).count() + graph.over(face, graph.everyone()).count();
+    let weights: Vec<f64> = (0..faces.len()).map(|face| (rivals(face) as f64).sqrt()).collect();
+    let mut rated: Vec<(f64, Plane)> =
+        planes.into_iter().map(|plane| (rating(faces, &weights, &plane, thickness), plane)).collect();
     rated.sort_by(|a, b| a.0.total_cmp(&b.0));
     rated.dedup_by(|a, b| a.0 == b.0 && a.1.normal.dot(b.1.normal).abs() > 0.999);
     rated.into_iter().take(wanted).map(|(_, plane)| plane).collect()
 }
 
 /// Lower is better: few faces crossed, for how many it parts.
-fn rating(faces: &[Face], entanglement: &[f64], plane: &Plane, thickness: f64, crossing_weight: f64) -> f64 {
-    let [mut front, mut back, mut on, mut crossed] = [0.0; 4];
-    for (face, weight) in faces.iter().zip(entanglement) {
-        *match plane.side(face.points(), thickness) {
-            Side::Front => &mut front,
-            Side::Back => &mut back,
-            Side::On => &mut on,
-            Side::Both => &mut crossed,
-        } += weight;
+fn rating(faces: &[Face], weights: &[f64], plane: &Plane, thickness: f64) -> f64 {
+    let mut sums = [0.0; 4];
+    for (face, weight) in faces.iter().zip(weights) {
+        sums[plane.side(face.points(), thickness) as usize] += weight;
     }
-    crossing_weight * crossed - f64::min(front, back) - on
+    let sum = |side: Side| sums[side as usize];
+    2.0 * sum(Side::Both) - sum(Side::Front).min(sum(Side::Back)) - sum(Side::On)
+}
+
+/// Planes between two faces that hide each other. Each also clears one more of the faces that the last one crossed.
+fn between_pair(faces: &[Face], pair: [usize; 2], thickness: f64) -> Vec<Plane> {
+    let mut clouds = pair.map(|face| faces[face].points().to_vec());
+    let mut planes = Vec::new();
+    while planes.len() < DODGES
+        && let Some(plane) = separating_plane(&clouds[0], &clouds[1], thickness / 2.0)
+    {
+        planes.push(plane);
+        let spans = faces.iter().map(|face| (plane.span(face.points()), face));
+        let crossed = spans.filter(|&(span, _)| Side::of_span(span, thickness) == Side::Both);
+        let lopsidedness = |(least, greatest): (f64, f64)| (greatest + least).abs() / (greatest - least);
+        let Some((span, face)) = crossed.max_by(|a, b| lopsidedness(a.0).total_cmp(&lopsidedness(b.0))) else { break };
+        clouds[usize::from(span.0 + span.1 < 0.0)].extend(face.points());
+    }
+    planes
 }
 
 /// The widest-margin plane between each submodel and each other, where there is one.
-fn between_submodels(faces: &[Face], thickness: f64) -> Vec<Plane> {
+pub fn between_submodels(faces: &[Face], thickness: f64) -> Vec<Plane> {
     let mut submodels: Vec<SubmodelId> = faces.iter().map(|face| face.style.submodel).collect();
     submodels.sort_unstable();
     submodels.dedup();

@@ -87,7 +87,7 @@ impl Cell {
             }
         }
         let owners: Vec<_> =
-            self.faces.iter().map(|face| face.style.submodel).chain(self.blocks.iter().map(|b| b.1)).collect();
+            self.faces.iter().map(|face| face.style.lane()).chain(self.blocks.iter().map(|b| (b.1, false))).collect();
         let knots = runs::in_few_runs(&owners, &graph).into_iter();
         let knots = knots.map(|knot| knot.into_iter().map(|number| self.rival(number)).collect()).collect();
         FixedOrder { knots, cost: f64::from(wrong) * self.price, overruled, votes }

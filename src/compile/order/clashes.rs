@@ -49,7 +49,7 @@ impl Scene<'_> {
     pub fn posed(&self, block: &Block, stance: usize) -> impl Iterator<Item = Facet> {
         let places: Vec<_> =
             self.motion.skeleton.ids().map(|id| self.motion.relative(id, self.frame, stance)).collect();
-        faces_in(&block.nodes).map(move |face| {
+        faces_in(&block.nodes).filter(|face| !face.style.early).map(move |face| {
             let place = &places[face.style.submodel.index()];
             let corners = face.points().iter().map(|&point| place.transform_point3(point)).collect();
             Facet { corners, plane: face.plane().moved(place) }
@@ -63,7 +63,7 @@ impl Scene<'_> {
         let keys = stances.min(Motion::KEY_STANCES);
         let by_stance = (0..stances).into_par_iter().map(|stance| {
             // The game dwells in its poses, and passes quickly between them.
-            let share = if stance < keys { 0.7 / keys as f64 } else { 0.3 / (stances - keys) as f64 };
+            let share = if stance < keys { 0.8 / keys as f64 } else { 0.2 / (stances - keys) as f64 };
             self.clashes_in(stance, (EYES as f64 * share).ceil() as usize, radius, slack)
         });
         let (clashes, hits): (Vec<Vec<Clash>>, Vec<usize>) = by_stance.unzip();
@@ -71,8 +71,8 @@ impl Scene<'_> {
     }
 
     fn clashes_in(&self, stance: usize, eyes: usize, radius: f64, slack: f64) -> (Vec<Clash>, usize) {
-        let mut facets: Vec<(Rival, Facet)> =
-            (0..).map(Rival::Face).zip(self.faces.iter().map(|f| f.facet.clone())).collect();
+        let faces = (0..).map(Rival::Face).zip(self.faces).filter(|(_, face)| !face.style.early);
+        let mut facets: Vec<(Rival, Facet)> = faces.map(|(rival, face)| (rival, face.facet.clone())).collect();
         for (rival, block) in (0..).map(Rival::Block).zip(self.blocks) {
             facets.extend(self.posed(block, stance).map(|facet| (rival, facet)));
         }

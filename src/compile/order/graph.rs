@@ -100,6 +100,13 @@ impl Graph {
         words.map(|((under, over), among)| (under & over & among).count_ones() as usize).sum()
     }
 
+    /// Each pair that hide each other, once.
+    pub fn mutual_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        let partners =
+            |face| ones(self.hides.row(face), self.hidden_by.row(face)).take_while(move |&other| other < face);
+        self.everyone.ones().flat_map(move |face| partners(face).map(move |other| [face, other]))
+    }
+
     /// Whether a chain of faces, each hiding the next, leads from `top` to `under`.
     pub fn reaches(&self, top: usize, under: usize) -> bool {
         let (mut unseen, mut pending) = (self.everyone.clone(), vec![top]);

@@ -6,8 +6,8 @@
 
 use glam::DVec3;
 
-use super::candidates::tune;
 use super::clashes::{Block, Scene};
+use super::early;
 use super::moving::{self, Stakes};
 use super::rigid::Sorter;
 use crate::compile::face::{Face, Node, area_of, faces_in, points_of};
@@ -31,7 +31,8 @@ pub fn order(
 ) -> Result<Vec<Node>, CompileError> {
     let tolerance = robot.tolerance();
     let sorter = Sorter::new(tolerance.flat, faces.iter().map(Vec::len).sum(), progress);
-    let worth_per_area = tune("WORTH", 1.0) * 100.0 * bytes_per_percent / area_of(faces.iter().flatten());
+    let worth_per_area = 100.0 * bytes_per_percent / area_of(faces.iter().flatten());
+    let faces = &early::mark(faces, motion, worth_per_area, &tolerance);
     Hanger { robot, faces, motion, tolerance, sorter, worth_per_area, problems }.hang(SubmodelId::ROOT)
 }
 
@@ -56,7 +57,7 @@ impl Hanger<'_> {
         let own = self.cloud(parent, parent);
         let children =
             self.motion.skeleton.children(parent).map(|id| Child { id, cloud: self.block_cloud(id, parent) });
-        let mut unsplit: Vec<Child> = children.filter(|child| !child.cloud.is_empty()).collect();
+        let mut unsplit: Vec<Child> = children.collect();
         let mut planes: Vec<(SubmodelId, Plane)> = Vec::new();
         while let Some((index, plane)) = self.next_plane(&own, &unsplit) {
             let child = unsplit.remove(index);
@@ -81,7 +82,8 @@ impl Hanger<'_> {
     }
 
     fn cloud(&self, part: SubmodelId, frame: SubmodelId) -> Vec<DVec3> {
-        let mut points: Vec<DVec3> = points_of(&self.faces[part.index()]).collect();
+        let mut points: Vec<DVec3> =
+            points_of(self.faces[part.index()].iter().filter(|face| !face.style.early)).collect();
         points.sort_unstable_by_key(|point| point.to_array().map(f64::to_bits));
         points.dedup();
         let places = self.motion.sweep(part, frame);

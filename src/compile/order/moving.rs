@@ -7,11 +7,11 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::appraise::{Appraisal, Appraiser};
-use super::candidates::tune;
-use super::cell::Cell;
+use super::appraise::{Appraisal, Appraiser, Parting};
+use super::cell::{Cell, FixedOrder};
 use super::clashes::{Block, Clash, Rival, Scene};
-use super::rigid::{SORT_BYTES, Sorter};
+use super::cost::SORT_BYTES;
+use super::rigid::Sorter;
 use crate::compile::CompileError;
 use crate::compile::face::{Face, Node, points_of};
 use crate::compile::motion::Motion;
@@ -20,6 +20,8 @@ use crate::geometry::sight::random_direction;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Plane};
 
+/// The share of what a plane leaves wrong that later planes are assumed not to mend. The second is a last resort.
+const PESSIMISMS: [f64; 2] = [0.4, 1.0];
 const MAX_DEPTH: usize = 16;
 /// Candidates of each sort, for each plane.
 const CANDIDATES: usize = 40;
@@ -51,7 +53,6 @@ struct Search<'a> {
     /// By block, its faces in each key stance.
     shapes: Vec<Vec<Facet>>,
     radius: f64,
-    pessimism: f64,
     sorter: &'a Sorter<'a>,
 }
 
@@ -62,7 +63,7 @@ pub fn order(scene: &Scene, stakes: Stakes, sorter: &Sorter) -> Result<Vec<Node>
         scene.blocks.iter().map(|block| (0..keys).flat_map(|stance| scene.posed(block, stance)).collect()).collect();
     let blocks = scene.blocks.iter().map(|block| block.child).enumerate().collect();
     let cell = Cell::new(scene.faces.to_vec(), blocks, clashes, stakes.worth / covered.max(1) as f64, sorter.thickness);
-    let search = Search { shapes, radius: stakes.radius, pessimism: tune("PESS", 0.3), sorter };
+    let search = Search { shapes, radius: stakes.radius, sorter };
     realise(search.plan(&cell, 0)?.0, scene.blocks, sorter)
 }
 
@@ -88,23 +89,14 @@ impl Search<'_> {
     fn plan(&self, cell: &Cell, depth: usize) -> Result<(Plan, f64), CompileError> {
         self.sorter.account(0, 0)?;
         let order = cell.fixed_order();
-        if order.cost > 2.0 * SORT_BYTES && depth < MAX_DEPTH {
-            let contested = cell.contested(&order);
-            // A plane that looks poor when later ones are counted on may still beat doing nothing.
-            for pessimism in [self.pessimism, 1.0] {
-                let appraiser = Appraiser::new(cell, &order, pessimism);
-                let Some(best) = self.best_plane(cell, &appraiser, &contested, order.cost) else { continue };
-                let ([front, back], cost, cuts) = appraiser.divide(&best);
-                if cost >= order.cost {
-                    continue;
-                }
-                let (front, back) = rayon::join(|| self.plan(&front, depth + 1), || self.plan(&back, depth + 1));
-                let ((front, front_cost), (back, back_cost)) = (front?, back?);
-                let cost = cost + front_cost + back_cost;
-                if cost < order.cost {
-                    return Ok((Plan::Sort { plane: best.plane, branches: Box::new([front, back]), cuts }, cost));
-                }
-                break;
+        if depth < MAX_DEPTH
+            && let Some(Parting { plane, cells: [front, back], cost, cuts }) = self.parting(cell, &order)
+        {
+            let (front, back) = rayon::join(|| self.plan(&front, depth + 1), || self.plan(&back, depth + 1));
+            let ((front, front_cost), (back, back_cost)) = (front?, back?);
+            let cost = cost + front_cost + back_cost;
+            if cost < order.cost {
+                return Ok((Plan::Sort { plane, branches: Box::new([front, back]), cuts }, cost));
             }
         }
         let mut turns = Vec::new();
@@ -118,9 +110,19 @@ impl Search<'_> {
         Ok((Plan::Fixed(turns), order.cost))
     }
 
+    /// A plane that costs less by itself than the fixed order does.
+    fn parting(&self, cell: &Cell, order: &FixedOrder) -> Option<Parting> {
+        let contested = (order.cost > 2.0 * SORT_BYTES).then(|| cell.contested(order))?;
+        PESSIMISMS.into_iter().find_map(|pessimism| {
+            let appraiser = Appraiser::new(cell, order, pessimism);
+            let best = self.best_plane(cell, &appraiser, &contested, order.cost)?;
+            Some(appraiser.divide(&best)).filter(|parting| parting.cost < order.cost)
+        })
+    }
+
     fn best_plane(&self, cell: &Cell, appraiser: &Appraiser, contested: &[Clash], at_stake: f64) -> Option<Appraisal> {
         let idle = appraiser.idle();
-        let helps = |appraisal: &Appraisal| appraisal.left_over < idle - (SORT_BYTES).min(at_stake / 4.0);
+        let helps = |appraisal: &Appraisal| appraisal.left_over < idle - SORT_BYTES.min(at_stake / 4.0);
         let mut random = fastrand::Rng::with_seed(contested.len() as u64);
         let candidates = self.candidates(cell, contested, &mut random).into_par_iter();
         let mut appraised: Vec<(Appraisal, DVec3)> =
@@ -130,7 +132,7 @@ impl Search<'_> {
         appraised.truncate(FINALISTS);
         let nudged = appraised.into_par_iter().enumerate().map(|(seed, (mut best, near))| {
             let mut random = fastrand::Rng::with_seed(seed as u64);
-            for _ in 0..tune("NUDGES", NUDGES as f64) as usize {
+            for _ in 0..NUDGES {
                 let size = 0.3 * 0.03f64.powf(random.f64());
                 let tilt = if random.bool() { size } else { 0.0 };
                 let normal = (best.plane.normal + random_direction(&mut random) * tilt).normalize();
@@ -152,7 +154,7 @@ impl Search<'_> {
             shape(block).iter().flat_map(|facet| facet.corners.iter().copied()).collect()
         };
         let mut planes = Vec::new();
-        for round in 0..tune("CAND", CANDIDATES as f64) as usize {
+        for round in 0..CANDIDATES {
             let Some(clash) = random.choice(contested) else { break };
             let (on_block, on_rival) = (clash.on_block.as_dvec3(), clash.on_rival.as_dvec3());
             let near = on_block.midpoint(on_rival);

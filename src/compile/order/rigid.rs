@@ -2,37 +2,50 @@
 //!
 //! Where the graph of which face can hide which has no cycle, one fixed order is right from every eye. So a plane is
 //! spent only on a *knot*, a group of faces that hide each other in a cycle, and each side is then ordered afresh.
-//! Planes are chosen by the bytes that they cost now, plus an estimate for the knots that they leave.
+//! Every plane gives a right order; the search is only for few bytes. Planes are ranked by a guess at their cost, and
+//! the best few are *rehearsed*: carried through quickly to the end, to see what they really cost.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
-use super::candidates::{promising_planes, tune};
+use super::candidates;
 use super::divide::{Branch, Division, Wish};
 use super::graph::Graph;
-use super::runs;
+use super::{cost, runs};
 use crate::compile::CompileError;
-use crate::compile::face::{Face, Node};
-use crate::format::model_data::Record;
-use crate::model::{Paint, limits};
+use crate::compile::face::{Face, Lane, Node};
+use crate::geometry::Plane;
+use crate::model::limits;
 use crate::report::Progress;
 
-/// A sort record and the ends of its two branches.
-pub const SORT_BYTES: f64 = 36.0;
-/// A call into a submodel, and the same again for its debris.
-pub const RUN_BYTES: f64 = 56.0;
 /// Each cut makes about one new point, so with this many the model is far past the limit.
 const HOPELESS_CUTS: usize = 2 * limits::POINTS;
+/// How many planes are tried on each knot, with full care and in a rehearsal.
+const TRIALS: usize = 48;
+const REHEARSAL_TRIALS: usize = 12;
+/// How many of the best are then rehearsed.
+const KNOT_REHEARSALS: usize = 6;
+const SUBMODEL_REHEARSALS: usize = 4;
+/// For larger knots a rehearsal takes long, and foretells little.
+const LARGEST_REHEARSED_KNOT: usize = 150;
 
-/// What cutting a face adds: a record, two corners on each piece, and the new points.
-pub fn cut_bytes(face: &Face) -> f64 {
-    (Record::polygon_size(3, matches!(face.style.paint, Paint::Texture(_))) + 24) as f64
-}
+type Ordered = Result<Vec<Node>, CompileError>;
 
 pub fn graph_of(faces: &[Face], thickness: f64) -> Graph {
     Graph::of(&faces.iter().map(|face| &face.facet).collect::<Vec<_>>(), thickness)
+}
+
+fn lanes(faces: &[Face]) -> Vec<Lane> {
+    faces.iter().map(|face| face.style.lane()).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Care {
+    /// This order may be kept, and counts towards progress.
+    Full,
+    /// A quick order, made to see what a plane above it leads to.
+    Rehearsal,
 }
 
 pub struct Sorter<'a> {
@@ -56,60 +69,131 @@ impl<'a> Sorter<'a> {
         if cuts > HOPELESS_CUTS { Err(CompileError::TooTangled) } else { Ok(()) }
     }
 
-    pub fn order(&self, faces: Vec<Face>) -> Result<Vec<Node>, CompileError> {
-        let graph = graph_of(&faces, self.thickness);
-        let knots = runs::in_few_runs(&faces.iter().map(|face| face.style.submodel).collect::<Vec<_>>(), &graph);
-        self.account(0, knots.iter().filter(|knot| knot.len() == 1).count())?;
-        let ordered = knots.par_iter().map(|knot| match knot[..] {
-            [single] => Ok(vec![Node::Face(faces[single].clone())]),
-            _ => self.untie(knot.iter().map(|&index| faces[index].clone()).collect()),
-        });
-        Ok(ordered.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    pub fn order(&self, faces: Vec<Face>) -> Ordered {
+        self.by_submodels(&faces, Care::Full)
     }
 
-    fn untie(&self, faces: Vec<Face>) -> Result<Vec<Node>, CompileError> {
-        let graph = graph_of(&faces, self.thickness);
-        let division = self.best_division(&faces, &graph);
-        self.account(division.cuts().count(), 0)?;
-        let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));
-        let (front, back) = rayon::join(|| self.order(front), || self.order(back));
-        Ok(Node::sort(division.plane, front?, back?))
+    /// Keeps each submodel's faces together where it can, since each change of submodel costs calls.
+    fn by_submodels(&self, faces: &[Face], care: Care) -> Ordered {
+        let (owners, mut graph) = (lanes(faces), graph_of(faces, self.thickness));
+        if owners.iter().all(|owner| *owner == owners[0]) {
+            return self.by_knots(faces, &graph, care);
+        }
+        for (face, owner) in owners.iter().enumerate() {
+            let first = owners.iter().position(|other| other == owner).unwrap_or(face);
+            graph.set(face, first, true);
+            graph.set(first, face, true);
+        }
+        let groups = runs::in_few_runs(&owners, &graph);
+        each(&groups, faces, |group| self.part_submodels(group, care))
     }
 
-    fn best_division<'f>(&self, faces: &'f [Face], graph: &Graph) -> Division<'f> {
-        let planes = promising_planes(faces, graph, tune("TRIALS", 48.0) as usize, self.thickness);
-        let trials = planes.into_par_iter().filter_map(|plane| {
-            let division = Division::new(faces, graph, plane, self.thickness, |_, mostly| Wish::Either(mostly));
-            Some((estimated_bytes(faces, graph, &division)?, division))
-        });
-        // Cutting everything along one face's own plane always frees that face.
-        let sure = || Division::new(faces, graph, *faces[0].plane(), self.thickness, |_, _| Wish::Cut);
-        trials.min_by(|a, b| a.0.total_cmp(&b.0)).map_or_else(sure, |(_, division)| division)
+    /// Orders submodels that hide each other: face by face, or with a plane first if that is cheaper.
+    fn part_submodels(&self, faces: &[Face], care: Care) -> Ordered {
+        let graph = graph_of(faces, self.thickness);
+        let tangled = cost::tangled_pairs(faces, &graph, graph.everyone());
+        if tangled == 0 {
+            return self.by_knots(faces, &graph, care);
+        }
+        let mut planes = candidates::between_submodels(faces, self.thickness);
+        if care == Care::Full {
+            planes.extend(candidates::promising_planes(faces, &graph, TRIALS, self.thickness));
+        }
+        let divisions =
+            self.ranked(faces, &graph, planes, |division| cost::for_submodels(faces, &graph, division, tangled));
+        if care == Care::Rehearsal {
+            return divisions.first().map_or_else(|| self.by_knots(faces, &graph, care), |best| self.sort(best, care));
+        }
+        let options: Vec<Option<&Division>> =
+            divisions.iter().take(SUBMODEL_REHEARSALS).map(Some).chain([None]).collect();
+        rehearsed(&options, |option, care| match option {
+            Some(division) => self.sort(division, care),
+            None => self.by_knots(faces, &graph, care),
+        })
     }
-}
 
-/// The bytes that a division costs now and later, unless it leaves a knot as large as before.
-fn estimated_bytes(faces: &[Face], graph: &Graph, division: &Division) -> Option<f64> {
-    let mut bytes: f64 = division.cuts().map(|index| cut_bytes(&faces[index])).sum();
-    let mut submodels = [0u32; 2];
-    for branch in Branch::BOTH {
-        let (members, graph) = (division.members(branch), division.graph(graph, branch));
-        submodels[branch as usize] = members.ones().fold(0, |set, index| set | 1 << faces[index].style.submodel.0);
-        for knot in graph.knots(members).iter().filter(|knot| knot.len() > 1) {
-            if knot.len() == faces.len() {
-                return None;
-            }
-            bytes += knot_bytes(&graph, knot);
+    fn by_knots(&self, faces: &[Face], graph: &Graph, care: Care) -> Ordered {
+        let knots = runs::in_few_runs(&lanes(faces), graph);
+        if care == Care::Full {
+            self.account(0, knots.iter().filter(|knot| knot.len() == 1).count())?;
+        }
+        each(&knots, faces, |knot| match knot {
+            [single] => Ok(vec![Node::Face(single.clone())]),
+            _ => self.untie(knot, care),
+        })
+    }
+
+    fn untie(&self, faces: &[Face], care: Care) -> Ordered {
+        self.progress.check()?;
+        let graph = graph_of(faces, self.thickness);
+        let trials = if care == Care::Full { TRIALS } else { REHEARSAL_TRIALS };
+        let planes = candidates::promising_planes(faces, &graph, trials, self.thickness);
+        let divisions = self.ranked(faces, &graph, planes, |division| cost::for_knot(faces, &graph, division));
+        match &divisions[..] {
+            // Cutting everything along one face's own plane always frees that face.
+            [] => self.sort(&Division::new(faces, &graph, *faces[0].plane(), self.thickness, |_, _| Wish::Cut), care),
+            [best, ..] if care == Care::Rehearsal || faces.len() > LARGEST_REHEARSED_KNOT => self.sort(best, care),
+            all => rehearsed(&all[..all.len().min(KNOT_REHEARSALS)], |division, care| self.sort(division, care)),
         }
     }
-    Some(bytes + tune("RB", 1.0) * RUN_BYTES * f64::from((submodels[0] & submodels[1]).count_ones()))
+
+    /// The divisions by those of `planes` that have an estimate, the cheapest first.
+    fn ranked<'f>(
+        &self,
+        faces: &'f [Face],
+        graph: &Graph,
+        planes: Vec<Plane>,
+        estimate: impl Fn(&Division) -> Option<f64> + Sync,
+    ) -> Vec<Division<'f>> {
+        let trials = planes.into_par_iter().filter_map(|plane| {
+            let division = Division::new(faces, graph, plane, self.thickness, |_, mostly| Wish::Either(mostly));
+            Some((estimate(&division)?, division))
+        });
+        let mut trials: Vec<(f64, Division)> = trials.collect();
+        trials.sort_by(|a, b| a.0.total_cmp(&b.0));
+        trials.dedup_by(|a, b| a.0 == b.0);
+        trials.into_iter().map(|(_, division)| division).collect()
+    }
+
+    fn sort(&self, division: &Division, care: Care) -> Ordered {
+        if care == Care::Full {
+            self.account(division.cuts().count(), 0)?;
+        }
+        let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));
+        let hides = |tops: &[Face], unders: &[Face]| {
+            tops.iter().any(|top| unders.iter().any(|under| top.facet.can_hide(&under.facet, self.thickness)))
+        };
+        let ways = [hides(&front, &back), hides(&back, &front)];
+        let (front, back) = rayon::join(|| self.by_submodels(&front, care), || self.by_submodels(&back, care));
+        // Sometimes the cuts alone untie a knot.
+        Ok(match ways {
+            [true, true] => Node::sort(division.plane, front?, back?),
+            [false, _] => [front?, back?].concat(),
+            [true, false] => [back?, front?].concat(),
+        })
+    }
 }
 
-/// A guess at what untying a knot will cost. Pairs that hide each other are what forces planes and cuts.
-fn knot_bytes(graph: &Graph, knot: &[usize]) -> f64 {
-    let mut members = FixedBitSet::with_capacity(graph.everyone().len());
-    members.extend(knot.iter().copied());
-    let mutual: f64 = knot.iter().map(|&face| (graph.mutual_count(face, &members) as f64).sqrt()).sum();
-    let size = knot.len() as f64;
-    SORT_BYTES + tune("KA", 3.0) * size * size.log2() + tune("KB", 6.0) * mutual
+/// Orders each group of faces, and runs the results together.
+fn each(groups: &[Vec<usize>], faces: &[Face], order: impl Fn(&[Face]) -> Ordered + Sync) -> Ordered {
+    let ordered =
+        groups.par_iter().map(|group| order(&group.iter().map(|&face| faces[face].clone()).collect::<Vec<_>>()));
+    Ok(ordered.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+/// Rehearses each option, and carries out the best with full care. The rehearsal is kept if it was better still.
+fn rehearsed<T: Sync>(options: &[T], carry_out: impl Fn(&T, Care) -> Ordered + Sync) -> Ordered {
+    if let [only] = options {
+        return carry_out(only, Care::Full);
+    }
+    let rehearsals = options.par_iter().map(|option| {
+        let nodes = carry_out(option, Care::Rehearsal)?;
+        Ok((cost::tree_bytes(&nodes), nodes, option))
+    });
+    let rehearsals = rehearsals.collect::<Result<Vec<_>, CompileError>>()?;
+    let Some((bytes, rehearsal, best)) = rehearsals.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return Ok(Vec::new());
+    };
+    let careful = carry_out(best, Care::Full)?;
+    Ok(if cost::tree_bytes(&careful) <= bytes { careful } else { rehearsal })
 }

@@ -56,8 +56,8 @@ pub fn trim(
         progress.report("Trimming", rank as f32 / ranking.len() as f32)?;
         let (lumps, result) = (&mut parts[id.index()], &mut results[id.index()]);
         let (rigid, moving): (Vec<&Cutter>, Vec<&Cutter>) =
-            cutters.iter().partition(|c| motion.are_rigid(id, c.submodel));
-        for cutter in moving.into_iter().filter(|cutter| motion.is_known(id, cutter.submodel)) {
+            cutters.iter().filter(|c| motion.is_known(id, c.submodel)).partition(|c| motion.are_rigid(id, c.submodel));
+        for cutter in moving {
             let places = motion.sweep(cutter.submodel, id);
             let removed = lumps.iter_mut().map(|lump| swept::trim(lump, &cutter.solid, &places, tolerance)).sum();
             result.note_removal(removed, cutter.submodel);

@@ -2,8 +2,9 @@
 //!
 //! A submodel whose polygons lie together gets the game's usual *body*: its point list, then its polygons, which
 //! serves both the whole model and debris. One whose polygons are scattered among those of others has its points
-//! defined ahead, and a second skeleton for debris that jumps to the same polygon records. They are never copied,
-//! because DOS Descent 2 rewrites flat colours in place on its one walk from the start.
+//! defined in a *prelude*, and a second skeleton for debris that jumps to the same polygon records. They are never
+//! copied, because DOS Descent 2 rewrites flat colours in place on its one walk from the start. The prelude also
+//! paints the early faces, which keep their places in the order only as debris.
 
 use glam::DVec3;
 
@@ -16,7 +17,10 @@ use crate::model::{FixVec, Skeleton, SubmodelId};
 
 /// A step in some submodel's frame.
 enum Op {
-    Draw(Vec<Record>),
+    Draw {
+        records: Vec<Record>,
+        early: bool,
+    },
     /// `near` is a point on the plane among its faces: the rounded normal is truest there.
     Sort {
         plane: Plane,
@@ -24,16 +28,25 @@ enum Op {
         branches: [Vec<Op>; 2],
     },
     Call(SubmodelId, Vec<Op>),
-    /// A stretch with no calls, all of one submodel, that has become a sequence.
-    Run(SubmodelId, SequenceId),
+    /// A stretch of one submodel that has become a sequence.
+    Run {
+        owner: SubmodelId,
+        sequence: SequenceId,
+        early: bool,
+    },
 }
 
 impl Op {
-    fn has_call(&self) -> bool {
+    /// If it could be part of a run, whether that would be an early one.
+    fn kind_of_run(&self) -> Option<bool> {
         match self {
-            Self::Draw(_) | Self::Run(..) => false,
-            Self::Sort { branches, .. } => branches.iter().flatten().any(Self::has_call),
-            Self::Call(..) => true,
+            Self::Draw { early, .. } | Self::Run { early, .. } => Some(*early),
+            Self::Sort { branches, .. } => {
+                let mut kinds = branches.iter().flatten().map(Self::kind_of_run);
+                let first = kinds.next()?;
+                first.filter(|_| kinds.all(|kind| kind == first))
+            }
+            Self::Call(..) => None,
         }
     }
 }
@@ -45,9 +58,10 @@ pub struct Framer<'a> {
     /// The records of each face, in the order of the tree.
     records: std::vec::IntoIter<Vec<Record>>,
     sequences: Sequences,
-    /// By submodel.
-    calls: Vec<usize>,
-    runs: Vec<usize>,
+    /// By submodel, whether each of its runs is early.
+    runs: Vec<Vec<bool>>,
+    /// By submodel, what runs its early faces.
+    early_runs: Vec<Vec<Item>>,
 }
 
 impl<'a> Framer<'a> {
@@ -57,8 +71,16 @@ impl<'a> Framer<'a> {
         lists: &'a [PointList],
         records: Vec<Vec<Record>>,
     ) -> Self {
-        let (records, none) = (records.into_iter(), vec![0; lists.len()]);
-        Self { skeleton, offsets, lists, records, sequences: Sequences::default(), calls: none.clone(), runs: none }
+        let (runs, early_runs) = (vec![Vec::new(); lists.len()], vec![Vec::new(); lists.len()]);
+        Self {
+            skeleton,
+            offsets,
+            lists,
+            records: records.into_iter(),
+            sequences: Sequences::default(),
+            runs,
+            early_runs,
+        }
     }
 
     /// The sequences, the one that draws the whole model, and those that draw each submodel alone.
@@ -67,11 +89,11 @@ impl<'a> Framer<'a> {
         self.count_runs(&ops, SubmodelId::ROOT);
         self.gather_runs(&mut ops, SubmodelId::ROOT);
 
-        let mut main = self.points_ahead(SubmodelId::ROOT);
+        let mut main = self.prelude(SubmodelId::ROOT);
         main.extend(self.items(&ops, SubmodelId::ROOT));
         let main = self.sequences.add(main);
         let entries = self.skeleton.ids().map(|id| {
-            let mut items = if self.has_body(id) { Vec::new() } else { vec![self.point_list(id)] };
+            let mut items = Vec::from_iter((!self.has_body(id)).then(|| self.point_list(id)));
             items.extend(self.debris(&ops, id));
             self.sequences.add(items)
         });
@@ -94,10 +116,11 @@ impl<'a> Framer<'a> {
             ops.push(match (self.home(node, frame), node) {
                 (Some(child), _) => {
                     taken = rest.iter().take_while(|node| self.home(node, frame) == Some(child)).count();
-                    self.calls[child.index()] += 1;
                     Op::Call(child, self.ops(&rest[..taken], child))
                 }
-                (None, Node::Face(_)) => Op::Draw(self.records.next().unwrap_or_default()),
+                (None, Node::Face(face)) => {
+                    Op::Draw { records: self.records.next().unwrap_or_default(), early: face.style.early }
+                }
                 (None, Node::Sort { plane, front, back }) => {
                     let near = plane.project(points_of(faces_in(&rest[..1])).collect::<Bounds>().centre());
                     Op::Sort { plane: *plane, near, branches: [self.ops(front, frame), self.ops(back, frame)] }
@@ -109,30 +132,32 @@ impl<'a> Framer<'a> {
     }
 
     fn count_runs(&mut self, ops: &[Op], frame: SubmodelId) {
-        for stretch in ops.chunk_by(|a, b| !a.has_call() && !b.has_call()) {
-            match &stretch[0] {
-                op if !op.has_call() => self.runs[frame.index()] += 1,
-                Op::Sort { branches, .. } => branches.iter().for_each(|branch| self.count_runs(branch, frame)),
-                Op::Call(child, inner) => self.count_runs(inner, *child),
-                Op::Draw(_) | Op::Run(..) => {}
+        for stretch in ops.chunk_by(|a, b| a.kind_of_run().is_some() && a.kind_of_run() == b.kind_of_run()) {
+            match (stretch[0].kind_of_run(), &stretch[0]) {
+                (Some(early), _) => self.runs[frame.index()].push(early),
+                (None, Op::Sort { branches, .. }) => branches.iter().for_each(|branch| self.count_runs(branch, frame)),
+                (None, Op::Call(child, inner)) => self.count_runs(inner, *child),
+                (None, Op::Draw { .. } | Op::Run { .. }) => {}
             }
         }
     }
 
     fn has_body(&self, id: SubmodelId) -> bool {
-        self.runs[id.index()] == 1
+        self.runs[id.index()] == [false]
     }
 
-    /// Replaces each longest stretch without calls by a run.
+    /// Replaces each longest stretch that can be a run by one.
     fn gather_runs(&mut self, ops: &mut Vec<Op>, frame: SubmodelId) {
         let mut rest = std::mem::take(ops).into_iter().peekable();
         while let Some(mut op) = rest.next() {
-            if !op.has_call() {
-                let stretch: Vec<Op> =
-                    [op].into_iter().chain(std::iter::from_fn(|| rest.next_if(|op| !op.has_call()))).collect();
+            if let Some(early) = op.kind_of_run() {
+                let more = std::iter::from_fn(|| rest.next_if(|op| op.kind_of_run() == Some(early)));
+                let stretch: Vec<Op> = [op].into_iter().chain(more).collect();
                 let mut items = Vec::from_iter(self.has_body(frame).then(|| self.point_list(frame)));
                 items.extend(self.items(&stretch, frame));
-                op = Op::Run(frame, self.sequences.add(items));
+                let sequence = self.sequences.add(items);
+                self.early_runs[frame.index()].extend(early.then(|| Item::run(sequence)));
+                op = Op::Run { owner: frame, sequence, early };
             } else if let Op::Sort { branches, .. } = &mut op {
                 branches.iter_mut().for_each(|branch| self.gather_runs(branch, frame));
             } else if let Op::Call(child, inner) = &mut op {
@@ -147,42 +172,42 @@ impl<'a> Framer<'a> {
         Item::plain(Record::Points { first: list.first_slot as u16, points: list.points.clone() })
     }
 
-    /// What defines the points of a scattered submodel, and of those below it that are called more than once.
-    fn points_ahead(&mut self, id: SubmodelId) -> Vec<Item> {
+    fn prelude(&mut self, id: SubmodelId) -> Vec<Item> {
         let mut items = Vec::from_iter((!self.has_body(id)).then(|| self.point_list(id)));
+        items.append(&mut self.early_runs[id.index()]);
         for child in self.skeleton.children(id) {
-            if self.calls[child.index()] != 1 {
-                let inner = self.points_ahead(child);
-                items.extend((!inner.is_empty()).then(|| self.call(child, inner)));
-            }
+            let inner = self.prelude(child);
+            items.extend(self.call(child, inner));
         }
         items
     }
 
-    fn call(&mut self, child: SubmodelId, items: Vec<Item>) -> Item {
-        Item::call(child.0 as u16, self.offsets[child.index()], self.sequences.add(items))
+    fn call(&mut self, child: SubmodelId, items: Vec<Item>) -> Option<Item> {
+        (!items.is_empty()).then(|| Item::call(child.0 as u16, self.offsets[child.index()], self.sequences.add(items)))
     }
 
-    fn sort(&mut self, plane: &Plane, near: DVec3, frame: SubmodelId, branches: [Vec<Item>; 2]) -> Item {
+    fn sort(&mut self, plane: &Plane, near: DVec3, frame: SubmodelId, branches: [Vec<Item>; 2]) -> Vec<Item> {
+        if branches.iter().any(Vec::is_empty) {
+            return branches.concat();
+        }
         let [front, back] = branches.map(|items| self.sequences.add(items));
-        Item::sort(FixVec::nearest(plane.normal), self.lists[frame.index()].local(near), front, back)
+        vec![Item::sort(FixVec::nearest(plane.normal), self.lists[frame.index()].local(near), front, back)]
     }
 
+    /// What draws `ops` as part of the whole model.
     fn items(&mut self, ops: &[Op], frame: SubmodelId) -> Vec<Item> {
         let mut items = Vec::new();
         for op in ops {
             match op {
-                Op::Draw(records) => items.extend(records.iter().cloned().map(Item::plain)),
-                Op::Run(_, run) => items.push(Item::run(*run)),
+                Op::Draw { records, .. } => items.extend(records.iter().cloned().map(Item::plain)),
+                Op::Run { sequence, early, .. } => items.extend((!early).then(|| Item::run(*sequence))),
                 Op::Sort { plane, near, branches } => {
                     let branches = branches.each_ref().map(|branch| self.items(branch, frame));
-                    items.push(self.sort(plane, *near, frame, branches));
+                    items.extend(self.sort(plane, *near, frame, branches));
                 }
                 Op::Call(child, inner) => {
-                    let mut called =
-                        if self.calls[child.index()] == 1 { self.points_ahead(*child) } else { Vec::new() };
-                    called.extend(self.items(inner, *child));
-                    items.push(self.call(*child, called));
+                    let called = self.items(inner, *child);
+                    items.extend(self.call(*child, called));
                 }
             }
         }
@@ -194,16 +219,12 @@ impl<'a> Framer<'a> {
         let mut items = Vec::new();
         for op in ops {
             match op {
-                Op::Run(owner, run) if *owner == id => items.push(Item::run(*run)),
-                Op::Run(..) | Op::Draw(_) => {}
+                Op::Run { owner, sequence, .. } if *owner == id => items.push(Item::run(*sequence)),
+                Op::Run { .. } | Op::Draw { .. } => {}
                 Op::Call(_, inner) => items.extend(self.debris(inner, id)),
                 Op::Sort { plane, near, branches } => {
                     let branches = branches.each_ref().map(|branch| self.debris(branch, id));
-                    if branches.iter().any(Vec::is_empty) {
-                        items.extend(branches.into_iter().flatten());
-                    } else {
-                        items.push(self.sort(plane, *near, id, branches));
-                    }
+                    items.extend(self.sort(plane, *near, id, branches));
                 }
             }
         }

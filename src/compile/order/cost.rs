@@ -1,0 +1,97 @@
+//! What orders cost in bytes of model data: measured for a finished tree, and guessed for a division.
+
+use fixedbitset::FixedBitSet;
+
+use super::divide::{Branch, Division};
+use super::graph::Graph;
+use crate::compile::face::{Face, Lane, Node, faces_in};
+use crate::format::model_data::Record;
+use crate::model::{Paint, limits};
+
+/// A sort record and the ends of its two branches.
+pub const SORT_BYTES: f64 = 36.0;
+/// One more stretch of a submodel: a call to it in the whole model, and another in its debris.
+pub const RUN_BYTES: f64 = 64.0;
+/// The new points of one cut, some of which it shares with its neighbours.
+const POINT_BYTES: f64 = 18.0;
+/// What a face is likely to cost for each face that it both hides and is hidden by.
+const MUTUAL_BYTES: f64 = 6.0;
+/// What two submodels that hide each other are likely to cost in runs.
+const TANGLED_PAIR_BYTES: f64 = 300.0;
+
+fn record_bytes(face: &Face, corners: usize) -> f64 {
+    Record::polygon_size(corners, matches!(face.style.paint, Paint::Texture(_))) as f64
+}
+
+/// What cutting a face adds: a record, two corners on each piece, and the new points.
+pub fn cut_bytes(face: &Face) -> f64 {
+    record_bytes(face, 4) + POINT_BYTES
+}
+
+/// About what a tree takes, give or take an amount that is the same for all trees of the same faces.
+pub fn tree_bytes(nodes: &[Node]) -> f64 {
+    let owner = |node: &Node| {
+        let mut owners = faces_in(std::slice::from_ref(node)).map(|face| face.style.lane());
+        let first = owners.next()?;
+        owners.all(|owner| owner == first).then_some(first)
+    };
+    let owners: Vec<Option<Lane>> = nodes.iter().map(owner).collect();
+    let bytes = |(node, owner): (&Node, &Option<Lane>)| match node {
+        Node::Face(face) => record_bytes(face, face.points().len()) + POINT_BYTES,
+        // Within one submodel, the branches are no runs of their own.
+        Node::Sort { front, back, .. } => {
+            SORT_BYTES + tree_bytes(front) + tree_bytes(back) - owner.map_or(0.0, |_| 2.0 * RUN_BYTES)
+        }
+    };
+    let runs = owners.chunk_by(|a, b| a == b).filter(|run| run[0].is_some()).count();
+    nodes.iter().zip(&owners).map(bytes).sum::<f64>() + RUN_BYTES * runs as f64
+}
+
+/// What a division costs at once: its cuts, and a run for each submodel that it parts.
+fn division_bytes(faces: &[Face], division: &Division) -> f64 {
+    let submodels =
+        |branch| division.members(branch).ones().fold(0u32, |set, face| set | 1 << faces[face].style.submodel.0);
+    let parted = (submodels(Branch::Front) & submodels(Branch::Back)).count_ones();
+    division.cuts().map(|face| cut_bytes(&faces[face])).sum::<f64>() + RUN_BYTES * f64::from(parted)
+}
+
+/// What dividing a knot costs now and later, unless that leaves a knot as large as before.
+pub fn for_knot(faces: &[Face], graph: &Graph, division: &Division) -> Option<f64> {
+    let mut bytes = division_bytes(faces, division);
+    for branch in Branch::BOTH {
+        let graph = division.graph(graph, branch);
+        for knot in graph.knots(division.members(branch)).iter().filter(|knot| knot.len() > 1) {
+            if knot.len() == faces.len() {
+                return None;
+            }
+            bytes += knot_bytes(&graph, knot);
+        }
+    }
+    Some(bytes)
+}
+
+/// A guess at what untying a knot will cost. Pairs that hide each other are what forces planes and cuts.
+fn knot_bytes(graph: &Graph, knot: &[usize]) -> f64 {
+    let mut members = FixedBitSet::with_capacity(graph.everyone().len());
+    members.extend(knot.iter().copied());
+    let mutual: usize = knot.iter().map(|&face| graph.mutual_count(face, &members)).sum();
+    let size = knot.len() as f64;
+    SORT_BYTES + size * size.log2() + MUTUAL_BYTES * mutual as f64
+}
+
+/// What dividing several submodels costs now and later, unless that leaves as many pairs of them tangled as before.
+pub fn for_submodels(faces: &[Face], graph: &Graph, division: &Division, tangled_before: usize) -> Option<f64> {
+    let left =
+        Branch::BOTH.map(|branch| tangled_pairs(faces, &division.graph(graph, branch), division.members(branch)));
+    let bytes = division_bytes(faces, division) + TANGLED_PAIR_BYTES * (left[0] + left[1]) as f64;
+    (left[0].max(left[1]) < tangled_before).then_some(bytes)
+}
+
+/// How many pairs of submodels hide each other, among `members`.
+pub fn tangled_pairs(faces: &[Face], graph: &Graph, members: &FixedBitSet) -> usize {
+    let mut owned = vec![FixedBitSet::with_capacity(faces.len()); limits::SUBMODELS];
+    members.ones().for_each(|face| owned[faces[face].style.submodel.index()].insert(face));
+    let hides =
+        |top: usize, under: usize| owned[top].ones().any(|face| graph.under(face, &owned[under]).next().is_some());
+    (0..owned.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter(|&(a, b)| hides(a, b) && hides(b, a)).count()
+}
