@@ -1,1 +1,5 @@
-fn main() {}
+//! The `matcen` program.
+
+fn main() -> std::process::ExitCode {
+    matcen::cli::run()
+}

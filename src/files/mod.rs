@@ -1,7 +1,27 @@
-//! Opens and saves robots as files, for the command line and the window alike.
+//! Opens, exports, builds and plays robots as files, for the command line and the window alike.
 
+mod build;
+mod container;
+mod export;
+mod identify;
+pub mod kinds;
 mod open;
+mod play;
+mod prepare;
+mod recipe;
+mod settings;
+mod watch;
 mod write;
 
+pub use build::{MissionBuild, build};
+pub use container::{Contents, FileInfo, Pick, list};
+pub use export::{ExportError, ExportOptions, Exported, Format, export, losses};
 pub use open::{OpenError, OpenOptions, Opened, open, open_bytes};
+pub use play::{Rebirth, START_KEYS, TestMission};
+pub use prepare::fit;
+pub use recipe::Recipe;
+pub use settings::GameSettings;
+pub use watch::Watcher;
 pub use write::write_atomically;
+
+pub use crate::format::disk::FileError;

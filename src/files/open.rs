@@ -1,63 +1,98 @@
-//! Opens any file that holds a robot. Its first bytes decide how, whatever it is called.
+//! Opens any file that holds a robot.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::FileError;
+use super::container::{Container, Outcome, Pick, about};
+use super::identify::Kind;
 use crate::format::gltf::Document;
-use crate::format::{disk, pof, pol, project};
+use crate::format::{disk, project};
+use crate::game::{self, Game, TextureChoice};
 use crate::import::{self, Size};
 use crate::model::Robot;
-use crate::report::{Problem, plain};
+use crate::report::Problem;
 
 /// How to open a file.
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
     /// How large to make the robot.
     pub size: Size,
+    /// The game that names of bitmaps and entries of the texture list refer to.
+    pub game: Arc<Game>,
+    /// Which model of a container.
+    pub pick: Pick,
+    /// Materials to paint with the game's bitmaps.
+    pub textures: Vec<TextureChoice>,
+    /// Where its run of the texture list starts, in place of what the file says.
+    pub first_texture: Option<u16>,
 }
 
 /// A robot, fresh from a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Opened {
     /// The robot.
     pub robot: Robot,
     /// What was changed or left out on the way in.
     pub problems: Vec<Problem>,
+    /// The game to show it with: the one that was given, with the file's own layers over it; or if none was given,
+    /// the one that the file is part of.
+    pub game: Arc<Game>,
+    /// Other files that it was read from, such as a `.gltf`'s buffers and images.
+    pub side_files: Vec<PathBuf>,
 }
 
-/// A file that cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}: {reason}", plain(&path.to_string_lossy()))]
-pub struct OpenError {
-    /// The file.
-    pub path: PathBuf,
-    /// What was found, where, and what to do.
-    pub reason: String,
-}
+/// A file that cannot be opened.
+pub type OpenError = FileError;
 
 /// Reads a robot from a file.
 pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
-    let bytes = disk::read(path).map_err(|error| OpenError { path: path.into(), reason: error.to_string() })?;
-    open_bytes(&bytes, path, options)
+    open_bytes(&disk::read(path).map_err(|error| FileError::new(path, error))?, path, options)
 }
 
 /// Reads a robot from the contents of the file at `path`.
 pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
-    read(bytes, path, options).map_err(|error| OpenError { path: path.into(), reason: error.to_string() })
+    read(bytes, path, options).map_err(|error| about(path, error))
 }
 
-fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, Box<dyn Error>> {
-    let mut robot = if bytes.starts_with(pol::SIGNATURE) {
-        import::from_stored(pol::read(bytes)?)?
-    } else if bytes.starts_with(pof::SIGNATURE) {
-        import::from_stored(pof::read(bytes)?)?
-    } else if project::is_project(bytes) {
-        project::read(bytes)?
-    } else {
-        let document = Document::parse(bytes, path.parent().unwrap_or(path))?;
-        let (robot, problems) = import::from_gltf(&document, options.size, &|_, _| None)?;
-        return Ok(Opened { robot, problems });
+fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
+    let kind = Kind::of(bytes, &path.file_name().unwrap_or_default().to_string_lossy())?;
+    let mut opened = match kind {
+        Kind::Gltf | Kind::Project if options.pick != Pick::default() => {
+            return Err(format!("a {} holds one robot, so leave out --robot, --model and --entry", kind.name()).into());
+        }
+        Kind::Gltf => scene(bytes, path, options)?,
+        Kind::Project => Opened { robot: project::read(bytes)?, game: options.game.clone(), ..Opened::default() },
+        _ => game_model(bytes, path, options)?,
     };
-    options.size.apply(&mut robot);
-    Ok(Opened { robot, problems: Vec::new() })
+    if kind != Kind::Gltf {
+        options.size.apply(&mut opened.robot);
+    }
+    game::choose_textures(&mut opened.robot, &options.textures, &opened.game)?;
+    opened.robot.first_texture = options.first_texture.unwrap_or(opened.robot.first_texture);
+    opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
+    Ok(opened)
+}
+
+fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
+    let (document, game) = (Document::parse(bytes, path.parent().unwrap_or(path))?, options.game.clone());
+    // A flat material that is to be painted must keep its UVs, so import has to know of the choice.
+    let namer =
+        |material: &str, image: Option<&str>| match options.textures.iter().any(|choice| choice.applies_to(material)) {
+            true => Some(format!("chosen for {material}")),
+            false => game::bitmap_for(&game, material, image),
+        };
+    let (mut robot, mut problems) = import::from_gltf(&document, options.size, &namer)?;
+    problems.extend(game.recognise_bitmaps(&mut robot));
+    Ok(Opened { robot, problems, game, side_files: document.side_files() })
+}
+
+fn game_model(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
+    let container = Container::read(bytes, path, options.pick.entry.as_deref(), &options.game)?;
+    let (mut robot, home) = container.pick(&options.pick, options.first_texture)?;
+    let is_visitor = options.game.art.count() > 0 && home.edition != options.game.edition;
+    if is_visitor {
+        home.pack_images(&mut robot, &options.game);
+    }
+    Ok(Opened { robot, game: if is_visitor { options.game.clone() } else { Arc::new(home) }, ..Opened::default() })
 }

@@ -26,6 +26,15 @@ impl<'a> Reader<'a> {
         Self { bytes, at: 0 }
     }
 
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// A reader of the same file at another place.
+    pub fn at(&self, at: usize) -> Self {
+        Self { bytes: self.bytes, at }
+    }
+
     pub fn rest(&self) -> &'a [u8] {
         self.bytes.get(self.at..).unwrap_or_default()
     }
@@ -91,10 +100,35 @@ impl<'a> Reader<'a> {
         usize::try_from(count).ok().filter(|&count| count <= left).ok_or_else(|| before.fault(reason()))
     }
 
+    /// Reads a count, and that many values.
+    pub fn list<T: for<'b> BinRead<Args<'b> = ()>>(&mut self, what: &str) -> Result<Vec<T>, FormatError> {
+        let count = self.count(what)?;
+        self.many(count, what)
+    }
+
+    /// Reads a count, and that many records of `size` bytes, which are left as they are.
+    pub fn raw_list(&mut self, size: usize, what: &str) -> Result<RawList, FormatError> {
+        let count = self.count(what)?;
+        Ok(RawList { size, bytes: self.take(count.saturating_mul(size), what)?.to_vec() })
+    }
+
     /// Reads text up to a NUL.
     pub fn text(&mut self, what: &str) -> Result<String, FormatError> {
         let length = self.rest().iter().position(|&byte| byte == 0).ok_or_else(|| self.cut_off(what))?;
         Ok(name_from(self.take(length + 1, what)?))
+    }
+}
+
+/// A table whose records are kept byte for byte.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct RawList {
+    size: usize,
+    bytes: Vec<u8>,
+}
+
+impl RawList {
+    pub fn records(&self) -> std::slice::ChunksExact<'_, u8> {
+        self.bytes.chunks_exact(self.size.max(1))
     }
 }
 
@@ -128,6 +162,14 @@ impl Writer {
 
     pub fn all<T: for<'b> BinWrite<Args<'b> = ()>>(&mut self, values: &[T]) -> &mut Self {
         values.iter().fold(self, Self::put)
+    }
+
+    pub fn list<T: for<'b> BinWrite<Args<'b> = ()>>(&mut self, values: &[T]) -> &mut Self {
+        self.count(values.len()).all(values)
+    }
+
+    pub fn raw_list(&mut self, list: &RawList) -> &mut Self {
+        self.count(list.records().len()).bytes(&list.bytes)
     }
 
     pub fn count(&mut self, count: usize) -> &mut Self {

@@ -1,13 +1,26 @@
 //! The game's files, and glTF, as bytes.
+//!
+//! A container that is read and written again keeps every record, the stale and the unknown included.
 
+pub mod bitmap;
+pub mod bitmaps_tbl;
 mod bytes;
 pub mod disk;
 pub mod gltf;
+pub mod ham;
+pub mod hog;
+pub mod hxm;
+pub mod level;
 pub mod model_data;
+pub mod palette;
+pub mod pig;
 pub mod pof;
+pub mod pog;
 pub mod pol;
 mod polymodel;
 pub mod project;
+pub mod robot;
+pub mod vham;
 
 pub use bytes::FormatError;
 pub use polymodel::ModelEntry;

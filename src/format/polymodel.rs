@@ -131,9 +131,9 @@ impl ModelEntry {
         self.header.submodel_count as usize
     }
 
-    /// The size of its model data.
-    pub fn data_size(&self) -> usize {
-        self.data.len()
+    /// Its model data.
+    pub fn data(&self) -> &[u8] {
+        &self.data
     }
 
     /// Its collision radius.
@@ -152,6 +152,36 @@ impl ModelEntry {
         let entry = Header::read(reader)?.with_data(reader)?;
         let (dying, dead) = reader.read("the dying and dead models")?;
         Ok(Self { dying, dead, ..entry })
+    }
+
+    /// Reads a count, then all records, all data, all dying and all dead slots, as a HAM has them.
+    pub(super) fn read_table(reader: &mut Reader) -> Result<Vec<Self>, FormatError> {
+        let mut models = Self::read_unlinked(reader)?;
+        let count = models.len();
+        Self::read_links(&mut models, count, reader)?;
+        Ok(models)
+    }
+
+    pub(super) fn read_unlinked(reader: &mut Reader) -> Result<Vec<Self>, FormatError> {
+        let headers = (0..reader.count("the models")?).map(|_| Header::read(reader)).collect::<Result<Vec<_>, _>>()?;
+        headers.into_iter().map(|header| header.with_data(reader)).collect()
+    }
+
+    /// Reads `count` dying slots, then as many dead ones.
+    pub(super) fn read_links(models: &mut [Self], count: usize, reader: &mut Reader) -> Result<(), FormatError> {
+        let (dying, dead) = (reader.many(count, "the dying models")?, reader.many(count, "the dead models")?);
+        for (model, links) in models.iter_mut().zip(dying.into_iter().zip(dead)) {
+            (model.dying, model.dead) = links;
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_table(models: &[Self], writer: &mut Writer) {
+        writer.count(models.len());
+        models.iter().fold(&mut *writer, |writer, model| writer.put(&model.header));
+        models.iter().fold(&mut *writer, |writer, model| writer.bytes(&model.data));
+        models.iter().fold(&mut *writer, |writer, model| writer.put(&model.dying));
+        models.iter().fold(writer, |writer, model| writer.put(&model.dead));
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {

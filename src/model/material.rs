@@ -60,6 +60,16 @@ impl Texture {
     }
 }
 
+impl Texture {
+    /// The grey chequerboard that stands in for a picture that is not at hand.
+    pub fn placeholder() -> RgbaImage {
+        RgbaImage::from_fn(super::limits::BITMAP_SIZE, super::limits::BITMAP_SIZE, |x, y| {
+            let grey = if (x / 16 + y / 16).is_multiple_of(2) { 215 } else { 180 };
+            [grey, grey, grey, 255].into()
+        })
+    }
+}
+
 impl Material {
     /// A flat colour.
     pub fn flat(name: impl Into<String>, colour: Rgb555) -> Self {
@@ -69,6 +79,14 @@ impl Material {
     /// Its texture, unless it is a flat colour.
     pub fn texture(&self) -> Option<&Texture> {
         match &self.look {
+            Look::Flat(_) => None,
+            Look::Texture(texture) => Some(texture),
+        }
+    }
+
+    /// The same, to change.
+    pub fn texture_mut(&mut self) -> Option<&mut Texture> {
+        match &mut self.look {
             Look::Flat(_) => None,
             Look::Texture(texture) => Some(texture),
         }

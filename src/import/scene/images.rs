@@ -10,7 +10,7 @@ use gltf::json::{self, Index};
 use image::RgbaImage;
 use quantette::deps::palette::{LinSrgb, Srgb};
 
-use crate::format::gltf::Document;
+use crate::format::gltf::{Document, PLACEHOLDER_IMAGE};
 use crate::import::kinds;
 use crate::report::{Problem, plain};
 
@@ -48,6 +48,9 @@ impl<'a> Images<'a> {
         tint: Vec4,
         report: &mut Vec<Problem>,
     ) -> Option<Arc<RgbaImage>> {
+        if self.name(index).is_some_and(|name| super::base_name(&name) == PLACEHOLDER_IMAGE) {
+            return None;
+        }
         let cutoff = match material.alpha_mode {
             Checked::Valid(AlphaMode::Mask) => material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0),
             // The game has no blending. Glass that is half clear all over should stay, not vanish.

@@ -1,0 +1,176 @@
+//! The arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, value_parser};
+
+use super::progress;
+use crate::check::{self, Assessment, Rules};
+use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
+use crate::game::{self, Game, TextureChoice};
+use crate::import::Size;
+use crate::model::limits;
+
+/// Which game's data to use.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "The game")]
+pub(super) struct GameArgs {
+    /// The game's folder, for its bitmaps, texture list and robots
+    #[arg(long, value_name = "DIR")]
+    pub game: Option<PathBuf>,
+    /// The level's palette: groupa, water, fire, ice, alien1 or alien2 [default: groupa]
+    #[arg(long, value_name = "NAME")]
+    palette: Option<String>,
+}
+
+impl GameArgs {
+    /// The game that was named, or else none.
+    pub fn load(&self) -> Result<Arc<Game>> {
+        anyhow::ensure!(self.game.is_some() || self.palette.is_none(), "--palette needs --game");
+        self.game.as_deref().map_or(Ok(Arc::default()), |folder| self.load_from(folder))
+    }
+
+    /// The game that was named, or else `otherwise`, or else the one that the window remembers or that is installed.
+    pub fn find(&self, otherwise: Option<&Path>) -> Result<Arc<Game>> {
+        let folder = match self.game.as_deref().or(otherwise) {
+            Some(folder) => Some(folder.to_path_buf()),
+            None => settings()?.game.or_else(|| game::usual_folders().into_iter().next()),
+        };
+        self.load_from(&folder.context("no game was found in the usual places; name its folder with --game")?)
+    }
+
+    fn load_from(&self, folder: &Path) -> Result<Arc<Game>> {
+        Ok(Arc::new(self.palette.iter().try_fold(Game::open(folder)?, |game, name| game.with_palette(name))?))
+    }
+}
+
+pub(super) fn settings() -> Result<GameSettings> {
+    Ok(GameSettings::usual_path().map(|path| GameSettings::read(&path)).transpose()?.unwrap_or_default())
+}
+
+/// Which robot to read from a file, and what to change on the way in.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Reading the robot")]
+pub(super) struct Reading {
+    /// Read this robot of a HAM, HXM or HOG. For an HXM as output, and for `play`, the robot to replace
+    #[arg(long, value_name = "N")]
+    pub robot: Option<usize>,
+    /// Read this model of a HAM, HXM or HOG
+    #[arg(long, value_name = "N")]
+    model: Option<usize>,
+    /// Read this file inside a HOG
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Scale to this radius [default: as modelled, or 5 if that is under 1 or over 50]
+    #[arg(long, value_name = "R", value_parser = positive, allow_negative_numbers = true, conflicts_with = "scale")]
+    radius: Option<f64>,
+    /// Scale by this factor
+    #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// Start the model's run at this entry of the Polymodel Texture List, from 0 to 599
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..limits::TEXTURE_LIST as i64))]
+    pub first_texture: Option<u16>,
+    /// Paint a material with a bitmap of the game, such as Hull=rbot056; may be repeated
+    #[arg(long = "texture", value_name = "MATERIAL=BITMAP")]
+    textures: Vec<TextureChoice>,
+    /// Turn flat colours, which the game does not light, into a texture, which it does
+    #[arg(long, alias = "lit-colors")]
+    lit_colours: bool,
+    /// If the robot has no guns, put one at its front
+    #[arg(long)]
+    add_gun: bool,
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("wanted a number above 0")
+}
+
+impl Reading {
+    pub fn size(&self) -> Size {
+        self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
+    }
+
+    pub fn open(&self, path: &Path, game: &Arc<Game>) -> Result<Opened> {
+        anyhow::ensure!(self.robot.is_none() || self.model.is_none(), "--robot and --model both pick; give only one");
+        let pick = Pick { entry: self.entry.clone(), model: self.model, robot: self.robot };
+        let (size, textures, first_texture) = (self.size(), self.textures.clone(), self.first_texture);
+        let mut opened = files::open(path, &OpenOptions { size, game: game.clone(), pick, textures, first_texture })?;
+        if self.lit_colours {
+            game::light_flat_colours(&mut opened.robot);
+        }
+        if self.add_gun {
+            game::arm(&mut opened.robot);
+        }
+        Ok(opened)
+    }
+
+    /// The same, where `--robot` is about the output.
+    pub fn open_to_replace(&self, path: &Path, game: &Arc<Game>) -> Result<Opened> {
+        Self { robot: None, ..self.clone() }.open(path, game)
+    }
+}
+
+/// How to compile.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Compiling")]
+pub(super) struct Compiling {
+    /// Simplify until the engine's limits hold, or to at most N points
+    #[arg(long, value_name = "N", num_args = 0..=1, value_parser = value_parser!(u16).range(4..=limits::POINTS as i64))]
+    fit: Option<Option<u16>>,
+    /// Keep surface that is buried in other parts
+    #[arg(long)]
+    no_trim: bool,
+    /// Sort a game model afresh, instead of keeping its model data
+    #[arg(long)]
+    recompile: bool,
+    /// Whose rules the model is held to
+    #[arg(long, value_enum, default_value_t = RulesName::Engine)]
+    rules: RulesName,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum RulesName {
+    /// The game's
+    Engine,
+    /// Also Polytron32's: lower limits, one sealed convex chunk in each submodel, no penetration
+    Polytron,
+}
+
+impl Compiling {
+    pub fn options(&self) -> check::Options {
+        let rules = match self.rules {
+            RulesName::Engine => Rules::Engine,
+            RulesName::Polytron => Rules::Polytron,
+        };
+        check::Options { trim: !self.no_trim, recompile: self.recompile, rules }
+    }
+
+    pub fn fit(&self) -> Option<usize> {
+        self.fit.map(|points| points.map_or(limits::POINTS, usize::from))
+    }
+
+    /// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening.
+    pub fn assess(&self, opened: &mut Opened) -> Result<Assessment> {
+        progress::shown(|progress| {
+            let fitting = files::fit(&mut opened.robot, self.fit(), &self.options(), progress)?;
+            let mut assessment = check::assess(&opened.robot, &self.options(), progress)?;
+            assessment.problems.splice(..0, opened.problems.drain(..).chain(fitting));
+            assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+            Ok(assessment)
+        })
+    }
+}
+
+/// How to put a robot into the game.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Replacing a robot")]
+pub(super) struct Replacing {
+    /// Robots that may give up their joints or bitmaps if the replaced one has too few
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    pub borrow: Vec<usize>,
+    /// Dither own images as they are brought to the palette
+    #[arg(long)]
+    pub dither: bool,
+}

@@ -1,0 +1,78 @@
+//! `matcen build`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+use super::args::GameArgs;
+use super::output::{self, complain, say};
+use super::{Verdict, progress, refusal};
+use crate::files::{self, Recipe, Watcher};
+use crate::game::Game;
+use crate::report::listed;
+
+#[derive(clap::Args)]
+pub(super) struct Build {
+    /// The recipe, a TOML file
+    recipe: PathBuf,
+    /// Keep running, and build again whenever the recipe or a source is saved
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Build {
+    pub fn run(self) -> anyhow::Result<Verdict> {
+        let mut sources = BTreeSet::from([self.recipe.clone()]);
+        if !self.watch || !self.recipe.exists() {
+            return self.once(&mut sources);
+        }
+        let (sender, saves) = mpsc::channel();
+        let watch = |sources: &BTreeSet<PathBuf>| {
+            let sender = sender.clone();
+            Watcher::new(&Vec::from_iter(sources.iter().cloned()), move || sender.send(()).unwrap_or(()))
+        };
+        // A new watcher starts before the old one ends, so that no save is missed, even during a build.
+        let mut watching = (sources.clone(), watch(&sources)?);
+        let mut follow = |sources: &BTreeSet<PathBuf>| {
+            if *sources != watching.0 {
+                watching = (sources.clone(), watch(sources)?);
+            }
+            anyhow::Ok(())
+        };
+        loop {
+            sources.extend(Recipe::read(&self.recipe).iter().flat_map(Recipe::sources));
+            follow(&sources)?;
+            if let Err(error) = self.once(&mut sources) {
+                complain!("error: {error}");
+            }
+            follow(&sources)?;
+            say!("Watching for changes. Press Ctrl+C to stop.");
+            saves.recv()?;
+            saves.try_iter().for_each(drop);
+        }
+    }
+
+    fn once(&self, sources: &mut BTreeSet<PathBuf>) -> anyhow::Result<Verdict> {
+        let recipe = Recipe::read(&self.recipe)?;
+        let game = self.game.find(recipe.game.as_deref())?;
+        let built = match progress::shown(|progress| files::build(&recipe, &game, progress)) {
+            Ok(built) => built,
+            Err(error) => return refusal(&self.recipe, error),
+        };
+        sources.extend(built.side_files);
+        for (source, exported) in &built.robots {
+            say!("{}", source.display());
+            output::remarks(&exported.problems);
+            output::summary(exported, &Game::default());
+        }
+        output::remarks(&built.problems);
+        say!("Levels: {}", listed(&built.levels));
+        output::written(&built.written);
+        if built.written.is_empty() {
+            say!("{} is up to date.", built.hog.display());
+        }
+        Ok(Verdict::Success)
+    }
+}

@@ -1,0 +1,55 @@
+//! `matcen check`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Verdict;
+use super::args::{Compiling, GameArgs, Reading};
+use super::output::{self, say};
+use crate::report::{Severity, counted};
+
+#[derive(clap::Args)]
+pub(super) struct Check {
+    /// Any file that `convert` reads
+    file: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+impl Check {
+    pub fn run(self) -> anyhow::Result<Verdict> {
+        let mut assessment = self.compiling.assess(&mut self.reading.open(&self.file, &self.game.load()?)?)?;
+        if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pof")) {
+            assessment.problems.splice(..0, crate::check::pof_size(self.file.metadata()?.len() as usize));
+            assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+        }
+        let passes = assessment.worst() < Some(if self.strict { Severity::Warning } else { Severity::Error });
+        let (file, problems) = (self.file.to_string_lossy(), &assessment.problems);
+        if self.json {
+            let (budget, sorting) = (&assessment.budget, &assessment.sorting);
+            output::json(
+                &json!({ "file": file, "ok": passes, "problems": problems, "budget": budget, "sorting": sorting }),
+            )?;
+        } else {
+            problems.iter().for_each(|problem| say!("{}", output::described(problem)));
+            assessment.sorting.iter().for_each(|sorting| say!("{}", output::draw_order(sorting)));
+            let count =
+                |severity, noun| counted(problems.iter().filter(|problem| problem.severity == severity).count(), noun);
+            let counts =
+                [count(Severity::Error, "error"), count(Severity::Warning, "warning"), count(Severity::Note, "note")];
+            say!("{file}: {}", counts.join(", "));
+        }
+        Ok(if passes { Verdict::Success } else { Verdict::Refused })
+    }
+}

@@ -1,0 +1,73 @@
+//! `matcen list`.
+
+use std::path::PathBuf;
+
+use super::Verdict;
+use super::args::GameArgs;
+use super::output::{self, say};
+use crate::files;
+use crate::game::{BitmapInfo, ModelInfo, RobotInfo};
+use crate::report::{counted, listed};
+
+#[derive(clap::Args)]
+pub(super) struct List {
+    /// A HOG, HAM, V-HAM, HXM, PIG or POG
+    file: PathBuf,
+    /// List this file inside a HOG
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl List {
+    pub fn run(self) -> anyhow::Result<Verdict> {
+        let contents = files::list(&self.file, self.entry.as_deref(), &*self.game.load()?)?;
+        if self.json {
+            output::json(&contents)?;
+            return Ok(Verdict::Success);
+        }
+        let files::Contents { format, files, robots, models, bitmaps } = &contents;
+        let counts =
+            [(files.len(), "file"), (robots.len(), "robot"), (models.len(), "model"), (bitmaps.len(), "bitmap")];
+        let counts = listed(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
+        say!("{}: {format}{}{counts}", self.file.display(), if counts.is_empty() { "" } else { " with " });
+        table("File             Bytes", files, |file| format!("{:13}{:9}", file.name, file.bytes));
+        table("Robot  Model  Radius  Guns  Joints", robots, robot_line);
+        table("Model  Submodels   Bytes  Radius  First texture  Textures", models, model_line);
+        table("Bitmap  Name          Size", bitmaps, bitmap_line);
+        Ok(Verdict::Success)
+    }
+}
+
+fn table<T>(heading: &str, rows: &[T], line: impl Fn(&T) -> String) {
+    if !rows.is_empty() {
+        say!("");
+        say!("{heading}");
+        rows.iter().for_each(|row| say!("{}", line(row).trim_end()));
+    }
+}
+
+fn robot_line(info: &RobotInfo) -> String {
+    let RobotInfo { robot, model, guns, joints, .. } = info;
+    let radius = info.radius.map_or(String::new(), |radius| format!("{radius:.2}"));
+    let traits: Vec<&str> = info.role.into_iter().chain(info.shoots.then_some("shoots")).collect();
+    format!("{robot:5}{model:7}{radius:>8}{guns:6}{joints:8}  {}", traits.join(", "))
+}
+
+fn model_line(info: &ModelInfo) -> String {
+    let ModelInfo { model, submodels, bytes, radius, first_texture, .. } = info;
+    let textures: Vec<&str> = info.textures.iter().map(|name| if name.is_empty() { "?" } else { name }).collect();
+    let users = info.file.iter().cloned().chain(info.robots.iter().map(|robot| format!("robot {robot}")));
+    let users = Some(users.collect::<Vec<_>>().join(", ")).filter(|users| !users.is_empty());
+    let users = users.map_or(String::new(), |users| format!("({users})"));
+    format!("{model:5}{submodels:11}{bytes:8}{radius:8.2}{first_texture:15}  {} {users}", textures.join(" "))
+}
+
+fn bitmap_line(info: &BitmapInfo) -> String {
+    let BitmapInfo { number, name, width, height, unlit } = info;
+    format!("{number:6}  {name:12}  {width}x{height}{}", if *unlit { ", unlit" } else { "" })
+}

@@ -1,0 +1,113 @@
+//! The command line.
+
+mod args;
+mod build;
+mod check;
+mod convert;
+mod info;
+mod list;
+mod output;
+mod play;
+mod progress;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::output::complain;
+use crate::files::ExportError;
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  success, with or without warnings
+  1  the model breaks a rule of the engine, or has a warning under --strict
+  2  the input or the arguments cannot be used
+With 1 or 2, nothing is written.";
+
+/// Turns meshes into robots that Descent draws correctly. With no command, opens the editor.
+#[derive(Parser)]
+#[command(name = "matcen", version, args_conflicts_with_subcommands = true, after_help = EXIT_STATUS)]
+struct Cli {
+    /// A file to open in the editor
+    file: Option<PathBuf>,
+    /// The game's folder, for its bitmaps and robots
+    #[arg(long, value_name = "DIR")]
+    game: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a robot as POL, POF, HXM, V-HAM, .glb or .matcen
+    #[command(after_help = EXIT_STATUS)]
+    Convert(convert::Convert),
+    /// Show a robot's tree, counts, budgets and texture list
+    Info(info::Info),
+    /// Check a robot's shape, the engine's limits and the draw order
+    #[command(after_help = EXIT_STATUS)]
+    Check(check::Check),
+    /// Show what a HOG, HAM, V-HAM, HXM, PIG or POG holds
+    List(list::List),
+    /// Put the robots of a recipe into each level of a mission
+    Build(build::Build),
+    /// Try a robot in DXX-Rebirth, in a one-room mission
+    Play(play::Play),
+    /// Print a script that completes Matcen's commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended, if its input could be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Success = 0,
+    Refused = 1,
+}
+
+const UNUSABLE: u8 = 2;
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => window(cli.file, cli.game),
+        Some(Command::Convert(command)) => command.run(),
+        Some(Command::Info(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::List(command)) => command.run(),
+        Some(Command::Build(command)) => command.run(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    ExitCode::from(outcome.map_or_else(
+        |error| {
+            complain!("error: {error}");
+            UNUSABLE
+        },
+        |verdict| verdict as u8,
+    ))
+}
+
+fn window(_file: Option<PathBuf>, _game: Option<PathBuf>) -> anyhow::Result<Verdict> {
+    anyhow::bail!("this build has no window; `matcen --help` lists its commands")
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Verdict> {
+    use clap_complete::Generator;
+    let mut command = Cli::command().bin_name("matcen");
+    command.build();
+    shell.try_generate(&command, &mut std::io::stdout())?;
+    Ok(Verdict::Success)
+}
+
+/// Prints why `source` was refused. Any other failure goes on up.
+fn refusal(source: &std::path::Path, error: ExportError) -> anyhow::Result<Verdict> {
+    let ExportError::Refused(problems) = error else { return Err(error.into()) };
+    output::remarks(&problems);
+    complain!("{}: refused, so nothing was written.", source.display());
+    Ok(Verdict::Refused)
+}

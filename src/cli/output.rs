@@ -1,0 +1,115 @@
+//! Prints. Every line goes through here, so that no name from a file can steer the terminal, and a closed pipe
+//! causes no panic.
+
+use std::io::Write;
+
+use serde::Serialize;
+
+use crate::check::{self, Budget, Sorting};
+use crate::files::Exported;
+use crate::game::Game;
+use crate::model::Robot;
+use crate::report::{Problem, Severity, counted, plain};
+
+/// Prints a line of a command's result.
+macro_rules! say {
+    ($($text:tt)*) => { $crate::cli::output::line(&mut std::io::stdout(), &format!($($text)*)) };
+}
+/// Prints a line about the command's work.
+macro_rules! complain {
+    ($($text:tt)*) => { $crate::cli::output::line(&mut std::io::stderr(), &format!($($text)*)) };
+}
+pub(super) use {complain, say};
+
+pub(super) fn line(stream: &mut dyn Write, text: &str) {
+    let _ = writeln!(stream, "{}", plain(text));
+}
+
+pub(super) fn json(value: &impl Serialize) -> anyhow::Result<()> {
+    let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
+    Ok(())
+}
+
+pub(super) fn described(problem: &Problem) -> String {
+    let severity = ["note", "warning", "error"][problem.severity as usize];
+    format!("{severity}: {} [{}]", problem.message, problem.kind.code)
+}
+
+/// Prints the problems of writing a robot, the worst last. Notes on its shape are left to `check`.
+pub(super) fn remarks(problems: &[Problem]) {
+    let is_about_shape =
+        |problem: &Problem| check::kinds::ALL.contains(&problem.kind) && problem.place.submodel.is_some();
+    let mut shown: Vec<&Problem> =
+        problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)).collect();
+    shown.sort_by_key(|problem| problem.severity);
+    shown.into_iter().for_each(|problem| complain!("{}", described(problem)));
+}
+
+pub(super) fn counts(budget: &Budget) -> String {
+    let Budget { submodels, points, polygons, sorts, bytes, radius, .. } = *budget;
+    let counts =
+        [(submodels, "submodel"), (points, "point"), (polygons, "polygon"), (sorts, "sort plane"), (bytes, "byte")];
+    format!("{}, radius {radius:.2}", counts.map(|(count, noun)| counted(count, noun)).join(", "))
+}
+
+pub(super) fn draw_order(sorting: &Sorting) -> String {
+    match (sorting.proved, sorting.poses.is_empty()) {
+        (true, true) => "Draw order: proved right from every eye.".into(),
+        (true, false) => "Draw order: proved right from every eye, in every pose.".into(),
+        (false, true) => format!("Draw order: {:.3}% of pixels wrong.", sorting.wrong_pct),
+        (false, false) => {
+            let (zero, posed) = (sorting.wrong_pct, sorting.mean_wrong_pct());
+            format!("Draw order: {zero:.3}% of pixels wrong as modelled, and {posed:.3}% over the poses.")
+        }
+    }
+}
+
+/// One entry of a model's texture list.
+#[derive(Serialize)]
+pub(super) struct TextureLine {
+    /// In the model's own list.
+    entry: u16,
+    /// In the game's.
+    list_entry: usize,
+    material: String,
+    bitmap: Option<String>,
+    own_image: bool,
+    /// The bitmap that the game has at that entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shows: Option<String>,
+}
+
+impl TextureLine {
+    pub fn all(robot: &Robot, game: &Game) -> Vec<Self> {
+        let line = |(id, entry): (crate::model::MaterialId, u16)| {
+            let (material, list_entry) = (&robot[id], usize::from(robot.first_texture) + usize::from(entry));
+            let (texture, shows) = (material.texture()?, game.name_at(list_entry));
+            let (bitmap, own_image) = (texture.bitmap.clone(), texture.image.is_some());
+            Some(Self { entry, list_entry, material: material.name.clone(), bitmap, own_image, shows })
+        };
+        let mut lines: Vec<Self> = robot.texture_list().iter().filter_map(line).collect();
+        lines.sort_by_key(|line| line.entry);
+        lines
+    }
+
+    pub fn print(&self) {
+        let own = self.own_image.then(|| "own image".to_string());
+        let shows =
+            self.shows.as_ref().filter(|_| self.shows != self.bitmap).map(|name| format!("the list has {name}"));
+        let facts: Vec<String> = [own, self.bitmap.clone(), shows].into_iter().flatten().collect();
+        let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
+        say!("  texture {} = list entry {}: {}{facts}", self.entry, self.list_entry, self.material);
+    }
+}
+
+/// Prints what became of a robot. `game` names what its run of the texture list shows.
+pub(super) fn summary(exported: &Exported, game: &Game) {
+    let Some(budget) = &exported.budget else { return };
+    say!("{}{}", exported.number.map_or(String::new(), |number| format!("Robot {number}: ")), counts(budget));
+    TextureLine::all(&exported.robot, game).iter().for_each(TextureLine::print);
+    exported.sorting.iter().for_each(|sorting| say!("{}", draw_order(sorting)));
+}
+
+pub(super) fn written(paths: &[std::path::PathBuf]) {
+    paths.iter().for_each(|path| say!("Wrote {}", path.display()));
+}

@@ -1,0 +1,70 @@
+//! Tells a file's format from its first bytes, or from its name where the format has no signature.
+
+use crate::format::{disk, ham, hog, hxm, pig, pof, pog, pol, project, vham};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Gltf,
+    Project,
+    Pol,
+    Pof,
+    Hog,
+    Ham,
+    VHam,
+    Hxm,
+    Pig,
+    Pog,
+    Palette,
+}
+
+const SIGNATURES: [(&[u8], Kind); 10] = [
+    (b"glTF", Kind::Gltf),
+    (pol::SIGNATURE, Kind::Pol),
+    (pof::SIGNATURE, Kind::Pof),
+    (hog::SIGNATURES[0], Kind::Hog),
+    (hog::SIGNATURES[1], Kind::Hog),
+    (ham::SIGNATURE, Kind::Ham),
+    (vham::SIGNATURE, Kind::VHam),
+    (hxm::SIGNATURE, Kind::Hxm),
+    (pig::SIGNATURE, Kind::Pig),
+    (pog::SIGNATURE, Kind::Pog),
+];
+
+/// Files that people may take for one of ours.
+const MISTAKES: [(&[u8], &str); 5] = [
+    (b"BLENDER", "this is Blender's own file; export it with File > Export > glTF 2.0"),
+    (b"\x28\xB5\x2F\xFD", "this is a compressed file, perhaps Blender's own; export it with File > Export > glTF 2.0"),
+    (b"HOG2", "this is a HOG of Descent 3, and Matcen reads those of Descent 1 and 2"),
+    (b"LVLP", "this is a level, which holds no models; open the HXM of the same name"),
+    (b"PK\x03\x04", "this is a ZIP archive; unpack it first"),
+];
+
+impl Kind {
+    pub fn of(bytes: &[u8], name: &str) -> Result<Self, String> {
+        if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+            return Ok(*kind);
+        }
+        if let Some((_, mistake)) = MISTAKES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+            return Err(mistake.to_string());
+        }
+        let is_json = disk::without_bom(bytes).trim_ascii_start().starts_with(b"{");
+        match hog::split_name(name).1.to_ascii_lowercase().as_str() {
+            _ if bytes.is_empty() => Err("the file is empty; export or copy it again".into()),
+            _ if project::is_project(bytes) => Ok(Self::Project),
+            project::EXTENSION if is_json => Ok(Self::Project),
+            "pig" => Ok(Self::Pig),
+            "256" => Ok(Self::Palette),
+            "ham" | "vham" if matches!(bytes, [_, 0, 0, 0, ..]) => Ok(Self::VHam),
+            _ if is_json => Ok(Self::Gltf),
+            _ => Err(format!(
+                "it starts with \"{}\", and so is damaged or not a file that Matcen reads: \
+                 glTF, .matcen, POL, POF, HOG, HAM, V-HAM, HXM, PIG or POG",
+                bytes[..bytes.len().min(4)].escape_ascii()
+            )),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["glTF", "project", "POL", "POF", "HOG", "HAM", "V-HAM", "HXM", "PIG", "POG", "palette"][self as usize]
+    }
+}

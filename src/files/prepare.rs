@@ -1,0 +1,107 @@
+//! The steps between a robot and the model data that goes into a file.
+
+use super::{ExportError, ExportOptions, Exported};
+use crate::check::{self, Options};
+use crate::game::{self, Game, kinds};
+use crate::import;
+use crate::model::{Robot, StoredModel};
+use crate::report::{Cancelled, Problem, Progress, Severity};
+
+/// Radii that differ by less than this share collide alike.
+const SAME_RADIUS: f64 = 0.01;
+
+/// Simplifies a robot to at most so many points, if a number is given.
+pub fn fit(
+    robot: &mut Robot,
+    points: Option<usize>,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Vec<Problem>, Cancelled> {
+    let Some(points) = points else { return Ok(Vec::new()) };
+    let _ = (robot, points, options, progress);
+    Ok(vec![crate::compile::kinds::FITTED.problem("Fitting is not built yet.").rated(Severity::Warning)])
+}
+
+impl Exported {
+    pub(super) fn of(robot: &Robot) -> Self {
+        Self { robot: robot.clone(), ..Self::default() }
+    }
+
+    pub(super) fn fit(&mut self, options: &ExportOptions, progress: &Progress) -> Result<(), Cancelled> {
+        self.problems.extend(fit(&mut self.robot, options.fit, &options.check, progress)?);
+        Ok(())
+    }
+
+    /// Compiles and checks the robot as it now is. An error refuses it.
+    pub(super) fn compile(&mut self, options: &ExportOptions, progress: &Progress) -> Result<StoredModel, ExportError> {
+        let assessment = check::assess(&self.robot, &options.check, progress)?;
+        let is_sound = assessment.worst() < Some(Severity::Error);
+        self.problems.extend(assessment.problems);
+        (self.budget, self.sorting) = (Some(assessment.budget), assessment.sorting);
+        let model = assessment.built.filter(|_| is_sound).map(|built| built.model);
+        model.ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
+    }
+
+    /// Compiles the robot as a new one of the game, with its own images at 64x64.
+    pub(super) fn compile_to_add(
+        &mut self,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<StoredModel, ExportError> {
+        self.fit(options, progress)?;
+        self.problems.extend(game::fit_images(&mut self.robot));
+        self.compile(options, progress)
+    }
+
+    /// The same, to stand in for a robot of that number and radius.
+    pub(super) fn compile_to_replace(
+        &mut self,
+        number: usize,
+        radius: f64,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<StoredModel, ExportError> {
+        self.problems.extend(inherit_guns_and_poses(&mut self.robot, &options.game, number));
+        self.problems.extend(hold_to_radius(&mut self.robot, number, radius, options.keep_size));
+        self.compile_to_add(options, progress)
+    }
+
+    pub(super) fn refused(&mut self, problem: Problem) -> ExportError {
+        ExportError::Refused(std::iter::once(problem).chain(self.problems.drain(..)).collect())
+    }
+}
+
+fn hold_to_radius(robot: &mut Robot, number: usize, wanted: f64, keep_size: bool) -> Option<Problem> {
+    let stored =
+        robot.original.as_ref().filter(|_| import::is_unedited(robot)).map(|model| model.polymodel.radius.to_f64());
+    let radius = stored.unwrap_or_else(|| robot.radius());
+    let is_near = (radius / wanted - 1.0).abs() <= SAME_RADIUS;
+    if is_near && (keep_size || stored.is_some()) || robot.radius() == 0.0 || wanted <= 0.0 {
+        None
+    } else if keep_size {
+        Some(kinds::RADIUS_MISMATCH.problem(format!(
+            "The radius is {radius:.2}, but DOS and older ports will collide with robot {number}'s own radius of {wanted:.2}."
+        )))
+    } else {
+        let factor = wanted / robot.radius();
+        robot.scale(factor);
+        Some(kinds::FITTED_RADIUS.problem(format!(
+            "Scaled by {factor:.3} to fit robot {number}'s collision radius of {wanted:.2}. --radius or --scale overrules this."
+        )))
+    }
+}
+
+/// A POL has no guns or poses. If it has the tree of the robot that it replaces, that robot's still suit it.
+fn inherit_guns_and_poses(robot: &mut Robot, game: &Game, number: usize) -> Option<Problem> {
+    let is_bare = robot.original.as_ref()?.poses.is_none() && robot.guns.is_empty() && !robot.skeleton().is_animated();
+    let old = import::from_stored(game.tables.robot_model(number)?).ok()?;
+    let tree =
+        |robot: &Robot| robot.submodels.iter().map(|part| (part.joint.parent, part.joint.pivot)).collect::<Vec<_>>();
+    let is_same = tree(robot) == tree(&old) && robot.bounds() == old.bounds();
+    (is_bare && is_same).then(|| {
+        robot.guns = old.guns;
+        robot.submodels.iter_mut().zip(&old.submodels).for_each(|(part, old)| part.joint.poses = old.joint.poses);
+        kinds::BORROWED
+            .problem(format!("The model has robot {number}'s shape, so it keeps that robot's guns and poses."))
+    })
+}

@@ -1,0 +1,167 @@
+//! The recipe that `matcen build` reads: a TOML file that says which robots go into which mission.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{FileError, Pick};
+use crate::format::disk;
+use crate::game::TextureChoice;
+use crate::import::Size;
+use crate::model::{Stats, limits};
+use crate::report::plain;
+
+/// A recipe, checked, with its paths made relative to where Matcen runs.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// The recipe's own file.
+    pub path: PathBuf,
+    /// The game's folder.
+    pub game: Option<PathBuf>,
+    /// The mission's HOG. Without one, a HOG named after the recipe is used, and made if it is missing.
+    pub mission: Option<PathBuf>,
+    pub(super) levels: Option<Vec<String>>,
+    pub(super) robots: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Text {
+    game: Option<String>,
+    mission: Option<String>,
+    levels: Option<Vec<String>>,
+    #[serde(default)]
+    robot: Vec<Spanned<Entry>>,
+}
+
+/// One `[[robot]]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    pub source: PathBuf,
+    entry: Option<String>,
+    model: Option<usize>,
+    pub slot: Option<usize>,
+    radius: Option<f64>,
+    scale: Option<f64>,
+    fit: Option<Fit>,
+    pub trim: Option<bool>,
+    #[serde(default)]
+    pub borrow: Vec<usize>,
+    #[serde(default)]
+    pub dither: bool,
+    #[serde(default, alias = "lit_colors")]
+    pub lit_colours: bool,
+    #[serde(default)]
+    pub add_gun: bool,
+    #[serde(default)]
+    textures: BTreeMap<String, String>,
+    #[serde(default)]
+    pub stats: Stats,
+    #[serde(skip)]
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected true, false or a number of points")]
+enum Fit {
+    Limits(bool),
+    Points(usize),
+}
+
+impl Entry {
+    pub fn size(&self) -> Size {
+        self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
+    }
+
+    pub fn fit(&self) -> Option<usize> {
+        match self.fit? {
+            Fit::Limits(wanted) => wanted.then_some(limits::POINTS),
+            Fit::Points(points) => Some(points),
+        }
+    }
+
+    pub fn pick(&self) -> Pick {
+        Pick { entry: self.entry.clone(), model: self.model, robot: None }
+    }
+
+    pub fn textures(&self) -> Vec<TextureChoice> {
+        self.textures.clone().into_iter().map(|(material, bitmap)| TextureChoice { material, bitmap }).collect()
+    }
+
+    fn fault(&self, earlier: &[Self]) -> Option<String> {
+        let is_size = |size: f64| size.is_finite() && size > 0.0;
+        let twin = earlier.iter().find(|other| self.slot.is_some() && other.slot == self.slot);
+        if self.radius.is_some() && self.scale.is_some() {
+            Some("give radius or scale, not both".into())
+        } else if !self.radius.or(self.scale).is_none_or(is_size) {
+            Some("radius and scale must be more than 0".into())
+        } else if self.fit().is_some_and(|points| !(4..=limits::POINTS).contains(&points)) {
+            Some(format!("fit must be from 4 to {} points", limits::POINTS))
+        } else if let Some(twin) = twin {
+            Some(format!("its slot is taken by the robot at line {}", twin.line))
+        } else {
+            self.stats.faults().into_iter().next()
+        }
+    }
+}
+
+impl Recipe {
+    /// Reads a recipe.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::parse(&disk::read(path).map_err(|error| FileError::new(path, error))?, path)
+    }
+
+    /// Reads the contents of the recipe at `path`.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, FileError> {
+        let text = decode(bytes).ok_or_else(|| FileError::new(path, "it is not Unicode text; save it as UTF-8"))?;
+        let line = |byte: usize| text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1;
+        let at = |line: usize, fault: &str| FileError::new(path, format!("line {line}: {}", plain(fault)));
+        let parsed: Text = toml::from_str(&text).map_err(|error| {
+            let line = line(error.span().map_or(0, |span| span.start));
+            let has_backslash =
+                text.lines().nth(line - 1).is_some_and(|line| line.contains('\\') && line.contains('"'));
+            let hint = if has_backslash { "; write a Windows path in 'single quotes', or with / for \\" } else { "" };
+            at(line, &format!("{}{hint}", error.message()))
+        })?;
+        let mut robots: Vec<Entry> = Vec::new();
+        for entry in parsed.robot {
+            let mut entry = Entry { line: line(entry.span().start), ..entry.into_inner() };
+            entry.source = beside(path, &entry.source.to_string_lossy());
+            if let Some(fault) = entry.fault(&robots) {
+                return Err(at(entry.line, &format!("in this robot, {fault}")));
+            }
+            robots.push(entry);
+        }
+        if robots.is_empty() {
+            return Err(FileError::new(path, "it names no robot; add a [[robot]] with a source"));
+        }
+        let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
+        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, robots })
+    }
+
+    /// The recipe itself, and each robot's source.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        std::iter::once(&self.path).chain(self.robots.iter().map(|robot| &robot.source)).cloned().collect()
+    }
+}
+
+/// Notepad writes UTF-8 with or without a mark, or UTF-16 with one.
+fn decode(bytes: &[u8]) -> Option<String> {
+    match bytes.strip_prefix(b"\xFF\xFE") {
+        Some(wide) => {
+            String::from_utf16(&wide.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect::<Vec<_>>())
+                .ok()
+        }
+        None => String::from_utf8(disk::without_bom(bytes).to_vec()).ok(),
+    }
+}
+
+/// A path as a recipe gives it: from the recipe's folder or from `~`, with either kind of slash.
+fn beside(recipe: &Path, name: &str) -> PathBuf {
+    let name = name.replace('\\', "/");
+    let at_home = name.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+    at_home.unwrap_or_else(|| recipe.parent().unwrap_or(recipe).join(name))
+}

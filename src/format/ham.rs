@@ -1,0 +1,178 @@
+//! HAM: Descent 2's tables of robots, joints, models and texture slots.
+
+use binrw::binrw;
+
+use super::bytes::{FormatError, RawList, Reader, Writer};
+use super::polymodel::ModelEntry;
+use super::robot::{JointRecord, RobotRecord};
+use crate::model::FixVec;
+use crate::model::limits::GUNS;
+
+/// How a HAM starts.
+pub const SIGNATURE: &[u8] = b"HAM!";
+const DEMO_VERSION: i32 = 2;
+const FULL_VERSION: i32 = 3;
+pub(super) const WEAPON_SIZE: usize = 125;
+const DEMO_WEAPON_SIZE: usize = 118;
+pub(super) const EFFECT_SIZE: usize = 130;
+pub(super) const PLAYER_SHIP_SIZE: usize = 132;
+
+/// The tables that a HAM, a V-HAM and Descent 1's PIG all have.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lists {
+    /// The robots.
+    pub robots: Vec<RobotRecord>,
+    /// The joints of all robots' poses.
+    pub joints: Vec<JointRecord>,
+    /// The models.
+    pub models: Vec<ModelEntry>,
+    /// ObjBitmaps: a bitmap number in each slot.
+    pub bitmap_slots: Vec<u16>,
+    /// ObjBitmapPtrs, the Polymodel Texture List: a bitmap slot in each entry.
+    pub texture_list: Vec<u16>,
+}
+
+/// What else in a game's tables bears on its models.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings {
+    /// The bitmap slots that the game animates, each with its first frame.
+    pub animations: Vec<(usize, u16)>,
+    /// Bitmaps that walls, explosions and effects show.
+    pub scenery_bitmaps: Vec<u16>,
+    /// Where the multiplayer ships' colours start in the texture list.
+    pub ship_colours: Option<usize>,
+    /// The reactors.
+    pub reactors: Vec<Reactor>,
+    /// How many weapons there are.
+    pub weapons: usize,
+    /// How many powerups there are.
+    pub powerups: usize,
+}
+
+/// A reactor's model and guns.
+#[binrw]
+#[brw(little)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reactor {
+    /// Its model's slot.
+    pub model: u32,
+    /// How many guns are in use.
+    pub gun_count: u32,
+    /// The muzzles.
+    pub gun_points: [FixVec; GUNS],
+    /// Where they point.
+    pub gun_directions: [FixVec; GUNS],
+}
+
+/// `descent2.ham` or `d2demo.ham`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ham {
+    /// Its robots, joints, models and texture slots.
+    pub lists: Lists,
+    /// In the demo, how far from the end of the file its sounds start.
+    sounds_from_end: Option<i32>,
+    /// A bitmap number for each wall, then a record for each.
+    walls: RawList,
+    sounds: RawList,
+    videos: RawList,
+    effects: RawList,
+    doors: RawList,
+    weapons: RawList,
+    powerups: RawList,
+    gauges: RawList,
+    player_ship: Vec<u8>,
+    cockpits: Vec<u16>,
+    ship_colours: i32,
+    reactors: Vec<Reactor>,
+    rest: Vec<u8>,
+}
+
+impl Ham {
+    /// Reads the demo's or the full game's HAM.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = Reader::new(bytes);
+        reader.signature(SIGNATURE, "a HAM")?;
+        let demo = reader.version(&[DEMO_VERSION, FULL_VERSION], "a HAM")? == DEMO_VERSION;
+        let sounds_at = demo.then(|| reader.read::<i32>("the header")).transpose()?;
+        let (walls, sounds) = (reader.raw_list(22, "the walls")?, reader.raw_list(2, "the sounds")?);
+        let (videos, effects) = (reader.raw_list(82, "the clips")?, reader.raw_list(EFFECT_SIZE, "the effects")?);
+        let doors = reader.raw_list(126, "the doors")?;
+        let (robots, joints) = (reader.list("the robots")?, reader.list("the joints")?);
+        let weapons = reader.raw_list(if demo { DEMO_WEAPON_SIZE } else { WEAPON_SIZE }, "the weapons")?;
+        let powerups = reader.raw_list(16, "the powerups")?;
+        let models = ModelEntry::read_table(&mut reader)?;
+        let gauges = reader.raw_list(4, "the gauges")?;
+        let bitmap_slots: Vec<u16> = reader.list("the bitmap slots")?;
+        let texture_list = reader.many(bitmap_slots.len(), "the texture list")?;
+        Ok(Self {
+            lists: Lists { robots, joints, models, bitmap_slots, texture_list },
+            sounds_from_end: sounds_at.map(|at| (bytes.len() as i32).wrapping_sub(at)),
+            walls,
+            sounds,
+            videos,
+            effects,
+            doors,
+            weapons,
+            powerups,
+            gauges,
+            player_ship: reader.take(PLAYER_SHIP_SIZE, "the player's ship")?.to_vec(),
+            cockpits: reader.list("the cockpits")?,
+            ship_colours: reader.read("the ship colours")?,
+            reactors: reader.list("the reactors")?,
+            rest: reader.rest().to_vec(),
+        })
+    }
+
+    /// The file.
+    pub fn write(&self) -> Vec<u8> {
+        let (lists, mut body) = (&self.lists, Writer::default());
+        [&self.walls, &self.sounds, &self.videos, &self.effects, &self.doors]
+            .into_iter()
+            .fold(&mut body, Writer::raw_list);
+        body.list(&lists.robots).list(&lists.joints).raw_list(&self.weapons).raw_list(&self.powerups);
+        ModelEntry::write_table(&lists.models, &mut body);
+        body.raw_list(&self.gauges).list(&lists.bitmap_slots).all(&lists.texture_list).bytes(&self.player_ship);
+        body.list(&self.cockpits).put(&self.ship_colours).list(&self.reactors).bytes(&self.rest);
+        let mut file = Writer::default();
+        file.bytes(SIGNATURE);
+        match self.sounds_from_end {
+            Some(from_end) => file.put(&(DEMO_VERSION, (12 + body.0.len() as i32).wrapping_sub(from_end))),
+            None => file.put(&FULL_VERSION),
+        };
+        [file.0, body.0].concat()
+    }
+
+    /// Whether it is the demo's, whose slots differ from the full game's.
+    pub fn is_demo(&self) -> bool {
+        self.sounds_from_end.is_some()
+    }
+
+    /// What else in it bears on models.
+    pub fn surroundings(&self) -> Surroundings {
+        let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
+        let frames = self.videos.records().chain(self.effects.records()).flat_map(frames);
+        Surroundings {
+            animations: self.effects.records().filter_map(animation).collect(),
+            scenery_bitmaps: words(&walls).chain(frames).collect(),
+            ship_colours: self.ship_colours.try_into().ok(),
+            reactors: self.reactors.clone(),
+            weapons: self.weapons.records().len(),
+            powerups: self.powerups.records().len(),
+        }
+    }
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = u16> + '_ {
+    bytes.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word))
+}
+
+/// The bitmaps of a video or effect clip.
+fn frames(clip: &[u8]) -> impl Iterator<Item = u16> + '_ {
+    words(&clip[18..78]).take(clip[4].into())
+}
+
+/// The bitmap slot that an effect clip animates, and its first frame.
+pub(super) fn animation(effect: &[u8]) -> Option<(usize, u16)> {
+    let slot = words(&effect[92..]).next()?.cast_signed().try_into().ok()?;
+    Some((slot, frames(effect).next()?))
+}

@@ -1,0 +1,96 @@
+//! HXM: the robots, joints, models and texture slots that one level replaces.
+
+use super::bytes::{FormatError, Reader, Writer};
+use super::polymodel::ModelEntry;
+use super::robot::{JointRecord, RobotRecord};
+
+/// How an HXM starts. The letters really are in this order.
+pub const SIGNATURE: &[u8] = b"HMX!";
+
+/// Records, each with the slot that it overwrites, in the file's order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replacements<T>(Vec<(u32, T)>);
+
+impl<T> Default for Replacements<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> FromIterator<(u32, T)> for Replacements<T> {
+    fn from_iter<I: IntoIterator<Item = (u32, T)>>(records: I) -> Self {
+        Self(records.into_iter().collect())
+    }
+}
+
+impl<T> Replacements<T> {
+    /// Each slot with its record. Where a slot comes twice, the later wins.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, &T)> {
+        self.0.iter().map(|(slot, record)| (*slot as usize, record))
+    }
+
+    /// The record for a slot.
+    pub fn get(&self, slot: usize) -> Option<&T> {
+        self.0.iter().rfind(|entry| entry.0 as usize == slot).map(|entry| &entry.1)
+    }
+
+    /// Puts a record in the place of the slot's old one, or else at the end.
+    pub fn set(&mut self, slot: usize, record: T) {
+        match self.0.iter_mut().rfind(|entry| entry.0 as usize == slot) {
+            Some(entry) => entry.1 = record,
+            None => self.0.push((slot as u32, record)),
+        }
+    }
+
+    /// Sets the `new` records, and drops those in `old` slots that get none.
+    pub fn exchange(&mut self, old: &[usize], new: Vec<(usize, T)>) {
+        self.0.retain(|entry| !old.contains(&(entry.0 as usize)) || new.iter().any(|new| new.0 == entry.0 as usize));
+        new.into_iter().for_each(|(slot, record)| self.set(slot, record));
+    }
+}
+
+/// A level's `.hxm`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hxm {
+    /// Robot records.
+    pub robots: Replacements<RobotRecord>,
+    /// Joints.
+    pub joints: Replacements<JointRecord>,
+    /// Models.
+    pub models: Replacements<ModelEntry>,
+    /// ObjBitmaps: bitmap numbers.
+    pub bitmap_slots: Replacements<u16>,
+    /// ObjBitmapPtrs: bitmap slots.
+    pub texture_list: Replacements<u16>,
+    /// Older tools end the file with four zeros.
+    rest: Vec<u8>,
+}
+
+impl Hxm {
+    /// Reads an HXM.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = Reader::new(bytes);
+        reader.signature(SIGNATURE, "an HXM")?;
+        reader.version(&[1], "an HXM")?;
+        let model = |reader: &mut Reader| Ok((reader.read("a model's slot")?, ModelEntry::read(reader)?));
+        Ok(Self {
+            robots: Replacements(reader.list("the robots")?),
+            joints: Replacements(reader.list("the joints")?),
+            models: (0..reader.count("the models")?).map(|_| model(&mut reader)).collect::<Result<_, FormatError>>()?,
+            bitmap_slots: Replacements(reader.list("the bitmap slots")?),
+            texture_list: Replacements(reader.list("the texture list")?),
+            rest: reader.rest().to_vec(),
+        })
+    }
+
+    /// The file.
+    pub fn write(&self) -> Vec<u8> {
+        let mut writer = Writer::default();
+        writer.bytes(SIGNATURE).put(&1i32).list(&self.robots.0).list(&self.joints.0).count(self.models.0.len());
+        for (slot, model) in &self.models.0 {
+            model.write(writer.put(slot));
+        }
+        writer.list(&self.bitmap_slots.0).list(&self.texture_list.0).bytes(&self.rest);
+        writer.0
+    }
+}

@@ -1,0 +1,81 @@
+//! The `.256` palette, and images to and from its indices.
+
+use image::RgbaImage;
+use quantette::color_map::NearestNeighborColorMap;
+use quantette::color_space::srgb8_to_oklab;
+use quantette::deps::palette::Srgb;
+use quantette::dither::FloydSteinberg;
+use quantette::{ImageBuf, PaletteBuf};
+
+use super::bitmap::{Bitmap, CLEAR, SUPER_CLEAR};
+use super::bytes::{FormatError, Reader};
+use crate::model::Rgb555;
+
+/// The colours, and 34 tables of light.
+const FILE_SIZE: usize = 256 * (3 + 34);
+const BRIGHTEST: u8 = 63;
+
+/// The 256 colours that a level is drawn with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Palette {
+    /// Each channel from 0 to 63.
+    levels: Vec<[u8; 3]>,
+}
+
+impl Palette {
+    /// Reads a `.256`.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = Reader::new(bytes).section(FILE_SIZE, "a palette of 9472 bytes")?;
+        let levels: Vec<[u8; 3]> = reader.many(256, "the colours")?;
+        match levels.as_flattened().iter().position(|&level| level > BRIGHTEST) {
+            Some(byte) => Err(FormatError { byte, reason: "a palette's colours go up to 63, and this is more".into() }),
+            None => Ok(Self { levels }),
+        }
+    }
+
+    /// A colour in sRGB.
+    pub fn colour(&self, index: u8) -> [u8; 3] {
+        self.levels[usize::from(index)].map(|level| ((u16::from(level) * 255 + 31) / u16::from(BRIGHTEST)) as u8)
+    }
+
+    /// The index that the game draws a flat colour with: the nearest in RGB.
+    pub fn nearest(&self, Rgb555(bits): Rgb555) -> u8 {
+        let wanted = [10, 5, 0].map(|shift| i32::from(bits >> shift & 31) * 2);
+        let error = |&index: &u8| -> i32 {
+            self.levels[usize::from(index)]
+                .iter()
+                .zip(wanted)
+                .map(|(&have, want)| (i32::from(have) - want).pow(2))
+                .sum()
+        };
+        (0..SUPER_CLEAR).min_by_key(error).unwrap_or(0)
+    }
+
+    /// A bitmap in these colours. None if its pixels are broken.
+    pub fn image(&self, bitmap: &Bitmap) -> Option<RgbaImage> {
+        let texel = |index: u8| {
+            let [red, green, blue] = self.colour(index);
+            [red, green, blue, if bitmap.is_clear(index) { 0 } else { 255 }]
+        };
+        RgbaImage::from_raw(bitmap.size().0, bitmap.size().1, bitmap.pixels()?.into_iter().flat_map(texel).collect())
+    }
+
+    /// The indices that look most like each pixel of an image. A pixel less than half opaque becomes [`CLEAR`].
+    pub fn indices(&self, image: &RgbaImage, dither: bool) -> Vec<u8> {
+        let colours: Vec<Srgb<u8>> = (0..SUPER_CLEAR).map(|index| self.colour(index).into()).collect();
+        let pixels: Vec<Srgb<u8>> = image.pixels().map(|pixel| Srgb::new(pixel[0], pixel[1], pixel[2])).collect();
+        let map = NearestNeighborColorMap::new(PaletteBuf::new(srgb8_to_oklab(&colours)).expect("254 colours fit"));
+        let source = ImageBuf::new(image.width(), image.height(), srgb8_to_oklab(&pixels)).expect("sizes agree");
+        let indexed = if dither {
+            FloydSteinberg::new().dither_image_to_indexed(source.as_ref(), &map)
+        } else {
+            source.map_to_indexed(&map)
+        };
+        indexed
+            .indices()
+            .iter()
+            .zip(image.pixels())
+            .map(|(&index, pixel)| if pixel[3] < 128 { CLEAR } else { index })
+            .collect()
+    }
+}

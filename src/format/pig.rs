@@ -1,0 +1,110 @@
+//! PIG: the game's bitmaps. From version 1.4 on, Descent 1's also holds the tables that Descent 2 keeps in a HAM.
+
+use super::bitmap::{Bitmap, Header};
+use super::bytes::{FormatError, Reader};
+use super::ham::{EFFECT_SIZE, Lists, PLAYER_SHIP_SIZE, Reactor, Surroundings, animation};
+use super::model_data;
+use super::palette::Palette;
+use super::polymodel::ModelEntry;
+use super::robot::Descent1Robot;
+use crate::model::{FixVec, Rgb555};
+
+/// How Descent 2's PIG starts. Descent 1's has no signature.
+pub const SIGNATURE: &[u8] = b"PPIG";
+
+/// A first number below this counts bitmaps; any other is the offset of the directory.
+const MOST_BITMAPS: u32 = 65536;
+const EFFECTS_AT: usize = 28652;
+const ROBOTS_AT: usize = 38440;
+const JOINTS_AT: usize = 53024;
+const MODELS_AT: usize = 61750;
+/// The bytes between the model data and the directory, with the five more gauges that the Macintosh has.
+const MACINTOSH_TAIL: usize = 6650;
+const MACINTOSH_SHAREWARE_SIZE: usize = 2_714_487;
+const REACTOR_OBJECT: u8 = 4;
+
+/// A PIG of either game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pig {
+    /// Bitmap number 1 comes first.
+    pub bitmaps: Vec<Bitmap>,
+    /// Descent 1's tables. Flat colours in these models are palette indices: see [`with_rgb_colours`].
+    pub tables: Option<(Lists, Surroundings)>,
+}
+
+impl Pig {
+    /// Reads a PIG of either game.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = Reader::new(bytes);
+        if bytes.starts_with(SIGNATURE) {
+            reader.signature(SIGNATURE, "a PIG")?;
+            reader.version(&[2], "a PIG")?;
+            return Ok(Self { bitmaps: Bitmap::read_all(reader.list("the directory")?, &reader)?, tables: None });
+        }
+        let first: u32 = reader.clone().read("the header")?;
+        if first < MOST_BITMAPS {
+            return Ok(Self {
+                bitmaps: descent1_bitmaps(reader, bytes.len() == MACINTOSH_SHAREWARE_SIZE)?,
+                tables: None,
+            });
+        }
+        let (lists, surroundings, macintosh) = descent1_tables(&reader.section(first as usize, "Descent 1's tables")?)?;
+        Ok(Self { bitmaps: descent1_bitmaps(reader, macintosh)?, tables: Some((lists, surroundings)) })
+    }
+}
+
+fn descent1_bitmaps(mut reader: Reader, swapped: bool) -> Result<Vec<Bitmap>, FormatError> {
+    let (bitmaps, sounds) = (reader.count("the bitmaps")?, reader.count("the sounds")?);
+    let entry = |(name, [frame, width, height, flags, average], offset): ([u8; 8], [u8; 5], u32)| {
+        (Header { name, frame: frame & 127, width, height, high_bits: frame >> 7, flags, average }, offset)
+    };
+    let directory = reader.many(bitmaps, "the directory")?.into_iter().map(entry).collect();
+    reader.take(sounds.saturating_mul(20), "the directory of sounds")?;
+    Ok(Bitmap::read_all(directory, &reader)?.into_iter().map(|bitmap| Bitmap { swapped, ..bitmap }).collect())
+}
+
+/// Also says whether they are the Macintosh's.
+fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatError> {
+    let effects = file.at(EFFECTS_AT).raw_list(EFFECT_SIZE, "the effects")?;
+    let robots = file.at(ROBOTS_AT).list::<Descent1Robot>("the robots")?.into_iter().map(Into::into).collect();
+    let joints = file.at(JOINTS_AT).list("the joints")?;
+    let mut reader = file.at(MODELS_AT);
+    let mut models = ModelEntry::read_unlinked(&mut reader)?;
+    let macintosh = reader.rest().len() == MACINTOSH_TAIL;
+    reader.take(2 * if macintosh { 85 } else { 80 }, "the gauges")?;
+    ModelEntry::read_links(&mut models, 85, &mut reader)?;
+    let (bitmap_slots, texture_list) = (reader.many(210, "the bitmap slots")?, reader.many(210, "the texture list")?);
+    reader.take(PLAYER_SHIP_SIZE + 4 + 8 + 500 + 4, "the player's ship")?;
+    let (types, ids) = (reader.take(100, "the objects")?, reader.take(100, "the objects")?);
+    reader.take(400, "the objects")?;
+    let (ship_colours, gun_count, points, directions): (u32, u32, [FixVec; 4], [FixVec; 4]) =
+        reader.read("the reactor")?;
+    let padded = |four: [FixVec; 4]| std::array::from_fn(|gun| four.get(gun).copied().unwrap_or_default());
+    let reactor = types.iter().position(|&kind| kind == REACTOR_OBJECT).map(|object| Reactor {
+        model: ids[object].into(),
+        gun_count: gun_count.min(4),
+        gun_points: padded(points),
+        gun_directions: padded(directions),
+    });
+    let surroundings = Surroundings {
+        animations: effects.records().filter_map(animation).collect(),
+        ship_colours: Some(ship_colours as usize),
+        reactors: Vec::from_iter(reactor),
+        ..Surroundings::default()
+    };
+    Ok((Lists { robots, joints, models, bitmap_slots, texture_list }, surroundings, macintosh))
+}
+
+/// A model of Descent 1's PIG, with its flat colours turned from palette indices into RGB555. Data that cannot be run
+/// is left for whoever opens it to report.
+pub fn with_rgb_colours(mut entry: ModelEntry, palette: &Palette) -> ModelEntry {
+    const PAINT_AT: usize = 28;
+    let Ok((program, _)) = model_data::decode(&entry.to_model(0)) else { return entry };
+    for polygon in program.polygons {
+        if let crate::model::Paint::Colour(Rgb555(index)) = polygon.paint {
+            let colour = Rgb555::from_srgb(palette.colour(index as u8));
+            entry.data[polygon.byte + PAINT_AT..][..2].copy_from_slice(&colour.0.to_le_bytes());
+        }
+    }
+    entry
+}

@@ -1,0 +1,57 @@
+//! Lays islands out on 64x64 pages, in rows, as large as they will go.
+
+use glam::{DAffine2, DVec2, UVec2};
+
+use super::islands::Island;
+use crate::model::limits::BITMAP_SIZE;
+
+/// Texels round each island, for filtering to reach into.
+const BORDER: u32 = 1;
+/// An island stays this far inside its texels, so that rounding never takes a corner out of them.
+const INSET: f64 = 0.05;
+
+/// Each island's page and the map to its place there, and the count of pages: `pages`, unless even single texels
+/// need more.
+pub(super) fn pack(islands: &[Island], pages: usize) -> (Vec<(usize, DAffine2)>, usize) {
+    let largest = f64::from(BITMAP_SIZE - 2 * BORDER);
+    let sizes = |scale: f64| -> Vec<UVec2> {
+        islands
+            .iter()
+            .map(|island| (island.detail * scale).ceil().clamp(DVec2::ONE, DVec2::splat(largest)).as_uvec2())
+            .collect()
+    };
+    let page_count = |cells: &[(usize, UVec2)]| cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
+    // One texel for each pixel is the most that helps.
+    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 0.9)).take_while(|&scale| scale > 1e-4);
+    let sizes = scales.map(sizes).find(|sizes| page_count(&rows(sizes)) <= pages).unwrap_or_else(|| sizes(0.0));
+    let cells = rows(&sizes);
+    let place = |((island, size), &(page, corner)): ((&Island, UVec2), &(usize, UVec2))| {
+        let (extent, room) = (island.max - island.min, size.as_dvec2() - 2.0 * INSET);
+        let scale = DVec2::select(extent.cmpgt(DVec2::splat(f64::EPSILON)), room / extent, DVec2::ZERO);
+        let middle = corner.as_dvec2() + size.as_dvec2() / 2.0;
+        let to_texels =
+            DAffine2::from_scale_angle_translation(scale, 0.0, middle - island.min.midpoint(island.max) * scale);
+        (page, DAffine2::from_scale(DVec2::splat(1.0 / f64::from(BITMAP_SIZE))) * to_texels)
+    };
+    (islands.iter().zip(sizes).zip(&cells).map(place).collect(), page_count(&cells))
+}
+
+/// Each box's page and least corner. The tallest go first.
+fn rows(sizes: &[UVec2]) -> Vec<(usize, UVec2)> {
+    let mut order: Vec<usize> = (0..sizes.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse((sizes[index].y, sizes[index].x)));
+    let mut cells = vec![(0, UVec2::ZERO); sizes.len()];
+    let (mut page, mut at, mut row_end) = (0, UVec2::ZERO, 0);
+    for index in order {
+        let size = sizes[index] + 2 * BORDER;
+        if at.x + size.x > BITMAP_SIZE {
+            at = UVec2::new(0, row_end);
+        }
+        if at.y + size.y > BITMAP_SIZE {
+            (page, at, row_end) = (page + 1, UVec2::ZERO, 0);
+        }
+        cells[index] = (page, at + BORDER);
+        (at.x, row_end) = (at.x + size.x, row_end.max(at.y + size.y));
+    }
+    cells
+}

@@ -1,0 +1,84 @@
+//! Lays a robot's poses out as lists of joints.
+
+use std::collections::BTreeSet;
+
+use crate::format::robot::{JointList, JointLists, JointRecord};
+use crate::model::{Joint, Pose, Robot, Skeleton, StoredModel, SubmodelId, limits};
+
+/// The lists of joints that a robot needs, before they have slots.
+#[derive(Default)]
+pub struct JointPlan {
+    /// Each different list once.
+    lists: Vec<Vec<JointRecord>>,
+    /// For each group and pose, one of those.
+    groups: Vec<[usize; 5]>,
+}
+
+/// A robot's lists, and the joints to put in the slots that they name.
+pub type Placed = (JointLists, Vec<(usize, JointRecord)>);
+
+impl JointPlan {
+    pub fn of_robot(robot: &Robot) -> Self {
+        Self::new(&robot.skeleton(), &robot.guns.iter().map(|gun| gun.submodel).collect::<Vec<_>>())
+    }
+
+    pub fn of_model(model: &StoredModel) -> Self {
+        let (parts, poses) = (&model.polymodel.submodels, model.poses.as_deref().unwrap_or_default());
+        let joint = |index: usize| Joint {
+            parent: parts[index].parent.filter(|parent| index > 0 && parent.index() < parts.len()),
+            poses: poses.get(index).copied().unwrap_or_default(),
+            ..Joint::default()
+        };
+        let skeleton = Skeleton { joints: (0..parts.len()).map(joint).collect() };
+        Self::new(&skeleton, &model.guns.iter().map(|gun| gun.submodel).collect::<Vec<_>>())
+    }
+
+    /// As in the game's own robots, a joint moves with the last gun that it carries, or else with the rest.
+    fn new(skeleton: &Skeleton, guns: &[SubmodelId]) -> Self {
+        let guns = &guns[..guns.len().min(limits::GUNS)];
+        let group_of = |id| guns.iter().rposition(|&gun| skeleton.is_within(gun, id)).unwrap_or(guns.len());
+        let mut plan = Self::default();
+        for group in 0..=guns.len() {
+            let members: Vec<SubmodelId> =
+                skeleton.ids().filter(|&id| skeleton.moves(id) && group_of(id) == group).collect();
+            let numbers = Pose::ALL.map(|pose| {
+                let joint =
+                    |&id: &SubmodelId| JointRecord { submodel: id.0 as i16, angles: skeleton[id].poses[pose.index()] };
+                let list: Vec<JointRecord> = members.iter().map(joint).collect();
+                plan.lists.iter().position(|known| *known == list).unwrap_or_else(|| {
+                    plan.lists.push(list);
+                    plan.lists.len() - 1
+                })
+            });
+            plan.groups.push(numbers);
+        }
+        plan
+    }
+
+    /// How many slots it takes.
+    pub fn size(&self) -> usize {
+        self.lists.iter().map(Vec::len).sum()
+    }
+
+    /// Gives each list the lowest run of `free` slots that holds it, longest list first.
+    pub fn place(&self, mut free: BTreeSet<usize>) -> Option<Placed> {
+        let mut order: Vec<usize> = (0..self.lists.len()).filter(|&list| !self.lists[list].is_empty()).collect();
+        order.sort_by_key(|&list| std::cmp::Reverse(self.lists[list].len()));
+        let (mut runs, mut joints) = (vec![JointList::default(); self.lists.len()], Vec::new());
+        for list in order {
+            let count = self.lists[list].len();
+            let first = super::lowest_run(&free, count)?;
+            free.retain(|slot| !(first..first + count).contains(slot));
+            joints.extend((first..).zip(self.lists[list].iter().copied()));
+            runs[list] = JointList { count: count as i16, first: first as i16 };
+        }
+        let lists = |group: usize| self.groups.get(group).map(|lists| lists.map(|list| runs[list])).unwrap_or_default();
+        joints.sort_by_key(|joint| joint.0);
+        Some((std::array::from_fn(lists), joints))
+    }
+
+    /// Puts the lists in a row.
+    pub fn place_from(&self, first: usize) -> Placed {
+        self.place((first..first + self.size()).collect()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,118 @@
+//! Puts a robot into the game: in place of another through an HXM, or as a new one through a V-HAM.
+
+mod add;
+mod joints;
+mod replace;
+mod textures;
+
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+
+pub(super) use self::joints::JointPlan;
+use super::{Edition, Game, Tables, kinds};
+use crate::format::hxm::Hxm;
+use crate::format::model_data;
+use crate::format::pog::Pog;
+use crate::format::robot::RobotRecord;
+use crate::model::{Gun, LootKind, Paint, Robot, Stats, SubmodelId, limits};
+use crate::report::{Problem, listed};
+
+/// What one level replaces.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Patch {
+    /// Robots, joints, models and texture slots.
+    pub hxm: Hxm,
+    /// Bitmaps.
+    pub pog: Pog,
+}
+
+/// Where a robot goes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Target {
+    /// The robot to replace, or for a V-HAM the one to start from.
+    pub robot: usize,
+    /// Robots that may lose their joints or bitmaps to it, or change with it if they share its model.
+    pub lenders: Vec<usize>,
+    /// Whether to dither own images.
+    pub dither: bool,
+    /// Start from the game's own record of the robot, not from the one that the HXM already has.
+    pub from_stock: bool,
+}
+
+/// Gives a robot that has no guns one on its body, at the very front.
+pub fn arm(robot: &mut Robot) {
+    let body: crate::geometry::Bounds = robot.submodels.iter().take(1).flat_map(|body| body.points()).collect();
+    if robot.guns.is_empty() && !body.is_empty() {
+        let position = body.centre().with_z(body.max.z);
+        robot.guns.push(Gun { submodel: SubmodelId::ROOT, position, direction: DVec3::Z });
+    }
+}
+
+fn lowest_run(free: &BTreeSet<usize>, length: usize) -> Option<usize> {
+    free.iter().copied().find(|&first| (first..first + length).all(|slot| free.contains(&slot)))
+}
+
+impl Game {
+    /// The collision radius that a robot keeps whatever replaces it, or why there is no such robot.
+    pub fn radius_of(&self, robot: usize) -> Result<f64, String> {
+        if !matches!(self.edition, Edition::Descent2 | Edition::Descent2Demo) {
+            return Err(format!(
+                "this needs the data of Descent 2, and found {}; name its folder with --game",
+                self.edition
+            ));
+        }
+        let missing = || {
+            let numbers: Vec<usize> = self.robots().iter().map(|info| info.robot).collect();
+            let run = |run: &[usize]| match run {
+                [first, _, .., last] => vec![format!("{first} to {last}")],
+                few => few.iter().map(usize::to_string).collect(),
+            };
+            let numbers = listed(numbers.chunk_by(|a, b| a + 1 == *b).flat_map(run));
+            format!("{} has no robot {robot}; its robots are {numbers}", self.edition)
+        };
+        self.tables.robot(robot).map(|(_, slot)| self.tables.models[&slot].radius()).ok_or_else(missing)
+    }
+
+    /// Statistics that are out of range, or name what this game does not have.
+    fn vet(&self, stats: &Stats) -> Result<(), Box<Problem>> {
+        let (mut faults, around) = (stats.faults(), &self.tables.surroundings);
+        let weapons = stats.weapon.into_iter().chain(stats.second_weapon.and_then(|weapon| weapon.try_into().ok()));
+        let unknown = weapons.filter(|&weapon| usize::from(weapon) >= around.weapons);
+        faults.extend(unknown.map(|weapon| format!("there is no weapon {weapon}, only {} from 0", around.weapons)));
+        faults.extend(stats.drop.filter(|loot| loot.count > 0).and_then(|loot| {
+            match (loot.kind, usize::from(loot.id)) {
+                (LootKind::Robot, id) => {
+                    self.tables.robot(id).is_none().then(|| format!("there is no robot {id} to drop"))
+                }
+                (LootKind::Powerup, id) => (id >= around.powerups).then(|| format!("there is no powerup {id} to drop")),
+            }
+        }));
+        let problem = kinds::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(&faults)));
+        if faults.is_empty() { Ok(()) } else { Err(problem.into()) }
+    }
+}
+
+/// What being without guns costs a robot that takes over this record.
+fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
+    let losses = [
+        (robot.skeleton().is_animated(), "the game will never play its poses"),
+        (record.shoots(), "it has no muzzle to shoot from"),
+    ];
+    let losses: Vec<&str> = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect();
+    (robot.guns.is_empty() && !losses.is_empty()).then(|| {
+        let advice = "Add an empty named gun0, or let --add-gun put one at the front";
+        kinds::NO_GUNS.problem(format!("The robot has no guns, so {}. {advice}.", listed(losses)))
+    })
+}
+
+/// DOS keeps one table of flat colours for all models, and never checks it.
+fn colour_overflow(tables: &Tables) -> Option<Problem> {
+    let programs = tables.models.values().filter_map(|model| model_data::decode(&model.to_model(0)).ok());
+    let paints = programs.flat_map(|(program, _)| program.polygons).map(|polygon| polygon.paint);
+    let colours: BTreeSet<_> =
+        paints.filter_map(|paint| if let Paint::Colour(rgb) = paint { Some(rgb) } else { None }).collect();
+    let (found, limit) = (colours.len(), limits::COLOUR_TABLE);
+    let message = format!("All models together now have {found} flat colours. DOS holds {limit}, and may crash.");
+    (found > limit).then(|| kinds::COLOUR_TABLE.problem(message))
+}

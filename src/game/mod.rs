@@ -1,0 +1,100 @@
+//! The game's own robots, models and bitmaps, and how a robot of ours gets in among them.
+//!
+//! A [`Game`] is a folder's data as one level sees it. Layers go over it as in the game: a mission's V-HAM, then the
+//! level's HXM and POG. A polygon's texture resolves in three steps, which go by these names here:
+//!
+//! ```text
+//! entry of the texture list  ->  bitmap slot   ->  bitmap number
+//! (ObjBitmapPtrs)                (ObjBitmaps)      (PIG or POG, from 1)
+//! ```
+
+mod art;
+mod atlas;
+mod catalogue;
+mod folder;
+mod install;
+pub mod kinds;
+mod mission;
+mod naming;
+mod preview;
+mod run;
+mod shareware;
+mod swatches;
+mod tables;
+
+use std::path::PathBuf;
+
+pub use art::{Art, BitmapInfo};
+pub use atlas::fit_images;
+pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
+pub use folder::{find_file, usual_folders};
+pub use install::{Patch, Target, arm};
+pub use mission::Mission;
+pub use naming::{TextureChoice, bitmap_for, choose_textures};
+pub use preview::{Preview, Shown};
+pub use run::RunFreedom;
+pub use swatches::light_flat_colours;
+pub use tables::Tables;
+
+use crate::format::hxm::Hxm;
+use crate::format::pog::Pog;
+use crate::format::vham::VHam;
+
+/// Which game a folder holds. Slot numbers differ between all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edition {
+    /// No game: only what layers bring.
+    #[default]
+    None,
+    /// Descent, shareware or full.
+    Descent1,
+    /// The Descent 2 demo.
+    Descent2Demo,
+    /// Descent 2.
+    Descent2,
+}
+
+impl std::fmt::Display for Edition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(["no game", "Descent 1", "the Descent 2 demo", "Descent 2"][*self as usize])
+    }
+}
+
+/// A game's data. The default has none, so that everything resolves to placeholders.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    /// Which game it is.
+    pub edition: Edition,
+    /// Where its files are.
+    pub folder: PathBuf,
+    /// Its robots, joints, models and texture slots.
+    pub tables: Tables,
+    /// Its bitmaps, in one palette.
+    pub art: Art,
+    /// The names of the palettes that [`with_palette`](Self::with_palette) can choose.
+    pub palettes: Vec<String>,
+}
+
+impl Game {
+    /// The game with what a mission adds.
+    pub fn with_vham(mut self, vham: &VHam) -> Self {
+        self.tables.add(vham);
+        self
+    }
+
+    /// The game with what a level replaces.
+    pub fn with_hxm(mut self, hxm: &Hxm) -> Self {
+        self.tables.replace(hxm);
+        self
+    }
+
+    /// The game with a level's own bitmaps.
+    pub fn with_pog(self, pog: &Pog) -> Self {
+        Self { art: self.art.with_pog(pog), ..self }
+    }
+
+    /// The game with a level's HXM and POG.
+    pub fn with_patch(self, patch: &Patch) -> Self {
+        self.with_hxm(&patch.hxm).with_pog(&patch.pog)
+    }
+}

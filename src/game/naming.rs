@@ -1,0 +1,142 @@
+//! Ties materials to the game's bitmaps, by their names or by the user's choice.
+
+use image::RgbaImage;
+
+use super::{Game, kinds};
+use crate::import::base_name;
+use crate::model::{Look, Material, Robot, Texture};
+use crate::report::{Problem, listed, plain};
+
+/// Tools widen the palette's 6 bits to 8 in ways that differ by this much. Two colours of it differ by more.
+const SAME_LEVEL: u8 = 3;
+
+/// `MATERIAL=BITMAP`: paint a material with a bitmap of the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextureChoice {
+    /// The material's name, in any letter case.
+    pub material: String,
+    /// The bitmap's name or number.
+    pub bitmap: String,
+}
+
+impl std::str::FromStr for TextureChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (material, bitmap) = text.rsplit_once('=').unwrap_or_default();
+        let choice = Self { material: material.trim().into(), bitmap: bitmap.trim().into() };
+        let is_whole = !choice.material.is_empty() && !choice.bitmap.is_empty();
+        is_whole.then_some(choice).ok_or("wanted MATERIAL=BITMAP, such as Hull=rbot056")
+    }
+}
+
+impl TextureChoice {
+    /// Whether it is about a material of this name. `Steel` also means `Steel.001`.
+    pub fn applies_to(&self, material: &str) -> bool {
+        [material, base_name(material)].iter().any(|name| name.to_lowercase() == self.material.to_lowercase())
+    }
+
+    /// The game's own name for the bitmap. Without game data, the name is taken on trust.
+    fn resolve(&self, game: &Game) -> Result<String, String> {
+        let (art, name) = (&game.art, plain(&self.bitmap));
+        if art.count() == 0 {
+            return if name.parse::<u16>().is_ok() { Err(format!("bitmap {name} needs --game")) } else { Ok(name) };
+        }
+        let number = art.number(&name).or(name.parse().ok());
+        match number.and_then(|number| Some((art.bitmap(number)?, art.name(number)?))) {
+            Some((bitmap, name)) if bitmap.fits_models() => Ok(name),
+            Some(_) => Err(format!("the bitmap \"{name}\" is not 64x64, so no model can use it")),
+            None => Err(format!("{} has no bitmap \"{name}\"; `matcen list` on its PIG shows them all", game.edition)),
+        }
+    }
+}
+
+/// Whether a name is of one of the numbered families that robots' bitmaps come from.
+fn looks_like_bitmap(name: &str) -> bool {
+    let name = base_name(name).to_ascii_lowercase();
+    let digits = ["rbot", "metl"].iter().find_map(|family| name.strip_prefix(family));
+    digits.is_some_and(|digits| (2..=4).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// The bitmap that a material or its image is named after. Without game data, only the form of a name can tell.
+pub fn bitmap_for(game: &Game, material: &str, image: Option<&str>) -> Option<String> {
+    std::iter::once(material).chain(image).find_map(|name| match game.art.count() {
+        0 => looks_like_bitmap(name).then(|| base_name(name).to_ascii_lowercase()),
+        _ => game.art.name(game.art.texture_named(name)?),
+    })
+}
+
+/// Paints materials as chosen, in place of any image of their own. Fails on a name that matches nothing.
+pub fn choose_textures(robot: &mut Robot, choices: &[TextureChoice], game: &Game) -> Result<(), String> {
+    for choice in choices {
+        let bitmap = choice.resolve(game)?;
+        if !robot.materials.iter().any(|material| choice.applies_to(&material.name)) {
+            let names = listed(robot.materials.iter().map(|material| format!("\"{}\"", material.name)));
+            return Err(format!("it has no material \"{}\", only {names}", plain(&choice.material)));
+        }
+        for material in robot.materials.iter_mut().filter(|material| choice.applies_to(&material.name)) {
+            material.look = Look::Texture(Texture { bitmap: Some(bitmap.clone()), ..Texture::default() });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn same_pixels(a: &RgbaImage, b: &RgbaImage) -> bool {
+    let same = |(a, b): (&image::Rgba<u8>, &image::Rgba<u8>)| {
+        (a[3] < 128 && b[3] < 128) || a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= SAME_LEVEL)
+    };
+    a.dimensions() == b.dimensions() && a.pixels().zip(b.pixels()).all(same)
+}
+
+impl Game {
+    /// The bitmap that a texture names, if this game has it.
+    pub fn bitmap_of(&self, texture: &Texture) -> Option<u16> {
+        self.art.texture_named(texture.bitmap.as_deref()?)
+    }
+
+    /// Drops each image that is only a copy of the bitmap it is named after, and says what the names came to.
+    pub fn recognise_bitmaps(&self, robot: &mut Robot) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for material in &mut robot.materials {
+            let name = material.name.clone();
+            let Some(texture) = material.texture_mut() else { continue };
+            let Some(stock) = self.bitmap_of(texture).and_then(|number| self.art.image(number)) else { continue };
+            texture.image.take_if(|image| same_pixels(image, &stock));
+            let bitmap = texture.bitmap.as_deref().unwrap_or_default();
+            let repainted = " Its image differs, and is kept for outputs that can hold one, such as an HXM.";
+            let more = if texture.image.is_some() { repainted } else { "" };
+            problems.push(kinds::GAME_BITMAP.problem(format!("\"{name}\" is the game's bitmap {bitmap}.{more}")));
+        }
+        problems
+    }
+
+    /// Names of bitmaps that this game does not have.
+    pub fn unknown_bitmaps(&self, robot: &Robot) -> Vec<Problem> {
+        let problem = |material: &Material| {
+            let texture = material.texture();
+            let by_name = looks_like_bitmap(&material.name).then_some(&material.name);
+            let unknown = match (texture.and_then(|texture| texture.bitmap.as_ref()).or(by_name), texture) {
+                (Some(name), _) => {
+                    self.art.texture_named(name).is_none().then(|| format!("64x64 bitmap \"{name}\""))?
+                }
+                (None, Some(&Texture { image: None, entry: Some(entry), .. })) => {
+                    let entry = usize::from(robot.first_texture) + usize::from(entry);
+                    self.tables.bitmap_at(entry).is_none().then(|| format!("entry {entry} in its texture list"))?
+                }
+                _ => return None,
+            };
+            let message = format!("For \"{}\": {} has no {unknown}.", material.name, self.edition);
+            Some(kinds::UNKNOWN_BITMAP.problem(message))
+        };
+        robot.used_materials().filter(|_| self.art.count() > 0).filter_map(|(_, material)| problem(material)).collect()
+    }
+
+    /// Gives each texture that has no image the picture of its bitmap here, unless `destination` has that bitmap.
+    pub fn pack_images(&self, robot: &mut Robot, destination: &Game) {
+        for texture in robot.materials.iter_mut().filter_map(Material::texture_mut) {
+            if texture.image.is_none() && destination.bitmap_of(texture).is_none() {
+                texture.image = self.bitmap_of(texture).and_then(|number| self.art.image(number));
+            }
+        }
+    }
+}

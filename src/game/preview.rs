@@ -1,0 +1,99 @@
+//! What each material looks like: as it was modelled, and as the game will really show it.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::Game;
+use super::atlas::shrink;
+use crate::format::bitmap::Bitmap;
+use crate::model::{Look, Material, MaterialId, Rgb555, Robot, Texture};
+
+/// Which look of a robot is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preview {
+    /// Own images and colours as they are, and the game's bitmaps where there are none.
+    Modelled,
+    /// As written to an HXM: own images at 64x64, and everything in the palette. For a robot with an atlas this is
+    /// exact only after [`fit_images`](super::fit_images).
+    Hxm {
+        /// Whether own images are dithered.
+        dither: bool,
+    },
+    /// As written to a POL: whatever the robot's run of the texture list holds.
+    Pol,
+}
+
+/// The look of one material.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shown {
+    /// One sRGB colour.
+    Colour([u8; 3]),
+    /// An image, clear where its alpha is below half.
+    Image(Arc<RgbaImage>),
+    /// A texture whose picture is not at hand.
+    Unknown,
+}
+
+impl Shown {
+    /// Its image, if it is one.
+    pub fn image(&self) -> Option<&Arc<RgbaImage>> {
+        if let Self::Image(image) = self { Some(image) } else { None }
+    }
+}
+
+impl Game {
+    /// The look of each of the robot's materials.
+    pub fn show(&self, robot: &Robot, preview: Preview) -> Vec<Shown> {
+        let list = robot.texture_list();
+        let at_entry =
+            |entry: Option<u16>| self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from(entry?));
+        let show = |(index, material): (usize, &Material)| {
+            let image = match (&material.look, preview) {
+                (Look::Flat(colour), Preview::Modelled) => return Shown::Colour(colour.to_srgb()),
+                (Look::Flat(colour), _) => return Shown::Colour(self.show_colour(*colour)),
+                (Look::Texture(_), Preview::Pol) => {
+                    at_entry(list.entry(MaterialId::at(index))).and_then(|n| self.art.image(n))
+                }
+                (Look::Texture(Texture { image: Some(image), .. }), Preview::Modelled) => Some(image.clone()),
+                (Look::Texture(Texture { image: Some(image), .. }), Preview::Hxm { dither }) => {
+                    Some(Arc::new(self.show_image(image, dither)))
+                }
+                (Look::Texture(texture), _) => {
+                    self.stock_bitmap(robot, texture).and_then(|number| self.art.image(number))
+                }
+            };
+            image.map_or(Shown::Unknown, Shown::Image)
+        };
+        robot.materials.iter().enumerate().map(show).collect()
+    }
+
+    /// The bitmap that a texture names, or if it names none and has no image, the one at its entry.
+    pub(super) fn stock_bitmap(&self, robot: &Robot, texture: &Texture) -> Option<u16> {
+        match texture {
+            Texture { bitmap: None, image: None, entry } => {
+                self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from((*entry)?))
+            }
+            _ => self.bitmap_of(texture),
+        }
+    }
+
+    /// A flat colour as the palette will show it.
+    pub fn show_colour(&self, colour: Rgb555) -> [u8; 3] {
+        self.art.palette().map_or(colour.to_srgb(), |palette| palette.colour(palette.nearest(colour)))
+    }
+
+    /// An own image as its bitmap will show it.
+    pub fn show_image(&self, image: &RgbaImage, dither: bool) -> RgbaImage {
+        let reduced = self.own_bitmap("", image, dither, false).and_then(|bitmap| self.art.palette()?.image(&bitmap));
+        reduced.unwrap_or_else(|| shrink(image))
+    }
+
+    /// An own image as a 64x64 bitmap in the palette, if there is one.
+    pub(super) fn own_bitmap(&self, name: &str, image: &RgbaImage, dither: bool, unlit: bool) -> Option<Bitmap> {
+        let (palette, image) = (self.art.palette()?, shrink(image));
+        let mean = image::imageops::thumbnail(&image, 1, 1)[(0, 0)];
+        let average = palette.nearest(Rgb555::from_srgb([mean[0], mean[1], mean[2]]));
+        Some(Bitmap::for_model(name, palette.indices(&image, dither), average, unlit))
+    }
+}
