@@ -16,6 +16,7 @@
 //! | [`files`] | Opening and exporting, for the command line and the window alike |
 //! | [`edit`] | The document with its history, the modelling operations and the tools |
 //! | [`render`] | Drawing on the GPU |
+//! | [`ui`] | The window |
 //! | [`cli`] | The command line |
 
 pub mod check;
@@ -31,3 +32,4 @@ pub mod mesh;
 pub mod model;
 pub mod render;
 pub mod report;
+pub mod ui;

@@ -9,6 +9,7 @@ mod list;
 mod output;
 mod play;
 mod progress;
+mod render;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,6 +18,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::complain;
 use crate::files::ExportError;
+use crate::game::Game;
+use crate::ui::{self, Setup};
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -48,6 +51,8 @@ enum Command {
     /// Check a robot's shape, the engine's limits and the draw order
     #[command(after_help = EXIT_STATUS)]
     Check(check::Check),
+    /// Draw a robot into a PNG, as modelled or as the game paints it
+    Render(render::Render),
     /// Show what a HOG, HAM, V-HAM, HXM, PIG or POG holds
     List(list::List),
     /// Put the robots of a recipe into each level of a mission
@@ -78,6 +83,7 @@ pub fn run() -> ExitCode {
         Some(Command::Convert(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Build(command)) => command.run(),
         Some(Command::Play(command)) => command.run(),
@@ -92,8 +98,10 @@ pub fn run() -> ExitCode {
     ))
 }
 
-fn window(_file: Option<PathBuf>, _game: Option<PathBuf>) -> anyhow::Result<Verdict> {
-    anyhow::bail!("this build has no window; `matcen --help` lists its commands")
+fn window(file: Option<PathBuf>, game: Option<PathBuf>) -> anyhow::Result<Verdict> {
+    let game = game.as_deref().map(Game::open).transpose()?.unwrap_or_default().into();
+    ui::run(Setup { file, game, ..Setup::for_user() })?;
+    Ok(Verdict::Success)
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Verdict> {

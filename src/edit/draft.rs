@@ -10,7 +10,7 @@ use super::{ChunkRef, Item, Level, State, symmetry};
 use crate::geometry::Plane;
 use crate::geometry::tolerance::{FURTHEST, Tolerance};
 use crate::model::{Chunk, ChunkId, Look, Material, MaterialId, PointId, Shape, SubmodelId, Texture, Topology};
-use crate::report::Cancelled;
+use crate::report::{Cancelled, Problem};
 
 /// Why an edit was not made, and what would work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,6 +69,8 @@ pub struct Draft {
     pub rules: Rules,
     /// Those of the robot as it was.
     pub tolerance: Tolerance,
+    /// What the operation has to tell, such as how far the surface moved.
+    pub notes: Vec<Problem>,
     /// Each new chunk, and the chunk that it is a piece of.
     pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
 }
@@ -91,7 +93,8 @@ impl Draft {
     /// Runs `operation` on a copy of `before`, and enforces the rules on the result.
     pub fn run(before: &State, rules: &Rules, operation: impl FnOnce(&mut Self) -> Outcome) -> Outcome<State> {
         let tolerance = before.robot.tolerance();
-        let mut draft = Self { state: before.clone(), rules: rules.clone(), tolerance, added: BTreeMap::new() };
+        let mut draft =
+            Self { state: before.clone(), rules: rules.clone(), tolerance, notes: Vec::new(), added: BTreeMap::new() };
         operation(&mut draft)?;
         draft.legalise(&before.robot.chunks().map(|(_, _, chunk)| Arc::as_ptr(chunk)).collect())?;
         if draft.rules.symmetry {

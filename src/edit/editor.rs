@@ -6,13 +6,14 @@ use super::tools::{Bench, Flow, Input, Pointer, Select, Snapping, Tool};
 use super::{Document, Draft, Item, Job, Outcome, Picker, Poll, Refusal, Revision, State, Waker};
 use crate::geometry::Bounds;
 use crate::model::{Pose, Robot};
+use crate::report::{Problem, Progress};
 
 /// An edit that is being made on another thread.
 #[derive(Debug)]
 struct SlowEdit {
     name: String,
     from: Revision,
-    job: Job<Outcome<State>>,
+    job: Job<Outcome<(State, Vec<Problem>)>>,
 }
 
 /// Everything that the window edits, and nothing of how it looks.
@@ -24,6 +25,8 @@ pub struct Editor {
     pub snapping: Snapping,
     /// Why the last edit was not made, until someone takes it.
     pub refusal: Option<Refusal>,
+    /// What the last slow edit had to tell.
+    pub notes: Vec<Problem>,
     /// The pose in which the robot is shown and picked. Tools work on the robot as built, and put this back to None.
     pub pose: Option<Pose>,
     tool: Option<Box<dyn Tool>>,
@@ -37,8 +40,8 @@ impl Editor {
     /// Starts on a robot.
     pub fn new(robot: Robot) -> Self {
         let document = Document::new(robot);
-        let (picker, (snapping, refusal, pose, bounds)) = (Picker::new(document.state()), Default::default());
-        Self { document, snapping, refusal, pose, tool: None, slow: None, picker, picked: None, bounds }
+        let (picker, (snapping, refusal, notes, pose, bounds)) = (Picker::new(document.state()), Default::default());
+        Self { document, snapping, refusal, notes, pose, tool: None, slow: None, picker, picked: None, bounds }
     }
 
     /// The state to show.
@@ -92,11 +95,15 @@ impl Editor {
         &mut self,
         name: &str,
         waker: &Waker,
-        operation: impl FnOnce(&mut Draft, &crate::report::Progress) -> Outcome + Send + 'static,
+        operation: impl FnOnce(&mut Draft, &Progress) -> Outcome + Send + 'static,
     ) {
         self.cancel();
         let (state, rules) = (self.document.committed().clone(), self.document.rules.clone());
-        let job = Job::start(waker, move |progress| Draft::run(&state, &rules, |draft| operation(draft, progress)));
+        let job = Job::start(waker, move |progress| {
+            let mut notes = Vec::new();
+            let noted = |draft: &mut Draft| operation(draft, progress).map(|()| notes = draft.notes.clone());
+            Ok((Draft::run(&state, &rules, noted)?, notes))
+        });
         self.slow = Some(SlowEdit { name: name.into(), from: self.document.committed_revision(), job });
     }
 
@@ -116,8 +123,8 @@ impl Editor {
             return;
         };
         match outcome {
-            Ok(state) => {
-                self.tool = None;
+            Ok((state, notes)) => {
+                (self.tool, self.notes) = (None, notes);
                 self.document.show(state);
                 self.document.commit(&slow.name);
             }

@@ -8,6 +8,8 @@ use glam::{DMat3, DMat4, DVec2, DVec3, dvec2, dvec3};
 use super::{Bounds, Ray};
 
 const FIELD_OF_VIEW: f64 = 40.0 * PI / 180.0;
+/// How much of a fitted picture the robot may fill.
+const FILLED_SHARE: f64 = 0.9;
 const DISTANCES: (f64, f64) = (1e-3, 1e6);
 /// How many camera distances a parallel view sees before and behind its target.
 const PARALLEL_REACH: f64 = 200.0;
@@ -147,6 +149,19 @@ impl Camera {
         let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * shape.min(1.0)).atan();
         let distance = if radius > 0.0 { radius / half_angle.sin() } else { self.distance };
         Self { target: bounds.centre(), distance: distance.clamp(DISTANCES.0, DISTANCES.1), ..self }
+    }
+
+    /// Like [`framing`](Self::framing), but as near as these very points allow from this one direction.
+    pub fn fitting(self, points: impl Iterator<Item = DVec3>, shape: f64) -> Self {
+        let points: Vec<DVec3> = points.collect();
+        let framed = self.framing(points.iter().copied().collect(), shape);
+        let reach = dvec2(shape, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * FILLED_SHARE;
+        let needed = |offset: DVec3| {
+            (dvec2(offset.dot(self.right()), offset.dot(self.up())).abs() / reach).max_element()
+                - offset.dot(self.forward())
+        };
+        let distance = points.iter().map(|point| needed(point - framed.target)).fold(0.0, f64::max);
+        Self { distance: if distance > DISTANCES.0 { distance } else { framed.distance }, ..framed }
     }
 
     /// The camera a share `t` of the way to `goal`.

@@ -16,7 +16,6 @@ pub mod sketches;
 mod target;
 
 pub use gpu::{ADAPTER_ADVICE, Gpu, GpuError};
-pub use pictures::Picture;
 pub use renderer::Renderer;
 pub use scene::Scene;
 pub use shot::{Marks, Mode, Occlusion, Shot};

@@ -8,7 +8,8 @@ use image::imageops::{FilterType, resize};
 use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
-use crate::model::{Look, MaterialId, Robot, limits};
+use crate::game::Shown;
+use crate::model::{MaterialId, Robot, limits};
 
 const WHITE_LAYER: u32 = 0;
 const PLACEHOLDER_LAYER: u32 = 1;
@@ -17,40 +18,6 @@ const TEXEL_BUDGET: u32 = 1 << 25;
 /// Placeholders differ in tint, so that textures can be told apart.
 const PLACEHOLDER_TINTS: [[u8; 3]; 6] =
     [[215, 220, 230], [230, 200, 165], [170, 205, 235], [185, 220, 175], [225, 180, 190], [200, 185, 230]];
-
-/// What a material is drawn with.
-#[derive(Clone, Debug)]
-pub enum Picture {
-    /// One sRGB colour.
-    Colour([u8; 3]),
-    /// An sRGB image, cut out where its alpha is below half.
-    Image(Arc<RgbaImage>),
-    /// A texture whose image is not at hand.
-    Placeholder,
-}
-
-impl Picture {
-    /// A picture for each of a robot's materials, from the robot alone.
-    pub fn own(robot: &Robot) -> Vec<Self> {
-        let picture = |look: &Look| match look {
-            Look::Flat(colour) => Self::Colour(colour.to_srgb()),
-            Look::Texture(texture) => texture.image.clone().map_or(Self::Placeholder, Self::Image),
-        };
-        robot.materials.iter().map(|material| picture(&material.look)).collect()
-    }
-}
-
-impl PartialEq for Picture {
-    /// Images are equal only if they are shared.
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Colour(a), Self::Colour(b)) => a == b,
-            (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b),
-            (Self::Placeholder, Self::Placeholder) => true,
-            _ => false,
-        }
-    }
-}
 
 /// A layer of the array and the colour that multiplies it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,18 +46,18 @@ impl Swatch {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Swatches {
     by_material: Vec<Swatch>,
-    pub images: Vec<Picture>,
+    pub images: Vec<Arc<RgbaImage>>,
 }
 
 impl Swatches {
-    pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Picture]) -> Self {
+    pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Shown]) -> Self {
         let room = gpu.device.limits().max_texture_array_layers as usize - 3;
         let mut swatches = Self::default();
         for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
             let swatch = match picture {
-                Picture::Colour(colour) => Swatch::flat(*colour),
-                Picture::Image(_) if swatches.images.len() < room => {
-                    swatches.images.push(picture.clone());
+                Shown::Colour(colour) => Swatch::flat(*colour),
+                Shown::Image(image) if !image.is_empty() && swatches.images.len() < room => {
+                    swatches.images.push(image.clone());
                     Swatch { layer: PLACEHOLDER_LAYER + swatches.images.len() as u32, colour: [255; 4] }
                 }
                 _ => Swatch::placeholder(number),
@@ -108,10 +75,7 @@ impl Swatches {
     pub fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
         let (white, placeholder) = (RgbaImage::from_pixel(1, 1, [255; 4].into()), placeholder());
         let mut layers = vec![&white, &placeholder];
-        layers.extend(self.images.iter().map(|picture| match picture {
-            Picture::Image(image) if !image.is_empty() => &**image,
-            _ => &placeholder,
-        }));
+        layers.extend(self.images.iter().map(Arc::as_ref));
         if layers.len() % 6 == 0 {
             // OpenGL would take six square layers for a cube map.
             layers.push(&white);

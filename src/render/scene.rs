@@ -6,11 +6,12 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
+use super::Renderer;
 use super::game::GameMesh;
 use super::gpu::{Gpu, Items};
 use super::mesh::PartMesh;
 use super::pictures::Swatches;
-use super::{Picture, Renderer};
+use crate::game::Shown;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{ChunkId, Program, Robot, SubmodelId, TextureList};
 
@@ -57,7 +58,7 @@ impl Scene {
     }
 
     /// Sets the robot, with a picture for each of its materials and only the chunks that are `shown`.
-    pub fn set_robot(&mut self, robot: &Robot, pictures: &[Picture], shown: impl Fn(SubmodelId, ChunkId) -> bool) {
+    pub fn set_robot(&mut self, robot: &Robot, pictures: &[Shown], shown: impl Fn(SubmodelId, ChunkId) -> bool) {
         let swatches = Swatches::new(&self.gpu, robot, pictures);
         if swatches.images != self.swatches.images {
             self.pictures = swatches.bind(&self.gpu, &self.layout);

@@ -17,7 +17,7 @@ pub use points::{add_point, delete, fill_holes, make_polygon, weld};
 pub use primitive::{Primitive, add_outline, add_primitive};
 pub use remedy::apply_remedy;
 pub use solids::{Keep, attach, clip, convex_hull, split_into_convex};
-pub use transform::{flip_axis, move_points, snap_to_grid, transform};
+pub use transform::{flip_axis, move_corner, move_points, snap_to_grid, transform};
 pub use tree::{
     add_submodel, delete_submodel, move_chunks, move_submodel, pin_plane, rename, renumber, reparent, set_pivot,
 };

@@ -29,6 +29,11 @@ impl Primitive {
     /// Every one.
     pub const ALL: [Self; 6] = [Self::Box, Self::Wedge, Self::Pyramid, Self::Prism, Self::Cone, Self::Sphere];
 
+    /// Its name, in lower case.
+    pub fn name(self) -> &'static str {
+        ["box", "wedge", "pyramid", "prism", "cone", "sphere"][self as usize]
+    }
+
     /// Whether its number of sides can be chosen.
     pub fn is_round(self) -> bool {
         matches!(self, Self::Prism | Self::Cone | Self::Sphere)

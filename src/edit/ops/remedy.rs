@@ -1,13 +1,20 @@
 //! One-click fixes for problems.
 
 use super::{delete, fill_holes, recalculate_outside, renumber, split_into_convex};
-use crate::edit::{Draft, Level, Outcome, solid};
-use crate::mesh;
+use crate::check::Options;
+use crate::edit::{Draft, Level, Outcome, State, solid};
 use crate::model::{Chunk, Polygon};
 use crate::report::{Place, Progress, Remedy};
+use crate::{files, mesh};
 
 /// Applies a remedy at a place of the robot that it was found in.
-pub fn apply_remedy(draft: &mut Draft, place: &Place, remedy: &Remedy, progress: &Progress) -> Outcome {
+pub fn apply_remedy(
+    draft: &mut Draft,
+    place: &Place,
+    remedy: &Remedy,
+    checks: &Options,
+    progress: &Progress,
+) -> Outcome {
     // A twin has a problem of its own, or none.
     draft.rules.symmetry = false;
     draft.select([]);
@@ -20,7 +27,12 @@ pub fn apply_remedy(draft: &mut Draft, place: &Place, remedy: &Remedy, progress:
         Remedy::SplitIntoConvex => split_into_convex(draft, progress),
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
-        Remedy::Fit(_) => Err("Fitting is not built yet.".into()),
+        Remedy::Fit(points) => {
+            let mut robot = draft.robot.clone();
+            draft.notes = files::fit(&mut robot, Some(*points), checks, progress)?;
+            draft.state = State::new(robot);
+            Ok(())
+        }
     }
 }
 

@@ -75,8 +75,16 @@ pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
 
 /// Puts each selected point where `place` says, under the rules.
 pub fn move_points(draft: &mut Draft, place: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
+    move_some_points(draft, some(draft.selection.points(&draft.robot), "something to move")?, place)
+}
+
+fn move_some_points(
+    draft: &mut Draft,
+    groups: impl IntoIterator<Item = (ChunkRef, BTreeSet<PointId>)>,
+    place: impl Fn(ChunkRef, PointId, DVec3) -> DVec3,
+) -> Outcome {
     let slack = draft.tolerance.flat;
-    for (at, selected) in some(draft.selection.points(&draft.robot), "something to move")? {
+    for (at, selected) in groups {
         let before = draft.robot[at].clone();
         let mut points = before.points.clone();
         selected.iter().for_each(|&id| points[id.index()] = place(at, id, before[id]));
@@ -99,6 +107,12 @@ pub fn move_points(draft: &mut Draft, place: impl Fn(ChunkRef, PointId, DVec3) -
         }
     }
     Ok(())
+}
+
+/// Moves one point of a polygon. The polygon stays selected, or the pieces that it bends into.
+pub fn move_corner(draft: &mut Draft, polygon: Item, point: PointId, to: DVec3) -> Outcome {
+    draft.select([polygon]);
+    move_some_points(draft, polygon.chunk().map(|at| (at, BTreeSet::from([point]))), |_, _, _| exact(to))
 }
 
 /// Rounds each selected point to the grid.

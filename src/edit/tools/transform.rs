@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::drag::{self, Typed};
 use super::{Bench, Flow, Guides, Input, Pointer, Tool};
-use crate::edit::{ChunkRef, Document, Item, Level, Outcome, ops};
-use crate::geometry::{Plane, Ray};
+use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
+use crate::geometry::{Bounds, Plane, Ray};
 use crate::model::PointId;
 
 const ANGLE_STEP: f64 = 5.0;
@@ -24,6 +24,16 @@ pub enum Motion {
     Rotate,
     /// From the middle of the selection.
     Scale,
+}
+
+impl Motion {
+    /// What a selection with these bounds is transformed about. One submodel turns about its pivot, as in the game.
+    pub fn centre(self, state: &State, bounds: Bounds) -> DVec3 {
+        match state.selection.single() {
+            Some(Item::Submodel(part)) if self != Self::Move => state.robot[part].joint.pivot,
+            _ => bounds.centre(),
+        }
+    }
 }
 
 /// The axes that a transform is held to.
@@ -73,11 +83,7 @@ impl Transform {
         if bounds.is_empty() {
             return Err("Select something first.".into());
         }
-        // One submodel turns about its pivot, as it does in the game.
-        let centre = match state.selection.single() {
-            Some(Item::Submodel(part)) if motion != Motion::Move => state.robot[part].joint.pivot,
-            _ => bounds.centre(),
-        };
+        let centre = motion.centre(state, bounds);
         let (typed, start, is_drag, is_copy, reading, guides) = Default::default();
         let moving = state.selection.points(&state.robot);
         Ok(Self {

@@ -1,0 +1,121 @@
+//! `matcen render`.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use glam::DVec3;
+
+use super::Verdict;
+use super::args::{Compiling, GameArgs, Reading};
+use super::output;
+use crate::check::Assessment;
+use crate::files::{self, ExportError, FileError};
+use crate::game::Preview;
+use crate::geometry::Camera;
+use crate::geometry::tolerance::FURTHEST;
+use crate::model::Pose;
+use crate::render::{Gpu, Mode, Occlusion, Renderer, Scene, Shot, Sketch, Target, sketches};
+
+const LARGEST_SIDE: u32 = 4096;
+
+#[derive(clap::Args)]
+pub(super) struct Render {
+    /// Any file that `convert` reads
+    file: PathBuf,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// What to show
+    #[arg(long, value_enum, default_value_t)]
+    mode: Mode,
+    /// Show this pose: rest, alert, fire, recoil or flinch [default: all angles zero]
+    #[arg(long, value_name = "NAME", value_parser = pose)]
+    pose: Option<Pose>,
+    /// Look at the robot from here [default: from in front and above; for `errors`, from where the worst fault shows]
+    #[arg(long, value_name = "X,Y,Z", value_parser = position, allow_hyphen_values = true)]
+    eye: Option<DVec3>,
+    /// The picture's size in pixels, up to 4096 each way
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "800x600")]
+    size: [u32; 2],
+    /// Draw the cutting planes as glass, numbered in order of use
+    #[arg(long)]
+    planes: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+fn pose(text: &str) -> Result<Pose, &'static str> {
+    Pose::named(text).ok_or("wanted rest, alert, fire, recoil or flinch")
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let parts: Option<Vec<T>> = text.split(separators).map(|part| part.trim().parse().ok()).collect();
+    parts?.try_into().ok()
+}
+
+fn position(text: &str) -> Result<DVec3, &'static str> {
+    let position = numbers(text.trim_matches(['(', ')', '[', ']']), &[',']).map(DVec3::from_array);
+    position.filter(|eye| eye.length() < FURTHEST).ok_or("wanted three numbers, such as 0,4,15")
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let size = numbers(text, &['x', 'X', '×']).or_else(|| numbers(text, &[]).map(|[side]| [side; 2]));
+    let fits = |size: &[u32; 2]| size.iter().all(|side| (1..=LARGEST_SIDE).contains(side));
+    size.filter(fits).ok_or_else(|| format!("wanted a size such as 800x600, with sides from 1 to {LARGEST_SIDE}"))
+}
+
+impl Render {
+    pub fn run(self) -> Result<Verdict> {
+        let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
+        let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
+        let compiles = self.mode.is_compiled() || self.planes;
+        let assessment = match compiles || self.compiling.fit().is_some() {
+            true => self.compiling.assess(&mut opened)?,
+            false => Assessment { problems: opened.problems.clone(), ..Assessment::default() },
+        };
+        if compiles && assessment.built.is_none() {
+            return super::refusal(&self.file, ExportError::Refused(assessment.problems));
+        }
+        output::remarks(&assessment.problems);
+
+        let (robot, skeleton) = (&opened.robot, opened.robot.skeleton());
+        let faults = assessment.problems.iter().filter_map(|problem| problem.view);
+        let mut faults =
+            faults.filter(|view| self.mode == Mode::Errors && (self.pose.is_none() || view.pose == self.pose));
+        let fault = faults.next().filter(|_| self.eye.is_none());
+        let motions = skeleton.motions(&skeleton.angles(self.pose.or(fault.and_then(|view| view.pose))));
+        let (mut glass, mut labels) = <(Sketch, Sketch)>::default();
+        let planes = assessment.built.as_ref().filter(|_| self.planes).map_or(&[][..], |built| &built.planes);
+        let panes = sketches::panes(robot, planes, &motions);
+        sketches::glass(&panes, &mut glass, &mut labels);
+
+        let posed =
+            robot.submodels.iter().zip(&motions).flat_map(|(part, by)| part.points().map(|it| by.transform_point3(it)));
+        let seen = posed.chain(panes.iter().flat_map(|pane| pane.corners.iter().copied()));
+        let fitted = Camera::default().fitting(seen, f64::from(self.size[0]) / f64::from(self.size[1]));
+        let camera = self.eye.or(fault.map(|view| view.eye)).map_or(fitted, |eye| Camera::looking(eye, fitted.target));
+
+        let renderer = Renderer::new(Gpu::headless()?);
+        let (gpu, mut scene) = (renderer.gpu(), Scene::new(&renderer));
+        let preview = if self.mode.is_compiled() { Preview::Hxm { dither: false } } else { Preview::Modelled };
+        scene.set_robot(robot, &opened.game.show(robot, preview), |_, _| true);
+        scene.set_program(assessment.built.map(|built| (Arc::new(built.program), robot.texture_list())));
+        scene.set_motions(&motions, false);
+        let (glass, labels, target) = (glass.upload(gpu), labels.upload(gpu), Target::new(gpu, self.size));
+        let overlays = vec![(&glass, Occlusion::Hidden), (&labels, Occlusion::Shown)];
+        renderer.draw(&scene, &Shot { overlays, ..Shot::new(camera, self.mode) }, &target);
+
+        let mut png = Cursor::new(Vec::new());
+        target.read(gpu)?.write_to(&mut png, image::ImageFormat::Png)?;
+        files::write_atomically(&self.output, png.get_ref()).map_err(|error| FileError::new(&self.output, error))?;
+        output::written(&[self.output]);
+        Ok(Verdict::Success)
+    }
+}

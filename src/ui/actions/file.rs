@@ -1,0 +1,60 @@
+//! Files, and help.
+
+use super::{Action, Group};
+use crate::ui::chooser::Purpose;
+use crate::ui::dialogs::Dialog;
+use crate::ui::filing::Next;
+use crate::ui::icons;
+
+pub const NEW: Action = Action::new("New robot", "Start from nothing.", |app| app.request(Next::New))
+    .keys("Ctrl+N")
+    .icon(icons::FILE)
+    .always();
+pub const OPEN: Action =
+    Action::new("Open…", "Open a project, or a glTF, POL or POF file.", |app| app.choose(Purpose::Open))
+        .keys("Ctrl+O")
+        .icon(icons::FOLDER)
+        .always();
+pub const EXPORT: Action =
+    Action::new("Export…", "Write the robot for the game. The extension picks the format.", |app| {
+        app.choose(Purpose::Export)
+    })
+    .keys("Ctrl+E");
+pub const PALETTE: Action = Action::new("Search commands", "Find any command by its name.", |app| {
+    app.dialog = Some(Dialog::Palette(Default::default()))
+})
+.keys("F3 Ctrl+P")
+.always();
+
+pub(super) const OPENING: Group = &[
+    NEW,
+    OPEN,
+    Action::new("Start screen", "Close the robot, and show the samples and recent files.", |app| {
+        app.request(Next::Start)
+    }),
+];
+
+pub(super) const SAVING: Group = &[
+    Action::new("Save", "Save the project.", |app| app.save()).keys("Ctrl+S"),
+    Action::new("Save as…", "Save the project under another name.", |app| app.choose(Purpose::Save))
+        .keys("Ctrl+Shift+S"),
+    EXPORT,
+];
+
+pub(super) const LEAVING: Group = &[
+    Action::new("Type paths", "Ask for paths in this window instead of in the system's file dialog.", |app| {
+        app.settings.type_paths ^= true;
+    })
+    .checked(|app| app.settings.type_paths)
+    .always(),
+    Action::new("Quit", "Close the window.", |app| app.request(Next::Quit)).keys("Ctrl+Q").always(),
+];
+
+pub(super) const HELP: Group = &[
+    PALETTE,
+    Action::new("Keys and mouse", "List every key and gesture.", |app| app.dialog = Some(Dialog::Keys))
+        .keys("F1")
+        .always(),
+    Action::new("About Matcen", "Show the version and the graphics adapter.", |app| app.dialog = Some(Dialog::About))
+        .always(),
+];

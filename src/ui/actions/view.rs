@@ -1,0 +1,120 @@
+//! Cameras, modes and overlays.
+
+use glam::dvec2;
+
+use super::{Action, Group};
+use crate::geometry::Aspect;
+use crate::model::Pose;
+use crate::render::Mode;
+use crate::ui::app::App;
+use crate::ui::icons;
+
+const ASPECT: &str = "Look straight at this side, without perspective.";
+
+pub(super) const ASPECTS: Group = &[
+    Action::new("Front view", ASPECT, |app| app.views.face(Aspect::Front)).keys("1"),
+    Action::new("Back view", ASPECT, |app| app.views.face(Aspect::Back)).keys("Ctrl+1"),
+    Action::new("Right view", ASPECT, |app| app.views.face(Aspect::Right)).keys("3"),
+    Action::new("Left view", ASPECT, |app| app.views.face(Aspect::Left)).keys("Ctrl+3"),
+    Action::new("Top view", ASPECT, |app| app.views.face(Aspect::Top)).keys("7"),
+    Action::new("Bottom view", ASPECT, |app| app.views.face(Aspect::Bottom)).keys("Ctrl+7"),
+    Action::new("Opposite view", "Look from the other side.", |app| app.views.look_from_behind()).keys("9"),
+    Action::new("Three-quarter view", "Look at the face from above and aside, in perspective.", |app| {
+        app.views.reset_angle()
+    })
+    .keys("0"),
+    Action::new("Perspective", "Turn perspective on or off.", |app| app.views.toggle_perspective())
+        .keys("5")
+        .checked(|app| !app.views.active().camera.parallel),
+];
+
+fn orbit(app: &mut App, x: f64, y: f64) {
+    app.views.orbit(dvec2(x, y) * 15f64.to_radians());
+}
+
+const ORBIT: &str = "Swing the view by 15°.";
+
+pub(super) const ORBITS: Group = &[
+    Action::new("Orbit left", ORBIT, |app| orbit(app, 1.0, 0.0)).keys("4"),
+    Action::new("Orbit right", ORBIT, |app| orbit(app, -1.0, 0.0)).keys("6"),
+    Action::new("Orbit up", ORBIT, |app| orbit(app, 0.0, 1.0)).keys("8"),
+    Action::new("Orbit down", ORBIT, |app| orbit(app, 0.0, -1.0)).keys("2"),
+    Action::new("Zoom in", "Move nearer.", |app| app.views.zoom(0.8)).keys("Plus Equals"),
+    Action::new("Zoom out", "Move further off.", |app| app.views.zoom(1.25)).keys("Minus"),
+];
+
+pub const FOUR_VIEWS: Action = Action::new("Four views", "Show top, front, side and perspective together.", |app| {
+    app.settings.four_views ^= true;
+})
+.keys("Q Ctrl+Alt+Q")
+.icon(icons::QUAD)
+.checked(|app| app.settings.four_views);
+pub const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |app| {
+    app.views.frame(app.editor.selection_bounds());
+})
+.keys(".")
+.on_selection();
+
+pub const FRAMING: Group = &[
+    FRAME_SELECTION,
+    Action::new("Frame all", "Fill the views with the robot.", |app| app.views.frame(app.state().robot.bounds()))
+        .keys("Home"),
+    FOUR_VIEWS,
+];
+
+macro_rules! mode {
+    ($label:literal, $help:literal, $mode:ident, $keys:literal) => {
+        Action::new($label, $help, |app| app.mode = Mode::$mode).keys($keys).checked(|app| app.mode == Mode::$mode)
+    };
+}
+
+pub const MODES: Group = &[
+    mode!("Textured", "Show the robot as modelled, with its colours and textures.", Textured, "F5"),
+    mode!(
+        "Chunks",
+        "Show convex chunks calm, concave ones orange with red edges, open ones pink with yellow edges.",
+        Chunks,
+        "F6"
+    ),
+    mode!("Normals", "Show an arrow on each polygon, and back faces in red.", Normals, "F7"),
+    mode!("Game", "Show the compiled robot as the game paints it, with no depth buffer.", Game, "F8"),
+    mode!("Errors", "Show in red where the game's order differs from true depth.", Errors, "F9"),
+];
+
+macro_rules! overlay {
+    ($label:literal, $help:literal, $field:ident) => {
+        Action::new($label, $help, |app| app.settings.overlays.$field ^= true)
+            .checked(|app| app.settings.overlays.$field)
+    };
+}
+
+pub const OVERLAYS: Group = &[
+    overlay!("Grid and axes", "Draw the grid.", hide_grid).checked(|app| !app.settings.overlays.hide_grid),
+    overlay!("Wireframe", "Draw every edge.", wireframe).keys("Z"),
+    overlay!("Normal arrows", "Draw an arrow on each polygon.", normals),
+    overlay!("Reflex and open edges", "Mark where chunks are concave or open.", convexity),
+    overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),
+    overlay!("Pivots", "Draw the point that each submodel turns about.", pivots),
+    overlay!("Collision sphere", "Draw the sphere that the game collides with.", sphere),
+    overlay!("Size reference", "Draw a 20-unit room and an outline as large as the player's ship.", size_reference),
+];
+
+macro_rules! pose {
+    ($label:literal, $pose:expr) => {
+        Action::new($label, "Show the robot in this pose. Edits are made to the robot as built.", |app| {
+            app.editor.cancel();
+            app.editor.pose = $pose;
+        })
+        .when(|app| app.editor.pose.is_some() || app.state().robot.skeleton().is_animated())
+        .checked(|app| app.editor.pose == $pose)
+    };
+}
+
+pub const POSES: Group = &[
+    pose!("As built", None),
+    pose!("Rest pose", Some(Pose::Rest)),
+    pose!("Alert pose", Some(Pose::Alert)),
+    pose!("Fire pose", Some(Pose::Fire)),
+    pose!("Recoil pose", Some(Pose::Recoil)),
+    pose!("Flinch pose", Some(Pose::Flinch)),
+];

@@ -1,0 +1,251 @@
+//! The state of the window, and the order of work in a frame.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::{self, CentralPanel, Panel};
+use etcetera::BaseStrategy;
+
+use super::dialogs::{self, Dialog};
+use super::filing::{Filing, Next};
+use super::inspector::Recipe;
+use super::outliner::Outliner;
+use super::settings::Settings;
+use super::sidebar::{self, Tab};
+use super::start::{self, Start};
+use super::status::{self, Notice};
+use super::survey::Survey;
+use super::viewport::{self, Graphics, Views};
+use super::{bars, input, theme};
+use crate::check;
+use crate::edit::tools::Motion;
+use crate::edit::{Assessor, Draft, Editor, Outcome, State, Verdict, Waker};
+use crate::game::Game;
+use crate::geometry::View;
+use crate::model::Robot;
+use crate::render::{GpuError, Mode};
+use crate::report::Severity;
+
+/// Where a window keeps its files, and what it opens first.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// For the settings.
+    pub settings_folder: PathBuf,
+    /// For autosaves.
+    pub recovery_folder: PathBuf,
+    /// Whether the system's file dialog may be used.
+    pub system_dialogs: bool,
+    /// The game that files are opened with.
+    pub game: Arc<Game>,
+    /// A file to open, instead of showing the start screen.
+    pub file: Option<PathBuf>,
+}
+
+impl Setup {
+    /// The folders that the system sets aside for this user.
+    pub fn for_user() -> Self {
+        let folders = etcetera::base_strategy::choose_native_strategy().map(|it| (it.config_dir(), it.data_dir()));
+        let (config, data) = folders.unwrap_or_else(|_| (std::env::temp_dir(), std::env::temp_dir()));
+        let (settings_folder, recovery_folder) = (config.join("matcen"), data.join("matcen").join("recovery"));
+        Self { settings_folder, recovery_folder, system_dialogs: true, game: Arc::default(), file: None }
+    }
+}
+
+/// The window.
+pub struct App {
+    pub(super) context: egui::Context,
+    pub(super) waker: Waker,
+    pub(super) setup: Setup,
+    pub(super) settings: Settings,
+    saved_settings: Settings,
+    pub(super) editor: Editor,
+    /// The game that the open robot is shown and exported with.
+    pub(super) game: Arc<Game>,
+    pub(super) assessor: Assessor,
+    pub(super) checks: check::Options,
+    pub(super) survey: Survey,
+    pub(super) filing: Filing,
+    /// The start screen, while it is shown instead of a robot.
+    pub(super) start: Option<Start>,
+    pub(super) graphics: Graphics,
+    pub(super) views: Views,
+    pub(super) mode: Mode,
+    pub(super) gizmo: Option<Motion>,
+    pub(super) outliner: Outliner,
+    pub(super) tab: Tab,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notice: Option<Notice>,
+    /// The shape that was added last, while it can still be adjusted.
+    pub(super) recipe: Option<Recipe>,
+    /// The name of the edit that a dragged field is previewing.
+    adjusting: Option<&'static str>,
+}
+
+impl App {
+    /// Sets up the window in a context that draws with wgpu.
+    pub fn new(creation: &eframe::CreationContext, setup: Setup) -> Result<Self, GpuError> {
+        let (context, settings) = (creation.egui_ctx.clone(), Settings::load(&setup.settings_folder));
+        theme::apply(&context);
+        settings.zoom.into_iter().for_each(|zoom| context.set_zoom_factor(zoom.clamp(0.5, 3.0)));
+        let mut app = Self {
+            graphics: Graphics::new(creation.wgpu_render_state.clone().ok_or(GpuError::NoAdapter)?),
+            waker: Arc::new({
+                let context = context.clone();
+                move || context.request_repaint()
+            }),
+            editor: Editor::new(Robot::default()),
+            game: setup.game.clone(),
+            assessor: Assessor::default(),
+            checks: check::Options::default(),
+            survey: Survey::default(),
+            filing: Filing::default(),
+            start: None,
+            views: Views::default(),
+            mode: Mode::default(),
+            gizmo: Some(Motion::Move),
+            outliner: Outliner::default(),
+            tab: Tab::Inspector,
+            dialog: None,
+            notice: None,
+            recipe: None,
+            adjusting: None,
+            saved_settings: settings.clone(),
+            settings,
+            context,
+            setup,
+        };
+        app.start = Some(Start::new(&app));
+        app.start_autosave();
+        if let Some(path) = app.setup.file.take() {
+            app.request(Next::Open(path));
+        }
+        Ok(app)
+    }
+
+    /// What is being edited.
+    pub fn editor(&self) -> &Editor {
+        &self.editor
+    }
+
+    /// What the checks say of the committed robot, once they have finished with it.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.assessor.verdict().map(Arc::as_ref).filter(|it| it.revision == self.editor.document.committed_revision())
+    }
+
+    /// Whether a file, an edit or the compiler is being worked on in the background.
+    pub fn is_busy(&self) -> bool {
+        self.is_blocked() || self.assessor.stage().is_some() || self.start.as_ref().is_some_and(Start::is_loading)
+    }
+
+    /// The view that the pointer was last in, and where it lies in the window.
+    pub fn active_view(&self) -> (View, egui::Rect) {
+        (self.views.active().view(), self.views.active().rect)
+    }
+
+    /// Whether the user must wait for something.
+    pub(super) fn is_blocked(&self) -> bool {
+        self.filing.task.is_some() || self.editor.slow_edit().is_some()
+    }
+
+    /// The state that panels show and act on.
+    pub(super) fn state(&self) -> &State {
+        self.editor.document.committed()
+    }
+
+    /// Makes one whole edit.
+    pub(super) fn edit(&mut self, name: &str, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        self.editor.edit(name, operation);
+    }
+
+    /// Previews an edit from a field. It becomes one undo step when the pointer lets go.
+    pub(super) fn adjust(&mut self, name: &'static str, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        if self.adjusting.replace(name).is_none() {
+            self.editor.cancel();
+        }
+        self.editor.refusal = self.editor.document.preview(operation).err();
+    }
+
+    /// Changes what is selected or hidden.
+    pub(super) fn select(&mut self, change: impl FnOnce(&mut State)) {
+        self.editor.cancel();
+        self.editor.document.select(change);
+    }
+
+    /// Shows a line over the view for a few seconds.
+    pub(super) fn tell(&mut self, severity: Severity, text: impl Into<String>) {
+        self.notice = Some(Notice { severity, text: text.into(), since: self.context.time() });
+    }
+
+    fn follow_document(&mut self) {
+        if let Some(refusal) = self.editor.refusal.take() {
+            self.tell(Severity::Warning, refusal.0);
+        }
+        let live = self.mode.is_compiled() || self.settings.overlays.planes;
+        if self.assessor.update(&self.editor.document, &self.checks, live, &self.waker) {
+            let planes = self.assessor.verdict().into_iter().flat_map(|verdict| verdict.planes());
+            self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
+        }
+        self.survey.update(&self.editor.document);
+    }
+
+    fn save_settings(&mut self) {
+        self.settings.zoom = Some(self.context.zoom_factor()).filter(|&zoom| zoom != 1.0);
+        if self.settings != self.saved_settings {
+            self.saved_settings = self.settings.clone();
+            if let Err(error) = self.settings.save(&self.setup.settings_folder) {
+                self.tell(Severity::Warning, format!("The settings cannot be saved: {error}"));
+            }
+        }
+    }
+
+    fn panels(&mut self, ui: &mut egui::Ui) {
+        let bar = |x, y| theme::frame(theme::BAR, x, y);
+        Panel::top("menus").frame(bar(8, 4)).show_separator_line(false).show(ui, |ui| bars::menus(self, ui));
+        if self.start.is_some() {
+            CentralPanel::no_frame().frame(theme::frame(theme::PANEL, 0, 0)).show(ui, |ui| start::show(self, ui));
+            return;
+        }
+        let panel = |x, y| theme::frame(theme::PANEL, x, y);
+        Panel::bottom("status").frame(bar(8, 3)).show_separator_line(false).show(ui, |ui| status::bar(self, ui));
+        let sidebar = Panel::right("sidebar").frame(panel(0, 0)).default_size(320.0).size_range(280.0..=560.0);
+        sidebar.show(ui, |ui| sidebar::show(self, ui));
+        Panel::top("header").frame(panel(6, 4)).show(ui, |ui| bars::header(self, ui));
+        Panel::left("shelf").frame(panel(5, 5)).exact_size(76.0).resizable(false).show(ui, |ui| bars::shelf(self, ui));
+        CentralPanel::no_frame().frame(theme::frame(theme::RULE, 0, 0)).show(ui, |ui| viewport::show(self, ui));
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.editor.snapping = self.settings.snapping;
+        let was_waiting = self.editor.slow_edit().is_some();
+        self.editor.poll();
+        if let Some(note) = self.editor.notes.first().filter(|_| was_waiting && !self.is_blocked()) {
+            self.tell(note.severity, note.message.clone());
+        }
+        self.poll_files();
+        input::handle(self);
+        self.follow_document();
+        let shown = self.editor.document.stamp();
+
+        self.panels(ui);
+        dialogs::show(self);
+        status::notice(self);
+
+        if !ui.input(|input| input.pointer.any_down())
+            && let Some(name) = self.adjusting.take()
+        {
+            self.editor.document.commit(name);
+        }
+        if shown != self.editor.document.stamp() || self.editor.refusal.is_some() {
+            self.context.request_repaint();
+        }
+        self.follow_document();
+        self.keep_work_safe();
+        self.save_settings();
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,191 @@
+//! Asks for a path: in the system's dialog, or by typing where there is none.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Key, Ui};
+
+use super::app::App;
+use super::dialogs::{self, Dialog};
+use super::{filing, icons, theme, widgets};
+use crate::format::project;
+
+/// A dialog that closes sooner than this was never seen: on Linux, having none looks like Cancel.
+const TOO_QUICK: Duration = Duration::from_millis(600);
+const LISTED: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save,
+    Export,
+}
+
+impl Purpose {
+    fn verb(self) -> &'static str {
+        ["Open", "Save", "Export"][self as usize]
+    }
+
+    /// The first is added to a name that has none.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof"],
+            Self::Save => &[project::EXTENSION],
+            Self::Export => &["pol", "pof", "glb"],
+        }
+    }
+
+    fn takes(self, path: &Path) -> bool {
+        self.extensions().iter().any(|extension| filing::has_extension(path, extension))
+    }
+
+    /// `path`, with the usual extension if it lacks one that will do.
+    fn complete(self, path: &Path) -> PathBuf {
+        let is_whole = self == Self::Open || self.takes(path) || self == Self::Export && path.extension().is_some();
+        if is_whole { path.into() } else { path.with_added_extension(self.extensions()[0]) }
+    }
+}
+
+impl App {
+    /// Asks for a path, and then uses it.
+    pub(super) fn choose(&mut self, purpose: Purpose) {
+        self.editor.cancel();
+        let near = self.filing.path.as_ref().or(self.settings.recent.first()).and_then(|path| path.parent());
+        let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let stem = Path::new(&self.filing.name).file_stem().unwrap_or_default().to_string_lossy();
+        let name = if purpose == Purpose::Open { String::new() } else { format!("{stem}.{}", purpose.extensions()[0]) };
+        let typed = Chooser::new(purpose, &folder.join(&name));
+        if !self.setup.system_dialogs || self.settings.type_paths {
+            self.dialog = Some(Dialog::Path(typed));
+            return;
+        }
+        let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.verb()).set_directory(folder);
+        if purpose == Purpose::Open {
+            let both_cases: Vec<String> =
+                purpose.extensions().iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
+            dialog = dialog.add_filter("Robots", &both_cases);
+        } else {
+            dialog = purpose
+                .extensions()
+                .iter()
+                .fold(dialog.set_file_name(name), |all, it| all.add_filter(it.to_uppercase(), &[it]));
+        }
+        self.in_background("Waiting for the file dialog", move |_| {
+            let asked = Instant::now();
+            let file = if purpose == Purpose::Open {
+                pollster::block_on(dialog.pick_file())
+            } else {
+                pollster::block_on(dialog.save_file())
+            };
+            let (path, was_seen) = (file.map(|file| file.path().to_owned()), asked.elapsed() > TOO_QUICK);
+            move |app: &mut App| match path {
+                // The system asked about replacing the name as typed, and not about one with an extension added.
+                Some(path) if purpose.complete(&path) != path && purpose.complete(&path).exists() => {
+                    app.dialog = Some(Dialog::Path(Chooser::new(purpose, &purpose.complete(&path))));
+                }
+                Some(path) => app.use_path(purpose, purpose.complete(&path)),
+                None if was_seen => app.filing.after_saving = None,
+                None => app.dialog = Some(Dialog::Path(typed)),
+            }
+        });
+    }
+}
+
+/// A path being typed, with the folder that it is in.
+#[derive(Debug)]
+pub struct Chooser {
+    pub purpose: Purpose,
+    text: String,
+    /// A folder, and its entries with whether each is a folder.
+    listing: Option<(PathBuf, Vec<(bool, PathBuf)>)>,
+    is_new: bool,
+    /// The user has been told that this file exists.
+    replacing: Option<PathBuf>,
+}
+
+impl Chooser {
+    fn new(purpose: Purpose, path: &Path) -> Self {
+        Self { purpose, text: path.display().to_string(), listing: None, is_new: true, replacing: None }
+    }
+
+    /// As typed, or as pasted from a file manager or a shell.
+    fn path(&self) -> PathBuf {
+        let path = Path::new(self.text.trim().trim_matches('"'));
+        path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
+    }
+
+    /// Returns None while it stays open, and then the path unless it was cancelled.
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Option<PathBuf>> {
+        dialogs::title(ui, self.purpose.verb());
+        let was_double_clicked = self.browse(ui);
+        let mut output = egui::TextEdit::singleline(&mut self.text).margin(6).desired_width(f32::INFINITY).show(ui);
+        let field = output.response.response.clone().accessible_name("Path");
+        let was_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if std::mem::take(&mut self.is_new) || was_entered {
+            field.request_focus();
+            let end = egui::text::CCursor::new(self.text.chars().count());
+            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
+            output.state.store(ui.ctx(), field.id);
+        }
+        let path = self.purpose.complete(&self.path());
+        let is_replacing = self.replacing.as_ref() == Some(&path);
+        if is_replacing {
+            ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", filing::name_of(&path)));
+        } else {
+            ui.weak(format!("Type a path, or pick one above: .{}", self.purpose.extensions().join(", .")));
+        }
+        match dialogs::buttons(ui, &[if is_replacing { "Replace" } else { self.purpose.verb() }, "Cancel"]) {
+            Some(1) => return Some(None),
+            None if !was_entered && !was_double_clicked => return None,
+            _ if self.text.trim().is_empty() || self.path().is_dir() => return None,
+            _ => {}
+        }
+        if self.purpose != Purpose::Open && !is_replacing && path.exists() {
+            self.replacing = Some(path);
+            return None;
+        }
+        Some(Some(path))
+    }
+
+    /// Lists the folder. Returns whether a file was double-clicked.
+    fn browse(&mut self, ui: &mut Ui) -> bool {
+        let typed = self.path();
+        let folder = if typed.is_dir() { &typed } else { typed.parent().unwrap_or(&typed) }.to_owned();
+        let name = typed.strip_prefix(&folder).unwrap_or(Path::new(""));
+        self.listing.take_if(|listing| listing.0 != folder);
+        let entries = &self.listing.get_or_insert_with(|| (folder.clone(), list(&folder, self.purpose))).1;
+        let mut is_chosen = false;
+        theme::frame(theme::BAR, 4, 4).corner_radius(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let area = egui::ScrollArea::vertical().max_height(220.0).min_scrolled_height(220.0).auto_shrink(false);
+            area.show_rows(ui, 22.0, entries.len(), |ui, shown| {
+                for (is_folder, path) in &entries[shown] {
+                    let label =
+                        if Some(path.as_path()) == folder.parent() { "..".into() } else { filing::name_of(path) };
+                    let response = widgets::list_row(
+                        ui,
+                        Some(if *is_folder { icons::FOLDER } else { icons::FILE }),
+                        &label,
+                        "",
+                        *path == typed,
+                    );
+                    if response.clicked() {
+                        let kept = if self.purpose == Purpose::Open { Path::new("") } else { name };
+                        self.text = if *is_folder { path.join(kept) } else { path.clone() }.display().to_string();
+                        (self.is_new, is_chosen) = (true, !is_folder && response.double_clicked());
+                    }
+                }
+            });
+        });
+        is_chosen
+    }
+}
+
+fn list(folder: &Path, purpose: Purpose) -> Vec<(bool, PathBuf)> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = paths.filter(|path| !filing::name_of(path).starts_with('.')).map(|path| (path.is_dir(), path));
+    let mut entries: Vec<_> =
+        entries.filter(|(is_folder, path)| *is_folder || purpose.takes(path)).take(LISTED).collect();
+    entries.sort_by_cached_key(|(is_folder, path)| (!is_folder, filing::name_of(path).to_lowercase()));
+    folder.parent().map(|parent| (true, parent.to_owned())).into_iter().chain(entries).collect()
+}

@@ -1,0 +1,189 @@
+//! Dialogs, drawn in the window so that they work on every desktop.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use eframe::egui::{self, Align, Id, Key, Layout, Modal, RichText, Ui};
+
+use super::app::App;
+use super::chooser::{Chooser, Purpose};
+use super::filing::{self, Next};
+use super::palette::Palette;
+use super::{actions, problems, theme, widgets};
+use crate::report::Problem;
+
+/// Work that ends sooner than this shows no dialog.
+const PATIENCE_SECONDS: f64 = 0.3;
+
+pub enum Dialog {
+    /// There are unsaved changes, and the user wants to do this.
+    Unsaved(Next),
+    /// Saving over a game file would lose these things.
+    Lossy(PathBuf, Vec<String>),
+    Message {
+        title: String,
+        text: String,
+        problems: Vec<Problem>,
+    },
+    Path(Chooser),
+    Palette(Palette),
+    Keys,
+    About,
+}
+
+pub fn title(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(17.0).color(egui::Color32::WHITE));
+    ui.add_space(4.0);
+}
+
+/// A row of buttons, the main one first. Returns the place of the one that was clicked.
+pub fn buttons(ui: &mut Ui, names: &[&str]) -> Option<usize> {
+    ui.add_space(8.0);
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
+        let button = |place: &usize| {
+            if *place == 0 { widgets::main_button(ui, names[0]) } else { ui.button(names[*place]) }.clicked()
+        };
+        (0..names.len()).filter(button).last()
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}
+
+/// The same, with Enter for the main one.
+fn answer(ui: &mut Ui, names: &[&str]) -> Option<usize> {
+    buttons(ui, names).or(ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter)).then_some(0))
+}
+
+fn modal(name: &str) -> Modal {
+    Modal::new(Id::unique(name)).frame(theme::frame(theme::PANEL, 18, 16).corner_radius(8).stroke((1.0, theme::HOVER)))
+}
+
+pub fn show(app: &mut App) {
+    waiting(app);
+    let Some(dialog) = app.dialog.take() else { return };
+    let shown = modal(&format!("{:?}", std::mem::discriminant(&dialog))).show(&app.context.clone(), |ui| {
+        ui.set_width(if matches!(dialog, Dialog::Keys) { 760.0 } else { 480.0 });
+        contents(app, ui, dialog)
+    });
+    if shown.should_close() {
+        app.filing.after_saving = None;
+    } else if app.dialog.is_none() {
+        app.dialog = shown.inner;
+    }
+}
+
+/// Draws a dialog, and returns it if it stays open.
+fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
+    let is_answered = match &mut dialog {
+        Dialog::Unsaved(_) => {
+            title(ui, &format!("Save the changes to {}?", app.filing.name));
+            ui.label("They are lost if you do not save them.");
+            let Some(choice) = answer(ui, &["Save", "Cancel", "Don't save"]) else { return Some(dialog) };
+            match (choice, dialog) {
+                (0, Dialog::Unsaved(next)) => {
+                    app.filing.after_saving = Some(next);
+                    app.save();
+                }
+                (2, Dialog::Unsaved(next)) => app.proceed(next),
+                _ => {}
+            }
+            return None;
+        }
+        Dialog::Lossy(path, losses) => lossy(app, ui, path, losses),
+        Dialog::Message { title: heading, text, problems } => {
+            title(ui, heading);
+            ui.add(egui::Label::new(&*text).selectable(true));
+            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| problems::list(ui, problems));
+            answer(ui, &["OK"]).is_some()
+        }
+        Dialog::Path(chooser) => {
+            let closed = chooser.show(ui);
+            match &closed {
+                Some(Some(path)) => app.use_path(chooser.purpose, path.clone()),
+                Some(None) => app.filing.after_saving = None,
+                None => {}
+            }
+            closed.is_some()
+        }
+        Dialog::Palette(palette) => palette.show(app, ui).inspect(|action| action.run(app)).is_some(),
+        Dialog::Keys => keys(ui),
+        Dialog::About => {
+            title(ui, concat!("Matcen ", env!("CARGO_PKG_VERSION")));
+            ui.label(concat!(env!("CARGO_PKG_DESCRIPTION"), "."));
+            ui.weak(format!("Licence: {}\nGraphics: {}", env!("CARGO_PKG_LICENSE"), app.graphics.adapter_name()));
+            answer(ui, &["OK"]).is_some()
+        }
+    };
+    (!is_answered).then_some(dialog)
+}
+
+fn lossy(app: &mut App, ui: &mut Ui, path: &std::path::Path, losses: &[String]) -> bool {
+    title(ui, &format!("Save over {}?", filing::name_of(path)));
+    ui.label("That format cannot hold all of the robot.");
+    losses.iter().for_each(|loss| _ = ui.label(format!("•  {loss}")));
+    ui.weak("A .matcen project holds everything, and can be exported again at any time.");
+    let choice = answer(ui, &["Save as a project…", "Cancel", "Save over it"]);
+    match choice {
+        Some(0) => app.choose(Purpose::Save),
+        Some(1) => app.filing.after_saving = None,
+        Some(_) => app.write(path.into(), true),
+        None => {}
+    }
+    choice.is_some()
+}
+
+fn keys(ui: &mut Ui) -> bool {
+    title(ui, "Keys and mouse");
+    let height = ui.ctx().content_rect().height() - 220.0;
+    let line = |ui: &mut Ui, keys: &str, effect: &str| {
+        ui.horizontal(|ui| {
+            let start = ui.cursor().left();
+            widgets::key_cap(ui, keys);
+            ui.add_space((start + 190.0 - ui.cursor().left()).max(0.0));
+            ui.add(egui::Label::new(effect).truncate());
+        });
+    };
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        actions::GESTURES.iter().for_each(|(input, effect)| line(ui, input, effect));
+        for (menu, groups) in actions::MENUS {
+            widgets::heading(ui, menu);
+            for action in groups.iter().copied().flatten().filter(|action| !action.shortcut_text().is_empty()) {
+                line(ui, &action.shortcut_text(), &format!("{}: {}", action.label, action.help));
+            }
+        }
+    });
+    answer(ui, &["Close"]).is_some()
+}
+
+/// Holds input back during long work, and shows its progress with a way to stop it.
+fn waiting(app: &mut App) {
+    let (context, id) = (app.context.clone(), Id::unique("waiting since"));
+    let task = app.filing.task.as_ref().map(|(name, job)| (name.as_str(), job.stage()));
+    let Some((name, (stage, share))) = task.or(app.editor.slow_edit()) else {
+        return context.data_mut(|data| data.remove::<f64>(id));
+    };
+    let now = context.time();
+    let is_long = now - context.data_mut(|data| *data.get_temp_mut_or(id, now)) > PATIENCE_SECONDS;
+    context.request_repaint_after(Duration::from_millis(100));
+    if !is_long {
+        Modal::new(Id::unique("briefly"))
+            .frame(egui::Frame::NONE)
+            .backdrop_color(egui::Color32::TRANSPARENT)
+            .show(&context, |_| {});
+        return;
+    }
+    let shown = modal("waiting").show(&context, |ui| {
+        ui.set_width(340.0);
+        title(ui, name);
+        if !stage.is_empty() {
+            ui.weak(stage);
+            ui.add(egui::ProgressBar::new(share).desired_height(8.0)).accessible_name(stage);
+        }
+        buttons(ui, &["Cancel"]).is_some() || ui.input(|input| input.key_pressed(Key::Escape))
+    });
+    if shown.inner {
+        (app.filing.task, app.filing.after_saving) = (None, None);
+        app.editor.cancel();
+    }
+}

@@ -1,0 +1,280 @@
+//! Opening, saving and exporting, and guarding unsaved work.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::ViewportCommand;
+
+use super::app::App;
+use super::chooser::Purpose;
+use super::dialogs::Dialog;
+use super::start::{Sample, Start};
+use crate::edit::{Assessor, Autosave, Editor, Job, Orphan, Poll, Revision};
+use crate::files::{self, ExportError, ExportOptions, Exported, Format, OpenError, OpenOptions, Opened};
+use crate::model::Robot;
+use crate::report::{Problem, Progress, Severity, counted, plain};
+
+/// What is left to do in the window when background work has ended.
+type Finish = Box<dyn FnOnce(&mut App) + Send>;
+
+/// Something that puts away the open robot.
+#[derive(Debug)]
+pub enum Next {
+    New,
+    Open(PathBuf),
+    Sample(&'static Sample),
+    Recover(Orphan),
+    Start,
+    Quit,
+}
+
+#[derive(Default)]
+pub struct Filing {
+    /// The file that the robot was opened from or last saved to.
+    pub path: Option<PathBuf>,
+    pub name: String,
+    /// What opening it had to say.
+    pub notes: Vec<Problem>,
+    pub task: Option<(String, Job<Finish>)>,
+    pub after_saving: Option<Next>,
+    /// How often the clipboard has been pasted.
+    pub pastes: u32,
+    autosave: Option<Autosave>,
+    /// The unsaved revision that the autosave has been given.
+    kept: Option<Revision>,
+    title: String,
+    may_close: bool,
+}
+
+pub fn name_of(path: &Path) -> String {
+    plain(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+impl App {
+    /// The robot's name, marked if it has unsaved changes.
+    pub(super) fn title(&self) -> String {
+        format!("{}{}", self.filing.name, if self.editor.document.is_modified() { " • unsaved" } else { "" })
+    }
+
+    /// Runs `work` on another thread while the user waits, and then what it returns in the window.
+    pub(super) fn in_background<F>(&mut self, name: &str, work: impl FnOnce(&Progress) -> F + Send + 'static)
+    where
+        F: FnOnce(&mut App) + Send + 'static,
+    {
+        self.filing.task = Some((name.into(), Job::start(&self.waker, |progress| Box::new(work(progress)) as Finish)));
+    }
+
+    pub(super) fn complain(&mut self, title: impl Into<String>, text: impl ToString, problems: Vec<Problem>) {
+        self.filing.after_saving = None;
+        self.dialog = Some(Dialog::Message { title: title.into(), text: text.to_string(), problems });
+    }
+
+    /// Does `next`, after asking about unsaved changes.
+    pub(super) fn request(&mut self, next: Next) {
+        self.editor.cancel();
+        if self.editor.document.is_modified() { self.dialog = Some(Dialog::Unsaved(next)) } else { self.proceed(next) }
+    }
+
+    /// Does `next`. The open robot stays until another has been read.
+    pub(super) fn proceed(&mut self, next: Next) {
+        let options = OpenOptions { game: self.setup.game.clone(), ..OpenOptions::default() };
+        match next {
+            Next::New => self.take_up(Robot::default(), "Untitled".into(), None),
+            Next::Start => {
+                self.take_up(Robot::default(), String::new(), None);
+                self.start = Some(Start::new(self));
+            }
+            Next::Quit => {
+                self.filing.may_close = true;
+                self.context.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Next::Sample(sample) => self.in_background("Opening", move |_| {
+                let opened = sample.open();
+                move |app: &mut App| _ = app.take_opened(opened, sample.name.into(), None)
+            }),
+            Next::Open(path) => self.in_background(&format!("Opening {}", name_of(&path)), move |_| {
+                let opened = files::open(&path, &options);
+                move |app: &mut App| {
+                    if app.take_opened(opened, name_of(&path), Some(path.clone())) {
+                        app.settings.remember(&path);
+                    }
+                }
+            }),
+            Next::Recover(orphan) => self.in_background("Recovering", move |_| {
+                let opened = files::open(&orphan.path(), &options);
+                move |app: &mut App| app.take_recovered(opened, orphan)
+            }),
+        }
+    }
+
+    fn take_up(&mut self, robot: Robot, name: String, path: Option<PathBuf>) {
+        self.views.reset(robot.bounds());
+        self.game = self.setup.game.clone();
+        (self.editor, self.assessor) = (Editor::new(robot), Assessor::default());
+        (self.start, self.recipe, self.outliner) = Default::default();
+        (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
+    }
+
+    fn take_opened(&mut self, opened: Result<Opened, OpenError>, name: String, path: Option<PathBuf>) -> bool {
+        let Ok(opened) = opened.map_err(|error| self.complain(format!("{name} cannot be opened"), error, Vec::new()))
+        else {
+            return false;
+        };
+        self.take_up(opened.robot, name, path);
+        self.game = opened.game;
+        if let Some(worst) = opened.problems.iter().map(|problem| problem.severity).max() {
+            self.tell(worst, format!("Opened with {}. See Problems.", counted(opened.problems.len(), "remark")));
+        }
+        self.filing.notes = opened.problems;
+        true
+    }
+
+    fn take_recovered(&mut self, opened: Result<Opened, OpenError>, orphan: Orphan) {
+        let name = orphan.origin.as_deref().map_or("Untitled".into(), name_of);
+        if self.take_opened(opened, name, orphan.origin.clone()) {
+            self.editor.document.set_saved(None);
+            // If it cannot be taken over, it stays where it is and is offered again.
+            _ = self.filing.autosave.as_ref().map(|autosave| orphan.adopt(autosave));
+        }
+    }
+
+    pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Open => self.request(Next::Open(path)),
+            Purpose::Save => self.write(path, true),
+            Purpose::Export => self.write(path, false),
+        }
+    }
+
+    /// Saves to the robot's own file. A game file is saved over only after saying what it cannot hold.
+    pub(super) fn save(&mut self) {
+        self.editor.cancel();
+        match self.filing.path.clone().and_then(|path| Some((Format::of(&path).ok()?, path))) {
+            Some((Format::Project, path)) => self.write(path, true),
+            Some((format @ (Format::Pol | Format::Pof), path)) => {
+                self.dialog = Some(Dialog::Lossy(path, losses(&self.state().robot, format)));
+            }
+            _ => self.choose(Purpose::Save),
+        }
+    }
+
+    /// Writes the robot in the format that `path` names. With `is_save`, that becomes its own file.
+    pub(super) fn write(&mut self, path: PathBuf, is_save: bool) {
+        let (robot, revision) = (self.state().robot.clone(), self.editor.document.committed_revision());
+        let options = ExportOptions { check: self.checks, game: self.game.clone(), ..ExportOptions::default() };
+        self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {
+            let written = files::export(&robot, &path, &options, progress);
+            move |app: &mut App| app.finish_writing(written, path, is_save.then_some(revision))
+        });
+    }
+
+    fn finish_writing(&mut self, written: Result<Exported, ExportError>, path: PathBuf, saved: Option<Revision>) {
+        let (name, is_grave) = (name_of(&path), |problem: &Problem| problem.severity > Severity::Note);
+        let exported = match written {
+            Ok(exported) => exported,
+            Err(ExportError::Refused(problems)) => {
+                let text = "The game cannot use the robot as it is. The Problems tab has fixes, and it can always be saved as a project.";
+                self.tab = super::sidebar::Tab::Problems;
+                return self.complain(
+                    format!("{name} was not written"),
+                    text,
+                    problems.into_iter().filter(is_grave).collect(),
+                );
+            }
+            Err(error) => return self.complain(format!("{name} was not written"), error, Vec::new()),
+        };
+        if saved.is_some() {
+            self.editor.document.set_saved(saved);
+            self.settings.remember(&path);
+            (self.filing.name, self.filing.path) = (name.clone(), Some(path));
+            self.tell(Severity::Note, format!("Saved {name}."));
+            return self.filing.after_saving.take().into_iter().for_each(|next| self.proceed(next));
+        }
+        let counts =
+            exported.budget.map(|it| format!(": {} and {}", counted(it.points, "point"), counted(it.bytes, "byte")));
+        let summary = format!("Exported {name}{}.", counts.unwrap_or_default());
+        match exported.problems.into_iter().filter(is_grave).collect::<Vec<_>>() {
+            warnings if warnings.is_empty() => self.tell(Severity::Note, summary),
+            warnings => self.complain("Exported, with warnings", summary, warnings),
+        }
+    }
+
+    /// Finishes background work, and answers dropped files and the window's close button.
+    pub(super) fn poll_files(&mut self) {
+        match self.filing.task.as_ref().map_or(Poll::Running, |task| task.1.poll()) {
+            Poll::Running => {}
+            Poll::Done(finish) => {
+                self.filing.task = None;
+                finish(self);
+            }
+            Poll::Failed => {
+                let name = self.filing.task.take().map(|task| task.0).unwrap_or_default();
+                self.complain(
+                    format!("{name} failed"),
+                    "This is a fault in Matcen. The robot and its file are unchanged.",
+                    Vec::new(),
+                );
+            }
+        }
+        let dropped = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| !self.is_blocked()) {
+            self.request(Next::Open(path));
+        }
+        let wants_to_close = self.context.input(|input| input.viewport().close_requested());
+        if wants_to_close
+            && !self.filing.may_close
+            && (self.editor.document.is_modified() || self.filing.task.is_some())
+        {
+            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+            if self.filing.task.is_none() {
+                self.request(Next::Quit);
+            }
+        }
+    }
+
+    pub(super) fn start_autosave(&mut self) {
+        match Autosave::start(&self.setup.recovery_folder) {
+            Ok(autosave) => self.filing.autosave = Some(autosave),
+            Err(error) => self.autosave_failed(&error),
+        }
+    }
+
+    fn autosave_failed(&mut self, error: &std::io::Error) {
+        let folder = self.setup.recovery_folder.display();
+        self.tell(Severity::Warning, format!("Autosave cannot write to {folder}: {error}. Save often."));
+    }
+
+    /// Hands unsaved work to the autosave, and marks it in the window's title.
+    pub(super) fn keep_work_safe(&mut self) {
+        let (document, filing) = (&self.editor.document, &mut self.filing);
+        let unsaved = (document.is_modified() && !filing.may_close).then(|| document.committed_revision());
+        if let Some(autosave) = &filing.autosave {
+            match (std::mem::replace(&mut filing.kept, unsaved) != unsaved, unsaved) {
+                (true, Some(_)) => autosave.keep(&document.committed().robot, filing.path.as_deref()),
+                (true, None) => autosave.forget(),
+                (false, _) => {}
+            }
+            autosave.take_failure().into_iter().for_each(|error| self.autosave_failed(&error));
+        }
+        let title = if self.start.is_some() { "Matcen".into() } else { format!("{} — Matcen", self.title()) };
+        if self.filing.title != title {
+            self.filing.title = title.clone();
+            self.context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}
+
+/// What a POL or POF would lose of a robot.
+fn losses(robot: &Robot, format: Format) -> Vec<String> {
+    let is_pinned = robot.submodels.iter().any(|part| part.pinned_plane.is_some());
+    let always = [
+        "It keeps no names of submodels or materials.",
+        "It keeps chunks only as compiled: cut, and without buried surface.",
+    ];
+    let lines =
+        always.into_iter().chain(is_pinned.then_some("It does not keep which planes are pinned.")).map(String::from);
+    lines.chain(files::losses(robot, format).map(|problem| problem.message)).collect()
+}

@@ -1,0 +1,127 @@
+//! Hands each event, in the order that it came, to the camera, the tool in use or the action table.
+
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
+
+use super::actions;
+use super::app::App;
+use super::viewport::Steering;
+use crate::edit::tools::{Input, Transform, gizmo};
+
+pub fn handle(app: &mut App) {
+    let context = app.context.clone();
+    if app.dialog.is_some() || app.is_blocked() {
+        app.views.steering = None;
+        return;
+    }
+    let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
+    // Escape has taken the focus from a field before this runs, but is still meant for the field.
+    let is_typing = std::mem::replace(&mut app.views.was_typing, context.text_edit_focused());
+    let is_taken = is_typing || app.views.was_typing || egui::Popup::is_any_open(&context);
+    let events: Vec<Event> = events.into_iter().filter(|event| !matches!(event, Event::MouseMoved(_))).collect();
+    for (index, event) in events.iter().enumerate() {
+        match event {
+            // Moves that follow each other are one move, so that a fast mouse costs no more than a slow one.
+            Event::PointerMoved(_) if matches!(events.get(index + 1), Some(Event::PointerMoved(_))) => {}
+            Event::PointerMoved(place) => moved(app, *place, modifiers),
+            Event::PointerGone => app.views.is_hovered = false,
+            Event::ModifiersChanged(modifiers) => feed(app, Input::Move, *modifiers),
+            Event::PointerButton { pos, button, pressed: true, modifiers } if !is_taken => {
+                moved(app, *pos, *modifiers);
+                pressed(app, *button, *modifiers);
+            }
+            Event::PointerButton { button, pressed: false, modifiers, .. } => released(app, *button, *modifiers),
+            _ if is_taken || app.dialog.is_some() || app.is_blocked() => {}
+            Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+                keyed(app, *key, *physical_key, *modifiers)
+            }
+            Event::Copy => actions::COPY.run(app),
+            Event::Cut => actions::CUT.run(app),
+            Event::Paste(text) if app.start.is_none() => actions::paste(app, text),
+            _ => {}
+        }
+    }
+    if app.views.steer_by_wheel_and_keys(&context) {
+        feed(app, Input::Move, modifiers);
+    }
+}
+
+fn feed(app: &mut App, input: Input, modifiers: Modifiers) {
+    // A tool that was chosen from a menu waits until the pointer is back in a view.
+    if app.views.is_hovered || app.views.is_held || input != Input::Move {
+        app.editor.feed(input, &app.views.pointer(modifiers));
+        app.views.is_held = app.editor.tool().is_some_and(|tool| tool.holds_view());
+    }
+}
+
+fn moved(app: &mut App, place: Pos2, modifiers: Modifiers) {
+    app.views.is_held &= app.editor.tool().is_some();
+    let is_covered = app.context.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
+    app.views.point_at(place, is_covered || app.start.is_some());
+    if app.views.steering.is_none() {
+        feed(app, Input::Move, modifiers);
+    }
+}
+
+fn pressed(app: &mut App, button: PointerButton, modifiers: Modifiers) {
+    if !app.views.is_hovered && !app.views.is_held {
+        return;
+    }
+    app.views.allows_menu = button == PointerButton::Secondary && !(app.views.is_held && app.editor.cancel());
+    match button {
+        PointerButton::Secondary if app.views.allows_menu => app.views.steering = Some(Steering::Fly),
+        PointerButton::Middle => app.views.steering = Some(Steering::chosen_by(modifiers)),
+        PointerButton::Primary if modifiers.alt => app.views.steering = Some(Steering::chosen_by(modifiers)),
+        PointerButton::Primary => {
+            let pointer = app.views.pointer(modifiers);
+            let grabbed = gizmo::grabbed(&super::viewport::handles(app, &pointer.view), pointer.place);
+            app.views.clicks_selected = (app.views.clicks_selected + 1) * usize::from(app.editor.tool().is_none());
+            match app.gizmo.zip(grabbed).filter(|_| !modifiers.shift) {
+                Some((motion, lock)) => {
+                    app.editor
+                        .start(|document| Ok(Transform::new(document, motion)?.dragged(lock, &pointer, document)));
+                    feed(app, Input::Move, modifiers);
+                }
+                None => feed(app, Input::Press, modifiers),
+            }
+        }
+        _ => {}
+    }
+}
+
+fn released(app: &mut App, button: PointerButton, modifiers: Modifiers) {
+    if app.views.steering.take().is_none() && button == PointerButton::Primary && app.views.is_held {
+        feed(app, Input::Release, modifiers);
+    }
+}
+
+fn keyed(app: &mut App, key: Key, physical: Option<Key>, modifiers: Modifiers) {
+    if app.views.steering == Some(Steering::Fly) {
+        app.views.allows_menu = false;
+        return;
+    }
+    // The digit keys are known by their place, whatever Shift or the layout makes of them.
+    let digit = physical.filter(|key| key.name().parse::<u8>().is_ok());
+    let is_for_tool =
+        app.editor.tool().is_some_and(|tool| !modifiers.command && (tool.holds_view() || digit.is_none()));
+    let key = digit.unwrap_or(key);
+    let input = match key {
+        Key::Escape if app.editor.cancel() => return app.context.stop_dragging(),
+        _ if !is_for_tool => None,
+        Key::Enter => Some(Input::Confirm),
+        Key::Backspace => Some(Input::Erase),
+        Key::Minus => Some(Input::Key('-')),
+        Key::Period => Some(Input::Key('.')),
+        Key::Comma => Some(Input::Key(',')),
+        Key::Space => Some(Input::Key(' ')),
+        _ => key.name().to_lowercase().parse().ok().map(Input::Key),
+    };
+    match input {
+        Some(input) => feed(app, input, modifiers),
+        None => {
+            if let Some(action) = actions::for_key(key, modifiers) {
+                action.run(app);
+                feed(app, Input::Move, modifiers);
+            }
+        }
+    }
+}

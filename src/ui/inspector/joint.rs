@@ -1,0 +1,65 @@
+//! The active submodel: its name, its place in the tree, its pivot and its cutting plane.
+
+use eframe::egui::{self, Ui};
+
+use super::choose_submodel;
+use crate::edit::ops;
+use crate::geometry::Plane;
+use crate::model::SubmodelId;
+use crate::ui::app::App;
+use crate::ui::{actions, widgets};
+
+pub fn submodel(app: &mut App, ui: &mut Ui) {
+    let (id, count) = (app.state().active, app.state().robot.submodels.len());
+    let joint = app.state().robot[id].joint;
+    widgets::heading(ui, &format!("Submodel {id}"));
+    if let Some(name) =
+        widgets::row(ui, "Name", |ui| widgets::text(ui, "Submodel name", &app.state().robot[id].name, false).1)
+    {
+        app.edit("Rename submodel", |draft| ops::rename(draft, id, &name));
+    }
+    let Some(parent) = joint.parent else { return };
+    if let Some(parent) = widgets::row(ui, "Parent", |ui| choose_submodel(app, ui, "Parent", parent)) {
+        app.edit("Reparent", |draft| ops::reparent(draft, id, parent));
+    }
+    if let Some(pivot) = widgets::vector(ui, "Pivot", joint.pivot) {
+        app.adjust("Set pivot", |draft| ops::set_pivot(draft, id, pivot));
+    }
+    widgets::row(ui, "", |ui| {
+        actions::MOVE_PIVOT.button(app, ui, "Move pivot");
+        actions::CENTRE_PIVOT.button(app, ui, "To selection");
+    });
+    widgets::row(ui, "Number", |ui| {
+        for (text, number) in [("Earlier", id.index() - 1), ("Later", id.index() + 1)] {
+            let button = ui.add_enabled((1..count).contains(&number), egui::Button::new(text));
+            if button.on_hover_text("Cutting planes are used in the order of their submodels.").clicked() {
+                app.edit("Renumber", |draft| ops::move_submodel(draft, id, number));
+            }
+        }
+    });
+}
+
+pub fn plane(app: &mut App, ui: &mut Ui) {
+    let (state, id) = (app.state(), app.state().active);
+    if id == SubmodelId::ROOT {
+        return;
+    }
+    let pinned = state.robot[id].pinned_plane;
+    let plane = pinned.or(app.editor.document.rules.chosen_planes.get(&id).copied());
+    widgets::heading(ui, if pinned.is_some() { "Cutting plane: pinned" } else { "Cutting plane: automatic" });
+    if let Some(plane) = plane {
+        let normal = widgets::vector(ui, "Normal", plane.normal).and_then(|normal| normal.try_normalize());
+        let offset = widgets::row(ui, "Offset", |ui| widgets::number(ui, "Offset", plane.offset, 72.0, 0.02));
+        if normal.is_some() || offset.is_some() {
+            let plane = Plane { normal: normal.unwrap_or(plane.normal), offset: offset.unwrap_or(plane.offset) };
+            app.adjust("Pin plane", |draft| ops::pin_plane(draft, id, Some(plane)));
+        }
+    } else {
+        ui.weak("No one plane parts it from its parent, so the compiler sorts it polygon by polygon.");
+    }
+    widgets::row(ui, "", |ui| {
+        actions::MOVE_PLANE.button(app, ui, "Move it");
+        actions::PIN_PLANE.button(app, ui, "Pin to face");
+        actions::UNPIN_PLANE.button(app, ui, "Unpin");
+    });
+}

@@ -1,0 +1,147 @@
+//! Exact values of the selection and of the active submodel.
+
+mod joint;
+mod polygon;
+mod recipe;
+
+use eframe::egui::{self, RichText, Ui};
+use glam::{DAffine3, DVec3};
+
+pub use self::recipe::Recipe;
+use super::app::App;
+use super::{actions, theme, widgets};
+use crate::edit::{ChunkRef, Item, Level, ops};
+use crate::model::{Look, MaterialId, Rgb555, Shape, SubmodelId};
+use crate::report::{counted, plain};
+
+/// Colours for new materials, which can then be changed.
+const NEW_COLOURS: [[u8; 3]; 5] = [[200, 70, 50], [70, 120, 190], [230, 180, 60], [60, 66, 78], [90, 170, 110]];
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let revision = app.editor.document.committed_revision();
+    let sections: [fn(&mut App, &mut Ui); 5] = [placement, details, material, joint::submodel, joint::plane];
+    for (index, section) in sections.into_iter().enumerate() {
+        // An edit leaves the survey behind until the next frame.
+        if revision != app.editor.document.committed_revision() {
+            app.survey.update(&app.editor.document);
+        }
+        ui.push_id(index, |ui| section(app, ui));
+    }
+}
+
+fn placement(app: &mut App, ui: &mut Ui) {
+    let selection = app.state().selection.clone();
+    if recipe::show(app, ui) {
+        return;
+    }
+    let Some(bounds) = app.survey.selection_bounds.filter(|_| selection.has_geometry()) else {
+        return if selection.is_empty() {
+            robot(app, ui)
+        };
+    };
+    widgets::heading(ui, &counted(selection.len(), app.state().level.noun()));
+    let (centre, size) = (bounds.centre(), bounds.size());
+    if let Some(to) = widgets::vector(ui, if size == DVec3::ZERO { "Position" } else { "Centre" }, centre) {
+        app.adjust("Move", |draft| ops::transform(draft, &DAffine3::from_translation(to - centre)));
+    }
+    if size != DVec3::ZERO
+        && let Some(to) = widgets::vector(ui, "Size", size)
+    {
+        let scale = DAffine3::from_scale(DVec3::select(size.cmpgt(DVec3::ZERO), to / size, DVec3::ONE));
+        let motion = DAffine3::from_translation(centre) * scale * DAffine3::from_translation(-centre);
+        app.adjust("Scale", |draft| ops::transform(draft, &motion));
+    }
+}
+
+fn robot(app: &mut App, ui: &mut Ui) {
+    let Some(bounds) = app.survey.bounds else { return };
+    widgets::heading(ui, "Robot");
+    let [x, y, z] = bounds.size().to_array();
+    widgets::row(ui, "Size", |ui| {
+        ui.label(format!("{x:.2} × {y:.2} × {z:.2},  {}", counted(app.survey.polygons, "polygon")))
+    });
+    let radius = app.survey.radius;
+    let changed = widgets::row(ui, "Radius", |ui| {
+        let changed = widgets::number(ui, "Radius", radius, 72.0, 0.02);
+        actions::FIT.button(app, ui, "Fit to the engine");
+        changed
+    });
+    if let Some(to) = changed.filter(|&to| to > 0.0 && radius > 0.0) {
+        app.adjust("Scale robot", |draft| {
+            draft.rules.symmetry = false;
+            draft.robot.scale(to / radius);
+            Ok(())
+        });
+    }
+}
+
+fn details(app: &mut App, ui: &mut Ui) {
+    match app.state().selection.single() {
+        Some(Item::Polygon(at, id)) => polygon::show(app, ui, at, id),
+        Some(Item::Chunk(at)) => chunk(app, ui, at),
+        _ => {}
+    }
+    let state = app.state();
+    if state.level == Level::Chunk && state.selection.has_geometry() && state.robot.submodels.len() > 1 {
+        let (chunks, now) = (app.survey.selected_chunks.clone(), state.active);
+        if let Some(to) = widgets::row(ui, "In", |ui| choose_submodel(app, ui, "Submodel of the chunks", now)) {
+            app.edit("Move chunks", |draft| ops::move_chunks(draft, &chunks, to));
+        }
+    }
+}
+
+fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef) {
+    let chunk = app.state().robot[at].clone();
+    let shape = app.survey.shape(&chunk);
+    let counts = format!("{}, {}", counted(chunk.points.len(), "point"), counted(chunk.polygons.len(), "polygon"));
+    widgets::row(ui, "Shape", |ui| {
+        let (name, colour) = theme::shape(shape);
+        ui.label(RichText::new(name).color(if shape == Shape::Convex { theme::GOOD } else { colour }));
+        ui.add(egui::Label::new(RichText::new(counts).color(theme::WEAK)).truncate());
+    });
+    match shape {
+        Shape::Convex => {}
+        Shape::Concave => widgets::row(ui, "", |ui| actions::SPLIT.button(app, ui, "Split it into convex chunks")),
+        Shape::Open => widgets::row(ui, "", |ui| actions::FILL.button(app, ui, "Fill its holes")),
+    }
+}
+
+/// A list to choose from, `width` wide. Returns the place of a new choice.
+fn choose(ui: &mut Ui, name: &str, shown: &str, width: f32, choices: impl Iterator<Item = String>) -> Option<usize> {
+    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().show_ui(ui, |ui| {
+        choices.enumerate().filter(|(_, choice)| ui.selectable_label(choice == shown, choice).clicked()).last()
+    });
+    list.response.accessible_name(name);
+    list.inner.flatten().map(|choice| choice.0)
+}
+
+fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> Option<SubmodelId> {
+    let robot = &app.state().robot;
+    let label = |id: SubmodelId| format!("{id}  {}", plain(&robot[id].name));
+    choose(ui, name, &label(now), ui.available_width(), robot.skeleton().ids().map(label)).map(SubmodelId::at)
+}
+
+fn material(app: &mut App, ui: &mut Ui) {
+    let Some(&id) = app.survey.materials.first() else { return };
+    widgets::row(ui, "Material", |ui| {
+        let (materials, is_mixed) = (&app.state().robot.materials, app.survey.materials.len() > 1);
+        let (count, look) = (materials.len(), app.editor.state().robot[id].look.clone());
+        let shown = if is_mixed { "Several".into() } else { plain(&materials[id.index()].name) };
+        let names = materials.iter().map(|material| plain(&material.name)).chain(["New colour".into()]);
+        match choose(ui, "Material", &shown, ui.available_width() - 48.0, names) {
+            Some(place) if place < count => app.edit("Paint", |draft| ops::paint(draft, MaterialId::at(place))),
+            Some(_) => app.edit("Paint", |draft| {
+                ops::paint_new_colour(draft, Rgb555::from_srgb(NEW_COLOURS[count % NEW_COLOURS.len()]))
+            }),
+            None => {}
+        }
+        let (Look::Flat(colour), false) = (look, is_mixed) else { return };
+        let mut rgb = colour.to_srgb();
+        if ui.color_edit_button_srgb(&mut rgb).accessible_name("Colour").changed() {
+            app.adjust("Change colour", |draft| {
+                draft.robot.materials[id.index()].look = Look::Flat(Rgb555::from_srgb(rgb));
+                Ok(())
+            });
+        }
+    });
+}

@@ -1,0 +1,59 @@
+//! The window. It alone knows egui.
+//!
+//! Each frame, [`App`] collects finished background work, hands the pointer and keys to the editor's tools, and then
+//! draws the panels. Panels hold no editing logic: they run rows of the action table, or operations of the edit layer.
+
+mod actions;
+mod app;
+mod bars;
+mod chooser;
+mod dialogs;
+mod filing;
+mod icons;
+mod input;
+mod inspector;
+mod outliner;
+mod palette;
+mod problems;
+mod settings;
+mod sidebar;
+mod start;
+mod status;
+mod survey;
+mod theme;
+mod viewport;
+mod widgets;
+
+use eframe::egui;
+
+pub use actions::key_manual;
+pub use app::{App, Setup};
+
+use crate::render::GpuError;
+
+/// Why the window did not open.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    /// Nothing can draw it.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    /// There is no display, or the like.
+    #[error("the window cannot be opened: {0}. The commands convert, info, check and render need no display")]
+    Display(String),
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(setup: Setup) -> Result<(), WindowError> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Matcen")
+        .with_app_id("matcen")
+        .with_icon(icons::application())
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([900.0, 560.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    match eframe::run_native("Matcen", options, Box::new(|context| Ok(Box::new(App::new(context, setup)?)))) {
+        Ok(()) => Ok(()),
+        Err(eframe::Error::Wgpu(cause)) => Err(GpuError::Failed(cause.to_string()).into()),
+        Err(cause) => Err(WindowError::Display(cause.to_string())),
+    }
+}

@@ -1,0 +1,71 @@
+//! The command palette.
+
+use eframe::egui::{self, Key, Modifiers, Ui};
+
+use super::actions::{self, Action};
+use super::app::App;
+use super::widgets;
+
+#[derive(Debug, Default)]
+pub struct Palette {
+    query: String,
+    cursor: usize,
+}
+
+/// The actions that have every word of the query, those with it in their label first.
+fn matches(app: &App, query: &str) -> Vec<&'static Action> {
+    let query = query.trim().to_lowercase();
+    let has_all = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+    let rank = |(menu, action): (&str, &'static Action)| {
+        let label = action.label.to_lowercase();
+        let tests = [
+            label == query,
+            label.starts_with(&query),
+            has_all(&label),
+            has_all(&format!("{menu} {label} {}", action.help).to_lowercase()),
+        ];
+        Some(((!action.is_enabled(app), tests.iter().position(|&passed| passed)?), action))
+    };
+    let mut found: Vec<_> = actions::all().filter_map(rank).collect();
+    found.sort_by_key(|pair| pair.0);
+    found.into_iter().map(|pair| pair.1).collect()
+}
+
+impl Palette {
+    /// Returns the action that was chosen.
+    pub fn show(&mut self, app: &App, ui: &mut Ui) -> Option<&'static Action> {
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|it| it.consume_key(Modifiers::NONE, key)));
+        let field = egui::TextEdit::singleline(&mut self.query)
+            .hint_text("Search commands")
+            .margin(6)
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field).accessible_name("Command");
+        field.request_focus();
+        let found = matches(app, &self.query);
+        let moved = (self.cursor + usize::from(down)).saturating_sub(usize::from(up));
+        self.cursor = if field.changed() { 0 } else { moved.min(found.len().saturating_sub(1)) };
+        let mut chosen = found.get(self.cursor).copied().filter(|_| enter);
+        egui::ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (index, &action) in found.iter().enumerate() {
+                let row = |ui: &mut Ui| {
+                    widgets::list_row(ui, None, action.label, &action.shortcut_text(), index == self.cursor)
+                };
+                let response = ui.add_enabled_ui(action.is_enabled(app), row).inner;
+                if index == self.cursor && (up || down || field.changed()) {
+                    response.scroll_to_me(None);
+                }
+                chosen = response.clicked().then_some(action).or(chosen);
+            }
+        });
+        ui.separator();
+        ui.add(
+            egui::Label::new(
+                egui::RichText::new(found.get(self.cursor).map_or("No command has those words.", |it| it.help)).weak(),
+            )
+            .truncate(),
+        );
+        chosen
+    }
+}

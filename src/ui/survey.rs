@@ -1,0 +1,51 @@
+//! Facts about the committed robot that panels show, worked out once for each change.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::edit::{ChunkRef, Document, Revision};
+use crate::geometry::Bounds;
+use crate::model::{Chunk, MaterialId, Shape, Topology};
+
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// Each chunk is held, so that its address names no other.
+    shapes: HashMap<usize, (Arc<Chunk>, Shape)>,
+    revision: Option<Revision>,
+    stamp: Option<Revision>,
+    slack: f64,
+    pub polygons: usize,
+    pub radius: f64,
+    pub bounds: Option<Bounds>,
+    pub selection_bounds: Option<Bounds>,
+    pub selected_chunks: Vec<ChunkRef>,
+    /// Those of the selected polygons.
+    pub materials: Vec<MaterialId>,
+}
+
+impl Survey {
+    pub fn update(&mut self, document: &Document) {
+        if document.is_previewing() || self.stamp.replace(document.stamp()) == Some(document.stamp()) {
+            return;
+        }
+        let (state, robot) = (document.state(), document.robot());
+        if self.revision.replace(document.revision()) != Some(document.revision()) {
+            self.shapes.retain(|_, (chunk, _)| Arc::strong_count(chunk) > 1);
+            (self.slack, self.radius) = (robot.tolerance().flat, robot.radius());
+            self.polygons = robot.submodels.iter().map(|part| part.polygon_count()).sum();
+            self.bounds = Some(robot.bounds()).filter(|bounds| !bounds.is_empty());
+        }
+        let bounds = state.selection_bounds(|part| document.rules.plane(state, part));
+        self.selection_bounds = Some(bounds).filter(|bounds| !bounds.is_empty());
+        self.selected_chunks = state.selection.chunks(robot);
+        let polygons = state.selection.polygons(robot).into_iter();
+        self.materials = polygons.flat_map(|(at, ids)| ids.into_iter().map(move |id| robot[at][id].material)).collect();
+        self.materials.sort_unstable();
+        self.materials.dedup();
+    }
+
+    pub fn shape(&mut self, chunk: &Arc<Chunk>) -> Shape {
+        let find = || (chunk.clone(), Topology::of(chunk).shape(chunk, self.slack));
+        self.shapes.entry(Arc::as_ptr(chunk).addr()).or_insert_with(find).1
+    }
+}
