@@ -20,7 +20,7 @@ pub use self::sorting::{PoseSorting, Sorting};
 use crate::compile::{self, CompileError, Compiled, JointPlane};
 use crate::format::model_data;
 use crate::import;
-use crate::model::{Program, Robot, StoredModel};
+use crate::model::{Fix, Program, Robot, StoredModel};
 use crate::report::{Cancelled, Problem, Progress, Severity};
 
 /// Two measured shares of wrong pixels this close, in percent, count as the same.
@@ -92,7 +92,11 @@ pub fn assess(robot: &Robot, options: &Options, progress: &Progress) -> Result<A
     let shape = shape_problems(robot);
     let mut assessment = match stored(robot) {
         None => compiled(robot, shape, options, progress)?,
-        Some(stored) => {
+        Some(mut stored) => {
+            if options.recompile {
+                let radius = &mut stored.model.polymodel.radius;
+                *radius = Fix::at_least(robot.radius()).max(*radius);
+            }
             let flaws = polygon_flaws_as_warnings(shape.clone());
             let is_sound = flaws == shape && engine::data_problems(robot, &stored).is_empty();
             let kept = judged(robot, stored, flaws, progress)?;

@@ -10,6 +10,7 @@
 //! `docs/sorting.md` explains the method. The result depends on the robot alone, not on timing or threads.
 
 mod face;
+mod fit;
 mod flush;
 pub mod kinds;
 mod lump;
@@ -23,6 +24,7 @@ mod write;
 use glam::DVec3;
 
 use self::face::{Face, area_of};
+pub use self::fit::{Fitted, fit};
 use self::motion::Motion;
 pub use self::planes::{JointPlane, joint_planes};
 use crate::format::model_data::{self, DataFacts};

@@ -20,8 +20,9 @@ use crate::geometry::sight::random_direction;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Plane};
 
-/// The share of what a plane leaves wrong that later planes are assumed not to mend. The second is a last resort.
-const PESSIMISMS: [f64; 2] = [0.4, 1.0];
+/// The share of what a plane leaves wrong that later planes are assumed not to mend. No one figure suits every
+/// joint, so a plan is made with each.
+const PESSIMISMS: [f64; 2] = [0.35, 0.8];
 const MAX_DEPTH: usize = 16;
 /// Candidates of each sort, for each plane.
 const CANDIDATES: usize = 40;
@@ -51,7 +52,8 @@ enum Turn {
 
 struct Search<'a> {
     /// By block, its faces in each key stance.
-    shapes: Vec<Vec<Facet>>,
+    shapes: &'a [Vec<Facet>],
+    pessimism: f64,
     radius: f64,
     sorter: &'a Sorter<'a>,
 }
@@ -59,12 +61,13 @@ struct Search<'a> {
 pub fn order(scene: &Scene, stakes: Stakes, sorter: &Sorter) -> Result<Vec<Node>, CompileError> {
     let (clashes, covered) = scene.clashes(stakes.radius, stakes.tolerance.visible);
     let keys = scene.motion.stance_count().min(Motion::KEY_STANCES);
-    let shapes =
+    let shapes: Vec<Vec<Facet>> =
         scene.blocks.iter().map(|block| (0..keys).flat_map(|stance| scene.posed(block, stance)).collect()).collect();
     let blocks = scene.blocks.iter().map(|block| block.child).enumerate().collect();
     let cell = Cell::new(scene.faces.to_vec(), blocks, clashes, stakes.worth / covered.max(1) as f64, sorter.thickness);
-    let search = Search { shapes, radius: stakes.radius, sorter };
-    realise(search.plan(&cell, 0)?.0, scene.blocks, sorter)
+    let plan = |pessimism: f64| Search { shapes: &shapes, pessimism, radius: stakes.radius, sorter }.plan(&cell, 0);
+    let (hopeful, wary) = rayon::join(|| plan(PESSIMISMS[0]), || plan(PESSIMISMS[1]));
+    realise(std::cmp::min_by(hopeful?, wary?, |a, b| a.1.total_cmp(&b.1)).0, scene.blocks, sorter)
 }
 
 fn realise(plan: Plan, blocks: &[Block], sorter: &Sorter) -> Result<Vec<Node>, CompileError> {
@@ -113,7 +116,7 @@ impl Search<'_> {
     /// A plane that costs less by itself than the fixed order does.
     fn parting(&self, cell: &Cell, order: &FixedOrder) -> Option<Parting> {
         let contested = (order.cost > 2.0 * SORT_BYTES).then(|| cell.contested(order))?;
-        PESSIMISMS.into_iter().find_map(|pessimism| {
+        [self.pessimism, 1.0].into_iter().find_map(|pessimism| {
             let appraiser = Appraiser::new(cell, order, pessimism);
             let best = self.best_plane(cell, &appraiser, &contested, order.cost)?;
             Some(appraiser.divide(&best)).filter(|parting| parting.cost < order.cost)
