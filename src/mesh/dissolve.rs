@@ -3,7 +3,7 @@
 //! A point is needed where the outline of some region turns. Elsewhere it lies inside a region, or every outline
 //! runs straight through it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use glam::DVec3;
 
@@ -103,10 +103,7 @@ fn outline(chunk: &Chunk, polygons: &[PolygonId]) -> Option<Vec<Vec<Corner>>> {
 
 fn needed_points(chunk: &Chunk, regions: &[Region], slack: f64) -> Vec<bool> {
     let mut needed = vec![false; chunk.points.len()];
-    let stray = |from: PointId, point: PointId, to: PointId| {
-        let (way, reach) = (chunk[to] - chunk[from], chunk[point] - chunk[from]);
-        reach.distance(way * (reach.dot(way) / way.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
-    };
+    let stray = |from: PointId, point: PointId, to: PointId| stray(chunk[from], chunk[point], chunk[to]);
     for region in regions.iter().filter(|region| region.loops.is_none()) {
         region.polygons.iter().flat_map(|&id| chunk[id].points()).for_each(|point| needed[point.index()] = true);
     }
@@ -203,5 +200,32 @@ fn triangulate(
     };
     let triangles: Vec<Vec<Corner>> = indices.as_chunks().0.iter().filter_map(wound).collect();
     let missing = triangles.iter().map(|triangle| signed_area(triangle)).sum::<f64>() - area_vector.length();
-    (missing.abs() <= tolerance.flat * area_vector.length().sqrt()).then_some(triangles)
+    (missing.abs() <= tolerance.flat * area_vector.length().sqrt())
+        .then(|| without_cracks(points, &triangles, &loops, tolerance.weld))
+}
+
+/// Where corners stand in a row, a triangle's edge may pass some of them. It takes them in as straight corners.
+fn without_cracks(points: &[DVec3], triangles: &[Vec<Corner>], loops: &[Vec<Corner>], slack: f64) -> Vec<Vec<Corner>> {
+    let ends = |(from, to): (Corner, Corner)| (from.point, to.point);
+    let from_beyond = triangles.iter().flat_map(|corners| polygon::edges(corners)).map(|(from, to)| ends((to, from)));
+    let whole: HashSet<_> =
+        loops.iter().flat_map(|corners| polygon::edges(corners)).map(ends).chain(from_beyond).collect();
+    let with_passed = |(from, to): (Corner, Corner)| {
+        let mut row = vec![from];
+        if !whole.contains(&ends((from, to))) {
+            let at = |corner: &Corner| points[corner.point.index()];
+            let is_between =
+                |c: &&Corner| ![from.point, to.point].contains(&c.point) && stray(at(&from), at(c), at(&to)) <= slack;
+            row.extend(loops.iter().flatten().filter(is_between));
+            row.sort_by_key(|corner| at(corner).distance(at(&from)).to_bits());
+        }
+        row
+    };
+    triangles.iter().map(|corners| polygon::edges(corners).flat_map(with_passed).collect()).collect()
+}
+
+/// How far `point` is from the edge between two others.
+fn stray(from: DVec3, point: DVec3, to: DVec3) -> f64 {
+    let (way, reach) = (to - from, point - from);
+    reach.distance(way * (reach.dot(way) / way.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
 }

@@ -1,3 +1,11 @@
 //! Tests of the library and the command line that need no GPU.
 
+mod cli;
+mod containers;
+mod import;
+mod mesh;
+mod missions;
 mod support;
+mod textures;
+mod toy_game;
+mod toy_scene;
