@@ -12,7 +12,7 @@ use super::args::{Compiling, GameArgs, Reading};
 use super::output;
 use crate::check::Assessment;
 use crate::files::{self, ExportError, FileError};
-use crate::game::Preview;
+use crate::game::{self, Preview};
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
@@ -75,6 +75,15 @@ impl Render {
         let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
         let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
+        // A run of the texture list that is given by hand is shown as a POL would show it.
+        let preview = match (self.reading.first_texture, self.mode.is_compiled()) {
+            (Some(_), _) if opened.game.art.count() > 0 => Preview::Pol,
+            (_, true) => Preview::Hxm { dither: false },
+            (_, false) => Preview::Modelled,
+        };
+        if matches!(preview, Preview::Hxm { .. }) {
+            opened.problems.extend(game::fit_images(&mut opened.robot));
+        }
         let compiles = self.mode.is_compiled() || self.planes;
         let assessment = match compiles || self.compiling.fit().is_some() {
             true => self.compiling.assess(&mut opened)?,
@@ -104,7 +113,6 @@ impl Render {
 
         let renderer = Renderer::new(Gpu::headless()?);
         let (gpu, mut scene) = (renderer.gpu(), Scene::new(&renderer));
-        let preview = if self.mode.is_compiled() { Preview::Hxm { dither: false } } else { Preview::Modelled };
         scene.set_robot(robot, &opened.game.show(robot, preview), |_, _| true);
         scene.set_program(assessment.built.map(|built| (Arc::new(built.program), robot.texture_list())));
         scene.set_motions(&motions, false);

@@ -18,8 +18,9 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<Vec<Problem>, Cancelled> {
     let Some(points) = points else { return Ok(Vec::new()) };
-    let _ = (robot, points, options, progress);
-    Ok(vec![crate::compile::kinds::FITTED.problem("Fitting is not built yet.").rated(Severity::Warning)])
+    let fitted = crate::compile::fit(robot, points, options.trim, progress)?;
+    *robot = fitted.robot;
+    Ok(fitted.problems)
 }
 
 impl Exported {

@@ -9,7 +9,7 @@ use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
 use crate::game::Shown;
-use crate::model::{MaterialId, Robot, limits};
+use crate::model::{MaterialId, Robot, Texture};
 
 const WHITE_LAYER: u32 = 0;
 const PLACEHOLDER_LAYER: u32 = 1;
@@ -73,7 +73,7 @@ impl Swatches {
 
     /// Uploads the images.
     pub fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
-        let (white, placeholder) = (RgbaImage::from_pixel(1, 1, [255; 4].into()), placeholder());
+        let (white, placeholder) = (RgbaImage::from_pixel(1, 1, [255; 4].into()), Texture::placeholder());
         let mut layers = vec![&white, &placeholder];
         layers.extend(self.images.iter().map(Arc::as_ref));
         if layers.len() % 6 == 0 {
@@ -104,11 +104,4 @@ impl Swatches {
         ];
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
-}
-
-fn placeholder() -> RgbaImage {
-    RgbaImage::from_fn(limits::BITMAP_SIZE, limits::BITMAP_SIZE, |x, y| {
-        let grey = if (x / 16 + y / 16) % 2 == 0 { 215 } else { 180 };
-        [grey, grey, grey, 255].into()
-    })
 }
