@@ -5,6 +5,7 @@ mod containers;
 mod import;
 mod mesh;
 mod missions;
+mod compiler;
 mod support;
 mod textures;
 mod toy_game;

@@ -1,0 +1,42 @@
+//! The compiler and the checks, judged by rays that share no code with theirs.
+
+mod checks;
+mod large;
+mod oracle;
+mod planes;
+mod poses;
+mod recompile;
+mod shapes;
+mod still;
+mod trimming;
+
+use matcen::check::{self, Assessment, Built, Options};
+use matcen::model::Robot;
+use matcen::report::{Progress, Severity};
+
+fn assess_with(robot: &Robot, options: Options) -> Assessment {
+    check::assess(robot, &options, &Progress::default()).unwrap()
+}
+
+fn assess(robot: &Robot) -> Assessment {
+    assess_with(robot, Options::default())
+}
+
+/// The model data of an assessment that has no error.
+fn built(assessment: &Assessment) -> &Built {
+    assert!(assessment.worst() < Some(Severity::Error), "{:#?}", assessment.problems);
+    assessment.built.as_ref().unwrap()
+}
+
+fn codes(assessment: &Assessment) -> Vec<&'static str> {
+    assessment.problems.iter().map(|problem| problem.kind.code).collect()
+}
+
+fn is_proved(assessment: &Assessment) -> bool {
+    assessment.sorting.as_ref().unwrap().proved
+}
+
+fn sample(name: &str) -> Robot {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("sample_models").join(name);
+    matcen::files::open(&path, &Default::default()).unwrap().robot
+}
