@@ -66,14 +66,19 @@ impl Proof<'_> {
         (convex && drawn.plane.side(&drawn.corners, thickness) == Side::On).then_some(())
     }
 
-    /// Between polygons that overlap in one plane, the thickness hides which is nearer, so they prove nothing.
+    /// Where polygons overlap almost in one plane, the thickness hides which is nearer, so nothing is proved. Exactly
+    /// in one plane, neither is.
     fn for_all_pairs(
         &self,
         some: Range<usize>,
         others: Range<usize>,
         holds: impl Fn(&Facet, &Facet) -> bool,
     ) -> Option<()> {
-        let right = |a: &Facet, b: &Facet| holds(a, b) && !a.overlaps_flush(b, self.tolerance.proof());
+        let in_doubt = |a: &Facet, b: &Facet| {
+            let lies_in = |a: &Facet, b: &Facet| b.plane.side(&a.corners, self.tolerance.weld) == Side::On;
+            a.overlaps_flush(b, self.tolerance.proof()) && !lies_in(a, b) && !lies_in(b, a)
+        };
+        let right = |a: &Facet, b: &Facet| holds(a, b) && !in_doubt(a, b);
         self.facets[some].iter().all(|a| self.facets[others.clone()].iter().all(|b| right(a, b))).then_some(())
     }
 }

@@ -8,11 +8,12 @@ use super::kinds;
 use super::measure::{Fault, measure};
 use super::proof::proves;
 use crate::geometry::polygon;
-use crate::geometry::tolerance::{Tolerance, VISIBLE_SHARE};
+use crate::geometry::tolerance::Tolerance;
 use crate::model::{ChunkId, DrawnPolygon, PolygonId, Pose, Program, Robot};
 use crate::report::{Cancelled, FaultView, Problem, Progress, Severity};
 
 const EYES: u64 = 200;
+const CONFIRMING_EYES: u64 = 60;
 /// Below this share of wrong pixels, in percent, a fault is a stray pixel now and then.
 const VISIBLE_PCT: f64 = 0.01;
 
@@ -50,10 +51,7 @@ impl Sorting {
 
 /// Judges the draw order of a `program` made for `robot`, and describes its worst fault.
 pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(Sorting, Option<Problem>), Cancelled> {
-    let (skeleton, radius) = (&program.skeleton, program.bounds().radius());
-    let tolerance = Tolerance::for_radius(radius);
-    // In a tiny model, rounding is coarse enough to be seen, so the proof alone is not trusted.
-    let is_fine = 4.0 * tolerance.proof() <= VISIBLE_SHARE * radius;
+    let (skeleton, tolerance) = (&program.skeleton, Tolerance::for_radius(program.bounds().radius()));
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
     let stances: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
     let mut verdicts = Vec::new();
@@ -61,7 +59,8 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
         progress.report("Checking", verdicts.len() as f32 / stances.len() as f32)?;
         let posed = program.posed(&skeleton.motions(&skeleton.angles(pose)));
         let proved = proves(&posed, &tolerance);
-        let found = if proved && is_fine { Default::default() } else { measure(&posed, EYES) };
+        // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must agree.
+        let found = measure(&posed, if proved { CONFIRMING_EYES } else { EYES });
         let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
         let verdict =
             PoseSorting { proved: proved && found.worst.is_none(), wrong_pct: found.wrong_pct, worst_view_pct };

@@ -1,11 +1,11 @@
 //! Tests of the library and the command line that need no GPU.
 
 mod cli;
+mod compiler;
 mod containers;
 mod import;
 mod mesh;
 mod missions;
-mod compiler;
 mod support;
 mod textures;
 mod toy_game;

@@ -108,9 +108,11 @@ fn stored_data_that_would_crash_the_game_is_an_error() {
     let sound = built(&assess(&row(2, |_| 0))).model.clone();
     let mut bad_debris = sound.clone();
     bad_debris.polymodel.submodels[0].entry = 0;
-    let mut bad_texture = sound;
-    bad_texture.polymodel.texture_count = 0;
-    for model in [bad_debris, bad_texture] {
+    let mut no_spare_end = sound;
+    let data = &mut no_spare_end.polymodel.data;
+    let last_word = data.len() as u16 - 2;
+    data[28..30].copy_from_slice(&last_word.to_le_bytes());
+    for model in [bad_debris, no_spare_end] {
         assert_eq!(severity(&from_stored(model).unwrap(), "broken-data"), Some(Severity::Error));
     }
 }
@@ -118,7 +120,7 @@ fn stored_data_that_would_crash_the_game_is_an_error() {
 #[test]
 fn polytrons_rules_are_stricter() {
     let worst = |robot: &Robot| assess_with(robot, Options { rules: Rules::Polytron, ..Options::default() }).worst();
-    assert_eq!(worst(&row(3, |_| 0)), None);
+    assert_eq!(worst(&row(3, |index| index - 1)), None);
     for robot in [sunken_arm(), body(vec![ring(2.0, 0.5, 6, 4)]), body(vec![cube(), cuboid([2.0; 3], [3.0; 3])])] {
         assert_eq!((assess(&robot).worst() < Some(Severity::Warning), worst(&robot)), (true, Some(Severity::Error)));
     }

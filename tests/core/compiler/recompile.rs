@@ -16,15 +16,10 @@ fn stored(robot: &Robot, options: Options) -> Robot {
     from_stored(pol::read(&pol::write(&built(&assess_with(robot, options)).model)).unwrap()).unwrap()
 }
 
-/// A ring whose first plane faces the wrong way.
+/// A robot whose joint plane faces the wrong way.
 fn missorted() -> Robot {
-    let mut model = built(&assess(&body(vec![ring(2.0, 0.8, 12, 6)]))).model.clone();
-    let data = &mut model.polymodel.data;
-    let mut at = 8 + 12 * 72;
-    while data[at] != 4 {
-        at += 88;
-    }
-    data[at + 28..at + 32].rotate_left(2);
+    let mut model = built(&assess(&sunken_arm())).model.clone();
+    model.polymodel.data[28..32].rotate_left(2);
     from_stored(model).unwrap()
 }
 

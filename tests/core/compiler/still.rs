@@ -19,8 +19,7 @@ fn assert_exact(robot: &Robot, options: Options) {
         assert_eq!(oracle::wrong_pct(program, debris), 0.0, "as debris");
         assert!(oracle::hollow_pct(program, debris) < 0.2, "as debris");
     }
-    // Untrimmed, parts may overlap in one plane, which is never claimed as proved.
-    assert!(is_proved(&assessment) || !options.trim);
+    assert!(is_proved(&assessment));
 }
 
 proptest! {
