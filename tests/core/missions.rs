@@ -65,6 +65,7 @@ fn a_replaced_robot_is_whole_and_disturbs_nothing() {
     assert_eq!((model.links, model.guns.len()), (Links::default(), 1), "its own slot, and no simpler model");
     assert!((model.polymodel.radius.to_f64() - 5.0).abs() < 1e-3);
     assert_eq!(poses(&after, 0), source_poses(&desk, "claw.glb"));
+    assert_eq!(after.tables.robots[&0].joint_lists[0][0].count, 4, "the game waits only for the joints of group 0");
     assert_eq!(after.tables.robots[&0].stats(), before.tables.robots[&0].stats());
     assert!(looks(&after)[&0].1.iter().all(|bitmap| bitmap.as_ref().unwrap().fits_models()));
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0 --radius 9").says(&["warning: The radius is 9.00"]);

@@ -37,6 +37,9 @@ impl JointPlan {
     fn new(skeleton: &Skeleton, guns: &[SubmodelId]) -> Self {
         let guns = &guns[..guns.len().min(limits::GUNS)];
         let group_of = |id| guns.iter().rposition(|&gun| skeleton.is_within(gun, id)).unwrap_or(guns.len());
+        // The game holds a pose until group 0 has reached it. With that group empty, recoil would last one frame.
+        let leading = skeleton.ids().filter(|&id| skeleton.moves(id)).map(group_of).min();
+        let group_of = |id| Some(group_of(id)).filter(|&group| Some(group) != leading).unwrap_or(0);
         let mut plan = Self::default();
         for group in 0..=guns.len() {
             let members: Vec<SubmodelId> =
