@@ -1,6 +1,23 @@
 //! Matcen turns meshes into robots that Descent draws correctly.
 //!
-//! Each layer leans only on those above it in this list:
+//! ```
+//! use matcen::check::{self, Options};
+//! use matcen::files::{self, OpenOptions};
+//! use matcen::report::Progress;
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let robot = files::open("sample_models/drone.glb".as_ref(), &OpenOptions::default())?.robot;
+//! let assessment = check::assess(&robot, &Options::default(), &Progress::default())?;
+//! assert!(assessment.sorting.is_some_and(|sorting| sorting.proved));
+//!
+//! let built = assessment.built.ok_or("nothing was compiled")?;
+//! let pol: Vec<u8> = matcen::format::pol::write(&built.model);
+//! assert!(pol.starts_with(b"HMEL"));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`files::export`] does the same and writes the file safely, in any format. Each layer leans only on those above it in this list:
 //!
 //! | Module | Job |
 //! |---|---|
@@ -18,8 +35,13 @@
 //! | [`render`] | Drawing on the GPU |
 //! | [`ui`] | The window |
 //! | [`cli`] | The command line |
+//!
+//! The last three come with the default feature `app`.
+
+#![warn(missing_docs)]
 
 pub mod check;
+#[cfg(feature = "app")]
 pub mod cli;
 pub mod compile;
 pub mod edit;
@@ -30,6 +52,8 @@ pub mod geometry;
 pub mod import;
 pub mod mesh;
 pub mod model;
+#[cfg(feature = "app")]
 pub mod render;
 pub mod report;
+#[cfg(feature = "app")]
 pub mod ui;

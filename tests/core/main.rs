@@ -3,7 +3,9 @@
 mod cli;
 mod compiler;
 mod containers;
+mod damage;
 mod import;
+mod manual;
 mod mesh;
 mod missions;
 mod support;

@@ -14,6 +14,8 @@ use matcen::check::{self, Assessment, Built, Options};
 use matcen::model::Robot;
 use matcen::report::{Progress, Severity};
 
+use crate::support;
+
 fn assess_with(robot: &Robot, options: Options) -> Assessment {
     check::assess(robot, &options, &Progress::default()).unwrap()
 }
@@ -29,7 +31,7 @@ fn built(assessment: &Assessment) -> &Built {
 }
 
 fn codes(assessment: &Assessment) -> Vec<&'static str> {
-    assessment.problems.iter().map(|problem| problem.kind.code).collect()
+    support::codes(&assessment.problems)
 }
 
 fn is_proved(assessment: &Assessment) -> bool {
@@ -37,6 +39,5 @@ fn is_proved(assessment: &Assessment) -> bool {
 }
 
 fn sample(name: &str) -> Robot {
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("sample_models").join(name);
-    matcen::files::open(&path, &Default::default()).unwrap().robot
+    support::open(&support::sample(name))
 }

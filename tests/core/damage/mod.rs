@@ -1,0 +1,99 @@
+//! Damaged files: every parser on seeded mutations of good ones, and model data built to do harm.
+
+mod model_data;
+mod targets;
+
+use std::path::Path;
+
+use fastrand::Rng;
+
+use crate::toy_scene::Scene;
+use crate::{support, toy_game};
+
+struct Target {
+    name: &'static str,
+    feed: fn(&[u8]),
+    mutations: usize,
+    seeds: Vec<Vec<u8>>,
+}
+
+fn all_targets() -> Vec<Target> {
+    let desk = toy_game::desk();
+    let mut scene = Scene::new();
+    let arm = scene.block(serde_json::json!({"name": "Arm", "translation": [1.5, 0, 0]}), 0.7);
+    scene.block(serde_json::json!({"name": "Body", "children": [arm]}), 1.0);
+    scene.key("alert", arm, "rotation", [0.0, 0.6, 0.0, 0.8]);
+    desk.write("toy.gltf", scene.bytes());
+    for out in ["toy.pol", "toy.pof", "toy.matcen", "toy.glb", "toy.hxm --game d2 --robot 0", "toy.ham --game d2"] {
+        desk.expect(0, &format!("convert toy.gltf {out}"));
+    }
+    desk.expect(0, "convert drone.glb drone.hxm --game d2 --robot 0");
+    desk.expect(0, "convert toy.pof stored.matcen");
+    let files = |names: &[&str]| names.iter().map(|name| desk.read(name)).collect::<Vec<_>>();
+    let mission = toy_game::hog(&["toy.hxm", "drone.pog", "toy.pof"].map(|name| (name, desk.read(name))));
+    let table = b"$ROBOT a.pof name=x b.bbm %1 simple_model=c.pof\n$ECLIP clip_num=1\nd.abm\n";
+    let scrambled = table.map(|byte| if byte == b'\n' { byte } else { (byte.rotate_right(1) ^ 0xD3).rotate_right(1) });
+    let mut random = Rng::with_seed(0);
+    let target = |name, feed, mutations, seeds| Target { name, feed, mutations, seeds };
+    vec![
+        target("pol", targets::pol, 2000, files(&["toy.pol"])),
+        target("pof", targets::pof, 2000, files(&["toy.pof"])),
+        target("hog", targets::hog, 300, vec![mission]),
+        target("ham", targets::ham, 300, vec![toy_game::ham()]),
+        target("vham", targets::vham, 300, files(&["toy.ham"])),
+        target("hxm", targets::hxm, 300, files(&["toy.hxm"])),
+        target("pig", targets::pig, 500, vec![toy_game::pig(3), toy_game::descent1_pig()]),
+        target("pog", targets::pog, 500, files(&["drone.pog"])),
+        target("tables", targets::tables, 300, vec![scrambled.to_vec(), toy_game::palette()]),
+        target("gltf", targets::gltf, 200, files(&["toy.gltf", "toy.glb", "rigged.glb"])),
+        target("project", targets::project, 500, files(&["toy.matcen", "stored.matcen"])),
+        target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
+        target("geometry", targets::geometry, 20, (0..5).map(|_| (0..84).map(|_| random.u8(..)).collect()).collect()),
+        target("pipeline", targets::pipeline, 12, files(&["toy.pol", "toy.pof", "toy.hxm", "toy.glb", "toy.matcen"])),
+    ]
+}
+
+fn mutated(seed: &[u8], random: &mut Rng) -> Vec<u8> {
+    let mut bytes = seed.to_vec();
+    for _ in 0..random.usize(1..4) {
+        // Counts and offsets gather near the start.
+        let at = (random.f64().powi(2) * bytes.len() as f64) as usize;
+        let patch: Vec<u8> = match random.u8(..8) {
+            0 => return bytes[..at].to_vec(),
+            1 | 2 => random.choice([0, 1, -1, i32::MAX, i32::MIN, 0x7FFF]).unwrap().to_le_bytes().to_vec(),
+            3 | 4 => vec![random.digit(10) as u8],
+            _ => vec![random.u8(..)],
+        };
+        bytes[at..].iter_mut().zip(patch).for_each(|(byte, new)| *byte = new);
+    }
+    bytes
+}
+
+#[test]
+fn no_mutation_of_a_good_file_makes_anything_panic() {
+    let mut random = Rng::with_seed(1);
+    for Target { name, feed, mutations, seeds } in all_targets() {
+        for seed in &seeds {
+            feed(seed);
+            for bytes in (0..mutations).map(|_| mutated(seed, &mut random)) {
+                if std::panic::catch_unwind(|| feed(&bytes)).is_err() {
+                    let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+                    std::fs::write(&kept, &bytes).unwrap();
+                    panic!("{name} panicked on {}", kept.display());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "writes the fuzzer's first inputs to tests/fuzz/corpus"]
+fn write_fuzz_corpus() {
+    for target in all_targets() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/corpus").join(target.name);
+        std::fs::create_dir_all(&folder).unwrap();
+        for (index, seed) in target.seeds.iter().enumerate() {
+            std::fs::write(folder.join(format!("seed-{index}")), seed).unwrap();
+        }
+    }
+}
