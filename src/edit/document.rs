@@ -22,6 +22,8 @@ struct Version {
     state: State,
     /// Of the robot alone.
     revision: Revision,
+    /// Of the whole state.
+    stamp: Revision,
 }
 
 /// A robot being edited. Each undo step keeps a whole [`State`], which shares all that did not change.
@@ -34,7 +36,6 @@ pub struct Document {
     undone: Vec<(String, Version)>,
     done: Vec<(String, Version)>,
     saved: Option<Revision>,
-    stamp: Revision,
 }
 
 impl Document {
@@ -43,12 +44,11 @@ impl Document {
         let revision = Revision::fresh();
         Self {
             rules: Rules::default(),
-            current: Version { state: State::new(robot), revision },
+            current: Version { state: State::new(robot), revision, stamp: revision },
             preview: None,
             undone: Vec::new(),
             done: Vec::new(),
             saved: Some(revision),
-            stamp: revision,
         }
     }
 
@@ -83,7 +83,12 @@ impl Document {
 
     /// Changes whenever anything in the shown state does.
     pub fn stamp(&self) -> Revision {
-        self.stamp
+        self.shown().stamp
+    }
+
+    /// Changes whenever anything in the committed state does.
+    pub fn committed_stamp(&self) -> Revision {
+        self.current.stamp
     }
 
     /// Whether a gesture has changed something that is not committed yet.
@@ -101,8 +106,8 @@ impl Document {
     /// Shows a state that [`Draft::run`] made from the committed one.
     pub fn show(&mut self, state: State) {
         let same = [&self.current, self.shown()].into_iter().find(|known| is_same(&known.state.robot, &state.robot));
-        self.preview = Some(Version { revision: same.map_or_else(Revision::fresh, |it| it.revision), state });
-        self.stamp = Revision::fresh();
+        let stamp = Revision::fresh();
+        self.preview = Some(Version { revision: same.map_or(stamp, |it| it.revision), state, stamp });
     }
 
     /// Makes the preview an undo step of this name, unless it left the robot as it was.
@@ -113,14 +118,11 @@ impl Document {
             self.done.push((name.into(), before));
             self.undone.clear();
         }
-        self.stamp = Revision::fresh();
     }
 
     /// Drops the preview.
     pub fn cancel(&mut self) {
-        if self.preview.take().is_some() {
-            self.stamp = Revision::fresh();
-        }
+        self.preview = None;
     }
 
     /// Makes one whole edit.
@@ -135,7 +137,7 @@ impl Document {
     pub fn select(&mut self, change: impl FnOnce(&mut State)) {
         self.preview = None;
         change(&mut self.current.state);
-        self.stamp = Revision::fresh();
+        self.current.stamp = Revision::fresh();
     }
 
     /// The names of the steps that can be undone, oldest first.
@@ -165,7 +167,7 @@ impl Document {
     }
 
     fn go_to(&mut self, version: Version) -> Version {
-        (self.preview, self.stamp) = (None, Revision::fresh());
+        self.preview = None;
         std::mem::replace(&mut self.current, version)
     }
 

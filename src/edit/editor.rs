@@ -66,8 +66,8 @@ impl Editor {
 
     /// Picks from the committed state.
     pub fn picker(&mut self) -> &Picker {
-        let wanted = Some((self.document.stamp(), self.pose));
-        if self.picked != wanted && (self.picked.is_none() || !self.document.is_previewing()) {
+        let wanted = Some((self.document.committed_stamp(), self.pose));
+        if self.picked != wanted {
             let motions = self.motions();
             self.picker.follow(self.document.committed(), &motions);
             self.picked = wanted;

@@ -113,7 +113,7 @@ pub struct Orphan {
 }
 
 impl Orphan {
-    /// All that lie under `root`, newest first.
+    /// All that lie under `root`, newest first. Abandoned folders with nothing in them are cleared away.
     pub fn find(root: &Path) -> Vec<Self> {
         let folders = fs::read_dir(root).into_iter().flatten().flatten();
         let mut orphans: Vec<Self> = folders.filter_map(|entry| Self::at(entry.path())).collect();
@@ -122,8 +122,15 @@ impl Orphan {
     }
 
     fn at(folder: PathBuf) -> Option<Self> {
-        let saved = fs::metadata(folder.join(ROBOT)).ok()?.modified().ok()?;
+        let written = |name| fs::metadata(folder.join(name)).and_then(|file| file.modified()).ok();
+        // A window that is just starting has made its lock and not yet taken it.
+        let is_old = written(LOCK)?.elapsed().is_ok_and(|age| age > 60 * DELAY);
+        (is_old || written(ROBOT).is_some()).then_some(())?;
         File::open(folder.join(LOCK)).ok()?.try_lock().ok()?;
+        let Some(saved) = written(ROBOT) else {
+            _ = fs::remove_dir_all(&folder);
+            return None;
+        };
         let origin = fs::read_to_string(folder.join(ORIGIN)).ok().filter(|path| !path.is_empty()).map(PathBuf::from);
         Some(Self { origin, saved, folder })
     }

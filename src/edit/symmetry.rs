@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3, dvec3};
 use super::draft::found_again;
 use super::solid::{self, PointFinder};
 use super::{ChunkRef, Draft, Item, Level, State};
-use crate::model::{Chunk, PointId, Robot};
+use crate::model::{Chunk, PointId, Robot, Submodel, SubmodelId};
 
 pub(super) const FLIP: DVec3 = dvec3(-1.0, 1.0, 1.0);
 
@@ -68,12 +68,29 @@ pub(super) fn restore(before: &State, draft: &mut Draft) {
             follow(draft, at, other, images);
         }
     }
+    follow_pivots(old, &mut draft.state.robot, slack);
     for at in single {
         if !draft.robot[at].points.is_empty() && twin(&draft.robot, &draft.robot[at], slack).is_none() {
             // A shape added to the left arm has its twin in the right arm.
             let siblings = old.submodels.get(at.part.index()).into_iter().flat_map(|part| &part.chunks);
             let home = siblings.filter_map(|chunk| twin(old, chunk, slack)).next().map_or(at.part, |it| it.part);
             draft.add(home, mirrored(&draft.robot[at]));
+        }
+    }
+}
+
+/// A pivot that mirrored one which has moved follows it.
+fn follow_pivots(old: &Robot, new: &mut Robot, slack: f64) {
+    for (id, part) in old.numbered_submodels() {
+        let (from, to) = (part.joint.pivot, new[id].joint.pivot);
+        let is_image = |&(other, it): &(SubmodelId, &Submodel)| {
+            other != id && it.joint.pivot.distance(from * FLIP) <= slack && it.joint.pivot == new[other].joint.pivot
+        };
+        if from != to
+            && from.x.abs() > slack
+            && let Some((other, _)) = old.numbered_submodels().find(is_image)
+        {
+            new[other].joint.pivot = to * FLIP;
         }
     }
 }

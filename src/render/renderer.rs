@@ -12,7 +12,7 @@ use super::pipelines::{MOTION_BYTES, Pipelines};
 use super::{Gpu, Marks, Mode, Occlusion, Overlay, Scene, Shot, Target};
 use crate::geometry::View;
 
-const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.135, g: 0.148, b: 0.172, a: 1.0 };
+const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.17, g: 0.185, b: 0.215, a: 1.0 };
 
 /// The twin of `View` in `view.wgsl`.
 #[repr(C)]

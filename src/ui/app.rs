@@ -19,7 +19,7 @@ use super::viewport::{self, Graphics, Views};
 use super::{bars, input, theme};
 use crate::check;
 use crate::edit::tools::Motion;
-use crate::edit::{Assessor, Draft, Editor, Outcome, State, Verdict, Waker};
+use crate::edit::{Assessor, Draft, Editor, Orphan, Outcome, State, Verdict, Waker};
 use crate::game::Game;
 use crate::geometry::View;
 use crate::model::Robot;
@@ -44,7 +44,7 @@ pub struct Setup {
 impl Setup {
     /// The folders that the system sets aside for this user.
     pub fn for_user() -> Self {
-        let folders = etcetera::base_strategy::choose_native_strategy().map(|it| (it.config_dir(), it.data_dir()));
+        let folders = etcetera::choose_base_strategy().map(|it| (it.config_dir(), it.data_dir()));
         let (config, data) = folders.unwrap_or_else(|_| (std::env::temp_dir(), std::env::temp_dir()));
         let (settings_folder, recovery_folder) = (config.join("matcen"), data.join("matcen").join("recovery"));
         Self { settings_folder, recovery_folder, system_dialogs: true, game: Arc::default(), file: None }
@@ -118,6 +118,12 @@ impl App {
         app.start_autosave();
         if let Some(path) = app.setup.file.take() {
             app.request(Next::Open(path));
+            if !Orphan::find(&app.setup.recovery_folder).is_empty() {
+                app.tell(
+                    Severity::Warning,
+                    "Unsaved work from an earlier run was kept. To recover it, choose File, Start screen.",
+                );
+            }
         }
         Ok(app)
     }

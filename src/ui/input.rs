@@ -5,7 +5,7 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use super::actions;
 use super::app::App;
 use super::viewport::Steering;
-use crate::edit::tools::{Input, Transform, gizmo};
+use crate::edit::tools::{Input, Select, gizmo};
 
 pub fn handle(app: &mut App) {
     let context = app.context.clone();
@@ -75,14 +75,10 @@ fn pressed(app: &mut App, button: PointerButton, modifiers: Modifiers) {
             let pointer = app.views.pointer(modifiers);
             let grabbed = gizmo::grabbed(&super::viewport::handles(app, &pointer.view), pointer.place);
             app.views.clicks_selected = (app.views.clicks_selected + 1) * usize::from(app.editor.tool().is_none());
-            match app.gizmo.zip(grabbed).filter(|_| !modifiers.shift) {
-                Some((motion, lock)) => {
-                    app.editor
-                        .start(|document| Ok(Transform::new(document, motion)?.dragged(lock, &pointer, document)));
-                    feed(app, Input::Move, modifiers);
-                }
-                None => feed(app, Input::Press, modifiers),
+            if let Some((motion, lock)) = app.gizmo.zip(grabbed).filter(|_| app.editor.tool().is_none()) {
+                app.editor.start(|_| Ok(Select::gripping(&pointer, motion, lock)));
             }
+            feed(app, Input::Press, modifiers);
         }
         _ => {}
     }

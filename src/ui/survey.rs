@@ -25,11 +25,11 @@ pub struct Survey {
 
 impl Survey {
     pub fn update(&mut self, document: &Document) {
-        if document.is_previewing() || self.stamp.replace(document.stamp()) == Some(document.stamp()) {
+        if self.stamp.replace(document.committed_stamp()) == Some(document.committed_stamp()) {
             return;
         }
-        let (state, robot) = (document.state(), document.robot());
-        if self.revision.replace(document.revision()) != Some(document.revision()) {
+        let (state, robot) = (document.committed(), &document.committed().robot);
+        if self.revision.replace(document.committed_revision()) != Some(document.committed_revision()) {
             self.shapes.retain(|_, (chunk, _)| Arc::strong_count(chunk) > 1);
             (self.slack, self.radius) = (robot.tolerance().flat, robot.radius());
             self.polygons = robot.submodels.iter().map(|part| part.polygon_count()).sum();

@@ -44,6 +44,8 @@ impl Primitive {
         let square = |y: f64| [dvec3(-1., y, -1.), dvec3(1., y, -1.), dvec3(1., y, 1.), dvec3(-1., y, 1.)];
         // Half a step round, so that a flat side faces forward and the shape mirrors itself.
         let ring = |y: f64, radius: f64| {
+            // With flat sides on all four sides, those touch the box instead of the corners.
+            let radius = if sides.is_multiple_of(4) { radius / (PI / sides as f64).cos() } else { radius };
             let angles = (0..sides).map(move |side| (side as f64 + 0.5) * TAU / sides as f64);
             angles.map(move |angle| dvec3(angle.sin() * radius, y, angle.cos() * radius))
         };

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use crate::edit::{ChunkRef, Draft, Item, Outcome, solid};
-use crate::geometry::Plane;
+use crate::geometry::{Bounds, Plane};
 use crate::model::{Chunk, Joint, Robot, Submodel, SubmodelId};
 
 const ROOT_IS_FIRST: &str = "The root is always submodel 0, and hangs from nothing.";
@@ -15,17 +15,19 @@ pub(super) fn free_name(robot: &Robot, wanted: &str) -> String {
     names.find(|name| robot.submodels.iter().all(|part| part.name != *name)).unwrap_or_default()
 }
 
-/// Adds a child of `parent` and moves `chunks` into it. Its pivot is their point of contact: the place on their box
-/// that is nearest to the parent.
+/// Adds a child of `parent` and moves `chunks` into it. Its pivot is in the middle of the side of their box that faces
+/// the parent.
 pub fn add_submodel(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) -> Outcome {
     let id = SubmodelId::at(draft.robot.submodels.len());
     let joint = Joint { parent: Some(parent), pivot: draft.part_centre(parent), ..Joint::default() };
     let name = free_name(&draft.robot, &format!("Part {id}"));
     draft.robot.submodels.push(Submodel { name, joint, ..Submodel::default() });
     move_chunks(draft, chunks, id)?;
-    let bounds: crate::geometry::Bounds = draft.robot[id].points().collect();
+    let bounds: Bounds = draft.robot[id].points().collect();
     if !bounds.is_empty() {
-        draft.robot[id].joint.pivot = draft.part_centre(parent).clamp(bounds.min, bounds.max);
+        let towards = draft.part_centre(parent) - bounds.centre();
+        let side = DVec3::AXES[(towards.abs() / (bounds.size() + draft.tolerance.visible)).max_position()];
+        draft.robot[id].joint.pivot = (bounds.centre() + towards * side).clamp(bounds.min, bounds.max);
     }
     draft.active = id;
     Ok(())

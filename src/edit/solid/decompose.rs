@@ -18,6 +18,8 @@ use crate::report::Progress;
 
 /// The planes of this many reflex edges are weighed for each cut.
 const EDGES_TRIED: usize = 48;
+/// Several times what any sound surface needs.
+const CELLS_PER_POLYGON: usize = 32;
 const FAILED: &str = "This chunk cannot be split exactly. Check that its surface does not pass through itself.";
 const STAGE: &str = "Splitting";
 
@@ -116,13 +118,16 @@ fn corners_behind(corners: &[DVec3], plane: &Plane, slack: f64) -> Vec<DVec3> {
 
 /// Convex chunks that fill a sealed, outward `chunk` exactly, and carry its surface.
 pub fn convex_pieces(chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> {
-    let (tolerance, faces) = (own_tolerance(chunk), faces_of(chunk).collect::<Vec<_>>());
+    let tolerance = own_tolerance(chunk);
+    let chunk = &flattened(chunk, &tolerance);
+    let faces: Vec<Face> = faces_of(chunk).collect();
     let (mut pending, mut solids) = (vec![whole(chunk, &faces, &tolerance)], Vec::new());
     let inside: Solid =
         faces.iter().filter_map(|face| Some(Facet { plane: face.plane()?, corners: face.outline() })).collect();
-    let (volume, mut found) = (chunk.volume(), 0.0);
+    let (volume, mut found, mut cuts_left) = (chunk.volume(), 0.0, CELLS_PER_POLYGON * faces.len());
     while let Some(cell) = pending.pop() {
         progress.report(STAGE, (found / volume) as f32)?;
+        cuts_left = cuts_left.checked_sub(1).ok_or(FAILED)?;
         if cell.corners.is_empty() {
             continue;
         }
@@ -148,12 +153,19 @@ pub fn convex_pieces(chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> 
     Ok(pieces)
 }
 
+/// The chunk with every polygon that is warped at all split, so that each lies in the plane that it cuts by.
+fn flattened(chunk: &Chunk, tolerance: &Tolerance) -> Chunk {
+    let strict = Tolerance { flat: tolerance.weld / 4.0, ..*tolerance };
+    let polygons = chunk.polygons.iter().flat_map(|face| mesh::split_polygon(&chunk.points, face, &strict)).collect();
+    Chunk { points: chunk.points.clone(), polygons }
+}
+
 fn whole(chunk: &Chunk, faces: &[Face], tolerance: &Tolerance) -> Cell {
     let Bounds { min, max } = chunk.bounds();
     let corner = |bits: usize| DVec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), max, min);
     let normal = |id| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
     let topology = Topology::of(chunk);
-    let notches = topology.reflex_edges(chunk, tolerance.flat / 2.0).map(|edge| Notch {
+    let notches = topology.reflex_edges(chunk, tolerance.weld).map(|edge| Notch {
         ends: edge.ends.map(|end| chunk[end]),
         normals: [normal(edge.forward[0]), normal(edge.backward[0])],
     });

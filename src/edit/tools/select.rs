@@ -11,18 +11,36 @@ const CLICK_SLOP: f64 = 4.0;
 pub struct Select {
     start: Option<Pointer>,
     may_move: bool,
+    /// The handle of the gizmo that was pressed.
+    grip: Option<(Motion, Lock)>,
     corner: Option<glam::DVec2>,
 }
 
 impl Select {
     /// Begins with a press. With `may_move`, dragging something that is selected moves it.
     pub fn new(start: &Pointer, may_move: bool) -> Self {
-        Self { start: Some(*start), may_move, corner: None }
+        Self { start: Some(*start), may_move, grip: None, corner: None }
+    }
+
+    /// Begins with a press on a handle of the gizmo. A drag transforms; a click selects what is behind the handle.
+    pub fn gripping(start: &Pointer, motion: Motion, lock: Lock) -> Self {
+        Self { grip: Some((motion, lock)), ..Self::new(start, true) }
+    }
+
+    /// What a drag from `start` does, if it draws no box.
+    fn transform(&self, start: &Pointer, bench: &Bench) -> Option<Transform> {
+        let is_held = || {
+            let pressed = bench.picker.pick(&start.view, start.place);
+            pressed.is_some_and(|item| bench.document.state().selection.contains(item))
+        };
+        let may_move = self.may_move && !start.shift && !start.control;
+        let (motion, lock) = self.grip.or_else(|| (may_move && is_held()).then_some((Motion::Move, Lock::Free)))?;
+        Some(Transform::new(bench.document, motion).ok()?.dragged(lock, start, bench.document))
     }
 
     /// Waits for a box to be dragged, wherever it starts.
     pub fn boxed() -> Self {
-        Self { start: None, may_move: false, corner: None }
+        Self { start: None, may_move: false, grip: None, corner: None }
     }
 
     fn finish(&self, start: &Pointer, bench: &mut Bench) {
@@ -30,6 +48,9 @@ impl Select {
             Some(corner) => bench.picker.within(&start.view, start.place, corner),
             None => bench.picker.pick(&start.view, start.place).into_iter().collect(),
         };
+        if caught.is_empty() && self.grip.is_some() {
+            return;
+        }
         bench.document.select(|state| {
             let held = state.selection.clone();
             let held = held.iter().filter(|item| item.level().is_some());
@@ -51,18 +72,10 @@ impl Tool for Select {
         match (input, self.start) {
             (Input::Press, None) => self.start = Some(*pointer),
             (Input::Move, Some(start)) if self.corner.is_some() || start.place.distance(pointer.place) > CLICK_SLOP => {
-                let is_held = || {
-                    let pressed = bench.picker.pick(&start.view, start.place);
-                    pressed.is_some_and(|item| bench.document.state().selection.contains(item))
-                };
                 if self.corner.is_none()
-                    && self.may_move
-                    && !start.shift
-                    && !start.control
-                    && is_held()
-                    && let Ok(tool) = Transform::new(bench.document, Motion::Move)
+                    && let Some(tool) = self.transform(&start, bench)
                 {
-                    return Flow::Then(Box::new(tool.dragged(Lock::Free, &start, bench.document)));
+                    return Flow::Then(Box::new(tool));
                 }
                 self.corner = Some(pointer.place);
             }

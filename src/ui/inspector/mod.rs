@@ -18,13 +18,10 @@ use crate::report::{counted, plain};
 const NEW_COLOURS: [[u8; 3]; 5] = [[200, 70, 50], [70, 120, 190], [230, 180, 60], [60, 66, 78], [90, 170, 110]];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let revision = app.editor.document.committed_revision();
     let sections: [fn(&mut App, &mut Ui); 5] = [placement, details, material, joint::submodel, joint::plane];
     for (index, section) in sections.into_iter().enumerate() {
-        // An edit leaves the survey behind until the next frame.
-        if revision != app.editor.document.committed_revision() {
-            app.survey.update(&app.editor.document);
-        }
+        // Anything drawn before it in this frame may have made an edit.
+        app.survey.update(&app.editor.document);
         ui.push_id(index, |ui| section(app, ui));
     }
 }

@@ -1,0 +1,64 @@
+//! The parts of the manual that are made by the program.
+
+use std::fs;
+
+use crate::scenarios::planes_in_the_wrong_order;
+use crate::window::{Window, repository};
+
+#[test]
+fn the_page_of_keys_is_current() {
+    let (path, page) = (repository("docs/keys.md"), matcen::ui::key_manual());
+    if std::env::var_os("MATCEN_UPDATE").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    let written = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(written == page, "run `MATCEN_UPDATE=1 cargo test --test ui keys`");
+}
+
+/// The harness fails on a letter that the fonts lack, and on a field without a name.
+#[test]
+fn every_menu_and_dialog_opens() {
+    let mut window = Window::start(None);
+    window.click("Claw");
+    for menu in ["File", "Edit", "Select", "Add", "Transform", "Shape", "Robot", "View", "Show", "Help"] {
+        window.click(menu);
+        window.keys("Escape");
+    }
+    for (command, shown) in [("keys and mouse", "Close"), ("about", "Graphics")] {
+        window.command(command);
+        assert!(window.has(shown));
+        window.keys("Escape");
+    }
+    window.command("flinch");
+    assert_eq!(window.app().editor().pose, Some(matcen::model::Pose::Flinch));
+}
+
+fn photograph(window: &mut Window, name: &str) {
+    window.harness.remove_cursor();
+    // Until notices have gone.
+    window.harness.run_steps(200);
+    let picture = image::DynamicImage::from(window.harness.render().unwrap()).into_rgb8();
+    picture.save(repository(&format!("docs/images/{name}.png"))).unwrap();
+}
+
+/// `cargo test --test ui screenshots -- --ignored`
+#[test]
+#[ignore = "writes docs/images"]
+fn screenshots() {
+    let mut window = Window::start(None);
+    photograph(&mut window, "start");
+    window.click("Hulk");
+    window.click("Cannon.R");
+    photograph(&mut window, "window");
+
+    let mut window = Window::with_box();
+    window.keys("Shift+X Shift+B S 0 . 5 Enter G X 1 . 5 Enter Shift+3");
+    window.click_on([1.75, -0.3, 0.5]);
+    window.keys("I 0 . 2 5 Enter E 1 Enter Home Q");
+    photograph(&mut window, "first-robot");
+
+    let mut window = planes_in_the_wrong_order();
+    window.keys("Escape Shift+Z F9 Home Minus");
+    window.click("Problems");
+    photograph(&mut window, "planes");
+}

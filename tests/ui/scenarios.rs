@@ -1,0 +1,118 @@
+//! Whole jobs, from an empty window to a POL that passes the checks.
+
+use eframe::egui::vec2;
+use glam::dvec3;
+use matcen::geometry::Bounds;
+use matcen::model::{Shape, SubmodelId};
+
+use crate::window::Window;
+
+#[test]
+fn a_body_with_two_gun_pods_by_symmetry() {
+    let mut window = Window::with_box();
+    window.click("X symmetry");
+    window.click("Add box");
+    window.hover(window.place([0.0, 2.0, 0.0]));
+    window.keys("S 0 . 5 Enter G X 1 . 5 Enter");
+    assert_eq!(window.shapes(), [Shape::Convex; 3]);
+
+    // A barrel on one pod grows on both.
+    window.keys("Shift+3");
+    window.click_on([1.75, -0.3, 0.5]);
+    window.keys("I 0 . 2 5 Enter E 1 Enter");
+    let bounds: Vec<Bounds> = window.robot().chunks().map(|(.., chunk)| chunk.bounds()).collect();
+    for side in [1.0, -1.0] {
+        let barrel = Bounds::from_iter([dvec3(1.25 * side, -0.25, 0.5), dvec3(1.75 * side, 0.25, 1.5)]);
+        assert!(bounds.contains(&barrel), "{bounds:?}");
+    }
+    assert_eq!(window.shapes(), [Shape::Convex; 5]);
+    assert_eq!(window.steps(), ["Add box", "Add box", "Scale", "Move", "Inset", "Extrude"]);
+
+    window.keys("Shift+4 Escape 1");
+    for side in [1.0, -1.0] {
+        window.drag(window.place([2.6 * side, 0.8, 0.0]), window.place([1.15 * side, -0.8, 0.0]));
+        window.keys("Ctrl+G Escape");
+    }
+    assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [1, 2, 2]);
+    assert_eq!(window.export_sound_pol().submodels, 3);
+}
+
+#[test]
+fn a_u_is_drawn_pulled_up_and_split() {
+    let mut window = Window::empty();
+    window.keys("7 P");
+    let outline = [(-3, -2), (3, -2), (3, 3), (1, 3), (1, 0), (-1, 0), (-1, 3), (-3, 3), (-3, -2)];
+    outline.into_iter().for_each(|(x, z)| window.click_on([x.into(), 0.0, z.into()]));
+    assert_eq!(window.shapes(), [Shape::Open]);
+    assert!(window.robot()[SubmodelId::ROOT].polygon_count() >= 3, "the concave outline was split");
+
+    // Seen from above, up the screen is up.
+    window.click_on([-3.0, 0.0, -3.0]);
+    assert_eq!(window.shapes(), [Shape::Concave]);
+    let volume = |window: &Window| window.robot().chunks().map(|(.., chunk)| chunk.volume()).sum::<f64>();
+    assert!((volume(&window) - 24.0).abs() < 1e-9);
+
+    window.click("Split into convex chunks");
+    assert_eq!(window.shapes(), [Shape::Convex; 3]);
+    assert!((volume(&window) - 24.0).abs() < 1e-6);
+    assert_eq!(window.steps(), ["Draw polygon", "Extrude", "Split into convex chunks"]);
+    window.export_sound_pol();
+}
+
+#[test]
+fn a_flipped_face_is_reported_and_mended_with_one_click() {
+    let mut window = Window::with_box();
+    let sound = window.robot().clone();
+    window.keys("Shift+3");
+    window.click_on([0.6, -0.6, 1.0]);
+    window.keys("N Escape");
+    assert_eq!(window.codes(), ["inconsistent-normals"]);
+
+    window.click("Problems");
+    window.click_at(window.rect("inconsistent-normals").center() - vec2(0.0, 24.0));
+    assert_eq!(window.app().editor().selection_bounds().centre(), dvec3(0.0, 0.0, 1.0), "the face is selected");
+    window.click("Turn outward");
+    assert_eq!(window.codes(), [""; 0]);
+    assert_eq!(window.robot(), &sound);
+    assert_eq!(window.export_sound_pol().polygons, 6);
+}
+
+/// Polytron32's textbook case: the plane under the cap crosses the prong, and comes first.
+pub fn planes_in_the_wrong_order() -> Window {
+    let mut window = Window::with_box();
+    window.add_box([0.0, 1.5, 0.0], [1.0; 3]);
+    window.add_box([2.5, 0.5, -0.5], [1.0, 4.0, 1.0]);
+    for (name, part, face) in [("Cap", [0.0, 1.7, 0.5], [-0.6, 1.0, 0.8]), ("Prong", [2.7, -1.0, 0.0], [1.0, 0.0, 0.7])]
+    {
+        window.click_on(part);
+        window.keys("Ctrl+G F2");
+        window.enter(name);
+        window.click("Pin to face");
+        window.click_on(face);
+    }
+    assert!(window.codes().contains(&"plane-order"), "{:?}", window.codes());
+    window
+}
+
+fn assert_mended(mut window: Window) {
+    let names: Vec<&str> = window.robot().submodels.iter().map(|part| part.name.as_str()).collect();
+    assert_eq!(names, ["Body", "Prong", "Cap"]);
+    assert!(window.robot().submodels[1..].iter().all(|part| part.pinned_plane.is_some()));
+    assert_eq!(window.codes(), [""; 0]);
+    assert_eq!(window.export_sound_pol().sorts, 2);
+}
+
+#[test]
+fn planes_in_the_wrong_order_are_mended_by_dragging_in_the_outliner() {
+    let mut window = planes_in_the_wrong_order();
+    window.drag(window.rect("Prong").center(), window.rect("Cap").center_top() + vec2(0.0, 2.0));
+    assert_mended(window);
+}
+
+#[test]
+fn planes_in_the_wrong_order_are_mended_with_one_click() {
+    let mut window = planes_in_the_wrong_order();
+    window.click("Problems");
+    window.click("Renumber");
+    assert_mended(window);
+}
