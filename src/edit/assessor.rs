@@ -66,9 +66,14 @@ impl Assessor {
         self.verdict.as_ref()
     }
 
-    /// What the compiler is doing, if it is at work.
+    /// Whether the compiler is at work.
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// See [`Job::stage`].
     pub fn stage(&self) -> Option<(&'static str, f32)> {
-        self.job.as_ref().map(Job::stage)
+        self.job.as_ref().and_then(Job::stage)
     }
 
     /// Whether the compiler panicked on the latest revision.

@@ -107,8 +107,8 @@ impl Editor {
         self.slow = Some(SlowEdit { name: name.into(), from: self.document.committed_revision(), job });
     }
 
-    /// The name of the slow edit that is under way, its stage, and the share of that which is done.
-    pub fn slow_edit(&self) -> Option<(&str, (&'static str, f32))> {
+    /// The name of the slow edit that is under way, and its [stage](Job::stage).
+    pub fn slow_edit(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
         self.slow.as_ref().map(|slow| (slow.name.as_str(), slow.job.stage()))
     }
 

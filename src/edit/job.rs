@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
 
 use crate::report::Progress;
+
+/// Work that ends sooner than this is not worth showing.
+const PATIENCE: Duration = Duration::from_millis(300);
 
 /// Called from another thread when there is something new to show.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -22,6 +26,7 @@ pub enum Poll<T> {
 /// Work that runs beside the window. Dropping it asks it to stop.
 #[derive(Debug)]
 pub struct Job<T> {
+    started: Instant,
     progress: Arc<Progress>,
     result: Receiver<std::thread::Result<T>>,
 }
@@ -36,12 +41,12 @@ impl<T: Send + 'static> Job<T> {
                 waker();
             }
         });
-        Self { progress, result }
+        Self { started: Instant::now(), progress, result }
     }
 
-    /// What it is doing, and the share of that which is finished.
-    pub fn stage(&self) -> (&'static str, f32) {
-        self.progress.stage()
+    /// What it is doing, and the share of that which is finished. None until it has taken long enough to be shown.
+    pub fn stage(&self) -> Option<(&'static str, f32)> {
+        (self.started.elapsed() > PATIENCE).then(|| self.progress.stage())
     }
 
     /// Takes its result, if it has one.

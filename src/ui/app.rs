@@ -140,7 +140,7 @@ impl App {
 
     /// Whether a file, an edit or the compiler is being worked on in the background.
     pub fn is_busy(&self) -> bool {
-        self.is_blocked() || self.assessor.stage().is_some() || self.start.as_ref().is_some_and(Start::is_loading)
+        self.is_blocked() || self.assessor.is_busy() || self.start.as_ref().is_some_and(Start::is_loading)
     }
 
     /// The view that the pointer was last in, and where it lies in the window.

@@ -12,9 +12,6 @@ use super::palette::Palette;
 use super::{actions, problems, theme, widgets};
 use crate::report::Problem;
 
-/// Work that ends sooner than this shows no dialog.
-const PATIENCE_SECONDS: f64 = 0.3;
-
 pub enum Dialog {
     /// There are unsaved changes, and the user wants to do this.
     Unsaved(Next),
@@ -62,7 +59,7 @@ pub fn show(app: &mut App) {
     waiting(app);
     let Some(dialog) = app.dialog.take() else { return };
     let shown = modal(&format!("{:?}", std::mem::discriminant(&dialog))).show(&app.context.clone(), |ui| {
-        ui.set_width(if matches!(dialog, Dialog::Keys) { 760.0 } else { 480.0 });
+        ui.set_width(if matches!(dialog, Dialog::Keys) { 820.0 } else { 480.0 });
         contents(app, ui, dialog)
     });
     if shown.should_close() {
@@ -135,21 +132,22 @@ fn lossy(app: &mut App, ui: &mut Ui, path: &std::path::Path, losses: &[String]) 
 fn keys(ui: &mut Ui) -> bool {
     title(ui, "Keys and mouse");
     let height = ui.ctx().content_rect().height() - 220.0;
-    let line = |ui: &mut Ui, keys: &str, effect: &str| {
+    let line = |ui: &mut Ui, keys: &str, effect: &str, help: &str| {
         ui.horizontal(|ui| {
             let start = ui.cursor().left();
             widgets::key_cap(ui, keys);
             ui.add_space((start + 190.0 - ui.cursor().left()).max(0.0));
-            ui.add(egui::Label::new(effect).truncate());
+            ui.label(effect);
+            ui.add(egui::Label::new(RichText::new(help).weak()).truncate());
         });
     };
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        actions::GESTURES.iter().for_each(|(input, effect)| line(ui, input, effect));
+        actions::GESTURES.iter().for_each(|(input, effect)| line(ui, input, effect, ""));
         for (menu, groups) in actions::MENUS {
             widgets::heading(ui, menu);
             for action in groups.iter().copied().flatten().filter(|action| !action.shortcut_text().is_empty()) {
-                line(ui, &action.shortcut_text(), &format!("{}: {}", action.label, action.help));
+                line(ui, &action.shortcut_text(), action.label, action.help);
             }
         }
     });
@@ -158,21 +156,17 @@ fn keys(ui: &mut Ui) -> bool {
 
 /// Holds input back during long work, and shows its progress with a way to stop it.
 fn waiting(app: &mut App) {
-    let (context, id) = (app.context.clone(), Id::unique("waiting since"));
+    let context = app.context.clone();
     let task = app.filing.task.as_ref().map(|(name, job)| (name.as_str(), job.stage()));
-    let Some((name, (stage, share))) = task.or(app.editor.slow_edit()) else {
-        return context.data_mut(|data| data.remove::<f64>(id));
-    };
-    let now = context.time();
-    let is_long = now - context.data_mut(|data| *data.get_temp_mut_or(id, now)) > PATIENCE_SECONDS;
+    let Some((name, stage)) = task.or(app.editor.slow_edit()) else { return };
     context.request_repaint_after(Duration::from_millis(100));
-    if !is_long {
+    let Some((stage, share)) = stage else {
         Modal::new(Id::unique("briefly"))
             .frame(egui::Frame::NONE)
             .backdrop_color(egui::Color32::TRANSPARENT)
             .show(&context, |_| {});
         return;
-    }
+    };
     let shown = modal("waiting").show(&context, |ui| {
         ui.set_width(340.0);
         title(ui, name);

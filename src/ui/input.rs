@@ -15,8 +15,11 @@ pub fn handle(app: &mut App) {
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
     // Escape has taken the focus from a field before this runs, but is still meant for the field.
-    let is_typing = std::mem::replace(&mut app.views.was_typing, context.text_edit_focused());
-    let is_taken = is_typing || app.views.was_typing || egui::Popup::is_any_open(&context);
+    let was_typing = std::mem::replace(&mut app.views.was_typing, context.text_edit_focused());
+    if was_typing != app.views.was_typing {
+        context.request_repaint();
+    }
+    let is_taken = app.views.was_typing || egui::Popup::is_any_open(&context);
     let events: Vec<Event> = events.into_iter().filter(|event| !matches!(event, Event::MouseMoved(_))).collect();
     for (index, event) in events.iter().enumerate() {
         match event {
@@ -31,6 +34,7 @@ pub fn handle(app: &mut App) {
             }
             Event::PointerButton { button, pressed: false, modifiers, .. } => released(app, *button, *modifiers),
             _ if is_taken || app.dialog.is_some() || app.is_blocked() => {}
+            Event::Key { key: Key::Escape, .. } if was_typing => {}
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
                 keyed(app, *key, *physical_key, *modifiers)
             }

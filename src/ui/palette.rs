@@ -32,6 +32,10 @@ fn matches(app: &App, query: &str) -> Vec<&'static Action> {
 }
 
 impl Palette {
+    pub fn searching(query: &str) -> Self {
+        Self { query: query.into(), cursor: 0 }
+    }
+
     /// Returns the action that was chosen.
     pub fn show(&mut self, app: &App, ui: &mut Ui) -> Option<&'static Action> {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]

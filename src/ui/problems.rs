@@ -64,19 +64,20 @@ fn visit(app: &mut App, problem: &Problem) {
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(2.0);
     let (verdict, is_current) = (app.assessor.verdict().cloned(), app.verdict().is_some());
+    let is_brief = app.assessor.is_busy() && app.assessor.stage().is_none();
     let problems = verdict.as_ref().map_or(&[][..], |verdict| &verdict.assessment.problems);
     if app.survey.polygons == 0 {
         ui.weak("There is nothing to check yet.");
-    } else if problems.is_empty() && is_current {
+    } else if problems.is_empty() && (is_current || is_brief) {
         ui.horizontal(|ui| {
             widgets::icon(ui, icons::TICK, theme::GOOD);
             ui.label("No problems.");
         });
     } else {
         // Places and remedies hold only for the robot that was checked.
-        ui.add_enabled_ui(is_current, |ui| {
+        ui.add_enabled_ui(is_current || is_brief, |ui| {
             for (index, problem) in problems.iter().enumerate().take(LISTED) {
-                match ui.push_id(index, |ui| card(ui, problem, true)).inner {
+                match ui.push_id(index, |ui| card(ui, problem, true)).inner.filter(|_| is_current) {
                     Some(Click::Visit) => visit(app, problem),
                     Some(Click::Mend(remedy)) => mend(app, problem.place.clone(), remedy),
                     None => {}

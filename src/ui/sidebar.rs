@@ -25,7 +25,7 @@ const TABS: &[(Tab, &str, Page)] = &[
 pub fn show(app: &mut App, ui: &mut Ui) {
     let (height, frame) = (ui.available_height(), theme::frame(theme::PANEL, 8, 6));
     let tree =
-        Panel::top("outliner").frame(frame).resizable(true).default_size(height * 0.3).size_range(90.0..=height * 0.7);
+        Panel::top("outliner").frame(frame).resizable(true).default_size(height * 0.28).size_range(90.0..=height * 0.7);
     tree.show(ui, |ui| outliner::show(app, ui));
     Panel::bottom("budget").frame(frame).show(ui, |ui| budget(app, ui));
     frame.show(ui, |ui| {

@@ -15,7 +15,7 @@ use crate::game::Preview;
 use crate::model::Robot;
 use crate::report::counted;
 
-const WIDTH: f32 = 860.0;
+const WIDTH: f32 = 940.0;
 const GAP: f32 = 12.0;
 
 /// A robot that is built into the program.
@@ -33,6 +33,7 @@ macro_rules! sample {
 }
 
 const SAMPLES: &[Sample] = &[
+    sample!("Sentry", "sentry.matcen", "Built in this editor"),
     sample!("Drone", "drone.glb", "Convex chunks, textured"),
     sample!("Hulk", "hulk.glb", "Limbs sunk into the body"),
     sample!("Claw", "claw.glb", "Five poses and a gun"),
@@ -49,13 +50,15 @@ pub struct Start {
     loading: Option<Job<Vec<Robot>>>,
     thumbnails: Vec<Canvas>,
     orphans: Vec<Orphan>,
+    /// The one whose Discard has been clicked once.
+    doomed: Option<usize>,
 }
 
 impl Start {
     pub fn new(app: &App) -> Self {
         let open = |sample: &Sample| sample.open().map(|opened| opened.robot).unwrap_or_default();
         let loading = Some(Job::start(&app.waker, move |_| SAMPLES.iter().map(open).collect()));
-        Self { loading, thumbnails: Vec::new(), orphans: Orphan::find(&app.setup.recovery_folder) }
+        Self { loading, thumbnails: Vec::new(), doomed: None, orphans: Orphan::find(&app.setup.recovery_folder) }
     }
 
     pub fn is_loading(&self) -> bool {
@@ -122,14 +125,20 @@ fn orphans(start: &mut Start, ui: &mut Ui) -> Option<Next> {
                 widgets::icon(ui, icons::WARNING, theme::WARNING);
                 ui.label(format!("Unsaved work on {name} was kept {} ago.", age(orphan.saved)));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    let (recover, discard) =
-                        (widgets::main_button(ui, "Recover").clicked(), ui.button("Discard").clicked());
+                    let (recover, discard) = (
+                        widgets::main_button(ui, "Recover").clicked(),
+                        ui.button(if start.doomed == Some(index) { "Discard for good" } else { "Discard" }).clicked(),
+                    );
                     chosen = (recover || discard).then_some((index, recover)).or(chosen);
                 });
             });
         });
     }
     let (index, recover) = chosen?;
+    if !recover && start.doomed.replace(index) != Some(index) {
+        return None;
+    }
+    start.doomed = None;
     let orphan = start.orphans.remove(index);
     if recover {
         return Some(Next::Recover(orphan));

@@ -50,6 +50,8 @@ pub fn apply(context: &egui::Context) {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
         (spacing.interact_size, spacing.tooltip_width) = (vec2(40.0, 22.0), 320.0);
+        // A floating bar would cover the last field of a form.
+        spacing.scroll = egui::style::ScrollStyle { bar_width: 5.0, ..egui::style::ScrollStyle::solid() };
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, RULE);
         (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(WEAK));

@@ -183,6 +183,27 @@ fn splitting_keeps_the_surface_and_its_texture() {
 }
 
 #[test]
+fn a_ring_splits_into_its_segments() {
+    let point = |index: usize| {
+        let (round, (radius, height)) =
+            ((index / 4) as f64 * 30f64.to_radians(), [(2., 0.), (2., 1.), (3., 1.), (3., 0.)][index % 4]);
+        dvec3(round.cos() * radius, height, round.sin() * radius)
+    };
+    let at = |ring: usize, side: usize| ring % 12 * 4 + side % 4;
+    let faces: Vec<[usize; 4]> = (0..48)
+        .map(|it| (it / 4, it % 4))
+        .map(|(r, s)| [at(r, s), at(r + 1, s), at(r + 1, s + 1), at(r, s + 1)])
+        .collect();
+    let mut robot = with(Primitive::Box).robot().clone();
+    robot.submodels[0].chunks =
+        vec![Arc::new(Chunk::from_faces((0..48).map(point).collect(), &faces, Default::default()))];
+    let mut document = Document::new(robot);
+    select(&mut document, Level::Chunk, |_| true);
+    edit(&mut document, |draft| ops::split_into_convex(draft, &Progress::default()));
+    assert_eq!(counts(&document), [(8, 6, 1.25); 12]);
+}
+
+#[test]
 fn symmetry_moves_the_other_half_of_a_chunk() {
     let mut document = with(Primitive::Box);
     document.rules.symmetry = true;

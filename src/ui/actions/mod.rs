@@ -25,7 +25,7 @@ pub const MENUS: &[(&str, &[Group])] = &[
     ("File", &[OPENING, SAVING, LEAVING]),
     ("Edit", &[HISTORY, CLIPBOARD, RULES, SNAPPING]),
     ("Select", &[LEVELS, SELECTING, HIDING]),
-    ("Add", &[PRIMITIVES, DRAWING]),
+    ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME]]),
     ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS]),
     ("Shape", &[PULLS, SOLIDS, MENDING, NORMALS]),
     ("Robot", &[TREE, PLANES, COMPILING]),

@@ -8,7 +8,9 @@ use crate::edit::{Item, Level};
 use crate::model::{SubmodelId, limits};
 use crate::report::{Place, Remedy};
 use crate::ui::app::App;
+use crate::ui::dialogs::Dialog;
 use crate::ui::inspector::Recipe;
+use crate::ui::palette::Palette;
 use crate::ui::{icons, problems};
 
 const ADD: &str = "Add this shape to the active submodel. The inspector then sets its size and sides.";
@@ -21,6 +23,11 @@ pub const PRIMITIVES: Group = &[
     Action::new("Add cone", ADD, |app| Recipe::add(app, Primitive::Cone)).icon(icons::CONE),
     Action::new("Add sphere", ADD, |app| Recipe::add(app, Primitive::Sphere)).icon(icons::SPHERE),
 ];
+
+pub(super) const ADD_BY_NAME: Action = Action::new("Choose a shape…", "List the shapes that can be added.", |app| {
+    app.dialog = Some(Dialog::Palette(Palette::searching("Add ")));
+})
+.keys("Shift+A");
 
 pub const DRAWING: Group = &[
     Action::new("Polygon tool", "Click the corners of an outline, close it on the first, and pull it up.", |app| {

@@ -15,10 +15,10 @@ use crate::model::{Look, MaterialId, Rgb555, Shape, SubmodelId};
 use crate::report::{counted, plain};
 
 /// Colours for new materials, which can then be changed.
-const NEW_COLOURS: [[u8; 3]; 5] = [[200, 70, 50], [70, 120, 190], [230, 180, 60], [60, 66, 78], [90, 170, 110]];
+const NEW_COLOURS: [[u8; 3]; 5] = [[90, 170, 110], [200, 70, 50], [70, 120, 190], [230, 180, 60], [110, 116, 130]];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let sections: [fn(&mut App, &mut Ui); 5] = [placement, details, material, joint::submodel, joint::plane];
+    let sections: [fn(&mut App, &mut Ui); 5] = [placement, material, details, joint::submodel, joint::plane];
     for (index, section) in sections.into_iter().enumerate() {
         // Anything drawn before it in this frame may have made an edit.
         app.survey.update(&app.editor.document);
