@@ -98,6 +98,7 @@ impl Editor {
         operation: impl FnOnce(&mut Draft, &Progress) -> Outcome + Send + 'static,
     ) {
         self.cancel();
+        self.notes.clear();
         let (state, rules) = (self.document.committed().clone(), self.document.rules.clone());
         let job = Job::start(waker, move |progress| {
             let mut notes = Vec::new();

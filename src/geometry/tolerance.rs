@@ -51,6 +51,11 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// For work of many cuts and merges, whose small errors together must stay below [`flat`](Self::flat).
+    pub fn fine(&self) -> Self {
+        Self { weld: self.flat / 20.0, flat: self.flat / 5.0, ..*self }
+    }
+
     /// None is finer than what rounding to 16.16 does anyway.
     pub fn for_radius(radius: f64) -> Self {
         Self {

@@ -99,11 +99,10 @@ fn keyed(app: &mut App, key: Key, physical: Option<Key>, modifiers: Modifiers) {
         app.views.allows_menu = false;
         return;
     }
-    // The digit keys are known by their place, whatever Shift or the layout makes of them.
+    // As shortcuts, the digit keys are known by their place, whatever Shift or the layout makes of them.
     let digit = physical.filter(|key| key.name().parse::<u8>().is_ok());
     let is_for_tool =
         app.editor.tool().is_some_and(|tool| !modifiers.command && (tool.holds_view() || digit.is_none()));
-    let key = digit.unwrap_or(key);
     let input = match key {
         Key::Escape if app.editor.cancel() => return app.context.stop_dragging(),
         _ if !is_for_tool => None,
@@ -118,7 +117,7 @@ fn keyed(app: &mut App, key: Key, physical: Option<Key>, modifiers: Modifiers) {
     match input {
         Some(input) => feed(app, input, modifiers),
         None => {
-            if let Some(action) = actions::for_key(key, modifiers) {
+            if let Some(action) = actions::for_key(digit.unwrap_or(key), modifiers) {
                 action.run(app);
                 feed(app, Input::Move, modifiers);
             }

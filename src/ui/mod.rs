@@ -53,7 +53,14 @@ pub fn run(setup: Setup) -> Result<(), WindowError> {
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     match eframe::run_native("Matcen", options, Box::new(|context| Ok(Box::new(App::new(context, setup)?)))) {
         Ok(()) => Ok(()),
-        Err(eframe::Error::Wgpu(cause)) => Err(GpuError::Failed(cause.to_string()).into()),
+        Err(eframe::Error::Wgpu(cause)) => {
+            let error = GpuError::Failed(cause.to_string());
+            // There the window is started from an icon, with no terminal to read the reason in.
+            if cfg!(any(windows, target_os = "macos")) {
+                rfd::MessageDialog::new().set_title("Matcen").set_description(error.to_string()).show();
+            }
+            Err(error.into())
+        }
         Err(cause) => Err(WindowError::Display(cause.to_string())),
     }
 }

@@ -10,6 +10,8 @@ use super::widgets;
 pub struct Palette {
     query: String,
     cursor: usize,
+    /// What the field held at first. Each such text has a field of its own, with the caret at its end.
+    opening: &'static str,
 }
 
 /// The actions that have every word of the query, those with it in their label first.
@@ -32,8 +34,8 @@ fn matches(app: &App, query: &str) -> Vec<&'static Action> {
 }
 
 impl Palette {
-    pub fn searching(query: &str) -> Self {
-        Self { query: query.into(), cursor: 0 }
+    pub fn searching(opening: &'static str) -> Self {
+        Self { query: opening.into(), cursor: 0, opening }
     }
 
     /// Returns the action that was chosen.
@@ -41,6 +43,7 @@ impl Palette {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|it| it.consume_key(Modifiers::NONE, key)));
         let field = egui::TextEdit::singleline(&mut self.query)
+            .id_salt(self.opening)
             .hint_text("Search commands")
             .margin(6)
             .desired_width(f32::INFINITY);

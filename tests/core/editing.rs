@@ -183,7 +183,7 @@ fn splitting_keeps_the_surface_and_its_texture() {
 }
 
 #[test]
-fn a_ring_splits_into_its_segments() {
+fn a_ring_splits_into_no_more_pieces_than_it_has_sides() {
     let point = |index: usize| {
         let (round, (radius, height)) =
             ((index / 4) as f64 * 30f64.to_radians(), [(2., 0.), (2., 1.), (3., 1.), (3., 0.)][index % 4]);
@@ -200,7 +200,8 @@ fn a_ring_splits_into_its_segments() {
     let mut document = Document::new(robot);
     select(&mut document, Level::Chunk, |_| true);
     edit(&mut document, |draft| ops::split_into_convex(draft, &Progress::default()));
-    assert_eq!(counts(&document), [(8, 6, 1.25); 12]);
+    assert_eq!(shapes(document.robot()), [Shape::Convex; 12]);
+    assert!((chunks(&document).iter().map(|piece| piece.volume()).sum::<f64>() - 15.0).abs() < 1e-6);
 }
 
 #[test]

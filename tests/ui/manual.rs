@@ -29,6 +29,11 @@ fn every_menu_and_dialog_opens() {
         assert!(window.has(shown));
         window.keys("Escape");
     }
+    window.command("size reference");
+    window.keys("Shift+A");
+    window.harness.event(eframe::egui::Event::Text("cone".into()));
+    window.keys("Enter");
+    assert_eq!(window.steps(), ["Add cone"]);
     window.command("flinch");
     assert_eq!(window.app().editor().pose, Some(matcen::model::Pose::Flinch));
 }
@@ -46,9 +51,8 @@ fn photograph(window: &mut Window, name: &str) {
 #[ignore = "writes docs/images"]
 fn screenshots() {
     let mut window = Window::start(None);
-    photograph(&mut window, "start");
     window.click("Hulk");
-    window.click("Cannon.R");
+    window.click_at(window.rect("Cannon.R").center());
     photograph(&mut window, "window");
 
     let mut window = Window::with_box();

@@ -116,3 +116,25 @@ fn planes_in_the_wrong_order_are_mended_with_one_click() {
     window.click("Renumber");
     assert_mended(window);
 }
+
+#[test]
+fn clicking_a_wrong_order_flies_to_where_it_shows() {
+    let mut window = planes_in_the_wrong_order();
+    let red =
+        |window: &mut Window| window.harness.render().unwrap().pixels().filter(|it| it.0 == [255, 0, 0, 255]).count();
+    assert_eq!(red(&mut window), 0);
+    window.click("Problems");
+    window.click_at(window.rect("wrong-order").center() - vec2(0.0, 24.0));
+    assert!(red(&mut window) > 1000);
+}
+
+#[test]
+fn a_robot_with_too_many_points_is_fitted_with_one_click() {
+    let mut window = Window::start(None);
+    window.click("Hulk");
+    assert!(window.codes().contains(&"spawn-points"));
+    window.click("Problems");
+    window.click("Fit to 199 points");
+    assert_eq!(window.steps(), ["Fit to 199 points"]);
+    assert!(window.app().verdict().unwrap().assessment.budget.points < 300);
+}

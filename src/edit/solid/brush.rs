@@ -3,25 +3,24 @@
 use glam::DVec3;
 
 use super::faces::FaceCorner;
-use super::{Face, assemble, faces_of, own_tolerance};
+use super::{Face, assemble, faces_of};
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Bounds, Plane, convex_hull, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Shape, Topology};
 
 /// The unpainted hull of `points`, unless they lie in one plane.
-pub fn hull(points: &[DVec3]) -> Option<Chunk> {
-    let tolerance = Tolerance::for_radius(points.iter().copied().collect::<Bounds>().radius());
+pub(super) fn hull(points: &[DVec3], tolerance: &Tolerance) -> Option<Chunk> {
     let mut chunk = Chunk::from_faces(points.to_vec(), &convex_hull(points, tolerance.weld)?, MaterialId(0));
-    mesh::join(&mut chunk, &tolerance, &|_| false);
+    mesh::join(&mut chunk, tolerance, &|_| false);
     Some(chunk)
 }
 
 /// The hull of `points`. Where `donors` cover one of its sides they are kept as they are; any other side is painted
 /// like the donor nearest to it, or with `fallback`. None if no sealed convex chunk comes of it.
 pub fn painted_hull(points: &[DVec3], donors: &[Face], fallback: MaterialId) -> Option<Chunk> {
-    let bare = hull(points)?;
-    let tolerance = own_tolerance(&bare);
+    let tolerance = Tolerance::for_radius(points.iter().copied().collect::<Bounds>().radius());
+    let bare = hull(points, &tolerance)?;
     let sides: Vec<Vec<DVec3>> = faces_of(&bare).map(|side| side.outline()).collect();
     let boxes: Vec<Bounds> = donors.iter().map(|donor| donor.outline().into_iter().collect()).collect();
     let paint = |side: &Vec<DVec3>, keep_donors: bool| {

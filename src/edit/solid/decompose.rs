@@ -7,8 +7,8 @@
 
 use glam::DVec3;
 
-use super::brush::fragment;
-use super::{Face, assemble, faces_of, hull, own_tolerance};
+use super::brush::{fragment, hull};
+use super::{Face, assemble, faces_of, own_tolerance, painted_hull};
 use crate::edit::Outcome;
 use crate::geometry::tolerance::{SAME_DIRECTION_RADIANS, Tolerance};
 use crate::geometry::{Bounds, Facet, Plane, Side, Solid, polygon};
@@ -71,11 +71,12 @@ struct Cell {
 }
 
 impl Cell {
-    fn behind(&self, plane: &Plane, slack: f64) -> Self {
+    fn behind(&self, plane: &Plane, tolerance: &Tolerance) -> Self {
+        let slack = tolerance.weld;
         let within =
             self.surface.iter().filter(|(_, outline)| matches!(plane.side(outline, slack), Side::Back | Side::Both));
         Self {
-            corners: corners_behind(&self.corners, plane, slack),
+            corners: corners_behind(&self.corners, plane, tolerance),
             surface: within.map(|(own, outline)| (*own, polygon::behind(outline.clone(), plane, slack))).collect(),
             notches: self.notches.iter().filter_map(|notch| notch.behind(plane, slack)).collect(),
         }
@@ -103,22 +104,24 @@ impl Cell {
 }
 
 /// The corners of what is left of a convex solid behind `plane`.
-fn corners_behind(corners: &[DVec3], plane: &Plane, slack: f64) -> Vec<DVec3> {
+fn corners_behind(corners: &[DVec3], plane: &Plane, tolerance: &Tolerance) -> Vec<DVec3> {
+    let slack = tolerance.weld;
     match plane.side(corners, slack) {
         Side::Back => corners.to_vec(),
         Side::Front | Side::On => Vec::new(),
         Side::Both => {
-            let sides = hull(corners).map(|solid| faces_of(&solid).collect::<Vec<_>>()).unwrap_or_default();
+            let sides = hull(corners, tolerance).map(|solid| faces_of(&solid).collect::<Vec<_>>()).unwrap_or_default();
             let left: Vec<DVec3> =
                 sides.iter().flat_map(|side| polygon::behind(side.outline(), plane, slack)).collect();
-            hull(&left).map(|solid| solid.points).unwrap_or_default()
+            hull(&left, tolerance).map(|solid| solid.points).unwrap_or_default()
         }
     }
 }
 
 /// Convex chunks that fill a sealed, outward `chunk` exactly, and carry its surface.
 pub fn convex_pieces(chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> {
-    let tolerance = own_tolerance(chunk);
+    let slack = own_tolerance(chunk).flat;
+    let tolerance = own_tolerance(chunk).fine();
     let chunk = &flattened(chunk, &tolerance);
     let faces: Vec<Face> = faces_of(chunk).collect();
     let (mut pending, mut solids) = (vec![whole(chunk, &faces, &tolerance)], Vec::new());
@@ -132,22 +135,27 @@ pub fn convex_pieces(chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> 
             continue;
         }
         if let Some(plane) = cell.splitter(tolerance.weld) {
-            pending.extend([plane, plane.flipped()].map(|side| cell.behind(&side, tolerance.weld)));
+            pending.extend([plane, plane.flipped()].map(|side| cell.behind(&side, &tolerance)));
             continue;
         }
-        let corners = cell.surface.iter().fold(cell.corners, |left, it| corners_behind(&left, &it.0, tolerance.weld));
-        if let Some(solid) = hull(&corners).filter(|solid| inside.contains(polygon::centre(&solid.points))) {
+        let corners = cell.surface.iter().fold(cell.corners, |left, it| corners_behind(&left, &it.0, &tolerance));
+        if let Some(solid) = hull(&corners, &tolerance).filter(|solid| inside.contains(polygon::centre(&solid.points)))
+        {
             found += solid.volume();
             solids.push(solid);
         }
     }
     let material = faces.first().ok_or(FAILED)?.material;
-    let dress = |solid: &Chunk| dressed(solid, &faces, material, &tolerance);
-    let pieces: Vec<Chunk> = merged(solids, &tolerance, progress)?.iter().map(dress).collect();
-    let is_convex = |piece: &Chunk| Topology::of(piece).shape(piece, tolerance.flat) == Shape::Convex;
+    let is_convex = |piece: &Chunk| Topology::of(piece).shape(piece, slack) == Shape::Convex;
+    // A sliver may be too thin to take the pieces of the surface, or to be a chunk at all. The volume tells if it mattered.
+    let dress = |solid: &Chunk| {
+        let exact = Some(dressed(solid, &faces, material, &tolerance)).filter(is_convex);
+        exact.or_else(|| painted_hull(&solid.points, &faces, material))
+    };
+    let pieces: Vec<Chunk> = merged(solids, &tolerance, progress)?.iter().filter_map(dress).collect();
     let missing = (pieces.iter().map(Chunk::volume).sum::<f64>() - volume).abs();
     let area: f64 = faces.iter().map(|face| polygon::area(&face.outline())).sum();
-    if missing > area * tolerance.flat || !pieces.iter().all(is_convex) {
+    if missing > area * slack || pieces.is_empty() {
         return Err(FAILED.into());
     }
     Ok(pieces)
@@ -177,7 +185,14 @@ fn merged(mut pending: Vec<Chunk>, tolerance: &Tolerance, progress: &Progress) -
     let union = |a: &Chunk, b: &Chunk| {
         let touches = |point: &DVec3| b.points.iter().any(|other| other.distance(*point) <= tolerance.weld);
         (a.bounds().meets(&b.bounds(), tolerance.weld) && a.points.iter().any(touches)).then_some(())?;
-        let both = hull(&[&a.points[..], &b.points].concat())?;
+        // Only the side where they meet may have the other in front of it.
+        let is_flush = |own: &Chunk, other: &Chunk| {
+            let mut walls =
+                faces_of(own).filter_map(|side| side.plane()).filter(|it| it.span(&other.points).1 > tolerance.flat);
+            walls.all(|wall| wall.span(&other.points).0 >= -tolerance.flat)
+        };
+        (is_flush(a, b) && is_flush(b, a)).then_some(())?;
+        let both = hull(&[&a.points[..], &b.points].concat(), tolerance)?;
         (both.volume() - a.volume() - b.volume() <= tolerance.weld * both.volume().powf(2.0 / 3.0) / 8.0)
             .then_some(both)
     };

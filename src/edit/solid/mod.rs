@@ -8,7 +8,7 @@ mod slice;
 
 use glam::{DAffine3, DVec3};
 
-pub use brush::{hull, painted_hull};
+pub use brush::painted_hull;
 pub use decompose::convex_pieces;
 pub use faces::{Face, assemble, faces_of, open_loops, project_uvs};
 pub use reshape::reshaped;

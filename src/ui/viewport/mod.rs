@@ -42,7 +42,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         painter.image(graphics::picture(app, index, ui.pixels_per_point()), rect, whole, Color32::WHITE);
         paint::over(app, &painter, index, grabbed.filter(|_| index == app.views.active));
         paint::compass(app, ui, index);
-        if response.double_clicked() && app.views.clicks_selected >= 2 && grabbed.is_none() {
+        if response.double_clicked() && app.views.clicks_selected >= 2 {
             inspect_polygon(app, &pointer);
         }
         if app.views.allows_menu || response.context_menu_opened() {
