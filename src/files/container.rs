@@ -8,13 +8,14 @@ use serde::Serialize;
 
 use super::FileError;
 use super::identify::Kind;
+use super::shelf::Shelf;
 use crate::format::ham::Ham;
 use crate::format::hog::{Hog, split_name};
 use crate::format::hxm::Hxm;
 use crate::format::palette::Palette;
 use crate::format::pig::Pig;
 use crate::format::pog::Pog;
-use crate::format::vham::{self, VHam};
+use crate::format::vham::VHam;
 use crate::format::{disk, pof, pol};
 use crate::game::{Art, BitmapInfo, Edition, Game, Mission, ModelInfo, RobotInfo, find_file};
 use crate::model::{Robot, StoredModel};
@@ -66,48 +67,6 @@ pub fn list(path: &Path, entry: Option<&str>, game: &Game) -> Result<Contents, F
 /// An error may already name a file of its own, such as a PIG beside this one.
 pub(super) fn about(path: &Path, error: Box<dyn Error>) -> FileError {
     error.downcast::<FileError>().map_or_else(|error| FileError::new(path, error), |error| *error)
-}
-
-/// Some of a game's robots and models: those that one file brought.
-struct Shelf {
-    game: Game,
-    /// The game without that file.
-    before: Game,
-    robots: BTreeSet<usize>,
-    models: BTreeSet<usize>,
-}
-
-impl Shelf {
-    fn whole(game: Game) -> Self {
-        let (robots, models) =
-            (game.tables.robots.keys().copied().collect(), game.tables.models.keys().copied().collect());
-        Self { game, before: Game::default(), robots, models }
-    }
-
-    fn of_hxm(before: Game, hxm: &Hxm, pog: &Pog) -> Self {
-        let game = before.clone().with_hxm(hxm).with_pog(pog);
-        let models: BTreeSet<usize> = hxm.models.iter().map(|(slot, _)| slot).collect();
-        let remodelled =
-            game.tables.robots.iter().filter(|(_, robot)| robot.model_slot().is_some_and(|m| models.contains(&m)));
-        let robots = hxm.robots.iter().map(|(number, _)| number).chain(remodelled.map(|(&number, _)| number)).collect();
-        Self { game, before, robots, models }
-    }
-
-    fn of_vham(before: Game, vham: &VHam, pog: &Pog) -> Self {
-        let robots = (vham::slots::ROBOTS.start..).take(vham.lists.robots.len()).collect();
-        let models = (vham::slots::MODELS.start..).take(vham.lists.models.len()).collect();
-        Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models }
-    }
-
-    /// Statistics come along as far as the file changed them.
-    fn edit(&self, model: StoredModel, robot: Option<usize>) -> Outcome<(Robot, Game)> {
-        let number = robot.or(self.game.tables.robots_with(model.links.slot as usize).next());
-        let stats = |game: &Game| Some(game.tables.robots.get(&number?)?.stats());
-        let mut robot = self.game.edit(model)?;
-        robot.stats =
-            stats(&self.game).zip(stats(&self.before)).map(|(now, was)| now.without(&was)).unwrap_or_default();
-        Ok((robot, self.game.clone()))
-    }
 }
 
 /// Any of the game's files, read.

@@ -10,6 +10,7 @@ mod play;
 mod prepare;
 mod recipe;
 mod settings;
+mod shelf;
 mod watch;
 mod write;
 

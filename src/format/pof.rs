@@ -38,7 +38,8 @@ pub fn read(bytes: &[u8]) -> Result<StoredModel, FormatError> {
     }
     let mut chunks: Vec<([u8; 4], Reader)> = Vec::new();
     // Padding, or DOS's end-of-file mark, may follow the last chunk.
-    while reader.rest().iter().any(|byte| ![0, 0x1a].contains(byte)) {
+    let padding = bytes.iter().rev().take_while(|byte| [0, 0x1a].contains(byte)).count();
+    while reader.rest().len() > padding {
         let tag: [u8; 4] = reader.read("a chunk's tag")?;
         let what = format!("the {} chunk", tag.escape_ascii());
         let length = reader.count(&what)?;

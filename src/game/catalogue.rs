@@ -125,7 +125,12 @@ impl Game {
             let number = texture.entry.and_then(|entry| self.tables.bitmap_at(first + usize::from(entry)));
             if let Some(number) = number.filter(|&number| self.art.is_replaced(number)) {
                 texture.image = self.art.image(number);
-                material.emissive = self.art.bitmap(number).is_some_and(|bitmap| bitmap.is_unlit());
+                let is_new = texture.bitmap.is_none();
+                let Some(bitmap) = self.art.bitmap(number) else { continue };
+                material.emissive = bitmap.is_unlit();
+                if is_new && !bitmap.name().is_empty() {
+                    material.name = bitmap.name();
+                }
             }
         }
         Ok(robot)

@@ -1,6 +1,8 @@
 //! Finds a game in a folder, whatever the letter case of its files.
 
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use super::{Art, Edition, Game, Tables, shareware};
 use crate::format::disk::FileError;
@@ -112,7 +114,7 @@ impl Game {
         Self { edition, tables: Tables::new(ham.lists.clone(), ham.surroundings()), ..Self::default() }
     }
 
-    /// The game as a level with another of its [`palettes`](Self::palettes) shows it. Any POG is dropped.
+    /// The game as a level with another of its [`palettes`](Self::palettes) shows it. Lay a POG over it afterwards.
     pub fn with_palette(self, name: &str) -> Result<Self, FileError> {
         let name = crate::format::hog::split_name(name).0.to_ascii_lowercase();
         if name == self.art.palette_name() {
@@ -123,7 +125,11 @@ impl Game {
                 format!("{} has no palette \"{}\", only {}", self.edition, plain(&name), listed(&self.palettes));
             return Err(FileError::new(&self.folder, reason));
         }
-        Ok(Self { art: self.read_art(&name, Path::new(&format!("{name}.pig")))?, ..self })
+        let art = match self.arts.lock().unwrap_or_else(PoisonError::into_inner).entry(name.clone()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(gap) => gap.insert(self.read_art(&name, Path::new(&format!("{name}.pig")))?).clone(),
+        };
+        Ok(Self { art, ..self })
     }
 
     fn read_art(&self, palette: &str, found: &Path) -> Result<Art, FileError> {
@@ -155,7 +161,14 @@ impl Game {
             }
             None => shareware::tables(&hog, &art).map_err(|reason| FileError::new(&hog_path, reason))?,
         };
-        Ok(Self { edition: Edition::Descent1, folder: folder.into(), tables, art, palettes: vec![PALETTE.into()] })
+        Ok(Self {
+            edition: Edition::Descent1,
+            folder: folder.into(),
+            tables,
+            art,
+            palettes: vec![PALETTE.into()],
+            ..Self::default()
+        })
     }
 
     /// The models of Descent 1's shareware HOG, with this game's bitmaps.

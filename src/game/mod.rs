@@ -22,7 +22,9 @@ mod shareware;
 mod swatches;
 mod tables;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 pub use art::{Art, BitmapInfo};
 pub use atlas::fit_images;
@@ -73,6 +75,8 @@ pub struct Game {
     pub art: Art,
     /// The names of the palettes that [`with_palette`](Self::with_palette) can choose.
     pub palettes: Vec<String>,
+    /// Each palette's PIG is read once, however many levels use it.
+    pub(crate) arts: Arc<Mutex<HashMap<String, Art>>>,
 }
 
 impl Game {

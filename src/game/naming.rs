@@ -5,7 +5,7 @@ use image::RgbaImage;
 use super::{Game, kinds};
 use crate::import::base_name;
 use crate::model::{Look, Material, Robot, Texture};
-use crate::report::{Problem, listed, plain};
+use crate::report::{Problem, Severity, listed, plain};
 
 /// Tools widen the palette's 6 bits to 8 in ways that differ by this much. Two colours of it differ by more.
 const SAME_LEVEL: u8 = 3;
@@ -126,7 +126,10 @@ impl Game {
                 _ => return None,
             };
             let message = format!("For \"{}\": {} has no {unknown}.", material.name, self.edition);
-            Some(kinds::UNKNOWN_BITMAP.problem(message))
+            Some(match texture.is_some_and(|texture| texture.image.is_some()) {
+                true => kinds::UNKNOWN_BITMAP.problem(message + " Its own image stands in.").rated(Severity::Note),
+                false => kinds::UNKNOWN_BITMAP.problem(message),
+            })
         };
         robot.used_materials().filter(|_| self.art.count() > 0).filter_map(|(_, material)| problem(material)).collect()
     }

@@ -65,12 +65,14 @@ impl Wish {
 
 impl Game {
     /// Sets the robot's run to the shortest that holds every bitmap it wants, or else to the one that looks most
-    /// alike. A run that is right already stays.
+    /// alike. A run that is right already stays, and so does one that someone chose for a robot that names no bitmap.
     pub fn choose_run(&self, robot: &mut Robot, freedom: RunFreedom) {
         let wishes = self.wishes(robot);
         let is_numbered = |wish: &Wish| robot[wish.material].texture().is_some_and(|texture| texture.entry.is_some());
         let is_right = |wish: &Wish| wish.cost(usize::from(robot.first_texture) + wish.offset) == (0, 0.0);
-        if self.art.count() == 0 || wishes.iter().all(|wish| is_numbered(wish) && is_right(wish)) {
+        let names_none = |wish: &Wish| robot[wish.material].texture().is_some_and(|texture| texture.bitmap.is_none());
+        let is_chosen = robot.first_texture > 0 && wishes.iter().all(names_none);
+        if self.art.count() == 0 || is_chosen || wishes.iter().all(|wish| is_numbered(wish) && is_right(wish)) {
             return;
         }
         let size = wishes[0].costs.len();

@@ -140,6 +140,17 @@ pub enum LootKind {
     Robot,
 }
 
+/// Combines each statistic of one robot with the same of another.
+macro_rules! field_by_field {
+    ($combine:path, $a:ident, $b:ident) => {
+        field_by_field!($combine, $a, $b: strength mass speed turn_time evasion field_of_view weapon second_weapon
+            fire_wait burst melee behaviour score drop)
+    };
+    ($combine:path, $a:ident, $b:ident: $($field:ident)*) => {
+        Stats { $($field: $combine($a.$field, $b.$field)),* }
+    };
+}
+
 impl Stats {
     /// Whether none is set.
     pub fn is_empty(&self) -> bool {
@@ -172,47 +183,14 @@ impl Stats {
 
     /// Only those that differ from `usual`.
     pub fn without(&self, usual: &Self) -> Self {
-        macro_rules! differing {
-            ($($field:ident),*) => { Self { $($field: self.$field.filter(|_| self.$field != usual.$field)),* } };
+        fn differing<T: PartialEq>(own: Option<T>, usual: Option<T>) -> Option<T> {
+            if own == usual { None } else { own }
         }
-        differing!(
-            strength,
-            mass,
-            speed,
-            turn_time,
-            evasion,
-            field_of_view,
-            weapon,
-            second_weapon,
-            fire_wait,
-            burst,
-            melee,
-            behaviour,
-            score,
-            drop
-        )
+        field_by_field!(differing, self, usual)
     }
 
     /// These, and for each that is not set the one in `usual`.
     pub fn or(&self, usual: &Self) -> Self {
-        macro_rules! either {
-            ($($field:ident),*) => { Self { $($field: self.$field.or(usual.$field)),* } };
-        }
-        either!(
-            strength,
-            mass,
-            speed,
-            turn_time,
-            evasion,
-            field_of_view,
-            weapon,
-            second_weapon,
-            fire_wait,
-            burst,
-            melee,
-            behaviour,
-            score,
-            drop
-        )
+        field_by_field!(Option::or, self, usual)
     }
 }

@@ -77,6 +77,8 @@ fn names_that_match_nothing_are_reported() {
     desk.expect(2, "info toy.gltf --game d2 --texture Nope=rbot001").says(&["no material \"Nope\""]);
     desk.expect(0, "convert drone.glb far.pol --first-texture 300");
     desk.expect(0, "check far.pol --game d2").says(&["no entry 300"]);
+    desk.expect(0, "convert far.pol again.pol --game d2");
+    assert_eq!(desk.read("again.pol"), desk.read("far.pol"));
 }
 
 #[test]

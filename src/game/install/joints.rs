@@ -70,7 +70,7 @@ impl JointPlan {
         let (mut runs, mut joints) = (vec![JointList::default(); self.lists.len()], Vec::new());
         for list in order {
             let count = self.lists[list].len();
-            let first = super::lowest_run(&free, count)?;
+            let first = super::runs(&free, count).next()?;
             free.retain(|slot| !(first..first + count).contains(slot));
             joints.extend((first..).zip(self.lists[list].iter().copied()));
             runs[list] = JointList { count: count as i16, first: first as i16 };

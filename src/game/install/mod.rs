@@ -49,8 +49,9 @@ pub fn arm(robot: &mut Robot) {
     }
 }
 
-fn lowest_run(free: &BTreeSet<usize>, length: usize) -> Option<usize> {
-    free.iter().copied().find(|&first| (first..first + length).all(|slot| free.contains(&slot)))
+/// Each slot at which `length` free ones in a row start.
+fn runs(free: &BTreeSet<usize>, length: usize) -> impl DoubleEndedIterator<Item = usize> + '_ {
+    free.iter().copied().filter(move |&first| (first..first + length).all(|slot| free.contains(&slot)))
 }
 
 impl Game {

@@ -1,13 +1,13 @@
 //! Finds room for a robot's textures: a run of the texture list, bitmap slots, and bitmap numbers for own images.
 //!
 //! All three come from beyond what the game uses, so nothing else changes its look. Whatever the robot had from an
-//! earlier conversion it takes again.
+//! earlier conversion it takes again. Slots are taken from the top, because a V-HAM fills them from the bottom.
 
 use std::collections::BTreeSet;
 
 use image::RgbaImage;
 
-use super::{Patch, Target, lowest_run};
+use super::{Patch, Target, runs};
 use crate::format::bitmap::Bitmap;
 use crate::format::pog::Pog;
 use crate::game::{Game, Tables, kinds};
@@ -183,15 +183,18 @@ pub(super) fn place(
     let (in_use, pointed_at): (_, BTreeSet<u16>) =
         (now.entries_in_use(&[model].into()), now.texture_list.values().copied().collect());
     let is_free = |slot: &usize| !now.bitmap_slots.contains_key(slot) && !pointed_at.contains(&(*slot as u16));
-    let new_slots = beyond(&game.tables.bitmap_slots).filter(is_free).filter(|slot| !held.slots.contains(slot));
+    let new_slots = beyond(&game.tables.bitmap_slots).rev().filter(is_free).filter(|slot| !held.slots.contains(slot));
     let filled = fill(wants, &held.slots.iter().copied().chain(new_slots).collect::<Vec<_>>(), &numbers)?;
     let is_free = |entry: &usize| !now.texture_list.contains_key(entry) && !in_use.contains(entry);
     let free: BTreeSet<usize> = beyond(&game.tables.texture_list).filter(is_free).collect();
     let as_before =
         held.entries.first().copied().filter(|&first| (first..first + wants.len()).all(|e| free.contains(&e)));
     let too_few = || shortage(wants.len(), "consecutive texture list slot", longest_run(&free), "Use fewer textures");
-    let first =
-        if wants.is_empty() { 0 } else { as_before.or_else(|| lowest_run(&free, wants.len())).ok_or_else(too_few)? };
+    let first = if wants.is_empty() {
+        0
+    } else {
+        as_before.or_else(|| runs(&free, wants.len()).next_back()).ok_or_else(too_few)?
+    };
 
     let borrowed: Vec<String> = filled.bitmaps.iter().filter_map(|own| game.art.name(own.0 as u16)).collect();
     if !borrowed.is_empty() {

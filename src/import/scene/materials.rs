@@ -18,6 +18,8 @@ use crate::import::kinds;
 use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Texture, limits};
 use crate::report::{Problem, plain};
 
+const MAX_MATERIALS: usize = 4096;
+
 /// Given the name of a material and that of its image, the game's bitmap that it stands for.
 pub type BitmapNamer<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<String>;
 
@@ -151,6 +153,9 @@ pub(super) fn assign(
 ) -> Result<Palette, GltfError> {
     let mut by_source: BTreeMap<_, Vec<&mut Triangle>> = BTreeMap::new();
     triangles.into_iter().for_each(|triangle| by_source.entry(triangle.source).or_default().push(triangle));
+    if by_source.len() > MAX_MATERIALS {
+        return Err(GltfError(format!("it uses more than {MAX_MATERIALS} materials; export the robot alone")));
+    }
     let (mut images, mut groups) = (Images::new(document), Vec::new());
     for (index, triangles) in by_source {
         groups.push((Source::new(document, index, &mut images, namer, report)?, triangles));

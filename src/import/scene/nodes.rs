@@ -7,6 +7,8 @@ use crate::format::gltf::{Document, GltfError, mirror};
 use crate::import::kinds;
 use crate::report::{Problem, listed, plain};
 
+const MAX_NODES: usize = 100_000;
+
 /// A node's transform relative to its parent.
 #[derive(Clone, Copy)]
 pub(super) struct Local {
@@ -63,6 +65,9 @@ pub(super) struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     pub fn of(document: &'a Document, report: &mut Vec<Problem>) -> Result<Self, GltfError> {
+        if document.root.nodes.len() > MAX_NODES {
+            return Err(GltfError(format!("it has more than {MAX_NODES} objects; export the robot alone")));
+        }
         let mut nodes = Self { all: Vec::new(), by_number_in_file: vec![None; document.root.nodes.len()] };
         let mut pending: Vec<_> = roots(document)?.into_iter().rev().map(|root| (root, None)).collect();
         while let Some((index, parent)) = pending.pop() {

@@ -1,0 +1,52 @@
+//! The robots and models that one file brings to a game.
+
+use std::collections::BTreeSet;
+
+use super::container::Outcome;
+use crate::format::hxm::Hxm;
+use crate::format::pog::Pog;
+use crate::format::vham::{self, VHam};
+use crate::game::Game;
+use crate::model::{Robot, StoredModel};
+
+/// Some of a game's robots and models: those that one file brought.
+pub(super) struct Shelf {
+    pub game: Game,
+    /// The game without that file.
+    pub before: Game,
+    pub robots: BTreeSet<usize>,
+    pub models: BTreeSet<usize>,
+}
+
+impl Shelf {
+    pub fn whole(game: Game) -> Self {
+        let (robots, models) =
+            (game.tables.robots.keys().copied().collect(), game.tables.models.keys().copied().collect());
+        Self { game, before: Game::default(), robots, models }
+    }
+
+    pub fn of_hxm(before: Game, hxm: &Hxm, pog: &Pog) -> Self {
+        let game = before.clone().with_hxm(hxm).with_pog(pog);
+        let models: BTreeSet<usize> = hxm.models.iter().map(|(slot, _)| slot).collect();
+        let remodelled =
+            game.tables.robots.iter().filter(|(_, robot)| robot.model_slot().is_some_and(|m| models.contains(&m)));
+        let robots = hxm.robots.iter().map(|(number, _)| number).chain(remodelled.map(|(&number, _)| number)).collect();
+        Self { game, before, robots, models }
+    }
+
+    pub fn of_vham(before: Game, vham: &VHam, pog: &Pog) -> Self {
+        let robots = (vham::slots::ROBOTS.start..).take(vham.lists.robots.len()).collect();
+        let models = (vham::slots::MODELS.start..).take(vham.lists.models.len()).collect();
+        Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models }
+    }
+
+    /// Statistics come along as far as the file changed them.
+    pub fn edit(&self, model: StoredModel, robot: Option<usize>) -> Outcome<(Robot, Game)> {
+        let number = robot.or(self.game.tables.robots_with(model.links.slot as usize).next());
+        let stats = |game: &Game| Some(game.tables.robots.get(&number?)?.stats());
+        let mut robot = self.game.edit(model)?;
+        robot.stats =
+            stats(&self.game).zip(stats(&self.before)).map(|(now, was)| now.without(&was)).unwrap_or_default();
+        Ok((robot, self.game.clone()))
+    }
+}
