@@ -138,7 +138,7 @@ impl Draft {
     pub fn replace(&mut self, at: ChunkRef, chunk: Chunk) {
         let old = std::mem::replace(&mut self.state.robot[at.part].chunks[at.chunk.index()], Arc::new(chunk));
         let is_inside = |item: &Item| item.chunk() == Some(at) && item.level() < Some(Level::Chunk);
-        if self.selection.iter().any(|item| is_inside(&item)) {
+        if *old != *self.robot[at] && self.selection.iter().any(|item| is_inside(&item)) {
             let (inside, others): (Vec<Item>, Vec<Item>) = self.selection.iter().partition(is_inside);
             let finder = PointFinder::new(&self.robot[at].points, self.tolerance.weld);
             let found = found_again(&inside, &old, &self.robot[at], |point| finder.find(old[point]));

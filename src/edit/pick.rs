@@ -169,15 +169,28 @@ impl Picker {
         level: Level,
         wanted: impl Fn(Item) -> bool,
     ) -> Option<(Item, DVec3)> {
+        // In widening rings, so that a dense mesh costs no more than a coarse one.
+        let rings = [REACH / 64.0, REACH / 16.0, REACH / 4.0, REACH];
+        rings.into_iter().find_map(|reach| self.nearest_within(view, place, reach, level, &wanted))
+    }
+
+    fn nearest_within(
+        &self,
+        view: &View,
+        place: DVec2,
+        reach: f64,
+        level: Level,
+        wanted: &dyn Fn(Item) -> bool,
+    ) -> Option<(Item, DVec3)> {
         let (ray, mut candidates) = (view.ray(place), Vec::new());
         let mut consider = |item: Item, spot: DVec3| {
             let gap = view.project(spot).map_or(f64::INFINITY, |seen| seen.distance(place));
-            if gap <= REACH && wanted(item) {
+            if gap <= reach && wanted(item) {
                 // Of things in line with the eye, the nearest comes first.
                 candidates.push(((gap * 4.0).round(), (spot - ray.origin).dot(ray.direction), item, spot));
             }
         };
-        for (at, element) in self.near(&ray, |point| view.scale_at(point) * REACH) {
+        for (at, element) in self.near(&ray, |point| view.scale_at(point) * reach) {
             match (element, level) {
                 (Element::LoosePoint(point), Level::Point) => {
                     consider(Item::Point(at, point), self.position(at, point))

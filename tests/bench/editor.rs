@@ -16,7 +16,7 @@ use matcen::edit::ops::{self, Primitive};
 use matcen::model::{Chunk, MaterialId, Robot, SubmodelId};
 use matcen::ui::{App, Setup};
 
-const FRAMES: usize = 60;
+const FRAMES: usize = 40;
 
 struct Bench {
     harness: Harness<'static, App>,

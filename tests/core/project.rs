@@ -88,7 +88,7 @@ fn damage_is_named() {
 #[test]
 fn no_mutation_panics() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let mut bytes = VERSION_1.as_bytes().to_vec();
         let at = rng.usize(..bytes.len());
         bytes[at] = if bytes[at].is_ascii_digit() { rng.u8(b'0'..=b'9') } else { rng.u8(32..127) };

@@ -136,5 +136,5 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     window.click("Problems");
     window.click("Fit to 199 points");
     assert_eq!(window.steps(), ["Fit to 199 points"]);
-    assert!(window.app().verdict().unwrap().assessment.budget.points < 300);
+    assert!(window.app().verdict().unwrap().assessment.budget.points <= 199);
 }

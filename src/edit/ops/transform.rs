@@ -1,6 +1,6 @@
 //! Moving, turning and scaling.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DVec3};
 
@@ -32,17 +32,20 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     if flattens && !whole.is_empty() {
         return Err("That would flatten a whole chunk. Use a scale other than 0.".into());
     }
+    // A chunk with all its points selected keeps its shape too, unless it must stay its own mirror image.
+    let mut points = if draft.level < Level::Chunk { selection.points(&draft.robot) } else { BTreeMap::new() };
+    if !flattens && !draft.rules.symmetry {
+        whole.extend(points.extract_if(.., |&at, ids| ids.len() == draft.robot[at].points.len()).map(|pair| pair.0));
+    }
     for at in whole {
         *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], motion);
     }
     for part in carried {
         carry(draft, part, motion);
     }
-    if draft.level < Level::Chunk && selection.has_geometry() {
-        move_points(draft, |_, _, point| solid::moved(point, motion))?;
-        if motion.matrix3.determinant() < 0.0 {
-            turn_mirrored_chunks_outward(draft);
-        }
+    move_some_points(draft, points, |_, _, point| solid::moved(point, motion))?;
+    if draft.level < Level::Chunk && motion.matrix3.determinant() < 0.0 {
+        turn_mirrored_chunks_outward(draft);
     }
     Ok(())
 }
