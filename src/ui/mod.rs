@@ -61,6 +61,9 @@ pub fn run(setup: Setup) -> Result<(), WindowError> {
             }
             Err(error.into())
         }
-        Err(cause) => Err(WindowError::Display(cause.to_string())),
+        // Before the reason, winit names a line of its own source.
+        Err(cause) => Err(WindowError::Display(
+            cause.to_string().rsplit(": ").take(1).collect::<String>().trim_end_matches('.').into(),
+        )),
     }
 }
