@@ -24,7 +24,7 @@ use crate::report::{counted, listed, plain};
 pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// Which model of a container is meant. With only one there, nothing need be set.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pick {
     /// A file inside a HOG.
     pub entry: Option<String>,
@@ -70,6 +70,7 @@ pub(super) fn about(path: &Path, error: Box<dyn Error>) -> FileError {
 }
 
 /// Any of the game's files, read.
+#[derive(Clone)]
 pub(super) struct Container {
     kind: Kind,
     shelves: Vec<Shelf>,
@@ -97,6 +98,10 @@ impl Container {
         };
         let pog = pog.map(|path| FileError::parse(&path, Pog::read)).transpose()?.unwrap_or_default();
         Self::of_file(kind, bytes, &name, Some(path), game.clone(), &pog)
+    }
+
+    pub fn of_game(game: &Game) -> Self {
+        Self { shelves: vec![Shelf::whole(game.clone())], ..Self::empty(Kind::Ham, game.clone()) }
     }
 
     fn empty(kind: Kind, home: Game) -> Self {
@@ -171,7 +176,7 @@ impl Container {
         Ok(container)
     }
 
-    fn contents(self) -> Contents {
+    pub fn contents(self) -> Contents {
         let (mut robots, mut models) = (Vec::new(), Vec::new());
         for shelf in &self.shelves {
             robots.extend(shelf.game.robots().into_iter().filter(|info| shelf.robots.contains(&info.robot)));

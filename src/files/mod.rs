@@ -1,5 +1,6 @@
 //! Opens, exports, builds and plays robots as files, for the command line and the window alike.
 
+mod archive;
 mod build;
 mod container;
 mod export;
@@ -14,6 +15,7 @@ mod shelf;
 mod watch;
 mod write;
 
+pub use archive::Archive;
 pub use build::{MissionBuild, build};
 pub use container::{Contents, FileInfo, Pick, list};
 pub use export::{ExportError, ExportOptions, Exported, Format, export, losses};

@@ -63,7 +63,7 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         }
         Kind::Gltf => scene(bytes, path, options)?,
         Kind::Project => Opened { robot: project::read(bytes)?, game: options.game.clone(), ..Opened::default() },
-        _ => game_model(bytes, path, options)?,
+        _ => picked(Container::read(bytes, path, options.pick.entry.as_deref(), &options.game)?, options)?,
     };
     if kind != Kind::Gltf {
         options.size.apply(&mut opened.robot);
@@ -87,8 +87,7 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     Ok(Opened { robot, problems, game, side_files: document.side_files() })
 }
 
-fn game_model(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
-    let container = Container::read(bytes, path, options.pick.entry.as_deref(), &options.game)?;
+pub(super) fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {
     let (mut robot, home) = container.pick(&options.pick, options.first_texture)?;
     let is_visitor = options.game.art.count() > 0 && home.edition != options.game.edition;
     if is_visitor {

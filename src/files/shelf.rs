@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::model::{Robot, StoredModel};
 
 /// Some of a game's robots and models: those that one file brought.
+#[derive(Clone)]
 pub(super) struct Shelf {
     pub game: Game,
     /// The game without that file.

@@ -57,6 +57,10 @@ impl Art {
         Self { images: Arc::default(), ..self }
     }
 
+    pub(super) fn with_pog_of(self, other: &Self) -> Self {
+        Self { replaced: other.replaced.clone(), images: Arc::default(), ..self }
+    }
+
     /// How many bitmaps the PIG has.
     pub fn count(&self) -> u16 {
         self.stock.len() as u16

@@ -114,7 +114,7 @@ impl Game {
         Self { edition, tables: Tables::new(ham.lists.clone(), ham.surroundings()), ..Self::default() }
     }
 
-    /// The game as a level with another of its [`palettes`](Self::palettes) shows it. Lay a POG over it afterwards.
+    /// The game as a level with another of its [`palettes`](Self::palettes) shows it.
     pub fn with_palette(self, name: &str) -> Result<Self, FileError> {
         let name = crate::format::hog::split_name(name).0.to_ascii_lowercase();
         if name == self.art.palette_name() {
@@ -129,7 +129,7 @@ impl Game {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(gap) => gap.insert(self.read_art(&name, Path::new(&format!("{name}.pig")))?).clone(),
         };
-        Ok(Self { art, ..self })
+        Ok(Self { art: art.with_pog_of(&self.art), ..self })
     }
 
     fn read_art(&self, palette: &str, found: &Path) -> Result<Art, FileError> {

@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 
 use super::dialogs::{self, Dialog};
 use super::filing::{Filing, Next};
+use super::game::Library;
 use super::inspector::Recipe;
 use super::outliner::Outliner;
 use super::settings::Settings;
@@ -61,6 +62,7 @@ pub struct App {
     pub(super) editor: Editor,
     /// The game that the open robot is shown and exported with.
     pub(super) game: Arc<Game>,
+    pub(super) library: Library,
     pub(super) assessor: Assessor,
     pub(super) checks: check::Options,
     pub(super) survey: Survey,
@@ -95,6 +97,7 @@ impl App {
             }),
             editor: Editor::new(Robot::default()),
             game: setup.game.clone(),
+            library: Library::default(),
             assessor: Assessor::default(),
             checks: check::Options::default(),
             survey: Survey::default(),
@@ -114,6 +117,7 @@ impl App {
             context,
             setup,
         };
+        app.recall_game();
         app.start = Some(Start::new(&app));
         app.start_autosave();
         if let Some(path) = app.setup.file.take() {
@@ -131,6 +135,11 @@ impl App {
     /// What is being edited.
     pub fn editor(&self) -> &Editor {
         &self.editor
+    }
+
+    /// The game that the robot is shown with.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
     /// What the checks say of the committed robot, once they have finished with it.

@@ -19,17 +19,38 @@ pub enum Purpose {
     Open,
     Save,
     Export,
+    /// The game's folder.
+    Game,
+    Mission,
 }
 
 impl Purpose {
     fn verb(self) -> &'static str {
-        ["Open", "Save", "Export"][self as usize]
+        match self {
+            Self::Open => "Open",
+            Self::Save => "Save",
+            Self::Export => "Export",
+            Self::Game => "Use this folder",
+            Self::Mission => "Use this mission",
+        }
+    }
+
+    /// What a file or folder that is dropped on the window is for.
+    pub fn of_dropped(path: &Path) -> Self {
+        if path.is_dir() { Self::Game } else { Self::Open }
+    }
+
+    /// Whether the path must exist already.
+    fn reads(self) -> bool {
+        matches!(self, Self::Open | Self::Game | Self::Mission)
     }
 
     /// The first is added to a name that has none.
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof"],
+            Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof", "hog", "hxm", "ham", "vham", "pig"],
+            Self::Game => &["ham", "hog", "pig"],
+            Self::Mission => &["hog", "hxm", "ham", "vham", "pog"],
             Self::Save => &[project::EXTENSION],
             Self::Export => &["pol", "pof", "glb"],
         }
@@ -41,7 +62,7 @@ impl Purpose {
 
     /// `path`, with the usual extension if it lacks one that will do.
     fn complete(self, path: &Path) -> PathBuf {
-        let is_whole = self == Self::Open || self.takes(path) || self == Self::Export && path.extension().is_some();
+        let is_whole = self.reads() || self.takes(path) || self == Self::Export && path.extension().is_some();
         if is_whole { path.into() } else { path.with_added_extension(self.extensions()[0]) }
     }
 }
@@ -53,17 +74,17 @@ impl App {
         let near = self.filing.path.as_ref().or(self.settings.recent.first()).and_then(|path| path.parent());
         let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let stem = Path::new(&self.filing.name).file_stem().unwrap_or_default().to_string_lossy();
-        let name = if purpose == Purpose::Open { String::new() } else { format!("{stem}.{}", purpose.extensions()[0]) };
+        let name = if purpose.reads() { String::new() } else { format!("{stem}.{}", purpose.extensions()[0]) };
         let typed = Chooser::new(purpose, &folder.join(&name));
         if !self.setup.system_dialogs || self.settings.type_paths {
             self.dialog = Some(Dialog::Path(typed));
             return;
         }
         let mut dialog = rfd::AsyncFileDialog::new().set_title(purpose.verb()).set_directory(folder);
-        if purpose == Purpose::Open {
+        if purpose.reads() {
             let both_cases: Vec<String> =
                 purpose.extensions().iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
-            dialog = dialog.add_filter("Robots", &both_cases);
+            dialog = dialog.add_filter("Files that Matcen reads", &both_cases);
         } else {
             dialog = purpose
                 .extensions()
@@ -72,7 +93,9 @@ impl App {
         }
         self.in_background("Waiting for the file dialog", move |_| {
             let asked = Instant::now();
-            let file = if purpose == Purpose::Open {
+            let file = if purpose == Purpose::Game {
+                pollster::block_on(dialog.pick_folder())
+            } else if purpose.reads() {
                 pollster::block_on(dialog.pick_file())
             } else {
                 pollster::block_on(dialog.save_file())
@@ -116,7 +139,7 @@ impl Chooser {
 
     /// Returns None while it stays open, and then the path unless it was cancelled.
     pub fn show(&mut self, ui: &mut Ui) -> Option<Option<PathBuf>> {
-        dialogs::title(ui, self.purpose.verb());
+        dialogs::title(ui, if self.purpose == Purpose::Game { "The game's folder" } else { self.purpose.verb() });
         let was_double_clicked = self.browse(ui);
         let mut output = egui::TextEdit::singleline(&mut self.text).margin(6).desired_width(f32::INFINITY).show(ui);
         let field = output.response.response.clone().accessible_name("Path");
@@ -137,10 +160,10 @@ impl Chooser {
         match dialogs::buttons(ui, &[if is_replacing { "Replace" } else { self.purpose.verb() }, "Cancel"]) {
             Some(1) => return Some(None),
             None if !was_entered && !was_double_clicked => return None,
-            _ if self.text.trim().is_empty() || self.path().is_dir() => return None,
+            _ if self.text.trim().is_empty() || self.path().is_dir() && self.purpose != Purpose::Game => return None,
             _ => {}
         }
-        if self.purpose != Purpose::Open && !is_replacing && path.exists() {
+        if !self.purpose.reads() && !is_replacing && path.exists() {
             self.replacing = Some(path);
             return None;
         }
@@ -170,7 +193,7 @@ impl Chooser {
                         *path == typed,
                     );
                     if response.clicked() {
-                        let kept = if self.purpose == Purpose::Open { Path::new("") } else { name };
+                        let kept = if self.purpose.reads() { Path::new("") } else { name };
                         self.text = if *is_folder { path.join(kept) } else { path.clone() }.display().to_string();
                         (self.is_new, is_chosen) = (true, !is_folder && response.double_clicked());
                     }

@@ -8,6 +8,7 @@ use eframe::egui::{self, Align, Id, Key, Layout, Modal, RichText, Ui};
 use super::app::App;
 use super::chooser::{Chooser, Purpose};
 use super::filing::{self, Next};
+use super::game::{Browser, GameDialog};
 use super::palette::Palette;
 use super::{actions, problems, theme, widgets};
 use crate::report::Problem;
@@ -24,6 +25,8 @@ pub enum Dialog {
     },
     Path(Chooser),
     Palette(Palette),
+    Game(GameDialog),
+    Browser(Box<Browser>),
     Keys,
     About,
 }
@@ -59,7 +62,7 @@ pub fn show(app: &mut App) {
     waiting(app);
     let Some(dialog) = app.dialog.take() else { return };
     let shown = modal(&format!("{:?}", std::mem::discriminant(&dialog))).show(&app.context.clone(), |ui| {
-        ui.set_width(if matches!(dialog, Dialog::Keys) { 820.0 } else { 480.0 });
+        ui.set_width(if matches!(dialog, Dialog::Keys | Dialog::Browser(_)) { 820.0 } else { 480.0 });
         contents(app, ui, dialog)
     });
     if shown.should_close() {
@@ -103,6 +106,8 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
             closed.is_some()
         }
         Dialog::Palette(palette) => palette.show(app, ui).inspect(|action| action.run(app)).is_some(),
+        Dialog::Game(game) => game.show(app, ui),
+        Dialog::Browser(browser) => browser.show(app, ui),
         Dialog::Keys => keys(ui),
         Dialog::About => {
             title(ui, concat!("Matcen ", env!("CARGO_PKG_VERSION")));

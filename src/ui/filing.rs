@@ -1,15 +1,17 @@
 //! Opening, saving and exporting, and guarding unsaved work.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::ViewportCommand;
 
 use super::app::App;
 use super::chooser::Purpose;
 use super::dialogs::Dialog;
+use super::game::Browser;
 use super::start::{Sample, Start};
 use crate::edit::{Assessor, Autosave, Editor, Job, Orphan, Poll, Revision};
-use crate::files::{self, ExportError, ExportOptions, Exported, Format, OpenError, OpenOptions, Opened};
+use crate::files::{self, Archive, ExportError, ExportOptions, Exported, Format, OpenError, OpenOptions, Opened, Pick};
 use crate::model::Robot;
 use crate::report::{Problem, Progress, Severity, counted, plain};
 
@@ -21,6 +23,8 @@ type Finish = Box<dyn FnOnce(&mut App) + Send>;
 pub enum Next {
     New,
     Open(PathBuf),
+    /// One robot or model of several, and what to call it.
+    Pick(Arc<Archive>, Pick, String),
     Sample(&'static Sample),
     Recover(Orphan),
     Start,
@@ -95,19 +99,32 @@ impl App {
                 let opened = sample.open();
                 move |app: &mut App| _ = app.take_opened(opened, sample.name.into(), None)
             }),
-            Next::Open(path) => self.in_background(&format!("Opening {}", name_of(&path)), move |_| {
-                let opened = files::open(&path, &options);
-                move |app: &mut App| {
-                    if app.take_opened(opened, name_of(&path), Some(path.clone())) {
-                        app.settings.remember(&path);
-                    }
-                }
+            Next::Open(path) => self.open(OpenOptions { game: self.game_for(&path), ..options }, path),
+            Next::Pick(archive, pick, name) => self.in_background("Opening", move |_| {
+                let opened = archive.open(&pick);
+                move |app: &mut App| _ = app.take_opened(opened, name, None)
             }),
             Next::Recover(orphan) => self.in_background("Recovering", move |_| {
                 let opened = files::open(&orphan.path(), &options);
                 move |app: &mut App| app.take_recovered(opened, orphan)
             }),
         }
+    }
+
+    /// Opens a file, or if it holds several models, a browser of them.
+    fn open(&mut self, options: OpenOptions, path: PathBuf) {
+        self.in_background(&format!("Opening {}", name_of(&path)), move |_| {
+            let opened = files::open(&path, &options);
+            let archive = opened.is_err().then(|| Archive::read(&path, &options.game).ok()).flatten();
+            move |app: &mut App| {
+                if let Some(archive) = archive.filter(|archive| archive.contents().models.len() > 1) {
+                    app.dialog = Some(Dialog::Browser(Browser::of_file(&path, archive).into()));
+                } else if !app.take_opened(opened, name_of(&path), Some(path.clone())) {
+                    return;
+                }
+                app.settings.remember(&path);
+            }
+        });
     }
 
     fn take_up(&mut self, robot: Robot, name: String, path: Option<PathBuf>) {
@@ -144,6 +161,8 @@ impl App {
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.request(Next::Open(path)),
+            Purpose::Game => self.open_game(path),
+            Purpose::Mission => self.open_mission(path, None),
             Purpose::Save => self.write(path, true),
             Purpose::Export => self.write(path, false),
         }
@@ -221,7 +240,7 @@ impl App {
         }
         let dropped = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped.filter(|_| !self.is_blocked()) {
-            self.request(Next::Open(path));
+            self.use_path(Purpose::of_dropped(&path), path);
         }
         let wants_to_close = self.context.input(|input| input.viewport().close_requested());
         if wants_to_close

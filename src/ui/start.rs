@@ -108,8 +108,9 @@ fn title(ui: &mut Ui) -> Option<actions::Action> {
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().button_padding = vec2(18.0, 9.0);
+            let browse = ui.button(actions::BROWSE.label).clicked().then_some(actions::BROWSE);
             let (open, new) = (ui.button("Open a file…").clicked(), widgets::main_button(ui, "New robot").clicked());
-            chosen = open.then_some(actions::OPEN).or(new.then_some(actions::NEW));
+            chosen = open.then_some(actions::OPEN).or(new.then_some(actions::NEW)).or(browse);
         });
     });
     ui.add_space(14.0);

@@ -94,6 +94,21 @@ pub fn text(ui: &mut Ui, name: &str, value: &str, focus: bool) -> (Response, Opt
     (response, is_done.then_some(shown))
 }
 
+/// A list to choose from, `width` wide. Returns the place of a new choice.
+pub fn choose(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    width: f32,
+    choices: impl Iterator<Item = String>,
+) -> Option<usize> {
+    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().show_ui(ui, |ui| {
+        choices.enumerate().filter(|(_, choice)| ui.selectable_label(choice == shown, choice).clicked()).last()
+    });
+    list.response.accessible_name(name);
+    list.inner.flatten().map(|choice| choice.0)
+}
+
 /// A key or mouse gesture in a small box.
 pub fn key_cap(ui: &mut Ui, keys: &str) {
     let galley = ui.painter().layout_no_wrap(keys.into(), egui::FontId::proportional(11.5), theme::TEXT);

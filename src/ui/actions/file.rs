@@ -4,6 +4,7 @@ use super::{Action, Group};
 use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::Dialog;
 use crate::ui::filing::Next;
+use crate::ui::game::Browser;
 use crate::ui::icons;
 
 pub const NEW: Action = Action::new("New robot", "Start from nothing.", |app| app.request(Next::New))
@@ -11,10 +12,22 @@ pub const NEW: Action = Action::new("New robot", "Start from nothing.", |app| ap
     .icon(icons::FILE)
     .always();
 pub const OPEN: Action =
-    Action::new("Open…", "Open a project, or a glTF, POL or POF file.", |app| app.choose(Purpose::Open))
-        .keys("Ctrl+O")
-        .icon(icons::FOLDER)
-        .always();
+    Action::new("Open…", "Open a project, a glTF, POL or POF file, or a model in a HOG, HAM or HXM.", |app| {
+        app.choose(Purpose::Open)
+    })
+    .keys("Ctrl+O")
+    .icon(icons::FOLDER)
+    .always();
+pub const BROWSE: Action = Action::new("The game's robots…", "Open one of the game's robots or models.", |app| {
+    app.with_game(|app| app.dialog = Some(Dialog::Browser(Browser::of_game(&app.setup.game).into())));
+})
+.keys("Ctrl+Shift+O")
+.always();
+pub const GAME: Action =
+    Action::new("Game and mission…", "Choose the game's folder, a mission to lay over it, and the palette.", |app| {
+        app.show_game_dialog()
+    })
+    .always();
 pub const EXPORT: Action =
     Action::new("Export…", "Write the robot for the game. The extension picks the format.", |app| {
         app.choose(Purpose::Export)
@@ -29,6 +42,8 @@ pub const PALETTE: Action = Action::new("Search commands", "Find any command by 
 pub(super) const OPENING: Group = &[
     NEW,
     OPEN,
+    BROWSE,
+    GAME,
     Action::new("Start screen", "Close the robot, and show the samples and recent files.", |app| {
         app.request(Next::Start)
     }),

@@ -103,19 +103,10 @@ fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef) {
     }
 }
 
-/// A list to choose from, `width` wide. Returns the place of a new choice.
-fn choose(ui: &mut Ui, name: &str, shown: &str, width: f32, choices: impl Iterator<Item = String>) -> Option<usize> {
-    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().show_ui(ui, |ui| {
-        choices.enumerate().filter(|(_, choice)| ui.selectable_label(choice == shown, choice).clicked()).last()
-    });
-    list.response.accessible_name(name);
-    list.inner.flatten().map(|choice| choice.0)
-}
-
 fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> Option<SubmodelId> {
     let robot = &app.state().robot;
     let label = |id: SubmodelId| format!("{id}  {}", plain(&robot[id].name));
-    choose(ui, name, &label(now), ui.available_width(), robot.skeleton().ids().map(label)).map(SubmodelId::at)
+    widgets::choose(ui, name, &label(now), ui.available_width(), robot.skeleton().ids().map(label)).map(SubmodelId::at)
 }
 
 fn material(app: &mut App, ui: &mut Ui) {
@@ -125,7 +116,7 @@ fn material(app: &mut App, ui: &mut Ui) {
         let (count, look) = (materials.len(), app.editor.state().robot[id].look.clone());
         let shown = if is_mixed { "Several".into() } else { plain(&materials[id.index()].name) };
         let names = materials.iter().map(|material| plain(&material.name)).chain(["New colour".into()]);
-        match choose(ui, "Material", &shown, ui.available_width() - 48.0, names) {
+        match widgets::choose(ui, "Material", &shown, ui.available_width() - 48.0, names) {
             Some(place) if place < count => app.edit("Paint", |draft| ops::paint(draft, MaterialId::at(place))),
             Some(_) => app.edit("Paint", |draft| {
                 ops::paint_new_colour(draft, Rgb555::from_srgb(NEW_COLOURS[count % NEW_COLOURS.len()]))

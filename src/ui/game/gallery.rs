@@ -1,0 +1,117 @@
+//! Cards with pictures of the robots and models of a game or a file.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use eframe::egui::{self, Align2, FontId, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+
+use crate::files::{Archive, Pick};
+use crate::game::{Preview, RobotInfo};
+use crate::report::counted;
+use crate::ui::viewport::{Canvas, Graphics};
+use crate::ui::{icons, theme};
+
+const PICTURE: Vec2 = vec2(128.0, 100.0);
+const CARD: Vec2 = vec2(PICTURE.x, PICTURE.y + 40.0);
+const GAP: f32 = 8.0;
+/// More would make a frame late.
+const DRAWN_EACH_FRAME: usize = 3;
+/// Beyond this many, pictures that are out of sight are dropped.
+const KEPT: usize = 96;
+
+/// One robot or model to choose.
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub pick: Pick,
+    pub title: String,
+    pub remark: String,
+    /// Its tooltip.
+    pub details: String,
+}
+
+impl Card {
+    pub fn of_robot(info: &RobotInfo) -> Self {
+        let arms = if info.shoots { counted(info.guns, "gun") } else { "no shots".into() };
+        let remarks = [info.role.map(String::from), Some(arms), (info.joints > 0).then(|| "moves".into())];
+        let (radius, joints) = (info.radius.unwrap_or_default(), counted(info.joints, "joint slot"));
+        Self {
+            pick: Pick { robot: Some(info.robot), ..Pick::default() },
+            title: format!("Robot {}", info.robot),
+            remark: remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            details: format!("Model {}, radius {radius:.2}, {joints}", info.model),
+        }
+    }
+}
+
+/// Draws each picture when it first comes into sight.
+pub struct Gallery {
+    pub archive: Arc<Archive>,
+    /// None for a model that cannot be read.
+    pictures: HashMap<Pick, Option<Canvas>>,
+}
+
+impl Gallery {
+    pub fn new(archive: Archive) -> Self {
+        Self { archive: archive.into(), pictures: HashMap::new() }
+    }
+
+    /// Shows cards in a grid that scrolls and is `height` tall. Returns the one that was clicked.
+    pub fn show<'a>(
+        &mut self,
+        ui: &mut Ui,
+        graphics: &Graphics,
+        cards: &'a [Card],
+        selected: Option<&Pick>,
+        height: f32,
+    ) -> Option<&'a Card> {
+        let (columns, mut clicked) = (((ui.available_width() / (CARD.x + GAP)) as usize).max(1), None);
+        let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+            area.show_rows(ui, CARD.y, cards.len().div_ceil(columns), |ui, rows| {
+                let shown = &cards[(rows.start * columns).min(cards.len())..(rows.end * columns).min(cards.len())];
+                self.draw(ui, graphics, shown);
+                for row in shown.chunks(columns) {
+                    let is_clicked = |ui: &mut Ui, it: &Card| self.card(ui, it, selected == Some(&it.pick)).clicked();
+                    clicked = ui.horizontal(|ui| row.iter().filter(|it| is_clicked(ui, it)).last()).inner.or(clicked);
+                }
+            });
+        });
+        clicked
+    }
+
+    fn draw(&mut self, ui: &Ui, graphics: &Graphics, shown: &[Card]) {
+        if self.pictures.len() > KEPT {
+            self.pictures.retain(|pick, _| shown.iter().any(|card| card.pick == *pick));
+        }
+        let size = [PICTURE.x, PICTURE.y].map(|side| (side * ui.pixels_per_point()) as u32);
+        let missing: Vec<_> = shown.iter().filter(|card| !self.pictures.contains_key(&card.pick)).collect();
+        for card in missing.into_iter().take(DRAWN_EACH_FRAME) {
+            let opened = self.archive.open(&card.pick).ok();
+            let picture =
+                opened.map(|it| graphics.thumbnail(&it.robot, &it.game.show(&it.robot, Preview::Modelled), size));
+            self.pictures.insert(card.pick.clone(), picture);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn card(&self, ui: &mut Ui, card: &Card, is_selected: bool) -> Response {
+        let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &card.title));
+        let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + PICTURE.y);
+        let fill = if response.hovered() { theme::HOVER } else { theme::CARD };
+        ui.painter().rect_filled(rect, 6.0, if is_selected { theme::ACCENT } else { fill });
+        match self.pictures.get(&card.pick) {
+            Some(Some(canvas)) => {
+                egui::Image::new((canvas.id(), PICTURE)).corner_radius(5).paint_at(ui, picture.shrink(2.0))
+            }
+            Some(None) => icons::WARNING.paint(ui.painter(), picture.center(), 24.0, theme::WARNING),
+            None => {}
+        }
+        let (painter, weak) = (ui.painter_at(caption.shrink(2.0)), if is_selected { theme::TEXT } else { theme::WEAK });
+        for (text, y, size, colour) in [(&card.title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {
+            painter.text(caption.min + vec2(8.0, y), Align2::LEFT_TOP, text, FontId::proportional(size), colour);
+        }
+        response.on_hover_text(&card.details)
+    }
+}
