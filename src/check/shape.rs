@@ -7,7 +7,7 @@ use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Probe, Solid, polygon};
 use crate::mesh;
 use crate::model::{Chunk, ChunkId, PolygonId, Robot, Shape, SubmodelId, Topology, limits};
-use crate::report::{Kind, Problem, Remedy, counted};
+use crate::report::{Kind, Problem, Remedy, counted, listed};
 
 /// Above this many polygons, which is far past the engine's limits, chunks are not tested against each other.
 const MAX_POLYGONS_FOR_PENETRATION: usize = 8000;
@@ -86,10 +86,7 @@ fn degenerate(subject: &Subject) -> Option<Problem> {
 
 fn normals(subject: &Subject) -> Option<Problem> {
     let inconsistent = subject.topology.edges.iter().any(|edge| edge.is_inconsistent());
-    if !inconsistent && !subject.topology.is_sealed() {
-        return None;
-    }
-    if !inconsistent && subject.chunk.volume() >= 0.0 {
+    if !inconsistent && (!subject.topology.is_sealed() || subject.chunk.volume() >= 0.0) {
         return None;
     }
     let flipped = mesh::orient_outward(&mut subject.chunk.clone());
@@ -155,7 +152,7 @@ fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
     };
     let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {
         let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();
-        let names = crate::report::listed(others.iter().map(|&other| &subjects[other].label));
+        let names = listed(others.iter().map(|&other| &subjects[other].label));
         let message = format!("Passing into {names}: {}.", subject.label);
         (!others.is_empty()).then(|| subject.problem(kinds::PENETRATION, message, Vec::new()))
     });

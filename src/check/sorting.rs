@@ -9,7 +9,7 @@ use super::measure::{Fault, measure};
 use super::proof::proves;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
-use crate::model::{ChunkId, DrawnPolygon, PolygonId, Pose, Program, Robot};
+use crate::model::{ChunkId, DrawnPolygon, Polygon, PolygonId, Pose, Program, Robot};
 use crate::report::{Cancelled, FaultView, Problem, Progress, Severity};
 
 const EYES: u64 = 200;
@@ -108,7 +108,7 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
 fn source_of(drawn: &DrawnPolygon, robot: &Robot) -> Option<(ChunkId, PolygonId)> {
     let (centre, slack) = (polygon::centre(&drawn.corners), robot.tolerance().visible);
     robot[drawn.submodel].numbered_chunks().find_map(|(id, chunk)| {
-        let holds_it = |face: &crate::model::Polygon| {
+        let holds_it = |face: &Polygon| {
             let outline = chunk.outline(face);
             polygon::triangulate(&outline).iter().map(|triangle| triangle.map(|at| outline[at])).any(|triangle| {
                 let near = polygon::plane(&triangle).is_some_and(|plane| plane.distance(centre).abs() <= slack);

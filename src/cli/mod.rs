@@ -3,6 +3,8 @@
 mod args;
 mod build;
 mod check;
+#[cfg(windows)]
+mod console;
 mod convert;
 mod info;
 mod list;
@@ -100,6 +102,8 @@ pub fn run() -> ExitCode {
 
 fn window(file: Option<PathBuf>, game: Option<PathBuf>) -> anyhow::Result<Verdict> {
     let game = game.as_deref().map(Game::open).transpose()?.unwrap_or_default().into();
+    #[cfg(windows)]
+    console::close_if_ours();
     ui::run(Setup { file, game, ..Setup::for_user() })?;
     Ok(Verdict::Success)
 }

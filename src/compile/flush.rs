@@ -1,6 +1,6 @@
 //! Gives faces that overlap in one plane a winner, which is the same from every eye.
 
-use super::face::Face;
+use super::face::{Face, area_of};
 use super::lump::Lump;
 use super::merge;
 use crate::geometry::polygon;
@@ -24,9 +24,7 @@ pub fn raise_decals(parts: &mut [Vec<Lump>], tolerance: &Tolerance) -> usize {
                 .any(|other| face.facet.overlaps_flush(&other.facet, tolerance.proof()))
         };
         // A little under half, since a sheet with back faces lies on something with half of its area.
-        if lump.is_solid()
-            || super::face::area_of(lump.faces.iter().filter(|face| lies_on_another(face))) <= 0.4 * lump.area()
-        {
+        if lump.is_solid() || area_of(lump.faces.iter().filter(|face| lies_on_another(face))) <= 0.4 * lump.area() {
             continue;
         }
         decals += 1;

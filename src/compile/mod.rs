@@ -18,18 +18,20 @@ mod merge;
 mod motion;
 mod order;
 mod planes;
+mod record;
+mod surface;
 mod trim;
 mod write;
 
 use glam::DVec3;
 
-use self::face::{Face, area_of};
 pub use self::fit::{Fitted, fit};
 use self::motion::Motion;
 pub use self::planes::{JointPlane, joint_planes};
+pub(crate) use self::record::with_attachments;
 use crate::format::model_data::{self, DataFacts};
-use crate::model::{FixVec, Polymodel, Program, Robot, StoredGun, StoredModel, SubmodelId, limits};
-use crate::report::{Cancelled, Problem, Progress, counted};
+use crate::model::{Program, Robot, StoredModel, limits};
+use crate::report::{Cancelled, Problem, Progress};
 
 /// Trimming can remove points, so a model is refused unseen only if it is this far over.
 const HOPELESS_POINTS: usize = 2 * limits::POINTS;
@@ -80,7 +82,7 @@ pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compile
     refuse_the_hopeless(robot)?;
     let motion = Motion::of(robot);
     let mut problems = Vec::new();
-    let faces = surface(robot, &motion, trim, progress, &mut problems)?;
+    let faces = surface::surface(robot, &motion, trim, progress, &mut problems)?;
     if faces.iter().all(Vec::is_empty) {
         return Err(CompileError::Empty);
     }
@@ -89,7 +91,7 @@ pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compile
         let tree = order::order(robot, &faces, &motion, bytes_per_percent, progress, &mut problems)?;
         let mut model = with_attachments(write::polymodel(&tree, &motion.skeleton, robot.tolerance())?, robot);
         let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
-        record_joint_planes(&mut model.polymodel, &program, robot);
+        record::record_joint_planes(&mut model.polymodel, &program, robot);
         Ok(Compiled { model, program, facts, problems })
     };
     let mut compiled = attempt(BYTES_PER_PERCENT[0])?;
@@ -118,103 +120,5 @@ fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
         Err(CompileError::TooLarge)
     } else {
         Ok(())
-    }
-}
-
-/// The faces of each submodel that are to be drawn.
-fn surface(
-    robot: &Robot,
-    motion: &Motion,
-    trim: bool,
-    progress: &Progress,
-    problems: &mut Vec<Problem>,
-) -> Result<Vec<Vec<Face>>, Cancelled> {
-    let tolerance = robot.tolerance();
-    let mut parts = lump::lumps(robot, &tolerance);
-    let mut overlaps = flush::raise_decals(&mut parts, &tolerance);
-    let untrimmed: Vec<Vec<Face>> =
-        parts.iter().map(|lumps| lumps.iter().flat_map(|lump| lump.faces.clone()).collect()).collect();
-    let mut faces = untrimmed.clone();
-    if trim {
-        // A pinned plane usually lies in the parent's surface, so the child must end there.
-        let trimmed = trim::trim(parts, |id| robot[id].pinned_plane.is_some(), motion, &tolerance, progress)?;
-        for (id, part) in motion.skeleton.ids().zip(trimmed) {
-            problems.extend(trimming_note(robot, id, &part, area_of(&untrimmed[id.index()])));
-            faces[id.index()] = part.faces;
-        }
-    }
-    for part in &mut faces {
-        progress.check()?;
-        let (settled, count) = flush::cut_out_losers(std::mem::take(part), &tolerance);
-        overlaps += count;
-        *part = if robot.original.is_some() { merge::old_cuts(settled, &tolerance) } else { settled };
-    }
-    if overlaps > 0 {
-        let message = format!("Faces overlap in one plane in {}; each has a fixed winner.", counted(overlaps, "place"));
-        problems.push(kinds::FLUSH_FACES.problem(message));
-    }
-    Ok(faces)
-}
-
-fn trimming_note(robot: &Robot, id: SubmodelId, part: &trim::Trimmed, whole_area: f64) -> Option<Problem> {
-    let percent = |area: f64| 100.0 * area / whole_area;
-    let mut findings = Vec::new();
-    if !part.others.is_empty() {
-        let others: Vec<String> = part.others.iter().map(|&other| robot.label(other)).collect();
-        findings.push(format!(
-            "{:.1}% lies inside {}, and was trimmed and capped",
-            percent(part.inside_others),
-            others.join(", ")
-        ));
-    }
-    if percent(part.inside_itself) >= 0.05 {
-        findings.push(format!("{:.1}% lies inside its own chunks, and was removed", percent(part.inside_itself)));
-    }
-    let message = format!("Of the surface of {}, {}.", robot.label(id), findings.join("; "));
-    (!findings.is_empty()).then(|| kinds::TRIMMED.problem(message).in_submodel(id))
-}
-
-/// A polymodel of the robot's geometry, with the robot's texture run, guns, poses and links.
-pub(crate) fn with_attachments(mut polymodel: Polymodel, robot: &Robot) -> StoredModel {
-    let (skeleton, list) = (robot.skeleton(), robot.texture_list());
-    let pivots = write::stored_pivots(&skeleton);
-    polymodel.first_texture = robot.first_texture;
-    polymodel.texture_count = polymodel.texture_count.max(list.count().min(u16::MAX.into()) as u16);
-    let name = |entry: u16| {
-        let wants_entry =
-            |material: &&crate::model::Material| material.texture().is_some_and(|texture| texture.entry == Some(entry));
-        let material =
-            list.material(entry).map(|id| &robot[id]).or_else(|| robot.materials.iter().find(wants_entry))?;
-        Some(material.texture()?.bitmap.clone().unwrap_or_else(|| material.name.clone()))
-    };
-    let gun = |gun: &crate::model::Gun| StoredGun {
-        submodel: gun.submodel,
-        position: FixVec::nearest(gun.position - pivots[gun.submodel.index()]),
-        direction: FixVec::nearest(gun.direction),
-    };
-    StoredModel {
-        links: robot.links,
-        guns: robot.guns.iter().map(gun).collect(),
-        poses: Some(skeleton.joints.iter().map(|joint| joint.poses).collect()),
-        texture_names: (0..polymodel.texture_count).map(|entry| name(entry).unwrap_or_default()).collect(),
-        polymodel,
-    }
-}
-
-/// The materialise effect orders parts by the planes in the record, so a child with no joint plane gets a rough one.
-fn record_joint_planes(polymodel: &mut Polymodel, program: &Program, robot: &Robot) {
-    let (skeleton, planes) = (&program.skeleton, joint_planes(program, robot));
-    let centre = |id: SubmodelId| robot[id].points().collect::<crate::geometry::Bounds>().centre();
-    for (id, submodel) in skeleton.ids().zip(&mut polymodel.submodels) {
-        let Some(parent) = skeleton[id].parent else { continue };
-        let rough = || {
-            crate::geometry::Plane::new(
-                (centre(parent) - centre(id)).normalize_or(DVec3::Z),
-                centre(parent).midpoint(centre(id)),
-            )
-        };
-        let plane = planes.iter().find(|joint| joint.child == id).map_or_else(rough, |joint| joint.plane);
-        submodel.plane_normal = FixVec::nearest(plane.normal);
-        submodel.plane_point = FixVec::nearest(plane.project(skeleton[id].pivot) - skeleton[parent].pivot);
     }
 }

@@ -62,7 +62,9 @@ impl Bitmap {
             let what = format!("the bitmap \"{}\"", bitmap.name());
             let mut reader = pixels.at(pixels.position().saturating_add(offset as usize));
             let (width, height) = bitmap.size();
-            let length = if header.flags & ENCODED == 0 { width * height } else { reader.clone().read(&what)? };
+            // An encoded bitmap starts with its size, which counts those four bytes.
+            let length =
+                if header.flags & ENCODED == 0 { width * height } else { reader.clone().read::<u32>(&what)?.max(4) };
             room =
                 room.checked_sub(length as usize).ok_or_else(|| reader.fault(format!("{what} has an absurd size")))?;
             bitmap.data = reader.take(length as usize, &what)?.to_vec();

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use matcen::report::Kind;
 use matcen::{check, compile, files, game, import};
 
+use crate::toy_game;
+
 fn page(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
@@ -40,4 +42,63 @@ fn the_table_of_problems_is_current() {
     } else {
         assert!(current == wanted, "docs/problems.md is out of date: run this test with UPDATE_DOCS=1");
     }
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = page("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([page("README.md")]).collect()
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for path in pages() {
+        for rest in std::fs::read_to_string(&path).unwrap().split("](").skip(1) {
+            let target = rest.split([')', '#']).next().unwrap();
+            assert!(target.contains("://") || path.with_file_name(target).exists(), "{}: {target}", path.display());
+        }
+    }
+}
+
+/// The arguments of each command that a page shows as a block, with the toy game and its robot for the real ones.
+fn commands(text: &str) -> Vec<String> {
+    let lines = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("    matcen ").or(line.strip_prefix("    cargo run --release -- ")));
+    let for_toy_game = |line: &str| {
+        let words: Vec<&str> = line.split(" > ").next().unwrap().split(' ').collect();
+        let word = |at: usize| match (words[at.saturating_sub(1)], words[at]) {
+            ("--robot", _) => "1",
+            (_, "DIR") => "d2",
+            (_, "DIR/groupa.pig") => "d2/GroupA.PIG",
+            (_, "Hull=rbot056") => "Hull=rbot012",
+            (_, "descent2.ham" | "DIR/descent2.ham") => "d2/DESCENT2.HAM",
+            // Everything short of starting the game.
+            (_, "play") => "play --out played",
+            (_, word) => word,
+        };
+        (0..words.len()).map(word).collect::<Vec<_>>().join(" ")
+    };
+    lines.map(for_toy_game).collect()
+}
+
+#[test]
+fn the_commands_that_the_manual_shows_work() {
+    let mut count = 0;
+    for path in pages() {
+        let desk = toy_game::desk();
+        for sample in page("sample_models").read_dir().unwrap().map(|entry| entry.unwrap()) {
+            desk.write(
+                &format!("sample_models/{}", sample.file_name().display()),
+                std::fs::read(sample.path()).unwrap(),
+            );
+        }
+        let recipe = String::from_utf8(desk.read("mission.toml")).unwrap();
+        desk.write("sample_models/mission.toml", recipe.replace("slot = 38", "slot = 1"));
+        desk.write("robot.glb", desk.read("drone.glb"));
+        for command in commands(&std::fs::read_to_string(&path).unwrap()) {
+            desk.expect(0, &command);
+            count += 1;
+        }
+    }
+    assert!(count >= 10, "only {count} commands were found");
 }

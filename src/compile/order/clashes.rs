@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use crate::compile::face::{Face, Node, faces_in};
 use crate::compile::motion::Motion;
-use crate::geometry::Facet;
 use crate::geometry::sight::Sight;
+use crate::geometry::{Bounds, Facet};
 use crate::model::SubmodelId;
 
 const EYES: usize = 1500;
@@ -76,7 +76,7 @@ impl Scene<'_> {
         for (rival, block) in (0..).map(Rival::Block).zip(self.blocks) {
             facets.extend(self.posed(block, stance).map(|facet| (rival, facet)));
         }
-        let bounds: crate::geometry::Bounds = facets.iter().flat_map(|facet| facet.1.corners.iter().copied()).collect();
+        let bounds: Bounds = facets.iter().flat_map(|facet| facet.1.corners.iter().copied()).collect();
         let mut random = fastrand::Rng::with_seed(stance as u64);
         let (mut clashes, mut covered) = (Vec::new(), 0);
         let mut hits: Vec<Vec<(f64, Rival)>> = vec![Vec::new(); RAYS_PER_EYE];

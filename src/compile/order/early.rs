@@ -11,7 +11,7 @@ use super::cost::cut_bytes;
 use crate::compile::face::{Face, Style};
 use crate::compile::motion::Motion;
 use crate::geometry::tolerance::Tolerance;
-use crate::geometry::{Bounds, Plane, Solid, polygon};
+use crate::geometry::{Plane, Probe, Solid, polygon};
 use crate::model::SubmodelId;
 
 /// Each triangle of a face is sampled at this many points squared.
@@ -60,13 +60,19 @@ pub fn mark(parts: &[Vec<Face>], motion: &Motion, worth_per_area: f64, tolerance
 }
 
 fn spots(face: &Face, hosts: &[Host], worth_per_area: f64, tolerance: &Tolerance) -> Vec<Spot> {
-    let reaches = |host: &&Host| {
-        let moved =
-            |place: &DAffine3| face.points().iter().map(|&point| place.transform_point3(point)).collect::<Bounds>();
-        host.places.iter().any(|place| moved(place).meets(host.solid.bounds(), 0.0))
-    };
-    let hosts: Vec<&Host> = hosts.iter().filter(reaches).collect();
     let Some(stances) = hosts.first().map(|host| host.places.len()) else { return Vec::new() };
+    let patches_in = |host: &Host, stance: usize| {
+        let (place, back) = (host.places[stance], host.places[stance].inverse());
+        let moved = face.points().iter().map(|&point| place.transform_point3(point)).collect();
+        let inside = host.solid.partition(moved, &face.plane().moved(&place), Probe::InFront, tolerance.flat).inside;
+        inside.into_iter().map(move |patch| patch.into_iter().map(|point| back.transform_point3(point)).collect())
+    };
+    // By stance, the patches of the face that are buried.
+    let patches: Vec<Vec<Vec<DVec3>>> =
+        (0..stances).map(|stance| hosts.iter().flat_map(|host| patches_in(host, stance)).collect()).collect();
+    if patches.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
     let mut spots = Vec::new();
     for pair in face.points()[1..].windows(2) {
         let (corner, across) = (face.points()[0], SAMPLES_ACROSS as f64);
@@ -77,11 +83,8 @@ fn spots(face: &Face, hosts: &[Host], worth_per_area: f64, tolerance: &Tolerance
                 (((index / SAMPLES_ACROSS) as f64 + 0.33) / across, ((index % SAMPLES_ACROSS) as f64 + 0.33) / across);
             let (s, t) = if s + t > 1.0 { (1.0 - s, 1.0 - t) } else { (s, t) };
             let point = corner + (pair[0] - corner) * s + (pair[1] - corner) * t;
-            let outside = point + face.plane().normal * tolerance.proof();
-            let is_buried = |&stance: &usize| {
-                hosts.iter().any(|host| host.solid.contains(host.places[stance].transform_point3(outside)))
-            };
-            let buried = (0..stances).filter(is_buried).count() as f64 / stances as f64;
+            let covers = |patch: &Vec<DVec3>| polygon::contains(patch, face.plane().normal, point);
+            let buried = patches.iter().filter(|patches| patches.iter().any(covers)).count() as f64 / stances as f64;
             spots.push(Spot { point, gain: weight * (buried - BREAK_EVEN) });
         }
     }

@@ -40,12 +40,25 @@ fn lanes(faces: &[Face]) -> Vec<Lane> {
     faces.iter().map(|face| face.style.lane()).collect()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Care {
+#[derive(Clone, Copy)]
+enum Care<'r> {
     /// This order may be kept, and counts towards progress.
     Full,
-    /// A quick order, made to see what a plane above it leads to.
-    Rehearsal,
+    /// A quick order, made to see what a plane above it leads to. It counts its own cuts.
+    Rehearsal(&'r AtomicUsize),
+}
+
+impl Care<'_> {
+    fn is_full(self) -> bool {
+        matches!(self, Self::Full)
+    }
+}
+
+/// Adds to a count of cuts, and gives the new one unless it is hopeless.
+fn count_cuts(count: &AtomicUsize, more: usize) -> Result<usize, CompileError> {
+    Some(count.fetch_add(more, Ordering::Relaxed) + more)
+        .filter(|&cuts| cuts <= HOPELESS_CUTS)
+        .ok_or(CompileError::TooTangled)
 }
 
 pub struct Sorter<'a> {
@@ -63,10 +76,9 @@ impl<'a> Sorter<'a> {
 
     /// Counts cuts and placed faces, and says whether to go on.
     pub fn account(&self, cuts: usize, placed: usize) -> Result<(), CompileError> {
-        let cuts = self.cuts.fetch_add(cuts, Ordering::Relaxed) + cuts;
+        let cuts = count_cuts(&self.cuts, cuts)?;
         let placed = self.placed_faces.fetch_add(placed, Ordering::Relaxed) + placed;
-        self.progress.report("Sorting", placed as f32 / (self.expected_faces + cuts).max(1) as f32)?;
-        if cuts > HOPELESS_CUTS { Err(CompileError::TooTangled) } else { Ok(()) }
+        Ok(self.progress.report("Sorting", placed as f32 / (self.expected_faces + cuts).max(1) as f32)?)
     }
 
     pub fn order(&self, faces: Vec<Face>) -> Ordered {
@@ -96,12 +108,12 @@ impl<'a> Sorter<'a> {
             return self.by_knots(faces, &graph, care);
         }
         let mut planes = candidates::between_submodels(faces, self.thickness);
-        if care == Care::Full {
+        if care.is_full() {
             planes.extend(candidates::promising_planes(faces, &graph, TRIALS, self.thickness));
         }
         let divisions =
             self.ranked(faces, &graph, planes, |division| cost::for_submodels(faces, &graph, division, tangled));
-        if care == Care::Rehearsal {
+        if !care.is_full() {
             return divisions.first().map_or_else(|| self.by_knots(faces, &graph, care), |best| self.sort(best, care));
         }
         let options: Vec<Option<&Division>> =
@@ -114,7 +126,7 @@ impl<'a> Sorter<'a> {
 
     fn by_knots(&self, faces: &[Face], graph: &Graph, care: Care) -> Ordered {
         let knots = runs::in_few_runs(&lanes(faces), graph);
-        if care == Care::Full {
+        if care.is_full() {
             self.account(0, knots.iter().filter(|knot| knot.len() == 1).count())?;
         }
         each(&knots, faces, |knot| match knot {
@@ -126,13 +138,13 @@ impl<'a> Sorter<'a> {
     fn untie(&self, faces: &[Face], care: Care) -> Ordered {
         self.progress.check()?;
         let graph = graph_of(faces, self.thickness);
-        let trials = if care == Care::Full { TRIALS } else { REHEARSAL_TRIALS };
+        let trials = if care.is_full() { TRIALS } else { REHEARSAL_TRIALS };
         let planes = candidates::promising_planes(faces, &graph, trials, self.thickness);
         let divisions = self.ranked(faces, &graph, planes, |division| cost::for_knot(faces, &graph, division));
         match &divisions[..] {
             // Cutting everything along one face's own plane always frees that face.
             [] => self.sort(&Division::new(faces, &graph, *faces[0].plane(), self.thickness, |_, _| Wish::Cut), care),
-            [best, ..] if care == Care::Rehearsal || faces.len() > LARGEST_REHEARSED_KNOT => self.sort(best, care),
+            [best, ..] if !care.is_full() || faces.len() > LARGEST_REHEARSED_KNOT => self.sort(best, care),
             all => rehearsed(&all[..all.len().min(KNOT_REHEARSALS)], |division, care| self.sort(division, care)),
         }
     }
@@ -156,8 +168,9 @@ impl<'a> Sorter<'a> {
     }
 
     fn sort(&self, division: &Division, care: Care) -> Ordered {
-        if care == Care::Full {
-            self.account(division.cuts().count(), 0)?;
+        match care {
+            Care::Full => self.account(division.cuts().count(), 0)?,
+            Care::Rehearsal(cuts) => drop(count_cuts(cuts, division.cuts().count())?),
         }
         let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));
         let hides = |tops: &[Face], unders: &[Face]| {
@@ -186,14 +199,14 @@ fn rehearsed<T: Sync>(options: &[T], carry_out: impl Fn(&T, Care) -> Ordered + S
     if let [only] = options {
         return carry_out(only, Care::Full);
     }
-    let rehearsals = options.par_iter().map(|option| {
-        let nodes = carry_out(option, Care::Rehearsal)?;
-        Ok((cost::tree_bytes(&nodes), nodes, option))
-    });
+    let rehearsals =
+        options.par_iter().filter_map(|option| match carry_out(option, Care::Rehearsal(&AtomicUsize::new(0))) {
+            Err(CompileError::TooTangled) => None,
+            nodes => Some(nodes.map(|nodes| (cost::tree_bytes(&nodes), nodes, option))),
+        });
     let rehearsals = rehearsals.collect::<Result<Vec<_>, CompileError>>()?;
-    let Some((bytes, rehearsal, best)) = rehearsals.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Ok(Vec::new());
-    };
+    let (bytes, rehearsal, best) =
+        rehearsals.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(CompileError::TooTangled)?;
     let careful = carry_out(best, Care::Full)?;
     Ok(if cost::tree_bytes(&careful) <= bytes { careful } else { rehearsal })
 }

@@ -12,6 +12,7 @@ use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, Facet, Plane, Solid, polygon};
 
 const MAX_CUTS: usize = 3;
+const MAX_DIRECTIONS: usize = 100;
 /// A cut must take this share of the lump's surface, over and above the area of its cap.
 const LEAST_GAIN: f64 = 0.01;
 
@@ -27,7 +28,8 @@ pub fn trim(lump: &mut Lump, cutter: &Solid, places: &[DAffine3], tolerance: &To
         normal,
         offset: Plane { normal, offset: 0.0 }.span(&intrusions).0 - tolerance.visible,
     };
-    let planes: Vec<Plane> = normals.iter().map(clear_of_cutter).filter(|plane| plane.offset.is_finite()).collect();
+    let some_normals = normals.iter().rev().step_by(normals.len().div_ceil(MAX_DIRECTIONS).max(1));
+    let planes: Vec<Plane> = some_normals.map(clear_of_cutter).filter(|plane| plane.offset.is_finite()).collect();
     let mut removed = 0.0;
     for _ in 0..MAX_CUTS {
         let ends = planes.iter().map(|plane| (plane, behind(&lump.faces, plane, tolerance)));

@@ -1,7 +1,7 @@
 //! Models near and past the engine's limits.
 
 use matcen::compile::fit;
-use matcen::model::{Robot, Topology, limits};
+use matcen::model::{Chunk, Robot, Topology, limits};
 use matcen::report::{Cancelled, Progress, Remedy};
 
 use super::shapes::*;
@@ -35,6 +35,18 @@ fn a_refusal_names_the_parts_and_offers_to_fit() {
     for words in ["4616 points, 3616 more", "\"Ring\" has 4608", "\"Pod\" has 8", "--fit"] {
         assert!(problem.message.contains(words), "{}", problem.message);
     }
+}
+
+#[test]
+fn a_hopeless_tangle_is_given_up() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut shard = |_| Chunk::from_faces([(); 3].map(|()| random_point(3.0, &mut random)).to_vec(), &[[0, 1, 2]], RED);
+    let shards = [
+        part("A", None, [0.0; 3], (0..150).map(&mut shard).collect()),
+        part("B", Some(0), [0.0; 3], (0..150).map(&mut shard).collect()),
+    ];
+    let assessment = assess(&robot(shards.to_vec()));
+    assert!(assessment.built.is_none() && assessment.problems[0].message.contains("far past the limit"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Damaged files: every parser on seeded mutations of good ones, and model data built to do harm.
 
+#[cfg(unix)]
+mod interrupted;
 mod model_data;
 mod targets;
 
