@@ -77,6 +77,15 @@ pub struct ExportOptions {
 }
 
 impl ExportOptions {
+    /// Gives a robot the run of the texture list that a POL of it gets.
+    pub fn choose_run(&self, robot: &mut Robot) {
+        if !self.keep_run && !robot.pinned_run {
+            let is_numbered = robot.used_materials().filter_map(|(_, m)| m.texture()).all(|t| t.entry.is_some());
+            let keeps_data = is_numbered && !self.check.recompile && import::is_unedited(robot);
+            self.game.choose_run(robot, if keeps_data { RunFreedom::Slide } else { RunFreedom::Any });
+        }
+    }
+
     pub(super) fn target(&self, robot: usize) -> Target {
         Target { robot, lenders: self.lenders.clone(), dither: self.dither, from_stock: false }
     }
@@ -154,12 +163,7 @@ fn single(
     let game = &options.game;
     Ok(match format {
         Format::Pol => {
-            if !options.keep_run {
-                let is_numbered =
-                    out.robot.used_materials().filter_map(|(_, m)| m.texture()).all(|t| t.entry.is_some());
-                let keeps_data = is_numbered && !options.check.recompile && import::is_unedited(&out.robot);
-                game.choose_run(&mut out.robot, if keeps_data { RunFreedom::Slide } else { RunFreedom::Any });
-            }
+            options.choose_run(&mut out.robot);
             out.problems.extend(game.run_differences(&out.robot));
             pol::write(&out.compile(options, progress)?)
         }

@@ -13,6 +13,7 @@ pub mod hxm;
 pub mod level;
 pub mod model_data;
 pub mod palette;
+pub mod picture;
 pub mod pig;
 pub mod pof;
 pub mod pog;

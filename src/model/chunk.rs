@@ -56,6 +56,12 @@ impl Polygon {
         polygon::edges(&self.corners).map(|(from, to)| (from.point, to.point))
     }
 
+    /// The one spot of its texture that it shows, if all its corners lie there.
+    pub fn spot(&self) -> Option<DVec2> {
+        let first = self.corners.first()?.uv;
+        self.corners.iter().all(|corner| corner.uv == first).then_some(first)
+    }
+
     /// Turns it to face the other way.
     pub fn flip(&mut self) {
         self.corners.reverse();

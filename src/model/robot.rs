@@ -20,6 +20,8 @@ pub struct Robot {
     pub guns: Vec<Gun>,
     /// Where its run starts in the game's Polymodel Texture List.
     pub first_texture: u16,
+    /// Whether that run was chosen by hand, so that a POL keeps it.
+    pub pinned_run: bool,
     /// Its ties to other models of the game.
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.

@@ -16,6 +16,7 @@ use super::sidebar::{self, Tab};
 use super::start::{self, Start};
 use super::status::{self, Notice};
 use super::survey::Survey;
+use super::texturing::{self, Texturing};
 use super::viewport::{self, Graphics, Views};
 use super::{bars, input, theme};
 use crate::check;
@@ -74,6 +75,7 @@ pub struct App {
     pub(super) mode: Mode,
     pub(super) gizmo: Option<Motion>,
     pub(super) outliner: Outliner,
+    pub(super) texturing: Texturing,
     pub(super) tab: Tab,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
@@ -107,6 +109,7 @@ impl App {
             mode: Mode::default(),
             gizmo: Some(Motion::Move),
             outliner: Outliner::default(),
+            texturing: Texturing::default(),
             tab: Tab::Inspector,
             dialog: None,
             notice: None,
@@ -149,7 +152,10 @@ impl App {
 
     /// Whether a file, an edit or the compiler is being worked on in the background.
     pub fn is_busy(&self) -> bool {
-        self.is_blocked() || self.assessor.is_busy() || self.start.as_ref().is_some_and(Start::is_loading)
+        self.is_blocked()
+            || self.assessor.is_busy()
+            || self.texturing.is_busy()
+            || self.start.as_ref().is_some_and(Start::is_loading)
     }
 
     /// The view that the pointer was last in, and where it lies in the window.
@@ -201,6 +207,7 @@ impl App {
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
         }
         self.survey.update(&self.editor.document);
+        self.follow_texturing();
     }
 
     fn save_settings(&mut self) {
@@ -226,6 +233,7 @@ impl App {
         sidebar.show(ui, |ui| sidebar::show(self, ui));
         Panel::top("header").frame(panel(6, 4)).show(ui, |ui| bars::header(self, ui));
         Panel::left("shelf").frame(panel(5, 5)).exact_size(76.0).resizable(false).show(ui, |ui| bars::shelf(self, ui));
+        texturing::panels(self, ui);
         CentralPanel::no_frame().frame(theme::frame(theme::RULE, 0, 0)).show(ui, |ui| viewport::show(self, ui));
     }
 }

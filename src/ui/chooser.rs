@@ -9,6 +9,7 @@ use super::app::App;
 use super::dialogs::{self, Dialog};
 use super::{filing, icons, theme, widgets};
 use crate::format::project;
+use crate::model::MaterialId;
 
 /// A dialog that closes sooner than this was never seen: on Linux, having none looks like Cancel.
 const TOO_QUICK: Duration = Duration::from_millis(600);
@@ -22,6 +23,8 @@ pub enum Purpose {
     /// The game's folder.
     Game,
     Mission,
+    /// For a material, or for a new one.
+    Image(Option<MaterialId>),
 }
 
 impl Purpose {
@@ -30,6 +33,7 @@ impl Purpose {
             Self::Open => "Open",
             Self::Save => "Save",
             Self::Export => "Export",
+            Self::Image(_) => "Use this image",
             Self::Game => "Use this folder",
             Self::Mission => "Use this mission",
         }
@@ -37,18 +41,23 @@ impl Purpose {
 
     /// What a file or folder that is dropped on the window is for.
     pub fn of_dropped(path: &Path) -> Self {
-        if path.is_dir() { Self::Game } else { Self::Open }
+        if path.is_dir() {
+            Self::Game
+        } else {
+            Some(Self::Image(None)).filter(|it| it.takes(path)).unwrap_or(Self::Open)
+        }
     }
 
     /// Whether the path must exist already.
     fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Game | Self::Mission)
+        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Image(_))
     }
 
     /// The first is added to a name that has none.
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof", "hog", "hxm", "ham", "vham", "pig"],
+            Self::Image(_) => &["png", "jpg", "jpeg"],
             Self::Game => &["ham", "hog", "pig"],
             Self::Mission => &["hog", "hxm", "ham", "vham", "pog"],
             Self::Save => &[project::EXTENSION],

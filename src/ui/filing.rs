@@ -130,6 +130,7 @@ impl App {
     fn take_up(&mut self, robot: Robot, name: String, path: Option<PathBuf>) {
         self.views.reset(robot.bounds());
         self.game = self.setup.game.clone();
+        self.texturing.reset();
         (self.editor, self.assessor) = (Editor::new(robot), Assessor::default());
         (self.start, self.recipe, self.outliner) = Default::default();
         (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
@@ -163,6 +164,7 @@ impl App {
             Purpose::Open => self.request(Next::Open(path)),
             Purpose::Game => self.open_game(path),
             Purpose::Mission => self.open_mission(path, None),
+            Purpose::Image(material) => self.load_image(path, material),
             Purpose::Save => self.write(path, true),
             Purpose::Export => self.write(path, false),
         }
@@ -180,10 +182,19 @@ impl App {
         }
     }
 
+    pub(super) fn export_options(&self) -> ExportOptions {
+        ExportOptions {
+            check: self.checks,
+            game: self.game.clone(),
+            dither: self.settings.dither,
+            ..Default::default()
+        }
+    }
+
     /// Writes the robot in the format that `path` names. With `is_save`, that becomes its own file.
     pub(super) fn write(&mut self, path: PathBuf, is_save: bool) {
         let (robot, revision) = (self.state().robot.clone(), self.editor.document.committed_revision());
-        let options = ExportOptions { check: self.checks, game: self.game.clone(), ..ExportOptions::default() };
+        let options = self.export_options();
         self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {
             let written = files::export(&robot, &path, &options, progress);
             move |app: &mut App| app.finish_writing(written, path, is_save.then_some(revision))

@@ -44,6 +44,9 @@ pub const ATTACH: Icon = Icon("L 1 14.5 15 14.5|T 4.5 8 11.5 8 11.5 12.5 4.5 12.
 pub const FLIP: Icon = Icon("L 1 8 15 8|L 5 8 5 3|F 5 0 8 4 2 4|L 11 8 11 13|F 11 16 8 12 14 12");
 pub const MIRROR: Icon = Icon("L 8 0.5 8 15.5|F 5.8 3 5.8 13 0.5 13|O 10.5 3.5 15 12.5 10.5 12.5");
 pub const DUPLICATE: Icon = Icon("T 5.5 5.5 14.5 5.5 14.5 14.5 5.5 14.5|L 3.5 10.5 1.5 10.5 1.5 1.5 10.5 1.5 10.5 3.5");
+pub const MIRROR_DOWN: Icon = Icon("L 0.5 8 15.5 8|F 3 5.8 13 0.5 13 5.8|O 3.5 10.5 12.5 15 12.5 10.5");
+pub const BRUSH: Icon = Icon("T 13.5 1 15 2.5 9 10 6 7|F 5 8.5 7.5 11 6 14 1 15 2.5 10.5");
+pub const DROPPER: Icon = Icon("O 8.5 5 11 7.5 5 13.5 1.8 14.2 2.5 11|L 7 3.5 12.5 9|F 9 4 12.5 0.5 15.5 3.5 12 7");
 pub const GRID: Icon = Icon("L 5 1 5 15|L 11 1 11 15|L 1 5 15 5|L 1 11 15 11");
 pub const MAGNET: Icon = Icon(
     "L 3.5 2 3.5 9.5 5 12.5 8 13.8 11 12.5 12.5 9.5 12.5 2|F 1.5 1 5.5 1 5.5 5 1.5 5|F 10.5 1 14.5 1 14.5 5 10.5 5",

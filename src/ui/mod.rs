@@ -21,6 +21,7 @@ mod sidebar;
 mod start;
 mod status;
 mod survey;
+mod texturing;
 mod theme;
 mod viewport;
 mod widgets;

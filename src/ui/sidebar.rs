@@ -9,6 +9,7 @@ use crate::model::limits;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Inspector,
+    Materials,
     Problems,
     History,
 }
@@ -18,6 +19,7 @@ type Page = fn(&mut App, &mut Ui);
 
 const TABS: &[(Tab, &str, Page)] = &[
     (Tab::Inspector, "Inspector", inspector::show),
+    (Tab::Materials, "Materials", super::texturing::materials::show),
     (Tab::Problems, "Problems", problems::show),
     (Tab::History, "History", history),
 ];

@@ -24,6 +24,13 @@ const LOOKING: Hints = &[
     ("F1", "all keys"),
 ];
 const FLYING: Hints = &[("Mouse", "look"), ("W A S D", "fly"), ("Q E", "down, up"), ("Shift", "faster")];
+const UVS: Hints = &[
+    ("Drag", "move, or by a handle scale or turn"),
+    ("Ctrl", "snap or not"),
+    ("Drag outside", "pan"),
+    ("Wheel", "zoom"),
+    ("Double-click", "frame"),
+];
 const POINTS: Hints = &[
     ("G", "move"),
     ("R", "rotate"),
@@ -65,6 +72,7 @@ fn hints(app: &App) -> Hints {
     match (app.editor.tool().filter(|tool| !tool.status().is_empty()), app.state().level) {
         _ if app.views.steering == Some(Steering::Fly) && !app.views.active().camera.parallel => FLYING,
         (Some(tool), _) => tool.hints(),
+        _ if app.texturing.points_at_uvs => UVS,
         _ if selection.is_empty() => LOOKING,
         _ if !selection.has_geometry() => &POINTS[..2],
         (_, Level::Point | Level::Edge) => POINTS,

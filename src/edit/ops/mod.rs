@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod faces;
+mod materials;
 mod paint;
 mod points;
 mod primitive;
@@ -9,10 +10,15 @@ mod remedy;
 mod solids;
 mod transform;
 mod tree;
+mod uv;
 
 pub use clipboard::{copy, duplicate, mirror_copy, paste};
 pub use faces::{extrude, extrusion_axis, flip_normals, inset, push, recalculate_outside, reorder_corners};
-pub use paint::{paint, paint_new_colour, set_uv};
+pub use materials::{
+    add_material, light_flat_colours, remove_unused_materials, rename_material, replace_look, set_emissive, slide_run,
+    unpin_run,
+};
+pub use paint::{paint, paint_items, paint_new_colour, paint_with, toggle_engine_glow};
 pub use points::{add_point, delete, fill_holes, make_polygon, weld};
 pub use primitive::{Primitive, add_outline, add_primitive};
 pub use remedy::apply_remedy;
@@ -21,6 +27,8 @@ pub use transform::{flip_axis, move_corner, move_points, snap_to_grid, transform
 pub use tree::{
     add_submodel, delete_submodel, move_chunks, move_submodel, pin_plane, rename, renumber, reparent, set_pivot,
 };
+pub(super) use uv::textured_selection;
+pub use uv::{fit_uvs, map_uvs, project_box, project_planar, set_uv, snap_uvs, transform_uvs, wrap_uvs};
 
 use super::Outcome;
 

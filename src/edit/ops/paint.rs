@@ -1,33 +1,66 @@
-//! Materials and texture coordinates.
+//! Painting polygons.
 
-use glam::DVec2;
+use glam::DVec3;
 
-use super::some;
-use crate::edit::{ChunkRef, Draft, Outcome, symmetry};
-use crate::model::{Material, MaterialId, PolygonId, Rgb555};
+use super::{add_material, some};
+use crate::edit::{Draft, Ink, Item, Outcome, solid, symmetry};
+use crate::model::{Glow, Look, MaterialId, Polygon, Rgb555};
 
 /// Paints the selected polygons.
 pub fn paint(draft: &mut Draft, material: MaterialId) -> Outcome {
-    symmetry::widen_selection(draft);
-    for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons to paint")? {
-        let chunk = draft.chunk_mut(at);
-        chosen.iter().for_each(|id| chunk.polygons[id.index()].material = material);
-    }
-    Ok(())
+    paint_with(draft, &Ink::Material(material))
 }
 
 /// Paints the selected polygons with a new flat colour.
 pub fn paint_new_colour(draft: &mut Draft, colour: Rgb555) -> Outcome {
-    let count = draft.robot.materials.len();
-    draft.robot.materials.push(Material::flat(format!("Colour {count}"), colour));
-    paint(draft, MaterialId::at(count))
+    let material = add_material(draft, &format!("Colour {}", draft.robot.materials.len()), Look::Flat(colour));
+    paint(draft, material)
 }
 
-/// Sets the texture coordinates of one corner.
-pub fn set_uv(draft: &mut Draft, at: ChunkRef, id: PolygonId, corner: usize, uv: DVec2) -> Outcome {
-    if !uv.is_finite() {
-        return Err("That is not a number.".into());
+/// Paints the selected polygons, and adds a material if the robot has none for that ink.
+pub fn paint_with(draft: &mut Draft, ink: &Ink) -> Outcome {
+    let (look, name) = (ink.look(&draft.robot).ok_or("That material is gone.")?, ink.name(&draft.robot));
+    let material = ink.material(&draft.robot).unwrap_or_else(|| add_material(draft, &name, look));
+    let is_textured = draft.robot[material].texture().is_some();
+    symmetry::widen_selection(draft);
+    for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons to paint")? {
+        let chunk = draft.chunk_mut(at);
+        for id in chosen {
+            let face = &mut chunk.polygons[id.index()];
+            if std::mem::replace(&mut face.material, material) != material {
+                suit_material(&chunk.points, face, is_textured);
+            }
+            if let Ink::Spot(_, uv) = ink {
+                face.corners.iter_mut().for_each(|corner| corner.uv = *uv);
+            }
+        }
     }
-    draft.chunk_mut(at).polygons[id.index()].corners.get_mut(corner).ok_or("That corner is gone.")?.uv = uv;
+    Ok(())
+}
+
+/// Paints these polygons, whatever is selected.
+pub fn paint_items(draft: &mut Draft, ink: &Ink, items: impl IntoIterator<Item = Item>) -> Outcome {
+    let kept = (draft.selection.clone(), draft.level, draft.active);
+    draft.select(items);
+    paint_with(draft, ink)?;
+    (draft.selection, draft.level, draft.active) = kept;
+    Ok(())
+}
+
+/// Gives a polygon that has a new material texture coordinates if it needs them, and drops a glow that is not for
+/// its kind of paint, which the game would pass on to another polygon.
+pub(super) fn suit_material(points: &[DVec3], face: &mut Polygon, is_textured: bool) {
+    face.glow.take_if(|glow| *glow == if is_textured { Glow::HEADLIGHT } else { Glow::ENGINE });
+    if is_textured && face.spot().is_some() {
+        solid::project_uvs(points, face);
+    }
+}
+
+/// Marks the selected polygons as glowing with the engine, or if all of them do, takes the mark away.
+pub fn toggle_engine_glow(draft: &mut Draft) -> Outcome {
+    symmetry::widen_selection(draft);
+    let faces = super::uv::textured_selection(draft)?;
+    let glow = faces.iter().any(|&(at, id)| draft.robot[at][id].glow != Some(Glow::ENGINE)).then_some(Glow::ENGINE);
+    faces.into_iter().for_each(|(at, id)| draft.chunk_mut(at).polygons[id.index()].glow = glow);
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! Every preview starts again from the committed state, so rounding cannot pile up during a drag, a refused position
 //! leaves the last good one, and cancelling is only a matter of dropping the tool.
 
+mod brush;
 mod clip;
 mod drag;
 pub mod gizmo;
@@ -16,6 +17,7 @@ mod transform;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+pub use brush::Brush;
 pub use clip::Clip;
 pub use outline::{AddPoints, Outline};
 pub use pick_face::PickFace;
@@ -23,7 +25,7 @@ pub use pull::{Pull, PullKind};
 pub use select::Select;
 pub use transform::{Lock, Motion, Transform};
 
-use super::{Document, Draft, Item, Outcome, Picker, Refusal};
+use super::{Document, Draft, Ink, Item, Outcome, Picker, Refusal};
 use crate::geometry::{Ray, View};
 
 /// Where the pointer is, and which keys are held.
@@ -151,6 +153,11 @@ pub trait Tool: std::fmt::Debug {
 
     /// What a click would act on.
     fn hovered(&self) -> Option<Item> {
+        None
+    }
+
+    /// What it paints with.
+    fn ink(&self) -> Option<&Ink> {
         None
     }
 

@@ -13,6 +13,8 @@ enum Purpose {
     Attach(BTreeSet<ChunkRef>),
     /// Pin this submodel's plane to it.
     Pin(SubmodelId),
+    /// Continue its texture over the selection.
+    Wrap,
 }
 
 /// Previews its edit on the polygon under the pointer, and makes it on a click.
@@ -40,8 +42,20 @@ impl PickFace {
         }
     }
 
+    /// Continues the texture of a polygon over the selected ones.
+    pub fn wrap(document: &Document) -> Outcome<Self> {
+        if document.committed().selection.polygons(&document.committed().robot).is_empty() {
+            return Err("Select the polygons to wrap the texture over first.".into());
+        }
+        Ok(Self { purpose: Purpose::Wrap, hovered: None })
+    }
+
     fn name(&self) -> &'static str {
-        if matches!(self.purpose, Purpose::Pin(_)) { "Pin plane" } else { "Attach to face" }
+        match self.purpose {
+            Purpose::Attach(_) => "Attach to face",
+            Purpose::Pin(_) => "Pin plane",
+            Purpose::Wrap => "Wrap from a neighbour",
+        }
     }
 }
 
@@ -50,12 +64,13 @@ impl Tool for PickFace {
         let is_target = |at| !matches!(&self.purpose, Purpose::Attach(chunks) if chunks.contains(&at));
         let hit = bench.picker.cast(&pointer.ray(), is_target);
         self.hovered = hit.map(|hit| Item::Polygon(hit.at, hit.polygon));
-        let Some(outline) = hit.map(|hit| bench.picker.outline(hit.at, hit.polygon)) else {
+        let Some((hit, outline)) = hit.map(|hit| (hit, bench.picker.outline(hit.at, hit.polygon))) else {
             bench.document.cancel();
             return Flow::Continue;
         };
         let allowed = bench.preview(|draft| match self.purpose {
             Purpose::Attach(_) => ops::attach(draft, &outline),
+            Purpose::Wrap => ops::wrap_uvs(draft, (hit.at, hit.polygon)),
             Purpose::Pin(part) => {
                 draft.select([Item::Plane(part)]);
                 ops::pin_plane(draft, part, polygon::plane(&outline))

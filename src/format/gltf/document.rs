@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,11 +10,8 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use image::RgbaImage;
 
-use crate::format::disk;
+use crate::format::{disk, picture};
 use crate::report::plain;
-
-/// The longest side of an image.
-const MAX_IMAGE_SIDE: u32 = 8192;
 
 /// Why a glTF file cannot be used, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -96,13 +92,7 @@ impl Document {
             (None, Some(uri)) => Cow::from(self.fetch(uri).map_err(|why| format!("it is in {why}"))?),
             (None, None) => return Err("it has no data".into()),
         };
-        let mut reader =
-            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|e| e.to_string())?;
-        let mut limits = image::Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-        reader.limits(limits);
-        let unusable = |error| format!("it is not a PNG or JPEG of at most {MAX_IMAGE_SIDE} pixels a side ({error})");
-        Ok(reader.decode().map_err(unusable)?.into_rgba8())
+        picture::read(&bytes)
     }
 
     /// The other files that it names.

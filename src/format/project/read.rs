@@ -59,6 +59,7 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         materials: each("material", project.materials, |it| material(it, &mut room))?,
         guns: each("gun", project.guns, gun)?,
         first_texture: project.first_texture,
+        pinned_run: project.pinned_run,
         links: links(project.links),
         stats: project.stats,
         original: project

@@ -39,6 +39,8 @@ pub struct Project {
     #[serde(default)]
     pub first_texture: u16,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned_run: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub links: Links,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stats: Stats,

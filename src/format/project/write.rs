@@ -20,6 +20,7 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
     let project = schema::Project {
         matcen: VERSION,
         first_texture: robot.first_texture,
+        pinned_run: robot.pinned_run,
         links: links(robot.links),
         stats: robot.stats.clone(),
         guns: robot.guns.iter().map(gun).collect(),

@@ -15,6 +15,8 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("X, Y or Z in a transform", "Lock to that axis. With Shift, to the other two"),
     ("Digits in a tool", "Type the distance, angle or factor"),
     ("Ctrl in a tool", "Turn snapping the other way"),
+    ("Drag a bitmap or colour", "Paint the polygon, or replace the material, that it is dropped on"),
+    ("Drag in the UV editor", "Move the polygons or a corner; by a handle, scale or turn them; outside them, pan"),
     ("Escape", "Cancel the tool, or else clear the selection"),
     ("Ctrl+Plus, Ctrl+Minus, Ctrl+0", "Make the interface larger, smaller or its usual size"),
 ];

@@ -4,6 +4,7 @@ mod edit;
 mod file;
 mod manual;
 mod model;
+mod texture;
 mod view;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, RichText, Ui};
@@ -12,6 +13,7 @@ pub use self::edit::*;
 pub use self::file::*;
 pub use self::manual::{GESTURES, key_manual};
 pub use self::model::*;
+pub use self::texture::*;
 pub use self::view::*;
 use super::app::App;
 use super::icons::{self, Icon};
@@ -28,6 +30,7 @@ pub const MENUS: &[(&str, &[Group])] = &[
     ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME]]),
     ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS]),
     ("Shape", &[PULLS, SOLIDS, MENDING, NORMALS]),
+    ("Texture", &[DRAWER, PAINTING, NEW_MATERIALS, MATERIAL_TOOLS, UV_MOTIONS, UV_LAYOUTS]),
     ("Robot", &[TREE, PLANES, COMPILING]),
     ("View", &[ASPECTS, ORBITS, FRAMING]),
     ("Show", &[MODES, OVERLAYS, POSES]),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::browser::Browser;
-pub use self::dialog::GameDialog;
+pub use self::dialog::{GameDialog, palette_list};
 use super::app::App;
 use super::dialogs::Dialog;
 use super::filing;
@@ -45,9 +45,9 @@ impl Layer {
     fn over(stock: &Game, path: &Path, level: Option<String>) -> Result<(Self, Game), FileError> {
         if filing::has_extension(path, "hog") {
             let mission = Mission::open(path)?;
-            let (levels, game) = (mission.levels(), stock);
+            let levels = mission.levels();
             let level = level.or(levels.first().cloned());
-            let game = mission.game_in(level.as_deref().unwrap_or_default(), game)?;
+            let game = mission.game_in(level.as_deref().unwrap_or_default(), stock)?;
             return Ok((Self { path: path.into(), levels, level }, game));
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -83,9 +83,11 @@ impl App {
 
     /// Runs `then` once the window has a game, and asks for its folder if need be.
     pub(super) fn with_game(&mut self, then: fn(&mut App)) {
-        if self.library.stock.edition != Edition::None {
-            return then(self);
-        }
+        if self.library.stock.edition == Edition::None { self.ask_for_game(then) } else { then(self) }
+    }
+
+    /// Asks for the game's folder, and runs `then` once it has been read.
+    pub(super) fn ask_for_game(&mut self, then: fn(&mut App)) {
         self.show_game_dialog();
         self.library.waiting = Some(then);
     }
@@ -100,6 +102,15 @@ impl App {
     pub(super) fn game_for(&self, path: &Path) -> Arc<Game> {
         let is_layer = self.library.layer.as_ref().is_some_and(|layer| layer.path == path);
         if is_layer || filing::has_extension(path, "hog") { &self.library.stock } else { &self.setup.game }.clone()
+    }
+
+    /// The game that the robot is shown with, in a few words.
+    pub(super) fn game_name(&self) -> String {
+        let edition = match self.game.edition {
+            Edition::None => "No game".into(),
+            edition => edition.to_string().trim_start_matches("the ").to_owned(),
+        };
+        self.library.layer.iter().fold(edition, |name, layer| format!("{name} + {}", filing::name_of(&layer.path)))
     }
 
     fn use_game(&mut self, game: Arc<Game>) {

@@ -52,6 +52,8 @@ struct Paints {
     first_texture: u16,
     game: usize,
     preview: Preview,
+    /// Those of a POL, which then take the place of the others.
+    run: Option<Vec<Shown>>,
 }
 
 /// What a view was last drawn from.
@@ -137,7 +139,12 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
             materials: state.robot.materials.clone(),
             first_texture: state.robot.first_texture,
             game: Arc::as_ptr(&app.game).addr(),
-            preview: if app.mode.is_compiled() { Preview::Hxm { dither: false } } else { Preview::Modelled },
+            preview: if app.mode.is_compiled() {
+                Preview::Hxm { dither: app.settings.dither }
+            } else {
+                Preview::Modelled
+            },
+            run: app.texturing.run_pictures(),
         },
     };
     let (gpu, old) = (graphics.renderer.gpu(), graphics.contents.replace(contents.clone()));
@@ -145,7 +152,8 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
     if is_new {
         let is_shown = |part, chunk| !state.hidden.contains(&crate::edit::ChunkRef { part, chunk });
         if old.as_ref().is_none_or(|old| old.paints != contents.paints) {
-            graphics.pictures = app.game.show(&state.robot, contents.paints.preview);
+            let usual = || app.game.show(&state.robot, contents.paints.preview);
+            graphics.pictures = contents.paints.run.clone().unwrap_or_else(usual);
         }
         graphics.scene.set_robot(&state.robot, &graphics.pictures, is_shown);
         graphics.scene.set_motions(&contents.motions, false);

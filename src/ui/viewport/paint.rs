@@ -127,6 +127,7 @@ pub fn banner(app: &App, painter: &Painter) {
             "Add a shape from the shelf at the left, or press P and draw one.".into()
         }
         None if app.mode.is_compiled() && !is_compiled => "Not compiled, so it is shown as modelled.".into(),
+        None if app.texturing.run_pictures().is_some() => "With the textures that a POL will show.".into(),
         None => return,
     };
     let galley = painter.layout_no_wrap(text, FontId::proportional(14.0), theme::TEXT);

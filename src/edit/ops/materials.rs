@@ -1,0 +1,115 @@
+//! The robot's materials, and its run of the texture list.
+
+use super::paint::suit_material;
+use crate::edit::{ChunkRef, Draft, Outcome};
+use crate::game;
+use crate::model::{Look, Material, MaterialId, Polygon, Robot, limits};
+use crate::report::plain;
+
+fn material_mut(draft: &mut Draft, id: MaterialId) -> Outcome<&mut Material> {
+    draft.robot.materials.get_mut(id.index()).ok_or_else(|| "That material is gone.".into())
+}
+
+/// Changes the polygons that are `wanted`, and leaves chunks without one shared.
+fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: impl Fn(&[glam::DVec3], &mut Polygon)) {
+    let has_one = |at: &ChunkRef| draft.robot[*at].polygons.iter().any(&wanted);
+    for at in ChunkRef::all(&draft.robot).filter(has_one).collect::<Vec<_>>() {
+        let chunk = draft.chunk_mut(at);
+        chunk.polygons.iter_mut().filter(|face| wanted(face)).for_each(|face| change(&chunk.points, face));
+    }
+}
+
+/// Adds a material that no polygon uses yet. A name that is taken gets a number.
+pub fn add_material(draft: &mut Draft, name: &str, look: Look) -> MaterialId {
+    let (name, materials) = (plain(name), &mut draft.state.robot.materials);
+    let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+    let name = names.find(|name| materials.iter().all(|other| other.name != *name)).unwrap_or_default();
+    materials.push(Material { name, look, emissive: false });
+    MaterialId::at(materials.len() - 1)
+}
+
+/// Renames a material.
+pub fn rename_material(draft: &mut Draft, id: MaterialId, name: &str) -> Outcome {
+    if name.trim().is_empty() {
+        return Err("A material needs a name.".into());
+    }
+    material_mut(draft, id)?.name = plain(name.trim());
+    Ok(())
+}
+
+/// Gives a material another colour or texture.
+pub fn replace_look(draft: &mut Draft, id: MaterialId, mut look: Look) -> Outcome {
+    let is_pinned = draft.robot.pinned_run;
+    let material = material_mut(draft, id)?;
+    if let (Look::Texture(new), Some(old)) = (&mut look, material.texture()) {
+        new.entry = old.entry.filter(|_| is_pinned);
+        // A material that was only named for its bitmap would now mislead.
+        if let Some(bitmap) = new.bitmap.clone().filter(|_| old.bitmap.as_ref() == Some(&material.name)) {
+            material.name = bitmap;
+        }
+    }
+    let was_textured = material.texture().is_some();
+    material.look = look;
+    if material.texture().is_some() != was_textured {
+        change_faces(draft, |face| face.material == id, |points, face| suit_material(points, face, !was_textured));
+    }
+    Ok(())
+}
+
+/// Sets whether a material stays bright in the dark.
+pub fn set_emissive(draft: &mut Draft, id: MaterialId, emissive: bool) -> Outcome {
+    material_mut(draft, id)?.emissive = emissive;
+    Ok(())
+}
+
+/// Deletes the materials that no polygon uses.
+pub fn remove_unused_materials(draft: &mut Draft) -> Outcome {
+    let (used, kept): (Vec<MaterialId>, Vec<Material>) =
+        draft.robot.used_materials().map(|(id, material)| (id, material.clone())).unzip();
+    if kept.len() == draft.robot.materials.len() {
+        return Err("Every material is in use.".into());
+    }
+    let renumbered = |id: MaterialId| MaterialId::at(used.partition_point(|&other| other < id));
+    change_faces(
+        draft,
+        |face| renumbered(face.material) != face.material,
+        |_, face| face.material = renumbered(face.material),
+    );
+    (draft.robot.materials, draft.rules.symmetry) = (kept, false);
+    Ok(())
+}
+
+/// Turns the flat colours into swatches of one texture, which the game lights.
+pub fn light_flat_colours(draft: &mut Draft) -> Outcome {
+    draft.rules.symmetry = false;
+    match game::light_flat_colours(&mut draft.robot) {
+        0 => Err("No polygon has a flat colour, other than emissive ones.".into()),
+        _ => Ok(()),
+    }
+}
+
+/// Pins the run of the texture list to start at `first`. Each material keeps the place in the run that it has in
+/// `planned`, which is this robot as a POL would have had it.
+pub fn slide_run(draft: &mut Draft, planned: &Robot, first: usize) -> Outcome {
+    let list = planned.texture_list();
+    if list.count() == 0 {
+        return Err("The robot has no textures, and so no run.".into());
+    }
+    for (id, entry) in list.iter() {
+        material_mut(draft, id)?.texture_mut().into_iter().for_each(|texture| texture.entry = Some(entry));
+    }
+    draft.robot.first_texture = first.min(limits::TEXTURE_LIST.saturating_sub(list.count())) as u16;
+    draft.robot.pinned_run = true;
+    Ok(())
+}
+
+/// Leaves the choice of the run to the export again.
+pub fn unpin_run(draft: &mut Draft) -> Outcome {
+    let robot = &mut draft.robot;
+    robot.pinned_run = false;
+    // A texture that is only a place in the list has nothing else to go by.
+    if robot.used_materials().filter_map(|(_, it)| it.texture()).all(|it| it.bitmap.is_some() || it.image.is_some()) {
+        robot.first_texture = 0;
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! Materials, painting and texture coordinates.
+
+use glam::{DAffine2, DMat2, DVec2};
+
+use super::{Action, Group};
+use crate::edit::ops;
+use crate::edit::tools::{Brush, PickFace};
+use crate::model::{Look, Rgb555, Texture};
+use crate::ui::app::App;
+use crate::ui::chooser::Purpose;
+use crate::ui::icons;
+use crate::ui::sidebar::Tab;
+use crate::ui::texturing::Page;
+
+macro_rules! page {
+    ($label:literal, $help:literal, $page:ident) => {
+        Action::new($label, $help, |app| app.texturing.toggle(Page::$page))
+            .checked(|app| app.texturing.page == Some(Page::$page))
+    };
+}
+
+pub const DRAWER: Group = &[
+    page!("Bitmaps", "Show the game's bitmaps, to paint with.", Bitmaps).keys("Shift+T"),
+    page!("Colours", "Show flat colours as the palette has them, to paint with.", Colours),
+    page!("Texture list", "Show the run of the game's texture list that a POL takes, and the robot with it.", Run),
+    Action::new("UV editor", "Show the selected polygons over their texture.", |app| app.texturing.shows_uvs ^= true)
+        .keys("U")
+        .checked(|app| app.texturing.shows_uvs),
+];
+
+pub const BRUSH: Action = Action::new("Brush", "Paint polygons by clicking or dragging over them.", App::take_brush)
+    .keys("Alt+B")
+    .icon(icons::BRUSH)
+    .checked(|app| app.editor.tool().is_some_and(|tool| tool.ink().is_some()));
+pub const PICK_INK: Action = Action::new("Pick material", "Take the material of a polygon for the brush.", |app| {
+    app.editor.start(|document| Ok(Brush::new(document, None)));
+})
+.keys("Alt+I")
+.icon(icons::DROPPER);
+const GLOW: Action =
+    Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
+        app.edit("Engine glow", ops::toggle_engine_glow);
+    })
+    .on_selection()
+    .checked(|app| app.texturing.glows());
+
+pub(super) const PAINTING: Group = &[
+    Action::new("Show materials", "Show each material beside what the game will make of it.", |app| {
+        app.tab = Tab::Materials
+    })
+    .keys("Shift+M"),
+    BRUSH,
+    PICK_INK,
+];
+
+pub const NEW_MATERIALS: Group = &[
+    Action::new("New colour material", "Add a flat colour, and paint the selection with it.", |app| {
+        app.add_material("Colour", Look::Flat(Rgb555::from_srgb([160; 3])));
+    }),
+    Action::new(
+        "New texture material",
+        "Add a texture that has no picture yet, and paint the selection with it.",
+        |app| {
+            app.add_material("Texture", Look::Texture(Texture::default()));
+        },
+    ),
+    Action::new(
+        "New material from an image…",
+        "Add a PNG or JPEG of your own, and paint the selection with it.",
+        |app| {
+            app.choose(Purpose::Image(None));
+        },
+    ),
+];
+
+pub const UNPIN_RUN: Action =
+    Action::new("Choose the run for me", "Let the export choose a POL's run of the texture list again.", |app| {
+        app.edit("Unpin run", ops::unpin_run);
+    })
+    .when(|app| app.state().robot.pinned_run);
+
+pub const MATERIAL_TOOLS: Group = &[
+    GLOW,
+    Action::new(
+        "Light flat colours",
+        "Turn the flat colours into swatches of one texture, which the game lights.",
+        |app| {
+            app.edit("Light flat colours", ops::light_flat_colours);
+        },
+    ),
+    Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |app| {
+        app.settings.dither ^= true
+    })
+    .checked(|app| app.settings.dither),
+    Action::new("Remove unused materials", "Delete the materials that no polygon has.", |app| {
+        app.edit("Remove unused materials", ops::remove_unused_materials);
+        app.texturing.ink = None;
+    }),
+    UNPIN_RUN,
+];
+
+macro_rules! motion {
+    ($label:literal, $help:literal, $icon:ident, $x:expr, $y:expr) => {
+        Action::new($label, $help, |app| {
+            app.edit($label, |draft| ops::transform_uvs(draft, DAffine2::from_mat2(DMat2::from_cols($x, $y))));
+        })
+        .icon(icons::$icon)
+        .on_selection()
+    };
+}
+
+pub const UV_MOTIONS: Group = &[
+    motion!(
+        "Turn UVs",
+        "Turn the selected polygons a quarter clockwise on their texture.",
+        ROTATE,
+        DVec2::Y,
+        DVec2::NEG_X
+    ),
+    motion!("Flip UVs across", "Mirror the texture from left to right.", MIRROR, DVec2::NEG_X, DVec2::Y),
+    motion!("Flip UVs down", "Mirror the texture from top to bottom.", MIRROR_DOWN, DVec2::X, DVec2::NEG_Y),
+];
+
+macro_rules! layout {
+    ($label:literal, $help:literal, $operation:ident) => {
+        Action::new($label, $help, |app| app.edit($label, ops::$operation)).on_selection()
+    };
+}
+
+pub const UV_LAYOUTS: Group = &[
+    layout!("Fit UVs", "Stretch the selected polygons, together, to fill the bitmap once.", fit_uvs),
+    layout!(
+        "Planar projection",
+        "Lay the texture once across the selection, from the way that it faces.",
+        project_planar
+    ),
+    layout!("Box projection", "Lay the texture on each polygon from the nearest side of a box.", project_box),
+    Action::new(
+        "Wrap from a neighbour",
+        "Continue the texture of a polygon that you click over the selection.",
+        |app| {
+            app.editor.start(PickFace::wrap);
+        },
+    )
+    .keys("Alt+W")
+    .on_selection(),
+    layout!("Snap UVs to texels", "Move each corner to the nearest corner of a texel.", snap_uvs),
+];

@@ -1,0 +1,152 @@
+//! The tab of materials: each as it was modelled, beside what an HXM and a POL will show.
+
+use eframe::egui::{self, Align2, FontId, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2};
+
+use super::Page;
+use super::looks::Sheet;
+use crate::edit::{ChunkRef, Ink, Item, ops};
+use crate::game::Shown;
+use crate::model::{Look, Material, MaterialId, Rgb555, Texture};
+use crate::report::{counted, plain};
+use crate::ui::app::App;
+use crate::ui::chooser::Purpose;
+use crate::ui::{actions, theme, widgets};
+
+const SWATCH: f32 = 34.0;
+const ROW: f32 = SWATCH + 6.0;
+const LOOKS: [&str; 3] = ["Model", "HXM", "POL"];
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let Some(sheet) = app.texturing.looks.sheet.clone() else { return ui.ctx().request_repaint() };
+    ui.horizontal(|ui| {
+        let (head, _) = ui.allocate_exact_size(vec2(3.0 * ROW, 22.0), Sense::hover());
+        for (column, name) in LOOKS.into_iter().enumerate() {
+            let place = pos2(head.left() + (column as f32 + 0.5) * ROW, head.bottom());
+            ui.painter().text(place, Align2::CENTER_BOTTOM, name, FontId::proportional(11.0), theme::WEAK);
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.menu_button("More", |ui| crate::ui::bars::menu(app, ui, &[actions::MATERIAL_TOOLS]));
+            ui.menu_button("New", |ui| crate::ui::bars::menu(app, ui, &[actions::NEW_MATERIALS]));
+        });
+    });
+    if sheet.uses.is_empty() {
+        ui.weak("The robot has no materials yet.");
+    }
+    for (index, material) in app.editor.state().robot.materials.clone().iter().enumerate() {
+        let id = MaterialId::at(index);
+        ui.push_id(index, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            let is_active = app.texturing.active == id;
+            theme::frame(if is_active { theme::CARD } else { theme::PANEL }, 0, 0).corner_radius(4).show(ui, |ui| {
+                row(app, ui, &sheet, id, material);
+                if is_active {
+                    theme::frame(theme::CARD, 6, 4).corner_radius(4).show(ui, |ui| details(app, ui, id, material));
+                }
+            });
+        });
+        ui.add_space(-3.0);
+    }
+}
+
+fn describe(material: &Material) -> String {
+    match &material.look {
+        Look::Flat(_) => "flat colour".into(),
+        Look::Texture(Texture { image: Some(image), .. }) => format!("{}×{} image", image.width(), image.height()),
+        Look::Texture(Texture { bitmap: Some(name), .. }) if *name == material.name => "bitmap".into(),
+        Look::Texture(Texture { bitmap: Some(name), .. }) => plain(name),
+        Look::Texture(_) => "no picture".into(),
+    }
+}
+
+fn row(app: &mut App, ui: &mut Ui, sheet: &Sheet, id: MaterialId, material: &Material) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK | Sense::DRAG);
+    let (name, uses) = (plain(&material.name), sheet.uses.get(id.index()).copied().unwrap_or(0));
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, app.texturing.active == id, format!("Material {name}"))
+    });
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
+    let painter = ui.painter_at(rect);
+    if response.hovered() {
+        painter.rect_filled(rect, 4.0, theme::CONTROL);
+    }
+    for (column, looks) in [&sheet.modelled, &sheet.hxm, &sheet.pol].into_iter().enumerate() {
+        let swatch = Rect::from_min_size(rect.min + vec2(column as f32 * ROW + 3.0, 3.0), Vec2::splat(SWATCH));
+        match looks.get(id.index()).filter(|shown| uses > 0 || column < 2 || matches!(shown, Shown::Colour(_))) {
+            Some(shown) => app.texturing.pictures.paint(&painter, swatch, shown),
+            None => _ = painter.rect_stroke(swatch, 2.0, (1.0, theme::CONTROL), StrokeKind::Inside),
+        }
+    }
+    let remark =
+        format!("{}, {}", describe(material), if uses == 0 { "unused".into() } else { counted(uses, "polygon") });
+    for (text, y, size, colour) in [(&name, 3.0, 13.5, theme::TEXT), (&remark, 21.0, 11.5, theme::WEAK)] {
+        painter.text(rect.min + vec2(3.0 * ROW + 6.0, y), Align2::LEFT_TOP, text, FontId::proportional(size), colour);
+    }
+    response.dnd_set_drag_payload(Ink::Material(id));
+    if response.dnd_hover_payload::<Ink>().is_some_and(|ink| !matches!(*ink, Ink::Material(_))) {
+        painter.rect_stroke(rect, 4.0, (2.0, theme::SELECTED), StrokeKind::Inside);
+        response.dnd_release_payload::<Ink>().into_iter().for_each(|ink| app.replace_material(id, &ink));
+    }
+    if response.clicked() {
+        (app.texturing.active, app.texturing.ink) = (id, Some(Ink::Material(id)));
+        if app.editor.tool().is_some_and(|tool| tool.ink().is_some()) {
+            app.take_brush();
+        }
+    }
+}
+
+fn details(app: &mut App, ui: &mut Ui, id: MaterialId, material: &Material) {
+    ui.spacing_mut().button_padding.x = 6.0;
+    if let Some(name) = widgets::row(ui, "Name", |ui| widgets::text(ui, "Material name", &material.name, false).1) {
+        app.edit("Rename material", |draft| ops::rename_material(draft, id, &name));
+    }
+    widgets::row(ui, "Shows", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if let Look::Flat(colour) = material.look {
+            let mut rgb = colour.to_srgb();
+            if ui.color_edit_button_srgb(&mut rgb).accessible_name("Material colour").changed() {
+                app.adjust("Change colour", |draft| ops::replace_look(draft, id, Look::Flat(Rgb555::from_srgb(rgb))));
+            }
+        } else if ui.button("Colour…").on_hover_text("Replace its texture with a flat colour.").clicked() {
+            (app.texturing.page, app.texturing.replacing) = (Some(Page::Colours), Some(id));
+        }
+        if ui.button("Bitmap…").on_hover_text("Give it one of the game's bitmaps.").clicked() {
+            (app.texturing.page, app.texturing.replacing) = (Some(Page::Bitmaps), Some(id));
+        }
+        if ui.button("Image…").on_hover_text("Give it a PNG or JPEG of your own.").clicked() {
+            app.choose(Purpose::Image(Some(id)));
+        }
+    });
+    ui.horizontal(|ui| {
+        let mut emissive = material.emissive;
+        if ui.checkbox(&mut emissive, "Emissive").on_hover_text("Stay bright in the dark.").changed() {
+            app.edit("Set emissive", |draft| ops::set_emissive(draft, id, emissive));
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let help = "Paint the selected polygons with it, or with none selected, take up the brush.";
+            if ui.button("Paint with it").on_hover_text(help).clicked() {
+                app.texturing.replacing = None;
+                app.use_ink(Ink::Material(id));
+            }
+            if ui
+                .button("Select all")
+                .on_hover_text("Select the polygons that have it.")
+                .accessible_name("Select its polygons")
+                .clicked()
+            {
+                select_polygons(app, id);
+            }
+        });
+    });
+}
+
+fn select_polygons(app: &mut App, material: MaterialId) {
+    app.select(|state| {
+        let with_it = |at: ChunkRef| {
+            let faces = state.robot[at].numbered_polygons().filter(|(_, face)| face.material == material);
+            faces.map(move |(id, _)| Item::Polygon(at, id))
+        };
+        state.select(state.shown().flat_map(with_it).collect::<Vec<_>>());
+    });
+}
