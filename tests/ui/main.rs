@@ -2,8 +2,21 @@
 //! installs one that works in software.
 
 mod files;
+mod game;
 mod manual;
 mod render;
 mod scenarios;
+mod texturing;
 mod tools;
 mod window;
+
+// The toy game, of which these tests need only a part.
+#[allow(dead_code)]
+#[path = "../core/support.rs"]
+mod support;
+#[allow(dead_code)]
+#[path = "../core/toy_game.rs"]
+mod toy_game;
+#[allow(dead_code)]
+#[path = "../core/toy_scene.rs"]
+mod toy_scene;

@@ -20,7 +20,7 @@ fn the_page_of_keys_is_current() {
 fn every_menu_and_dialog_opens() {
     let mut window = Window::start(None);
     window.click("Claw");
-    for menu in ["File", "Edit", "Select", "Add", "Transform", "Shape", "Robot", "View", "Show", "Help"] {
+    for menu in ["File", "Edit", "Select", "Add", "Transform", "Shape", "Texture", "Robot", "View", "Show", "Help"] {
         window.click(menu);
         window.keys("Escape");
     }
@@ -65,4 +65,10 @@ fn screenshots() {
     window.keys("Escape Shift+Z F9 Home Minus");
     window.click("Problems");
     photograph(&mut window, "planes");
+
+    let mut window = Window::start(None);
+    window.click("Drone");
+    window.keys("U Shift+M Shift+3 Home");
+    window.click_on([0.0; 3]);
+    photograph(&mut window, "textures");
 }

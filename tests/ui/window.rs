@@ -91,6 +91,10 @@ impl Window {
         self.harness.query_all_by_label_contains(label).next().is_some()
     }
 
+    pub fn count(&self, label: &str) -> usize {
+        self.harness.query_all_by_label_contains(label).count()
+    }
+
     pub fn rect(&self, label: &str) -> Rect {
         self.harness.get_all_by_label(label).last().unwrap().rect()
     }
