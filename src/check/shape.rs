@@ -30,7 +30,7 @@ pub fn shape_problems(robot: &Robot) -> Vec<Problem> {
     let tolerance = robot.tolerance();
     let subjects = robot.chunks().map(|(submodel, id, chunk)| {
         let part = robot.label(submodel);
-        let label = if robot[submodel].chunks.len() == 1 { part } else { format!("chunk {id} of {part}") };
+        let label = if robot[submodel].chunks.len() == 1 { part } else { format!("{part} (chunk {id})") };
         Subject { submodel, id, chunk, topology: Topology::of(chunk), tolerance, label }
     });
     let subjects: Vec<Subject> = subjects.collect();
@@ -54,7 +54,7 @@ impl Subject<'_> {
     fn flawed(&self, kind: &'static Kind, adjective: &str, has_flaw: impl Fn(&[DVec3]) -> bool) -> Option<Problem> {
         let flawed = self.chunk.numbered_polygons().filter(|(_, polygon)| has_flaw(&self.chunk.outline(polygon)));
         let ids: Vec<PolygonId> = flawed.map(|(id, _)| id).collect();
-        let message = format!("In {}: {}.", self.label, counted(ids.len(), &format!("{adjective} polygon")));
+        let message = format!("{} has {}.", self.label, counted(ids.len(), &format!("{adjective} polygon")));
         (!ids.is_empty()).then(|| self.problem(kind, message, ids))
     }
 
@@ -94,9 +94,9 @@ fn normals(subject: &Subject) -> Option<Problem> {
         (0, _) => return None,
         (count, true) => (
             kinds::INCONSISTENT_NORMALS,
-            format!("In {}: {} facing the wrong way.", subject.label, counted(count, "polygon")),
+            format!("{} has {} facing the wrong way.", subject.label, counted(count, "polygon")),
         ),
-        (_, false) => (kinds::INWARD_NORMALS, format!("All of {} faces inward.", subject.label)),
+        (_, false) => (kinds::INWARD_NORMALS, format!("{} is inside out.", subject.label)),
     };
     Some(subject.problem(kind, message, flipped).mended_by(Remedy::RecalculateOutside))
 }
@@ -109,7 +109,7 @@ fn shape(subject: &Subject) -> Option<Problem> {
             let edges = counted(topology.edges.iter().filter(|edge| edge.is_open()).count(), "open edge");
             Some(
                 subject
-                    .problem(kinds::OPEN_CHUNK, format!("In {label}: {edges}."), Vec::new())
+                    .problem(kinds::OPEN_CHUNK, format!("{label} is not sealed: it has {edges}."), Vec::new())
                     .mended_by(Remedy::FillHoles),
             )
         }
@@ -119,7 +119,7 @@ fn shape(subject: &Subject) -> Option<Problem> {
             let edges = counted(topology.reflex_edges(chunk, tolerance.flat).count(), "reflex edge");
             Some(
                 subject
-                    .problem(kinds::CONCAVE_CHUNK, format!("In {label}: {edges}."), Vec::new())
+                    .problem(kinds::CONCAVE_CHUNK, format!("{label} is concave: it has {edges}."), Vec::new())
                     .mended_by(Remedy::SplitIntoConvex),
             )
         }
@@ -153,7 +153,7 @@ fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
     let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {
         let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();
         let names = listed(others.iter().map(|&other| &subjects[other].label));
-        let message = format!("Passing into {names}: {}.", subject.label);
+        let message = format!("{} passes into {names}.", subject.label);
         (!others.is_empty()).then(|| subject.problem(kinds::PENETRATION, message, Vec::new()))
     });
     problems.collect()

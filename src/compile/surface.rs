@@ -4,7 +4,7 @@ use super::face::{Face, area_of};
 use super::motion::Motion;
 use super::{flush, kinds, lump, merge, trim};
 use crate::model::{Robot, SubmodelId};
-use crate::report::{Cancelled, Problem, Progress, counted};
+use crate::report::{Cancelled, Problem, Progress, counted, listed};
 
 /// The faces of each submodel that are to be drawn.
 pub fn surface(
@@ -45,11 +45,11 @@ fn trimming_note(robot: &Robot, id: SubmodelId, part: &trim::Trimmed, whole_area
     let percent = |area: f64| 100.0 * area / whole_area;
     let mut findings = Vec::new();
     if !part.others.is_empty() {
-        let others: Vec<String> = part.others.iter().map(|&other| robot.label(other)).collect();
+        let others = part.others.iter().map(|&other| robot.label(other));
         findings.push(format!(
             "{:.1}% lies inside {}, and was trimmed and capped",
             percent(part.inside_others),
-            others.join(", ")
+            listed(others)
         ));
     }
     if percent(part.inside_itself) >= 0.05 {

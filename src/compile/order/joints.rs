@@ -17,7 +17,7 @@ use crate::geometry::Plane;
 use crate::geometry::separation::separating_plane;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{Robot, SubmodelId};
-use crate::report::{Problem, Progress, Remedy};
+use crate::report::{Problem, Progress, Remedy, listed};
 
 /// The draw order of a whole robot, whose submodels have these `faces`. Putting right one percent of its pixels is
 /// worth `bytes_per_percent`.
@@ -137,7 +137,7 @@ impl Hanger<'_> {
     }
 
     fn names(&self, ids: impl IntoIterator<Item = SubmodelId>) -> String {
-        ids.into_iter().map(|id| self.robot.label(id)).collect::<Vec<_>>().join(", ")
+        listed(ids.into_iter().map(|id| self.robot.label(id)))
     }
 
     /// Orders a submodel's own faces together with the `children` that no plane parts from them.
