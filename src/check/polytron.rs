@@ -40,7 +40,9 @@ pub fn apply(robot: &Robot, budget: &Budget, built: Option<&Built>, problems: &m
                 submodel.chunks.len()
             ));
         }
-        if id != SubmodelId::ROOT && built.is_some_and(|built| built.planes.iter().all(|joint| joint.child != id)) {
+        if id != SubmodelId::ROOT
+            && built.is_some_and(|built| !built.planes.iter().any(|joint| joint.child == id && joint.is_sole))
+        {
             report(format!("No single plane parts {} from the rest, as Polytron32 needs.", robot.label(id)));
         }
     }

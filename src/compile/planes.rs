@@ -1,9 +1,9 @@
 //! Finds the joint planes of a drawing program, whoever compiled it.
 
-use crate::geometry::Plane;
+use crate::geometry::{Plane, polygon};
 use crate::model::{Program, Robot, Sort, Step, SubmodelId};
 
-/// A plane that splits one child, with all that hangs from it, off the rest.
+/// The plane between a child and its parent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct JointPlane {
     /// The child.
@@ -12,40 +12,75 @@ pub struct JointPlane {
     pub plane: Plane,
     /// Whether the modeller chose it.
     pub pinned: bool,
+    /// It splits off the child with all that hangs from it. Otherwise it is the chief of several that part the two.
+    pub is_sole: bool,
     /// It divides only the space in front of all these earlier planes.
     pub within: Vec<Plane>,
 }
 
-/// The joint planes of a `program` made for `robot`, in order of use.
+/// One branch of a sort, with the plane turned so that the branch lies behind it.
+struct Half<'a> {
+    steps: &'a [Step],
+    others: &'a [Step],
+    plane: Plane,
+    within: Vec<Plane>,
+}
+
+/// The plane of each joint of a `program` made for `robot`, in order of use. A child that a fixed order serves has none.
 pub fn joint_planes(program: &Program, robot: &Robot) -> Vec<JointPlane> {
-    let skeleton = &program.skeleton;
-    let count = |steps: &[Step], child| program.submodels_in(steps).filter(|&id| skeleton.is_within(id, child)).count();
-    let sizes: Vec<usize> = skeleton.ids().map(|child| count(&program.steps, child)).collect();
-    // Most of the child is enough, since what is mostly buried may have been painted beforehand.
-    let splits_off = |child: SubmodelId, steps: &[Step], others: &[Step]| {
-        program.submodels_in(steps).all(|id| skeleton.is_within(id, child))
-            && 2 * count(steps, child) > sizes[child.index()]
-            && count(others, child) == 0
+    let (skeleton, halves) = (&program.skeleton, halves(program));
+    let areas: Vec<f64> = program.polygons.iter().map(|drawn| polygon::area(&drawn.corners)).collect();
+    let area = |steps: &[Step], id: SubmodelId| -> f64 {
+        program
+            .polygons_in(steps)
+            .filter(|&index| program.polygons[index].submodel == id)
+            .map(|index| areas[index])
+            .sum()
     };
-    let mut planes = Vec::new();
-    let mut pending: Vec<(&Step, Vec<(SubmodelId, Plane)>)> =
-        program.steps.iter().rev().map(|step| (step, Vec::new())).collect();
-    while let Some((step, mut walls)) = pending.pop() {
-        let Step::Sort(sort) = step else { continue };
-        walls.retain(|wall| wall.0 == sort.submodel);
-        let sides = [(&sort.back, &sort.front, sort.plane), (&sort.front, &sort.back, sort.plane.flipped())];
-        for (steps, others, plane) in sides {
-            if let Some(child) = skeleton.children(sort.submodel).find(|&child| splits_off(child, steps, others)) {
-                let pinned = robot.submodels.get(child.index()).is_some_and(|part| part.pinned_plane.is_some());
-                planes.push(JointPlane { child, plane, pinned, within: walls.iter().map(|wall| wall.1).collect() });
+    let plane_of = |child: SubmodelId| {
+        let parent = skeleton[child].parent?;
+        let count = |steps: &[Step]| program.submodels_in(steps).filter(|&id| skeleton.is_within(id, child)).count();
+        // Most of the child is enough, since what is mostly buried may have been painted beforehand.
+        let splits_off = |half: &Half| {
+            program.submodels_in(half.steps).all(|id| skeleton.is_within(id, child))
+                && count(half.others) == 0
+                && 2 * count(half.steps) > count(&program.steps)
+        };
+        let parted = |half: &Half| {
+            area(half.steps, child) * area(half.others, parent) - area(half.others, child) * area(half.steps, parent)
+        };
+        let chief = || {
+            let ratings = halves.iter().map(parted).enumerate().filter(|rating| rating.1 > 0.0);
+            ratings.max_by(|a, b| a.1.total_cmp(&b.1)).map(|rating| rating.0)
+        };
+        let sole = halves.iter().position(splits_off);
+        let place = sole.or_else(chief)?;
+        let Half { plane, within, .. } = &halves[place];
+        let pinned = robot.submodels.get(child.index()).is_some_and(|part| part.pinned_plane.is_some());
+        Some((place, JointPlane { child, plane: *plane, pinned, is_sole: sole.is_some(), within: within.clone() }))
+    };
+    let mut planes: Vec<(usize, JointPlane)> = skeleton.ids().filter_map(plane_of).collect();
+    planes.sort_by_key(|&(place, _)| place);
+    planes.into_iter().map(|(_, plane)| plane).collect()
+}
+
+/// Both halves of every sort, outermost first.
+fn halves(program: &Program) -> Vec<Half<'_>> {
+    let mut halves = Vec::new();
+    let mut pending = vec![(&program.steps, Vec::<(SubmodelId, Plane)>::new())];
+    while let Some((steps, walls)) = pending.pop() {
+        for sort in steps.iter().filter_map(|step| if let Step::Sort(sort) = step { Some(sort) } else { None }) {
+            // Planes of other frames move against this one.
+            let within: Vec<Plane> = walls.iter().filter(|wall| wall.0 == sort.submodel).map(|wall| wall.1).collect();
+            for (steps, others, plane) in
+                [(&sort.back, &sort.front, sort.plane), (&sort.front, &sort.back, sort.plane.flipped())]
+            {
+                halves.push(Half { steps, others, plane, within: within.clone() });
+                pending.push((steps, [&walls[..], &[(sort.submodel, plane.flipped())]].concat()));
             }
-            let inner = [&walls[..], &[(sort.submodel, plane.flipped())]].concat();
-            pending.extend(
-                steps.iter().rev().filter(|step| matches!(step, Step::Sort(_))).map(|step| (step, inner.clone())),
-            );
         }
     }
-    planes
+    halves
 }
 
 /// Whether a child and all that hangs from it are drawn at one place in the order, but for what is painted beforehand.

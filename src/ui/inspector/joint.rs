@@ -54,8 +54,12 @@ pub fn plane(app: &mut App, ui: &mut Ui) {
             let plane = Plane { normal: normal.unwrap_or(plane.normal), offset: offset.unwrap_or(plane.offset) };
             app.adjust("Pin plane", |draft| ops::pin_plane(draft, id, Some(plane)));
         }
+        let mut planes = app.assessor.verdict().into_iter().flat_map(|verdict| verdict.planes());
+        if pinned.is_none() && planes.any(|joint| joint.child == id && !joint.is_sole) {
+            ui.weak("No one plane parts it from its parent. This is the chief of several.");
+        }
     } else {
-        ui.weak("No one plane parts it from its parent, so the compiler sorts it polygon by polygon.");
+        ui.weak("The compiler orders it against its parent without a plane.");
     }
     widgets::row(ui, "", |ui| {
         actions::MOVE_PLANE.button(app, ui, "Move it");

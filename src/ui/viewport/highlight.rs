@@ -24,7 +24,7 @@ pub fn planes(editor: &Editor, compiled: &[JointPlane]) -> Vec<JointPlane> {
             let (plane, pinned) = (editor.document.rules.plane(state, child), part.pinned_plane.is_some());
             match planes.iter_mut().find(|joint| joint.child == child) {
                 Some(joint) => (joint.plane, joint.pinned) = (plane, pinned),
-                None => planes.push(JointPlane { child, plane, pinned, within: Vec::new() }),
+                None => planes.push(JointPlane { child, plane, pinned, is_sole: true, within: Vec::new() }),
             }
         }
     }

@@ -62,6 +62,16 @@ fn free_planes_are_reordered_when_number_order_cannot_work() {
 }
 
 #[test]
+fn a_joint_that_needs_several_planes_shows_the_chief_one() {
+    let assessment = assess(&super::sample("claw.glb"));
+    let planes = &built(&assessment).planes;
+    assert_eq!(planes.len(), 4);
+    let shoulder = planes.iter().find(|joint| joint.child == SubmodelId(1)).unwrap();
+    assert!(shoulder.plane.distance(DVec3::ZERO) > 0.0 && shoulder.plane.distance(DVec3::new(-1.8, 0.0, 0.7)) < 0.0);
+    assert!(planes.iter().any(|joint| !joint.is_sole));
+}
+
+#[test]
 fn a_pinned_plane_through_its_own_part_is_reported() {
     let mut robot = prongs(false, false);
     robot[SubmodelId(1)].pinned_plane = Some(Plane::new(DVec3::NEG_X, DVec3::X * 1.5));
