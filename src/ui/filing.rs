@@ -143,6 +143,7 @@ impl App {
         };
         self.take_up(opened.robot, name, path);
         self.game = opened.game;
+        self.mention_missing_game();
         if let Some(worst) = opened.problems.iter().map(|problem| problem.severity).max() {
             self.tell(worst, format!("Opened with {}. See Problems.", counted(opened.problems.len(), "remark")));
         }

@@ -86,6 +86,16 @@ fn a_mission_lies_over_the_game_in_any_palette() {
 }
 
 #[test]
+fn a_pol_that_was_opened_without_a_game_gets_its_bitmaps_later() {
+    let desk = Desk::new();
+    desk.write("two.pol", matcen::format::pol::write(&toy_game::model(2)));
+    let mut window = Window::start(Some(desk.path("two.pol")));
+    assert!(window.has("Its textures are the game's") && !window.has("Where is Descent?"));
+    let _desk = window.use_toy_game();
+    assert_eq!(window.bitmap_names(), ["rbot001", "rbot002"]);
+}
+
+#[test]
 fn the_demo_has_ten_robots_to_choose_from() {
     let Some(ham) = support::shared("game-data/d2-demo/d2demo.ham") else { return };
     let mut window = Window::start(Some(ham));

@@ -95,6 +95,11 @@ fn a_run_slid_by_hand_is_what_a_pol_and_a_project_keep() {
     assert_eq!(export(&mut window, "slid.pol"), 6);
     assert_eq!(&project::read(project::write(window.robot()).unwrap().as_bytes()).unwrap(), window.robot());
 
+    window.keys("Shift+M");
+    let frame = window.rect("The run");
+    window.drag(window.rect("Material rbot012").center(), frame.center() - vec2(frame.width() * 5.0, 0.0));
+    assert_eq!(export(&mut window, "placed.pol"), 1);
+
     window.click("Choose it for me");
     assert_eq!(export(&mut window, "again.pol"), 4);
 }
@@ -135,7 +140,7 @@ fn materials_are_added_renamed_and_replaced() {
 #[test]
 fn flat_colours_lose_the_glow_and_can_be_lit() {
     let mut window = Window::with_front_selected();
-    window.command("engine glow");
+    window.click("Glows with the engine");
     assert_eq!([FRONT, TOP].map(|at| window.face(at).glow), [Some(Glow::ENGINE), None]);
     window.click("Colours");
     window.click("Mixed colour");
@@ -186,6 +191,19 @@ fn each_drag_in_the_uv_editor_is_one_step() {
     window.hover(corner);
     window.button(corner, PointerButton::Primary, false, Modifiers::NONE);
     assert_eq!(window.robot(), &before);
+}
+
+#[test]
+fn a_window_with_every_panel_open_is_idle() {
+    let mut window = Window::with_front_selected();
+    let _desk = window.use_toy_game();
+    window.keys("U Shift+M");
+    for page in ["Bitmaps", "Colours", "Texture list"] {
+        window.click(page);
+        window.harness.remove_cursor();
+        window.harness.run_steps(20);
+        assert!(!window.harness.ctx.has_requested_repaint(), "{page}");
+    }
 }
 
 #[test]

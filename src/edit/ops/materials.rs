@@ -1,7 +1,7 @@
 //! The robot's materials, and its run of the texture list.
 
 use super::paint::suit_material;
-use crate::edit::{ChunkRef, Draft, Outcome};
+use crate::edit::{ChunkRef, Draft, Outcome, Refusal};
 use crate::game;
 use crate::model::{Look, Material, MaterialId, Polygon, Robot, limits};
 use crate::report::plain;
@@ -100,6 +100,27 @@ pub fn slide_run(draft: &mut Draft, planned: &Robot, first: usize) -> Outcome {
     }
     draft.robot.first_texture = first.min(limits::TEXTURE_LIST.saturating_sub(list.count())) as u16;
     draft.robot.pinned_run = true;
+    Ok(())
+}
+
+/// Pins the run so that a material takes this entry of the game's list, and the others those they have in `planned`.
+pub fn place_in_run(draft: &mut Draft, planned: &Robot, material: MaterialId, entry: usize) -> Outcome {
+    let (list, first) = (planned.texture_list(), usize::from(planned.first_texture));
+    list.entry(material).ok_or("Only a texture that some polygon has takes a place in the list.")?;
+    let place =
+        |(id, offset): (MaterialId, u16)| (id, if id == material { entry } else { first + usize::from(offset) });
+    let places: Vec<(MaterialId, usize)> = list.iter().map(place).collect();
+    let first = places.iter().map(|place| place.1).min().unwrap_or(entry);
+    for (id, entry) in places {
+        if entry - first >= limits::TEXTURES {
+            return Err(Refusal(format!(
+                "That is too far from the others: a run has at most {} entries.",
+                limits::TEXTURES
+            )));
+        }
+        material_mut(draft, id)?.texture_mut().into_iter().for_each(|it| it.entry = Some((entry - first) as u16));
+    }
+    (draft.robot.first_texture, draft.robot.pinned_run) = (first as u16, true);
     Ok(())
 }
 

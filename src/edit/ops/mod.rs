@@ -15,8 +15,8 @@ mod uv;
 pub use clipboard::{copy, duplicate, mirror_copy, paste};
 pub use faces::{extrude, extrusion_axis, flip_normals, inset, push, recalculate_outside, reorder_corners};
 pub use materials::{
-    add_material, light_flat_colours, remove_unused_materials, rename_material, replace_look, set_emissive, slide_run,
-    unpin_run,
+    add_material, light_flat_colours, place_in_run, remove_unused_materials, rename_material, replace_look,
+    set_emissive, slide_run, unpin_run,
 };
 pub use paint::{paint, paint_items, paint_new_colour, paint_with, toggle_engine_glow};
 pub use points::{add_point, delete, fill_holes, make_polygon, weld};

@@ -37,7 +37,7 @@ pub const PICK_INK: Action = Action::new("Pick material", "Take the material of 
 })
 .keys("Alt+I")
 .icon(icons::DROPPER);
-const GLOW: Action =
+pub const GLOW: Action =
     Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
         app.edit("Engine glow", ops::toggle_engine_glow);
     })

@@ -57,7 +57,8 @@ impl Browser {
         let query = self.query.trim().to_lowercase();
         let is_found = |card: &&Card| format!("{} {}", card.title, card.remark).to_lowercase().contains(&query);
         let found: Vec<Card> = self.cards[self.page].iter().filter(is_found).cloned().collect();
-        let height = (ui.ctx().content_rect().height() - 220.0).min(740.0);
+        let most = self.cards.iter().map(Vec::len).max().unwrap_or(0);
+        let height = (ui.ctx().content_rect().height() - 220.0).min(Gallery::height(ui, most));
         let grid = |ui: &mut Ui| self.gallery.show(ui, &app.graphics, &found, None, height);
         if let Some(card) = ui.push_id(self.page, grid).inner {
             let next = Next::Pick(self.gallery.archive.clone(), card.pick.clone(), card.title.clone());

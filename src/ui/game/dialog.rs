@@ -24,13 +24,16 @@ impl GameDialog {
 
     /// Returns whether it closes.
     pub fn show(&self, app: &mut App, ui: &mut Ui) -> bool {
+        if app.is_blocked() {
+            ui.disable();
+        }
         let has_game = app.library.stock.edition != Edition::None;
         dialogs::title(ui, if has_game { "The game" } else { "Where is Descent?" });
         if has_game {
             chosen(app, ui);
         } else {
-            ui.label("With the game's folder, Matcen shows its robots and its bitmaps. It is asked for only once.");
-            ui.weak("Descent 2, its demo and Descent 1 all work. Without one, textures show as chequerboards.");
+            ui.label("Name the game's folder once, and Matcen shows its robots and bitmaps.");
+            ui.weak("Descent 2, its demo and Descent 1 will do. All else works without a game.");
         }
         self.usual_places(app, ui, has_game);
         if let Some(error) = &self.error {
@@ -38,14 +41,14 @@ impl GameDialog {
             ui.add(egui::Label::new(RichText::new(error.to_string()).color(theme::ERROR)).wrap());
         }
         let names: &[&str] =
-            if has_game { &["Done", "Another folder…", "Forget it"] } else { &["Choose a folder…", "Not now"] };
+            if has_game { &["Done", "Another folder…", "Use no game"] } else { &["Choose a folder…", "Not now"] };
         match (dialogs::buttons(ui, names), has_game) {
             (Some(0), false) | (Some(1), true) => app.choose(Purpose::Game),
             (Some(2), _) => app.forget_game(),
             (Some(_), _) => return true,
             (None, _) => {}
         }
-        app.is_blocked()
+        false
     }
 
     fn usual_places(&self, app: &mut App, ui: &mut Ui, has_game: bool) {
@@ -68,7 +71,7 @@ impl GameDialog {
 fn chosen(app: &mut App, ui: &mut Ui) {
     let game = app.setup.game.clone();
     let (robots, bitmaps) = (counted(game.robots().len(), "robot"), counted(game.art.count().into(), "bitmap"));
-    widgets::row(ui, "Holds", |ui| ui.label(format!("{}, with {robots} and {bitmaps}", game.edition)));
+    widgets::row(ui, "Game", |ui| ui.label(format!("{}, with {robots} and {bitmaps}", super::name_of(game.edition))));
     widgets::row(ui, "Folder", |ui| ui.add(egui::Label::new(plain(&game.folder.to_string_lossy())).truncate()));
     widgets::row(ui, "Palette", |ui| palette_list(app, ui));
     widgets::row(ui, "Mission", |ui| {

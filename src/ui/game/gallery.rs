@@ -55,6 +55,15 @@ impl Gallery {
         Self { archive: archive.into(), pictures: HashMap::new() }
     }
 
+    fn columns(ui: &Ui) -> usize {
+        ((ui.available_width() / (CARD.x + GAP)) as usize).max(1)
+    }
+
+    /// The height in which so many cards need no scrolling.
+    pub fn height(ui: &Ui, cards: usize) -> f32 {
+        cards.div_ceil(Self::columns(ui)) as f32 * (CARD.y + GAP)
+    }
+
     /// Shows cards in a grid that scrolls and is `height` tall. Returns the one that was clicked.
     pub fn show<'a>(
         &mut self,
@@ -64,7 +73,7 @@ impl Gallery {
         selected: Option<&Pick>,
         height: f32,
     ) -> Option<&'a Card> {
-        let (columns, mut clicked) = (((ui.available_width() / (CARD.x + GAP)) as usize).max(1), None);
+        let (columns, mut clicked) = (Self::columns(ui), None);
         let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP);

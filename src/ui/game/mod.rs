@@ -14,11 +14,12 @@ pub use self::browser::Browser;
 pub use self::dialog::{GameDialog, palette_list};
 use super::app::App;
 use super::dialogs::Dialog;
-use super::filing;
+use super::filing::{self, Next};
 use crate::files::{FileError, GameSettings};
 use crate::format::hog::split_name;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
+use crate::format::project;
 use crate::format::vham::VHam;
 use crate::game::{Edition, Game, Mission, find_file};
 use crate::report::Severity;
@@ -63,6 +64,10 @@ impl Layer {
     }
 }
 
+fn name_of(edition: Edition) -> String {
+    if edition == Edition::None { "No game".into() } else { edition.to_string().trim_start_matches("the ").into() }
+}
+
 impl App {
     /// Where the game's folder is remembered, for the commands too.
     pub(super) fn game_settings_path(&self) -> PathBuf {
@@ -98,6 +103,17 @@ impl App {
         self.dialog = Some(Dialog::Game(GameDialog::new(None)));
     }
 
+    /// Says why a model that has just been opened shows chequerboards, if a game would mend that.
+    pub(super) fn mention_missing_game(&mut self) {
+        let robot = &self.state().robot;
+        let mut textures = robot.materials.iter().filter_map(|material| material.texture());
+        if self.game.art.count() == 0
+            && textures.any(|it| it.image.is_none() && (it.entry.is_some() || it.bitmap.is_some()))
+        {
+            self.tell(Severity::Note, "Its textures are the game's. To see them, choose File, Game and mission.");
+        }
+    }
+
     /// The game to open a file with. A mission does not lie over itself, or over another.
     pub(super) fn game_for(&self, path: &Path) -> Arc<Game> {
         let is_layer = self.library.layer.as_ref().is_some_and(|layer| layer.path == path);
@@ -106,15 +122,20 @@ impl App {
 
     /// The game that the robot is shown with, in a few words.
     pub(super) fn game_name(&self) -> String {
-        let edition = match self.game.edition {
-            Edition::None => "No game".into(),
-            edition => edition.to_string().trim_start_matches("the ").to_owned(),
-        };
+        let edition = name_of(self.game.edition);
         self.library.layer.iter().fold(edition, |name, layer| format!("{name} + {}", filing::name_of(&layer.path)))
     }
 
+    /// A file's textures get their names as it is opened, so one that has not been edited is opened again.
     fn use_game(&mut self, game: Arc<Game>) {
         (self.game, self.setup.game) = (game.clone(), game);
+        let document = &self.editor.document;
+        let is_fresh = !document.is_modified() && document.undo_names().chain(document.redo_names()).next().is_none();
+        if let Some(path) =
+            self.filing.path.clone().filter(|path| is_fresh && !filing::has_extension(path, project::EXTENSION))
+        {
+            self.proceed(Next::Open(path));
+        }
     }
 
     /// Reads the game in a folder, or in the folder of a file, and remembers it.
@@ -125,7 +146,7 @@ impl App {
             let game = Game::open(&folder);
             move |app: &mut App| match game {
                 Ok(game) => {
-                    (app.library.stock, app.library.layer) = (game.into(), None);
+                    (app.library.stock, app.library.layer, app.dialog) = (game.into(), None, None);
                     app.use_game(app.library.stock.clone());
                     app.remember_game(Some(folder));
                     app.library.waiting.take().unwrap_or(App::show_game_dialog)(app);

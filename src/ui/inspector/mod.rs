@@ -18,7 +18,7 @@ use crate::report::{counted, plain};
 const NEW_COLOURS: [[u8; 3]; 5] = [[90, 170, 110], [200, 70, 50], [70, 120, 190], [230, 180, 60], [110, 116, 130]];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let sections: [fn(&mut App, &mut Ui); 5] = [placement, material, details, joint::submodel, joint::plane];
+    let sections: [fn(&mut App, &mut Ui); 6] = [placement, material, glow, details, joint::submodel, joint::plane];
     for (index, section) in sections.into_iter().enumerate() {
         // Anything drawn before it in this frame may have made an edit.
         app.survey.update(&app.editor.document);
@@ -109,6 +109,13 @@ fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> Optio
     widgets::choose(ui, name, &label(now), ui.available_width(), robot.skeleton().ids().map(label)).map(SubmodelId::at)
 }
 
+fn glow(app: &mut App, ui: &mut Ui) {
+    let state = app.state();
+    if state.level == Level::Polygon && app.survey.materials.iter().any(|&id| state.robot[id].texture().is_some()) {
+        widgets::row(ui, "Light", |ui| actions::GLOW.button(app, ui, "Glows with the engine"));
+    }
+}
+
 fn material(app: &mut App, ui: &mut Ui) {
     let Some(&id) = app.survey.materials.first() else { return };
     widgets::row(ui, "Material", |ui| {
@@ -126,10 +133,7 @@ fn material(app: &mut App, ui: &mut Ui) {
         let (Look::Flat(colour), false) = (look, is_mixed) else { return };
         let mut rgb = colour.to_srgb();
         if ui.color_edit_button_srgb(&mut rgb).accessible_name("Colour").changed() {
-            app.adjust("Change colour", |draft| {
-                draft.robot.materials[id.index()].look = Look::Flat(Rgb555::from_srgb(rgb));
-                Ok(())
-            });
+            app.adjust("Change colour", |draft| ops::replace_look(draft, id, Look::Flat(Rgb555::from_srgb(rgb))));
         }
     });
 }

@@ -13,7 +13,7 @@ use crate::ui::{theme, widgets};
 
 const TILE: Vec2 = vec2(64.0, 79.0);
 const GAP: f32 = 6.0;
-const COLOUR_SIDE: f32 = 20.0;
+const COLOUR_SIDE: f32 = 18.0;
 
 pub struct Choice {
     query: String,

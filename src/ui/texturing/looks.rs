@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::edit::{Document, Job, Poll, Revision, Waker};
 use crate::files::ExportOptions;
 use crate::game::{self, BitmapInfo, Game, ListEntry, Preview, Shown};
-use crate::model::{Rgb555, Robot, TextureList};
+use crate::model::{Look, Material, Rgb555, Robot, Texture, TextureList, limits};
 use crate::report::Problem;
 
 /// What panels list of the game.
@@ -29,7 +29,7 @@ pub struct Plan {
 /// The shown robot's materials, in each look.
 pub struct Sheet {
     pub modelled: Vec<Shown>,
-    pub hxm: Vec<Shown>,
+    pub hxm: Vec<Option<Shown>>,
     pub pol: Vec<Shown>,
     /// How many polygons use each.
     pub uses: Vec<usize>,
@@ -89,7 +89,7 @@ impl Looks {
 impl Catalogue {
     fn of(game: Arc<Game>) -> Self {
         let mut list = Vec::new();
-        for entry in game.texture_list().into_iter().filter(|it| it.entry < crate::model::limits::TEXTURE_LIST) {
+        for entry in game.texture_list().into_iter().filter(|it| it.entry < limits::TEXTURE_LIST) {
             list.resize(entry.entry, None);
             list.push(Some(entry));
         }
@@ -124,9 +124,16 @@ impl Sheet {
         let mut uses = vec![0; robot.materials.len()];
         robot.chunks().flat_map(|(.., chunk)| &chunk.polygons).for_each(|face| uses[face.material.index()] += 1);
         let pol = plan.filter(|_| !robot.pinned_run).map_or(robot, |plan| &plan.pol);
+        let modelled = game.show(robot, Preview::Modelled);
+        // Only own images have to wait for the plan.
+        let in_hxm = |(index, material): (usize, &Material)| match &material.look {
+            Look::Flat(colour) => Some(Shown::Colour(game.show_colour(*colour))),
+            Look::Texture(Texture { image: None, .. }) => Some(modelled[index].clone()),
+            Look::Texture(_) => plan?.hxm.get(index).cloned(),
+        };
         Self {
-            modelled: game.show(robot, Preview::Modelled),
-            hxm: plan.map(|plan| plan.hxm.clone()).unwrap_or_default(),
+            hxm: robot.materials.iter().enumerate().map(in_hxm).collect(),
+            modelled,
             pol: game.show(pol, Preview::Pol),
             uses,
             first: pol.first_texture.into(),

@@ -54,6 +54,7 @@ fn describe(material: &Material) -> String {
         Look::Texture(Texture { image: Some(image), .. }) => format!("{}×{} image", image.width(), image.height()),
         Look::Texture(Texture { bitmap: Some(name), .. }) if *name == material.name => "bitmap".into(),
         Look::Texture(Texture { bitmap: Some(name), .. }) => plain(name),
+        Look::Texture(Texture { entry: Some(_), .. }) => "entry of the list".into(),
         Look::Texture(_) => "no picture".into(),
     }
 }
@@ -71,9 +72,12 @@ fn row(app: &mut App, ui: &mut Ui, sheet: &Sheet, id: MaterialId, material: &Mat
     if response.hovered() {
         painter.rect_filled(rect, 4.0, theme::CONTROL);
     }
-    for (column, looks) in [&sheet.modelled, &sheet.hxm, &sheet.pol].into_iter().enumerate() {
+    // A texture that no polygon has takes no place in a POL's run.
+    let in_pol = sheet.pol.get(id.index()).filter(|shown| uses > 0 || matches!(shown, Shown::Colour(_)));
+    let looks = [sheet.modelled.get(id.index()), sheet.hxm.get(id.index()).and_then(Option::as_ref), in_pol];
+    for (column, look) in looks.into_iter().enumerate() {
         let swatch = Rect::from_min_size(rect.min + vec2(column as f32 * ROW + 3.0, 3.0), Vec2::splat(SWATCH));
-        match looks.get(id.index()).filter(|shown| uses > 0 || column < 2 || matches!(shown, Shown::Colour(_))) {
+        match look {
             Some(shown) => app.texturing.pictures.paint(&painter, swatch, shown),
             None => _ = painter.rect_stroke(swatch, 2.0, (1.0, theme::CONTROL), StrokeKind::Inside),
         }

@@ -9,13 +9,16 @@ use eframe::egui::{
 };
 
 use super::looks::{Catalogue, Sheet};
-use crate::edit::ops;
+use crate::edit::{Ink, ops};
 use crate::game::{ListEntry, Shown};
+use crate::model::Robot;
 use crate::report::{counted, listed, plain};
 use crate::ui::app::App;
 use crate::ui::{actions, theme, widgets};
 
-const CELL: f32 = 54.0;
+/// The least and the greatest width of an entry, and the height of all that is not the strip.
+const CELL: (f32, f32) = (54.0, 96.0);
+const REST: f32 = 68.0;
 /// Above the pictures are the robot's own, and below them the entries' numbers and users.
 const ABOVE: f32 = 28.0;
 const BELOW: f32 = 30.0;
@@ -23,6 +26,8 @@ const EDGE_SCROLL_CELLS_PER_SECOND: f32 = 12.0;
 
 #[derive(Default)]
 pub struct Strip {
+    /// The width of an entry, which follows the height of the drawer.
+    cell: f32,
     /// How many entries lie off to the left.
     scroll: f32,
     /// Where the run started when it was last drawn.
@@ -32,13 +37,15 @@ pub struct Strip {
 }
 
 impl App {
+    /// The committed robot with the run that a POL would give it, once that is known.
+    fn planned_run(&self) -> Option<Robot> {
+        let (plan, document) = (self.texturing.looks.plan.as_ref(), &self.editor.document);
+        let planned = plan.filter(|plan| plan.revision == document.committed_revision()).map(|plan| &plan.pol);
+        planned.or(Some(&document.committed().robot).filter(|robot| robot.pinned_run)).cloned()
+    }
+
     fn slide_run(&mut self, first: f32) {
-        let (looks, document) = (&self.texturing.looks, &self.editor.document);
-        let plan = looks.plan.clone().filter(|plan| plan.revision == document.committed_revision());
-        let robot = &document.committed().robot;
-        let Some(planned) = plan.map(|plan| plan.pol.clone()).or(robot.pinned_run.then(|| robot.clone())) else {
-            return;
-        };
+        let (looks, Some(planned)) = (&self.texturing.looks, self.planned_run()) else { return };
         let count = looks.sheet.as_ref().map_or(0, |sheet| sheet.list.count());
         let first = (first.round() as usize).min(looks.catalogue.list.len().saturating_sub(count));
         if looks.sheet.as_ref().is_some_and(|sheet| sheet.first != first) {
@@ -57,6 +64,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         );
     };
     let run = sheet.first..sheet.first + sheet.list.count();
+    app.texturing.strip.cell = (ui.available_height() - REST - ABOVE - BELOW).floor().clamp(CELL.0, CELL.1);
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.horizontal(|ui| controls(app, ui, &catalogue, &run));
     overview(app, ui, &catalogue, &run);
@@ -64,6 +72,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (text, colour) = match &sheet.differences {
         _ if run.is_empty() => ("The robot has no textures, and so no run.", theme::WEAK),
         Some(problem) => (problem.message.as_str(), theme::WARNING),
+        None if sheet.list.iter().any(|(id, _)| sheet.modelled.get(id.index()) == Some(&Shown::Unknown)) => {
+            ("A texture that has no picture shows whatever its entry holds.", theme::WEAK)
+        }
         None => ("A POL shows every texture as it was modelled.", theme::GOOD),
     };
     ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate());
@@ -82,7 +93,7 @@ fn controls(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, run: &Range<usize
         ui.colored_label(theme::SELECTED, "Slid by hand");
         actions::UNPIN_RUN.button(app, ui, "Choose it for me");
     } else {
-        ui.label("Chosen for you. Drag the frame to choose yourself.");
+        ui.label("Chosen for you. Drag the frame, or drop a material on an entry.");
     }
     let entries = catalogue.list.iter().take(run.end).skip(run.start).flatten();
     if let Some(users) = users(entries) {
@@ -106,8 +117,9 @@ fn users<'a>(entries: impl Iterator<Item = &'a ListEntry> + Clone) -> Option<Str
 /// The whole list in one bar, with the run and the part in sight. It works as a scroll bar.
 fn overview(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, run: &Range<usize>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::CLICK | Sense::DRAG);
-    let (length, in_sight) = ((catalogue.list.len().max(run.end) as f32).max(rect.width() / CELL), rect.width() / CELL);
     let strip = &mut app.texturing.strip;
+    let in_sight = rect.width() / strip.cell;
+    let length = (catalogue.list.len().max(run.end) as f32).max(in_sight);
     if let Some(place) = response.interact_pointer_pos() {
         strip.scroll = (place.x - rect.left()) / rect.width() * length - in_sight / 2.0;
     }
@@ -131,93 +143,102 @@ fn overview(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, run: &Range<usize
     ));
 }
 
+/// Where the entries lie in the window.
+#[derive(Clone, Copy)]
+struct Ruler {
+    rect: Rect,
+    cell: f32,
+    scroll: f32,
+}
+
+impl Ruler {
+    fn entry_at(&self, x: f32) -> f32 {
+        self.scroll + (x - self.rect.left()) / self.cell
+    }
+
+    fn columns(&self, entries: Range<usize>) -> Rect {
+        let x = |entry: usize| self.rect.left() + (entry as f32 - self.scroll) * self.cell;
+        Rect::from_x_y_ranges(x(entries.start)..=x(entries.end), self.rect.y_range())
+    }
+
+    fn picture(&self, entry: usize) -> Rect {
+        Rect::from_min_size(self.columns(entry..entry).min + vec2(0.0, ABOVE), Vec2::splat(self.cell)).shrink(2.0)
+    }
+}
+
 fn strip(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, sheet: &Sheet, run: &Range<usize>) {
+    let Strip { cell, scroll, .. } = app.texturing.strip;
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ABOVE + CELL + BELOW), Sense::CLICK | Sense::DRAG);
-    let (painter, scroll) = (ui.painter_at(rect), app.texturing.strip.scroll);
-    let columns = |entries: &Range<usize>| {
-        let [left, right] = [entries.start, entries.end].map(|entry| rect.left() + (entry as f32 - scroll) * CELL);
-        Rect::from_x_y_ranges(left..=right, rect.y_range())
-    };
-    let window = columns(run).with_max_y(rect.top() + ABOVE + CELL + 1.0);
-    if !run.is_empty() {
-        painter.rect_filled(window, 4.0, theme::SELECTED.gamma_multiply(0.2));
-    }
-    let in_sight =
-        scroll as usize..((scroll + rect.width() / CELL).ceil() as usize).min(catalogue.list.len().max(run.end));
+        ui.allocate_exact_size(vec2(ui.available_width(), ABOVE + cell + BELOW), Sense::CLICK | Sense::DRAG);
+    let (painter, ruler) = (ui.painter_at(rect), Ruler { rect, cell, scroll });
+    let window = ruler.columns(run.clone()).with_max_y(rect.top() + ABOVE + cell + 1.0);
+    painter.rect_filled(window, 4.0, theme::SELECTED.gamma_multiply(0.2));
+    let end = (ruler.entry_at(rect.right()).ceil() as usize).min(catalogue.list.len().max(run.end));
+    let in_sight = scroll as usize..end;
     for entry in in_sight.clone() {
-        let wanted = run.contains(&entry).then(|| sheet.list.material((entry - run.start) as u16)).flatten();
-        let listed = catalogue.list.get(entry).and_then(Option::as_ref);
-        cell(
-            app,
-            &painter,
-            columns(&(entry..entry + 1)),
-            (entry, listed),
-            wanted.and_then(|id| sheet.modelled.get(id.index())),
-        );
+        let here = sheet.list.iter().filter(|&(_, offset)| run.start + usize::from(offset) == entry);
+        let wanted: Vec<&Shown> = here.filter_map(|(id, _)| sheet.modelled.get(id.index())).collect();
+        draw_entry(app, &painter, ruler.picture(entry), entry, &wanted);
     }
-    let mut start = in_sight.start;
-    let users_of = |entry: &Option<ListEntry>| users(entry.iter());
-    for group in
-        catalogue.list.iter().take(in_sight.end).skip(start).map(users_of).collect::<Vec<_>>().chunk_by(|a, b| a == b)
-    {
-        let band = columns(&(start..start + group.len()))
-            .with_min_y(rect.bottom() - 15.0)
-            .shrink2(vec2(2.0, 0.0))
-            .intersect(rect);
-        if let Some(users) = &group[0] {
-            painter.rect_filled(band, 3.0, if users.starts_with("robot") { theme::ACCENT } else { theme::CONTROL });
-            let (place, font) = (band.left_center() + vec2(4.0, 0.0), FontId::proportional(10.5));
-            painter.with_clip_rect(band).text(place, Align2::LEFT_CENTER, users, font, theme::TEXT);
-        }
-        start += group.len();
-    }
+    draw_users(&painter, ruler, catalogue, in_sight);
     if !run.is_empty() {
         painter.rect_stroke(window, 4.0, (2.0, theme::SELECTED), StrokeKind::Inside);
         let frame = ui.interact(window.intersect(rect), response.id.with("run"), Sense::hover());
         frame.widget_info(|| WidgetInfo::labeled(Role::Button, true, "The run"));
     }
-    steer(app, ui, &response, run);
-    let under = response.hover_pos().map(|place| (scroll + (place.x - rect.left()) / CELL) as usize);
-    if let Some(entry) = under.and_then(|entry| catalogue.list.get(entry)?.as_ref()) {
+    steer(app, ui, &response, ruler, run);
+    let under = ui.ctx().pointer_latest_pos().map(|place| ruler.entry_at(place.x) as usize);
+    let Some(entry) = under.and_then(|entry| catalogue.list.get(entry)?.as_ref()) else { return };
+    if let Some(&Ink::Material(id)) = response.dnd_hover_payload::<Ink>().as_deref() {
+        painter.rect_stroke(ruler.picture(entry.entry), 1.0, (2.0, Color32::WHITE), StrokeKind::Outside);
+        if let Some(planned) = response.dnd_release_payload::<Ink>().and_then(|_| app.planned_run()) {
+            app.edit("Place in run", |draft| ops::place_in_run(draft, &planned, id, entry.entry));
+        }
+    }
+    if response.hovered() {
         let name = plain(&app.game.name_at(entry.entry).unwrap_or("no bitmap".into()));
         let users = users(std::iter::once(entry)).unwrap_or("nothing".into());
         response.on_hover_text_at_pointer(format!("Entry {}: {name}. Used by {users}.", entry.entry));
     }
 }
 
-fn cell(
-    app: &mut App,
-    painter: &Painter,
-    column: Rect,
-    (entry, listed): (usize, Option<&ListEntry>),
-    wanted: Option<&Shown>,
-) {
-    let picture = Rect::from_min_size(column.min + vec2(0.0, ABOVE), Vec2::splat(CELL)).shrink(2.0);
-    match listed.and_then(|listed| app.game.art.image(listed.bitmap?)) {
+/// An entry's bitmap, with its number below it and the materials that take it above.
+fn draw_entry(app: &mut App, painter: &Painter, picture: Rect, entry: usize, wanted: &[&Shown]) {
+    match app.game.tables.bitmap_at(entry).and_then(|number| app.game.art.image(number)) {
         Some(image) => app.texturing.pictures.paint(painter, picture, &Shown::Image(image)),
         None => _ = painter.rect_filled(picture, 2.0, theme::RULE),
     }
-    if let Some(wanted) = wanted {
-        let swatch =
-            Rect::from_center_size(column.center_top() + vec2(0.0, ABOVE / 2.0 + 2.0), Vec2::splat(ABOVE - 6.0));
-        app.texturing.pictures.paint(painter, swatch, wanted);
+    let step = (ABOVE - 4.0).min(picture.width() / wanted.len() as f32);
+    for (place, shown) in wanted.iter().enumerate() {
+        let offset = vec2((place as f32 + 0.5 - wanted.len() as f32 / 2.0) * step, -ABOVE / 2.0);
+        let swatch = Rect::from_center_size(picture.center_top() + offset, Vec2::splat(step - 2.0));
+        app.texturing.pictures.paint(painter, swatch, shown);
     }
-    let colour = if wanted.is_some() { Color32::WHITE } else { theme::WEAK };
-    painter.text(
-        picture.center_bottom() + vec2(0.0, 3.0),
-        Align2::CENTER_TOP,
-        entry,
-        FontId::proportional(10.5),
-        colour,
-    );
+    let (colour, font) = (if wanted.is_empty() { theme::WEAK } else { Color32::WHITE }, FontId::proportional(10.5));
+    painter.text(picture.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, entry, font, colour);
+}
+
+/// A band under each stretch of entries that have the same users.
+fn draw_users(painter: &Painter, ruler: Ruler, catalogue: &Catalogue, in_sight: Range<usize>) {
+    let entries = catalogue.list.iter().take(in_sight.end).skip(in_sight.start);
+    let (all, mut start): (Vec<_>, _) = (entries.map(|entry| users(entry.iter())).collect(), in_sight.start);
+    for stretch in all.chunk_by(|a, b| a == b) {
+        let band = ruler.columns(start..start + stretch.len()).with_min_y(ruler.rect.bottom() - 15.0);
+        let band = band.shrink2(vec2(2.0, 0.0)).intersect(ruler.rect);
+        if let Some(users) = &stretch[0] {
+            painter.rect_filled(band, 3.0, if users.starts_with("robot") { theme::ACCENT } else { theme::CONTROL });
+            let (place, font) = (band.left_center() + vec2(4.0, 0.0), FontId::proportional(10.5));
+            painter.with_clip_rect(band).text(place, Align2::LEFT_CENTER, users, font, theme::TEXT);
+        }
+        start += stretch.len();
+    }
 }
 
 /// The wheel scrolls. A drag slides the run, and one that starts outside it brings it there first.
-fn steer(app: &mut App, ui: &Ui, response: &egui::Response, run: &Range<usize>) {
+fn steer(app: &mut App, ui: &Ui, response: &egui::Response, ruler: Ruler, run: &Range<usize>) {
     let (strip, rect) = (&mut app.texturing.strip, response.rect);
     if response.hovered() {
-        strip.scroll -= ui.input(|input| input.smooth_scroll_delta()).dot(Vec2::splat(1.0)) / CELL;
+        strip.scroll -= ui.input(|input| input.smooth_scroll_delta()).dot(Vec2::splat(1.0)) / ruler.cell;
         ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
     }
     let Some(place) =
@@ -226,7 +247,7 @@ fn steer(app: &mut App, ui: &Ui, response: &egui::Response, run: &Range<usize>) 
         strip.held = None;
         return;
     };
-    let entry_at = |x: f32| strip.scroll + (x - rect.left()) / CELL;
+    let entry_at = |x: f32| ruler.entry_at(x);
     let (now, origin) =
         (entry_at(place.x), entry_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(place).x));
     let held = *strip.held.get_or_insert(if run.contains(&(origin as usize)) {
@@ -234,7 +255,7 @@ fn steer(app: &mut App, ui: &Ui, response: &egui::Response, run: &Range<usize>) 
     } else {
         origin.fract()
     });
-    let beyond = f32::from(place.x > rect.right() - CELL / 2.0) - f32::from(place.x < rect.left() + CELL / 2.0);
+    let beyond = f32::from(place.x > rect.right() - CELL.0 / 2.0) - f32::from(place.x < rect.left() + CELL.0 / 2.0);
     if beyond != 0.0 && response.dragged() {
         strip.scroll += beyond * EDGE_SCROLL_CELLS_PER_SECOND * ui.input(|input| input.stable_dt.min(0.1));
         ui.ctx().request_repaint();

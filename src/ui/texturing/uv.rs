@@ -148,12 +148,12 @@ fn background(painter: &Painter, lens: Lens, texture: egui::TextureId) {
 fn outlines(painter: &Painter, lens: Lens, layout: &UvLayout, grip: Option<UvGrip>) {
     let faces: Vec<Vec<Pos2>> =
         layout.faces.iter().take(DRAWN).map(|face| face.iter().map(|&uv| lens.place(uv)).collect()).collect();
-    for stroke in [Stroke::new(3.5, theme::RULE), Stroke::new(1.5, theme::SELECTED)] {
+    for stroke in [Stroke::new(3.5, theme::RULE), Stroke::new(1.5, Color32::WHITE)] {
         let edges = faces.iter().flat_map(|face| crate::geometry::polygon::edges(face));
         painter.extend(edges.map(|(from, to)| Shape::line_segment([from, to], stroke)));
     }
-    let rim = Stroke::new(1.0, theme::RULE);
-    faces.iter().flatten().for_each(|&corner| _ = painter.circle(corner, 3.0, theme::SELECTED, rim));
+    let rim = Stroke::new(1.5, theme::RULE);
+    faces.iter().flatten().for_each(|&corner| _ = painter.circle(corner, 3.5, theme::SELECTED, rim));
     let handles = layout.handles(lens.zoom);
     let frame = handles.iter().filter(|handle| handle.0 != UvGrip::Turn).map(|handle| lens.place(handle.1));
     painter.rect_stroke(
@@ -171,7 +171,7 @@ fn outlines(painter: &Painter, lens: Lens, layout: &UvLayout, grip: Option<UvGri
     }
     if !layout.has_area() {
         let (place, text) =
-            (lens.rect.center_top() + vec2(0.0, 16.0), "They show one spot. Planar or Box spreads them out.");
+            (lens.rect.center_top() + vec2(0.0, 16.0), "They cover no area. Planar or Box spreads them out.");
         let galley = painter.layout_no_wrap(text.into(), FontId::proportional(12.5), theme::TEXT);
         let plate = Rect::from_center_size(place, galley.size());
         painter.rect_filled(plate.expand(5.0), 4.0, theme::BAR);
