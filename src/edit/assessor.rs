@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{Document, Job, Poll, Revision, Waker};
 use crate::check::{self, Assessment};
 use crate::compile::JointPlane;
-use crate::model::{Program, TextureList};
+use crate::game::kinds::NO_GUNS;
+use crate::model::{Program, Robot, TextureList};
+use crate::report::{Problem, Remedy};
 
 /// What the compiler and the checks made of one revision.
 #[derive(Debug)]
@@ -23,6 +25,13 @@ impl Verdict {
     pub fn planes(&self) -> &[JointPlane] {
         self.assessment.built.as_ref().map_or(&[], |built| &built.planes)
     }
+}
+
+/// Exporting says this too, but by then the posing is done.
+fn unplayed_poses(robot: &Robot) -> Option<Problem> {
+    let message = "The robot has no guns, so the game will never play its poses.";
+    (robot.guns.is_empty() && robot.skeleton().is_animated())
+        .then(|| NO_GUNS.problem(message).mended_by(Remedy::AddGun))
 }
 
 /// Keeps a [`Verdict`] up to date.
@@ -53,7 +62,9 @@ impl Assessor {
             let (robot, options) = (robot.clone(), *options);
             (self.asked, self.failed) = (wanted, false);
             self.job = Some(Job::start(waker, move |progress| {
-                let assessment = check::assess(&robot, &options, progress).ok()?;
+                let mut assessment = check::assess(&robot, &options, progress).ok()?;
+                assessment.problems.extend(unplayed_poses(&robot));
+                assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
                 let compiled = assessment.built.as_ref().map(|it| (Arc::new(it.program.clone()), robot.texture_list()));
                 Some(Verdict { revision, assessment, compiled })
             }));

@@ -1,11 +1,11 @@
 //! A document together with the tool in use.
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
-use super::tools::{Bench, Flow, Input, Pointer, Select, Snapping, Tool};
-use super::{Document, Draft, Item, Job, Outcome, Picker, Poll, Refusal, Revision, State, Waker};
+use super::tools::{Bench, Flow, Input, Motion, Pointer, Select, Snapping, Tool};
+use super::{Document, Draft, Item, Job, Outcome, Picker, Playback, Poll, Refusal, Revision, Show, State, Waker};
 use crate::geometry::Bounds;
-use crate::model::{Pose, Robot};
+use crate::model::{Pose, Robot, SubmodelId};
 use crate::report::{Problem, Progress};
 
 /// An edit that is being made on another thread.
@@ -27,12 +27,16 @@ pub struct Editor {
     pub refusal: Option<Refusal>,
     /// What the last slow edit had to tell.
     pub notes: Vec<Problem>,
-    /// The pose in which the robot is shown and picked. Tools work on the robot as built, and put this back to None.
+    /// The pose in which the robot is shown and picked. Tools that work on the robot as built put this back to None.
     pub pose: Option<Pose>,
+    /// What is being played, in place of the pose.
+    pub playback: Option<Playback>,
+    /// Whether guns are drawn and can be picked.
+    pub shows_guns: bool,
     tool: Option<Box<dyn Tool>>,
     slow: Option<SlowEdit>,
     picker: Picker,
-    picked: Option<(Revision, Option<Pose>)>,
+    picked: Option<(Revision, Vec<DAffine3>)>,
     bounds: std::cell::Cell<Option<(Revision, Bounds)>>,
 }
 
@@ -41,7 +45,21 @@ impl Editor {
     pub fn new(robot: Robot) -> Self {
         let document = Document::new(robot);
         let (picker, (snapping, refusal, notes, pose, bounds)) = (Picker::new(document.state()), Default::default());
-        Self { document, snapping, refusal, notes, pose, tool: None, slow: None, picker, picked: None, bounds }
+        let (playback, shows_guns) = (None, false);
+        Self {
+            document,
+            snapping,
+            refusal,
+            notes,
+            pose,
+            playback,
+            shows_guns,
+            tool: None,
+            slow: None,
+            picker,
+            picked: None,
+            bounds,
+        }
     }
 
     /// The state to show.
@@ -49,8 +67,48 @@ impl Editor {
         self.document.state()
     }
 
-    /// Where the pose puts each submodel.
+    /// Shows a pose, or with None the robot as built.
+    pub fn show_pose(&mut self, pose: Option<Pose>) {
+        self.cancel();
+        (self.pose, self.playback) = (pose, None);
+    }
+
+    /// Starts to play something.
+    pub fn play(&mut self, show: Show) {
+        self.cancel();
+        self.playback = Some(Playback::new(show));
+    }
+
+    /// Whether the robot is being shown breaking apart.
+    pub fn shows_debris(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.show == Show::Debris)
+    }
+
+    /// The pose and the joint that rotating would turn, instead of the selection as built.
+    pub fn posed_joint(&self) -> Option<(Pose, SubmodelId)> {
+        let is_posing = self.playback.is_none() && self.state().selection.has_geometry();
+        self.pose.filter(|_| is_posing).map(|pose| (pose, self.state().active))
+    }
+
+    /// The kind of gizmo to show and its middle, given the kind that the user prefers. In a pose it turns a joint.
+    pub fn gizmo(&self, preferred: Option<Motion>) -> Option<(Motion, DVec3)> {
+        if let Some((_, part)) = self.posed_joint() {
+            let pivot = self.motions()[part.index()].transform_point3(self.state().robot[part].joint.pivot);
+            return (part != SubmodelId::ROOT).then_some((Motion::Rotate, pivot));
+        }
+        let bounds = Some(self.selection_bounds()).filter(|bounds| self.is_as_built() && !bounds.is_empty())?;
+        preferred.map(|motion| (motion, motion.centre(self.state(), bounds)))
+    }
+
+    fn is_as_built(&self) -> bool {
+        self.pose.is_none() && self.playback.is_none()
+    }
+
+    /// Where the pose or the playback puts each submodel.
     pub fn motions(&self) -> Vec<DAffine3> {
+        if let Some(playback) = &self.playback {
+            return playback.motions(self.document.robot());
+        }
         let skeleton = self.document.robot().skeleton();
         skeleton.motions(&skeleton.angles(self.pose))
     }
@@ -66,12 +124,12 @@ impl Editor {
 
     /// Picks from the committed state.
     pub fn picker(&mut self) -> &Picker {
-        let wanted = Some((self.document.committed_stamp(), self.pose));
-        if self.picked != wanted {
-            let motions = self.motions();
-            self.picker.follow(self.document.committed(), &motions);
-            self.picked = wanted;
+        let wanted = (self.document.committed_stamp(), self.motions());
+        if self.picked.as_ref() != Some(&wanted) {
+            self.picker.follow(self.document.committed(), &wanted.1);
+            self.picked = Some(wanted);
         }
+        self.picker.offer_guns(self.shows_guns);
         &self.picker
     }
 
@@ -142,18 +200,27 @@ impl Editor {
     pub fn start<T: Tool + 'static>(&mut self, make: impl FnOnce(&Document) -> Outcome<T>) {
         self.cancel();
         match make(&self.document) {
-            Ok(tool) => (self.tool, self.pose, self.refusal) = (Some(Box::new(tool) as _), None, None),
+            Ok(tool) => {
+                self.show_pose(self.pose.filter(|_| tool.keeps_pose()));
+                (self.tool, self.refusal) = (Some(Box::new(tool) as _), None);
+            }
             Err(refusal) => self.refusal = Some(refusal),
         }
     }
 
     /// Hands input to the tool. With none in use, a press starts selecting.
     pub fn feed(&mut self, input: Input, pointer: &Pointer) {
-        let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, self.pose.is_none())) as _);
+        let may_move = self.is_as_built();
+        let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, may_move)) as _);
         let Some(mut tool) = self.tool.take().or_else(idle) else { return };
         self.picker();
-        let mut bench =
-            Bench { document: &mut self.document, picker: &self.picker, snapping: self.snapping, refusal: None };
+        let mut bench = Bench {
+            document: &mut self.document,
+            picker: &self.picker,
+            snapping: self.snapping,
+            pose: self.pose,
+            refusal: None,
+        };
         let flow = tool.feed(input, pointer, &mut bench);
         self.refusal = bench.refusal.or(self.refusal.take());
         match flow {

@@ -101,13 +101,14 @@ struct Part {
 pub struct Picker {
     state: State,
     parts: Vec<Part>,
+    offers_guns: bool,
     last: RefCell<Option<(View, DVec2, Option<Item>)>>,
 }
 
 impl Picker {
     /// A picker for the robot as built.
     pub fn new(state: &State) -> Self {
-        let mut picker = Self { state: state.clone(), parts: Vec::new(), last: RefCell::default() };
+        let mut picker = Self { state: state.clone(), parts: Vec::new(), offers_guns: false, last: RefCell::default() };
         picker.follow(state, &[]);
         picker
     }
@@ -122,6 +123,23 @@ impl Picker {
             self.parts.push(Part { chunks: part.chunks.clone(), motion, tree });
         }
         (self.state, self.last) = (state.clone(), RefCell::default());
+    }
+
+    /// Says whether guns are shown, and so can be picked.
+    pub(super) fn offer_guns(&mut self, offers_guns: bool) {
+        if std::mem::replace(&mut self.offers_guns, offers_guns) != offers_guns {
+            self.last.take();
+        }
+    }
+
+    /// The gun within reach of a place. Guns are drawn through the robot, so nothing hides one.
+    fn gun_at(&self, view: &View, place: DVec2) -> Option<Item> {
+        let guns = self.state.robot.guns.iter().enumerate().filter(|_| self.offers_guns);
+        let gaps = guns.filter_map(|(number, gun)| {
+            let muzzle = self.parts[gun.submodel.index()].motion.transform_point3(gun.position);
+            Some((view.project(muzzle)?.distance(place), Item::Gun(gun.submodel, number)))
+        });
+        gaps.filter(|gap| gap.0 <= REACH).min_by(|a, b| a.0.total_cmp(&b.0)).map(|gap| gap.1)
     }
 
     /// Where a point is shown.
@@ -226,6 +244,7 @@ impl Picker {
             Level::Chunk => touched().map(Item::Chunk),
             Level::Submodel => touched().map(|at| Item::Submodel(at.part)),
         };
+        let item = self.gun_at(view, place).or(item);
         self.last.replace(Some((*view, place, item)));
         item
     }

@@ -86,6 +86,8 @@ pub enum Item {
     Plane(SubmodelId),
     /// A submodel's pivot.
     Pivot(SubmodelId),
+    /// A gun by its number, and the submodel that it is on.
+    Gun(SubmodelId, usize),
 }
 
 impl Item {
@@ -106,11 +108,11 @@ impl Item {
     pub fn part(self) -> SubmodelId {
         match self {
             Self::Point(at, _) | Self::Edge(at, _) | Self::Polygon(at, _) | Self::Chunk(at) => at.part,
-            Self::Submodel(part) | Self::Plane(part) | Self::Pivot(part) => part,
+            Self::Submodel(part) | Self::Plane(part) | Self::Pivot(part) | Self::Gun(part, _) => part,
         }
     }
 
-    /// Its level. Planes and pivots have none.
+    /// Its level. Planes, pivots and guns have none.
     pub fn level(self) -> Option<Level> {
         match self {
             Self::Point(..) => Some(Level::Point),
@@ -118,7 +120,7 @@ impl Item {
             Self::Polygon(..) => Some(Level::Polygon),
             Self::Chunk(_) => Some(Level::Chunk),
             Self::Submodel(_) => Some(Level::Submodel),
-            Self::Plane(_) | Self::Pivot(_) => None,
+            Self::Plane(_) | Self::Pivot(_) | Self::Gun(..) => None,
         }
     }
 
@@ -146,6 +148,7 @@ impl Item {
             Self::Submodel(part) => Self::Submodel(parts(part)?),
             Self::Plane(part) => Self::Plane(parts(part)?),
             Self::Pivot(part) => Self::Pivot(parts(part)?),
+            Self::Gun(part, number) => Self::Gun(parts(part)?, number),
         })
     }
 }
@@ -186,7 +189,7 @@ impl Selection {
         self.iter().next().filter(|_| self.len() == 1)
     }
 
-    /// Whether it holds geometry, and not only a plane or a pivot.
+    /// Whether it holds geometry, and not only a plane, a pivot or a gun.
     pub fn has_geometry(&self) -> bool {
         self.iter().next().is_some_and(|item| item.level().is_some())
     }

@@ -23,6 +23,8 @@ pub struct State {
     pub active: SubmodelId,
     /// Chunks that are neither drawn nor picked.
     pub hidden: Arc<BTreeSet<ChunkRef>>,
+    /// The robot as its linked file last gave it, to tell what was done here since.
+    pub imported: Option<Arc<Robot>>,
 }
 
 impl State {
@@ -32,7 +34,7 @@ impl State {
             robot.submodels.push(Submodel { name: "Body".into(), ..Submodel::default() });
         }
         let (selection, hidden) = Default::default();
-        Self { robot, selection, level: Level::default(), active: SubmodelId::ROOT, hidden }
+        Self { robot, selection, level: Level::default(), active: SubmodelId::ROOT, hidden, imported: None }
     }
 
     /// The chunks that are not hidden.
@@ -125,6 +127,7 @@ impl State {
         let points = self.selection.points(robot).into_iter();
         let handles = self.selection.iter().filter_map(|item| match item {
             Item::Plane(part) => Some(plane_of(part).project(self.part_centre(part))),
+            Item::Gun(_, number) => Some(robot.guns[number].position),
             Item::Pivot(part) => Some(robot[part].joint.pivot),
             Item::Submodel(part) if robot[part].chunks.is_empty() => Some(robot[part].joint.pivot),
             _ => None,

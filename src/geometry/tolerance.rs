@@ -3,6 +3,9 @@
 /// The step of the game's 16.16 numbers. Nothing finer survives export.
 pub const FIX_STEP: f64 = 1.0 / 65536.0;
 
+/// How far a submodel may be from the mirror image of another, and still be posed as its twin.
+pub const TWIN_SHARE: f64 = 0.1;
+
 /// Points this close are one point: a few rounding steps at the usual radius of 5.
 pub const WELD_SHARE: f64 = 2e-5;
 

@@ -69,6 +69,18 @@ pub fn pivots(robot: &Robot, motions: &[DAffine3], sketch: &mut Sketch) {
     }
 }
 
+/// Adds each gun as an arrow from its muzzle, with its number, in the colour that `colour` gives for that.
+pub fn guns(robot: &Robot, motions: &[DAffine3], colour: impl Fn(usize) -> Rgba, sketch: &mut Sketch) {
+    let length = robot.radius().max(1.0) * 0.3;
+    for (number, gun) in robot.guns.iter().enumerate() {
+        let at = |far: f64| motions[gun.submodel.index()].transform_point3(gun.position + gun.direction * length * far);
+        sketch.arrow(at(0.0), at(1.0), colour(number), 2.2);
+        sketch.dot(at(0.0), [20, 22, 26, 255], 11.0);
+        sketch.dot(at(0.0), colour(number), 8.0);
+        sketch.number(at(1.3), number, colour(number));
+    }
+}
+
 /// Adds the sphere that the game collides with.
 pub fn collision_sphere(robot: &Robot, sketch: &mut Sketch) {
     let radius = robot.radius();

@@ -75,6 +75,8 @@ pub enum Remedy {
     UnpinPlane,
     /// Simplify the robot until it has at most this many points and fits the engine.
     Fit(usize),
+    /// Give the robot a gun at its front.
+    AddGun,
 }
 
 /// One thing that the modeller should know.

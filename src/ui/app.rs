@@ -10,7 +10,10 @@ use super::dialogs::{self, Dialog};
 use super::filing::{Filing, Next};
 use super::game::Library;
 use super::inspector::Recipe;
+use super::link::Link;
+use super::mission::{Destination, Playing};
 use super::outliner::Outliner;
+use super::rig::Rig;
 use super::settings::Settings;
 use super::sidebar::{self, Tab};
 use super::start::{self, Start};
@@ -77,6 +80,11 @@ pub struct App {
     pub(super) outliner: Outliner,
     pub(super) texturing: Texturing,
     pub(super) tab: Tab,
+    pub(super) rig: Rig,
+    pub(super) destination: Destination,
+    pub(super) playing: Option<Playing>,
+    /// The glTF file that the robot came from.
+    pub(super) link: Option<Link>,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
     /// The shape that was added last, while it can still be adjusted.
@@ -111,6 +119,10 @@ impl App {
             outliner: Outliner::default(),
             texturing: Texturing::default(),
             tab: Tab::Inspector,
+            rig: Rig::default(),
+            destination: Destination::default(),
+            playing: None,
+            link: None,
             dialog: None,
             notice: None,
             recipe: None,
@@ -247,7 +259,9 @@ impl eframe::App for App {
             self.tell(note.severity, note.message.clone());
         }
         self.poll_files();
+        self.poll_game();
         input::handle(self);
+        self.follow_rig();
         self.follow_document();
         let shown = self.editor.document.stamp();
 
@@ -264,6 +278,7 @@ impl eframe::App for App {
             self.context.request_repaint();
         }
         self.follow_document();
+        self.poll_link();
         self.keep_work_safe();
         self.save_settings();
     }

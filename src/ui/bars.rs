@@ -43,6 +43,10 @@ pub fn menus(app: &mut App, ui: &mut Ui) {
             if app.start.is_none() && widgets::main_button(ui, "Export").on_hover_text(actions::EXPORT.help).clicked() {
                 actions::EXPORT.run(app);
             }
+            if app.start.is_none() {
+                actions::INTO_MISSION.button(app, ui, "Mission");
+                actions::PLAY.button(app, ui, if app.playing.is_some() { "Playing" } else { "Play" });
+            }
             actions::PALETTE.button(app, ui, "Search  F3");
             if app.start.is_none() {
                 ui.add(egui::Label::new(RichText::new(app.title()).color(theme::WEAK)).truncate());

@@ -8,6 +8,7 @@ use eframe::egui::{self, Key, Ui};
 use super::app::App;
 use super::dialogs::{self, Dialog};
 use super::{filing, icons, theme, widgets};
+use crate::files::Format;
 use crate::format::project;
 use crate::model::MaterialId;
 
@@ -23,6 +24,10 @@ pub enum Purpose {
     /// The game's folder.
     Game,
     Mission,
+    Hxm,
+    VHam,
+    /// The program that plays the game.
+    Rebirth,
     /// For a material, or for a new one.
     Image(Option<MaterialId>),
 }
@@ -33,6 +38,8 @@ impl Purpose {
             Self::Open => "Open",
             Self::Save => "Save",
             Self::Export => "Export",
+            Self::Hxm | Self::VHam => "Write",
+            Self::Rebirth => "Use this program",
             Self::Image(_) => "Use this image",
             Self::Game => "Use this folder",
             Self::Mission => "Use this mission",
@@ -50,7 +57,7 @@ impl Purpose {
 
     /// Whether the path must exist already.
     fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Image(_))
+        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Rebirth | Self::Image(_))
     }
 
     /// The first is added to a name that has none.
@@ -61,12 +68,15 @@ impl Purpose {
             Self::Game => &["ham", "hog", "pig"],
             Self::Mission => &["hog", "hxm", "ham", "vham", "pog"],
             Self::Save => &[project::EXTENSION],
-            Self::Export => &["pol", "pof", "glb"],
+            Self::Export => &["pol", "pof", "glb", "hxm", "ham"],
+            Self::Hxm => &["hxm"],
+            Self::VHam => &["ham", "vham"],
+            Self::Rebirth => &[],
         }
     }
 
     fn takes(self, path: &Path) -> bool {
-        self.extensions().iter().any(|extension| filing::has_extension(path, extension))
+        self == Self::Rebirth || self.extensions().iter().any(|extension| filing::has_extension(path, extension))
     }
 
     /// `path`, with the usual extension if it lacks one that will do.
@@ -93,7 +103,9 @@ impl App {
         if purpose.reads() {
             let both_cases: Vec<String> =
                 purpose.extensions().iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
-            dialog = dialog.add_filter("Files that Matcen reads", &both_cases);
+            if !both_cases.is_empty() {
+                dialog = dialog.add_filter("Files that Matcen reads", &both_cases);
+            }
         } else {
             dialog = purpose
                 .extensions()
@@ -161,12 +173,19 @@ impl Chooser {
         }
         let path = self.purpose.complete(&self.path());
         let is_replacing = self.replacing.as_ref() == Some(&path);
-        if is_replacing {
+        let is_merged = matches!(Format::of(&path), Ok(Format::Hxm | Format::VHam));
+        if is_replacing && is_merged {
+            let text = format!("{} exists. Merge the robot into it? Its other robots stay.", filing::name_of(&path));
+            ui.colored_label(theme::WARNING, text);
+        } else if self.purpose == Purpose::Rebirth {
+            ui.weak("Type the path of d2x-rebirth, or pick it above.");
+        } else if is_replacing {
             ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", filing::name_of(&path)));
         } else {
             ui.weak(format!("Type a path, or pick one above: .{}", self.purpose.extensions().join(", .")));
         }
-        match dialogs::buttons(ui, &[if is_replacing { "Replace" } else { self.purpose.verb() }, "Cancel"]) {
+        let overwrite = if is_merged { "Merge" } else { "Replace" };
+        match dialogs::buttons(ui, &[if is_replacing { overwrite } else { self.purpose.verb() }, "Cancel"]) {
             Some(1) => return Some(None),
             None if !was_entered && !was_double_clicked => return None,
             _ if self.text.trim().is_empty() || self.path().is_dir() && self.purpose != Purpose::Game => return None,

@@ -9,8 +9,9 @@ use super::app::App;
 use super::chooser::{Chooser, Purpose};
 use super::filing::{self, Next};
 use super::game::{Browser, GameDialog};
+use super::mission::{self, MissionDialog};
 use super::palette::Palette;
-use super::{actions, problems, theme, widgets};
+use super::{actions, link, problems, theme, widgets};
 use crate::report::Problem;
 
 pub enum Dialog {
@@ -27,6 +28,11 @@ pub enum Dialog {
     Palette(Palette),
     Game(GameDialog),
     Browser(Box<Browser>),
+    Mission(Box<MissionDialog>),
+    /// DXX-Rebirth was not found.
+    Rebirth,
+    /// The linked file was saved again, and reloading it would lose work.
+    Reload(Box<link::Saved>),
     Keys,
     About,
 }
@@ -62,7 +68,11 @@ pub fn show(app: &mut App) {
     waiting(app);
     let Some(dialog) = app.dialog.take() else { return };
     let shown = modal(&format!("{:?}", std::mem::discriminant(&dialog))).show(&app.context.clone(), |ui| {
-        ui.set_width(if matches!(dialog, Dialog::Keys | Dialog::Browser(_)) { 820.0 } else { 480.0 });
+        ui.set_width(if matches!(dialog, Dialog::Keys | Dialog::Mission(_) | Dialog::Browser(_)) {
+            820.0
+        } else {
+            480.0
+        });
         contents(app, ui, dialog)
     });
     if shown.should_close() {
@@ -108,6 +118,12 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
         Dialog::Palette(palette) => palette.show(app, ui).inspect(|action| action.run(app)).is_some(),
         Dialog::Game(game) => game.show(app, ui),
         Dialog::Browser(browser) => browser.show(app, ui),
+        Dialog::Mission(mission) => mission.show(app, ui),
+        Dialog::Rebirth => mission::ask_for_rebirth(app, ui),
+        Dialog::Reload(_) => {
+            let Dialog::Reload(saved) = dialog else { return None };
+            return link::ask(app, ui, saved).map(Dialog::Reload);
+        }
         Dialog::Keys => keys(ui),
         Dialog::About => {
             title(ui, concat!("Matcen ", env!("CARGO_PKG_VERSION")));

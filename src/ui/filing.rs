@@ -133,6 +133,7 @@ impl App {
         self.texturing.reset();
         (self.editor, self.assessor) = (Editor::new(robot), Assessor::default());
         (self.start, self.recipe, self.outliner) = Default::default();
+        (self.link, self.destination) = Default::default();
         (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
     }
 
@@ -141,13 +142,14 @@ impl App {
         else {
             return false;
         };
-        self.take_up(opened.robot, name, path);
+        self.take_up(opened.robot, name, path.clone());
         self.game = opened.game;
         self.mention_missing_game();
         if let Some(worst) = opened.problems.iter().map(|problem| problem.severity).max() {
             self.tell(worst, format!("Opened with {}. See Problems.", counted(opened.problems.len(), "remark")));
         }
         self.filing.notes = opened.problems;
+        path.into_iter().for_each(|path| self.link_to(&path, opened.side_files.clone()));
         true
     }
 
@@ -155,6 +157,8 @@ impl App {
         let name = orphan.origin.as_deref().map_or("Untitled".into(), name_of);
         if self.take_opened(opened, name, orphan.origin.clone()) {
             self.editor.document.set_saved(None);
+            // What its file held when the work began is not known, so a reload could not tell what to keep.
+            self.link = None;
             // If it cannot be taken over, it stays where it is and is offered again.
             _ = self.filing.autosave.as_ref().map(|autosave| orphan.adopt(autosave));
         }
@@ -167,6 +171,9 @@ impl App {
             Purpose::Mission => self.open_mission(path, None),
             Purpose::Image(material) => self.load_image(path, material),
             Purpose::Save => self.write(path, true),
+            Purpose::Hxm | Purpose::VHam => self.write_mission(path),
+            Purpose::Rebirth => self.use_rebirth(path),
+            Purpose::Export if self.aim_at(&path) => self.show_mission_dialog(),
             Purpose::Export => self.write(path, false),
         }
     }

@@ -62,6 +62,7 @@ pub const OPENED: Icon = Icon("F 3.5 5.5 12.5 5.5 8 11.5");
 pub const CLOSED: Icon = Icon("F 5.5 3.5 11.5 8 5.5 12.5");
 pub const PIN: Icon = Icon("F 5.5 1.5 10.5 1.5 11 8.5 5 8.5|L 3 9 13 9|L 8 9 8 15.5");
 pub const PLANE: Icon = Icon("T 3 5 13 1.5 13 11 3 14.5");
+pub const GUN: Icon = Icon("C 8 8 4.8|D 8 8 1.4|L 8 0.5 8 4.5|L 8 11.5 8 15.5|L 0.5 8 4.5 8|L 11.5 8 15.5 8");
 pub const FOLDER: Icon = Icon("T 1.5 5 14.5 5 14.5 13.5 1.5 13.5|L 1.5 5 1.5 2.5 6 2.5 8 5");
 pub const FILE: Icon = Icon("O 3 1.5 9.5 1.5 13 5 13 14.5 3 14.5|L 9.5 1.5 9.5 5 13 5");
 pub const TICK: Icon = Icon("L 2.5 8.5 6.5 12.5 13.5 3.5");

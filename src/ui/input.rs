@@ -79,7 +79,9 @@ fn pressed(app: &mut App, button: PointerButton, modifiers: Modifiers) {
             let pointer = app.views.pointer(modifiers);
             let grabbed = gizmo::grabbed(&super::viewport::handles(app, &pointer.view), pointer.place);
             app.views.clicks_selected = (app.views.clicks_selected + 1) * usize::from(app.editor.tool().is_none());
-            if let Some((motion, lock)) = app.gizmo.zip(grabbed).filter(|_| app.editor.tool().is_none()) {
+            if let Some((motion, lock)) =
+                app.editor.gizmo(app.gizmo).map(|it| it.0).zip(grabbed).filter(|_| app.editor.tool().is_none())
+            {
                 app.editor.start(|_| Ok(Select::gripping(&pointer, motion, lock)));
             }
             feed(app, Input::Press, modifiers);
@@ -105,6 +107,7 @@ fn keyed(app: &mut App, key: Key, physical: Option<Key>, modifiers: Modifiers) {
         app.editor.tool().is_some_and(|tool| !modifiers.command && (tool.holds_view() || digit.is_none()));
     let input = match key {
         Key::Escape if app.editor.cancel() => return app.context.stop_dragging(),
+        Key::Escape if app.editor.playback.take().is_some() => return,
         _ if !is_for_tool => None,
         Key::Enter => Some(Input::Confirm),
         Key::Backspace => Some(Input::Erase),

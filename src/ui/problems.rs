@@ -36,6 +36,7 @@ fn remedy_name(remedy: &Remedy) -> String {
         Remedy::SplitIntoConvex => "Split the chunk".into(),
         Remedy::Renumber(_) => "Renumber".into(),
         Remedy::UnpinPlane => "Unpin the plane".into(),
+        Remedy::AddGun => "Add a gun".into(),
         Remedy::Fit(points) => format!("Fit to {points} points"),
     }
 }
@@ -52,11 +53,12 @@ pub fn mend(app: &mut App, place: Place, remedy: Remedy) {
 fn visit(app: &mut App, problem: &Problem) {
     if let Some(view) = problem.view {
         app.select(|state| state.select([]));
-        (app.mode, app.editor.pose) = (Mode::Errors, view.pose);
+        app.mode = Mode::Errors;
+        app.editor.show_pose(view.pose);
         app.views.fly_to(Camera::looking(view.eye, view.target));
     } else if problem.place.submodel.is_some() {
         app.select(|state| state.select_place(&problem.place));
-        app.editor.pose = None;
+        app.editor.show_pose(None);
         app.views.frame_loosely(app.editor.selection_bounds());
     }
 }

@@ -21,6 +21,7 @@ pub struct Overlays {
     pub convexity: bool,
     pub planes: bool,
     pub pivots: bool,
+    pub guns: bool,
     pub sphere: bool,
     pub size_reference: bool,
 }

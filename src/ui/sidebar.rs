@@ -3,13 +3,16 @@
 use eframe::egui::{self, Align2, FontId, Panel, Rect, RichText, Sense, Ui, vec2};
 
 use super::app::App;
-use super::{inspector, outliner, problems, theme, widgets};
+use super::{inspector, outliner, problems, rig, theme, widgets};
 use crate::model::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Inspector,
     Materials,
+    Poses,
+    Guns,
+    Stats,
     Problems,
     History,
 }
@@ -20,6 +23,9 @@ type Page = fn(&mut App, &mut Ui);
 const TABS: &[(Tab, &str, Page)] = &[
     (Tab::Inspector, "Inspector", inspector::show),
     (Tab::Materials, "Materials", super::texturing::materials::show),
+    (Tab::Poses, "Poses", rig::poses::show),
+    (Tab::Guns, "Guns", rig::guns::show),
+    (Tab::Stats, "Stats", rig::stats::show),
     (Tab::Problems, "Problems", problems::show),
     (Tab::History, "History", history),
 ];

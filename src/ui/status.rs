@@ -23,6 +23,14 @@ const LOOKING: Hints = &[
     ("Hold right", "fly"),
     ("F1", "all keys"),
 ];
+const POSING: Hints = &[
+    ("Click", "choose a joint"),
+    ("Drag a ring", "turn it"),
+    ("R", "turn it"),
+    ("Space", "run"),
+    ("Alt+0", "as built"),
+];
+const PLAYING: Hints = &[("Space", "pause"), ("Esc", "stop"), ("F9", "show errors"), ("Alt+drag", "orbit")];
 const FLYING: Hints = &[("Mouse", "look"), ("W A S D", "fly"), ("Q E", "down, up"), ("Shift", "faster")];
 const UVS: Hints = &[
     ("Drag", "move, or by a handle scale or turn"),
@@ -73,6 +81,8 @@ fn hints(app: &App) -> Hints {
         _ if app.views.steering == Some(Steering::Fly) && !app.views.active().camera.parallel => FLYING,
         (Some(tool), _) => tool.hints(),
         _ if app.texturing.points_at_uvs => UVS,
+        _ if app.editor.playback.is_some() => PLAYING,
+        _ if app.editor.pose.is_some() => POSING,
         _ if selection.is_empty() => LOOKING,
         _ if !selection.has_geometry() => &POINTS[..2],
         (_, Level::Point | Level::Edge) => POINTS,

@@ -10,6 +10,7 @@ mod manual;
 mod mesh;
 mod missions;
 mod project;
+mod rigging;
 mod support;
 mod textures;
 mod toy_game;

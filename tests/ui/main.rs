@@ -4,7 +4,9 @@
 mod files;
 mod game;
 mod manual;
+mod mission;
 mod render;
+mod rig;
 mod scenarios;
 mod texturing;
 mod tools;

@@ -8,11 +8,11 @@ use crate::window::{Window, repository};
 #[test]
 fn the_page_of_keys_is_current() {
     let (path, page) = (repository("docs/keys.md"), matcen::ui::key_manual());
-    if std::env::var_os("MATCEN_UPDATE").is_some() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();
     }
     let written = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(written == page, "run `MATCEN_UPDATE=1 cargo test --test ui keys`");
+    assert!(written == page, "run `UPDATE_DOCS=1 cargo test --test ui keys`");
 }
 
 /// The harness fails on a letter that the fonts lack, and on a field without a name.
@@ -20,7 +20,9 @@ fn the_page_of_keys_is_current() {
 fn every_menu_and_dialog_opens() {
     let mut window = Window::start(None);
     window.click("Claw");
-    for menu in ["File", "Edit", "Select", "Add", "Transform", "Shape", "Texture", "Robot", "View", "Show", "Help"] {
+    for menu in
+        ["File", "Edit", "Select", "Add", "Transform", "Shape", "Texture", "Robot", "Pose", "View", "Show", "Help"]
+    {
         window.click(menu);
         window.keys("Escape");
     }
@@ -65,6 +67,15 @@ fn screenshots() {
     window.keys("Escape Shift+Z F9 Home Minus");
     window.click("Problems");
     photograph(&mut window, "planes");
+
+    let mut window = Window::start(None);
+    window.click("Claw");
+    window.click("Poses");
+    window.click("Fire");
+    window.command("gun points");
+    let forearm = window.robot().submodels.last().unwrap().name.clone();
+    window.click_at(window.rect(&forearm).center());
+    photograph(&mut window, "poses");
 
     let mut window = Window::start(None);
     window.click("Drone");

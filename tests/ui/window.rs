@@ -167,6 +167,11 @@ impl Window {
         self.keys("Enter");
     }
 
+    /// What a field of numbers shows.
+    pub fn number(&self, field: &str) -> f64 {
+        self.harness.get_by_role_and_label(Role::SpinButton, field).accesskit_node().numeric_value().unwrap()
+    }
+
     pub fn set(&mut self, field: &str, text: &str) {
         self.click(field);
         self.enter(text);
@@ -178,9 +183,7 @@ impl Window {
         for (name, values) in [("Size", size), ("Centre", centre)] {
             for (axis, value) in ["X", "Y", "Z"].into_iter().zip(values) {
                 let field = format!("{name} {axis}");
-                if self.harness.get_by_role_and_label(Role::SpinButton, &field).accesskit_node().numeric_value()
-                    != Some(value)
-                {
+                if self.number(&field) != value {
                     self.set(&field, &value.to_string());
                 }
             }

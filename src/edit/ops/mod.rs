@@ -2,9 +2,11 @@
 
 mod clipboard;
 mod faces;
+mod guns;
 mod materials;
 mod paint;
 mod points;
+mod poses;
 mod primitive;
 mod remedy;
 mod solids;
@@ -14,16 +16,20 @@ mod uv;
 
 pub use clipboard::{copy, duplicate, mirror_copy, paste};
 pub use faces::{extrude, extrusion_axis, flip_normals, inset, push, recalculate_outside, reorder_corners};
+pub use guns::{add_gun, arm, renumber_gun, set_gun, set_stats};
 pub use materials::{
     add_material, light_flat_colours, place_in_run, remove_unused_materials, rename_material, replace_look,
     set_emissive, slide_run, unpin_run,
 };
 pub use paint::{paint, paint_items, paint_new_colour, paint_with, toggle_engine_glow};
 pub use points::{add_point, delete, fill_holes, make_polygon, weld};
+pub(super) use poses::ROOT_IS_STILL;
+pub use poses::{copy_pose, mirror_limb, mirror_pose, set_angles, turn_joint, twin_of};
 pub use primitive::{Primitive, add_outline, add_primitive};
 pub use remedy::apply_remedy;
 pub use solids::{Keep, attach, clip, convex_hull, split_into_convex};
 pub use transform::{flip_axis, move_corner, move_points, snap_to_grid, transform};
+pub(super) use tree::reorder;
 pub use tree::{
     add_submodel, delete_submodel, move_chunks, move_submodel, pin_plane, rename, renumber, reparent, set_pivot,
 };

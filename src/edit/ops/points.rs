@@ -63,6 +63,7 @@ fn insert_point(chunk: &mut Chunk, position: DVec3, slack: f64) -> Option<PointI
 pub fn delete(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
     let items: Vec<Item> = some(draft.selection.iter().collect(), "something to delete")?;
+    super::guns::delete_guns(draft);
     let groups = draft.selection.by_chunk(&draft.robot);
     draft.select([]);
     for (at, items) in groups {

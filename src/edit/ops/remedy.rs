@@ -27,10 +27,11 @@ pub fn apply_remedy(
         Remedy::SplitIntoConvex => split_into_convex(draft, progress),
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
+        Remedy::AddGun => super::arm(draft),
         Remedy::Fit(points) => {
             let mut robot = draft.robot.clone();
             draft.notes = files::fit(&mut robot, Some(*points), checks, progress)?;
-            draft.state = State::new(robot);
+            draft.state = State { imported: draft.imported.clone(), ..State::new(robot) };
             Ok(())
         }
     }

@@ -29,6 +29,7 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
             _ => {}
         }
     }
+    super::guns::transform_guns(draft, motion)?;
     if flattens && !whole.is_empty() {
         return Err("That would flatten a whole chunk. Use a scale other than 0.".into());
     }
@@ -71,8 +72,7 @@ pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
     }
     part.pinned_plane = part.pinned_plane.and_then(|plane| moved_plane(&plane, motion));
     for gun in draft.robot.guns.iter_mut().filter(|gun| gun.submodel == id) {
-        gun.position = solid::moved(gun.position, motion);
-        gun.direction = motion.transform_vector3(gun.direction).normalize_or(gun.direction);
+        *gun = super::guns::moved(*gun, motion);
     }
 }
 

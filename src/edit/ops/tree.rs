@@ -103,13 +103,22 @@ pub fn move_submodel(draft: &mut Draft, part: SubmodelId, number: usize) -> Outc
     renumber(draft, &order)
 }
 
-fn keep_in_order(draft: &mut Draft, order: &[SubmodelId]) {
-    let number = |id: SubmodelId| order.iter().position(|&own| own == id).map(SubmodelId::at);
-    draft.rules.symmetry = false;
-    let robot = &mut draft.robot;
+fn place_in(order: &[SubmodelId], id: SubmodelId) -> Option<SubmodelId> {
+    order.iter().position(|&own| own == id).map(SubmodelId::at)
+}
+
+/// Keeps only these submodels, in this order.
+pub(in crate::edit) fn reorder(robot: &mut Robot, order: &[SubmodelId]) {
+    let number = |id| place_in(order, id);
     robot.submodels = order.iter().map(|&id| robot[id].clone()).collect();
     robot.submodels.iter_mut().for_each(|part| part.joint.parent = part.joint.parent.and_then(number));
     robot.guns.iter_mut().for_each(|gun| gun.submodel = number(gun.submodel).unwrap_or_default());
+}
+
+fn keep_in_order(draft: &mut Draft, order: &[SubmodelId]) {
+    let number = |id| place_in(order, id);
+    draft.rules.symmetry = false;
+    reorder(&mut draft.robot, order);
     draft.renumber(|at| Some(ChunkRef { part: number(at.part)?, ..at }), number);
 }
 

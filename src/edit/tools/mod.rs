@@ -27,6 +27,7 @@ pub use transform::{Lock, Motion, Transform};
 
 use super::{Document, Draft, Ink, Item, Outcome, Picker, Refusal};
 use crate::geometry::{Ray, View};
+use crate::model::Pose;
 
 /// Where the pointer is, and which keys are held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,6 +114,7 @@ pub struct Bench<'a> {
     pub(super) document: &'a mut Document,
     pub(super) picker: &'a Picker,
     pub(super) snapping: Snapping,
+    pub(super) pose: Option<Pose>,
     pub(super) refusal: Option<Refusal>,
 }
 
@@ -159,6 +161,11 @@ pub trait Tool: std::fmt::Debug {
     /// What it paints with.
     fn ink(&self) -> Option<&Ink> {
         None
+    }
+
+    /// Whether it works on the robot as posed. Other tools show the robot as built.
+    fn keeps_pose(&self) -> bool {
+        false
     }
 
     /// Whether the pointer stays with the view that it began in, even outside it.

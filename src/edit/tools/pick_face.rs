@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec3;
+
 use super::{Bench, Flow, Input, Pointer, Tool};
-use crate::edit::{ChunkRef, Document, Item, Outcome, ops};
+use crate::edit::pick::{Hit, REACH};
+use crate::edit::{ChunkRef, Document, Item, Outcome, ops, solid};
 use crate::geometry::polygon;
-use crate::model::SubmodelId;
+use crate::model::{Gun, SubmodelId};
 
 #[derive(Debug)]
 enum Purpose {
@@ -13,6 +16,8 @@ enum Purpose {
     Attach(BTreeSet<ChunkRef>),
     /// Pin this submodel's plane to it.
     Pin(SubmodelId),
+    /// Put this gun on it, or a new one.
+    Gun(Option<usize>),
     /// Continue its texture over the selection.
     Wrap,
 }
@@ -50,13 +55,27 @@ impl PickFace {
         Ok(Self { purpose: Purpose::Wrap, hovered: None })
     }
 
+    /// Puts the gun of this number, or else a new one, on the surface.
+    pub fn gun(number: Option<usize>) -> Self {
+        Self { purpose: Purpose::Gun(number), hovered: None }
+    }
+
     fn name(&self) -> &'static str {
         match self.purpose {
             Purpose::Attach(_) => "Attach to face",
             Purpose::Pin(_) => "Pin plane",
             Purpose::Wrap => "Wrap from a neighbour",
+            Purpose::Gun(_) => "Place gun",
         }
     }
+}
+
+/// A gun that points out of a polygon, under the pointer. Near the polygon's middle, it snaps there.
+fn gun_on(hit: &Hit, outline: &[DVec3], pointer: &Pointer) -> Gun {
+    let (middle, direction) = (polygon::centre(outline), polygon::area_vector(outline).normalize_or(DVec3::Z));
+    let snaps = !pointer.control && pointer.view.project(middle).is_some_and(|it| it.distance(pointer.place) <= REACH);
+    let position = solid::exact(if snaps { middle } else { pointer.ray().at(hit.distance) });
+    Gun { submodel: hit.at.part, position, direction }
 }
 
 impl Tool for PickFace {
@@ -71,6 +90,8 @@ impl Tool for PickFace {
         let allowed = bench.preview(|draft| match self.purpose {
             Purpose::Attach(_) => ops::attach(draft, &outline),
             Purpose::Wrap => ops::wrap_uvs(draft, (hit.at, hit.polygon)),
+            Purpose::Gun(None) => ops::add_gun(draft, gun_on(&hit, &outline, pointer)),
+            Purpose::Gun(Some(number)) => ops::set_gun(draft, number, gun_on(&hit, &outline, pointer)),
             Purpose::Pin(part) => {
                 draft.select([Item::Plane(part)]);
                 ops::pin_plane(draft, part, polygon::plane(&outline))

@@ -35,7 +35,11 @@ impl Select {
         };
         let may_move = self.may_move && !start.shift && !start.control;
         let (motion, lock) = self.grip.or_else(|| (may_move && is_held()).then_some((Motion::Move, Lock::Free)))?;
-        Some(Transform::new(bench.document, motion).ok()?.dragged(lock, start, bench.document))
+        let tool = match bench.pose {
+            Some(pose) => Transform::posing(bench.document, pose),
+            None => Transform::new(bench.document, motion),
+        };
+        Some(tool.ok()?.dragged(lock, start, bench.document))
     }
 
     /// Waits for a box to be dragged, wherever it starts.
@@ -101,6 +105,10 @@ impl Tool for Select {
             marquee: self.start.zip(self.corner).map(|(start, corner)| [start.place, corner]),
             ..Guides::default()
         }
+    }
+
+    fn keeps_pose(&self) -> bool {
+        true
     }
 
     fn holds_view(&self) -> bool {

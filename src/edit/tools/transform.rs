@@ -8,7 +8,7 @@ use super::drag::{self, Typed};
 use super::{Bench, Flow, Guides, Input, Pointer, Tool};
 use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
 use crate::geometry::{Bounds, Plane, Ray};
-use crate::model::PointId;
+use crate::model::{PointId, Pose, SubmodelId};
 
 const ANGLE_STEP: f64 = 5.0;
 const SCALE_STEP: f64 = 0.1;
@@ -71,6 +71,8 @@ pub struct Transform {
     leader: DVec3,
     is_drag: bool,
     is_copy: bool,
+    /// The joint that it turns in a pose, instead of moving the selection.
+    joint: Option<(Pose, SubmodelId)>,
     reading: String,
     guides: Guides,
 }
@@ -96,9 +98,19 @@ impl Transform {
             leader: centre,
             is_drag,
             is_copy,
+            joint: None,
             reading,
             guides,
         })
+    }
+
+    /// Turns the active submodel's joint in a pose.
+    pub fn posing(document: &Document, pose: Pose) -> Outcome<Self> {
+        let (skeleton, part) = (document.committed().robot.skeleton(), document.committed().active);
+        skeleton[part].parent.ok_or(ops::ROOT_IS_STILL)?;
+        let centre =
+            skeleton.motions(&skeleton.angles(Some(pose)))[part.index()].transform_point3(skeleton[part].pivot);
+        Ok(Self { centre, joint: Some((pose, part)), ..Self::new(document, Motion::Rotate)? })
     }
 
     /// Follows the pointer from `start` until the button comes up.
@@ -122,7 +134,11 @@ impl Transform {
     }
 
     fn name(&self) -> &'static str {
-        if self.is_copy { "Duplicate" } else { ["Move", "Rotate", "Scale"][self.motion as usize] }
+        match self.joint {
+            Some(_) => "Pose joint",
+            None if self.is_copy => "Duplicate",
+            None => ["Move", "Rotate", "Scale"][self.motion as usize],
+        }
     }
 
     fn offset(&mut self, start: &Pointer, pointer: &Pointer, bench: &Bench) -> DVec3 {
@@ -205,7 +221,10 @@ impl Tool for Transform {
         bench.preview(|draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, 1e-12)) {
             (true, _) => ops::duplicate(draft, &motion),
             (false, true) => Ok(()),
-            (false, false) => ops::transform(draft, &motion),
+            (false, false) => match self.joint {
+                Some((pose, part)) => ops::turn_joint(draft, pose, part, motion.matrix3),
+                None => ops::transform(draft, &motion),
+            },
         });
         Flow::Continue
     }
@@ -229,6 +248,10 @@ impl Tool for Transform {
             ("Esc", "cancel"),
         ];
         &HINTS[usize::from(self.is_drag)..]
+    }
+
+    fn keeps_pose(&self) -> bool {
+        self.joint.is_some()
     }
 
     fn guides(&self) -> Guides {

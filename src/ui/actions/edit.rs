@@ -168,16 +168,21 @@ pub const HIDING: Group = &[
 ];
 
 fn transform(app: &mut App, motion: Motion) {
-    app.editor.start(|document| Transform::new(document, motion));
+    match app.editor.posed_joint().filter(|_| motion == Motion::Rotate) {
+        Some((pose, _)) => app.editor.start(|document| Transform::posing(document, pose)),
+        None => app.editor.start(|document| Transform::new(document, motion)),
+    }
 }
 
 pub const TRANSFORMS: Group = &[
     Action::new("Move", "Move the selection with the pointer.", |app| transform(app, Motion::Move))
         .keys("G")
         .on_selection(),
-    Action::new("Rotate", "Turn the selection with the pointer.", |app| transform(app, Motion::Rotate))
-        .keys("R")
-        .on_selection(),
+    Action::new("Rotate", "Turn the selection with the pointer. In a pose, turn its joint.", |app| {
+        transform(app, Motion::Rotate)
+    })
+    .keys("R")
+    .on_selection(),
     Action::new("Scale", "Resize the selection with the pointer.", |app| transform(app, Motion::Scale))
         .keys("S")
         .on_selection(),

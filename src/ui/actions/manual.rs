@@ -17,7 +17,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Ctrl in a tool", "Turn snapping the other way"),
     ("Drag a bitmap or colour", "Paint the polygon, or replace the material, that it is dropped on"),
     ("Drag in the UV editor", "Move the polygons or a corner; by a handle, scale or turn them; outside them, pan"),
-    ("Escape", "Cancel the tool, or else clear the selection"),
+    ("Escape", "Cancel the tool, or stop a playback, or else clear the selection"),
     ("Ctrl+Plus, Ctrl+Minus, Ctrl+0", "Make the interface larger, smaller or its usual size"),
 ];
 
@@ -25,7 +25,7 @@ pub const GESTURES: &[(&str, &str)] = &[
 pub fn key_manual() -> String {
     let mut page = String::from(
         "# Keys and mouse\n\n\
-         <!-- Made from the table of actions by `MATCEN_UPDATE=1 cargo test --test ui keys`. -->\n\n\
+         <!-- Made from the table of actions by `UPDATE_DOCS=1 cargo test --test ui keys`. -->\n\n\
          F1 shows this list in the window, and F3 searches it. Digits are those of the top row or the number pad. On a\n\
          Mac, Ctrl is Command.\n\n\
          ## Mouse and tools\n\n| Input | Effect |\n|---|---|\n",

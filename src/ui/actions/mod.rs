@@ -4,6 +4,7 @@ mod edit;
 mod file;
 mod manual;
 mod model;
+mod rig;
 mod texture;
 mod view;
 
@@ -13,6 +14,7 @@ pub use self::edit::*;
 pub use self::file::*;
 pub use self::manual::{GESTURES, key_manual};
 pub use self::model::*;
+pub use self::rig::*;
 pub use self::texture::*;
 pub use self::view::*;
 use super::app::App;
@@ -24,16 +26,17 @@ pub type Group = &'static [Action];
 
 /// Each menu with its groups.
 pub const MENUS: &[(&str, &[Group])] = &[
-    ("File", &[OPENING, SAVING, LEAVING]),
+    ("File", &[OPENING, SAVING, INTO_THE_GAME, LINK, LEAVING]),
     ("Edit", &[HISTORY, CLIPBOARD, RULES, SNAPPING]),
     ("Select", &[LEVELS, SELECTING, HIDING]),
     ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME]]),
     ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS]),
     ("Shape", &[PULLS, SOLIDS, MENDING, NORMALS]),
     ("Texture", &[DRAWER, PAINTING, NEW_MATERIALS, MATERIAL_TOOLS, UV_MOTIONS, UV_LAYOUTS]),
-    ("Robot", &[TREE, PLANES, COMPILING]),
+    ("Robot", &[TREE, PLANES, GUNS, COMPILING]),
+    ("Pose", &[POSES, POSING, POSE_COPIES, PLAYBACK]),
     ("View", &[ASPECTS, ORBITS, FRAMING]),
-    ("Show", &[MODES, OVERLAYS, POSES]),
+    ("Show", &[MODES, OVERLAYS]),
     ("Help", &[HELP]),
 ];
 

@@ -4,7 +4,6 @@ use glam::dvec2;
 
 use super::{Action, Group};
 use crate::geometry::Aspect;
-use crate::model::Pose;
 use crate::render::Mode;
 use crate::ui::app::App;
 use crate::ui::icons;
@@ -95,26 +94,7 @@ pub const OVERLAYS: Group = &[
     overlay!("Reflex and open edges", "Mark where chunks are concave or open.", convexity),
     overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),
     overlay!("Pivots", "Draw the point that each submodel turns about.", pivots),
+    overlay!("Gun points", "Draw each gun with its number, whichever tab is open.", guns),
     overlay!("Collision sphere", "Draw the sphere that the game collides with.", sphere),
     overlay!("Size reference", "Draw a 20-unit room and an outline as large as the player's ship.", size_reference),
-];
-
-macro_rules! pose {
-    ($label:literal, $pose:expr) => {
-        Action::new($label, "Show the robot in this pose. Edits are made to the robot as built.", |app| {
-            app.editor.cancel();
-            app.editor.pose = $pose;
-        })
-        .when(|app| app.editor.pose.is_some() || app.state().robot.skeleton().is_animated())
-        .checked(|app| app.editor.pose == $pose)
-    };
-}
-
-pub const POSES: Group = &[
-    pose!("As built", None),
-    pose!("Rest pose", Some(Pose::Rest)),
-    pose!("Alert pose", Some(Pose::Alert)),
-    pose!("Fire pose", Some(Pose::Fire)),
-    pose!("Recoil pose", Some(Pose::Recoil)),
-    pose!("Flinch pose", Some(Pose::Flinch)),
 ];

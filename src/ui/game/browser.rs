@@ -86,5 +86,6 @@ fn model_card(info: &ModelInfo) -> Card {
         title: format!("Model {}", info.model),
         remark: info.file.as_deref().map_or(users, plain),
         details: format!("{parts}, {bytes}, radius {:.2}, {}", info.radius, counted(info.textures.len(), "texture")),
+        caution: None,
     }
 }

@@ -27,6 +27,8 @@ pub struct Card {
     pub remark: String,
     /// Its tooltip.
     pub details: String,
+    /// A few words on why it may not do. Its picture is dimmed.
+    pub caution: Option<&'static str>,
 }
 
 impl Card {
@@ -39,6 +41,7 @@ impl Card {
             title: format!("Robot {}", info.robot),
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
             details: format!("Model {}, radius {radius:.2}, {joints}", info.model),
+            caution: None,
         }
     }
 }
@@ -116,6 +119,11 @@ impl Gallery {
             }
             Some(None) => icons::WARNING.paint(ui.painter(), picture.center(), 24.0, theme::WARNING),
             None => {}
+        }
+        if let Some(caution) = card.caution {
+            ui.painter().rect_filled(picture.shrink(2.0), 5.0, theme::PANEL.gamma_multiply(0.55));
+            let (corner, font) = (picture.right_top() + vec2(-8.0, 6.0), FontId::proportional(11.5));
+            ui.painter().text(corner, Align2::RIGHT_TOP, caution, font, theme::WARNING);
         }
         let (painter, weak) = (ui.painter_at(caption.shrink(2.0)), if is_selected { theme::TEXT } else { theme::WEAK });
         for (text, y, size, colour) in [(&card.title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {

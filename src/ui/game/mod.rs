@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use self::browser::Browser;
 pub use self::dialog::{GameDialog, palette_list};
+pub use self::gallery::{Card, Gallery};
 use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::{self, Next};

@@ -76,6 +76,7 @@ fn details(app: &mut App, ui: &mut Ui) {
     match app.state().selection.single() {
         Some(Item::Polygon(at, id)) => polygon::show(app, ui, at, id),
         Some(Item::Chunk(at)) => chunk(app, ui, at),
+        Some(Item::Gun(..)) => super::rig::guns::selected(app, ui),
         _ => {}
     }
     let state = app.state();
@@ -103,7 +104,8 @@ fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef) {
     }
 }
 
-fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> Option<SubmodelId> {
+/// A list of the submodels. Returns a new choice.
+pub fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> Option<SubmodelId> {
     let robot = &app.state().robot;
     let label = |id: SubmodelId| format!("{id}  {}", plain(&robot[id].name));
     widgets::choose(ui, name, &label(now), ui.available_width(), robot.skeleton().ids().map(label)).map(SubmodelId::at)

@@ -11,7 +11,7 @@ use super::highlight;
 use crate::edit::{Item, Level, Revision, Verdict};
 use crate::game::{Preview, Shown};
 use crate::geometry::Camera;
-use crate::model::{Material, Robot};
+use crate::model::{Material, Pose, Robot, SubmodelId};
 use crate::render::{Gpu, Marks, Mode, Occlusion, Overlay, Renderer, Scene, Shot, Sketch, Target, sketches};
 use crate::ui::app::App;
 use crate::ui::settings::Overlays;
@@ -40,6 +40,9 @@ impl Drop for Canvas {
 struct Contents {
     stamp: Revision,
     motions: Vec<DAffine3>,
+    as_debris: bool,
+    is_playing: bool,
+    joint: Option<(Pose, SubmodelId)>,
     verdict: Option<usize>,
     overlays: Overlays,
     paints: Paints,
@@ -133,8 +136,11 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
     let contents = Contents {
         stamp: app.editor.document.stamp(),
         motions: app.editor.motions(),
+        as_debris: app.editor.shows_debris(),
+        is_playing: app.editor.playback.is_some(),
+        joint: app.editor.posed_joint(),
         verdict: verdict.map(|verdict| Arc::as_ptr(verdict).addr()),
-        overlays: app.settings.overlays,
+        overlays: Overlays { guns: app.editor.shows_guns, ..app.settings.overlays },
         paints: Paints {
             materials: state.robot.materials.clone(),
             first_texture: state.robot.first_texture,
@@ -156,7 +162,7 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
             graphics.pictures = contents.paints.run.clone().unwrap_or_else(usual);
         }
         graphics.scene.set_robot(&state.robot, &graphics.pictures, is_shown);
-        graphics.scene.set_motions(&contents.motions, false);
+        graphics.scene.set_motions(&contents.motions, contents.as_debris);
         if old.is_none_or(|old| old.verdict != contents.verdict) {
             graphics.scene.set_program(verdict.and_then(|verdict| verdict.compiled.clone()));
             graphics.verdict = verdict.cloned();
@@ -178,7 +184,15 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
         if shown.size_reference {
             sketches::size_reference(&mut extras);
         }
-        highlight::selection(state, motions, &mut selected, &mut labels);
+        if shown.guns {
+            highlight::guns(state, motions, &mut labels);
+        }
+        match contents.joint {
+            // Nothing must hide the faults that a playback is there to show.
+            _ if contents.is_playing => {}
+            Some((_, part)) => highlight::joint(state, motions, part, &mut selected, &mut labels),
+            None => highlight::selection(state, motions, &mut selected, &mut labels),
+        }
         for (place, sketch) in [(0, extras), (1, selected), (3, labels)] {
             graphics.overlays[place] = sketch.upload(gpu);
         }

@@ -4,11 +4,12 @@ use glam::{DAffine3, DVec3};
 
 use crate::compile::JointPlane;
 use crate::edit::{ChunkRef, Editor, Item, State};
-use crate::model::{PointId, Topology};
+use crate::model::{PointId, SubmodelId, Topology};
 use crate::render::sketches::Pane;
-use crate::render::{Rgba, Sketch};
+use crate::render::{Rgba, Sketch, sketches};
 
 const SELECTED: Rgba = [255, 160, 50, 255];
+const GUN: Rgba = [110, 225, 235, 255];
 const HOVERED: Rgba = [255, 240, 215, 255];
 
 fn tint([red, green, blue, _]: Rgba, alpha: u8) -> Rgba {
@@ -78,9 +79,25 @@ pub fn selection(state: &State, motions: &[DAffine3], sketch: &mut Sketch, label
     }
 }
 
+/// Adds the guns, the selected ones in the colour of the selection.
+pub fn guns(state: &State, motions: &[DAffine3], labels: &mut Sketch) {
+    let is_selected = |number: usize| state.selection.contains(Item::Gun(state.robot.guns[number].submodel, number));
+    sketches::guns(&state.robot, motions, |number| if is_selected(number) { SELECTED } else { GUN }, labels);
+}
+
+/// Adds the submodel that is being posed, and its pivot.
+pub fn joint(state: &State, motions: &[DAffine3], part: SubmodelId, sketch: &mut Sketch, labels: &mut Sketch) {
+    for item in [Item::Submodel(part), Item::Pivot(part)] {
+        selection(&State { selection: [item].into_iter().collect(), ..state.clone() }, motions, sketch, labels);
+    }
+}
+
 /// Whole chunks are brightened by the renderer, which costs nothing however large they are.
 pub fn hovered(state: &State, motions: &[DAffine3], item: Option<Item>) -> Sketch {
     let mut sketch = Sketch::default();
+    if let Some(Item::Gun(part, number)) = item {
+        sketch.dot(motions[part.index()].transform_point3(state.robot.guns[number].position), HOVERED, 15.0);
+    }
     if let Some(item @ (Item::Point(at, _) | Item::Edge(at, _) | Item::Polygon(at, _))) = item {
         draw(state, motions, at, item, HOVERED, &mut sketch);
     }

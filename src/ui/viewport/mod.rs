@@ -18,10 +18,9 @@ use crate::geometry::View;
 
 /// The gizmo's handles in a view, if it has any now.
 pub fn handles(app: &App, view: &View) -> Vec<Handle> {
-    let is_free = app.editor.tool().is_none_or(|tool| tool.status().is_empty()) && app.editor.pose.is_none();
-    let (state, bounds) = (app.editor.state(), app.editor.selection_bounds());
-    let motion = app.gizmo.filter(|_| is_free && !bounds.is_empty());
-    motion.map_or_else(Vec::new, |motion| gizmo::handles(motion, motion.centre(state, bounds), view))
+    let is_free = app.editor.tool().is_none_or(|tool| tool.status().is_empty());
+    let shown = app.editor.gizmo(app.gizmo).filter(|_| is_free);
+    shown.map_or_else(Vec::new, |(motion, centre)| gizmo::handles(motion, centre, view))
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -66,6 +65,8 @@ fn context_menu(app: &mut App, ui: &mut Ui) {
     const COPIES: actions::Group = &[actions::DUPLICATE, actions::MIRROR_COPY, actions::DELETE];
     let groups: &[actions::Group] = match app.state().level {
         _ if app.state().selection.is_empty() => &[actions::PRIMITIVES, actions::DRAWING, actions::FRAMING],
+        _ if app.editor.posed_joint().is_some() => &[actions::POSES, actions::POSING, actions::POSE_COPIES],
+        _ if matches!(app.state().selection.single(), Some(Item::Gun(..))) => &[actions::GUNS, &[actions::DELETE]],
         _ if !app.state().selection.has_geometry() => &[actions::TRANSFORMS, actions::PLANES],
         Level::Point | Level::Edge => &[actions::TRANSFORMS, actions::MENDING, actions::SOLIDS, COPIES],
         Level::Polygon => &[actions::PULLS, actions::NORMALS, actions::MENDING, COPIES],

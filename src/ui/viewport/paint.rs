@@ -23,7 +23,10 @@ pub fn view_name(camera: &Camera) -> String {
 
 pub fn over(app: &App, painter: &Painter, index: usize, grabbed: Option<Lock>) {
     let slot = &app.views.slots[index];
-    let pose = app.editor.pose.map(|pose| format!(", {} pose", pose.name())).unwrap_or_default();
+    let pose = match &app.editor.playback {
+        Some(playback) => format!(", playing: {}", playback.pose(&app.state().robot).map_or("debris", |it| it.name())),
+        None => app.editor.pose.map(|pose| format!(", {} pose", pose.name())).unwrap_or_default(),
+    };
     let hidden = Some(app.state().hidden.len()).filter(|&count| count > 0).map(|count| format!(", {count} hidden"));
     let caption = format!("{}{pose}{}", view_name(&slot.camera), hidden.unwrap_or_default());
     painter.text(slot.rect.min + vec2(10.0, 8.0), Align2::LEFT_TOP, caption, FontId::proportional(13.0), theme::WEAK);

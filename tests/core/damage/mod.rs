@@ -50,6 +50,7 @@ fn all_targets() -> Vec<Target> {
         target("gltf", targets::gltf, 200, files(&["toy.gltf", "toy.glb", "rigged.glb"])),
         target("project", targets::project, 500, files(&["toy.matcen", "stored.matcen"])),
         target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
+        target("sequence", targets::sequence, 500, vec![b"alert 300ms fire 0.1 s, RECOIL 0ms flinch".to_vec()]),
         target("geometry", targets::geometry, 20, (0..5).map(|_| (0..84).map(|_| random.u8(..)).collect()).collect()),
         target("pipeline", targets::pipeline, 12, files(&["toy.pol", "toy.pof", "toy.hxm", "toy.glb", "toy.matcen"])),
     ]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use matcen::check::{self, Options};
+use matcen::edit::{Playback, Show};
 use matcen::files::{self, OpenOptions, Pick, Recipe};
 use matcen::format::bitmaps_tbl::Table;
 use matcen::format::ham::Ham;
@@ -103,6 +104,19 @@ pub fn project(bytes: &[u8]) {
 
 pub fn recipe(bytes: &[u8]) {
     Recipe::parse(bytes, &path("toml")).ok().map(|recipe| recipe.sources());
+}
+
+/// A typed sequence of poses, and playing it.
+pub fn sequence(bytes: &[u8]) {
+    let Ok(sequence) = String::from_utf8_lossy(bytes).parse() else { return };
+    let poses = [0, 1, -1, i16::MIN, i16::MAX].map(|pitch| Angles { pitch, ..Angles::ZERO });
+    let joints = [Joint::default(), Joint { parent: Some(SubmodelId::ROOT), poses, ..Joint::default() }];
+    let submodels = joints.map(|joint| Submodel { joint, ..Submodel::default() }).into();
+    let (robot, mut playback) = (Robot { submodels, ..Robot::default() }, Playback::new(Show::Poses(sequence)));
+    for _ in 0..8 {
+        playback.advance(&robot, playback.length(&robot) / 7.0);
+        assert!(playback.motions(&robot).iter().all(|motion| motion.is_finite()));
+    }
 }
 
 /// From any file that holds a robot, through the compiler and the checks, to every writer.

@@ -1,0 +1,123 @@
+//! Takes up a source file that was saved again, and keeps what was done to the robot here.
+//!
+//! Three robots are compared: the one that was last imported, what it has been made into, and the new import. Whatever
+//! differs between the first two was done here. Submodels and materials are known again by their names.
+
+mod paint;
+
+use std::sync::Arc;
+
+use super::{Document, State};
+use crate::model::{Chunk, Gun, Pose, Robot, Submodel, SubmodelId};
+use crate::report::listed;
+
+/// A new import with the editor's work carried over, ready to be made an undo step.
+#[derive(Clone, Debug)]
+pub struct Reload {
+    state: State,
+    /// A sentence on each kind of work that cannot be carried over.
+    pub losses: Vec<String>,
+}
+
+/// The place in `other` of the name at `index` of `own`. Names that repeat pair up in order.
+fn namesake(own: &[&str], index: usize, other: &[&str]) -> Option<usize> {
+    let earlier = own[..index].iter().filter(|name| **name == own[index]).count();
+    (0..other.len()).filter(|&place| other[place] == own[index]).nth(earlier)
+}
+
+/// The submodel of `other` that stands for one of `own`.
+fn counterpart(own: &Robot, id: SubmodelId, other: &Robot) -> Option<SubmodelId> {
+    let [own, other] = [own, other].map(|it| it.submodels[1..].iter().map(|part| &*part.name).collect::<Vec<_>>());
+    let Some(index) = id.index().checked_sub(1) else { return Some(SubmodelId::ROOT) };
+    namesake(&own, index, &other).map(|place| SubmodelId::at(place + 1))
+}
+
+fn is_joined_alike(a: &Chunk, b: &Chunk) -> bool {
+    a.polygons.len() == b.polygons.len() && a.polygons.iter().zip(&b.polygons).all(|(a, b)| a.points().eq(b.points()))
+}
+
+/// The guns of `own`, on the submodels of `other`. None if one of those is missing.
+fn guns_on(own: &Robot, other: &Robot) -> Option<Vec<Gun>> {
+    own.guns.iter().map(|gun| Some(Gun { submodel: counterpart(own, gun.submodel, other)?, ..*gun })).collect()
+}
+
+impl Reload {
+    /// Carries the work in `now` over to `fresh`.
+    pub fn new(now: &State, fresh: Robot) -> Self {
+        let mut state = State { level: now.level, ..State::new(fresh) };
+        let (ours, fresh) = (&now.robot, Arc::new(state.robot.clone()));
+        let base = now.imported.as_deref().unwrap_or(&fresh);
+        let (new, mut losses) = (&mut state.robot, Vec::new());
+        if is_reshaped(base, ours) {
+            losses.push("The changes made here to shapes, pivots or submodels.".into());
+        }
+        losses.extend(paint::carry(base, ours, new));
+        losses.extend(carry_joints(base, ours, new));
+        losses.extend(carry_guns(base, ours, new));
+        carry_order(base, ours, new);
+        (new.stats, new.first_texture, new.links) = (ours.stats.clone(), ours.first_texture, ours.links);
+        state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
+        state.imported = Some(fresh);
+        Self { state, losses }
+    }
+
+    /// Makes it one undo step of this name.
+    pub fn commit(self, document: &mut Document, name: &str) {
+        document.show(self.state);
+        document.commit(name);
+    }
+}
+
+fn is_reshaped(base: &Robot, ours: &Robot) -> bool {
+    let is_kept = |(id, part): (SubmodelId, &Submodel)| {
+        let Some(old) = counterpart(ours, id, base).map(|old| &base[old]) else { return false };
+        part.joint.pivot == old.joint.pivot
+            && part.joint.parent.and_then(|parent| counterpart(ours, parent, base)) == old.joint.parent
+            && part.chunks.len() == old.chunks.len()
+            && part.chunks.iter().zip(&old.chunks).all(|(a, b)| a.points == b.points && is_joined_alike(a, b))
+    };
+    base.submodels.len() != ours.submodels.len() || !ours.numbered_submodels().all(is_kept)
+}
+
+/// Carries pinned planes and poses. Where the file has changed a pose too, it wins.
+fn carry_joints(base: &Robot, ours: &Robot, new: &mut Robot) -> Option<String> {
+    let mut lost = Vec::new();
+    for (id, part) in ours.numbered_submodels() {
+        let old = counterpart(ours, id, base).map(|old| base[old].joint.poses).unwrap_or_default();
+        let Some(there) = counterpart(ours, id, new) else {
+            lost.extend((part.pinned_plane.is_some() || part.joint.poses != old).then(|| ours.label(id)));
+            continue;
+        };
+        new[there].pinned_plane = part.pinned_plane;
+        for pose in Pose::ALL.map(Pose::index).into_iter().filter(|&pose| part.joint.poses[pose] != old[pose]) {
+            let angles = &mut new[there].joint.poses[pose];
+            if *angles == old[pose] {
+                *angles = part.joint.poses[pose];
+            }
+            lost.extend((*angles != part.joint.poses[pose]).then(|| ours.label(id)));
+        }
+    }
+    lost.dedup();
+    (!lost.is_empty()).then(|| format!("The poses or planes set here for {}, which changed there too.", listed(lost)))
+}
+
+fn carry_guns(base: &Robot, ours: &Robot, new: &mut Robot) -> Option<String> {
+    if guns_on(ours, base).as_ref() == Some(&base.guns) {
+        return None;
+    }
+    match guns_on(ours, new).filter(|guns| *guns == new.guns || guns_on(new, base).as_ref() == Some(&base.guns)) {
+        Some(guns) => new.guns = guns,
+        None => return Some("The guns placed here, since the file's guns or their submodels changed too.".into()),
+    }
+    None
+}
+
+/// An order of submodels that was chosen here is that of the pinned planes, and so is kept with them.
+fn carry_order(base: &Robot, ours: &Robot, new: &mut Robot) {
+    if ours.skeleton().ids().filter_map(|id| counterpart(ours, id, base)).is_sorted() {
+        return;
+    }
+    let mut order: Vec<SubmodelId> = new.skeleton().ids().collect();
+    order.sort_by_cached_key(|&id| counterpart(new, id, ours).map_or(usize::MAX, SubmodelId::index));
+    super::ops::reorder(new, &order);
+}

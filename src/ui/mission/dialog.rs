@@ -1,0 +1,168 @@
+//! The dialog that puts the robot in place of one of the game's, or adds it to a mission.
+
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
+
+use crate::files::{Archive, FileError, Pick};
+use crate::format::hxm::Hxm;
+use crate::game::{Patch, RobotInfo};
+use crate::report::{Problem, Severity, counted, listed};
+use crate::ui::app::App;
+use crate::ui::chooser::Purpose;
+use crate::ui::game::{Card, Gallery};
+use crate::ui::{actions, dialogs, filing, problems, theme};
+
+/// The height of all but the gallery and the refusal.
+const FORM_HEIGHT: f32 = 290.0;
+const REFUSAL_HEIGHT: f32 = 120.0;
+
+pub struct MissionDialog {
+    gallery: Gallery,
+    /// Those with room first, the best of them first.
+    robots: Vec<RobotInfo>,
+    hosts: Vec<usize>,
+    /// Why nothing was written.
+    refusal: Vec<Problem>,
+}
+
+impl MissionDialog {
+    pub(super) fn new(app: &App, mut refusal: Vec<Problem>) -> Self {
+        let (game, to) = (&app.library.stock, &app.destination);
+        let existing = to.path.as_ref().filter(|_| !to.is_added).and_then(|it| FileError::parse(it, Hxm::read).ok());
+        let hosts = game.hosts(&Patch { hxm: existing.unwrap_or_default(), ..Patch::default() }, &app.state().robot);
+        let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
+        robots.sort_by_key(|info| hosts.iter().position(|&host| host == info.robot).unwrap_or(usize::MAX));
+        refusal.retain(|problem| problem.severity == Severity::Error);
+        Self { gallery: Gallery::new(Archive::of_game(game)), robots, hosts, refusal }
+    }
+
+    /// Returns whether it closes.
+    pub fn show(&mut self, app: &mut App, ui: &mut Ui) -> bool {
+        dialogs::title(ui, "Put the robot in a mission");
+        self.format(app, ui);
+        let host = app.host();
+        let cards: Vec<Card> = self.robots.iter().map(|info| self.card(app, info)).collect();
+        let taken = FORM_HEIGHT + if self.refusal.is_empty() { 0.0 } else { REFUSAL_HEIGHT };
+        let height = (ui.ctx().content_rect().height() - taken).min(cards.len().div_ceil(6) as f32 * 148.0);
+        let selected = Pick { robot: host, ..Pick::default() };
+        if let Some(card) = self.gallery.show(ui, &app.graphics, &cards, Some(&selected), height.clamp(148.0, 592.0)) {
+            (app.destination.robot, self.refusal) = (card.pick.robot, Vec::new());
+        }
+        self.summary(app, ui, host);
+        self.options(app, ui, host);
+        if !self.refusal.is_empty() {
+            ui.colored_label(theme::ERROR, "Nothing was written.");
+            let area = egui::ScrollArea::vertical().id_salt("refusal").max_height(REFUSAL_HEIGHT - 24.0);
+            area.show(ui, |ui| problems::list(ui, &self.refusal));
+        }
+        answer(app, ui, host)
+    }
+
+    fn format(&mut self, app: &mut App, ui: &mut Ui) {
+        let to = &mut app.destination;
+        ui.horizontal(|ui| {
+            for (is_added, name) in [(false, "Replace a robot (HXM)"), (true, "Add a robot (V-HAM)")] {
+                if ui.selectable_value(&mut to.is_added, is_added, name).changed() {
+                    (to.path, self.refusal) = (None, Vec::new());
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.weak(match to.is_added {
+                    true => "For the full game. Choose the robot whose sounds it starts from.".into(),
+                    false => format!("For one level. {} of {} have room.", self.hosts.len(), self.robots.len()),
+                });
+            });
+        });
+    }
+
+    fn card(&self, app: &App, info: &RobotInfo) -> Card {
+        let card = Card::of_robot(info);
+        let is_full = !app.destination.is_added && !self.hosts.contains(&info.robot);
+        Card { caution: is_full.then_some("no room"), ..card }
+    }
+
+    fn summary(&self, app: &App, ui: &mut Ui, host: Option<usize>) {
+        let Some(info) = self.robots.iter().find(|info| Some(info.robot) == host) else {
+            ui.colored_label(theme::WARNING, "No robot has room for it alone. Choose one, and lenders.");
+            return;
+        };
+        let (to, number, own) = (&app.destination, info.robot, app.survey.radius);
+        let radius = info.radius.unwrap_or(own);
+        if to.is_added {
+            ui.label(format!("The new robot keeps its radius of {own:.2}, and starts from robot {number}."));
+        } else if !self.hosts.contains(&number) && to.lenders.is_empty() {
+            let why = if self.sharers(info).next().is_some() {
+                format!("shares its model with robot {}", listed(self.sharers(info)))
+            } else {
+                format!("has only {}, or a model that is used elsewhere", counted(info.joints, "joint slot"))
+            };
+            ui.colored_label(theme::WARNING, format!("Robot {number} {why}. Choose lenders, or another robot."));
+        } else if to.keep_size {
+            ui.label(format!("It replaces robot {number} with a radius of {own:.2}. DOS collides with {radius:.2}."));
+        } else {
+            ui.label(format!("It replaces robot {number}, scaled from a radius of {own:.2} to its {radius:.2}."));
+        }
+    }
+
+    fn sharers<'a>(&'a self, info: &'a RobotInfo) -> impl Iterator<Item = usize> + 'a {
+        self.robots.iter().filter(|it| it.model == info.model && it.robot != info.robot).map(|it| it.robot)
+    }
+
+    fn options(&self, app: &mut App, ui: &mut Ui, host: Option<usize>) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 14.0;
+            let to = &mut app.destination;
+            if !to.is_added {
+                self.lenders(ui, &mut to.lenders, host);
+                let help = "DOS and older ports keep the replaced robot's collision radius.";
+                ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
+            }
+            ui.checkbox(&mut to.dither, "Dither own images");
+            if app.state().robot.guns.is_empty() {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    actions::ARM.button(app, ui, "Add a gun");
+                    ui.colored_label(theme::WARNING, "With no gun it never moves its joints.");
+                });
+            }
+        });
+    }
+
+    fn lenders(&self, ui: &mut Ui, lenders: &mut Vec<usize>, host: Option<usize>) {
+        let text = if lenders.is_empty() { "Lenders: none".into() } else { format!("Lenders: {}", listed(&*lenders)) };
+        let mut others: Vec<&RobotInfo> = self.robots.iter().filter(|info| Some(info.robot) != host).collect();
+        others.sort_by_key(|info| info.robot);
+        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let (button, _) = MenuButton::new(text).config(config).ui(ui, |ui| {
+            egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                for info in others {
+                    let mut lends = lenders.contains(&info.robot);
+                    let text = format!("Robot {}, {}", info.robot, counted(info.joints, "joint slot"));
+                    if ui.checkbox(&mut lends, text).changed() {
+                        lenders.retain(|&lender| lender != info.robot);
+                        lenders.extend(lends.then_some(info.robot));
+                    }
+                }
+            });
+        });
+        button.on_hover_text("Robots that may lose joints or bitmaps to this one. Choose some that the level lacks.");
+    }
+}
+
+fn answer(app: &mut App, ui: &mut Ui, host: Option<usize>) -> bool {
+    let (path, purpose) =
+        (app.destination.path.clone(), if app.destination.is_added { Purpose::VHam } else { Purpose::Hxm });
+    let write = path.as_deref().map_or("Write…".into(), |path| format!("Write {}", filing::name_of(path)));
+    let names = [&*write, "Close", "Another file…"];
+    let Some(choice) = dialogs::buttons(ui, &names[..2 + usize::from(path.is_some())]) else { return false };
+    if choice == 1 {
+        return true;
+    }
+    // From now on, edits do not make Matcen suggest another.
+    app.destination.robot = host;
+    match path.filter(|_| choice == 0) {
+        _ if host.is_none() => return false,
+        Some(path) => app.write_mission(path),
+        None => app.choose(purpose),
+    }
+    true
+}

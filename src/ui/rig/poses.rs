@@ -1,0 +1,124 @@
+//! The tab that poses joints, and plays poses and debris.
+
+use eframe::egui::{self, Key, RichText, Ui, vec2};
+
+use crate::edit::{Item, Sequence, Show, ops};
+use crate::model::{Angles, Pose, SubmodelId};
+use crate::ui::app::App;
+use crate::ui::{actions, bars, inspector, theme, widgets};
+
+const NAMES: [&str; 6] = ["Built", "Rest", "Alert", "Fire", "Recoil", "Flinch"];
+/// Each angle with its place in [`Angles::to_array`], in the order of the axes that they turn about.
+const ANGLES: [(&str, usize); 3] = [("Pitch", 0), ("Heading", 2), ("Bank", 1)];
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    ui.add_space(2.0);
+    if app.state().robot.submodels.len() < 2 {
+        ui.weak(
+            "Poses turn submodels, and this robot is one piece. Select chunks and press Ctrl+G to make a submodel.",
+        );
+        return;
+    }
+    strip(app, ui);
+    match app.editor.pose {
+        _ if app.editor.playback.is_some() => {}
+        Some(pose) => joint(app, ui, pose),
+        None => _ = ui.weak("Choose a pose to turn its joints."),
+    }
+    super::offer_gun(app, ui);
+    widgets::heading(ui, "Playback");
+    sequence(app, ui);
+    transport(app, ui);
+}
+
+/// The poses in a row. During a playback, the one that the robot is turning to is lit.
+fn strip(app: &mut App, ui: &mut Ui) {
+    let playing = app.editor.playback.as_ref().map(|playback| playback.pose(&app.state().robot));
+    let lit = playing.unwrap_or(app.editor.pose).map_or(0, |pose| pose.index() + 1);
+    theme::frame(theme::CARD, 0, 0).corner_radius(4).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
+            let size = vec2((ui.available_width() / NAMES.len() as f32).floor(), 24.0);
+            for (place, (name, action)) in NAMES.into_iter().zip(actions::POSES).enumerate() {
+                let button = ui.add_sized(size, egui::Button::selectable(place == lit, name));
+                if button.on_hover_text(action.help).clicked() {
+                    action.run(app);
+                }
+            }
+        });
+    });
+}
+
+fn joint(app: &mut App, ui: &mut Ui, pose: Pose) {
+    let part = app.state().active;
+    if let Some(part) = widgets::row(ui, "Joint", |ui| inspector::choose_submodel(app, ui, "Joint", part)) {
+        app.select(|state| state.select([Item::Submodel(part)]));
+    }
+    if part == SubmodelId::ROOT {
+        ui.weak("The root never turns. Click another submodel.");
+    } else {
+        angles(app, ui, pose, part);
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.menu_button("Copy to", |ui| bars::menu(app, ui, &[actions::POSE_COPIES]));
+        actions::MIRROR_POSE.button(app, ui, "Mirror");
+        actions::MIRROR_LIMB.button(app, ui, "To other side");
+        actions::CLEAR_POSE.button(app, ui, "Clear");
+    });
+}
+
+fn angles(app: &mut App, ui: &mut Ui, pose: Pose, part: SubmodelId) {
+    // A ring that is being dragged shows here too. A field that is being dragged keeps its own value.
+    let robot = if app.editor.tool().is_some() { &app.editor.state().robot } else { &app.state().robot };
+    let mut radians = robot[part].joint.poses[pose.index()].to_radians();
+    ui.columns(ANGLES.len(), |columns| {
+        for ((ui, (name, place)), colour) in columns.iter_mut().zip(ANGLES).zip(theme::AXES) {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.label(RichText::new(format!("{name} °")).small().color(colour));
+            // Two decimals are all that the game's angles hold.
+            let degrees = (radians[place].to_degrees() * 100.0).round() / 100.0;
+            if let Some(degrees) = widgets::number(ui, name, degrees, ui.available_width(), 0.5) {
+                radians[place] = (degrees % 360.0).to_radians();
+                app.adjust("Pose joint", |draft| ops::set_angles(draft, pose, part, Angles::from_radians(radians)));
+            }
+        }
+    });
+}
+
+fn sequence(app: &mut App, ui: &mut Ui) {
+    let field = egui::TextEdit::singleline(&mut app.rig.sequence).hint_text("The game's cycle, or: alert 300ms fire");
+    let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Sequence");
+    let is_typing = field.has_focus();
+    if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        app.play_poses();
+    }
+    field.on_hover_text("Poses and waits, such as: alert 300ms fire 100ms recoil. Enter plays them.");
+    let typed = app.rig.sequence.trim();
+    if let Some(error) = typed.parse::<Sequence>().err().filter(|_| !typed.is_empty()) {
+        ui.colored_label(if is_typing { theme::WEAK } else { theme::ERROR }, error.to_string());
+    }
+}
+
+fn transport(app: &mut App, ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let is_running = app.editor.playback.as_ref().is_some_and(|playback| !playback.is_paused);
+        actions::PLAY_POSES.button(app, ui, if is_running { "Pause" } else { "Run" });
+        actions::STOP.button(app, ui, "Stop");
+        actions::DEBRIS.button(app, ui, "Debris");
+        actions::SLOW_MOTION.button(app, ui, "Slow motion");
+    });
+    let Some(playback) = &mut app.editor.playback else { return };
+    let length = playback.length(app.editor.document.robot());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().slider_width = ui.available_width() - 52.0;
+        let slider = egui::Slider::new(&mut playback.seconds, 0.0..=length).show_value(false).trailing_fill(true);
+        let slider = ui.add(slider.smart_aim(false)).accessible_name("Time");
+        playback.is_paused |= slider.is_pointer_button_down_on();
+        ui.weak(format!("{:.2} s", playback.seconds));
+    });
+    if playback.show == Show::Debris {
+        ui.weak("Each submodel is drawn alone, from its own entry in the compiled model.");
+    }
+}

@@ -1,0 +1,166 @@
+//! Into the game from the window, and back from Blender.
+
+use std::fs;
+use std::time::Duration;
+
+use matcen::files::{self, OpenOptions, Pick};
+use matcen::format::hxm::Hxm;
+use matcen::format::vham::VHam;
+use matcen::model::{Look, Pose};
+
+use crate::rig::two_armed;
+use crate::window::Window;
+
+impl Window {
+    /// Runs frames until something that another thread or program does has happened.
+    fn wait_until(&mut self, has_happened: impl Fn(&Self) -> bool) {
+        for _ in 0..3000 {
+            self.settle();
+            if has_happened(self) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("it never happened");
+    }
+
+    fn replaced(&self, name: &str) -> Vec<usize> {
+        Hxm::read(&fs::read(self.path(name)).unwrap()).unwrap().robots.iter().map(|(number, _)| number).collect()
+    }
+}
+
+#[test]
+fn a_robot_is_refused_then_lent_joints_and_written() {
+    let mut window = Window::posed();
+    let _game = window.use_toy_game();
+    window.click("Stats");
+    window.set("Strength", "60");
+    window.click("Mission");
+    window.click("Add a gun");
+    window.click("Close");
+    window.keys("Ctrl+Shift+E");
+    assert!(window.has("2 of 5 have room"));
+    window.click("Robot 2");
+    window.click("Write…");
+    window.give_path("level1");
+    assert!(window.has("The poses need 2 joint slots, and robot 2 has 0") && !window.has("--"));
+    assert!(!window.path("level1.hxm").exists());
+
+    window.click("Lenders: none");
+    window.click("Robot 1, 25 joint slots");
+    window.click("Put the robot in a mission");
+    window.click("Write level1.hxm");
+    assert!(window.has("Robot 2 is replaced") && window.has("Robot 1 lent its joints") && !window.has("--"));
+    let options = OpenOptions { pick: Pick { robot: Some(2), ..Pick::default() }, ..OpenOptions::default() };
+    let written = files::open(&window.path("level1.hxm"), &options).unwrap().robot;
+    assert_eq!((written.guns.len(), written.stats.strength), (1, Some(60.0)));
+    assert_eq!(written[window.part("Right")].joint.poses[Pose::Alert.index()].heading, 16384);
+    assert!((written.radius() - 4.0).abs() < 0.01);
+
+    window.keys("Enter Ctrl+E");
+    window.give_path("level1.hxm");
+    window.click("Merge");
+    window.click("Robot 3");
+    window.click("Write level1.hxm");
+    assert!(window.has("Robot 3 shares model 4 with robot 4") && !window.has("--"));
+    window.click("Robot 0");
+    window.click("Write level1.hxm");
+    let mut replaced = window.replaced("level1.hxm");
+    replaced.sort_unstable();
+    assert_eq!(replaced, [0, 1, 2]);
+}
+
+#[test]
+fn own_images_go_into_a_pog_and_a_v_ham_adds_a_robot() {
+    let mut window = Window::start(Some(crate::support::sample("drone.glb")));
+    let _game = window.use_toy_game();
+    window.click("Mission");
+    window.click("Add a robot (V-HAM)");
+    window.click("Write…");
+    window.give_path("mine");
+    assert!(window.has("Added as robot 66") && window.path("mine.pog").exists());
+    VHam::read(&fs::read(window.path("mine.ham")).unwrap()).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn play_asks_for_the_program_and_runs_it_on_a_test_room() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut window = Window::two_armed();
+    let _game = window.use_toy_game();
+    // One that is named is never looked for elsewhere, so the real game cannot start.
+    let path = window.path("settings/game.toml");
+    let settings = files::GameSettings::read(&path).unwrap();
+    files::GameSettings { rebirth: Some(window.path("gone")), ..settings }.write(&path).unwrap();
+    let (seen, quit) = (window.path("seen"), window.path("quit"));
+    let wait = format!("for i in $(seq 600); do [ -e '{}' ] || sleep 0.1; done", quit.display());
+    let script = format!("#!/bin/sh\nls missions > '{}'\n{wait}\necho Error: no sound\nexit 3\n", seen.display());
+    fs::write(window.path("game.sh"), script).unwrap();
+    fs::set_permissions(window.path("game.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+
+    window.click("Play");
+    window.click("Choose the program…");
+    window.give_path("game.sh");
+    assert!(window.has("press Return three times"));
+    window.keys("Enter Shift+B");
+    assert!(window.has("Playing") && window.steps() == ["Add box"], "the window works meanwhile");
+    fs::write(quit, "").unwrap();
+    window.wait_until(|window| window.has("Error: no sound"));
+    assert_eq!(fs::read_to_string(seen).unwrap(), "matcen.hog\nmatcen.mn2\n");
+    assert_eq!(files::GameSettings::read(&path).unwrap().rebirth, Some(window.path("game.sh")));
+}
+
+#[test]
+fn a_saved_gltf_reloads_as_one_step_and_keeps_the_work_done_here() {
+    let mut window = Window::posed();
+    window.keys("Alt+0 Shift+3");
+    window.click_on([3.0, 0.0, 0.5]);
+    window.click("Inspector");
+    window.click("Material");
+    window.click("New colour");
+    window.keys("Alt+P");
+    window.click_on([3.0, 0.5, 0.0]);
+    window.keys("Shift+T");
+    window.click_on([0.0, 0.0, 1.0]);
+    window.click("Stats");
+    window.click("Set Strength");
+    window.keys("4 Minus");
+    let (before, view, steps) = (window.robot().clone(), window.app().active_view().0, window.steps().len());
+    window.harness.run_steps(200);
+    assert!(!window.is_drawing(), "watching costs no frames");
+
+    fs::write(window.path("toy.gltf"), two_armed(0.75)).unwrap();
+    window.wait_until(|window| window.steps().len() > steps);
+    let (robot, right) = (window.robot(), window.part("Right"));
+    assert_eq!((robot.bounds().max.x, &window.steps()[steps..]), (3.75, &["Reload toy.gltf"][..]));
+    assert_eq!((&robot.stats, &robot.guns, window.app().active_view().0), (&before.stats, &before.guns, view));
+    assert!(robot[right].pinned_plane.is_some() && robot[right].pinned_plane == before[right].pinned_plane);
+    assert_eq!(window.angles("Right", Pose::Alert), [0, 0, 90]);
+    let (chunk, colour): (_, &Look) = (&robot[right].chunks[0], &before.materials.last().unwrap().look);
+    let painted = chunk.polygons.iter().filter(|face| robot[face.material].look == *colour);
+    assert_eq!(painted.map(|face| chunk.outline(face).iter().all(|it| it.z == 0.75)).collect::<Vec<_>>(), [true]);
+
+    window.keys("Ctrl+Z");
+    assert_eq!(window.robot(), &before);
+    window.keys("Ctrl+R");
+    assert_eq!(window.robot().bounds().max.x, 3.75, "an undone reload is no edit to ask about");
+}
+
+#[test]
+fn a_reload_asks_before_it_drops_geometry() {
+    let mut window = Window::two_armed();
+    fs::write(window.path("toy.gltf"), two_armed(0.25)).unwrap();
+    window.wait_until(|window| window.robot().bounds().max.x == 3.25);
+    assert!(!window.has("unsaved"));
+    fs::write(window.path("toy.gltf"), "{ cut off").unwrap();
+    window.wait_until(|window| window.has("Not reloaded"));
+
+    window.keys("Shift+B");
+    fs::write(window.path("toy.gltf"), two_armed(0.75)).unwrap();
+    window.wait_until(|window| window.has("Reload toy.gltf?"));
+    window.click("Not now");
+    assert_eq!((window.robot().chunks().count(), window.robot().bounds().max.x), (4, 3.25));
+    window.keys("Ctrl+R");
+    window.click("Reload");
+    assert_eq!((window.robot().chunks().count(), window.robot().bounds().max.x), (3, 3.75));
+}
