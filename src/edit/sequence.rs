@@ -51,7 +51,8 @@ impl FromStr for Sequence {
             if cues.len() == MOST_CUES {
                 return Err(SequenceError(format!("A sequence has at most {MOST_CUES} poses and waits.")));
             }
-            let unit = words.next_if(|next| word.parse::<f64>().is_ok() && unit_seconds(next.0).is_some());
+            let unit = words
+                .next_if(|next| word.ends_with(|last: char| last.is_ascii_digit()) && unit_seconds(next.0).is_some());
             cues.push(cue(&[word, unit.map_or("", |unit| unit.0)].concat()).map_err(|fault| {
                 let quoted = plain(&word.chars().take(QUOTED_LETTERS).collect::<String>());
                 SequenceError(format!("Word {place}, \"{quoted}\", {fault}."))

@@ -74,6 +74,8 @@ pub struct ExportOptions {
     pub lenders: Vec<usize>,
     /// Whether to dither own images.
     pub dither: bool,
+    /// See [`Target::from_stock`].
+    pub from_stock: bool,
 }
 
 impl ExportOptions {
@@ -87,7 +89,7 @@ impl ExportOptions {
     }
 
     pub(super) fn target(&self, robot: usize) -> Target {
-        Target { robot, lenders: self.lenders.clone(), dither: self.dither, from_stock: false }
+        Target { robot, lenders: self.lenders.clone(), dither: self.dither, from_stock: self.from_stock }
     }
 
     /// Fails unless the game is Descent 2 and has `robot` and the lenders.

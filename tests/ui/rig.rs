@@ -67,7 +67,7 @@ impl Window {
 #[test]
 fn guns_are_placed_on_a_surface_and_moved_by_gizmo() {
     let mut window = Window::two_armed();
-    window.keys("Shift+X Shift+T");
+    window.keys("Shift+X Alt+T");
     window.click_on([3.0, 0.0, 0.5]);
     let guns = |window: &Window| Vec::from_iter(window.robot().guns.iter().map(|it| (it.submodel, it.position)));
     let (right, left) = (window.part("Right"), window.part("Left"));

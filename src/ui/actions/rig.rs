@@ -16,7 +16,7 @@ pub const PLACE_GUN: Action = Action::new("Place a gun", "Add a gun where you cl
     app.tab = Tab::Guns;
     app.editor.start(|_| Ok(PickFace::gun(None)));
 })
-.keys("Shift+T")
+.keys("Alt+T")
 .icon(icons::GUN);
 pub const ADD_GUN: Action = Action::new("Add a gun", "Add a gun at the front of the active submodel.", |app| {
     app.tab = Tab::Guns;

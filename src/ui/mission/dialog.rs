@@ -3,8 +3,7 @@
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
-use crate::files::{Archive, FileError, Pick};
-use crate::format::hxm::Hxm;
+use crate::files::{Archive, Pick};
 use crate::game::{Patch, RobotInfo};
 use crate::report::{Problem, Severity, counted, listed};
 use crate::ui::app::App;
@@ -21,19 +20,21 @@ pub struct MissionDialog {
     /// Those with room first, the best of them first.
     robots: Vec<RobotInfo>,
     hosts: Vec<usize>,
+    /// Those that the chosen file has a record of.
+    replaced: Vec<usize>,
     /// Why nothing was written.
     refusal: Vec<Problem>,
 }
 
 impl MissionDialog {
     pub(super) fn new(app: &App, mut refusal: Vec<Problem>) -> Self {
-        let (game, to) = (&app.library.stock, &app.destination);
-        let existing = to.path.as_ref().filter(|_| !to.is_added).and_then(|it| FileError::parse(it, Hxm::read).ok());
-        let hosts = game.hosts(&Patch { hxm: existing.unwrap_or_default(), ..Patch::default() }, &app.state().robot);
+        let (game, hxm) = (&app.library.stock, app.destination.existing());
+        let replaced = hxm.robots.iter().map(|(number, _)| number).collect();
+        let hosts = game.hosts(&Patch { hxm, ..Patch::default() }, &app.state().robot);
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
         robots.sort_by_key(|info| hosts.iter().position(|&host| host == info.robot).unwrap_or(usize::MAX));
         refusal.retain(|problem| problem.severity == Severity::Error);
-        Self { gallery: Gallery::new(Archive::of_game(game)), robots, hosts, refusal }
+        Self { gallery: Gallery::new(Archive::of_game(game)), robots, hosts, replaced, refusal }
     }
 
     /// Returns whether it closes.
@@ -118,10 +119,18 @@ impl MissionDialog {
                 ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
             }
             ui.checkbox(&mut to.dither, "Dither own images");
+            if let Some(record) = to.path.clone().zip(host.filter(|host| !to.is_added && self.replaced.contains(host)))
+            {
+                let help = "The file has changed this robot already. Keep those of its values that Stats does not set.";
+                let mut keeps = to.afresh.as_ref() != Some(&record);
+                if ui.checkbox(&mut keeps, "Keep the file's statistics").on_hover_text(help).changed() {
+                    to.afresh = (!keeps).then_some(record);
+                }
+            }
             if app.state().robot.guns.is_empty() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     actions::ARM.button(app, ui, "Add a gun");
-                    ui.colored_label(theme::WARNING, "With no gun it never moves its joints.");
+                    ui.colored_label(theme::WARNING, "It has no gun.");
                 });
             }
         });

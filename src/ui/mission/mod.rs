@@ -13,6 +13,7 @@ use super::dialogs::Dialog;
 use super::filing::name_of;
 use crate::edit::{Job, Revision};
 use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format};
+use crate::format::hxm::Hxm;
 use crate::game::{Game, Patch};
 use crate::report::{Problem, listed};
 
@@ -44,8 +45,19 @@ pub struct Destination {
     keep_size: bool,
     dither: bool,
     path: Option<PathBuf>,
+    /// The file and robot whose record is made afresh from the game's: this window made it, or the user said so.
+    /// Any other record in an HXM may be someone's work, and is only added to.
+    afresh: Option<(PathBuf, usize)>,
     /// The robot that is replaced until one is chosen, with the revision and the game that it was found for.
     suggested: Option<(Revision, Arc<Game>, Option<usize>)>,
+}
+
+impl Destination {
+    /// What the chosen HXM holds already.
+    fn existing(&self) -> Hxm {
+        let path = self.path.as_ref().filter(|_| !self.is_added);
+        path.and_then(|path| FileError::parse(path, Hxm::read).ok()).unwrap_or_default()
+    }
 }
 
 /// The game, while it runs.
@@ -109,11 +121,16 @@ impl App {
     /// Writes the robot into an HXM or a V-HAM.
     pub(super) fn write_mission(&mut self, path: PathBuf) {
         self.aim_at(&path);
-        let (robot, options) = (self.state().robot.clone(), self.mission_options());
+        let (robot, mut options) = (self.state().robot.clone(), self.mission_options());
+        let (to, record) = (&mut self.destination, options.robot.map(|number| (path.clone(), number)));
+        if options.robot.is_some_and(|number| to.existing().robots.get(number).is_none()) {
+            to.afresh = record.clone();
+        }
+        options.from_stock = to.afresh == record;
         self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {
             let written = files::export(&robot, &path, &options, progress);
             move |app: &mut App| match written {
-                Ok(exported) => app.report_mission(exported),
+                Ok(exported) => app.report_mission(exported, options.from_stock),
                 Err(ExportError::Refused(problems)) => app.show_refusal(problems),
                 Err(error) => {
                     app.destination.path = None;
@@ -127,7 +144,7 @@ impl App {
         });
     }
 
-    fn report_mission(&mut self, exported: Exported) {
+    fn report_mission(&mut self, exported: Exported, from_stock: bool) {
         let (names, number) = (listed(exported.written.iter().map(|path| name_of(path))), exported.number.unwrap_or(0));
         let (title, advice) = match self.destination.is_added {
             true => (format!("Added as robot {number}"), ""),
@@ -136,6 +153,7 @@ impl App {
                 " Put what was written into the mission's HOG, under the level's name.",
             ),
         };
-        self.complain(title, format!("Wrote {names}.{advice}"), all_reworded(exported.problems));
+        let kept = if from_stock { "" } else { " Statistics that are not set here stay as the file had them." };
+        self.complain(title, format!("Wrote {names}.{advice}{kept}"), all_reworded(exported.problems));
     }
 }
