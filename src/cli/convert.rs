@@ -43,6 +43,7 @@ impl Convert {
             robot: self.reading.robot,
             lenders: self.replacing.borrow,
             dither: self.replacing.dither,
+            from_stock: false,
         };
         match progress::shown(|progress| files::export(&opened.robot, &self.output, &options, progress)) {
             Ok(exported) => {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Action, Group};
 use crate::edit::tools::PickFace;
-use crate::edit::{Item, Sequence, Show, ops};
+use crate::edit::{Draft, Item, Outcome, Sequence, Show, ops};
 use crate::geometry::Bounds;
 use crate::model::{Gun, Pose, SubmodelId};
 use crate::ui::app::App;
@@ -67,7 +67,7 @@ fn is_posing(app: &App) -> bool {
     app.editor.pose.is_some() && app.editor.playback.is_none()
 }
 
-fn edit_pose(app: &mut App, name: &str, operation: impl FnOnce(&mut crate::edit::Draft, Pose) -> crate::edit::Outcome) {
+fn edit_pose(app: &mut App, name: &str, operation: impl FnOnce(&mut Draft, Pose) -> Outcome) {
     if let Some(pose) = app.editor.pose {
         app.edit(name, |draft| operation(draft, pose));
     }

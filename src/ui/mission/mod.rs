@@ -86,9 +86,11 @@ impl App {
         let game = &self.library.stock;
         match game.radius_of(game.robots().first().map_or(0, |info| info.robot)) {
             Ok(_) => then(self),
-            Err(reason) => {
-                self.complain("Another game is needed", format!("Sorry: {}.", reworded(&reason)), Vec::new())
-            }
+            Err(reason) => self.complain(
+                "Another game is needed",
+                format!("A whole robot cannot be written: {}.", reworded(&reason)),
+                Vec::new(),
+            ),
         }
     }
 

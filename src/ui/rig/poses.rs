@@ -21,8 +21,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     strip(app, ui);
     match app.editor.pose {
-        _ if app.editor.playback.is_some() => {}
-        Some(pose) => joint(app, ui, pose),
+        // It stays during a playback, so that Pause is where Run was.
+        Some(pose) => _ = ui.add_enabled_ui(app.editor.playback.is_none(), |ui| joint(app, ui, pose)),
         None => _ = ui.weak("Choose a pose to turn its joints."),
     }
     super::offer_gun(app, ui);
@@ -92,6 +92,9 @@ fn sequence(app: &mut App, ui: &mut Ui) {
     let is_typing = field.has_focus();
     if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         app.play_poses();
+    } else if field.changed() {
+        // Run must not go on with the old text.
+        app.editor.playback = None;
     }
     field.on_hover_text("Poses and waits, such as: alert 300ms fire 100ms recoil. Enter plays them.");
     let typed = app.rig.sequence.trim();
@@ -115,7 +118,7 @@ fn transport(app: &mut App, ui: &mut Ui) {
         ui.spacing_mut().slider_width = ui.available_width() - 52.0;
         let slider = egui::Slider::new(&mut playback.seconds, 0.0..=length).show_value(false).trailing_fill(true);
         let slider = ui.add(slider.smart_aim(false)).accessible_name("Time");
-        playback.is_paused |= slider.is_pointer_button_down_on();
+        playback.is_paused |= slider.is_pointer_button_down_on() || slider.drag_stopped() || slider.clicked();
         ui.weak(format!("{:.2} s", playback.seconds));
     });
     if playback.show == Show::Debris {
