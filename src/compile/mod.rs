@@ -23,14 +23,17 @@ mod surface;
 mod trim;
 mod write;
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
+use self::face::{Face, points_of};
 pub use self::fit::{Fitted, fit};
 use self::motion::Motion;
 pub use self::planes::{JointPlane, joint_planes};
 pub(crate) use self::record::with_attachments;
 use crate::format::model_data::{self, DataFacts};
-use crate::model::{Program, Robot, StoredModel, limits};
+use crate::model::{FixVec, Program, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress};
 
 /// Trimming can remove points, so a model is refused unseen only if it is this far over.
@@ -53,8 +56,8 @@ pub enum CompileError {
     /// Some coordinate is not a number, or is past what 16.16 holds.
     #[error("a coordinate is out of range")]
     OutOfRange,
-    /// It is far past the limit on points before any cutting.
-    #[error("there are far too many points or polygons")]
+    /// It is past the limit on points before any cutting.
+    #[error("there are too many points or polygons")]
     TooLarge,
     /// Sorting it would take it far past that limit.
     #[error("sorting would need too many cuts")]
@@ -85,6 +88,11 @@ pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compile
     let faces = surface::surface(robot, &motion, trim, progress, &mut problems)?;
     if faces.iter().all(Vec::is_empty) {
         return Err(CompileError::Empty);
+    }
+    // Sorting only adds points, so a model that was over the limit, and still is after trimming, is refused at once.
+    let distinct_points = |part: &Vec<Face>| points_of(part).map(FixVec::nearest).collect::<HashSet<_>>().len();
+    if robot.points().count().min(faces.iter().map(distinct_points).sum()) > limits::POINTS {
+        return Err(CompileError::TooLarge);
     }
     let attempt = |bytes_per_percent: f64| -> Result<Compiled, CompileError> {
         let mut problems = problems.clone();

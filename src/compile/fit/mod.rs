@@ -40,7 +40,10 @@ pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progr
     let compiled_points = |robot: &Robot| match compile(robot, trim, progress) {
         Ok(compiled) => Ok(compiled.facts.point_count),
         Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
-        Err(CompileError::TooLarge | CompileError::TooTangled) => Ok(2 * robot.points().count().max(max_points)),
+        Err(CompileError::TooLarge) => {
+            Ok((robot.points().count().max(max_points) as f64 / (1.0 - ROOM_FOR_CUTS)) as usize)
+        }
+        Err(CompileError::TooTangled) => Ok(2 * robot.points().count().max(max_points)),
         Err(CompileError::Empty | CompileError::OutOfRange | CompileError::TooManySubmodels) => Ok(0),
     };
     let points = robot.points().count();
