@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DAffine3, DVec3, dvec3};
+use glam::{DAffine3, DMat3, DVec3, dvec3};
 use matcen::edit::ops::{self, Keep, Primitive};
 use matcen::edit::{ChunkRef, Document, Draft, Ink, Item, Level, Outcome, State};
 use matcen::format::project;
 use matcen::geometry::{Plane, polygon};
-use matcen::model::{Chunk, Rgb555, Robot, Shape, SubmodelId, Topology, limits};
+use matcen::model::{Chunk, Gun, Pose, Rgb555, Robot, Shape, SubmodelId, Topology, limits};
 use matcen::report::Progress;
 
 fn edit(document: &mut Document, operation: impl FnOnce(&mut Draft) -> Outcome) {
@@ -245,7 +245,7 @@ fn select_at_random(state: &mut State, rng: &mut Rng) {
 }
 
 /// The first seven keep convex chunks convex.
-const OPERATIONS: usize = 26;
+const OPERATIONS: usize = 28;
 
 fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
     let (offset, amount, part) =
@@ -287,6 +287,10 @@ fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
             .and_then(|()| ops::toggle_engine_glow(draft))
             .map(|()| _ = ops::remove_unused_materials(draft)),
         24 => rng.choice([ops::project_planar, ops::project_box, ops::fit_uvs, ops::snap_uvs]).unwrap()(draft),
+        25 => ops::add_gun(draft, Gun { submodel: part, position: offset, direction: axis })
+            .and_then(|()| ops::transform(draft, &DAffine3::from_axis_angle(axis, amount))),
+        26 => ops::turn_joint(draft, Pose::Fire, part, DMat3::from_axis_angle(axis, amount))
+            .and_then(|()| ops::mirror_pose(draft, Pose::Fire)),
         _ => ops::copy(draft).and_then(|text| ops::paste(draft, &text, offset)),
     }
 }

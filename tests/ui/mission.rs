@@ -45,11 +45,11 @@ fn a_robot_is_refused_then_lent_joints_and_written() {
     window.click("Stats");
     window.set("Strength", "60");
     window.click("Mission");
+    assert!(window.has("3 of 5 have room"));
     window.click("Add a gun");
-    window.click("Close");
-    window.keys("Ctrl+Shift+E");
     assert!(window.has("2 of 5 have room"));
     window.click("Robot 2");
+    assert!(window.has("Robot 2 has 0 joint slots, and the poses need 2"));
     window.click("Write…");
     window.give_path("level1");
     assert!(window.has("The poses need 2 joint slots, and robot 2 has 0") && !window.has("--"));

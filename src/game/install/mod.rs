@@ -49,6 +49,11 @@ pub fn arm(robot: &mut Robot) {
     }
 }
 
+/// How many of the game's joint slots a robot's poses take.
+pub fn joint_slots_of(robot: &Robot) -> usize {
+    JointPlan::of_robot(robot).size()
+}
+
 /// Each slot at which `length` free ones in a row start.
 fn runs(free: &BTreeSet<usize>, length: usize) -> impl DoubleEndedIterator<Item = usize> + '_ {
     free.iter().copied().filter(move |&first| (first..first + length).all(|slot| free.contains(&slot)))

@@ -3,8 +3,9 @@
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
+use crate::edit::Revision;
 use crate::files::{Archive, Pick};
-use crate::game::{Patch, RobotInfo};
+use crate::game::{Patch, RobotInfo, joint_slots_of};
 use crate::report::{Problem, Severity, counted, listed};
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
@@ -16,6 +17,8 @@ const FORM_HEIGHT: f32 = 290.0;
 const REFUSAL_HEIGHT: f32 = 120.0;
 
 pub struct MissionDialog {
+    /// Of the robot that room was looked for.
+    revision: Revision,
     gallery: Gallery,
     /// Those with room first, the best of them first.
     robots: Vec<RobotInfo>,
@@ -34,11 +37,21 @@ impl MissionDialog {
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
         robots.sort_by_key(|info| hosts.iter().position(|&host| host == info.robot).unwrap_or(usize::MAX));
         refusal.retain(|problem| problem.severity == Severity::Error);
-        Self { gallery: Gallery::new(Archive::of_game(game)), robots, hosts, replaced, refusal }
+        Self {
+            revision: app.editor.document.committed_revision(),
+            gallery: Gallery::new(Archive::of_game(game)),
+            robots,
+            hosts,
+            replaced,
+            refusal,
+        }
     }
 
     /// Returns whether it closes.
     pub fn show(&mut self, app: &mut App, ui: &mut Ui) -> bool {
+        if self.revision != app.editor.document.committed_revision() {
+            *self = Self::new(app, Vec::new());
+        }
         dialogs::title(ui, "Put the robot in a mission");
         self.format(app, ui);
         let host = app.host();
@@ -49,7 +62,9 @@ impl MissionDialog {
         if let Some(card) = self.gallery.show(ui, &app.graphics, &cards, Some(&selected), height.clamp(148.0, 592.0)) {
             (app.destination.robot, self.refusal) = (card.pick.robot, Vec::new());
         }
-        self.summary(app, ui, host);
+        if self.refusal.is_empty() {
+            self.summary(app, ui, host);
+        }
         self.options(app, ui, host);
         if !self.refusal.is_empty() {
             ui.colored_label(theme::ERROR, "Nothing was written.");
@@ -92,10 +107,13 @@ impl MissionDialog {
         if to.is_added {
             ui.label(format!("The new robot keeps its radius of {own:.2}, and starts from robot {number}."));
         } else if !self.hosts.contains(&number) && to.lenders.is_empty() {
-            let why = if self.sharers(info).next().is_some() {
-                format!("shares its model with robot {}", listed(self.sharers(info)))
+            let (needed, sharers) = (joint_slots_of(&app.state().robot), listed(self.sharers(info)));
+            let why = if !sharers.is_empty() {
+                format!("shares its model with robot {sharers}")
+            } else if needed > info.joints {
+                format!("has {}, and the poses need {needed}", counted(info.joints, "joint slot"))
             } else {
-                format!("has only {}, or a model that is used elsewhere", counted(info.joints, "joint slot"))
+                "shares its model or its joints with something else".into()
             };
             ui.colored_label(theme::WARNING, format!("Robot {number} {why}. Choose lenders, or another robot."));
         } else if to.keep_size {

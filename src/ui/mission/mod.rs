@@ -11,14 +11,17 @@ pub use self::play::ask_for_rebirth;
 use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::name_of;
+use crate::check;
 use crate::edit::{Job, Revision};
 use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format};
 use crate::format::hxm::Hxm;
 use crate::game::{Game, Patch};
-use crate::report::{Problem, listed};
+use crate::report::{Problem, Severity, listed};
 
 /// The library's messages name options of the command line. These are the window's words for them.
-const WORDINGS: [(&str, &str); 5] = [
+const WORDINGS: [(&str, &str); 7] = [
+    ("name robots with --borrow", "choose lenders"),
+    ("`--fit`", "Fit to the engine"),
     ("With --borrow, these", "As lenders, these"),
     ("name those robots with --borrow", "choose those robots as lenders"),
     (" --radius or --scale overrules this.", ""),
@@ -146,7 +149,9 @@ impl App {
         });
     }
 
-    fn report_mission(&mut self, exported: Exported, from_stock: bool) {
+    fn report_mission(&mut self, mut exported: Exported, from_stock: bool) {
+        // Notes on its shape are in the Problems tab, and would bury those on what was done to the game.
+        exported.problems.retain(|it| it.severity > Severity::Note || !check::kinds::ALL.contains(&it.kind));
         let (names, number) = (listed(exported.written.iter().map(|path| name_of(path))), exported.number.unwrap_or(0));
         let (title, advice) = match self.destination.is_added {
             true => (format!("Added as robot {number}"), ""),

@@ -20,7 +20,9 @@ impl App {
     }
 
     fn prepare_room(&mut self) {
-        let (robot, options) = (self.state().robot.clone(), self.mission_options());
+        let (robot, mut options) = (self.state().robot.clone(), self.mission_options());
+        // No other robot is in the room, so any may lend what this one lacks.
+        options.lenders = options.game.robots().iter().map(|info| info.robot).collect();
         let named = GameSettings::read(&self.game_settings_path()).unwrap_or_default().rebirth;
         let Ok(rebirth) = Rebirth::find(named.as_deref(), &options.game) else {
             self.dialog = Some(Dialog::Rebirth);
