@@ -47,7 +47,8 @@ impl Autosave {
 
     /// Keeps this robot, which came from `origin`.
     pub fn keep(&self, robot: &Robot, origin: Option<&Path>) {
-        self.send(Some((robot.clone(), origin.map(Path::to_owned))));
+        // The window that recovers it may be started in another folder.
+        self.send(Some((robot.clone(), origin.and_then(|path| std::path::absolute(path).ok()))));
     }
 
     /// Drops the copy, because the work was saved or given up.

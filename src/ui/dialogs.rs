@@ -1,24 +1,23 @@
 //! Dialogs, drawn in the window so that they work on every desktop.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::{self, Align, Id, Key, Layout, Modal, RichText, Ui};
 
 use super::app::App;
-use super::chooser::{Chooser, Purpose};
-use super::filing::{self, Next};
+use super::chooser::Chooser;
+use super::filing::Next;
 use super::game::{Browser, GameDialog};
 use super::mission::{self, MissionDialog};
 use super::palette::Palette;
+use super::saving::Overwrite;
 use super::{actions, link, problems, theme, widgets};
 use crate::report::Problem;
 
 pub enum Dialog {
     /// There are unsaved changes, and the user wants to do this.
     Unsaved(Next),
-    /// Saving over a game file would lose these things.
-    Lossy(PathBuf, Vec<String>),
+    Overwrite(Overwrite),
     Message {
         title: String,
         text: String,
@@ -56,7 +55,7 @@ pub fn buttons(ui: &mut Ui, names: &[&str]) -> Option<usize> {
 }
 
 /// The same, with Enter for the main one.
-fn answer(ui: &mut Ui, names: &[&str]) -> Option<usize> {
+pub fn answer(ui: &mut Ui, names: &[&str]) -> Option<usize> {
     buttons(ui, names).or(ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter)).then_some(0))
 }
 
@@ -99,7 +98,7 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
             }
             return None;
         }
-        Dialog::Lossy(path, losses) => lossy(app, ui, path, losses),
+        Dialog::Overwrite(overwrite) => overwrite.show(app, ui),
         Dialog::Message { title: heading, text, problems } => {
             title(ui, heading);
             ui.add(egui::Label::new(&*text).selectable(true));
@@ -133,21 +132,6 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
         }
     };
     (!is_answered).then_some(dialog)
-}
-
-fn lossy(app: &mut App, ui: &mut Ui, path: &std::path::Path, losses: &[String]) -> bool {
-    title(ui, &format!("Save over {}?", filing::name_of(path)));
-    ui.label("That format cannot hold all of the robot.");
-    losses.iter().for_each(|loss| _ = ui.label(format!("•  {loss}")));
-    ui.weak("A .matcen project holds everything, and can be exported again at any time.");
-    let choice = answer(ui, &["Save as a project…", "Cancel", "Save over it"]);
-    match choice {
-        Some(0) => app.choose(Purpose::Save),
-        Some(1) => app.filing.after_saving = None,
-        Some(_) => app.write(path.into(), true),
-        None => {}
-    }
-    choice.is_some()
 }
 
 fn keys(ui: &mut Ui) -> bool {

@@ -1,4 +1,4 @@
-//! Opening, saving and exporting, and guarding unsaved work.
+//! Opening files, and guarding unsaved work.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +9,10 @@ use super::app::App;
 use super::chooser::Purpose;
 use super::dialogs::Dialog;
 use super::game::Browser;
+use super::saving::Stamp;
 use super::start::{Sample, Start};
 use crate::edit::{Assessor, Autosave, Editor, Job, Orphan, Poll, Revision};
-use crate::files::{self, Archive, ExportError, ExportOptions, Exported, Format, OpenError, OpenOptions, Opened, Pick};
+use crate::files::{self, Archive, OpenError, OpenOptions, Opened, Pick};
 use crate::model::Robot;
 use crate::report::{Problem, Progress, Severity, counted, plain};
 
@@ -35,6 +36,8 @@ pub enum Next {
 pub struct Filing {
     /// The file that the robot was opened from or last saved to.
     pub path: Option<PathBuf>,
+    /// That file as this window last knew it.
+    pub stamp: Option<Stamp>,
     pub name: String,
     /// What opening it had to say.
     pub notes: Vec<Problem>,
@@ -134,6 +137,7 @@ impl App {
         (self.editor, self.assessor) = (Editor::new(robot), Assessor::default());
         (self.start, self.recipe, self.outliner) = Default::default();
         (self.link, self.destination) = Default::default();
+        self.filing.stamp = path.as_deref().and_then(Stamp::of);
         (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
     }
 
@@ -157,6 +161,7 @@ impl App {
         let name = orphan.origin.as_deref().map_or("Untitled".into(), name_of);
         if self.take_opened(opened, name, orphan.origin.clone()) {
             self.editor.document.set_saved(None);
+            self.filing.stamp.take_if(|stamp| stamp.written > orphan.saved);
             // What its file held when the work began is not known, so a reload could not tell what to keep.
             self.link = None;
             // If it cannot be taken over, it stays where it is and is offered again.
@@ -175,68 +180,6 @@ impl App {
             Purpose::Rebirth => self.use_rebirth(path),
             Purpose::Export if self.aim_at(&path) => self.show_mission_dialog(),
             Purpose::Export => self.write(path, false),
-        }
-    }
-
-    /// Saves to the robot's own file. A game file is saved over only after saying what it cannot hold.
-    pub(super) fn save(&mut self) {
-        self.editor.cancel();
-        match self.filing.path.clone().and_then(|path| Some((Format::of(&path).ok()?, path))) {
-            Some((Format::Project, path)) => self.write(path, true),
-            Some((format @ (Format::Pol | Format::Pof), path)) => {
-                self.dialog = Some(Dialog::Lossy(path, losses(&self.state().robot, format)));
-            }
-            _ => self.choose(Purpose::Save),
-        }
-    }
-
-    pub(super) fn export_options(&self) -> ExportOptions {
-        ExportOptions {
-            check: self.checks,
-            game: self.game.clone(),
-            dither: self.settings.dither,
-            ..Default::default()
-        }
-    }
-
-    /// Writes the robot in the format that `path` names. With `is_save`, that becomes its own file.
-    pub(super) fn write(&mut self, path: PathBuf, is_save: bool) {
-        let (robot, revision) = (self.state().robot.clone(), self.editor.document.committed_revision());
-        let options = self.export_options();
-        self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {
-            let written = files::export(&robot, &path, &options, progress);
-            move |app: &mut App| app.finish_writing(written, path, is_save.then_some(revision))
-        });
-    }
-
-    fn finish_writing(&mut self, written: Result<Exported, ExportError>, path: PathBuf, saved: Option<Revision>) {
-        let (name, is_grave) = (name_of(&path), |problem: &Problem| problem.severity > Severity::Note);
-        let exported = match written {
-            Ok(exported) => exported,
-            Err(ExportError::Refused(problems)) => {
-                let text = "The game cannot use the robot as it is. The Problems tab has fixes, and it can always be saved as a project.";
-                self.tab = super::sidebar::Tab::Problems;
-                return self.complain(
-                    format!("{name} was not written"),
-                    text,
-                    problems.into_iter().filter(is_grave).collect(),
-                );
-            }
-            Err(error) => return self.complain(format!("{name} was not written"), error, Vec::new()),
-        };
-        if saved.is_some() {
-            self.editor.document.set_saved(saved);
-            self.settings.remember(&path);
-            (self.filing.name, self.filing.path) = (name.clone(), Some(path));
-            self.tell(Severity::Note, format!("Saved {name}."));
-            return self.filing.after_saving.take().into_iter().for_each(|next| self.proceed(next));
-        }
-        let counts =
-            exported.budget.map(|it| format!(": {} and {}", counted(it.points, "point"), counted(it.bytes, "byte")));
-        let summary = format!("Exported {name}{}.", counts.unwrap_or_default());
-        match exported.problems.into_iter().filter(is_grave).collect::<Vec<_>>() {
-            warnings if warnings.is_empty() => self.tell(Severity::Note, summary),
-            warnings => self.complain("Exported, with warnings", summary, warnings),
         }
     }
 
@@ -303,16 +246,4 @@ impl App {
             self.context.send_viewport_cmd(ViewportCommand::Title(title));
         }
     }
-}
-
-/// What a POL or POF would lose of a robot.
-fn losses(robot: &Robot, format: Format) -> Vec<String> {
-    let is_pinned = robot.submodels.iter().any(|part| part.pinned_plane.is_some());
-    let always = [
-        "It keeps no names of submodels or materials.",
-        "It keeps chunks only as compiled: cut, and without buried surface.",
-    ];
-    let lines =
-        always.into_iter().chain(is_pinned.then_some("It does not keep which planes are pinned.")).map(String::from);
-    lines.chain(files::losses(robot, format).map(|problem| problem.message)).collect()
 }

@@ -19,6 +19,7 @@ mod outliner;
 mod palette;
 mod problems;
 mod rig;
+mod saving;
 mod settings;
 mod sidebar;
 mod start;

@@ -115,3 +115,22 @@ fn a_file_that_cannot_be_opened_leaves_the_robot() {
     assert!(window.has("newer Matcen"));
     assert_eq!(window.robot().chunks().count(), 1);
 }
+
+#[test]
+fn saving_asks_first_if_another_window_has_saved_the_file() {
+    let mut first = Window::with_box();
+    first.keys("Ctrl+S");
+    first.give_path("both.matcen");
+    let path = first.path("both.matcen");
+    let on_disk = || project::read(&fs::read(&path).unwrap()).unwrap();
+    let mut second = Window::start_in(first.folder.clone(), Some(path.clone()), 1.0);
+    second.click("Add wedge");
+    second.keys("Ctrl+S");
+
+    first.keys("Up Ctrl+S");
+    assert!(first.has("has changed it"));
+    assert_eq!(&on_disk(), second.robot());
+    first.click("Save over it");
+    first.keys("Up Ctrl+S");
+    assert_eq!(&on_disk(), first.robot(), "its own save is no change");
+}
