@@ -182,3 +182,18 @@ fn four_views_work_on_a_dense_screen() {
         |x: i32| matches!(picture[((edge.x as i32 + x) as u32, edge.y as u32)].0, [250..=255, 150..170, ..60, _]);
     assert!((-2..=2).any(is_orange), "the outline is drawn where the edge is picked");
 }
+
+#[test]
+fn a_typed_number_is_judged_whole() {
+    let mut window = Window::with_box();
+    window.hover(window.place([0.0, 0.0, 0.0]));
+    window.keys("S 0 Period 5");
+    assert!(!window.has("would flatten"), "0 was only the start of 0.5");
+    window.keys("Enter S 8 Enter");
+    let robot = window.robot().clone();
+    assert_eq!(robot.bounds().size().x, 8.0);
+
+    window.keys("I 1 2 Enter");
+    assert_eq!(window.robot(), &robot, "12 is refused, and is not taken for 1");
+    assert!(window.has("wider than the polygon"));
+}

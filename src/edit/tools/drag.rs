@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Input, Pointer};
+use super::{Bench, Flow, Input, Pointer};
+use crate::edit::{Draft, Outcome, Refusal};
 use crate::geometry::{Plane, Ray};
 
 /// An axis or a plane that is seen more nearly edge-on than this cosine cannot be followed by the pointer.
@@ -34,6 +35,8 @@ pub(super) fn across(plane: &Plane, centre: DVec3, from: &Pointer, to: &Pointer)
 pub(super) struct Typed {
     digits: String,
     negative: bool,
+    /// Why the number as it stands will not do.
+    refusal: Option<Refusal>,
 }
 
 impl Typed {
@@ -50,6 +53,22 @@ impl Typed {
     pub fn value(&self) -> Option<f64> {
         let size: f64 = (!self.digits.is_empty()).then(|| self.digits.parse().unwrap_or(0.0))?;
         Some(if self.negative { -size } else { size })
+    }
+
+    /// Previews an operation. A typed number that is refused shows nothing, so that its first digits are not taken
+    /// for it. The reason waits for [`finish`](Self::finish), because 0 may be the start of 0.5.
+    pub fn preview(&mut self, bench: &mut Bench, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        bench.preview(operation);
+        self.refusal = bench.refusal.take_if(|_| !self.digits.is_empty());
+        if self.refusal.is_some() {
+            bench.document.cancel();
+        }
+    }
+
+    /// Ends the tool, as an undo step of this name or with the reason why the number was refused.
+    pub fn finish(&mut self, bench: &mut Bench, name: &'static str) -> Flow {
+        bench.refusal = self.refusal.take();
+        Flow::Commit(name)
     }
 
     /// What was typed, or else `amount`.

@@ -47,7 +47,7 @@ impl Pull {
 impl Tool for Pull {
     fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
         if matches!(input, Input::Press | Input::Confirm) {
-            return Flow::Commit(self.name());
+            return self.typed.finish(bench, self.name());
         }
         self.typed.feed(input);
         let (start, step) = (*self.start.get_or_insert(*pointer), bench.snapping.step());
@@ -60,7 +60,7 @@ impl Tool for Pull {
         };
         self.distance = self.typed.value().unwrap_or(bench.snapping.round(travel, step, pointer));
         let operation = [ops::extrude, ops::push, ops::inset][self.kind as usize];
-        bench.preview(|draft| operation(draft, self.distance));
+        self.typed.preview(bench, |draft| operation(draft, self.distance));
         Flow::Continue
     }
 

@@ -202,9 +202,9 @@ impl Transform {
 impl Tool for Transform {
     fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
         match input {
-            Input::Confirm => return Flow::Commit(self.name()),
-            Input::Press if !self.is_drag => return Flow::Commit(self.name()),
-            Input::Release if self.is_drag => return Flow::Commit(self.name()),
+            Input::Confirm => return self.typed.finish(bench, self.name()),
+            Input::Press if !self.is_drag => return self.typed.finish(bench, self.name()),
+            Input::Release if self.is_drag => return self.typed.finish(bench, self.name()),
             Input::Key(letter @ 'x'..='z') => {
                 let axis = letter as usize - 'x' as usize;
                 let wanted = if pointer.shift { Lock::Plane(axis) } else { Lock::Axis(axis) };
@@ -218,7 +218,7 @@ impl Tool for Transform {
         let line = |axis: usize| ([-reach, reach].map(|far| self.centre + DVec3::AXES[axis] * far), Some(axis));
         self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
         let motion = self.measure(&start, pointer, bench);
-        bench.preview(|draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, 1e-12)) {
+        self.typed.preview(bench, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, 1e-12)) {
             (true, _) => ops::duplicate(draft, &motion),
             (false, true) => Ok(()),
             (false, false) => match self.joint {
