@@ -38,7 +38,7 @@ impl Convert {
             check: self.compiling.options(),
             fit: self.compiling.fit(),
             game: if enters_game { game } else { opened.game },
-            keep_run: self.reading.first_texture.is_some(),
+
             keep_size: self.reading.size() != Size::Auto,
             robot: self.reading.robot,
             lenders: self.replacing.borrow,

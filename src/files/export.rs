@@ -64,8 +64,7 @@ pub struct ExportOptions {
     pub fit: Option<usize>,
     /// The game that textures and slots refer to. For an HXM or V-HAM it must not have that file over it.
     pub game: Arc<Game>,
-    /// For a POL, keep the robot's run of the texture list instead of choosing the best.
-    pub keep_run: bool,
+
     /// For an HXM, keep the robot's size instead of fitting it to the robot that it replaces.
     pub keep_size: bool,
     /// The robot that an HXM replaces, or that a V-HAM's new one starts from.
@@ -81,7 +80,7 @@ pub struct ExportOptions {
 impl ExportOptions {
     /// Gives a robot the run of the texture list that a POL of it gets.
     pub fn choose_run(&self, robot: &mut Robot) {
-        if !self.keep_run && !robot.pinned_run {
+        if !robot.pinned_run {
             let is_numbered = robot.used_materials().filter_map(|(_, m)| m.texture()).all(|t| t.entry.is_some());
             let keeps_data = is_numbered && !self.check.recompile && import::is_unedited(robot);
             self.game.choose_run(robot, if keeps_data { RunFreedom::Slide } else { RunFreedom::Any });

@@ -24,7 +24,7 @@ pub struct OpenOptions {
     pub pick: Pick,
     /// Materials to paint with the game's bitmaps.
     pub textures: Vec<TextureChoice>,
-    /// Where its run of the texture list starts, in place of what the file says.
+    /// Pins its run of the texture list to start here, whatever the file says.
     pub first_texture: Option<u16>,
 }
 
@@ -69,7 +69,9 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         options.size.apply(&mut opened.robot);
     }
     game::choose_textures(&mut opened.robot, &options.textures, &opened.game)?;
-    opened.robot.first_texture = options.first_texture.unwrap_or(opened.robot.first_texture);
+    if let Some(first) = options.first_texture {
+        (opened.robot.first_texture, opened.robot.pinned_run) = (first, true);
+    }
     opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
     Ok(opened)
 }

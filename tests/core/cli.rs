@@ -79,3 +79,11 @@ fn a_pair_of_files_is_written_whole_or_not_at_all() {
     desk.expect(2, "convert drone.glb l.hxm --game d2 --robot 0").says(&["l.hxm", "read-only"]);
     assert!(before == (desk.read("l.hxm"), desk.read("l.pog")));
 }
+
+#[test]
+fn a_first_texture_that_was_given_outlasts_a_project() {
+    let desk = crate::toy_game::desk();
+    desk.expect(0, "convert drone.glb a.matcen --game d2 --texture Hull=rbot012 --first-texture 90");
+    desk.expect(0, "convert a.matcen a.pol --game d2");
+    assert_eq!(desk.json("info a.pol --json")["first_texture"], 90);
+}

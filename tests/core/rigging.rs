@@ -55,6 +55,12 @@ fn a_reload_keeps_chosen_textures_and_takes_the_others_from_the_file() {
 }
 
 #[test]
+fn a_reload_keeps_a_run_that_was_slid_by_hand() {
+    let (robot, losses) = reloaded(|draft| ops::slide_run(draft, &draft.robot.clone(), 40), |robot| robot.scale(2.0));
+    assert_eq!((robot.first_texture, robot.pinned_run, losses), (40, true, vec![]));
+}
+
+#[test]
 fn a_reload_keeps_the_order_of_submodels() {
     let (robot, losses) = reloaded(|draft| ops::move_submodel(draft, SubmodelId(3), 1), |robot| robot.scale(2.0));
     let names: Vec<&str> = robot.submodels.iter().map(|part| &*part.name).collect();

@@ -55,7 +55,8 @@ impl Reload {
         losses.extend(carry_joints(base, ours, new));
         losses.extend(carry_guns(base, ours, new));
         carry_order(base, ours, new);
-        (new.stats, new.first_texture, new.links) = (ours.stats.clone(), ours.first_texture, ours.links);
+        (new.stats, new.links) = (ours.stats.clone(), ours.links);
+        (new.first_texture, new.pinned_run) = (ours.first_texture, ours.pinned_run);
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
         state.imported = Some(fresh);
         Self { state, losses }
