@@ -87,3 +87,11 @@ fn a_first_texture_that_was_given_outlasts_a_project() {
     desk.expect(0, "convert a.matcen a.pol --game d2");
     assert_eq!(desk.json("info a.pol --json")["first_texture"], 90);
 }
+
+#[test]
+fn a_scene_is_not_replaced_by_its_own_import() {
+    let desk = Desk::new();
+    let scene = desk.read("claw.glb");
+    desk.expect(2, "convert claw.glb ./claw.glb").says(&["another name"]);
+    assert_eq!(desk.read("claw.glb"), scene);
+}
