@@ -91,9 +91,15 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
 
 pub(super) fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {
     let (mut robot, home) = container.pick(&options.pick, options.first_texture)?;
+    let problems = Vec::from_iter(home.unread_images(&robot));
     let is_visitor = options.game.art.count() > 0 && home.edition != options.game.edition;
     if is_visitor {
         home.pack_images(&mut robot, &options.game);
     }
-    Ok(Opened { robot, game: if is_visitor { options.game.clone() } else { Arc::new(home) }, ..Opened::default() })
+    Ok(Opened {
+        robot,
+        problems,
+        game: if is_visitor { options.game.clone() } else { Arc::new(home) },
+        ..Opened::default()
+    })
 }

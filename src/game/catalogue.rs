@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::Game;
+use super::{Game, kinds};
 use crate::format::model_data::DataError;
 use crate::import;
 use crate::model::{Robot, StoredModel};
+use crate::report::{Problem, counted};
 
 /// One line of a list of robots.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -134,6 +135,18 @@ impl Game {
             }
         }
         Ok(robot)
+    }
+
+    /// Says so if [`edit`](Self::edit) had to leave the images of a POG out of this robot.
+    pub fn unread_images(&self, robot: &Robot) -> Option<Problem> {
+        let entries = robot.texture_list();
+        let entries = entries.iter().map(|(_, entry)| usize::from(robot.first_texture) + usize::from(entry));
+        let own =
+            entries.filter_map(|entry| self.tables.bitmap_at(entry)).filter(|&number| self.art.is_replaced(number));
+        let count = Some(own.count()).filter(|&count| count > 0 && self.art.palette().is_none())?;
+        let message =
+            format!("Left out {} of the POG, for want of a palette. Name the game's folder.", counted(count, "image"));
+        Some(kinds::NO_PALETTE.problem(message))
     }
 
     /// The slot of the game's own copy of a POF, if it has one. Of several, the one whose textures agree best.

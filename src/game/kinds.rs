@@ -7,6 +7,9 @@ crate::report::problem_kinds! {
     UNKNOWN_BITMAP = "unknown-bitmap", Warning,
         "A material names a bitmap, or an entry of the texture list, that the game does not have.",
         "Correct the name, or choose a bitmap with --texture; `matcen list` on the PIG shows them all.";
+    NO_PALETTE = "no-palette", Warning,
+        "A robot's own images are in a POG, which has no colours without the game's palette. They were left out.",
+        "Name the game's folder with --game, or in the window under File, Game and mission.";
     TEXTURES_DIFFER = "textures-differ", Warning,
         "A POL can only name a run of the game's texture list, and no run holds exactly these pictures.",
         "Write an HXM, which gets them exactly.";

@@ -277,3 +277,11 @@ fn the_sample_recipe_disturbs_nothing_in_the_demo() {
     assert_only_changed(&before, &after, &replaced);
     assert_eq!(poses(&after, 38), source_poses(&desk, "claw.glb"));
 }
+
+#[test]
+fn images_that_cannot_be_read_without_the_game_are_reported() {
+    let desk = toy_game::desk();
+    desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 1");
+    desk.expect(0, "convert a.hxm a.matcen").says(&["3 images", "[no-palette]"]);
+    assert_eq!(desk.expect(0, "convert a.hxm a.matcen --game d2").stderr, "");
+}
