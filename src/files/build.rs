@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::play::{TestMission, occupant};
+use super::play::{LEVEL, occupant};
 use super::recipe::Entry;
 use super::write::write_together;
 use super::{ExportError, ExportOptions, Exported, FileError, OpenOptions, Recipe, kinds, open};
-use crate::format::disk;
 use crate::format::hog::{self, Hog, split_name};
+use crate::format::{disk, level};
 use crate::game::{self, Game, Mission, Patch, Target};
 use crate::import::Size;
 use crate::model::StoredModel;
@@ -40,7 +40,7 @@ struct Ready {
 /// Writes each level's HXM and POG into the mission's HOG. The HOG as it was before the first build is kept as
 /// `NAME.hog.orig`, and as it was before this one as `NAME.hog.bak`. On any failure nothing is written.
 pub fn build(recipe: &Recipe, game: &Game, progress: &Progress) -> Result<MissionBuild, ExportError> {
-    let path = recipe.mission.clone().unwrap_or_else(|| recipe.path.with_extension("hog"));
+    let path = recipe.mission.clone().unwrap_or_else(|| own_hog(&recipe.path));
     let is_new = recipe.mission.is_none() && !path.exists();
     let old = (!is_new).then(|| disk::read(&path)).transpose().map_err(|error| FileError::new(&path, error))?;
     let hog = old.as_deref().map(Hog::read).transpose().map_err(|error| FileError::new(&path, error))?;
@@ -54,11 +54,12 @@ pub fn build(recipe: &Recipe, game: &Game, progress: &Progress) -> Result<Missio
         robots.push(ready(recipe, entry, &base, &taken, &mut build.side_files, progress).map_err(|e| blame(entry, e))?);
     }
     let mut files = Vec::new();
-    if is_new {
+    // A room that an earlier build made follows the recipe, so that every robot stands in it.
+    if is_new || recipe.mission.is_none() && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room) {
         let occupants: Vec<_> = robots.iter().map(|ready| occupant(&ready.out, &base, ready.target.robot)).collect();
-        let room = TestMission::room(&path.file_stem().unwrap_or_default().to_string_lossy(), &occupants, &base);
-        mission.hog = room.hog;
-        files.extend(Some((path.with_extension("mn2"), room.description)).filter(|file| !file.0.exists()));
+        mission.hog.set(LEVEL, level::room(&occupants, base.art.palette_name()));
+        let description = level::mission_file(&recipe.path.file_stem().unwrap_or_default().to_string_lossy(), LEVEL);
+        files.extend(Some((path.with_extension("mn2"), description)).filter(|file| is_new && !file.0.exists()));
     }
     build.levels = levels(recipe, &mission, &mut build.problems)?;
     for level in &build.levels {
@@ -78,6 +79,19 @@ pub fn build(recipe: &Recipe, game: &Game, progress: &Progress) -> Result<Missio
     build.written = files.into_iter().rev().map(|file| file.0).collect();
     build.robots = recipe.robots.iter().zip(robots).map(|(entry, ready)| (entry.source.clone(), ready.out)).collect();
     Ok(build)
+}
+
+/// The HOG of a recipe that names none. It has the recipe's name, unless the game could not load a new one so named.
+fn own_hog(recipe: &Path) -> PathBuf {
+    let (namesake, stem) = (recipe.with_extension("hog"), recipe.file_stem().unwrap_or_default().to_string_lossy());
+    let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || ['-', '_'].contains(letter);
+    if namesake.exists() || stem.len() <= hog::MAX_STEM && stem.chars().all(|letter| is_plain(&letter)) {
+        return namesake;
+    }
+    // The digits keep apart recipes whose names start alike.
+    let digits = format!("{:04x}", crc32fast::hash(stem.as_bytes()) as u16);
+    let start: String = stem.chars().filter(is_plain).take(hog::MAX_STEM - digits.len()).collect();
+    recipe.with_file_name(format!("{}{digits}.hog", start.to_ascii_lowercase()))
 }
 
 /// Robots that borrow go last, so that a lender which is itself replaced keeps the slots that it needs.

@@ -14,10 +14,10 @@ use crate::game::{Edition, Game, Mission, Patch, find_file, kinds};
 use crate::model::{Behaviour, Robot};
 use crate::report::{Progress, plain};
 
-/// DXX-Rebirth 0.58.1 crashes on a mission whose file name has more than 8 letters.
+/// Within [`MAX_STEM`](crate::format::hog::MAX_STEM).
 const NAME: &str = "matcen";
 const TITLE: &str = "Matcen test";
-const LEVEL: &str = "room.rl2";
+pub(super) const LEVEL: &str = "room.rl2";
 
 /// What to tell the user once the game is starting: no flag takes it to a level.
 pub const START_KEYS: &str = "In the game, press Return past the title screens, and type a pilot's name if it asks. \
@@ -26,8 +26,8 @@ pub const START_KEYS: &str = "In the game, press Return past the title screens, 
 /// A mission of one room.
 #[derive(Clone, Debug)]
 pub struct TestMission {
-    pub(super) description: Vec<u8>,
-    pub(super) hog: Hog,
+    description: Vec<u8>,
+    hog: Hog,
 }
 
 pub(super) fn occupant(out: &Exported, game: &Game, number: usize) -> Occupant {
@@ -37,12 +37,6 @@ pub(super) fn occupant(out: &Exported, game: &Game, number: usize) -> Occupant {
 }
 
 impl TestMission {
-    pub(super) fn room(title: &str, occupants: &[Occupant], game: &Game) -> Self {
-        let mut hog = Hog::default();
-        hog.set(LEVEL, level::room(occupants, game.art.palette_name()));
-        Self { description: level::mission_file(title, LEVEL), hog }
-    }
-
     /// The mission, with `robot` in place of the one that the options name, or else of the best that has room.
     pub fn new(robot: &Robot, options: &ExportOptions, progress: &Progress) -> Result<(Self, Exported), ExportError> {
         let (game, mut out, mut options) = (&options.game, Exported::of(robot), options.clone());
@@ -58,10 +52,10 @@ impl TestMission {
         let model = out.compile_to_replace(number, radius, &options, progress)?;
         let patch = out.install(game, &Patch::default(), &model, &options.target(number))?;
         out.problems.retain(|problem| host.is_some() || problem.kind != kinds::BORROWED);
-        let room = Self::room(TITLE, &[occupant(&out, game, number)], game);
-        let mut mission = Mission { path: PathBuf::new(), hog: room.hog, vham: None };
+        let mut mission = Mission { path: PathBuf::new(), hog: Hog::default(), vham: None };
+        mission.hog.set(LEVEL, level::room(&[occupant(&out, game, number)], game.art.palette_name()));
         mission.set_patch(LEVEL, &patch);
-        Ok((Self { hog: mission.hog, ..room }, out))
+        Ok((Self { description: level::mission_file(TITLE, LEVEL), hog: mission.hog }, out))
     }
 
     /// Writes its MN2 and HOG into a folder, which is made if need be, and returns their paths.

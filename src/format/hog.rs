@@ -6,6 +6,8 @@ use super::bytes::{FormatError, Reader, Writer, name_bytes, name_from};
 pub const SIGNATURES: [&[u8]; 2] = [b"DHF", b"D2X"];
 /// The most files that DOS Descent 2 finds in one.
 pub const MAX_FILES: usize = 300;
+/// The most letters in a mission's file name. DOS has no more, and DXX-Rebirth 0.58.1 crashes on more.
+pub const MAX_STEM: usize = 8;
 const NAME_SIZE: usize = 13;
 const LONG_NAME_SIZE: usize = 256;
 

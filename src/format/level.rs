@@ -69,7 +69,15 @@ pub fn room(occupants: &[Occupant], palette: &str) -> Vec<u8> {
     file.count(objects_at).count(occupants.len() + 1).count(264).put(&[EMPTY_TABLE; 4]);
     file.count(objects_at + objects.0.len()).count(1).count(REACTOR_TRIGGERS_SIZE).put(&[EMPTY_TABLE; 3]);
     file.bytes(name_and_no_models).bytes(&objects.0).bytes(&[0; REACTOR_TRIGGERS_SIZE]);
+    // The game goes by offsets, and never reads this far.
+    let seal = crc32fast::hash(&file.0);
+    file.put(&seal);
     file.0
+}
+
+/// Whether a level is a [`room`] that no level editor has changed.
+pub fn is_untouched_room(level: &[u8]) -> bool {
+    level.split_last_chunk().is_some_and(|(rest, seal)| crc32fast::hash(rest) == u32::from_le_bytes(*seal))
 }
 
 /// A mine of one segment that reaches `half` from the origin.

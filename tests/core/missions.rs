@@ -236,7 +236,7 @@ fn play_writes_a_room_and_picks_a_robot_with_room() {
     desk.expect(0, "play rigged.glb --game d2 --out try").says(&["Robot 1:"]);
     let hog = Hog::read(&desk.read("try/matcen.hog")).unwrap();
     assert_eq!(hog.files().map(|file| file.0).collect::<Vec<_>>(), ["room.rl2", "room.hxm", "room.pog"]);
-    assert_eq!(hog.get("room.rl2").unwrap().len(), 771 + 235, "a room, and one live robot");
+    assert_eq!(hog.get("room.rl2").unwrap().len(), 771 + 235 + 4, "a room, one live robot and a checksum");
     desk.write("mine/matcen.mn2", "name = My own\n");
     desk.expect(2, "play drone.glb --game d2 --out mine").says(&["here already"]);
 }
@@ -284,4 +284,32 @@ fn images_that_cannot_be_read_without_the_game_are_reported() {
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 1");
     desk.expect(0, "convert a.hxm a.matcen").says(&["3 images", "[no-palette]"]);
     assert_eq!(desk.expect(0, "convert a.hxm a.matcen --game d2").stderr, "");
+}
+
+#[test]
+fn a_recipes_own_room_follows_the_recipe_until_someone_edits_it() {
+    let desk = toy_game::desk();
+    let room = |name: &str, slots: &[usize]| {
+        let robots =
+            slots.iter().map(|slot| format!("[[robot]]\nsource = 'drone.glb'\nslot = {slot}\nborrow = [3, 4]\n"));
+        desk.write(&format!("{name}.toml"), robots.collect::<String>());
+        desk.expect(0, &format!("build {name}.toml --game d2"));
+        Hog::read(&desk.read(&format!("{name}.hog"))).unwrap().get("room.rl2").unwrap().to_vec()
+    };
+    let mut edited = room("grown", &[1]);
+    assert_eq!(room("grown", &[1, 2]), room("fresh", &[1, 2]));
+
+    let mut hog = Hog::read(&desk.read("grown.hog")).unwrap();
+    edited[100] ^= 1;
+    hog.set("room.rl2", edited.clone());
+    desk.write("grown.hog", hog.write());
+    assert_eq!(room("grown", &[1, 2]), edited);
+}
+
+#[test]
+fn a_new_mission_gets_a_name_that_the_game_can_load() {
+    let desk = toy_game::desk();
+    desk.write("Größerer_Roboter.toml", "[[robot]]\nsource = 'drone.glb'\nslot = 1\n");
+    desk.expect(0, "build Größerer_Roboter.toml --game d2").says(&["Wrote grer5699.hog", "Wrote grer5699.mn2"]);
+    desk.expect(0, "build Größerer_Roboter.toml --game d2").says(&["up to date"]);
 }
