@@ -61,13 +61,13 @@ pub fn paste(draft: &mut Draft, text: &str, offset: DVec3) -> Outcome {
 
 /// The robot's own equal of `material`, which is added if it has none.
 fn adopt(draft: &mut Draft, material: &Material) -> MaterialId {
+    // Its entry of the texture list was a place in another model.
+    let mut adopted = material.clone();
+    adopted.texture_mut().into_iter().for_each(|texture| texture.entry = None);
     let materials = &mut draft.robot.materials;
-    MaterialId::at(materials.iter().position(|own| own == material).unwrap_or_else(|| {
-        materials.push(material.clone());
-        // Its entry of the texture list was a place in another model.
-        if let Some(crate::model::Look::Texture(texture)) = materials.last_mut().map(|own| &mut own.look) {
-            texture.entry = None;
-        }
+    let known = [material, &adopted].into_iter().find_map(|wanted| materials.iter().position(|own| own == wanted));
+    MaterialId::at(known.unwrap_or_else(|| {
+        materials.push(adopted);
         materials.len() - 1
     }))
 }
