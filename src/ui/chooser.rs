@@ -167,8 +167,12 @@ impl Chooser {
         let was_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if std::mem::take(&mut self.is_new) || was_entered {
             field.request_focus();
-            let end = egui::text::CCursor::new(self.text.chars().count());
-            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
+            // The name that is offered for a new file is selected, so that typing replaces it.
+            let offered =
+                self.text.chars().rev().take_while(|&it| !self.purpose.reads() && !std::path::is_separator(it));
+            let [start, end] =
+                [offered.count(), 0].map(|back| egui::text::CCursor::new(self.text.chars().count() - back));
+            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
             output.state.store(ui.ctx(), field.id);
         }
         let path = self.purpose.complete(&self.path());

@@ -134,3 +134,14 @@ fn saving_asks_first_if_another_window_has_saved_the_file() {
     first.keys("Up Ctrl+S");
     assert_eq!(&on_disk(), first.robot(), "its own save is no change");
 }
+
+#[test]
+fn a_typed_name_replaces_the_one_that_is_offered() {
+    let mut window = Window::with_box();
+    window.keys("Ctrl+S");
+    window.give_path("first.matcen");
+    window.keys("Ctrl+Shift+S");
+    window.harness.event(eframe::egui::Event::Text("second".into()));
+    window.keys("Enter");
+    assert!(window.path("second.matcen").exists());
+}
