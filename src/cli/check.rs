@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Verdict;
 use super::args::{Compiling, GameArgs, Reading};
 use super::output::{self, say};
+use crate::format::disk::has_extension;
 use crate::report::{Severity, counted};
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let mut assessment = self.compiling.assess(&mut self.reading.open(&self.file, &self.game.load()?)?)?;
-        if self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pof")) {
+        if has_extension(&self.file, "pof") {
             assessment.problems.splice(..0, crate::check::pof_size(self.file.metadata()?.len() as usize));
             assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
         }

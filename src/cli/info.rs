@@ -93,8 +93,7 @@ fn budgets(budget: &Budget) -> [(&'static str, usize, usize); 7] {
 fn colours(robot: &Robot) -> impl Iterator<Item = (&str, String)> {
     robot.used_materials().filter_map(|(_, material)| {
         let Look::Flat(colour) = material.look else { return None };
-        let [red, green, blue] = colour.to_srgb();
-        Some((&*material.name, format!("#{red:02x}{green:02x}{blue:02x}")))
+        Some((&*material.name, colour.to_hex()))
     })
 }
 
@@ -121,9 +120,8 @@ fn print(opened: &Opened, assessment: &Assessment) {
 
 fn print_tree(robot: &Robot) {
     let skeleton = robot.skeleton();
-    let mut pending: Vec<SubmodelId> = skeleton.ids().take(1).collect();
-    while let Some(id) = pending.pop() {
-        let (part, indent) = (&robot[id], "  ".repeat(skeleton.level(id).min(limits::SUBMODELS) + 1));
+    for (id, level) in skeleton.tree_order() {
+        let (part, indent) = (&robot[id], "  ".repeat(level.min(limits::SUBMODELS) + 1));
         let counts =
             [(part.chunks.len(), "chunk"), (part.points().count(), "point"), (part.polygon_count(), "polygon")];
         let (counts, turns) =
@@ -132,8 +130,5 @@ fn print_tree(robot: &Robot) {
         for (number, gun) in robot.guns.iter().enumerate().filter(|(_, gun)| gun.submodel == id) {
             say!("{indent}  gun {number} at {:.2}", gun.position + 0.0);
         }
-        let first = pending.len();
-        pending.extend(skeleton.children(id));
-        pending[first..].reverse();
     }
 }

@@ -12,6 +12,7 @@ use super::args::{Compiling, GameArgs, Reading};
 use super::output;
 use crate::check::Assessment;
 use crate::files::{self, ExportError, FileError};
+use crate::format::disk::has_extension;
 use crate::game::{self, Preview};
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
@@ -72,7 +73,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 impl Render {
     pub fn run(self) -> Result<Verdict> {
-        let is_png = self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        let is_png = has_extension(&self.output, "png");
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
         let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
         // A run of the texture list that is given by hand is shown as a POL would show it.

@@ -42,16 +42,13 @@ pub struct Opened {
     pub side_files: Vec<PathBuf>,
 }
 
-/// A file that cannot be opened.
-pub type OpenError = FileError;
-
 /// Reads a robot from a file.
-pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
+pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
     open_bytes(&disk::read(path).map_err(|error| FileError::new(path, error))?, path, options)
 }
 
 /// Reads a robot from the contents of the file at `path`.
-pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, OpenError> {
+pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
     read(bytes, path, options).map_err(|error| about(path, error))
 }
 

@@ -160,9 +160,7 @@ impl Rebirth {
 fn copy_all(from: &Path, to: &Path, extensions: &[&str]) -> std::io::Result<()> {
     for entry in std::fs::read_dir(from).into_iter().flatten().flatten() {
         let path = entry.path();
-        if path.is_file()
-            && extensions.iter().any(|wanted| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted)))
-        {
+        if path.is_file() && extensions.iter().any(|wanted| disk::has_extension(&path, wanted)) {
             std::fs::copy(&path, to.join(entry.file_name()))?;
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use super::{Art, Edition, Game, Tables, shareware};
-use crate::format::disk::FileError;
+use crate::format::disk::{FileError, has_extension};
 use crate::format::ham::Ham;
 use crate::format::hog::Hog;
 use crate::format::palette::Palette;
@@ -98,7 +98,7 @@ impl Game {
     /// Reads the game of a HAM or of Descent 1's PIG, with the files beside it.
     pub fn of_file(path: &Path) -> Result<Self, FileError> {
         let folder = path.parent().unwrap_or(path);
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pig")) {
+        if has_extension(path, "pig") {
             return Self::descent1(folder, path);
         }
         let bare = Self { folder: folder.into(), ..Self::of_ham(&FileError::parse(path, Ham::read)?) };

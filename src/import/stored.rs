@@ -91,10 +91,7 @@ fn rank(paint: Paint) -> (bool, u16) {
 
 fn material(paint: Paint, model: &StoredModel) -> Material {
     match paint {
-        Paint::Colour(colour) => {
-            let [red, green, blue] = colour.to_srgb();
-            Material::flat(format!("#{red:02x}{green:02x}{blue:02x}"), colour)
-        }
+        Paint::Colour(colour) => Material::flat(colour.to_hex(), colour),
         Paint::Texture(entry) => {
             let bitmap = model.texture_names.get(usize::from(entry)).filter(|name| !name.is_empty()).cloned();
             let name = bitmap.clone().unwrap_or_else(|| format!("Texture {entry}"));

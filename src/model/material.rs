@@ -16,6 +16,12 @@ impl Rgb555 {
         Self(rgb.iter().fold(0, |bits, &channel| bits << 5 | ((u16::from(channel) * 31 + 127) / 255)))
     }
 
+    /// The colour in sRGB, as `#rrggbb`.
+    pub fn to_hex(self) -> String {
+        let [red, green, blue] = self.to_srgb();
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
     /// The colour in sRGB.
     pub fn to_srgb(self) -> [u8; 3] {
         [10, 5, 0].map(|shift| (((self.0 >> shift & 31) * 255 + 15) / 31) as u8)
@@ -58,9 +64,7 @@ impl Texture {
     pub fn has_holes(&self) -> bool {
         self.image.as_ref().is_some_and(|image| image.pixels().any(|pixel| pixel[3] < 128))
     }
-}
 
-impl Texture {
     /// The grey chequerboard that stands in for a picture that is not at hand.
     pub fn placeholder() -> RgbaImage {
         RgbaImage::from_fn(super::limits::BITMAP_SIZE, super::limits::BITMAP_SIZE, |x, y| {

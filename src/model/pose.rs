@@ -93,6 +93,11 @@ impl Angles {
         DMat3::from_euler(EulerRot::YXZ, heading, pitch, bank)
     }
 
+    /// The same turn in a mirror at X = 0.
+    pub fn mirrored(self) -> Self {
+        Self { bank: self.bank.wrapping_neg(), heading: self.heading.wrapping_neg(), ..self }
+    }
+
     /// Each angle turned its own share of the way to `goal`, the short way round, as the game turns them.
     pub fn towards(self, goal: Self, shares: [f64; 3]) -> Self {
         let (from, to) = (self.to_array(), goal.to_array());
@@ -129,6 +134,18 @@ impl Skeleton {
     /// The submodels that hang directly from `parent`, in number order.
     pub fn children(&self, parent: SubmodelId) -> impl Iterator<Item = SubmodelId> + '_ {
         self.ids().filter(move |&id| self[id].parent == Some(parent))
+    }
+
+    /// Every submodel with its [`level`](Self::level), each followed by all that hang below it.
+    pub fn tree_order(&self) -> Vec<(SubmodelId, usize)> {
+        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(self.ids().next().map(|root| (root, 0))));
+        while let Some((id, level)) = pending.pop() {
+            order.push((id, level));
+            let first = pending.len();
+            pending.extend(self.children(id).map(|child| (child, level + 1)));
+            pending[first..].reverse();
+        }
+        order
     }
 
     /// `id`, its parent, and so on up to the root.

@@ -40,12 +40,21 @@ pub fn plain(text: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`. A long list ends in how many more there are.
 pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "and")
+}
+
+/// The same, with `or`.
+pub fn either<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "or")
+}
+
+fn joined<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     const SHOWN: usize = 12;
     let mut items = items.into_iter();
     let mut words: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
     words.extend(Some(items.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));
     match words.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => words.concat(),
     }
 }

@@ -9,6 +9,7 @@ use super::app::App;
 use super::dialogs::{self, Dialog};
 use super::{filing, icons, theme, widgets};
 use crate::files::Format;
+use crate::format::disk::has_extension;
 use crate::format::project;
 use crate::model::MaterialId;
 
@@ -76,7 +77,7 @@ impl Purpose {
     }
 
     fn takes(self, path: &Path) -> bool {
-        self == Self::Rebirth || self.extensions().iter().any(|extension| filing::has_extension(path, extension))
+        self == Self::Rebirth || self.extensions().iter().any(|extension| has_extension(path, extension))
     }
 
     /// `path`, with the usual extension if it lacks one that will do.

@@ -12,7 +12,7 @@ use super::game::Browser;
 use super::saving::Stamp;
 use super::start::{Sample, Start};
 use crate::edit::{Assessor, Autosave, Editor, Job, Orphan, Poll, Revision};
-use crate::files::{self, Archive, OpenError, OpenOptions, Opened, Pick};
+use crate::files::{self, Archive, FileError, OpenOptions, Opened, Pick};
 use crate::model::Robot;
 use crate::report::{Problem, Progress, Severity, counted, plain};
 
@@ -54,10 +54,6 @@ pub struct Filing {
 
 pub fn name_of(path: &Path) -> String {
     plain(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 impl App {
@@ -141,7 +137,7 @@ impl App {
         (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
     }
 
-    fn take_opened(&mut self, opened: Result<Opened, OpenError>, name: String, path: Option<PathBuf>) -> bool {
+    fn take_opened(&mut self, opened: Result<Opened, FileError>, name: String, path: Option<PathBuf>) -> bool {
         let Ok(opened) = opened.map_err(|error| self.complain(format!("{name} cannot be opened"), error, Vec::new()))
         else {
             return false;
@@ -157,7 +153,7 @@ impl App {
         true
     }
 
-    fn take_recovered(&mut self, opened: Result<Opened, OpenError>, orphan: Orphan) {
+    fn take_recovered(&mut self, opened: Result<Opened, FileError>, orphan: Orphan) {
         let name = orphan.origin.as_deref().map_or("Untitled".into(), name_of);
         if self.take_opened(opened, name, orphan.origin.clone()) {
             self.editor.document.set_saved(None);

@@ -8,9 +8,10 @@ use eframe::egui::Ui;
 
 use super::app::App;
 use super::dialogs::{self, Dialog};
-use super::filing::{has_extension, name_of};
+use super::filing::name_of;
 use crate::edit::Reload;
 use crate::files::{self, OpenOptions, Watcher};
+use crate::format::disk::has_extension;
 use crate::report::{Problem, Severity};
 
 pub struct Link {

@@ -29,17 +29,6 @@ impl Outliner {
     }
 }
 
-/// Each submodel and its depth, parents before their children.
-fn tree_order(app: &App) -> Vec<(SubmodelId, usize)> {
-    let skeleton = app.state().robot.skeleton();
-    let (mut order, mut pending) = (Vec::new(), vec![(SubmodelId::ROOT, 0)]);
-    while let Some((part, depth)) = pending.pop() {
-        order.push((part, depth));
-        pending.extend(skeleton.children(part).map(|child| (child, depth + 1)).collect::<Vec<_>>().into_iter().rev());
-    }
-    order
-}
-
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         widgets::heading(ui, "Submodels");
@@ -47,7 +36,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             [actions::DELETE_SUBMODEL, actions::NEW_SUBMODEL].iter().for_each(|action| action.tool(app, ui, ROW));
         });
     });
-    let order = tree_order(app);
+    let order = app.state().robot.skeleton().tree_order();
     let chunks =
         |part: SubmodelId| if app.outliner.opened.contains(&part) { app.state().robot[part].chunks.len() } else { 0 };
     let counts: Vec<usize> = order.iter().map(|&(part, _)| 1 + chunks(part)).collect();

@@ -10,7 +10,7 @@ use super::filing::{self, Next};
 use super::viewport::Canvas;
 use super::{actions, icons, theme, widgets};
 use crate::edit::{Job, Orphan, Poll};
-use crate::files::{self, OpenError, Opened};
+use crate::files::{self, FileError, Opened};
 use crate::game::Preview;
 use crate::model::Robot;
 use crate::report::counted;
@@ -41,7 +41,7 @@ const SAMPLES: &[Sample] = &[
 ];
 
 impl Sample {
-    pub fn open(&self) -> Result<Opened, OpenError> {
+    pub fn open(&self) -> Result<Opened, FileError> {
         files::open_bytes(self.bytes, Path::new(self.name), &Default::default())
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64::Engine;
 use image::RgbaImage;
-use matcen::files::{self, OpenError, OpenOptions, Opened};
+use matcen::files::{self, FileError, OpenOptions, Opened};
 use serde_json::{Value, json};
 
 pub type Point = [f32; 3];
@@ -87,7 +87,7 @@ impl Scene {
         self.0.to_string().into_bytes()
     }
 
-    pub fn open_with(&self, options: &OpenOptions) -> Result<Opened, OpenError> {
+    pub fn open_with(&self, options: &OpenOptions) -> Result<Opened, FileError> {
         files::open_bytes(&self.bytes(), Path::new("toy.gltf"), options)
     }
 

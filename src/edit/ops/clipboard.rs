@@ -103,9 +103,7 @@ fn duplicate_submodels(draft: &mut Draft, motion: &DAffine3) -> Outcome {
         part.joint.parent = Some(part.joint.parent.map_or(SubmodelId::ROOT, |above| copy_of(above).unwrap_or(above)));
         part.chunks = part.chunks.iter().map(|chunk| Arc::new(solid::transformed(chunk, motion))).collect();
         if motion.matrix3.determinant() < 0.0 {
-            let mirrored =
-                |it: Angles| Angles { bank: it.bank.wrapping_neg(), heading: it.heading.wrapping_neg(), ..it };
-            part.joint.poses = part.joint.poses.map(mirrored);
+            part.joint.poses = part.joint.poses.map(Angles::mirrored);
         }
         draft.robot.submodels.push(part);
         draft

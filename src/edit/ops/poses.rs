@@ -20,17 +20,13 @@ pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
     (misfit <= state.robot.radius() * TWIN_SHARE).then_some(twin)
 }
 
-fn mirrored(angles: Angles) -> Angles {
-    Angles { pitch: angles.pitch, bank: angles.bank.wrapping_neg(), heading: angles.heading.wrapping_neg() }
-}
-
 /// Sets a joint's angles in one pose. Under symmetry, its twin takes their mirror image.
 pub fn set_angles(draft: &mut Draft, pose: Pose, part: SubmodelId, angles: Angles) -> Outcome {
     if part == SubmodelId::ROOT {
         return Err(ROOT_IS_STILL.into());
     }
     if let Some(twin) = draft.rules.symmetry.then(|| twin_of(draft, part)).flatten() {
-        draft.robot[twin].joint.poses[pose.index()] = mirrored(angles);
+        draft.robot[twin].joint.poses[pose.index()] = angles.mirrored();
     }
     draft.robot[part].joint.poses[pose.index()] = angles;
     Ok(())
@@ -64,7 +60,7 @@ pub fn mirror_pose(draft: &mut Draft, pose: Pose) -> Outcome {
     let skeleton = draft.robot.skeleton();
     for part in skeleton.ids() {
         let source = twin_of(draft, part).unwrap_or(part);
-        draft.robot[part].joint.poses[pose.index()] = mirrored(skeleton[source].poses[pose.index()]);
+        draft.robot[part].joint.poses[pose.index()] = skeleton[source].poses[pose.index()].mirrored();
     }
     Ok(())
 }

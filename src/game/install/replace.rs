@@ -8,7 +8,7 @@ use crate::format::ModelEntry;
 use crate::format::robot::RobotRecord;
 use crate::game::{Game, Tables, kinds};
 use crate::model::{Links, Robot, StoredModel};
-use crate::report::{Problem, counted, listed};
+use crate::report::{Problem, counted, either, listed};
 
 impl Game {
     /// Returns `patch` with the target replaced by `robot`, of which `model` is the compiled form, and what there is
@@ -109,7 +109,7 @@ impl Rooms<'_> {
     fn alternatives(&self, robot: &Robot) -> String {
         match &self.hosts(robot)[..] {
             [] => "No robot has room for it alone.".into(),
-            hosts => format!("It would fit in place of robot {}.", listed(hosts).replace(" and ", " or ")),
+            hosts => format!("It would fit in place of robot {}.", either(hosts)),
         }
     }
 

@@ -17,6 +17,7 @@ use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::{self, Next};
 use crate::files::{FileError, GameSettings};
+use crate::format::disk::has_extension;
 use crate::format::hog::split_name;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
@@ -45,7 +46,7 @@ struct Layer {
 impl Layer {
     /// Reads the file, and lays it over `stock`. Of a HOG it takes `level`, or else the first.
     fn over(stock: &Game, path: &Path, level: Option<String>) -> Result<(Self, Game), FileError> {
-        if filing::has_extension(path, "hog") {
+        if has_extension(path, "hog") {
             let mission = Mission::open(path)?;
             let levels = mission.levels();
             let level = level.or(levels.first().cloned());
@@ -118,7 +119,7 @@ impl App {
     /// The game to open a file with. A mission does not lie over itself, or over another.
     pub(super) fn game_for(&self, path: &Path) -> Arc<Game> {
         let is_layer = self.library.layer.as_ref().is_some_and(|layer| layer.path == path);
-        if is_layer || filing::has_extension(path, "hog") { &self.library.stock } else { &self.setup.game }.clone()
+        if is_layer || has_extension(path, "hog") { &self.library.stock } else { &self.setup.game }.clone()
     }
 
     /// The game that the robot is shown with, in a few words.
@@ -132,8 +133,7 @@ impl App {
         (self.game, self.setup.game) = (game.clone(), game);
         let document = &self.editor.document;
         let is_fresh = !document.is_modified() && document.undo_names().chain(document.redo_names()).next().is_none();
-        if let Some(path) =
-            self.filing.path.clone().filter(|path| is_fresh && !filing::has_extension(path, project::EXTENSION))
+        if let Some(path) = self.filing.path.clone().filter(|path| is_fresh && !has_extension(path, project::EXTENSION))
         {
             self.proceed(Next::Open(path));
         }
