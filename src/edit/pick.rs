@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::{ChunkRef, Item, Level, State};
+use crate::geometry::tolerance::RAY_SLACK;
 use crate::geometry::{Bounds, Ray, View, polygon};
 use crate::model::{Chunk, ChunkId, PointId, PolygonId, SubmodelId};
 
@@ -61,7 +62,7 @@ impl Tree {
     /// The elements whose boxes, grown by `margin`, the ray meets.
     fn near(&self, ray: &Ray, margin: &dyn Fn(&Bounds) -> f64) -> Vec<(ChunkId, Element)> {
         let meets = |bounds: &Bounds| {
-            let grown = margin(bounds).max(bounds.radius() * 1e-9 + 1e-9);
+            let grown = margin(bounds).max((bounds.radius() + 1.0) * RAY_SLACK);
             let [a, b] = [bounds.min - grown, bounds.max + grown].map(|side| (side - ray.origin) / ray.direction);
             a.min(b).max_element().max(0.0) <= a.max(b).min_element()
         };
@@ -173,7 +174,7 @@ impl Picker {
             let Element::Polygon(id) = element else { return None };
             let outline = wanted(at).then(|| self.outline(at, id))?;
             // Of two polygons back to back, the one that faces the eye.
-            let handicap = if polygon::area_vector(&outline).dot(ray.direction) > 0.0 { 1.0 + 1e-9 } else { 1.0 };
+            let handicap = if polygon::area_vector(&outline).dot(ray.direction) > 0.0 { 1.0 + RAY_SLACK } else { 1.0 };
             Some(Hit { at, polygon: id, distance: ray.hit_polygon(&outline)? * handicap })
         };
         self.near(ray, |_| 0.0).into_iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))

@@ -3,12 +3,10 @@
 use super::{ExportError, ExportOptions, Exported};
 use crate::check::{self, Options};
 use crate::game::{self, Game, kinds};
+use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
 use crate::model::{Robot, StoredModel};
 use crate::report::{Cancelled, Problem, Progress, Severity};
-
-/// Radii that differ by less than this share collide alike.
-const SAME_RADIUS: f64 = 0.01;
 
 /// Simplifies a robot to at most so many points, if a number is given.
 pub fn fit(

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::dcamera::lh::proj::directx;
 use glam::{DMat3, DMat4, DVec2, DVec3, dvec2, dvec3};
 
+use super::tolerance::NOISE;
 use super::{Bounds, Ray};
 
 const FIELD_OF_VIEW: f64 = 40.0 * PI / 180.0;
@@ -78,7 +79,7 @@ impl Default for Camera {
 
 /// Sine and cosine, exact at right angles, so that straight views give exact coordinates.
 fn sin_cos(angle: f64) -> (f64, f64) {
-    let exact = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value };
+    let exact = |value: f64| if value.abs() < NOISE { 0.0 } else { value };
     (exact(angle.sin()), exact(angle.cos()))
 }
 

@@ -42,6 +42,21 @@ pub const EDIT_STEP: f64 = FIX_STEP * FIX_STEP;
 /// The largest coordinate of a project: far past what the game holds, and far short of where arithmetic fails.
 pub const FURTHEST: f64 = 1e9;
 
+/// Collision radii that differ by less than this fraction collide alike.
+pub const SAME_RADIUS: f64 = 0.01;
+
+/// A stored normal whose length is off by more than this is not a unit vector that was rounded.
+pub const NORMAL_LENGTH: f64 = 0.01;
+
+/// Two planes at an angle whose sine is less than this meet in no line that can be computed.
+pub const PARALLEL_SINE: f64 = 1e-6;
+
+/// What `f64` leaves of an exact 0 after a few steps with numbers near 1.
+pub const NOISE: f64 = 1e-12;
+
+/// Distances along a ray that differ by less than this fraction are the same place.
+pub const RAY_SLACK: f64 = 1e-9;
+
 /// The tolerances for one model, in game units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {

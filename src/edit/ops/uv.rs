@@ -7,7 +7,7 @@ use glam::{DAffine2, DQuat, DVec2, DVec3};
 use super::paint_with;
 use crate::edit::{ChunkRef, Draft, Ink, Outcome, State, UvLayout, solid};
 use crate::geometry::polygon;
-use crate::geometry::tolerance::UV_SEAM;
+use crate::geometry::tolerance::{PARALLEL_SINE, UV_SEAM};
 use crate::mesh::UvMap;
 use crate::model::{PolygonId, Robot, limits};
 
@@ -137,7 +137,7 @@ fn unfold(draft: &mut Draft, from: FaceRef, face: FaceRef) -> Outcome {
         return Ok(());
     };
     let axis = own.normal.cross(flat.normal);
-    if axis.length() < 1e-6 {
+    if axis.length() < PARALLEL_SINE {
         return remap(draft, face, |point, _| map.at(point));
     }
     let hinge = (flat.normal.cross(axis) * own.offset + axis.cross(own.normal) * flat.offset) / axis.length_squared();

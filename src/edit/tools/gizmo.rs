@@ -82,7 +82,7 @@ pub fn grabbed(handles: &[Handle], place: DVec2) -> Option<Lock> {
     let gap = |handle: &Handle| {
         let to_segment = |pair: &[DVec2]| {
             let way = pair[1] - pair[0];
-            let share = ((place - pair[0]).dot(way) / way.length_squared().max(1e-9)).clamp(0.0, 1.0);
+            let share = ((place - pair[0]).dot(way) / way.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
             place.distance(pair[0] + way * share)
         };
         handle.path.windows(2).map(to_segment).fold(f64::INFINITY, f64::min)

@@ -7,6 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::drag::{self, Typed};
 use super::{Bench, Flow, Guides, Input, Pointer, Tool};
 use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
+use crate::geometry::tolerance::NOISE;
 use crate::geometry::{Bounds, Plane, Ray};
 use crate::model::{PointId, Pose, SubmodelId};
 
@@ -218,7 +219,7 @@ impl Tool for Transform {
         let line = |axis: usize| ([-reach, reach].map(|far| self.centre + DVec3::AXES[axis] * far), Some(axis));
         self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
         let motion = self.measure(&start, pointer, bench);
-        self.typed.preview(bench, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, 1e-12)) {
+        self.typed.preview(bench, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, NOISE)) {
             (true, _) => ops::duplicate(draft, &motion),
             (false, true) => Ok(()),
             (false, false) => match self.joint {

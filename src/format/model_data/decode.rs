@@ -10,6 +10,7 @@ use glam::{DVec2, DVec3, dvec2};
 
 use super::{Face, Record};
 use crate::geometry::Plane;
+use crate::geometry::tolerance::NORMAL_LENGTH;
 use crate::model::{
     DrawnPolygon, FixVec, Glow, Joint, Paint, Program, Rgb555, Skeleton, Sort, Step, StoredModel, SubmodelId,
 };
@@ -234,7 +235,7 @@ impl Walk<'_> {
         };
         let points = face.slots.iter().map(defined).collect::<Result<Vec<_>, _>>()?;
         self.run.facts.borrowing_polygons += usize::from(points.iter().any(|point| point.0 != submodel));
-        self.run.facts.bad_normals += usize::from((face.normal.to_dvec3().length() - 1.0).abs() > 0.01);
+        self.run.facts.bad_normals += usize::from((face.normal.to_dvec3().length() - 1.0).abs() > NORMAL_LENGTH);
         let index = *self.polygon_at.entry((byte, submodel)).or_insert(self.polygons.len());
         if index == self.polygons.len() {
             self.polygons.push(DrawnPolygon {

@@ -48,7 +48,7 @@ pub const FOUR_VIEWS: Action = Action::new("Four views", "Show top, front, side 
 .keys("Q Ctrl+Alt+Q")
 .icon(icons::QUAD)
 .checked(|app| app.settings.four_views);
-pub const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |app| {
+const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |app| {
     app.views.frame(app.editor.selection_bounds());
 })
 .keys(".")
