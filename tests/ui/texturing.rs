@@ -227,3 +227,19 @@ fn uvs_are_projected_flipped_snapped_and_wrapped() {
     assert_eq!(window.texels(), [0.0, -61.0, 20.0, 3.0], "the top goes on above the front");
     assert_eq!(window.steps().last(), Some(&"Wrap from a neighbour"));
 }
+
+#[test]
+fn the_dithering_that_is_previewed_reaches_the_pog() {
+    let mut window = Window::start(Some(crate::window::repository("sample_models/drone.glb")));
+    let _game = window.use_toy_game();
+    let pog = |window: &mut Window, name: &str| {
+        window.keys("Ctrl+E");
+        window.give_path(&format!("{name}.hxm"));
+        window.click(&format!("Write {name}.hxm"));
+        window.keys("Enter");
+        std::fs::read(window.path(&format!("{name}.pog"))).unwrap()
+    };
+    let plain = pog(&mut window, "plain");
+    window.command("Dither own images");
+    assert!(pog(&mut window, "dithered") != plain);
+}

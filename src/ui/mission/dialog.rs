@@ -136,7 +136,7 @@ impl MissionDialog {
                 let help = "DOS and older ports keep the replaced robot's collision radius.";
                 ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
             }
-            ui.checkbox(&mut to.dither, "Dither own images");
+            ui.checkbox(&mut app.settings.dither, "Dither own images");
             if let Some(record) = to.path.clone().zip(host.filter(|host| !to.is_added && self.replaced.contains(host)))
             {
                 let help = "The file has changed this robot already. Keep those of its values that Stats does not set.";

@@ -46,7 +46,6 @@ pub struct Destination {
     robot: Option<usize>,
     lenders: Vec<usize>,
     keep_size: bool,
-    dither: bool,
     path: Option<PathBuf>,
     /// The file and robot whose record is made afresh from the game's: this window made it, or the user said so.
     /// Any other record in an HXM may be someone's work, and is only added to.
@@ -119,7 +118,7 @@ impl App {
         let stock = &self.library.stock;
         let game = Game::clone(stock).with_palette(self.game.art.palette_name()).map_or(stock.clone(), Arc::new);
         let (robot, to) = (self.host(), &self.destination);
-        let (lenders, keep_size, dither) = (to.lenders.clone(), to.keep_size, to.dither);
+        let (lenders, keep_size, dither) = (to.lenders.clone(), to.keep_size, self.settings.dither);
         ExportOptions { check: self.checks, game, robot, lenders, keep_size, dither, ..ExportOptions::default() }
     }
 
