@@ -138,3 +138,17 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     assert_eq!(window.steps(), ["Fit to 199 points"]);
     assert!(window.app().verdict().unwrap().assessment.budget.points <= 199);
 }
+
+#[test]
+fn a_box_over_half_a_pod_takes_its_barrel_and_not_the_body() {
+    let mut window = Window::with_box();
+    window.click("X symmetry");
+    window.click("Add box");
+    window.hover(window.place([0.0, 0.0, 0.0]));
+    window.keys("S 0 Period 5 Enter G X 1 Period 5 Enter Shift+3");
+    window.click_on([1.5, 0.3, 0.5]);
+    window.keys("I 0 Period 2 5 Enter E 1 Enter Shift+4 1");
+    window.drag(window.place([2.6, 1.2, 0.0]), window.place([1.5, -1.2, 0.0]));
+    window.keys("Ctrl+G");
+    assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [3, 2]);
+}
