@@ -216,3 +216,18 @@ fn blenders_exports_come_out_as_modelled() {
     assert_eq!(poses("claw.glb"), poses("claw_b34.glb"));
     assert_eq!(poses("claw.glb"), poses("claw_onekey.glb"));
 }
+
+#[test]
+fn a_glow_never_lands_on_paint_that_cannot_take_it() {
+    let mut scene = Scene::new();
+    let red = json!({ "name": "Jet+glow", "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] } });
+    let (jet, lamp) = (scene.add("materials", red), scene.textured("Lamp+headlight", &RgbaImage::new(1, 1)));
+    scene.object(json!({}), &square(0.0), &[], Some(jet));
+    scene.object(json!({}), &square(3.0), &[], Some(lamp));
+    let robot = scene.open().robot;
+    let faces = robot.chunks().flat_map(|(.., chunk)| &chunk.polygons);
+    let mut glows: Vec<_> = faces.map(|face| (&*robot[face.material].name, face.glow)).collect();
+    glows.sort_by_key(|pair| pair.0);
+    assert_eq!(glows, [("Jet", Some(matcen::model::Glow::ENGINE)), ("Lamp", None)]);
+    assert_eq!(robot.materials[0].texture().unwrap().image.as_ref().unwrap()[(9, 9)].0, [255, 0, 0, 255]);
+}

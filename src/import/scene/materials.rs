@@ -6,6 +6,7 @@ use glam::{DAffine2, Vec2, Vec3, Vec4};
 use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
+use image::RgbaImage;
 use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
@@ -126,6 +127,21 @@ impl Source {
         Rgb555::from_srgb(to_srgb((self.base * triangle.tint.as_vec3()).max(self.emission)))
     }
 
+    /// The engine glow lights only textures, and would pass from a flat colour to some other polygon. So a colour that
+    /// is marked for it becomes a plain image.
+    fn material(&self, name: String, look: Look) -> Material {
+        let (Look::Flat(colour), Some(Glow::ENGINE)) = (&look, self.glow) else {
+            return Material { name, look, emissive: self.emissive };
+        };
+        let [red, green, blue] = colour.to_srgb();
+        let image = RgbaImage::from_pixel(limits::BITMAP_SIZE, limits::BITMAP_SIZE, [red, green, blue, 255].into());
+        Material {
+            name,
+            look: Look::Texture(Texture { image: Some(image.into()), ..Texture::default() }),
+            emissive: false,
+        }
+    }
+
     fn mapping_fault(&self, triangles: &[&mut Triangle]) -> Option<Problem> {
         let outside = |uv: &glam::DVec2| (uv - 0.5).abs().max_element() > 0.5 + UV_SHIFT;
         let fault = if triangles.iter().any(|triangle| triangle.uvs.is_none()) {
@@ -164,11 +180,13 @@ pub(super) fn assign(
     let kept = reduce(flat.flat_map(|(source, faces)| faces.iter().map(|face| source.colour(face))).collect(), report);
     let mut palette = Palette::default();
     for (source, mut triangles) in groups {
-        let mut add = |name, look| palette.add(Material { name, look, emissive: source.emissive }, source.double_sided);
+        let mut add = |name, look| palette.add(source.material(name, look), source.double_sided);
         if let Some(texture) = &source.texture {
             report.extend(source.mapping_fault(&triangles));
             let id = add(source.name.clone(), Look::Texture(texture.clone()));
-            triangles.iter_mut().for_each(|triangle| triangle.paint = (id, source.glow));
+            triangles
+                .iter_mut()
+                .for_each(|triangle| triangle.paint = (id, source.glow.filter(|&glow| glow != Glow::HEADLIGHT)));
             continue;
         }
         let colours: BTreeSet<Rgb555> = triangles.iter().map(|triangle| kept[&source.colour(triangle)]).collect();
