@@ -9,6 +9,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::occlusion::Occluders;
+use crate::geometry::sight::random_direction;
 use crate::geometry::{Ray, polygon};
 use crate::import::kinds;
 use crate::model::{Angles, ChunkId, PolygonId, Pose, Robot, SubmodelId, Topology};
@@ -87,8 +88,7 @@ fn back_is_seen(outline: &[DVec3], occluders: &Occluders, rays: usize, gap: f64)
         let on_edge = outline[corner].lerp(outline[(corner + 1) % outline.len()], random.f64());
         let origin = centre.lerp(on_edge, random.f64().sqrt()) + back * gap;
         // A point of the unit sphere, added to the normal, favours directions as an eye's view of the polygon does.
-        let (height, turn) = (2.0 * random.f64() - 1.0, std::f64::consts::TAU * random.f64());
-        let scatter = (glam::DVec2::from_angle(turn) * (1.0 - height * height).sqrt()).extend(height);
+        let scatter = random_direction(&mut random);
         !occluders.block(&Ray { origin, direction: (back + scatter).normalize_or(back) })
     };
     (0..rays).filter(escapes).nth(rays / ONE_IN).is_some()
