@@ -5,9 +5,10 @@
 //! 1. `lump`: split polygons that the game could not draw.
 //! 2. `flush` and `trim`: settle overlaps in one plane, and remove buried surface.
 //! 3. `order`: find the draw order, cutting faces where it must.
-//! 4. `write`: round, and lay the records out.
+//! 4. `retouch`: round joints that turn, move single faces to where they are wrong least often.
+//! 5. `write`: round, and lay the records out.
 //!
-//! `docs/sorting.md` explains the method. The result depends on the robot alone, not on timing or threads.
+//! `docs/compiler.md` explains the method. The result depends on the robot alone, not on timing or threads.
 
 mod face;
 mod fit;
@@ -19,6 +20,9 @@ mod motion;
 mod order;
 mod planes;
 mod record;
+mod retouch;
+mod script;
+mod spots;
 mod surface;
 mod trim;
 mod write;
@@ -32,6 +36,7 @@ pub use self::fit::{Fitted, fit};
 use self::motion::Motion;
 pub use self::planes::{JointPlane, joint_planes};
 pub(crate) use self::record::with_attachments;
+use self::script::Script;
 use crate::format::model_data::{self, DataFacts};
 use crate::model::{FixVec, Program, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress};
@@ -82,6 +87,24 @@ pub struct Compiled {
 
 /// Compiles a robot. With `trim`, surface that is buried in every pose is left out.
 pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compiled, CompileError> {
+    let Draft { motion, script, compiled } = draft(robot, trim, progress)?;
+    let budgets = robot.point_budget.into_iter().chain([limits::POINTS]);
+    let spare_points = budgets.filter_map(|budget| budget.checked_sub(compiled.facts.point_count)).min();
+    let Some(spare_points) = spare_points.filter(|_| motion.skeleton.is_animated()) else { return Ok(compiled) };
+    let script = retouch::retouch(script, robot, &motion, spare_points, progress)?;
+    // Moved faces need long jumps, and there may be no room to relay them all.
+    let retouched = written(&script, robot, &motion, compiled.problems.clone()).ok();
+    Ok(retouched.filter(|retouched| retouched.facts.point_count <= limits::POINTS).unwrap_or(compiled))
+}
+
+/// A robot before it is retouched, which only spends the points that are left over.
+struct Draft {
+    motion: Motion,
+    script: Script,
+    compiled: Compiled,
+}
+
+fn draft(robot: &Robot, trim: bool, progress: &Progress) -> Result<Draft, CompileError> {
     refuse_the_hopeless(robot)?;
     let motion = Motion::of(robot);
     let mut problems = Vec::new();
@@ -94,23 +117,28 @@ pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compile
     if robot.points().count().min(faces.iter().map(distinct_points).sum()) > limits::POINTS {
         return Err(CompileError::TooLarge);
     }
-    let attempt = |bytes_per_percent: f64| -> Result<Compiled, CompileError> {
+    let attempt = |bytes_per_percent: f64| -> Result<(Script, Compiled), CompileError> {
         let mut problems = problems.clone();
         let tree = order::order(robot, &faces, &motion, bytes_per_percent, progress, &mut problems)?;
-        let mut model = with_attachments(write::polymodel(&tree, &motion.skeleton, robot.tolerance())?, robot);
-        let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
-        record::record_joint_planes(&mut model.polymodel, &program, robot);
-        Ok(Compiled { model, program, facts, problems })
+        let script = Script::of(tree, &motion.skeleton);
+        written(&script, robot, &motion, problems).map(|compiled| (script, compiled))
     };
-    let mut compiled = attempt(BYTES_PER_PERCENT[0])?;
+    let (mut script, mut compiled) = attempt(BYTES_PER_PERCENT[0])?;
     if motion.skeleton.ids().any(|joint| !motion.is_fixed(joint)) {
         for &thriftier in &BYTES_PER_PERCENT[1..] {
             if compiled.facts.point_count > limits::POINTS {
-                compiled = attempt(thriftier)?;
+                (script, compiled) = attempt(thriftier)?;
             }
         }
     }
-    Ok(compiled)
+    Ok(Draft { motion, script, compiled })
+}
+
+fn written(script: &Script, robot: &Robot, motion: &Motion, problems: Vec<Problem>) -> Result<Compiled, CompileError> {
+    let mut model = with_attachments(write::polymodel(script, &motion.skeleton, robot.tolerance())?, robot);
+    let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
+    record::record_joint_planes(&mut model.polymodel, &program, robot);
+    Ok(Compiled { model, program, facts, problems })
 }
 
 fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {

@@ -62,6 +62,13 @@ impl Motion {
         self.stances.len()
     }
 
+    /// The share of its time that the robot is taken to spend in a stance. It dwells in its poses, and passes quickly
+    /// between them.
+    pub fn share(&self, stance: usize) -> f64 {
+        let keys = self.stances.len().min(Self::KEY_STANCES);
+        if stance < keys { 0.8 / keys as f64 } else { 0.2 / (self.stances.len() - keys) as f64 }
+    }
+
     /// Whether this joint is taken never to turn.
     pub fn is_fixed(&self, joint: SubmodelId) -> bool {
         self.knowledge[joint.index()] != Knowledge::Unknown && !self.skeleton.moves(joint)

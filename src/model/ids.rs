@@ -27,6 +27,7 @@ macro_rules! id {
         }
     };
 }
+pub(crate) use id;
 
 id!(
     /// A submodel's number in its robot, which is also its number in the game.

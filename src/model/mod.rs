@@ -15,6 +15,7 @@ mod topology;
 
 pub use chunk::{Chunk, Corner, Glow, Polygon};
 pub use fixed::{Fix, FixVec};
+pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
 pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};

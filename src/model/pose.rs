@@ -163,6 +163,11 @@ impl Skeleton {
         self.lineage(id).any(|above| above == top)
     }
 
+    /// The lowest submodel that both are within.
+    pub fn common_frame(&self, a: SubmodelId, b: SubmodelId) -> SubmodelId {
+        self.lineage(a).find(|&above| self.is_within(b, above)).unwrap_or(SubmodelId::ROOT)
+    }
+
     /// Whether any pose turns this joint.
     pub fn moves(&self, id: SubmodelId) -> bool {
         self[id].parent.is_some() && self[id].poses != [Angles::ZERO; 5]

@@ -22,6 +22,8 @@ pub struct Robot {
     pub first_texture: u16,
     /// Whether that run was chosen by hand, so that a POL keeps it.
     pub pinned_run: bool,
+    /// The points that it was simplified to fit, if fewer than the game holds. Optional cuts stay within them.
+    pub point_budget: Option<usize>,
     /// Its ties to other models of the game.
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.

@@ -41,7 +41,7 @@ fn a_game_model_is_still_unedited_after_saving() {
 #[test]
 fn version_1_opens_whole_however_it_was_saved() {
     let robot = project::read(VERSION_1.as_bytes()).unwrap();
-    assert!(robot.pinned_run);
+    assert_eq!((robot.pinned_run, robot.point_budget), (true, Some(199)));
     let (fin, original) = (&robot.submodels[1], robot.original.as_ref().unwrap());
     assert_eq!(
         (robot.first_texture, robot.links),

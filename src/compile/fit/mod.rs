@@ -8,7 +8,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use self::simplify::Simplifier;
-use super::{CompileError, compile, kinds};
+use super::{CompileError, draft, kinds};
 use crate::geometry::{Bounds, Facet, polygon};
 use crate::model::{Robot, Submodel, limits};
 use crate::report::{Cancelled, Problem, Progress};
@@ -26,7 +26,7 @@ const MEASURED_POINTS: usize = 10_000;
 /// A robot that was made to fit.
 #[derive(Clone, Debug)]
 pub struct Fitted {
-    /// The simplified robot, with the same tree, pivots, guns and poses. Unchanged if it fitted already.
+    /// The simplified robot, with the same tree, pivots, guns and poses. Its shape is unchanged if it fitted already.
     pub robot: Robot,
     /// How far its surface moved.
     pub problems: Vec<Problem>,
@@ -37,8 +37,8 @@ pub struct Fitted {
 pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progress) -> Result<Fitted, Cancelled> {
     let max_points = max_points.min(limits::POINTS);
     // The points that a robot compiles to, or a guess. What simplifying cannot mend is left to the checks.
-    let compiled_points = |robot: &Robot| match compile(robot, trim, progress) {
-        Ok(compiled) => Ok(compiled.facts.point_count),
+    let compiled_points = |robot: &Robot| match draft(robot, trim, progress) {
+        Ok(draft) => Ok(draft.compiled.facts.point_count),
         Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
         Err(CompileError::TooLarge) => {
             Ok((robot.points().count().max(max_points) as f64 / (1.0 - ROOM_FOR_CUTS)) as usize)
@@ -46,12 +46,13 @@ pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progr
         Err(CompileError::TooTangled) => Ok(2 * robot.points().count().max(max_points)),
         Err(CompileError::Empty | CompileError::OutOfRange | CompileError::TooManySubmodels) => Ok(0),
     };
+    let point_budget = (max_points < limits::POINTS).then_some(max_points);
     let points = robot.points().count();
     let mut goal = ((1.0 - ROOM_FOR_CUTS) * max_points as f64) as usize;
     if points <= 2 * max_points {
         let compiled = compiled_points(robot)?;
         if compiled <= max_points {
-            return Ok(Fitted { robot: robot.clone(), problems: Vec::new() });
+            return Ok(Fitted { robot: Robot { point_budget, ..robot.clone() }, problems: Vec::new() });
         }
         goal = next_goal(points, compiled, max_points);
     }
@@ -79,8 +80,8 @@ pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progr
             (finer, _) => too_large = finer,
         }
     }
-    let simplified = best.robot();
-    let mut problems = vec![report(robot, &simplified, compiled)];
+    let simplified = Robot { point_budget, ..best.robot() };
+    let mut problems = vec![report(robot, &simplified)];
     if compiled > max_points {
         let message = format!(
             "The model cannot be simplified below {compiled} points; {max_points} were asked for. Merge some parts."
@@ -94,14 +95,14 @@ fn next_goal(points: usize, compiled: usize, max_points: usize) -> usize {
     (UNDERSHOOT * (points * max_points) as f64 / compiled as f64) as usize
 }
 
-fn report(original: &Robot, simplified: &Robot, compiled: usize) -> Problem {
+fn report(original: &Robot, simplified: &Robot) -> Problem {
     let parts = original.submodels.iter().zip(&simplified.submodels);
     let distances: Vec<f64> = parts.flat_map(|(before, after)| distances(before, after)).collect();
     let (furthest, mean) =
         (distances.iter().copied().fold(0.0, f64::max), distances.iter().sum::<f64>() / distances.len().max(1) as f64);
     kinds::FITTED.problem(format!(
-        "Simplified from {} points to {}, which compile to {compiled}. The surface moved by {mean:.3} units on average \
-         and {furthest:.3} at most, {:.1}% of the radius.",
+        "Simplified from {} points to {}, before cuts. The surface moved by {mean:.3} units on average and \
+         {furthest:.3} at most, {:.1}% of the radius.",
         original.points().count(),
         simplified.points().count(),
         100.0 * furthest / original.radius(),

@@ -59,12 +59,8 @@ impl Scene<'_> {
     /// The clashes seen by eyes round a model of `radius`, and how many rays hit anything. Depths closer than `slack`
     /// do not clash.
     pub fn clashes(&self, radius: f64, slack: f64) -> (Vec<Clash>, usize) {
-        let stances = self.motion.stance_count();
-        let keys = stances.min(Motion::KEY_STANCES);
-        let by_stance = (0..stances).into_par_iter().map(|stance| {
-            // The game dwells in its poses, and passes quickly between them.
-            let share = if stance < keys { 0.8 / keys as f64 } else { 0.2 / (stances - keys) as f64 };
-            self.clashes_in(stance, (EYES as f64 * share).ceil() as usize, radius, slack)
+        let by_stance = (0..self.motion.stance_count()).into_par_iter().map(|stance| {
+            self.clashes_in(stance, (EYES as f64 * self.motion.share(stance)).ceil() as usize, radius, slack)
         });
         let (clashes, hits): (Vec<Vec<Clash>>, Vec<usize>) = by_stance.unzip();
         (clashes.concat(), hits.iter().sum())

@@ -10,25 +10,18 @@ use rayon::prelude::*;
 use super::cost::cut_bytes;
 use crate::compile::face::{Face, Style};
 use crate::compile::motion::Motion;
+use crate::compile::spots::{Spot, best_cut};
 use crate::geometry::tolerance::Tolerance;
-use crate::geometry::{Plane, Probe, Solid, polygon};
+use crate::geometry::{Probe, Solid, polygon};
 use crate::model::SubmodelId;
 
 /// Each triangle of a face is sampled at this many points squared.
 const SAMPLES_ACROSS: usize = 8;
-const DIRECTIONS: usize = 24;
 const MAX_CUTS: usize = 2;
 /// Planes can often hide a buried spot, but nothing can save a bare one that was painted first.
 const BREAK_EVEN: f64 = 0.7;
 /// The share of views in which a spot on the wrong side of that choice shows.
 const EXPOSURE: f64 = 0.3;
-
-/// A point of a face, and the bytes that it is worth to paint the area round it first. Often negative.
-#[derive(Clone, Copy)]
-struct Spot {
-    point: DVec3,
-    gain: f64,
-}
 
 /// A larger submodel, and the motion into its frame in each key stance.
 struct Host<'a> {
@@ -108,22 +101,4 @@ fn split(mut face: Face, mut spots: Vec<Spot>, tolerance: &Tolerance) -> Vec<Fac
     }
     pieces.push(if spots.iter().map(|spot| spot.gain).sum::<f64>() > 0.0 { early(face) } else { face });
     pieces
-}
-
-/// The upright plane with the most to gain behind it.
-fn best_cut(face: &Face, spots: &[Spot]) -> Option<(f64, Plane)> {
-    let first = (face.points()[1] - face.points()[0]).try_normalize()?;
-    let second = face.plane().normal.cross(first);
-    let cuts = (0..DIRECTIONS).flat_map(|step| {
-        let (sin, cos) = (step as f64 / DIRECTIONS as f64 * std::f64::consts::TAU).sin_cos();
-        let normal = first * cos + second * sin;
-        let mut heights: Vec<(f64, f64)> = spots.iter().map(|spot| (normal.dot(spot.point), spot.gain)).collect();
-        heights.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let sums = heights.windows(2).scan(0.0, |gain, pair| {
-            *gain += pair[0].1;
-            Some((*gain, Plane { normal, offset: pair[0].0.midpoint(pair[1].0) }))
-        });
-        sums.max_by(|a, b| a.0.total_cmp(&b.0))
-    });
-    cuts.max_by(|a, b| a.0.total_cmp(&b.0))
 }

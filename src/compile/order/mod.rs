@@ -4,7 +4,7 @@ mod appraise;
 mod candidates;
 mod cell;
 mod clashes;
-mod cost;
+pub mod cost;
 mod divide;
 mod early;
 mod graph;

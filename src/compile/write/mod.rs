@@ -9,20 +9,21 @@ use glam::DVec3;
 use self::frames::Framer;
 use self::round::PointList;
 use super::CompileError;
-use super::face::{Face, Node, faces_in};
+use super::face::Face;
+use super::script::Script;
 use crate::format::model_data::Record;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{Fix, FixVec, Polymodel, Skeleton, StoredSubmodel, SubmodelId};
 
 /// The model for a draw order, but for its texture run and the joint planes in its record.
-pub fn polymodel(tree: &[Node], skeleton: &Skeleton, tolerance: Tolerance) -> Result<Polymodel, CompileError> {
+pub fn polymodel(script: &Script, skeleton: &Skeleton, tolerance: Tolerance) -> Result<Polymodel, CompileError> {
     let pivots = stored_pivots(skeleton);
     let offset =
         |id: SubmodelId| skeleton[id].parent.map_or(DVec3::ZERO, |parent| pivots[id.index()] - pivots[parent.index()]);
     let offsets: Vec<FixVec> = skeleton.ids().map(|id| FixVec::nearest(offset(id))).collect();
-    let (lists, records) = rounded(&faces_in(tree).collect::<Vec<_>>(), &pivots, tolerance);
-    let (sequences, main, entries) = Framer::new(skeleton, &offsets, &lists, records).frame(tree);
+    let (lists, records) = rounded(&script.faces, &pivots, tolerance);
+    let (sequences, main, entries) = Framer::new(script, skeleton, &offsets, &lists, records).frame();
     let (data, entries) = sequences.lay_out(main, &entries)?;
 
     let local_points = |id: SubmodelId| lists[id.index()].points.iter().map(|point| point.to_dvec3());
@@ -58,7 +59,7 @@ pub fn stored_pivots(skeleton: &Skeleton) -> Vec<DVec3> {
 }
 
 /// Each submodel's points, and each face's records.
-fn rounded(faces: &[&Face], pivots: &[DVec3], tolerance: Tolerance) -> (Vec<PointList>, Vec<Vec<Record>>) {
+fn rounded(faces: &[Face], pivots: &[DVec3], tolerance: Tolerance) -> (Vec<PointList>, Vec<Vec<Record>>) {
     let (mut lists, mut records) = (Vec::new(), vec![Vec::new(); faces.len()]);
     let mut next_slot = 0;
     for (index, &pivot) in pivots.iter().enumerate() {

@@ -60,6 +60,7 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         guns: each("gun", project.guns, gun)?,
         first_texture: project.first_texture,
         pinned_run: project.pinned_run,
+        point_budget: project.point_budget,
         links: links(project.links),
         stats: project.stats,
         original: project

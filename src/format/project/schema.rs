@@ -41,6 +41,8 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "is_default")]
     pub pinned_run: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub point_budget: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub links: Links,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stats: Stats,

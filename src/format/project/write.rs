@@ -21,6 +21,7 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
         matcen: VERSION,
         first_texture: robot.first_texture,
         pinned_run: robot.pinned_run,
+        point_budget: robot.point_budget,
         links: links(robot.links),
         stats: robot.stats.clone(),
         guns: robot.guns.iter().map(gun).collect(),

@@ -73,7 +73,7 @@ fn fitting_meets_the_budget_and_keeps_the_shape() {
 #[test]
 fn a_model_that_fits_is_left_alone() {
     let fitted = fit(&sunken_arm(), 199, true, &Progress::default()).unwrap();
-    assert!(fitted.robot == sunken_arm() && fitted.problems.is_empty());
+    assert!(fitted.robot == Robot { point_budget: Some(199), ..sunken_arm() } && fitted.problems.is_empty());
 }
 
 #[test]

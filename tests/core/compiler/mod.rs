@@ -10,6 +10,8 @@ mod shapes;
 mod still;
 mod trimming;
 
+use std::path::Path;
+
 use matcen::check::{self, Assessment, Built, Options};
 use matcen::model::Robot;
 use matcen::report::{Progress, Severity};
@@ -40,4 +42,9 @@ fn is_proved(assessment: &Assessment) -> bool {
 
 fn sample(name: &str) -> Robot {
     support::open(&support::sample(name))
+}
+
+/// A robot that was made to be hard to sort.
+fn awkward(name: &str) -> Robot {
+    support::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models").join(name))
 }

@@ -1,11 +1,15 @@
 //! Joints that turn.
 
-use glam::dvec3;
+use glam::{DVec3, dvec3};
+use matcen::check::Built;
+use matcen::compile::fit;
+use matcen::geometry::Plane;
 use matcen::model::{Angles, Pose, Robot, SubmodelId};
+use matcen::report::Progress;
 
 use super::shapes::*;
 use super::trimming::least_x;
-use super::{assess, built, is_proved, oracle, sample};
+use super::{assess, awkward, built, is_proved, oracle, sample};
 
 fn swing(robot: &mut Robot, joint: u32, degrees: f64) {
     let turn = degrees.to_radians();
@@ -29,11 +33,30 @@ fn wrong_pcts(robot: &Robot) -> [f64; 5] {
 }
 
 #[test]
-fn the_animated_samples_are_nearly_right_in_every_pose() {
-    for name in ["claw.glb", "rigged.glb"] {
-        let wrong = wrong_pcts(&sample(name));
+fn sunken_limbs_are_nearly_right_in_every_pose() {
+    for robot in [sample("claw.glb"), sample("rigged.glb"), awkward("spider.glb"), awkward("turret.glb")] {
+        let (name, wrong) = (&robot.submodels[1].name, wrong_pcts(&robot));
         assert!(wrong.iter().sum::<f64>() / 5.0 <= 0.5 && wrong.iter().all(|&pct| pct <= 2.0), "{name}: {wrong:?}");
     }
+}
+
+#[test]
+fn retouching_stays_within_the_points_that_were_fitted() {
+    let fitted = fit(&awkward("turret.glb"), 240, true, &Progress::default()).unwrap();
+    assert!(fitted.problems.is_empty(), "it needs no simplifying");
+    assert!(assess(&fitted.robot).budget.points <= 240);
+}
+
+#[test]
+fn retouching_takes_no_face_across_a_pinned_plane() {
+    // The plane faces the wrong way, so crossing it would put many pixels right.
+    let (mut robot, plane) = (sunken_arm(), Plane::new(DVec3::X, DVec3::X));
+    swing(&mut robot, 1, 10.0);
+    robot[SubmodelId(1)].pinned_plane = Some(plane);
+    let assessment = assess(&robot);
+    let Built { planes, program, .. } = built(&assessment);
+    assert!(planes[0].is_sole && planes[0].plane == plane, "{planes:?}");
+    assert!(oracle::wrong_pct(program, &program.steps) > 0.5);
 }
 
 #[test]
