@@ -256,7 +256,7 @@ impl eframe::App for App {
         let was_waiting = self.editor.slow_edit().is_some();
         self.editor.poll();
         if let Some(note) = self.editor.notes.first().filter(|_| was_waiting && !self.is_blocked()) {
-            self.tell(note.severity, note.message.clone());
+            self.tell(note.severity, super::wording::reworded(&note.message));
         }
         self.poll_files();
         self.poll_game();

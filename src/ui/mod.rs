@@ -29,6 +29,7 @@ mod texturing;
 mod theme;
 mod viewport;
 mod widgets;
+mod wording;
 
 use eframe::egui;
 

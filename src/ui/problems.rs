@@ -4,6 +4,7 @@ use eframe::egui::{self, Align, Layout, RichText, Sense, Ui};
 
 use super::app::App;
 use super::icons::{self, Icon};
+use super::wording::reworded;
 use super::{theme, widgets};
 use crate::check::Assessment;
 use crate::edit::ops;
@@ -122,7 +123,7 @@ fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
             ui.set_width(ui.available_width());
             ui.horizontal_top(|ui| {
                 widgets::icon(ui, Icon::of(problem.severity), theme::severity(problem.severity));
-                ui.add(egui::Label::new(&problem.message).wrap());
+                ui.add(egui::Label::new(reworded(&problem.message)).wrap());
             });
             ui.horizontal(|ui| {
                 ui.add_space(22.0);
@@ -136,9 +137,10 @@ fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
             });
         });
     });
-    let response = shown
-        .response
-        .accessible_name(problem.kind.code)
-        .on_hover_text(format!("{} {}", problem.kind.meaning, problem.kind.advice));
+    let response = shown.response.accessible_name(problem.kind.code).on_hover_text(format!(
+        "{} {}",
+        problem.kind.meaning,
+        reworded(problem.kind.advice)
+    ));
     click.or(response.clicked().then_some(Click::Visit))
 }

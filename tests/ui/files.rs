@@ -69,6 +69,20 @@ fn work_comes_back_after_a_crash() {
 }
 
 #[test]
+fn work_comes_back_after_the_graphics_device_is_lost() {
+    let mut first = Window::with_box();
+    first.keys("Up");
+    let (robot, folder) = (first.robot().clone(), first.folder.clone());
+    first.device.destroy();
+    let drawn = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || first.harness.render().is_ok()));
+    assert!(drawn.is_err(), "the window should end in a panic");
+
+    let mut second = Window::start_in(folder, None, 1.0);
+    second.click("Recover");
+    assert_eq!(second.robot(), &robot);
+}
+
+#[test]
 fn saving_over_a_pol_first_says_what_it_cannot_hold() {
     let mut window = Window::with_box();
     window.export_sound_pol();

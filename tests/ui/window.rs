@@ -17,6 +17,7 @@ use tempfile::TempDir;
 pub struct Window {
     pub harness: Harness<'static, App>,
     pub folder: Arc<TempDir>,
+    pub device: eframe::wgpu::Device,
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -30,7 +31,12 @@ impl Window {
         let setup = Setup { settings_folder, recovery_folder, system_dialogs: false, game: Arc::default(), file };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(pixels_per_point);
         let builder = builder.with_step_dt(0.05).with_render_cursor(false).wgpu();
-        let mut window = Self { harness: builder.build_eframe(|context| App::new(context, setup).unwrap()), folder };
+        let mut device = None;
+        let harness = builder.build_eframe(|context| {
+            device = context.wgpu_render_state.as_ref().map(|gpu| gpu.device.clone());
+            App::new(context, setup).unwrap()
+        });
+        let mut window = Self { harness, folder, device: device.unwrap() };
         window.settle();
         window
     }

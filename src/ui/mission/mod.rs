@@ -11,31 +11,13 @@ pub use self::play::ask_for_rebirth;
 use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::name_of;
+use super::wording::{all_reworded, reworded};
 use crate::check;
 use crate::edit::{Job, Revision};
 use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format};
 use crate::format::hxm::Hxm;
 use crate::game::{Game, Patch};
 use crate::report::{Problem, Severity, listed};
-
-/// The library's messages name options of the command line. These are the window's words for them.
-const WORDINGS: [(&str, &str); 7] = [
-    ("name robots with --borrow", "choose lenders"),
-    ("`--fit`", "Fit to the engine"),
-    ("With --borrow, these", "As lenders, these"),
-    ("name those robots with --borrow", "choose those robots as lenders"),
-    (" --radius or --scale overrules this.", ""),
-    ("Add an empty named gun0, or let --add-gun put one at the front", "Add one in the Guns tab"),
-    ("; name its folder with --game", ". Choose its folder under File, Game and mission"),
-];
-
-fn reworded(message: &str) -> String {
-    WORDINGS.iter().fold(message.into(), |message: String, (option, words)| message.replace(option, words))
-}
-
-fn all_reworded(problems: Vec<Problem>) -> Vec<Problem> {
-    problems.into_iter().map(|problem| Problem { message: reworded(&problem.message), ..problem }).collect()
-}
 
 /// Where the open robot goes in the game.
 #[derive(Debug, Default)]

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use eframe::egui::Ui;
 
-use super::{all_reworded, reworded};
 use crate::edit::{Job, Poll};
 use crate::files::{ExportError, ExportOptions, Exported, GameSettings, Rebirth, START_KEYS, TestMission};
 use crate::report::Severity;
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::{self, Dialog};
+use crate::ui::wording::{all_reworded, reworded};
 
 impl App {
     /// Starts DXX-Rebirth on a room with the robot in it.
