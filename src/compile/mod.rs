@@ -88,7 +88,9 @@ pub struct Compiled {
 /// Compiles a robot. With `trim`, surface that is buried in every pose is left out.
 pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compiled, CompileError> {
     let Draft { motion, script, compiled } = draft(robot, trim, progress)?;
-    let budgets = robot.point_budget.into_iter().chain([limits::POINTS]);
+    // A level may already have a generator that spawns a model of the game.
+    let spawnable = robot.original.as_ref().map(|_| limits::SPAWNED_POINTS);
+    let budgets = [robot.point_budget, spawnable, Some(limits::POINTS)].into_iter().flatten();
     let spare_points = budgets.filter_map(|budget| budget.checked_sub(compiled.facts.point_count)).min();
     let Some(spare_points) = spare_points.filter(|_| motion.skeleton.is_animated()) else { return Ok(compiled) };
     let script = retouch::retouch(script, robot, &motion, spare_points, progress)?;
