@@ -12,6 +12,7 @@ use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::Size;
 use crate::model::limits;
+use crate::report::Severity;
 
 /// Which game's data to use.
 #[derive(Args, Clone, Debug)]
@@ -157,6 +158,8 @@ impl Compiling {
             let fitting = files::fit(&mut opened.robot, self.fit(), &self.options(), progress)?;
             let mut assessment = check::assess(&opened.robot, &self.options(), progress)?;
             assessment.problems.splice(..0, opened.problems.drain(..).chain(fitting));
+            // Only a note here: another tool may be meant to add the guns.
+            assessment.problems.extend(game::unplayed_poses(&opened.robot).map(|it| it.rated(Severity::Note)));
             assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
             Ok(assessment)
         })

@@ -28,14 +28,14 @@ pub(super) struct Convert {
 
 impl Convert {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let (format, game) = (Format::of(&self.output)?, self.game.load()?);
-        let is_in_place = self.output.canonicalize().is_ok_and(|path| self.input.canonicalize().ok() == Some(path));
+        let format = Format::of(&self.output)?;
+        let enters_game = matches!(format, Format::Hxm | Format::VHam);
+        let game = if enters_game { self.game.find(None)? } else { self.game.load()? };
         anyhow::ensure!(
-            !(is_in_place && format == Format::Glb),
+            !(format == Format::Glb && files::is_same_file(&self.input, &self.output)),
             "{}: this would replace the scene with only what Matcen takes from it; give OUT another name",
             self.output.display()
         );
-        let enters_game = matches!(format, Format::Hxm | Format::VHam);
         let mut opened = match enters_game {
             true => self.reading.open_to_replace(&self.input, &game)?,
             false => self.reading.open(&self.input, &game)?,

@@ -16,6 +16,7 @@ mod render;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::complain;
@@ -79,7 +80,7 @@ const UNUSABLE: u8 = 2;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
     let outcome = match cli.command {
         None => window(cli.file, cli.game),
         Some(Command::Convert(command)) => command.run(),
@@ -98,6 +99,16 @@ pub fn run() -> ExitCode {
         },
         |verdict| verdict as u8,
     ))
+}
+
+/// A misspelt command is taken for the window's file, and the next word gets the blame. This finds the real fault.
+fn misspelt_command(error: &clap::Error) -> Option<clap::Error> {
+    let is_word = std::env::args_os().nth(1)?.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
+    let commands = Command::augment_subcommands(clap::Command::new("matcen"));
+    commands
+        .try_get_matches()
+        .err()
+        .filter(|other| is_word && error.use_stderr() && other.kind() == ErrorKind::InvalidSubcommand)
 }
 
 fn window(file: Option<PathBuf>, game: Option<PathBuf>) -> anyhow::Result<Verdict> {

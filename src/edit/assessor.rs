@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::{Document, Job, Poll, Revision, Waker};
 use crate::check::{self, Assessment};
 use crate::compile::JointPlane;
-use crate::game::kinds::NO_GUNS;
-use crate::model::{Program, Robot, TextureList};
-use crate::report::{Problem, Remedy};
+use crate::game::unplayed_poses;
+use crate::model::{Program, TextureList};
 
 /// What the compiler and the checks made of one revision.
 #[derive(Debug)]
@@ -25,13 +24,6 @@ impl Verdict {
     pub fn planes(&self) -> &[JointPlane] {
         self.assessment.built.as_ref().map_or(&[], |built| &built.planes)
     }
-}
-
-/// Exporting says this too, but by then the posing is done.
-fn unplayed_poses(robot: &Robot) -> Option<Problem> {
-    let message = "The robot has no guns, so the game will never play its poses.";
-    (robot.guns.is_empty() && robot.skeleton().is_animated())
-        .then(|| NO_GUNS.problem(message).mended_by(Remedy::AddGun))
 }
 
 /// Keeps a [`Verdict`] up to date.

@@ -46,9 +46,9 @@ impl Format {
     pub fn of(path: &Path) -> Result<Self, FileError> {
         let found = Self::ALL.iter().find(|format| has_extension(path, format.1));
         let known = either(Self::ALL.map(|format| format!(".{}", format.1)));
-        found
-            .map(|format| format.0)
-            .ok_or_else(|| FileError::new(path, format!("its extension picks the format, and must be {known}")))
+        let hint = if has_extension(path, "hog") { ". `matcen build` puts robots into a HOG" } else { "" };
+        let unknown = || FileError::new(path, format!("its extension picks the format, and must be {known}{hint}"));
+        found.map(|format| format.0).ok_or_else(unknown)
     }
 }
 

@@ -56,6 +56,9 @@ impl Kind {
             "256" => Ok(Self::Palette),
             "ham" | "vham" if matches!(bytes, [_, 0, 0, 0, ..]) => Ok(Self::VHam),
             _ if is_json => Ok(Self::Gltf),
+            "obj" | "fbx" | "stl" | "dae" | "ply" | "3ds" => {
+                Err("Matcen reads meshes as glTF; import this into Blender, and use File > Export > glTF 2.0".into())
+            }
             _ => Err(format!(
                 "it starts with \"{}\", and so is damaged or not a file that Matcen reads: \
                  glTF, .matcen, POL, POF, HOG, HAM, V-HAM, HXM, PIG or POG",

@@ -28,6 +28,6 @@ pub use prepare::fit;
 pub use recipe::Recipe;
 pub use settings::GameSettings;
 pub use watch::Watcher;
-pub use write::write_atomically;
+pub use write::{is_same_file, write_atomically};
 
 pub use crate::format::disk::FileError;

@@ -116,15 +116,14 @@ impl Recipe {
 
     /// Reads the contents of the recipe at `path`.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, FileError> {
-        let text = decode(bytes).ok_or_else(|| FileError::new(path, "it is not Unicode text; save it as UTF-8"))?;
+        let text = decode(bytes)
+            .ok_or_else(|| FileError::new(path, "a recipe is a text file such as mission.toml, saved as UTF-8"))?;
         let line = |byte: usize| text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1;
         let at = |line: usize, fault: &str| FileError::new(path, format!("line {line}: {}", plain(fault)));
         let parsed: Text = toml::from_str(&text).map_err(|error| {
             let line = line(error.span().map_or(0, |span| span.start));
-            let has_backslash =
-                text.lines().nth(line - 1).is_some_and(|line| line.contains('\\') && line.contains('"'));
-            let hint = if has_backslash { "; write a Windows path in 'single quotes', or with / for \\" } else { "" };
-            at(line, &format!("{}{hint}", error.message()))
+            let message = error.message().replace("usize", "a whole number");
+            at(line, &format!("{message}{}", hint(text.lines().nth(line - 1).unwrap_or_default(), &message)))
         })?;
         let mut robots: Vec<Entry> = Vec::new();
         for entry in parsed.robot {
@@ -139,12 +138,28 @@ impl Recipe {
             return Err(FileError::new(path, "it names no robot; add a [[robot]] with a source"));
         }
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
+        if mission.as_ref().is_some_and(|mission| disk::has_extension(mission, "mn2")) {
+            return Err(FileError::new(path, "mission must name the .hog that lies beside the .mn2"));
+        }
         Ok(Self { path: path.into(), game, mission, levels: parsed.levels, robots })
     }
 
     /// The recipe itself, and each robot's source.
     pub fn sources(&self) -> Vec<PathBuf> {
         std::iter::once(&self.path).chain(self.robots.iter().map(|robot| &robot.source)).cloned().collect()
+    }
+}
+
+/// What to write instead of a line that TOML refuses, for the usual slips.
+fn hint(line: &str, message: &str) -> &'static str {
+    if line.trim_start().starts_with("[robot]") {
+        "; write [[robot]], with two brackets"
+    } else if line.contains('\\') && line.contains('"') {
+        "; write a Windows path in 'single quotes', or with / for \\"
+    } else if message.starts_with("invalid type: string") {
+        "; only names and paths take quotes"
+    } else {
+        ""
     }
 }
 

@@ -13,6 +13,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     stage(path, bytes)?.commit()
 }
 
+/// Whether writing one path would replace the file at the other.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// Everything that can run out or be refused, short of the final rename.
 fn stage(path: &Path, bytes: &[u8]) -> Result<AtomicWriteFile> {
     // Write through a link, not over it.

@@ -83,6 +83,7 @@ impl Game {
 
     /// Every model.
     pub fn models(&self) -> Vec<ModelInfo> {
+        let name = |entry| self.name_at(entry).or_else(|| Some(self.art.bitmap(self.tables.bitmap_at(entry)?)?.name()));
         let info = |(&model, entry): (&usize, &crate::format::ModelEntry)| ModelInfo {
             model,
             file: self.tables.model_names.get(&model).cloned(),
@@ -91,7 +92,7 @@ impl Game {
             bytes: entry.data().len(),
             radius: entry.radius(),
             first_texture: entry.texture_run().start,
-            textures: entry.texture_run().map(|entry| self.name_at(entry).unwrap_or_default()).collect(),
+            textures: entry.texture_run().map(|entry| name(entry).unwrap_or_default()).collect(),
         };
         self.tables.models.iter().map(info).collect()
     }
@@ -137,12 +138,20 @@ impl Game {
         Ok(robot)
     }
 
-    /// Says so if [`edit`](Self::edit) had to leave the images of a POG out of this robot.
+    /// Says so if [`edit`](Self::edit) had to leave the images of a POG out of this robot, or found no POG.
     pub fn unread_images(&self, robot: &Robot) -> Option<Problem> {
         let entries = robot.texture_list();
         let entries = entries.iter().map(|(_, entry)| usize::from(robot.first_texture) + usize::from(entry));
-        let own =
-            entries.filter_map(|entry| self.tables.bitmap_at(entry)).filter(|&number| self.art.is_replaced(number));
+        let numbers: Vec<u16> = entries.filter_map(|entry| self.tables.bitmap_at(entry)).collect();
+        let missing = numbers.iter().filter(|&&number| number > 0 && self.art.bitmap(number).is_none()).count();
+        if missing > 0 && self.art.count() > 0 {
+            return Some(kinds::UNKNOWN_BITMAP.problem(format!(
+                "{} of the robot cannot be found in {}. Own images are in a POG, which must lie beside the file under the same name.",
+                counted(missing, "bitmap"),
+                self.edition
+            )));
+        }
+        let own = numbers.iter().filter(|&&number| self.art.is_replaced(number));
         let count = Some(own.count()).filter(|&count| count > 0 && self.art.palette().is_none())?;
         let message =
             format!("Left out {} of the POG, for want of a palette. Name the game's folder.", counted(count, "image"));

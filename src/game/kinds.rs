@@ -30,7 +30,7 @@ crate::report::problem_kinds! {
         "Leave out --radius and --scale, or replace a robot of the right size.";
     NO_GUNS = "no-guns", Warning,
         "The robot has no guns. The game never animates such a robot, and any shots come from its centre.",
-        "Add an empty named gun0, or let --add-gun put a gun at the front.";
+        "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front.";
     BORROWED = "borrowed", Note,
         "A robot that was named as a lender gave up its joints or bitmaps.",
         "Nothing, if the level does not use that robot.";

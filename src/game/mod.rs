@@ -31,7 +31,7 @@ pub use art::{Art, BitmapInfo};
 pub use atlas::fit_images;
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
 pub use folder::{find_file, usual_folders};
-pub use install::{Patch, Target, arm, joint_slots_of};
+pub use install::{Patch, Target, arm, joint_slots_of, unplayed_poses};
 pub use mission::Mission;
 pub use naming::{TextureChoice, bitmap_for, choose_textures};
 pub use powerups::POWERUP_NAMES;

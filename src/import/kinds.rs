@@ -28,6 +28,9 @@ crate::report::problem_kinds! {
     IGNORED_ANIMATION = "ignored-animation", Warning,
         "An animation is not named for a pose, and was left out.",
         "Name it rest, alert, fire, recoil or flinch.";
+    MISSING_POSES = "missing-poses", Note,
+        "The file has animations for some of the five poses only. The others equal rest.",
+        "Nothing, if that is meant. Otherwise push each action down to an NLA track, so that Blender exports it.";
     UNPLAYABLE_MOTION = "unplayable-motion", Warning,
         "A pose moves, scales or bends a part, or turns the body. The game can only turn parts about their pivots.",
         "Key only the rotation of parts below the body, and apply any uneven scale.";

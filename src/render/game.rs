@@ -22,7 +22,7 @@ impl GameMesh {
         let (mut vertices, mut first_vertex) = (Vec::new(), Vec::new());
         for polygon in &posed.polygons {
             let swatch = match polygon.paint {
-                Paint::Colour(colour) => Swatch::flat(colour.to_srgb()).lit(false),
+                Paint::Colour(colour) => swatches.of_colour(colour).lit(false),
                 Paint::Texture(entry) => list.material(entry).map_or(Swatch::placeholder(0), |id| swatches.of(id)),
             };
             let swatch = if polygon.glow.is_some() { swatch.lit(false) } else { swatch };

@@ -1,6 +1,7 @@
 //! What each material looks like. All images share one array texture, so that polygons of different materials can
 //! be painted in any order in one draw call.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use image::RgbaImage;
@@ -9,7 +10,7 @@ use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
 use crate::game::Shown;
-use crate::model::{MaterialId, Robot, Texture};
+use crate::model::{Look, MaterialId, Rgb555, Robot, Texture};
 
 const WHITE_LAYER: u32 = 0;
 const PLACEHOLDER_LAYER: u32 = 1;
@@ -46,6 +47,8 @@ impl Swatch {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Swatches {
     by_material: Vec<Swatch>,
+    /// How the materials' flat colours show, which may be through the game's palette.
+    colours: HashMap<Rgb555, [u8; 3]>,
     pub images: Vec<Arc<RgbaImage>>,
 }
 
@@ -62,6 +65,9 @@ impl Swatches {
                 }
                 _ => Swatch::placeholder(number),
             };
+            if let (Look::Flat(stored), Shown::Colour(shown)) = (&material.look, picture) {
+                swatches.colours.insert(*stored, *shown);
+            }
             swatches.by_material.push(swatch.lit(!material.emissive));
         }
         swatches
@@ -69,6 +75,10 @@ impl Swatches {
 
     pub fn of(&self, material: MaterialId) -> Swatch {
         self.by_material.get(material.index()).copied().unwrap_or(Swatch::placeholder(0))
+    }
+
+    pub fn of_colour(&self, colour: Rgb555) -> Swatch {
+        Swatch::flat(self.colours.get(&colour).copied().unwrap_or(colour.to_srgb()))
     }
 
     /// Uploads the images.

@@ -26,6 +26,10 @@ impl Link {
     pub fn is_following(&self) -> bool {
         self.watcher.is_some()
     }
+
+    pub fn is_to(&self, path: &Path) -> bool {
+        files::is_same_file(&self.path, path)
+    }
 }
 
 /// The file as it was read again.

@@ -85,6 +85,11 @@ impl App {
 
     /// Writes the robot in the format that `path` names. With `is_save`, that becomes its own file.
     pub(super) fn write(&mut self, path: PathBuf, is_save: bool) {
+        if self.link.as_ref().is_some_and(|link| link.is_to(&path)) {
+            let reason =
+                "The robot came from that scene, and holds only what Matcen takes from it. Give it another name.";
+            return self.complain(format!("{} was not written", name_of(&path)), reason, Vec::new());
+        }
         let (robot, revision) = (self.state().robot.clone(), self.editor.document.committed_revision());
         let options = self.export_options();
         self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {

@@ -84,7 +84,8 @@ fn history(app: &mut App, ui: &mut Ui) {
 /// How much of one thing the robot uses.
 struct Meter {
     name: &'static str,
-    used: usize,
+    /// None until the robot has been compiled.
+    used: Option<usize>,
     /// The end of the bar.
     scale: usize,
     /// Above this it will not do for every use.
@@ -96,7 +97,15 @@ struct Meter {
 
 fn budget(app: &App, ui: &mut Ui) {
     let budget = app.assessor.verdict().map(|verdict| verdict.assessment.budget).unwrap_or_default();
-    let meter = |name, used, caution, limit, help| Meter { name, used, scale: limit, caution, limit, help };
+    let is_known = app.assessor.verdict().is_some();
+    let meter = |name, used, caution, limit, help| Meter {
+        name,
+        used: is_known.then_some(used),
+        scale: limit,
+        caution,
+        limit,
+        help,
+    };
     let (points, bytes, textures) = (limits::SPAWNED_POINTS, limits::POF_BYTES, limits::OVERRIDDEN_TEXTURES);
     let meters = [
         meter(
@@ -144,14 +153,15 @@ impl Meter {
     fn show(&self, ui: &mut Ui, width: f32) {
         let (rect, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::hover());
         let (painter, font) = (ui.painter(), FontId::proportional(12.0));
+        let (used, figure) = self.used.map_or((0, "…".into()), |used| (used, used.to_string()));
         let colour = [theme::GOOD, theme::WARNING, theme::ERROR]
-            [usize::from(self.used > self.caution) + usize::from(self.used > self.limit)];
+            [usize::from(used > self.caution) + usize::from(used > self.limit)];
         painter.text(rect.left_top(), Align2::LEFT_TOP, self.name, font.clone(), theme::WEAK);
-        painter.text(rect.right_top(), Align2::RIGHT_TOP, format!("{} / {}", self.used, self.scale), font, theme::TEXT);
+        painter.text(rect.right_top(), Align2::RIGHT_TOP, format!("{figure} / {}", self.scale), font, theme::TEXT);
         let bar =
             |share: f32| Rect::from_min_size(rect.left_bottom() - vec2(0.0, 5.0), vec2(width * share.min(1.0), 4.0));
         painter.rect_filled(bar(1.0), 2.0, theme::CONTROL);
-        painter.rect_filled(bar(self.used as f32 / self.scale as f32), 2.0, colour);
+        painter.rect_filled(bar(used as f32 / self.scale as f32), 2.0, colour);
         response.on_hover_text(&self.help);
     }
 }

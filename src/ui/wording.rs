@@ -9,7 +9,10 @@ const WORDINGS: [(&str, &str); 8] = [
     ("With --borrow, these", "As lenders, these"),
     ("name those robots with --borrow", "choose those robots as lenders"),
     (" --radius or --scale overrules this.", ""),
-    ("Add an empty named gun0, or let --add-gun put one at the front", "Add one in the Guns tab"),
+    (
+        "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front",
+        "Add one in the Guns tab",
+    ),
     ("; name its folder with --game", ". Choose its folder under File, Game and mission"),
 ];
 

@@ -69,7 +69,7 @@ fn surplus_parts_that_do_not_move_are_folded_first() {
     scene.key("fire", 0, "rotation", QUARTER);
     let opened = scene.open();
     assert_eq!((opened.robot.submodels.len(), opened.robot.submodels[0].chunks.len()), (10, 3));
-    assert!(opened.problems[0].message.contains("\"Part1\" into \"Body\" and \"Part2\" into \"Body\""));
+    assert!(opened.problems[1].message.contains("\"Part1\" into \"Body\" and \"Part2\" into \"Body\""));
 }
 
 #[test]
@@ -99,15 +99,27 @@ fn poses_are_turns_from_the_scene_as_modelled() {
     assert_eq!(joint.poses, [left, left, Angles::ZERO, left, left], "a missing pose equals rest");
     assert!(joint.pivot.abs_diff_eq(dvec3(-2., 0., 0.), 1e-9), "the arm swings about the empty");
     assert!(gun.submodel == SubmodelId(1) && gun.position.abs_diff_eq(dvec3(-3., 0., 1.), 1e-9));
-    assert_eq!(codes(&opened.problems), ["ignored-animation"]);
+    assert_eq!(codes(&opened.problems), ["ignored-animation", "missing-poses"]);
+    assert!(opened.problems[1].message.contains("alert, recoil and flinch"));
 
     scene.key("flinch", arm, "translation", [1.0, 1.0, 0.0]);
     scene.key("recoil", arm, "scale", [2.0; 3]);
     let messages: Vec<String> = scene.open().problems.into_iter().map(|problem| problem.message).collect();
     assert!(
-        messages[1].contains("\"Arm\" is moved in") && messages[2].contains("scaled or sheared in recoil"),
+        messages[2].contains("\"Arm\" is moved in") && messages[3].contains("scaled or sheared in recoil"),
         "{messages:?}"
     );
+}
+
+#[test]
+fn an_empty_that_is_nearly_named_as_a_gun_is_reported() {
+    let mut scene = Scene::new();
+    let empties = ["gun_0", "Gun 1", "Gun.001"].map(|name| scene.add("nodes", json!({ "name": name })));
+    let body = scene.block(json!({ "children": empties }), 1.5);
+    scene.add("nodes", json!({ "name": "Gunship", "children": [body] }));
+    let opened = scene.open();
+    assert_eq!((opened.robot.guns.len(), codes(&opened.problems)), (2, vec!["skipped"]));
+    assert!(opened.problems[0].message.contains("empty \"Gun.001\":"), "{}", opened.problems[0].message);
 }
 
 #[test]

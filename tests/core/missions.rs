@@ -72,6 +72,15 @@ fn a_replaced_robot_is_whole_and_disturbs_nothing() {
 }
 
 #[test]
+fn an_hxm_without_its_pog_is_reported() {
+    let desk = toy_game::desk();
+    desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
+    desk.expect(0, "list l.hxm --game d2").says(&["Hull"]);
+    desk.write("lone.hxm", desk.read("l.hxm"));
+    desk.expect(0, "check lone.hxm --game d2").says(&["Own images are in a POG"]);
+}
+
+#[test]
 fn two_robots_share_an_hxm_in_either_order_and_keep_their_slots() {
     let desk = toy_game::desk();
     let jobs = ["claw.glb STEM.hxm --game d2 --robot 0", "rigged.glb STEM.hxm --game d2 --robot 1"];

@@ -108,6 +108,18 @@ fn a_typed_path_replaces_a_file_only_when_asked_twice() {
 }
 
 #[test]
+fn exporting_never_replaces_the_scene_that_the_robot_came_from() {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let (path, bytes) = (folder.path().join("drone.glb"), fs::read(repository("sample_models/drone.glb")).unwrap());
+    fs::write(&path, &bytes).unwrap();
+    let mut window = Window::start_in(folder, Some(path.clone()), 1.0);
+    window.keys("Ctrl+E");
+    window.give_path("drone.glb");
+    window.click("Replace");
+    assert!(window.has("drone.glb was not written") && fs::read(&path).unwrap() == bytes);
+}
+
+#[test]
 fn a_robot_past_the_limits_is_saved_but_not_exported() {
     let mut window = Window::with_box();
     (0..11).for_each(|_| window.keys("Shift+D X 2 Enter Ctrl+G"));

@@ -16,7 +16,7 @@ use crate::format::model_data;
 use crate::format::pog::Pog;
 use crate::format::robot::RobotRecord;
 use crate::model::{Gun, LootKind, Paint, Robot, Stats, SubmodelId, limits};
-use crate::report::{Problem, listed};
+use crate::report::{Problem, Remedy, listed};
 
 /// What one level replaces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -99,6 +99,13 @@ impl Game {
     }
 }
 
+/// Says so if a robot has poses and no gun. Writing it into a mission says more, but by then the posing is done.
+pub fn unplayed_poses(robot: &Robot) -> Option<Problem> {
+    let message = "The robot has no guns, so the game will never play its poses.";
+    (robot.guns.is_empty() && robot.skeleton().is_animated())
+        .then(|| kinds::NO_GUNS.problem(message).mended_by(Remedy::AddGun))
+}
+
 /// What being without guns costs a robot that takes over this record.
 fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
     let losses = [
@@ -107,7 +114,7 @@ fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
     ];
     let losses: Vec<&str> = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect();
     (robot.guns.is_empty() && !losses.is_empty()).then(|| {
-        let advice = "Add an empty named gun0, or let --add-gun put one at the front";
+        let advice = "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front";
         kinds::NO_GUNS.problem(format!("The robot has no guns, so {}. {advice}.", listed(losses)))
     })
 }

@@ -23,6 +23,18 @@ pub(super) fn find(
         let guns = found.iter().enumerate().map(|(new, &(_, node))| format!("\"{}\" is gun {new}", nodes[node].name));
         report.push(kinds::GUN_NUMBERS.problem(format!("Guns count from 0 without gaps, so {}.", listed(guns))));
     }
+    let is_misnamed = |&at: &usize| {
+        let node = &nodes[at];
+        let is_bare =
+            node.json.mesh.is_none() && node.end == at + 1 && !parts.iter().any(|part| part.nodes.contains(&at));
+        is_bare && node.name.to_ascii_lowercase().starts_with("gun") && number(node).is_none()
+    };
+    let misnamed = listed((0..nodes.all.len()).filter(is_misnamed).map(|at| format!("\"{}\"", nodes[at].name)));
+    if !misnamed.is_empty() {
+        report.push(
+            kinds::SKIPPED.problem(format!("Skipped the empty {misnamed}: a gun is named gun0, gun1 and so on.")),
+        );
+    }
     let gun = |&(_, node): &(usize, usize)| Gun {
         submodel: carrier(nodes, parts, node),
         position: place(nodes[node].origin()),
@@ -32,7 +44,8 @@ pub(super) fn find(
 }
 
 fn number(node: &Node) -> Option<usize> {
-    let digits = base_name(&node.name).to_ascii_lowercase().strip_prefix("gun")?.to_owned();
+    let digits =
+        base_name(&node.name).to_ascii_lowercase().strip_prefix("gun")?.trim_start_matches([' ', '_']).to_owned();
     let is_gun = node.json.mesh.is_none() && digits.bytes().all(|byte| byte.is_ascii_digit());
     digits.parse().ok().filter(|_| is_gun)
 }

@@ -39,6 +39,14 @@ impl Poses {
                 listed(ignored)
             )));
         }
+        let missing = Pose::ALL.into_iter().filter(|&pose| pose != Pose::Rest && posed[pose.index()].is_none());
+        let missing = listed(missing.map(Pose::name));
+        if !missing.is_empty() && posed.iter().any(Option::is_some) {
+            report.push(kinds::MISSING_POSES.problem(format!(
+                "With no animation for {missing}, the robot rests there. \
+                 Blender may leave out an action unless it is active or on an NLA track."
+            )));
+        }
         let motions = |pose: Pose| {
             let locals = posed[pose.index()].as_ref().or(posed[Pose::Rest.index()].as_ref()).unwrap_or(&modelled);
             let motion = |(world, node): (DMat4, &super::nodes::Node)| {

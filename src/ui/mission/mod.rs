@@ -138,7 +138,7 @@ impl App {
             true => (format!("Added as robot {number}"), ""),
             false => (
                 format!("Robot {number} is replaced"),
-                " Put what was written into the mission's HOG, under the level's name.",
+                " Put the HXM, and its POG if it has one, into the mission's HOG under the level's name.",
             ),
         };
         let kept = if from_stock { "" } else { " Statistics that are not set here stay as the file had them." };

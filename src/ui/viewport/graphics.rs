@@ -215,7 +215,8 @@ pub fn picture(app: &mut App, index: usize, pixel_scale: f32) -> TextureId {
     let canvas = old.map_or_else(|| graphics.canvas(size), |old| old.0);
     if !is_current {
         let marks = Marks {
-            wireframe: shown.wireframe || level < Level::Chunk && !mode.is_compiled(),
+            // Seen straight on, faces all get the same light, and only edges tell chunks apart.
+            wireframe: shown.wireframe || (level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled(),
             points: level == Level::Point,
             normals: shown.normals,
             convexity: shown.convexity,
