@@ -15,6 +15,9 @@ use crate::model::{SubmodelId, id};
 
 const EYES: usize = 3000;
 const RAYS_PER_EYE: usize = 600;
+/// Time and memory grow with the hits, so a robot of many layers gets fewer eyes.
+const ENOUGH_HITS: usize = 1_000_000;
+const EYES_PER_BATCH: usize = 100;
 
 id!(
     /// One eye, which looks at one stance.
@@ -68,18 +71,22 @@ impl Rays {
     pub fn cast(tree: &Tree, motion: &Motion, slack: f64) -> Self {
         let faces = &tree.faces;
         let eye_count = |stance: usize| (EYES as f64 * motion.share(stance)).ceil() as usize;
-        let stances: Vec<usize> =
+        let mut stances: Vec<usize> =
             (0..motion.stance_count()).flat_map(|stance| std::iter::repeat_n(stance, eye_count(stance))).collect();
-        let look = |(eye, &stance): (usize, &usize)| {
-            let places: Vec<_> =
-                motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, stance)).collect();
-            Self::from_one_eye(EyeId::at(eye), faces, &places, slack)
+        fastrand::Rng::with_seed(0).shuffle(&mut stances);
+        let look = |eye: usize| {
+            let place = |id| motion.relative(id, SubmodelId::ROOT, stances[eye]);
+            Self::from_one_eye(EyeId::at(eye), faces, &motion.skeleton.ids().map(place).collect::<Vec<_>>(), slack)
         };
-        let mut all = Self { through: vec![Vec::new(); faces.len()], ..Self::default() };
-        for some in stances.par_iter().enumerate().map(look).collect::<Vec<_>>() {
-            all.eyes.0.extend(some.eyes.0);
-            all.rays.extend(some.rays);
-            all.covered += some.covered;
+        let (mut all, mut hits) = (Self { through: vec![Vec::new(); faces.len()], ..Self::default() }, 0);
+        while all.eyes.0.len() < stances.len() && hits < ENOUGH_HITS {
+            let batch = all.eyes.0.len()..stances.len().min(all.eyes.0.len() + EYES_PER_BATCH);
+            for some in batch.into_par_iter().map(look).collect::<Vec<_>>() {
+                hits += some.rays.iter().map(|ray| ray.hits.len()).sum::<usize>();
+                all.eyes.0.extend(some.eyes.0);
+                all.rays.extend(some.rays);
+                all.covered += some.covered;
+            }
         }
         all.rays.par_iter_mut().for_each(|ray| paint(ray, tree, &all.eyes));
         for (index, ray) in (0..).zip(&all.rays) {
