@@ -1,5 +1,6 @@
 //! The arguments that several commands share.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -137,6 +138,16 @@ enum RulesName {
     Engine,
     /// Also Polytron32's: lower limits, one sealed convex chunk in each submodel, no penetration
     Polytron,
+}
+
+/// The number after `--fit` is optional, and clap would take a file name that follows for it.
+pub(super) fn with_fit_spelt_out(words: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut words = words.peekable();
+    std::iter::from_fn(move || {
+        let word = words.next()?;
+        let has_number = words.peek().and_then(|next| next.to_str()).is_some_and(|next| next.parse::<f64>().is_ok());
+        Some(if word == "--fit" && !has_number { format!("--fit={}", limits::POINTS).into() } else { word })
+    })
 }
 
 impl Compiling {

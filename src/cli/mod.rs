@@ -80,7 +80,8 @@ const UNUSABLE: u8 = 2;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
+    let cli = Cli::try_parse_from(args::with_fit_spelt_out(std::env::args_os()))
+        .unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
     let outcome = match cli.command {
         None => window(cli.file, cli.game),
         Some(Command::Convert(command)) => command.run(),

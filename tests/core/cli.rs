@@ -44,6 +44,13 @@ fn a_failure_leaves_the_old_file_alone() {
 }
 
 #[test]
+fn fit_may_stand_before_a_file_name() {
+    let desk = Desk::new();
+    desk.expect(0, "convert --fit drone.glb a.pol").says(&["120 points"]);
+    desk.expect(0, "convert --fit 100 drone.glb a.pol").says(&["[fitted]"]);
+}
+
+#[test]
 fn common_slips_say_what_to_do() {
     let desk = Desk::new();
     desk.write("a.obj", "v 0 0 0\n");
