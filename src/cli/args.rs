@@ -120,7 +120,7 @@ impl Reading {
 pub(super) struct Compiling {
     /// Simplify until the engine's limits hold, or to at most N points
     #[arg(long, value_name = "N", num_args = 0..=1, value_parser = value_parser!(u16).range(4..=limits::POINTS as i64))]
-    fit: Option<Option<u16>>,
+    fit: Option<u16>,
     /// Keep surface that is buried in other parts
     #[arg(long)]
     no_trim: bool,
@@ -160,7 +160,7 @@ impl Compiling {
     }
 
     pub fn fit(&self) -> Option<usize> {
-        self.fit.map(|points| points.map_or(limits::POINTS, usize::from))
+        self.fit.map(usize::from)
     }
 
     /// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening.

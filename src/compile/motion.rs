@@ -62,11 +62,11 @@ impl Motion {
         self.stances.len()
     }
 
-    /// The share of its time that the robot is taken to spend in a stance. It dwells in its poses, and passes quickly
-    /// between them.
-    pub fn share(&self, stance: usize) -> f64 {
+    /// How many of about `total` eyes look at a stance. The game dwells in its poses, and passes quickly between them.
+    pub fn eyes_on(&self, stance: usize, total: usize) -> usize {
         let keys = self.stances.len().min(Self::KEY_STANCES);
-        if stance < keys { 0.8 / keys as f64 } else { 0.2 / (self.stances.len() - keys) as f64 }
+        let share = if stance < keys { 0.8 / keys as f64 } else { 0.2 / (self.stances.len() - keys) as f64 };
+        (total as f64 * share).ceil() as usize
     }
 
     /// Whether this joint is taken never to turn.

@@ -1,4 +1,4 @@
-//! Where to cut a face, when only part of it would gain from another place in the order.
+//! The plane with the most to gain behind it: where to cut a face, or to divide eyes.
 
 use glam::DVec3;
 

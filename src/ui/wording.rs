@@ -1,5 +1,6 @@
 //! The library's messages name options of the command line. These are the window's words for them.
 
+use crate::game::kinds::NO_GUNS;
 use crate::report::Problem;
 
 const WORDINGS: [(&str, &str); 8] = [
@@ -9,10 +10,7 @@ const WORDINGS: [(&str, &str); 8] = [
     ("With --borrow, these", "As lenders, these"),
     ("name those robots with --borrow", "choose those robots as lenders"),
     (" --radius or --scale overrules this.", ""),
-    (
-        "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front",
-        "Add one in the Guns tab",
-    ),
+    (NO_GUNS.advice, "Add one in the Guns tab."),
     ("; name its folder with --game", ". Choose its folder under File, Game and mission"),
 ];
 

@@ -59,9 +59,9 @@ impl Scene<'_> {
     /// The clashes seen by eyes round a model of `radius`, and how many rays hit anything. Depths closer than `slack`
     /// do not clash.
     pub fn clashes(&self, radius: f64, slack: f64) -> (Vec<Clash>, usize) {
-        let by_stance = (0..self.motion.stance_count()).into_par_iter().map(|stance| {
-            self.clashes_in(stance, (EYES as f64 * self.motion.share(stance)).ceil() as usize, radius, slack)
-        });
+        let by_stance = (0..self.motion.stance_count())
+            .into_par_iter()
+            .map(|stance| self.clashes_in(stance, self.motion.eyes_on(stance, EYES), radius, slack));
         let (clashes, hits): (Vec<Vec<Clash>>, Vec<usize>) = by_stance.unzip();
         (clashes.concat(), hits.iter().sum())
     }

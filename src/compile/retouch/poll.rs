@@ -3,9 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use super::rays::{EyeId, Rays};
-use super::side::{Pull, dividing_plane};
+use super::side::dividing_plane;
 use super::tree::{Content, NodeId, PLANE_BYTES, Place, Rule, Tree};
 use crate::compile::script::FaceId;
+use crate::compile::spots::Spot;
 use crate::geometry::Plane;
 use crate::model::SubmodelId;
 
@@ -196,9 +197,9 @@ impl<'a> Poll<'a> {
         let Ballot { face, tree, rays, .. } = self.ballot;
         let frame = tree.skeleton.common_frame(self.submodel(), tree[beside].frame);
         let votes = self.by_rival().filter(|&(rival, _)| tree.holds(beside, rival)).flat_map(|(_, votes)| votes);
-        let pull = |vote: &Vote| if vote.wants_over { vote.weight() } else { -vote.weight() };
-        let eyes: Vec<Pull> =
-            votes.map(|vote| Pull { eye: rays.eyes.seen_from(frame, vote.eye), to_front: pull(vote) }).collect();
+        let gain = |vote: &Vote| if vote.wants_over { -vote.weight() } else { vote.weight() };
+        let eyes: Vec<Spot> =
+            votes.map(|vote| Spot { point: rays.eyes.seen_from(frame, vote.eye), gain: gain(vote) }).collect();
         let plane = dividing_plane(&eyes, tree.faces[face.index()].centre())?;
         Some(Place { beside, rule: Rule::Sort { frame, plane } })
     }

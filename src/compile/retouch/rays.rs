@@ -70,9 +70,9 @@ impl Rays {
     /// Faces less than `slack` behind the nearest are left out: either may show.
     pub fn cast(tree: &Tree, motion: &Motion, slack: f64) -> Self {
         let faces = &tree.faces;
-        let eye_count = |stance: usize| (EYES as f64 * motion.share(stance)).ceil() as usize;
-        let mut stances: Vec<usize> =
-            (0..motion.stance_count()).flat_map(|stance| std::iter::repeat_n(stance, eye_count(stance))).collect();
+        let mut stances: Vec<usize> = (0..motion.stance_count())
+            .flat_map(|stance| std::iter::repeat_n(stance, motion.eyes_on(stance, EYES)))
+            .collect();
         fastrand::Rng::with_seed(0).shuffle(&mut stances);
         let look = |eye: usize| {
             let place = |id| motion.relative(id, SubmodelId::ROOT, stances[eye]);

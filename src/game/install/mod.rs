@@ -114,8 +114,7 @@ fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
     ];
     let losses: Vec<&str> = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect();
     (robot.guns.is_empty() && !losses.is_empty()).then(|| {
-        let advice = "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front";
-        kinds::NO_GUNS.problem(format!("The robot has no guns, so {}. {advice}.", listed(losses)))
+        kinds::NO_GUNS.problem(format!("The robot has no guns, so {}. {}", listed(losses), kinds::NO_GUNS.advice))
     })
 }
 
