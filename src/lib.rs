@@ -46,6 +46,7 @@ pub mod cli;
 pub mod compile;
 pub mod edit;
 pub mod files;
+pub mod fit;
 pub mod format;
 pub mod game;
 pub mod geometry;

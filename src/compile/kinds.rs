@@ -16,10 +16,4 @@ crate::report::problem_kinds! {
     PLANE_CUTS_JOINT = "plane-cuts-joint", Warning,
         "A pinned plane cuts its own submodel or the parent, in some pose.",
         "Move the plane, or unpin it.";
-    FITTED = "fitted", Note,
-        "The model was simplified to fit.",
-        "Look at the result. For more control, simplify it in Blender.";
-    FIT_MISSED = "fit-missed", Warning,
-        "Simplifying could not reach the number of points asked for.",
-        "Merge parts, pull them out of each other, or ask for more points.";
 }

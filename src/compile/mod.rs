@@ -11,7 +11,6 @@
 //! `docs/compiler.md` explains the method. The result depends on the robot alone, not on timing or threads.
 
 mod face;
-mod fit;
 mod flush;
 pub mod kinds;
 mod lump;
@@ -32,7 +31,6 @@ use std::collections::HashSet;
 use glam::DVec3;
 
 use self::face::{Face, points_of};
-pub use self::fit::{Fitted, fit};
 use self::motion::Motion;
 pub use self::planes::{JointPlane, joint_planes};
 pub(crate) use self::record::with_attachments;
@@ -97,6 +95,11 @@ pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compile
     // Moved faces need long jumps, and there may be no room to relay them all.
     let retouched = written(&script, robot, &motion, compiled.problems.clone()).ok();
     Ok(retouched.filter(|retouched| retouched.facts.point_count <= limits::POINTS).unwrap_or(compiled))
+}
+
+/// The points that a robot compiles to when it makes only the cuts that it cannot do without.
+pub fn needed_points(robot: &Robot, trim: bool, progress: &Progress) -> Result<usize, CompileError> {
+    Ok(draft(robot, trim, progress)?.compiled.facts.point_count)
 }
 
 /// A robot before it is retouched, which only spends the points that are left over.

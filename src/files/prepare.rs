@@ -16,7 +16,7 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<Vec<Problem>, Cancelled> {
     let Some(points) = points else { return Ok(Vec::new()) };
-    let fitted = crate::compile::fit(robot, points, options.trim, progress)?;
+    let fitted = crate::fit::fit(robot, points, options.trim, progress)?;
     *robot = fitted.robot;
     Ok(fitted.problems)
 }

@@ -17,6 +17,7 @@ fn the_table_of_problems_is_current() {
     let groups: [(&str, &[&Kind]); 5] = [
         ("Importing", import::kinds::ALL),
         ("Shape, limits and draw order", check::kinds::ALL),
+        ("Fitting", matcen::fit::kinds::ALL),
         ("Compiling", compile::kinds::ALL),
         ("Textures and robots in the game", game::kinds::ALL),
         ("Writing files", files::kinds::ALL),

@@ -1,6 +1,6 @@
 //! Models near and past the engine's limits.
 
-use matcen::compile::fit;
+use matcen::fit::fit;
 use matcen::model::{Chunk, Robot, Topology, limits};
 use matcen::report::{Cancelled, Progress, Remedy};
 

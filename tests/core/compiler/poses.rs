@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 use matcen::check::Built;
-use matcen::compile::fit;
+use matcen::fit::fit;
 use matcen::geometry::Plane;
 use matcen::model::{Angles, Pose, Robot, SubmodelId};
 use matcen::report::Progress;

@@ -1,6 +1,7 @@
 //! Simplifies a robot until it compiles within a budget of points.
 
 mod collapse;
+pub mod kinds;
 mod quadric;
 mod simplify;
 
@@ -8,7 +9,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use self::simplify::Simplifier;
-use super::{CompileError, draft, kinds};
+use crate::compile::{CompileError, needed_points};
 use crate::geometry::{Bounds, Facet, polygon};
 use crate::model::{Robot, Submodel, limits};
 use crate::report::{Cancelled, Problem, Progress};
@@ -37,8 +38,8 @@ pub struct Fitted {
 pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progress) -> Result<Fitted, Cancelled> {
     let max_points = max_points.min(limits::POINTS);
     // The points that a robot compiles to, or a guess. What simplifying cannot mend is left to the checks.
-    let compiled_points = |robot: &Robot| match draft(robot, trim, progress) {
-        Ok(draft) => Ok(draft.compiled.facts.point_count),
+    let compiled_points = |robot: &Robot| match needed_points(robot, trim, progress) {
+        Ok(points) => Ok(points),
         Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
         Err(CompileError::TooLarge) => {
             Ok((robot.points().count().max(max_points) as f64 / (1.0 - ROOM_FOR_CUTS)) as usize)
