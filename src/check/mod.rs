@@ -47,11 +47,15 @@ pub struct Options {
     pub recompile: bool,
     /// Whose rules apply.
     pub rules: Rules,
+    /// It goes into a POF, so cuts are given up to keep that file within what the game loads.
+    pub pof: bool,
+    /// Use the order found earlier in this process for the same geometry and poses. The result is the same.
+    pub cached: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { trim: true, recompile: false, rules: Rules::Engine }
+        Self { trim: true, recompile: false, rules: Rules::Engine, pof: false, cached: true }
     }
 }
 

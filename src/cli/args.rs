@@ -12,7 +12,7 @@ use crate::check::{self, Assessment, Rules};
 use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::Size;
-use crate::model::limits;
+use crate::model::{Engine, Robot, limits};
 use crate::report::Severity;
 
 /// Which game's data to use.
@@ -121,6 +121,12 @@ pub(super) struct Compiling {
     /// Simplify until the engine's limits hold, or to at most N points
     #[arg(long, value_name = "N", num_args = 0..=1, value_parser = value_parser!(u16).range(4..=limits::POINTS as i64))]
     fit: Option<u16>,
+    /// Make it safe for a generator or a boss to spawn in DOS, simplifying only if that needs it
+    #[arg(long)]
+    spawnable: bool,
+    /// The engines that it must look right in [default: any]
+    #[arg(long, value_enum)]
+    engine: Option<Engine>,
     /// Keep surface that is buried in other parts
     #[arg(long)]
     no_trim: bool,
@@ -156,7 +162,13 @@ impl Compiling {
             RulesName::Engine => Rules::Engine,
             RulesName::Polytron => Rules::Polytron,
         };
-        check::Options { trim: !self.no_trim, recompile: self.recompile, rules }
+        check::Options { trim: !self.no_trim, recompile: self.recompile, rules, ..check::Options::default() }
+    }
+
+    /// Sets the choices that a robot carries with it. What a project has saved stays unless it is overruled.
+    pub fn apply_to(&self, robot: &mut Robot) {
+        robot.spawnable |= self.spawnable;
+        robot.engine = self.engine.unwrap_or(robot.engine);
     }
 
     pub fn fit(&self) -> Option<usize> {
@@ -165,6 +177,7 @@ impl Compiling {
 
     /// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening.
     pub fn assess(&self, opened: &mut Opened) -> Result<Assessment> {
+        self.apply_to(&mut opened.robot);
         progress::shown(|progress| {
             let fitting = files::fit(&mut opened.robot, self.fit(), &self.options(), progress)?;
             let mut assessment = check::assess(&opened.robot, &self.options(), progress)?;

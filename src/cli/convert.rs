@@ -40,6 +40,7 @@ impl Convert {
             true => self.reading.open_to_replace(&self.input, &game)?,
             false => self.reading.open(&self.input, &game)?,
         };
+        self.compiling.apply_to(&mut opened.robot);
         let options = ExportOptions {
             check: self.compiling.options(),
             fit: self.compiling.fit(),

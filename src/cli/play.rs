@@ -32,7 +32,8 @@ pub(super) struct Play {
 impl Play {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let game = self.game.find(None)?;
-        let opened = self.reading.open_to_replace(&self.file, &game)?;
+        let mut opened = self.reading.open_to_replace(&self.file, &game)?;
+        self.compiling.apply_to(&mut opened.robot);
         let options = ExportOptions {
             check: self.compiling.options(),
             fit: self.compiling.fit(),

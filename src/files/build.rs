@@ -131,6 +131,8 @@ fn ready(
     side_files.append(&mut opened.side_files);
     let robot = &mut opened.robot;
     robot.stats = entry.stats.or(&robot.stats);
+    robot.spawnable = entry.spawnable.unwrap_or(robot.spawnable);
+    robot.engine = entry.engine.unwrap_or(robot.engine);
     if entry.lit_colours {
         game::light_flat_colours(robot);
     }

@@ -167,7 +167,8 @@ fn single(
             pol::write(&out.compile(options, progress)?)
         }
         Format::Pof => {
-            let bytes = pof::write(&out.compile(options, progress)?);
+            let options = ExportOptions { check: check::Options { pof: true, ..options.check }, ..options.clone() };
+            let bytes = pof::write(&out.compile(&options, progress)?);
             out.problems.extend(check::pof_size(bytes.len()));
             bytes
         }

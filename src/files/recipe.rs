@@ -10,7 +10,7 @@ use super::{FileError, Pick};
 use crate::format::disk;
 use crate::game::TextureChoice;
 use crate::import::Size;
-use crate::model::{Stats, limits};
+use crate::model::{Engine, Stats, limits};
 use crate::report::plain;
 
 /// A recipe, checked, with its paths made relative to where Matcen runs.
@@ -47,6 +47,8 @@ pub(super) struct Entry {
     radius: Option<f64>,
     scale: Option<f64>,
     fit: Option<Fit>,
+    pub spawnable: Option<bool>,
+    pub engine: Option<Engine>,
     pub trim: Option<bool>,
     #[serde(default)]
     pub borrow: Vec<usize>,

@@ -1,4 +1,4 @@
-//! What the game can hold. Each figure is the least among DOS Descent 2 and DXX-Rebirth.
+//! What the game can hold. Each figure is the least among DOS Descent 2, DXX-Rebirth and D2X-XL.
 
 /// Submodels in one model.
 pub const SUBMODELS: usize = 10;
@@ -6,8 +6,10 @@ pub const SUBMODELS: usize = 10;
 pub const LEVELS: usize = 4;
 /// Points in one model.
 pub const POINTS: usize = 1000;
-/// Points in a robot that a generator or a boss spawns, in DOS.
+/// Points in the debris of a robot that a generator or a boss spawns, in DOS.
 pub const SPAWNED_POINTS: usize = 199;
+/// Calls to submodels in one model: D2X-XL makes a part of each.
+pub const CALLS: usize = 100;
 /// Corners of a polygon: DOS takes 24, and clipping to the screen can add four.
 pub const CORNERS: usize = 20;
 /// Corners that DOS can draw when nothing is clipped.

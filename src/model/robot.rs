@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Chunk, ChunkId, Joint, Material, MaterialId, Skeleton, Stats, StoredModel, SubmodelId, TextureList};
 use crate::geometry::tolerance::Tolerance;
@@ -22,14 +23,31 @@ pub struct Robot {
     pub first_texture: u16,
     /// Whether that run was chosen by hand, so that a POL keeps it.
     pub pinned_run: bool,
-    /// The points that it was simplified to fit, if fewer than the game holds. Optional cuts stay within them.
+    /// The points that it was simplified to fit, if fewer than the game holds. Cuts stay within them.
     pub point_budget: Option<usize>,
+    /// Whether it must be safe for a generator or a boss to spawn in DOS, however many points it was modelled with.
+    pub spawnable: bool,
+    /// The engines that it must look right in.
+    pub engine: Engine,
     /// Its ties to other models of the game.
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.
     pub stats: Stats,
     /// The game model that it was read from. While the geometry is unedited, that model data is written back.
     pub original: Option<Arc<StoredModel>>,
+}
+
+/// The engines that a robot is made for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    /// Every engine, DOS included
+    #[default]
+    Any,
+    /// Only ports with a depth buffer, which need no sorting and so no cuts
+    #[cfg_attr(feature = "app", value(name = "opengl"))]
+    OpenGl,
 }
 
 /// A part that turns as one.

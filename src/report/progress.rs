@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 /// The work was stopped through [`Progress::cancel`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +14,8 @@ pub struct Cancelled;
 pub struct Progress {
     cancelled: AtomicBool,
     stage: Mutex<(&'static str, f32)>,
+    /// Each change of stage, and when it came.
+    starts: Mutex<Vec<(&'static str, Instant)>>,
 }
 
 impl Progress {
@@ -29,7 +32,25 @@ impl Progress {
     /// For the work to call: notes how far it is, and says whether to stop.
     pub fn report(&self, stage: &'static str, share: f32) -> Result<(), Cancelled> {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage, share);
+        let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
+        if starts.last().is_none_or(|last| last.0 != stage) {
+            starts.push((stage, Instant::now()));
+        }
         self.check()
+    }
+
+    /// The time spent in each stage so far, in the order in which they first began.
+    pub fn timings(&self) -> Vec<(&'static str, Duration)> {
+        let starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
+        let ends = starts.iter().skip(1).map(|next| next.1).chain([Instant::now()]);
+        let mut timings: Vec<(&'static str, Duration)> = Vec::new();
+        for (&(stage, start), end) in starts.iter().zip(ends) {
+            match timings.iter_mut().find(|timing| timing.0 == stage) {
+                Some(timing) => timing.1 += end - start,
+                None => timings.push((stage, end - start)),
+            }
+        }
+        timings
     }
 
     /// For the work to call: says whether to stop.

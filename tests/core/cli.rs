@@ -1,5 +1,6 @@
 //! What the commands print, and how they end.
 
+use matcen::model::Engine;
 use serde_json::json;
 
 use crate::support::Desk;
@@ -121,4 +122,18 @@ fn a_scene_is_not_replaced_by_its_own_import() {
     let scene = desk.read("claw.glb");
     desk.expect(2, "convert claw.glb ./claw.glb").says(&["another name"]);
     assert_eq!(desk.read("claw.glb"), scene);
+}
+
+#[test]
+fn a_project_keeps_the_engines_that_it_is_made_for() {
+    let desk = Desk::new();
+    let choices = |name: &str| {
+        let robot = crate::support::open(&desk.path(name));
+        (robot.spawnable, robot.engine)
+    };
+    desk.expect(0, "convert drone.glb a.matcen --spawnable --engine opengl");
+    desk.expect(0, "convert a.matcen b.matcen");
+    desk.expect(0, "convert a.matcen c.matcen --engine any");
+    assert_eq!([choices("b.matcen"), choices("c.matcen")], [(true, Engine::OpenGl), (true, Engine::Any)]);
+    desk.expect(2, "convert drone.glb a.matcen --engine vulkan").says(&["any, opengl"]);
 }

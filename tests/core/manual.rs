@@ -14,7 +14,7 @@ fn page(name: &str) -> PathBuf {
 /// With `UPDATE_DOCS=1`, it rewrites the page instead.
 #[test]
 fn the_table_of_problems_is_current() {
-    let groups: [(&str, &[&Kind]); 5] = [
+    let groups: [(&str, &[&Kind]); 6] = [
         ("Importing", import::kinds::ALL),
         ("Shape, limits and draw order", check::kinds::ALL),
         ("Fitting", matcen::fit::kinds::ALL),

@@ -35,6 +35,10 @@ pub struct DataError {
 pub struct DataFacts {
     /// The highest point slot, plus one.
     pub point_count: usize,
+    /// The same for the point lists of the debris entries, which are all that the spawn effect reads.
+    pub spawn_points: usize,
+    /// Calls to submodels, in drawing the whole model.
+    pub calls: usize,
     /// Each submodel's points, in its own frame.
     pub points: Vec<Vec<FixVec>>,
     /// Slots that are filled more than once.
@@ -64,8 +68,11 @@ pub fn decode(model: &StoredModel) -> Result<(Program, DataFacts), DataError> {
         run: Run::new(submodels.len()),
     };
     let steps = walk.sequence(0, SubmodelId::ROOT, 0)?;
-    let facts = std::mem::take(&mut walk.run.facts);
-    let debris = walk.skeleton.ids().map(|id| walk.debris(id, submodels[id.index()].entry as usize)).collect();
+    let (mut facts, mut debris) = (std::mem::take(&mut walk.run.facts), Vec::new());
+    for id in walk.skeleton.ids() {
+        debris.push(walk.debris(id, submodels[id.index()].entry as usize));
+        facts.spawn_points = facts.spawn_points.max(walk.run.facts.point_count);
+    }
     Ok((Program { skeleton: walk.skeleton, polygons: walk.polygons, steps, debris }, facts))
 }
 
@@ -177,6 +184,7 @@ impl Walk<'_> {
                 }
                 Record::Call { submodel: child, offset, jump } => {
                     let child = self.enter(byte, submodel, SubmodelId(child.into()), offset)?;
+                    self.run.facts.calls += 1;
                     steps.extend(self.branch(byte, jump, child, depth)?);
                 }
                 Record::Rod(_) => self.run.facts.rods += 1,

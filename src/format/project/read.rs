@@ -61,6 +61,8 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         first_texture: project.first_texture,
         pinned_run: project.pinned_run,
         point_budget: project.point_budget,
+        spawnable: project.spawnable,
+        engine: project.engine,
         links: links(project.links),
         stats: project.stats,
         original: project

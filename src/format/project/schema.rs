@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::model::Stats;
+use crate::model::{Engine, Stats};
 
 /// A value that is written on one line.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -42,6 +42,10 @@ pub struct Project {
     pub pinned_run: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub point_budget: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spawnable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub engine: Engine,
     #[serde(default, skip_serializing_if = "is_default")]
     pub links: Links,
     #[serde(default, skip_serializing_if = "is_default")]

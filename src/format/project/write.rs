@@ -22,6 +22,8 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
         first_texture: robot.first_texture,
         pinned_run: robot.pinned_run,
         point_budget: robot.point_budget,
+        spawnable: robot.spawnable,
+        engine: robot.engine,
         links: links(robot.links),
         stats: robot.stats.clone(),
         guns: robot.guns.iter().map(gun).collect(),

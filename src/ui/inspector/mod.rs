@@ -11,7 +11,7 @@ pub use self::recipe::Recipe;
 use super::app::App;
 use super::{actions, theme, widgets};
 use crate::edit::{ChunkRef, Item, Level, ops};
-use crate::model::{Look, MaterialId, Rgb555, Shape, SubmodelId};
+use crate::model::{Engine, Look, MaterialId, Rgb555, Shape, SubmodelId};
 use crate::report::{counted, plain};
 
 /// Colours for new materials, which can then be changed.
@@ -67,6 +67,24 @@ fn robot(app: &mut App, ui: &mut Ui) {
         app.adjust("Scale robot", |draft| {
             draft.rules.symmetry = false;
             draft.robot.scale(to / radius);
+            Ok(())
+        });
+    }
+    engines(app, ui);
+}
+
+fn engines(app: &mut App, ui: &mut Ui) {
+    let (mut spawnable, mut opengl) = (app.state().robot.spawnable, app.state().robot.engine == Engine::OpenGl);
+    let spawning = "A generator or a boss may make it in DOS. Exports are simplified only if that needs it.";
+    let depth = "Only for ports with a depth buffer. Nothing is sorted or cut, so DOS draws it wrongly.";
+    let is_changed = widgets::row(ui, "Made for", |ui| {
+        ui.checkbox(&mut spawnable, "Spawnable").on_hover_text(spawning).changed()
+            | ui.checkbox(&mut opengl, "OpenGL only").on_hover_text(depth).changed()
+    });
+    if is_changed {
+        app.edit("Choose engines", |draft| {
+            draft.robot.spawnable = spawnable;
+            draft.robot.engine = if opengl { Engine::OpenGl } else { Engine::Any };
             Ok(())
         });
     }

@@ -9,7 +9,9 @@ use super::shapes::*;
 use super::trimming::least_x;
 use super::{assess, assess_with, built, codes, is_proved, oracle};
 
-const RECOMPILE: Options = Options { trim: true, recompile: true, rules: matcen::check::Rules::Engine };
+fn recompiling() -> Options {
+    Options { recompile: true, ..Options::default() }
+}
 
 /// The robot as it comes back from a POL.
 fn stored(robot: &Robot, options: Options) -> Robot {
@@ -46,7 +48,7 @@ fn a_stored_fault_is_measured_and_shown_but_not_mended_unasked() {
 
 #[test]
 fn recompiling_mends_it() {
-    assert!(is_proved(&assess_with(&missorted(), RECOMPILE)));
+    assert!(is_proved(&assess_with(&missorted(), recompiling())));
 }
 
 #[test]
@@ -54,7 +56,7 @@ fn rounds_of_recompiling_add_no_bytes() {
     for seed in [2, 3, 9] {
         let mut robot = stored(&random_heap(seed), Options::default());
         for _ in 0..2 {
-            let again = stored(&robot, RECOMPILE);
+            let again = stored(&robot, recompiling());
             let size = |robot: &Robot| robot.original.as_ref().unwrap().polymodel.data.len();
             assert!(size(&again) <= size(&robot), "seed {seed}");
             robot = again;
@@ -66,14 +68,14 @@ fn rounds_of_recompiling_add_no_bytes() {
 fn old_cuts_are_merged_before_sorting() {
     let halves = [cuboid([-1.0; 3], [0.0, 1.0, 1.0]), cuboid([0.0, -1.0, -1.0], [1.0; 3])];
     let robot = stored(&body(halves.to_vec()), Options::default());
-    assert_eq!((assess(&robot).budget.polygons, assess_with(&robot, RECOMPILE).budget.polygons), (10, 6));
+    assert_eq!((assess(&robot).budget.polygons, assess_with(&robot, recompiling()).budget.polygons), (10, 6));
 }
 
 #[test]
 fn a_pol_is_not_trimmed_across_its_joints() {
     let mut robot = stored(&sunken_arm(), Options { trim: false, ..Options::default() });
     robot.scale(2.0);
-    let assessment = assess_with(&robot, RECOMPILE);
+    let assessment = assess_with(&robot, recompiling());
     assert!((least_x(&built(&assessment).program, SubmodelId(1)) - 0.4).abs() < 1e-3);
     assert!(!codes(&assessment).contains(&"trimmed"));
 }
@@ -84,5 +86,5 @@ fn a_small_radius_is_a_warning_until_recompiled() {
     model.polymodel.radius.0 /= 2;
     let robot = from_stored(model).unwrap();
     assert_eq!(codes(&assess(&robot)), ["small-radius"]);
-    assert!(assess_with(&robot, RECOMPILE).budget.radius >= 3f64.sqrt());
+    assert!(assess_with(&robot, recompiling()).budget.radius >= 3f64.sqrt());
 }
