@@ -11,7 +11,7 @@ use super::progress;
 use crate::check::{self, Assessment, Rules};
 use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
 use crate::game::{self, Game, TextureChoice};
-use crate::import::Size;
+use crate::import::{ClipChoice, SceneOptions, Size};
 use crate::model::{Engine, Robot, limits};
 use crate::report::Severity;
 
@@ -71,6 +71,15 @@ pub(super) struct Reading {
     /// Scale by this factor
     #[arg(long, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
     scale: Option<f64>,
+    /// Turn the robot about the vertical; 90 turns its front to its right
+    #[arg(long, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    turn: Option<f64>,
+    /// Keep a glTF scene's origin, even if that makes the collision sphere much too large
+    #[arg(long)]
+    keep_origin: bool,
+    /// Take a pose from this clip of a glTF scene, such as fire=Attack or fire=Attack@0.4; may be repeated
+    #[arg(long = "clip", value_name = "POSE=CLIP[@SECONDS]")]
+    clips: Vec<ClipChoice>,
     /// Start the model's run at this entry of the Polymodel Texture List, from 0 to 599
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..limits::TEXTURE_LIST as i64))]
     pub first_texture: Option<u16>,
@@ -85,8 +94,12 @@ pub(super) struct Reading {
     add_gun: bool,
 }
 
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("wanted a number")
+}
+
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("wanted a number above 0")
+    finite(text).ok().filter(|&number| number > 0.0).ok_or("wanted a number above 0")
 }
 
 impl Reading {
@@ -98,7 +111,13 @@ impl Reading {
         anyhow::ensure!(self.robot.is_none() || self.model.is_none(), "--robot and --model both pick; give only one");
         let pick = Pick { entry: self.entry.clone(), model: self.model, robot: self.robot };
         let (size, textures, first_texture) = (self.size(), self.textures.clone(), self.first_texture);
-        let mut opened = files::open(path, &OpenOptions { size, game: game.clone(), pick, textures, first_texture })?;
+        let scene = SceneOptions {
+            clips: self.clips.clone(),
+            turn_degrees: self.turn.unwrap_or(0.0),
+            keep_origin: self.keep_origin,
+        };
+        let mut opened =
+            files::open(path, &OpenOptions { size, scene, game: game.clone(), pick, textures, first_texture })?;
         if self.lit_colours {
             game::light_flat_colours(&mut opened.robot);
         }

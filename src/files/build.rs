@@ -126,8 +126,10 @@ fn ready(
     progress: &Progress,
 ) -> Result<Ready, ExportError> {
     let (size, pick, textures) = (entry.size(), entry.pick(), entry.textures());
-    let mut opened =
-        open(&entry.source, &OpenOptions { size, game: game.clone(), pick, textures, first_texture: None })?;
+    let mut opened = open(
+        &entry.source,
+        &OpenOptions { size, scene: entry.scene(), game: game.clone(), pick, textures, first_texture: None },
+    )?;
     side_files.append(&mut opened.side_files);
     let robot = &mut opened.robot;
     robot.stats = entry.stats.or(&robot.stats);
@@ -155,7 +157,7 @@ fn ready(
     let number = entry.slot.or_else(free).ok_or_else(none_free)?;
     let radius = options.radius_of(number).map_err(at_line)?;
     let mut out = Exported { problems: opened.problems, ..Exported::of(robot) };
-    let model = out.compile_to_replace(number, radius, &options, progress)?;
+    let model = out.compile_to_replace((number, radius), &Patch::default(), &options, progress)?;
     Ok(Ready { out, model, target: Target { from_stock: true, ..options.target(number) } })
 }
 

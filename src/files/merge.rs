@@ -7,8 +7,8 @@ use super::{ExportError, ExportOptions, Exported, FileError, kinds};
 use crate::format::FormatError;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
-use crate::format::vham::VHam;
-use crate::game::{Game, Patch, Target, find_file};
+use crate::format::vham::{VHam, slots};
+use crate::game::{Game, Patch, Target, find_file, joint_slots_of};
 use crate::model::{Robot, StoredModel};
 use crate::report::{Problem, Progress, either};
 
@@ -50,7 +50,7 @@ pub(super) fn hxm(
     };
     let number = options.robot.ok_or_else(unnamed)?;
     let radius = options.radius_of(number).map_err(|reason| FileError::new(path, reason))?;
-    let model = out.compile_to_replace(number, radius, options, progress)?;
+    let model = out.compile_to_replace((number, radius), &old, options, progress)?;
     let new = out.install(game, &old, &model, &options.target(number))?;
     Ok(with_pog(path, new.hxm.write(), (&old.pog, &new.pog)))
 }
@@ -86,7 +86,8 @@ pub(super) fn vham(
     let unarmed = Robot { guns: Vec::new(), ..out.robot.clone() };
     let pattern = options.robot.or(game.hosts(&Patch::default(), &unarmed).first().copied()).unwrap_or(0);
     Game::clone(game).with_vham(&vham).radius_of(pattern).map_err(|reason| FileError::new(path, reason))?;
-    let (model, mut pog) = (out.compile_to_add(options, progress)?, old_pog.clone());
+    let has_room = |robot: &Robot| vham.lists.joints.len() + joint_slots_of(robot) <= slots::JOINTS.len();
+    let (model, mut pog) = (out.compile_to_add(has_room, options, progress)?, old_pog.clone());
     let added = game.add((&mut vham, &mut pog), &out.robot, &model, &options.target(pattern));
     let (number, problems) = added.map_err(|error| out.refused(*error))?;
     let written = Game::default().with_vham(&vham).tables.robot_model(number);

@@ -9,7 +9,7 @@ use super::identify::Kind;
 use crate::format::gltf::Document;
 use crate::format::{disk, project};
 use crate::game::{self, Game, TextureChoice};
-use crate::import::{self, Size};
+use crate::import::{self, Clips, Imported, SceneOptions, Size};
 use crate::model::Robot;
 use crate::report::Problem;
 
@@ -18,6 +18,8 @@ use crate::report::Problem;
 pub struct OpenOptions {
     /// How large to make the robot.
     pub size: Size,
+    /// How to turn it, and for a glTF scene how to pose and centre it.
+    pub scene: SceneOptions,
     /// The game that names of bitmaps and entries of the texture list refer to.
     pub game: Arc<Game>,
     /// Which model of a container.
@@ -40,6 +42,8 @@ pub struct Opened {
     pub game: Arc<Game>,
     /// Other files that it was read from, such as a `.gltf`'s buffers and images.
     pub side_files: Vec<PathBuf>,
+    /// The clips of a glTF scene, and the poses that they became.
+    pub clips: Clips,
 }
 
 /// Reads a robot from a file.
@@ -59,10 +63,14 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
             return Err(format!("a {} holds one robot, so leave out --robot, --model and --entry", kind.name()).into());
         }
         Kind::Gltf => scene(bytes, path, options)?,
+        _ if !options.scene.clips.is_empty() => {
+            return Err(format!("a {} has no clips to choose from; only a glTF scene has", kind.name()).into());
+        }
         Kind::Project => Opened { robot: project::read(bytes)?, game: options.game.clone(), ..Opened::default() },
         _ => picked(Container::read(bytes, path, options.pick.entry.as_deref(), &options.game)?, options)?,
     };
     if kind != Kind::Gltf {
+        import::turn(&mut opened.robot, options.scene.turn_degrees);
         options.size.apply(&mut opened.robot);
     }
     game::choose_textures(&mut opened.robot, &options.textures, &opened.game)?;
@@ -81,9 +89,10 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
             true => Some(format!("chosen for {material}")),
             false => game::bitmap_for(&game, material, image),
         };
-    let (mut robot, mut problems) = import::from_gltf(&document, options.size, &namer)?;
+    let Imported { mut robot, mut problems, clips } =
+        import::from_gltf(&document, options.size, &options.scene, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
-    Ok(Opened { robot, problems, game, side_files: document.side_files() })
+    Ok(Opened { robot, problems, game, side_files: document.side_files(), clips })
 }
 
 pub(super) fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {

@@ -49,7 +49,7 @@ impl TestMission {
         }
         let number = host.or(shooter).unwrap_or(0);
         let radius = options.radius_of(number).map_err(|reason| FileError::new(&game.folder, reason))?;
-        let model = out.compile_to_replace(number, radius, &options, progress)?;
+        let model = out.compile_to_replace((number, radius), &Patch::default(), &options, progress)?;
         let patch = out.install(game, &Patch::default(), &model, &options.target(number))?;
         out.problems.retain(|problem| host.is_some() || problem.kind != kinds::BORROWED);
         let mut mission = Mission { path: PathBuf::new(), hog: Hog::default(), vham: None };

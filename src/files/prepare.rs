@@ -2,11 +2,14 @@
 
 use super::{ExportError, ExportOptions, Exported};
 use crate::check::{self, Options};
-use crate::game::{self, Game, kinds};
+use crate::game::{self, Game, Patch, kinds};
 use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
-use crate::model::{Robot, StoredModel};
+use crate::model::{Rigging, Robot, StoredModel};
 use crate::report::{Cancelled, Problem, Progress, Severity};
+
+/// Sorting can multiply the points by about this much, so a robot with fewer than its budget over this has room to spare.
+const SORTING_GROWTH: usize = 2;
 
 /// Simplifies a robot to at most so many points, if a number is given.
 pub fn fit(
@@ -16,6 +19,9 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<Vec<Problem>, Cancelled> {
     let Some(points) = points else { return Ok(Vec::new()) };
+    if robot.rigging != Rigging::Authored && robot.points().count() * SORTING_GROWTH > points {
+        import::fold_still_parts(robot);
+    }
     let fitted = crate::fit::fit(robot, points, options.trim, progress)?;
     *robot = fitted.robot;
     Ok(fitted.problems)
@@ -41,28 +47,37 @@ impl Exported {
         model.ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
     }
 
-    /// Compiles the robot as a new one of the game, with its own images at 64x64.
+    /// Compiles the robot as a new one of the game, with its own images at 64x64. `has_room` says whether there are
+    /// slots for a robot's joints.
     pub(super) fn compile_to_add(
         &mut self,
+        has_room: impl Fn(&Robot) -> bool,
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<StoredModel, ExportError> {
+        if self.robot.rigging != Rigging::Authored {
+            self.problems.extend(import::find_guns(&mut self.robot));
+        }
+        if self.robot.rigging == Rigging::Derived {
+            self.problems.extend(import::fold_joints(&mut self.robot, has_room));
+        }
         self.fit(options, progress)?;
         self.problems.extend(game::fit_images(&mut self.robot));
         self.compile(options, progress)
     }
 
-    /// The same, to stand in for a robot of that number and radius.
+    /// The same, to stand in for a robot of that number and radius in a level that has `patch` already.
     pub(super) fn compile_to_replace(
         &mut self,
-        number: usize,
-        radius: f64,
+        (number, radius): (usize, f64),
+        patch: &Patch,
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<StoredModel, ExportError> {
         self.problems.extend(inherit_guns_and_poses(&mut self.robot, &options.game, number));
         self.problems.extend(hold_to_radius(&mut self.robot, number, radius, options.keep_size));
-        self.compile_to_add(options, progress)
+        let has_room = |robot: &Robot| options.game.has_joint_slots(patch, robot, &options.target(number));
+        self.compile_to_add(has_room, options, progress)
     }
 
     pub(super) fn refused(&mut self, problem: Problem) -> ExportError {

@@ -9,8 +9,8 @@ use toml::Spanned;
 use super::{FileError, Pick};
 use crate::format::disk;
 use crate::game::TextureChoice;
-use crate::import::Size;
-use crate::model::{Engine, Stats, limits};
+use crate::import::{ClipChoice, SceneOptions, Size};
+use crate::model::{Engine, Pose, Stats, limits};
 use crate::report::plain;
 
 /// A recipe, checked, with its paths made relative to where Matcen runs.
@@ -46,6 +46,12 @@ pub(super) struct Entry {
     pub slot: Option<usize>,
     radius: Option<f64>,
     scale: Option<f64>,
+    #[serde(default)]
+    turn: f64,
+    #[serde(default)]
+    keep_origin: bool,
+    #[serde(default)]
+    clips: BTreeMap<Pose, String>,
     fit: Option<Fit>,
     pub spawnable: Option<bool>,
     pub engine: Option<Engine>,
@@ -78,6 +84,14 @@ impl Entry {
         self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
     }
 
+    pub fn scene(&self) -> SceneOptions {
+        SceneOptions { clips: self.clips().flatten().collect(), turn_degrees: self.turn, keep_origin: self.keep_origin }
+    }
+
+    fn clips(&self) -> impl Iterator<Item = Result<ClipChoice, &'static str>> {
+        self.clips.iter().map(|(&pose, clip)| ClipChoice::new(pose, clip))
+    }
+
     pub fn fit(&self) -> Option<usize> {
         match self.fit? {
             Fit::Limits(wanted) => wanted.then_some(limits::POINTS),
@@ -102,6 +116,10 @@ impl Entry {
             Some("radius and scale must be more than 0".into())
         } else if self.fit().is_some_and(|points| !(4..=limits::POINTS).contains(&points)) {
             Some(format!("fit must be from 4 to {} points", limits::POINTS))
+        } else if !self.turn.is_finite() {
+            Some("turn must be a number of degrees".into())
+        } else if let Some(fault) = self.clips().find_map(Result::err) {
+            Some(format!("clips: {fault}"))
         } else if let Some(twin) = twin {
             Some(format!("its slot is taken by the robot at line {}", twin.line))
         } else {

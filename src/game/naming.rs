@@ -58,11 +58,20 @@ fn looks_like_bitmap(name: &str) -> bool {
     digits.is_some_and(|digits| (2..=4).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// The bitmap that a material or its image is named after. Without game data, only the form of a name can tell.
+/// Whether a name can only mean a bitmap, as `eye01` does. `Flare` and `Steel1` are bitmaps too, but by chance.
+fn is_unmistakable(name: &str) -> bool {
+    let stem = base_name(name).split('#').next().unwrap_or_default();
+    let digits = stem.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let is_one_case = stem == stem.to_lowercase() || stem == stem.to_uppercase();
+    looks_like_bitmap(name) || digits >= 2 && is_one_case
+}
+
+/// The bitmap that a material or its image is named after. Without game data, only the form of a name can tell. An
+/// everyday name needs an image, which [`Game::recognise_bitmaps`] then compares with the bitmap.
 pub fn bitmap_for(game: &Game, material: &str, image: Option<&str>) -> Option<String> {
     std::iter::once(material).chain(image).find_map(|name| match game.art.count() {
         0 => looks_like_bitmap(name).then(|| base_name(name).to_ascii_lowercase()),
-        _ => game.art.name(game.art.texture_named(name)?),
+        _ => game.art.name(game.art.texture_named(name).filter(|_| image.is_some() || is_unmistakable(name))?),
     })
 }
 
@@ -102,7 +111,11 @@ impl Game {
             let Some(texture) = material.texture_mut() else { continue };
             let Some(stock) = self.bitmap_of(texture).and_then(|number| self.art.image(number)) else { continue };
             texture.image.take_if(|image| same_pixels(image, &stock));
-            let bitmap = texture.bitmap.as_deref().unwrap_or_default();
+            let is_meant = |bitmap: &str| {
+                is_unmistakable(bitmap) && (is_unmistakable(&name) || !base_name(&name).eq_ignore_ascii_case(bitmap))
+            };
+            texture.bitmap.take_if(|bitmap| texture.image.is_some() && !is_meant(bitmap));
+            let Some(bitmap) = &texture.bitmap else { continue };
             let repainted = " Its image differs, and is kept for outputs that can hold one, such as an HXM.";
             let more = if texture.image.is_some() { repainted } else { "" };
             problems.push(kinds::GAME_BITMAP.problem(format!("\"{name}\" is the game's bitmap {bitmap}.{more}")));

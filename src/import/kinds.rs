@@ -22,12 +22,27 @@ crate::report::problem_kinds! {
     FOLDED = "folded-parts", Warning,
         "There are more parts, or more levels of them, than the game holds. Some became one with their parents.",
         "Nothing if they need not move. Otherwise join other objects, to leave room for them.";
-    SOFT_SKIN = "soft-skin", Warning,
-        "Faces of a skinned mesh follow several bones. The game's parts are rigid, so each went to its main bone.",
-        "Give every vertex of a face the weight 1 for one bone.";
+    CENTRED = "centred", Note,
+        "The model lay so far from its origin that its collision sphere was much too large, so it was centred.",
+        "Nothing. --keep-origin declines.";
+    SOFT_SKIN = "soft-skin", Note,
+        "Faces of a skinned mesh follow several bones. The game's parts are rigid, so the skin was cut and closed there.",
+        "Nothing. To choose the cuts, give every vertex of a face the weight 1 for one bone.";
+    BAD_WEIGHTS = "bad-weights", Note,
+        "Some vertices have skin weights that are not numbers. They follow their nearest neighbours.",
+        "Nothing; Blender's Normalize All mends them at the source.";
+    POSES_FROM_CLIPS = "poses-from-clips", Note,
+        "The poses were taken from frames of the file's clips.",
+        "Nothing. --clip chooses another clip or frame.";
+    FEWER_JOINTS = "fewer-joints", Note,
+        "There are too few joint slots for all the joints that Matcen derived. The least useful became one with their parents.",
+        "Nothing. For more joints, replace a robot that has more, or name lenders with --borrow.";
+    FOUND_GUNS = "found-guns", Note,
+        "No empty is named gun0, so guns were put at markers, at the tips of barrels, or at the front.",
+        "Nothing. To place them yourself, add empties named gun0, gun1 and so on, or move them in the editor.";
     IGNORED_ANIMATION = "ignored-animation", Warning,
-        "An animation is not named for a pose, and was left out.",
-        "Name it rest, alert, fire, recoil or flinch.";
+        "Other animations are named for poses and this one is not, so it was left out.",
+        "Name it rest, alert, fire, recoil or flinch, or choose it with --clip.";
     MISSING_POSES = "missing-poses", Note,
         "The file has animations for some of the five poses only. The others equal rest.",
         "Nothing, if that is meant. Otherwise push each action down to an NLA track, so that Blender exports it.";

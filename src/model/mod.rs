@@ -20,7 +20,7 @@ pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
 pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
-pub use robot::{Engine, Gun, Links, Robot, Submodel};
+pub use robot::{Engine, Gun, Links, Rigging, Robot, Submodel};
 pub use stats::{Behaviour, Loot, LootKind, PerDifficulty, Stats};
 pub use stored::{Polymodel, StoredGun, StoredModel, StoredSubmodel};
 pub use topology::{Edge, Shape, Topology};

@@ -29,6 +29,8 @@ pub struct Robot {
     pub spawnable: bool,
     /// The engines that it must look right in.
     pub engine: Engine,
+    /// Who chose its joints and guns.
+    pub rigging: Rigging,
     /// Its ties to other models of the game.
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.
@@ -48,6 +50,19 @@ pub enum Engine {
     /// Only ports with a depth buffer, which need no sorting and so no cuts
     #[cfg_attr(feature = "app", value(name = "opengl"))]
     OpenGl,
+}
+
+/// Who chose a robot's joints and guns, and so how freely export may change them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rigging {
+    /// The modeller did. They are written as they are.
+    #[default]
+    Authored,
+    /// Its file had neither guns nor poses. It gets guns as it enters the game, and a fit may join its still parts.
+    Missing,
+    /// Matcen did, from clips. Its joints are also folded until the game has slots for them.
+    Derived,
 }
 
 /// A part that turns as one.

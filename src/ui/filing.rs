@@ -149,7 +149,7 @@ impl App {
             self.tell(worst, format!("Opened with {}. See Problems.", counted(opened.problems.len(), "remark")));
         }
         self.filing.notes = opened.problems;
-        path.into_iter().for_each(|path| self.link_to(&path, opened.side_files.clone()));
+        path.into_iter().for_each(|path| self.link_to(&path, opened.side_files.clone(), opened.clips.clone()));
         true
     }
 

@@ -89,6 +89,7 @@ fn check_reports_json_and_strict_fails_on_warnings() {
     let mut scene = Scene::new();
     let body = scene.block(json!({}), 2.0);
     scene.key("dance", body, "scale", [2.0; 3]);
+    scene.key("rest", body, "scale", [1.0; 3]);
     desk.write("toy.gltf", scene.bytes());
     let problem = &desk.json("check toy.gltf --json")["problems"][0];
     assert_eq!((&problem["severity"], &problem["code"]), (&json!("warning"), &json!("ignored-animation")));

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{DVec3, dvec2, dvec3};
 use image::RgbaImage;
 use matcen::files::{self, OpenOptions};
-use matcen::import::Size;
+use matcen::import::{SceneOptions, Size};
 use matcen::model::{Angles, Look, Pose, Rgb555, Robot, SubmodelId, limits};
 use serde_json::json;
 
@@ -154,7 +154,8 @@ fn copies_of_a_material_are_one_entry_and_uvs_are_transformed() {
     let robot = scene.open().robot;
     assert_eq!(robot.materials.iter().map(|material| &*material.name).collect::<Vec<_>>(), ["Steel", "Brass"]);
     assert_eq!(robot.materials[0].texture().unwrap().image.as_ref().unwrap()[(0, 0)].0, [9, 8, 7, 255]);
-    assert!(robot.submodels[0].chunks[0].polygons[0].corners[0].uv.abs_diff_eq(dvec2(0.5, -2.0), 1e-6));
+    let first = robot.submodels.iter().find(|part| part.name == "Node 0").unwrap();
+    assert!(first.chunks[0].polygons[0].corners[0].uv.abs_diff_eq(dvec2(0.5, -2.0), 1e-6));
 }
 
 #[test]
@@ -181,7 +182,9 @@ fn unusable_files_get_one_clear_message() {
         refusal(&scene)
     };
     assert!(refusal(&Scene::new()).starts_with("toy.gltf: its scene has no faces"));
-    assert!(changed(|s| s["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])).contains("Compression off"));
+    assert!(
+        changed(|s| s["extensionsRequired"] = json!(["EXT_mesh_nurbs"])).contains("needs the extension EXT_mesh_nurbs")
+    );
     assert!(changed(|s| s["buffers"][0]["uri"] = json!("no%20such.bin")).contains("no such.bin, which cannot be read"));
     assert!(changed(|s| s["buffers"][0]["uri"] = json!("https://example.invalid/a.bin")).contains("not a local file"));
     assert!(changed(|s| s["nodes"][0]["children"] = json!([7])).contains("node 7, which does not exist"));
@@ -213,7 +216,8 @@ fn a_gltf_as_people_save_it_opens_like_a_clean_one() {
 #[test]
 fn blenders_exports_come_out_as_modelled() {
     let Some(folder) = shared("blender") else { return };
-    let marker = open(&folder.join("marker.glb"));
+    let scene = SceneOptions { keep_origin: true, ..SceneOptions::default() };
+    let marker = files::open(&folder.join("marker.glb"), &OpenOptions { scene, ..Default::default() }).unwrap().robot;
     for (name, tip) in
         [("FrontRed", dvec3(0., 0., 3.)), ("UpGreen", dvec3(0., 2., 0.)), ("RightBlue", dvec3(1.5, 0., 0.))]
     {

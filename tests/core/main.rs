@@ -1,7 +1,10 @@
 //! Tests of the library and the command line that need no GPU.
 
+mod cases;
 mod cli;
+mod clips;
 mod compiler;
+mod compression;
 mod containers;
 mod damage;
 mod editing;

@@ -40,9 +40,13 @@ impl Scene {
         list.len() - 1
     }
 
+    pub fn buffer(&mut self, bytes: &[u8]) -> usize {
+        self.add("buffers", json!({ "byteLength": bytes.len(), "uri": data_uri(bytes) }))
+    }
+
     pub fn accessor<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
         let bytes: Vec<u8> = values.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect();
-        let buffer = self.add("buffers", json!({ "byteLength": bytes.len(), "uri": data_uri(&bytes) }));
+        let buffer = self.buffer(&bytes);
         let view = self.add("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }));
         let shape = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
         self.add(

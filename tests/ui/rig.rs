@@ -23,6 +23,39 @@ pub fn two_armed(half: f32) -> Vec<u8> {
     scene.bytes()
 }
 
+#[test]
+fn clips_turns_and_the_origin_are_chosen_in_undo_steps() {
+    let mut scene = Scene::new();
+    let arm = scene.object(json!({ "name": "Arm", "translation": [4, 0, 0] }), &cuboid([1.0, 0.2, 0.2]), &[], None);
+    scene.block(json!({ "name": "Body", "children": [arm] }), 1.0);
+    for (name, degrees) in [("Idle", 0.0f32), ("Shoot", 30.0), ("Wave", 60.0)] {
+        scene.key(name, arm, "rotation", glam::Quat::from_rotation_x(degrees.to_radians()).to_array());
+    }
+    let folder = Arc::new(TempDir::new().unwrap());
+    let path = folder.path().join("toy.gltf");
+    std::fs::write(&path, scene.bytes()).unwrap();
+    let mut window = Window::start_in(folder, Some(path), 1.0);
+    window.click("Poses");
+    assert_eq!(window.angles("Arm", Pose::Fire), [30, 0, 0]);
+    window.click("Clip for fire");
+    window.click("Wave");
+    assert_eq!(window.angles("Arm", Pose::Fire), [60, 0, 0]);
+
+    window.command("Turn the robot round");
+    assert_eq!(window.angles("Arm", Pose::Fire), [-60, 0, 0], "the turn keeps the choice");
+    assert!(window.robot().guns[0].position.z > 0.0, "the gun is at the new front");
+    let centred = window.robot().radius();
+    window.command("Keep the file's origin");
+    assert!(window.robot().radius() > 1.35 * centred);
+    window.command("Centre the robot");
+    assert!((window.robot().radius() - centred).abs() < 1e-3);
+    assert_eq!(window.steps(), ["Choose the fire clip", "Turn the robot", "Choose the origin", "Centre the robot"]);
+
+    (0..4).for_each(|_| window.keys("Ctrl+Z"));
+    window.command("Reload");
+    assert_eq!(window.angles("Arm", Pose::Fire), [30, 0, 0], "undo takes the choices back too");
+}
+
 impl Window {
     /// The robot of [`two_armed`], opened from `toy.gltf`.
     pub fn two_armed() -> Self {

@@ -10,6 +10,7 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use image::RgbaImage;
 
+use super::{MAX_TRIANGLES, SPECULAR_GLOSSINESS, draco, meshopt};
 use crate::format::{disk, picture};
 use crate::report::plain;
 
@@ -23,6 +24,14 @@ impl GltfError {
     pub fn damaged(fault: impl std::fmt::Display) -> Self {
         Self(format!("{}; the file is damaged, so export it again", plain(&fault.to_string())))
     }
+
+    /// For a scene with more than [`MAX_TRIANGLES`].
+    pub fn too_many_triangles() -> Self {
+        Self(format!(
+            "it has more than {MAX_TRIANGLES} triangles, and a robot holds about 1,000; \
+             export it without subdivision, or with a Decimate modifier"
+        ))
+    }
 }
 
 /// A parsed `.gltf` or `.glb`.
@@ -30,30 +39,29 @@ pub struct Document {
     /// The JSON.
     pub root: Root,
     buffers: Vec<Arc<Vec<u8>>>,
+    /// The bytes of all buffers that were fetched or unpacked.
+    size: u64,
     folder: PathBuf,
 }
 
 impl Document {
-    /// Parses a file, and reads its buffers from `folder`.
+    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed.
     pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self, GltfError> {
         let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (Cow::from(bytes), None) };
-        let mut document = Self { root: parse_json(&text)?, buffers: Vec::new(), folder: folder.into() };
+        let mut document = Self { root: parse_json(&text)?, buffers: Vec::new(), size: 0, folder: folder.into() };
         let mut loaded = HashMap::from([(None, Arc::new(blob.unwrap_or_default().into_owned()))]);
-        let mut total = 0;
-        for (number, buffer) in document.root.buffers.iter().enumerate() {
+        for (number, buffer) in document.root.buffers.clone().iter().enumerate() {
+            if meshopt::is_fallback(buffer) {
+                document.add_buffer(Vec::new());
+                continue;
+            }
             let uri = buffer.uri.as_deref();
             if let Some(uri) = uri.filter(|_| !loaded.contains_key(&uri)) {
                 let advice = "keep it beside the .gltf, or export as .glb, which is a single file";
                 let data =
                     document.fetch(uri).map_err(|why| GltfError(format!("its geometry is in {why}; {advice}")))?;
-                total += data.len() as u64;
+                document.make_room(data.len())?;
                 loaded.insert(Some(uri), Arc::new(data));
-            }
-            if total > disk::MAX_FILE_BYTES {
-                return Err(GltfError(format!(
-                    "its buffers pass {} MB; export the robot alone",
-                    disk::MAX_FILE_BYTES >> 20
-                )));
             }
             let (found, wanted) = (loaded[&uri].len() as u64, buffer.byte_length.0);
             if found < wanted {
@@ -62,7 +70,37 @@ impl Document {
             }
             document.buffers.push(loaded[&uri].clone());
         }
+        meshopt::unpack(&mut document)?;
+        draco::unpack(&mut document)?;
         Ok(document)
+    }
+
+    /// How many more bytes its buffers may take.
+    pub(super) fn room(&self) -> u64 {
+        disk::MAX_FILE_BYTES - self.size
+    }
+
+    /// Counts so many more bytes of buffers, or refuses them.
+    pub(super) fn make_room(&mut self, bytes: usize) -> Result<(), GltfError> {
+        if bytes as u64 > self.room() {
+            return Err(GltfError(format!(
+                "its buffers pass {} MB; export the robot alone",
+                disk::MAX_FILE_BYTES >> 20
+            )));
+        }
+        self.size += bytes as u64;
+        Ok(())
+    }
+
+    /// Returns the new buffer's number.
+    pub(super) fn add_buffer(&mut self, bytes: Vec<u8>) -> usize {
+        self.buffers.push(Arc::new(bytes));
+        self.buffers.len() - 1
+    }
+
+    /// A range of a buffer, if it has one.
+    pub(super) fn bytes(&self, buffer: usize, offset: u64, length: u64) -> Option<&[u8]> {
+        self.buffers.get(buffer)?.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
     }
 
     /// The item at an index.
@@ -77,10 +115,7 @@ impl Document {
     /// The bytes of a buffer view, and their stride if they have one.
     pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
         let view = self.get(index)?;
-        let bytes = self.buffers.get(view.buffer.value()).and_then(|buffer| {
-            let rest = buffer.get(usize::try_from(view.byte_offset.unwrap_or_default().0).ok()?..)?;
-            rest.get(..usize::try_from(view.byte_length.0).ok()?)
-        });
+        let bytes = self.bytes(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0);
         let outside = || GltfError::damaged(format!("buffer view {index} lies outside its buffer"));
         Ok((bytes.ok_or_else(outside)?, view.byte_stride.map(|stride| stride.0)))
     }
@@ -131,6 +166,14 @@ fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, GltfError> {
     Ok((glb.json, glb.bin))
 }
 
+/// The objects in one of the lists of a JSON object.
+fn items<'a>(
+    value: &'a mut serde_json::Value,
+    list: &str,
+) -> impl Iterator<Item = &'a mut serde_json::Map<String, serde_json::Value>> {
+    value.get_mut(list).and_then(|list| list.as_array_mut()).into_iter().flatten().filter_map(|it| it.as_object_mut())
+}
+
 fn parse_json(text: &[u8]) -> Result<Root, GltfError> {
     let mut value: serde_json::Value = serde_json::from_slice(disk::without_bom(text)).map_err(|error| {
         let fault = if error.is_eof() { "its JSON is cut off" } else { "its JSON is not valid" };
@@ -141,10 +184,19 @@ fn parse_json(text: &[u8]) -> Result<Root, GltfError> {
         Some(version) => return Err(GltfError(format!("it is glTF {}; export it as glTF 2.0", plain(version)))),
         None => return Err(GltfError("it is JSON, but not glTF: it has no asset version".into())),
     }
-    // The format lets an empty scene leave its nodes out, and the crate's schema does not.
-    let scenes = value.get_mut("scenes").and_then(|scenes| scenes.as_array_mut()).into_iter().flatten();
-    for scene in scenes.filter_map(|scene| scene.as_object_mut()) {
+    // The format lets an empty scene leave its nodes out, and a channel its node. The crate's schema does not.
+    for scene in items(&mut value, "scenes") {
         scene.entry("nodes").or_insert(serde_json::json!([]));
+    }
+    for channels in items(&mut value, "animations").filter_map(|it| it.get_mut("channels")?.as_array_mut()) {
+        channels.retain(|channel| channel.pointer("/target/node").is_some());
+    }
+    for material in items(&mut value, "materials") {
+        if let Some(older) = material.get("extensions").and_then(|all| all.get(SPECULAR_GLOSSINESS)) {
+            let renamed = [("diffuseFactor", "baseColorFactor"), ("diffuseTexture", "baseColorTexture")];
+            let usual = renamed.into_iter().filter_map(|(old, new)| Some((new, older.get(old)?.clone()))).collect();
+            material.insert("pbrMetallicRoughness".into(), usual);
+        }
     }
     serde_json::from_value(value).map_err(GltfError::damaged)
 }

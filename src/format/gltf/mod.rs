@@ -5,18 +5,31 @@
 
 mod accessor;
 mod document;
+mod draco;
+mod meshopt;
 mod write;
 
 use glam::{DMat4, dvec3};
 
 pub use accessor::Accessor;
 pub use document::{Document, GltfError};
+pub use draco::DRACO;
+pub use meshopt::MESHOPT;
 pub use write::write;
+
+/// The most triangles that a scene may have, counting each copy of a shared mesh.
+pub const MAX_TRIANGLES: usize = 2_000_000;
+
+/// The extension for an older kind of material, which is read as the usual kind.
+pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
 /// Takes glTF's right-handed axes to Descent's left-handed ones, and back. It also reverses each polygon's winding.
 pub fn mirror() -> DMat4 {
     DMat4::from_scale(dvec3(-1.0, 1.0, 1.0))
 }
+
+/// The generator that a file names if Matcen wrote it.
+pub const GENERATOR: &str = "Matcen";
 
 /// The name of the image that stands in for a texture whose picture is not at hand. Import leaves it out again.
 pub const PLACEHOLDER_IMAGE: &str = "matcen-placeholder";

@@ -190,7 +190,7 @@ impl Builder {
         if !self.buffer.is_empty() {
             self.add("buffers", json!({ "byteLength": self.buffer.len() }));
         }
-        let mut root = json!({ "asset": { "version": "2.0", "generator": "Matcen" }, "scene": 0 });
+        let mut root = json!({ "asset": { "version": "2.0", "generator": super::GENERATOR }, "scene": 0 });
         self.lists.into_iter().for_each(|(name, items)| root[name] = items.into());
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
         let bin = Some(self.buffer).filter(|buffer| !buffer.is_empty()).map(Into::into);

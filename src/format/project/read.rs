@@ -63,6 +63,7 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         point_budget: project.point_budget,
         spawnable: project.spawnable,
         engine: project.engine,
+        rigging: project.rigging,
         links: links(project.links),
         stats: project.stats,
         original: project

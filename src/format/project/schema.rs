@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::model::{Engine, Stats};
+use crate::model::{Engine, Rigging, Stats};
 
 /// A value that is written on one line.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -46,6 +46,8 @@ pub struct Project {
     pub spawnable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub engine: Engine,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rigging: Rigging,
     #[serde(default, skip_serializing_if = "is_default")]
     pub links: Links,
     #[serde(default, skip_serializing_if = "is_default")]

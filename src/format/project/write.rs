@@ -24,6 +24,7 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
         point_budget: robot.point_budget,
         spawnable: robot.spawnable,
         engine: robot.engine,
+        rigging: robot.rigging,
         links: links(robot.links),
         stats: robot.stats.clone(),
         guns: robot.guns.iter().map(gun).collect(),

@@ -7,15 +7,13 @@ mod textures;
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
-
 pub(super) use self::joints::JointPlan;
 use super::{Edition, Game, Tables, kinds};
 use crate::format::hxm::Hxm;
 use crate::format::model_data;
 use crate::format::pog::Pog;
 use crate::format::robot::RobotRecord;
-use crate::model::{Gun, LootKind, Paint, Robot, Stats, SubmodelId, limits};
+use crate::model::{LootKind, Paint, Robot, Stats, limits};
 use crate::report::{Problem, Remedy, listed};
 
 /// What one level replaces.
@@ -42,10 +40,8 @@ pub struct Target {
 
 /// Gives a robot that has no guns one on its body, at the very front.
 pub fn arm(robot: &mut Robot) {
-    let body: crate::geometry::Bounds = robot.submodels.iter().take(1).flat_map(|body| body.points()).collect();
-    if robot.guns.is_empty() && !body.is_empty() {
-        let position = body.centre().with_z(body.max.z);
-        robot.guns.push(Gun { submodel: SubmodelId::ROOT, position, direction: DVec3::Z });
+    if robot.guns.is_empty() {
+        robot.guns.extend(crate::import::front_gun(robot));
     }
 }
 

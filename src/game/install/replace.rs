@@ -7,7 +7,7 @@ use super::{Patch, Target, colour_overflow, textures, unarmed};
 use crate::format::ModelEntry;
 use crate::format::robot::RobotRecord;
 use crate::game::{Game, Tables, kinds};
-use crate::model::{Links, Robot, StoredModel};
+use crate::model::{Links, Rigging, Robot, StoredModel};
 use crate::report::{Problem, counted, either, listed};
 
 impl Game {
@@ -52,8 +52,15 @@ impl Game {
         Ok((patch, report))
     }
 
-    /// The robots that `robot` could replace in a level without borrowing. Ordinary ones that shoot come first, and
-    /// among those the nearest in size.
+    /// Whether the target and its lenders have slots for all of a robot's joints.
+    pub fn has_joint_slots(&self, patch: &Patch, robot: &Robot, target: &Target) -> bool {
+        let rooms = Rooms { stock: &self.tables, now: &self.clone().with_hxm(&patch.hxm).tables };
+        let all = [&[target.robot], &target.lenders[..]].concat();
+        JointPlan::of_robot(robot).place(rooms.free_joints(&all, &all)).is_some()
+    }
+
+    /// The robots that `robot` could replace in a level without borrowing. Ordinary ones come first. Of those, first
+    /// the ones that leave it most of its derived joints, then those that shoot, then the nearest in size.
     pub fn hosts(&self, patch: &Patch, robot: &Robot) -> Vec<usize> {
         Rooms { stock: &self.tables, now: &self.clone().with_hxm(&patch.hxm).tables }.hosts(robot)
     }
@@ -118,11 +125,14 @@ impl Rooms<'_> {
         let rank = |&number: &usize| {
             let (record, slot) = self.stock.robot(number)?;
             self.sharers(&Target { robot: number, ..Target::default() }, slot).ok()?;
-            (robot.guns.is_empty() || plan.place(self.free_joints(&[number], &[number])).is_some()).then_some(())?;
+            let free = self.free_joints(&[number], &[number]);
+            let is_derived = robot.rigging == Rigging::Derived;
+            let lacking = if is_derived { plan.size().saturating_sub(free.len()) } else { 0 };
+            (is_derived || robot.guns.is_empty() || plan.place(free).is_some()).then_some(())?;
             let misfit = (self.stock.models[&slot].radius() / radius).ln().abs();
-            Some((record.role().is_some(), !record.shoots(), misfit.to_bits(), number))
+            Some((record.role().is_some(), lacking, !record.shoots(), misfit.to_bits(), number))
         };
-        self.stock.robots.keys().filter_map(rank).collect::<BTreeSet<_>>().into_iter().map(|rank| rank.3).collect()
+        self.stock.robots.keys().filter_map(rank).collect::<BTreeSet<_>>().into_iter().map(|rank| rank.4).collect()
     }
 
     /// Takes the robot's own slots first, then those that lenders do not use, and only then stops a lender's joints.

@@ -1,8 +1,10 @@
 //! Gives double-sided sheets a second side, where someone could see it.
 //!
 //! Blender marks nearly every material double-sided, and most open meshes are open where another part covers them.
-//! So rays decide: a polygon needs a back if some that leave its back get out of the robot, in any pose.
+//! So rays decide: a polygon needs a back if some that leave its back get out of the robot, in any pose. Few find
+//! their way out of a barrel by chance, so once a shell's inside is seen, more are aimed at its openings.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -12,7 +14,7 @@ use super::occlusion::Occluders;
 use crate::geometry::sight::random_direction;
 use crate::geometry::{Ray, polygon};
 use crate::import::kinds;
-use crate::model::{Angles, ChunkId, PolygonId, Pose, Robot, SubmodelId, Topology};
+use crate::model::{Angles, Chunk, ChunkId, Edge, PolygonId, Pose, Robot, SubmodelId, Texture, Topology};
 use crate::report::{Problem, counted};
 
 /// Rays for each polygon, unless there are so many polygons that they would pass the total.
@@ -25,7 +27,8 @@ const ONE_IN: usize = 48;
 type Place = (SubmodelId, ChunkId, PolygonId);
 
 pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Problem>) {
-    let (mut unseen, mut seen) = (candidates(robot, double_sided), Vec::new());
+    let has_holes: Vec<bool> = robot.materials.iter().map(|it| it.texture().is_some_and(Texture::has_holes)).collect();
+    let (mut unseen, mut seen) = (candidates(robot, double_sided, &has_holes), Vec::new());
     let (skeleton, gap) = (robot.skeleton(), robot.tolerance().flat);
     let mut stances: Vec<Vec<Angles>> = vec![skeleton.angles(None)];
     for angles in Pose::ALL.map(|pose| skeleton.angles(Some(pose))) {
@@ -43,13 +46,27 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
             let chunk = &robot[submodel].chunks[chunk.index()];
             chunk[face].points().map(|point| motions[submodel.index()].transform_point3(chunk[point])).collect()
         };
-        let all =
-            robot.chunks().flat_map(|(id, n, chunk)| chunk.numbered_polygons().map(move |(face, _)| (id, n, face)));
-        let occluders = Occluders::new(all.map(outline));
-        let (now_seen, rest): (Vec<Place>, Vec<Place>) =
-            unseen.par_iter().partition(|&&place| back_is_seen(&outline(place), &occluders, rays, gap));
-        seen.extend(now_seen);
-        unseen = rest;
+        let solid = robot.chunks().flat_map(|(id, number, chunk)| {
+            let faces = chunk.numbered_polygons().filter(|(_, face)| !has_holes[face.material.index()]);
+            faces.map(move |(face, _)| (id, number, face))
+        });
+        let occluders = Occluders::new(solid.map(outline));
+        let mut openings: BTreeMap<(SubmodelId, ChunkId), Vec<[DVec3; 2]>> = BTreeMap::new();
+        for is_aimed in [false, true] {
+            let (now_seen, rest): (Vec<Place>, Vec<Place>) = unseen.par_iter().partition(|&&place| {
+                let rim = openings.get(&(place.0, place.1)).map_or(&[][..], Vec::as_slice);
+                is_aimed != rim.is_empty() && back_is_seen(&outline(place), rim, &occluders, rays, gap)
+            });
+            for &(id, number, _) in &now_seen {
+                openings.entry((id, number)).or_insert_with(|| {
+                    let (chunk, motion) = (&robot[id].chunks[number.index()], motions[id.index()]);
+                    let open = Topology::of(chunk).edges.into_iter().filter(Edge::is_open);
+                    open.map(|edge| edge.ends.map(|end| motion.transform_point3(chunk[end]))).collect()
+                });
+            }
+            seen.extend(now_seen);
+            unseen = rest;
+        }
     }
     seen.sort_unstable();
     for places in seen.chunk_by(|a, b| a.0 == b.0) {
@@ -61,16 +78,19 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
             chunk.polygons.push(back);
         }
         let (name, count) = (&robot[id].name, counted(places.len(), "back face"));
-        let message = format!("Added {count} to \"{name}\", where an open, double-sided surface shows from behind.");
+        let message = format!("Added {count} to \"{name}\", where a double-sided surface shows from behind.");
         report.push(kinds::BACK_FACES.problem(message).in_submodel(id));
     }
 }
 
-/// The double-sided polygons of open chunks, but for those that have a back already.
-fn candidates(robot: &Robot, double_sided: &[bool]) -> Vec<Place> {
+/// The double-sided polygons of chunks that are open or have holes, but for those that have a back already.
+fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<Place> {
+    let is_open = |chunk: &Chunk| {
+        chunk.polygons.iter().any(|face| has_holes[face.material.index()]) || !Topology::of(chunk).is_sealed()
+    };
     let mut places = Vec::new();
-    for (submodel, number, chunk) in robot.chunks().filter(|(_, _, chunk)| !Topology::of(chunk).is_sealed()) {
-        let points = |face: &crate::model::Polygon| face.points().collect::<std::collections::BTreeSet<_>>();
+    for (submodel, number, chunk) in robot.chunks().filter(|(_, _, chunk)| is_open(chunk)) {
+        let points = |face: &crate::model::Polygon| face.points().collect::<BTreeSet<_>>();
         let mut users = std::collections::HashMap::new();
         chunk.polygons.iter().for_each(|face| *users.entry(points(face)).or_insert(0) += 1);
         let bare =
@@ -80,16 +100,21 @@ fn candidates(robot: &Robot, double_sided: &[bool]) -> Vec<Place> {
     places
 }
 
-fn back_is_seen(outline: &[DVec3], occluders: &Occluders, rays: usize, gap: f64) -> bool {
+/// The rays are aimed between the edges of `rim`, if it has any.
+fn back_is_seen(outline: &[DVec3], rim: &[[DVec3; 2]], occluders: &Occluders, rays: usize, gap: f64) -> bool {
     let (back, centre) = (-polygon::area_vector(outline).normalize_or_zero(), polygon::centre(outline));
     let mut random = fastrand::Rng::with_seed(1);
     let escapes = |_: &usize| {
         let corner = random.usize(..outline.len());
         let on_edge = outline[corner].lerp(outline[(corner + 1) % outline.len()], random.f64());
         let origin = centre.lerp(on_edge, random.f64().sqrt()) + back * gap;
-        // A point of the unit sphere, added to the normal, favours directions as an eye's view of the polygon does.
-        let scatter = random_direction(&mut random);
-        !occluders.block(&Ray { origin, direction: (back + scatter).normalize_or(back) })
+        let mut on_rim = || random.choice(rim).map(|[from, to]| from.midpoint(*to));
+        let way = match on_rim().zip(on_rim()) {
+            Some((from, to)) => from.lerp(to, random.f64()) - origin,
+            // A point of the unit sphere, added to the normal, favours directions as an eye's view of the polygon does.
+            None => back + random_direction(&mut random),
+        };
+        way.dot(back) >= 0.0 && !occluders.block(&Ray { origin, direction: way.normalize_or(back) })
     };
     (0..rays).filter(escapes).nth(rays / ONE_IN).is_some()
 }

@@ -2,11 +2,17 @@
 
 use gltf::json::Root;
 
-use crate::format::gltf::GltfError;
+use super::shading::TRANSMISSION;
+use crate::format::gltf::{DRACO, GltfError, MESHOPT, SPECULAR_GLOSSINESS};
 use crate::import::kinds;
 use crate::report::{Problem, Severity, listed, plain};
 
-const READ: [&str; 5] = [
+const READ: [&str; 10] = [
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
+    SPECULAR_GLOSSINESS,
+    TRANSMISSION,
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "KHR_materials_unlit",
@@ -17,18 +23,16 @@ const READ: [&str; 5] = [
 /// Whether an extension, such as `KHR_materials_sheen`, leaves the geometry alone.
 fn only_affects_looks(name: &str) -> bool {
     let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
-    ["material", "texture", "light", "image", "technique", "xmp"].iter().any(|start| subject.starts_with(start))
+    ["material", "texture", "light", "image", "technique", "animation_pointer", "xmp"]
+        .iter()
+        .any(|start| subject.starts_with(start))
 }
 
 pub(super) fn vet(root: &Root, report: &mut Vec<Problem>) -> Result<(), GltfError> {
     let unread = |name: &&String| !READ.contains(&name.as_str());
     if let Some(name) = root.extensions_required.iter().filter(unread).find(|name| !only_affects_looks(name)) {
-        return Err(GltfError(match name.as_str() {
-            "KHR_draco_mesh_compression" => {
-                "its meshes use Draco compression, which Matcen cannot read; export it with Compression off".into()
-            }
-            _ => format!("it needs the extension {}, which Matcen cannot read; export it without", plain(name)),
-        }));
+        let name = plain(name);
+        return Err(GltfError(format!("it needs the extension {name}, which Matcen cannot read; export it without")));
     }
     let mut names: Vec<_> = root.extensions_used.iter().chain(&root.extensions_required).filter(unread).collect();
     names.sort_unstable();

@@ -1,18 +1,32 @@
-//! Finds the empties that mark muzzles.
+//! Finds the nodes that mark muzzles.
 
 use glam::DVec3;
 
 use super::base_name;
+use super::clip_names::words;
 use super::nodes::{Node, Nodes};
-use super::parts::{Part, carrier};
-use crate::import::kinds;
-use crate::model::Gun;
-use crate::report::{Problem, listed};
+use super::parts::Parts;
+use super::triangles::{Triangle, to_chunk};
+use crate::geometry::polygon;
+use crate::import::{barrels, kinds, placement};
+use crate::model::{Angles, Gun, Robot, Submodel, limits};
+use crate::report::{Problem, counted, listed};
 
-/// The guns, in the order of their numbers. `place` takes a point of the scene into the model.
-pub(super) fn find(
+/// Words that name the very point from which shots leave, and words that do so together with one of [`PLACES`].
+const MUZZLES: [&str; 7] = ["muzzle", "firepoint", "shootpoint", "shotpoint", "gunpoint", "guntip", "bulletspawn"];
+const SHOTS: [&str; 7] = ["shoot", "shot", "fire", "bullet", "projectile", "missile", "laser"];
+const PLACES: [&str; 9] = ["point", "pos", "position", "spawn", "origin", "socket", "emitter", "tip", "end"];
+/// Words that name a weapon.
+const WEAPONS: [&str; 6] = ["barrel", "gun", "cannon", "blaster", "rifle", "weapon"];
+/// So many nodes with such names are looked at, which bounds the work.
+const MAX_WEAPONS: usize = 64;
+/// Whatever has more than this share of the surface is the robot, even if it is called a gun.
+const MAX_WEAPON_SHARE: f64 = 0.5;
+
+/// The guns of the empties named `gun0` and so on, in that order. `place` takes a point of the scene into the model.
+pub(super) fn numbered(
     nodes: &Nodes,
-    parts: &[Part],
+    parts: &Parts,
     place: impl Fn(DVec3) -> DVec3,
     report: &mut Vec<Problem>,
 ) -> Vec<Gun> {
@@ -25,22 +39,71 @@ pub(super) fn find(
     }
     let is_misnamed = |&at: &usize| {
         let node = &nodes[at];
-        let is_bare =
-            node.json.mesh.is_none() && node.end == at + 1 && !parts.iter().any(|part| part.nodes.contains(&at));
-        is_bare && node.name.to_ascii_lowercase().starts_with("gun") && number(node).is_none()
+        is_bare(nodes, parts, at) && node.name.to_ascii_lowercase().starts_with("gun") && number(node).is_none()
     };
     let misnamed = listed((0..nodes.all.len()).filter(is_misnamed).map(|at| format!("\"{}\"", nodes[at].name)));
-    if !misnamed.is_empty() {
+    if !misnamed.is_empty() && !found.is_empty() {
         report.push(
             kinds::SKIPPED.problem(format!("Skipped the empty {misnamed}: a gun is named gun0, gun1 and so on.")),
         );
     }
-    let gun = |&(_, node): &(usize, usize)| Gun {
-        submodel: carrier(nodes, parts, node),
-        position: place(nodes[node].origin()),
-        direction: direction(&nodes[node]).unwrap_or(DVec3::Z),
+    found.iter().map(|&(_, node)| gun_at(nodes, parts, node, &place)).collect()
+}
+
+/// Whether a node is only a point: it has no mesh and no children, and is no part.
+fn is_bare(nodes: &Nodes, parts: &Parts, at: usize) -> bool {
+    nodes[at].json.mesh.is_none() && nodes[at].end == at + 1 && parts.all.iter().all(|part| part.node != at)
+}
+
+fn gun_at(nodes: &Nodes, parts: &Parts, node: usize, place: impl Fn(DVec3) -> DVec3) -> Gun {
+    let direction = direction(&nodes[node]).unwrap_or(DVec3::Z);
+    Gun { submodel: parts.carriers[node], position: place(nodes[node].origin()), direction }
+}
+
+/// The guns that nodes with everyday names stand for: the points that mark muzzles, or else the fronts of weapons.
+/// They are where the robot's turn of `turn_degrees` will put them.
+pub(super) fn named(
+    nodes: &Nodes,
+    parts: &Parts,
+    triangles: &[Triangle],
+    place: impl Fn(DVec3) -> DVec3,
+    turn_degrees: f64,
+) -> Option<(Vec<Gun>, Problem)> {
+    let has = |at: usize, list: &[&str]| words(&nodes[at].name).iter().any(|word| list.contains(&word.as_str()));
+    let is_muzzle =
+        |&at: &usize| nodes[at].json.mesh.is_none() && (has(at, &MUZZLES) || has(at, &SHOTS) && has(at, &PLACES));
+    let mut found: Vec<usize> = (0..nodes.all.len()).filter(is_muzzle).collect();
+    let are_muzzles = !found.is_empty();
+    found.extend((0..nodes.all.len()).filter(|&at| !are_muzzles && has(at, &WEAPONS)).take(MAX_WEAPONS));
+
+    let owners: Vec<usize> = triangles.iter().filter(|_| !found.is_empty()).map(Triangle::owner).collect();
+    let shape =
+        |top: usize| triangles.iter().zip(&owners).filter(move |pair| nodes.is_within(*pair.1, top)).map(|pair| pair.0);
+    let area = |triangle: &Triangle| polygon::area(&triangle.points);
+    let most = MAX_WEAPON_SHARE * triangles.iter().map(area).sum::<f64>();
+    // The objects of a still model are often all named after the model.
+    let moves = parts.all.iter().any(|part| part.joint.poses != [Angles::ZERO; 5]);
+    found.retain(|&at| {
+        are_muzzles
+            || is_bare(nodes, parts, at)
+            || moves && (f64::MIN_POSITIVE..most).contains(&shape(at).map(area).sum())
+    });
+    // A bone called `Gun` comes with one called `Gun_end`.
+    found.dedup_by(|below, above| nodes.is_within(*below, *above));
+    found.truncate(limits::GUNS);
+
+    let guns_of = |&node: &usize| {
+        let faces: Vec<Triangle> = shape(node).filter(|_| !are_muzzles).cloned().collect();
+        let submodels = vec![Submodel { chunks: vec![to_chunk(&faces, &place).into()], ..Submodel::default() }];
+        let mut weapon = Robot { submodels, guns: vec![gun_at(nodes, parts, node, &place)], ..Robot::default() };
+        placement::turn(&mut weapon, turn_degrees);
+        let guns = if faces.is_empty() { weapon.guns } else { barrels::muzzles(&weapon) };
+        guns.into_iter().map(move |gun| Gun { submodel: parts.carriers[node], ..gun })
     };
-    found.iter().map(gun).collect()
+    let guns: Vec<Gun> = found.iter().flat_map(guns_of).take(limits::GUNS).collect();
+    let names = listed(found.iter().map(|&node| format!("\"{}\"", nodes[node].name)));
+    let note = kinds::FOUND_GUNS.problem(format!("The robot got {}, from {names}.", counted(guns.len(), "gun")));
+    (!guns.is_empty()).then_some((guns, note))
 }
 
 fn number(node: &Node) -> Option<usize> {

@@ -1,34 +1,48 @@
-//! Decodes the images that materials use, and bakes each material's tint and transparency into its own.
+//! Decodes the images that materials use, and bakes each material's tint, emission map and transparency into its own.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glam::Vec4;
-use gltf::json::material::AlphaMode;
-use gltf::json::validation::Checked;
+use glam::{UVec2, Vec3};
 use gltf::json::{self, Index};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use quantette::deps::palette::{LinSrgb, Srgb};
 
+use super::shading::{self, Cover, Shading, Transparency};
 use crate::format::gltf::{Document, PLACEHOLDER_IMAGE};
 use crate::import::kinds;
+use crate::model::limits::BITMAP_SIZE;
 use crate::report::{Problem, plain};
 
 /// The most pixels that all images together may have: four of the largest size.
 const MAX_PIXELS: usize = 4 << 26;
 
-/// An image, with the bits of its tint and alpha cutoff.
-type Recipe = (Index<json::Image>, [u32; 5]);
+/// All that goes into a baked image.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Recipe {
+    /// The base colour's image.
+    pub base: Option<Index<json::Image>>,
+    /// The emission's image, if that is another.
+    pub emission: Option<Index<json::Image>>,
+    pub shading: Shading,
+}
+
+/// A material's image, with every pixel either opaque or clear.
+#[derive(Clone)]
+pub(super) struct Baked {
+    pub image: Arc<RgbaImage>,
+    /// Whether its emission map gives most of its colour.
+    pub glows: bool,
+}
 
 pub(super) struct Images<'a> {
     document: &'a Document,
-    baked: HashMap<Recipe, Option<Arc<RgbaImage>>>,
+    baked: Vec<(Recipe, Option<Baked>)>,
     pixels: usize,
 }
 
 impl<'a> Images<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, baked: HashMap::new(), pixels: 0 }
+        Self { document, baked: Vec::new(), pixels: 0 }
     }
 
     /// The image's own name, or else that of its file, without an extension.
@@ -40,35 +54,35 @@ impl<'a> Images<'a> {
         Some(plain(name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem)))
     }
 
-    /// The image as `material` shows it, with every pixel either opaque or clear.
-    pub fn get(
-        &mut self,
-        index: Index<json::Image>,
-        material: &json::Material,
-        tint: Vec4,
-        report: &mut Vec<Problem>,
-    ) -> Option<Arc<RgbaImage>> {
-        if self.name(index).is_some_and(|name| super::base_name(&name) == PLACEHOLDER_IMAGE) {
+    /// The image as the material of this name shows it.
+    pub fn get(&mut self, recipe: Recipe, material: &str, report: &mut Vec<Problem>) -> Option<Baked> {
+        let is_placeholder = |index| self.name(index).is_some_and(|name| super::base_name(&name) == PLACEHOLDER_IMAGE);
+        if recipe.base.is_some_and(is_placeholder) {
             return None;
         }
-        let cutoff = match material.alpha_mode {
-            Checked::Valid(AlphaMode::Mask) => material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0),
-            // The game has no blending. Glass that is half clear all over should stay, not vanish.
-            Checked::Valid(AlphaMode::Blend) => 0.5 * tint.w,
-            _ => 0.0,
-        };
-        let key = (index, [tint.x, tint.y, tint.z, tint.w, cutoff].map(f32::to_bits));
-        if let Some(known) = self.baked.get(&key) {
-            return known.clone();
+        if let Some(known) = self.baked.iter().find(|known| known.0 == recipe) {
+            return known.1.clone();
         }
-        let image = self.decode(index).map(|image| Arc::new(bake(image, tint, cutoff)));
-        let image = image.inspect_err(|why| {
-            let (image, material) =
-                (self.name(index).unwrap_or_default(), plain(material.name.as_deref().unwrap_or("")));
-            let message = format!("The image \"{image}\" of material \"{material}\" is left out: {why}.");
-            report.push(kinds::MISSING_IMAGE.problem(message));
+        let [base, emission] = [recipe.base, recipe.emission].map(|index| {
+            let index = index?;
+            let image = self.decode(index).inspect_err(|why| {
+                let image = self.name(index).unwrap_or_default();
+                let message = format!("The image \"{image}\" of material \"{material}\" is left out: {why}.");
+                report.push(kinds::MISSING_IMAGE.problem(message));
+            });
+            image.ok()
         });
-        self.baked.entry(key).or_insert(image.ok()).clone()
+        let baked = (base.is_some() == recipe.base.is_some()).then(|| bake(base, emission.as_ref(), recipe.shading));
+        self.baked.push((recipe, baked.clone()));
+        baked
+    }
+
+    /// A copy of an image under a vertex colour. None if there is no room for more pixels.
+    pub fn tinted(&mut self, image: &RgbaImage, tint: Vec3) -> Option<RgbaImage> {
+        self.pixels += image.pixels().len();
+        let (table, mut copy) = (tint_table(tint), (self.pixels < MAX_PIXELS).then(|| image.clone())?);
+        copy.pixels_mut().for_each(|pixel| *pixel = looked_up(*pixel, &table));
+        Some(copy)
     }
 
     fn decode(&mut self, index: Index<json::Image>) -> Result<RgbaImage, String> {
@@ -81,20 +95,51 @@ impl<'a> Images<'a> {
     }
 }
 
-fn bake(mut image: RgbaImage, tint: Vec4, cutoff: f32) -> RgbaImage {
-    let tinted: [[u8; 3]; 256] = std::array::from_fn(|value| {
-        let linear: f32 = Srgb::new(value as u8, 0, 0).into_linear::<f32>().red;
-        if tint.truncate() == glam::Vec3::ONE { [value as u8; 3] } else { to_srgb(tint.truncate() * linear) }
-    });
-    for image::Rgba([red, green, blue, alpha]) in image.pixels_mut() {
-        [*red, *green, *blue] =
-            [tinted[usize::from(*red)][0], tinted[usize::from(*green)][1], tinted[usize::from(*blue)][2]];
-        *alpha = if f32::from(*alpha) / 255.0 * tint.w < cutoff { 0 } else { 255 };
-    }
-    image
+/// Each sRGB value, linear.
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|value| Srgb::new(value as u8, 0, 0).into_linear::<f32>().red));
+
+pub(super) fn to_linear(colour: [u8; 3]) -> Vec3 {
+    colour.map(|value| LINEAR[usize::from(value)]).into()
 }
 
-pub(super) fn to_srgb(linear: glam::Vec3) -> [u8; 3] {
+/// What each value of each channel becomes under a tint.
+fn tint_table(tint: Vec3) -> [[u8; 3]; 256] {
+    std::array::from_fn(|value| if tint == Vec3::ONE { [value as u8; 3] } else { to_srgb(tint * LINEAR[value]) })
+}
+
+fn looked_up(Rgba(pixel): Rgba<u8>, table: &[[u8; 3]; 256]) -> Rgba<u8> {
+    Rgba(std::array::from_fn(|at| if at < 3 { table[usize::from(pixel[at])][at] } else { pixel[at] }))
+}
+
+fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading) -> Baked {
+    let base = base.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, [255; 4].into()));
+    let cover = |pixel: &Rgba<u8>| shading.transparency.cover(f32::from(pixel[3]) / 255.0 * shading.base.w);
+    let has_glass =
+        shading.transparency == Transparency::Blended && base.pixels().any(|it| matches!(cover(it), Cover::Mesh(_)));
+    let least = UVec2::splat(if has_glass { BITMAP_SIZE } else { 1 });
+    let size = emission.into_iter().chain([&base]).fold(least, |size, image| size.max(image.dimensions().into()));
+    let sample = |image: &RgbaImage, at: UVec2| image[(at * UVec2::from(image.dimensions()) / size).into()];
+    let (table, mut brightness) = (tint_table(shading.base.truncate()), [0.0f64; 2]);
+    let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
+        let at = UVec2::new(x, y);
+        let Rgba([mut colour @ .., alpha]) = looked_up(sample(&base, at), &table);
+        if let Some(Rgba([emitted @ .., _])) = emission.map(|map| sample(map, at)) {
+            let [lit, emitted] = [to_linear(colour), to_linear(emitted) * shading.emission];
+            colour = to_srgb(shading::shown(lit, emitted));
+            let glows = shading::glows(lit, emitted);
+            brightness[usize::from(glows)] += f64::from(if glows { emitted } else { lit }.max_element());
+        }
+        let is_solid = match cover(&Rgba([0, 0, 0, alpha])) {
+            Cover::Mesh(period) => (at * BITMAP_SIZE / size % period).min_element() == 0,
+            cover => cover == Cover::Solid,
+        };
+        Rgba([colour[0], colour[1], colour[2], if is_solid { 255 } else { 0 }])
+    });
+    Baked { image: Arc::new(image), glows: brightness[1] > brightness[0] }
+}
+
+pub(super) fn to_srgb(linear: Vec3) -> [u8; 3] {
     let linear = linear.to_array().map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
     Srgb::<u8>::from_linear(LinSrgb::<f32>::from(linear)).into()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glam::{DAffine2, Vec2, Vec3, Vec4};
+use glam::{DAffine2, DVec2, Vec2, Vec3, Vec3Swizzles};
 use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -11,17 +11,22 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use super::images::{Images, to_srgb};
+use super::images::{Images, Recipe, to_linear, to_srgb};
+use super::shading::{self, Cover, Shading};
 use super::triangles::Triangle;
 use crate::format::gltf::{Document, GLOW_SUFFIXES, GltfError};
 use crate::geometry::tolerance::UV_SHIFT;
+use crate::geometry::{Bounds, polygon};
 use crate::import::kinds;
 use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Texture, limits};
-use crate::report::{Problem, plain};
+use crate::report::{Problem, counted, plain};
 
 const MAX_MATERIALS: usize = 4096;
+/// How many tinted copies of an image its vertex colours may make, and how many pixels those may have together.
+const MAX_TINTS: usize = 16;
+const TINTED_PIXELS: usize = 1 << 24;
 
-/// Given the name of a material and that of its image, the game's bitmap that it stands for.
+/// Given the name of a material and that of its image, which is empty for an image without one, the game's bitmap that it stands for.
 pub type BitmapNamer<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<String>;
 
 /// The robot's materials.
@@ -64,7 +69,10 @@ fn main_texture(material: &json::Material) -> Option<&json::texture::Info> {
 
 /// Which set of texture coordinates a material uses, and how it transforms them.
 pub(super) fn uv_source(material: Option<&json::Material>) -> (u32, DAffine2) {
-    let Some(info) = material.and_then(main_texture) else { return (0, DAffine2::IDENTITY) };
+    material.and_then(main_texture).map_or((0, DAffine2::IDENTITY), mapping)
+}
+
+fn mapping(info: &json::texture::Info) -> (u32, DAffine2) {
     let Some(transform) = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) else {
         return (info.tex_coord, DAffine2::IDENTITY);
     };
@@ -80,8 +88,9 @@ struct Source {
     glow: Option<Glow>,
     double_sided: bool,
     emissive: bool,
-    base: Vec3,
-    emission: Vec3,
+    shading: Shading,
+    /// Whether its image is only a wire mesh that stands for glass.
+    is_plain_glass: bool,
     texture: Option<Texture>,
     repeats: bool,
 }
@@ -98,33 +107,46 @@ impl Source {
         let material = index.map_or(Ok(&fallback), |index| document.get(index))?;
         let unnamed = || index.map_or("Default".into(), |index| format!("Material {index}"));
         let (name, glow) = split_glow(material.name.as_deref().map_or_else(unnamed, plain));
-        let (pbr, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
-        let strength = extensions.and_then(|e| e.emissive_strength.as_ref()).map_or(1.0, |e| e.emissive_strength.0);
-        let (base, emission) = (Vec4::from(pbr.base_color_factor.0), Vec3::from(material.emissive_factor.0));
+        let (shading, base_map) = (Shading::of(material), material.pbr_metallic_roughness.base_color_texture.as_ref());
         let texture = main_texture(material).map(|info| document.get(info.index)).transpose()?;
-        // A separate emission map lights only some texels, which a bitmap of the game cannot do.
-        let emission_map = material.emissive_texture.as_ref().and_then(|info| document.root.get(info.index));
-        let evenly = emission_map.is_none_or(|map| Some(map.source) == texture.map(|texture| texture.source));
-        let emissive =
-            evenly && emission.max_element() * strength > 0.0 || extensions.is_some_and(|e| e.unlit.is_some());
-        let tint = if pbr.base_color_texture.is_some() { base } else { Vec4::ONE };
-        let image = texture.and_then(|texture| images.get(texture.source, material, tint, report));
-        let bitmap = namer(&name, texture.and_then(|texture| images.name(texture.source)).as_deref());
+        let image_of = |info: &json::texture::Info| Some(document.root.get(info.index)?.source);
+        let (base, emission) = (base_map.and_then(image_of), material.emissive_texture.as_ref().and_then(image_of));
+        // A separate emission map is painted onto the base colour, if it lies on the faces in the same way.
+        let is_even = emission.is_none() || emission == base;
+        let is_aligned = material.emissive_texture.as_ref().map(mapping) == main_texture(material).map(mapping);
+        let emission = emission.filter(|_| !is_even && is_aligned);
+        let glows = is_even && shading::glows(shading.base.truncate(), shading.emission);
+        let tint = if glows { shading.emission.extend(shading.base.w) } else { shading.base };
+        let recipe = Recipe { base, emission, shading: Shading { base: tint, ..shading } };
+        let bitmap = namer(&name, texture.map(|texture| images.name(texture.source).unwrap_or_default()).as_deref());
+        let is_glass = matches!(shading.transparency.cover(shading.base.w), Cover::Mesh(_));
+        let is_plain_glass = is_glass && texture.is_none() && bitmap.is_none();
+        let baked = (texture.is_some() || is_plain_glass).then(|| images.get(recipe, &name, report)).flatten();
+        let emissive = glows || baked.as_ref().is_some_and(|baked| baked.glows);
+        let image = baked.map(|baked| baked.image);
         let sampler = texture.and_then(|texture| document.root.get(texture.sampler?));
         Ok(Self {
             name,
             glow,
-            double_sided: material.double_sided || index.is_none(),
+            // The far side of glass would cost as many polygons again, and only hide more of what is inside.
+            double_sided: (material.double_sided || index.is_none()) && !is_plain_glass,
             emissive,
-            base: base.truncate(),
-            emission: emission * strength.min(1.0),
-            texture: (texture.is_some() || bitmap.is_some()).then_some(Texture { image, bitmap, entry: None }),
+            shading,
+            is_plain_glass,
+            texture: (texture.is_some() || bitmap.is_some() || is_plain_glass).then_some(Texture {
+                image,
+                bitmap,
+                entry: None,
+            }),
             repeats: sampler.is_none_or(|s| [s.wrap_s, s.wrap_t] == [Checked::Valid(WrappingMode::Repeat); 2]),
         })
     }
 
     fn colour(&self, triangle: &Triangle) -> Rgb555 {
-        Rgb555::from_srgb(to_srgb((self.base * triangle.tint.as_vec3()).max(self.emission)))
+        Rgb555::from_srgb(to_srgb(shading::shown(
+            self.shading.base.truncate() * triangle.tint(),
+            self.shading.emission,
+        )))
     }
 
     /// The engine glow lights only textures, and would pass from a flat colour to some other polygon. So a colour that
@@ -143,7 +165,7 @@ impl Source {
     }
 
     fn mapping_fault(&self, triangles: &[&mut Triangle]) -> Option<Problem> {
-        let outside = |uv: &glam::DVec2| (uv - 0.5).abs().max_element() > 0.5 + UV_SHIFT;
+        let outside = |uv: &DVec2| (uv - 0.5).abs().max_element() > 0.5 + UV_SHIFT;
         let fault = if triangles.iter().any(|triangle| triangle.uvs.is_none()) {
             "is on faces with no UV map, which will show one texel of it"
         } else if !self.repeats && triangles.iter().flat_map(|triangle| triangle.uvs.iter().flatten()).any(outside) {
@@ -163,12 +185,14 @@ fn split_glow(name: String) -> (String, Option<Glow>) {
 /// Gives every triangle its material. Materials keep the file's order.
 pub(super) fn assign(
     document: &Document,
-    triangles: Vec<&mut Triangle>,
+    triangles: &mut Vec<Triangle>,
     namer: BitmapNamer,
     report: &mut Vec<Problem>,
 ) -> Result<Palette, GltfError> {
+    drop_invisible(document, triangles, report);
+    let bounds: Bounds = triangles.iter().flat_map(|triangle| triangle.points).collect();
     let mut by_source: BTreeMap<_, Vec<&mut Triangle>> = BTreeMap::new();
-    triangles.into_iter().for_each(|triangle| by_source.entry(triangle.source).or_default().push(triangle));
+    triangles.iter_mut().for_each(|triangle| by_source.entry(triangle.source).or_default().push(triangle));
     if by_source.len() > MAX_MATERIALS {
         return Err(GltfError(format!("it uses more than {MAX_MATERIALS} materials; export the robot alone")));
     }
@@ -177,36 +201,78 @@ pub(super) fn assign(
         groups.push((Source::new(document, index, &mut images, namer, report)?, triangles));
     }
     let flat = groups.iter().filter(|(source, _)| source.texture.is_none());
-    let kept = reduce(flat.flat_map(|(source, faces)| faces.iter().map(|face| source.colour(face))).collect(), report);
-    let mut palette = Palette::default();
+    let flat: BTreeSet<Rgb555> =
+        flat.flat_map(|(source, faces)| faces.iter().map(|face| source.colour(face))).collect();
+    if flat.len() > limits::COLOURS {
+        let message = format!("{} flat colours became {}, to fit DOS's colour table.", flat.len(), limits::COLOURS);
+        report.push(kinds::REDUCED_COLOURS.problem(message));
+    }
+    let (kept, mut palette) = (reduce(flat, limits::COLOURS), Palette::default());
     for (source, mut triangles) in groups {
-        let mut add = |name, look| palette.add(source.material(name, look), source.double_sided);
-        if let Some(texture) = &source.texture {
-            report.extend(source.mapping_fault(&triangles));
-            let id = add(source.name.clone(), Look::Texture(texture.clone()));
-            triangles
-                .iter_mut()
-                .for_each(|triangle| triangle.paint = (id, source.glow.filter(|&glow| glow != Glow::HEADLIGHT)));
-            continue;
+        if source.is_plain_glass {
+            triangles.iter_mut().for_each(|triangle| map_from_nearest_axis(triangle, &bounds));
         }
-        let colours: BTreeSet<Rgb555> = triangles.iter().map(|triangle| kept[&source.colour(triangle)]).collect();
-        let name = |index| if colours.len() == 1 { source.name.clone() } else { format!("{} {index}", source.name) };
-        let ids: BTreeMap<_, _> =
-            (1..).zip(&colours).map(|(n, &colour)| (colour, add(name(n), Look::Flat(colour)))).collect();
-        triangles.iter_mut().for_each(|face| face.paint = (ids[&kept[&source.colour(face)]], source.glow));
+        let image = source.texture.as_ref().and_then(|texture| texture.image.as_ref());
+        // A flat material has a look for each colour, and an image one for each tint.
+        let colours: Vec<Rgb555> = if source.texture.is_some() {
+            report.extend(source.mapping_fault(&triangles));
+            let tint = |face: &&mut Triangle| Rgb555::from_srgb(to_srgb(image.map_or(Vec3::ONE, |_| face.tint())));
+            let most = (TINTED_PIXELS / image.map_or(1, |image| image.pixels().len().max(1))).clamp(2, MAX_TINTS);
+            let tints = reduce(triangles.iter().map(tint).collect(), most);
+            triangles.iter().map(|face| tints[&tint(face)]).collect()
+        } else {
+            triangles.iter().map(|face| kept[&source.colour(face)]).collect()
+        };
+        let mut look = |colour: Rgb555| {
+            let Some(texture) = &source.texture else { return Look::Flat(colour) };
+            let tint = Some(to_linear(colour.to_srgb())).filter(|&tint| tint != Vec3::ONE);
+            let tinted = image.zip(tint).and_then(|(image, tint)| images.tinted(image, tint));
+            Look::Texture(Texture { image: tinted.map(Into::into).or(image.cloned()), ..texture.clone() })
+        };
+        let (different, mut ids) = (BTreeSet::from_iter(&colours), BTreeMap::new());
+        for (number, &&colour) in (1..).zip(&different) {
+            let name = if different.len() == 1 { source.name.clone() } else { format!("{} {number}", source.name) };
+            ids.insert(colour, palette.add(source.material(name, look(colour)), source.double_sided));
+        }
+        let glow = source.glow.filter(|&glow| glow != Glow::HEADLIGHT || source.texture.is_none());
+        triangles.iter_mut().zip(&colours).for_each(|(face, colour)| face.paint = (ids[colour], glow));
     }
     Ok(palette)
 }
 
-/// What each colour becomes, so that the model leaves room in DOS's table.
-fn reduce(colours: BTreeSet<Rgb555>, report: &mut Vec<Problem>) -> BTreeMap<Rgb555, Rgb555> {
+/// Drops the faces of wholly clear materials, such as collision boxes, unless the scene has no others.
+fn drop_invisible(document: &Document, triangles: &mut Vec<Triangle>, report: &mut Vec<Problem>) {
+    let shadings = document.root.materials.iter().map(Shading::of);
+    let is_clear: Vec<bool> = shadings.map(|it| it.transparency.cover(it.base.w) == Cover::Clear).collect();
+    let is_seen = |face: &Triangle| face.source.and_then(|index| is_clear.get(index.value())) != Some(&true);
+    let unseen = triangles.iter().filter(|face| !is_seen(face)).count();
+    if (1..triangles.len()).contains(&unseen) {
+        triangles.retain(is_seen);
+        report.push(
+            kinds::SKIPPED
+                .problem(format!("Skipped {} that cannot be seen at all.", counted(unseen, "clear triangle"))),
+        );
+    }
+}
+
+/// Lays a texture on a triangle from the axis that it faces most, one repeat across the model.
+fn map_from_nearest_axis(triangle: &mut Triangle, model: &Bounds) {
+    let axis = polygon::area_vector(&triangle.points).abs().max_position();
+    triangle.uvs = Some(
+        triangle
+            .points
+            .map(|point| (point - model.min) / model.size().max_element())
+            .map(|it| [it.zy(), it.xz(), it.xy()][axis]),
+    );
+}
+
+/// What each colour becomes, so that there are at most so many.
+fn reduce(colours: BTreeSet<Rgb555>, most: usize) -> BTreeMap<Rgb555, Rgb555> {
     let mut reduced: Vec<Srgb<u8>> = colours.iter().map(|colour| colour.to_srgb().into()).collect();
-    if colours.len() > limits::COLOURS
+    if colours.len() > most
         && let Ok(histogram) = WuU8x3::run_slice(&reduced, BinnerU8x3::rgb())
     {
-        histogram.color_map(PaletteSize::from_usize_clamped(limits::COLOURS)).map_slice_in_place(&mut reduced);
-        let message = format!("{} flat colours became {}, to fit DOS's colour table.", colours.len(), limits::COLOURS);
-        report.push(kinds::REDUCED_COLOURS.problem(message));
+        histogram.color_map(PaletteSize::from_usize_clamped(most)).map_slice_in_place(&mut reduced);
     }
     colours.into_iter().zip(reduced).map(|(colour, reduced)| (colour, Rgb555::from_srgb(reduced.into()))).collect()
 }

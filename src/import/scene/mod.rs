@@ -1,37 +1,47 @@
 //! Turns a glTF scene into a robot.
 //!
-//! The scene as modelled is the robot with all angles zero. Every mesh is baked into that space, so a part's
-//! rotation, shear and scale leave no trace; a pose is the motion from there to an animation's last key.
+//! Every mesh is baked into the space of the robot with all angles zero, so a part's rotation, shear and scale leave no
+//! trace. A scene that was made for the game is taken as modelled, with the `parts` and `poses` that it has. For any
+//! other that has clips, `derive` finds them.
 
 mod back_faces;
+mod caps;
+mod clip_names;
+mod clips;
+mod derive;
 mod extensions;
 mod guns;
 mod images;
+mod inlays;
 mod materials;
 mod nodes;
 mod occlusion;
 mod parts;
 mod poses;
+mod shading;
+mod skin;
 mod tidy;
 mod triangles;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use self::clips::Clip;
+use self::derive::{Frame, Plan};
 use self::nodes::Nodes;
-use self::parts::Part;
+use self::parts::Parts;
 use self::triangles::Triangle;
-use super::kinds;
-use crate::format::gltf::{Document, GltfError};
+use super::{barrels, kinds, placement};
+use crate::format::gltf::{Document, GENERATOR, GltfError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
-use crate::model::{Robot, Submodel, SubmodelId};
-use crate::report::Problem;
+use crate::model::{Joint, Pose, Rigging, Robot, Submodel, SubmodelId};
+use crate::report::{Problem, counted, listed};
 
+pub use clip_names::{ClipChoice, without_prefix};
 pub use materials::{BitmapNamer, base_name};
-pub use triangles::MAX_TRIANGLES;
 
 /// How large to make an imported model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,39 +69,130 @@ impl Size {
     }
 }
 
+/// What to change on the way in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SceneOptions {
+    /// The clips that poses must come from. Of two for one pose, the later holds.
+    pub clips: Vec<ClipChoice>,
+    /// How far to [`turn`](super::turn) the robot.
+    pub turn_degrees: f64,
+    /// Whether to leave the origin where it is, however loose that makes the collision sphere.
+    pub keep_origin: bool,
+}
+
+/// The clips of a file, and what became of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clips {
+    /// The name of each, and its length in seconds.
+    pub all: Vec<(String, f64)>,
+    /// The clip and time that each pose came from.
+    pub used: Vec<ClipChoice>,
+}
+
+impl Clips {
+    fn new(clips: &[Clip], frames: [Option<Frame>; 5]) -> Self {
+        let used = |(pose, frame): (Pose, Option<Frame>)| {
+            frame.map(|Frame { clip, seconds }| ClipChoice {
+                pose,
+                clip: clips[clip].name.clone(),
+                seconds: Some(seconds),
+            })
+        };
+        Self {
+            all: clips.iter().filter_map(|clip| Some((clip.name.clone(), clip.duration().ok()?))).collect(),
+            used: Pose::ALL.into_iter().zip(frames).filter_map(used).collect(),
+        }
+    }
+
+    fn note(&self) -> Problem {
+        let source =
+            |it: &ClipChoice| format!("{} is \"{}\" at {:.2} s", it.pose.name(), it.clip, it.seconds.unwrap_or(0.0));
+        let sources = listed(self.used.iter().map(source));
+        kinds::POSES_FROM_CLIPS.problem(format!("Of the poses, {sources}. --clip overrules this."))
+    }
+}
+
+/// A scene as a robot.
+pub struct Imported {
+    /// The robot.
+    pub robot: Robot,
+    /// What was changed or left out.
+    pub problems: Vec<Problem>,
+    /// Where its poses came from.
+    pub clips: Clips,
+}
+
 /// Imports the document's scene. `namer` says which materials stand for bitmaps of the game.
-pub fn from_gltf(document: &Document, size: Size, namer: BitmapNamer) -> Result<(Robot, Vec<Problem>), GltfError> {
+pub fn from_gltf(
+    document: &Document,
+    size: Size,
+    options: &SceneOptions,
+    namer: BitmapNamer,
+) -> Result<Imported, GltfError> {
     let mut report = Vec::new();
     extensions::vet(&document.root, &mut report)?;
-    let nodes = Nodes::of(document, &mut report)?;
-    let mut by_node = triangles::gather(document, &nodes, &mut report)?;
-    by_node.retain(|_, triangles| triangles.iter().any(|triangle| polygon::area(&triangle.points) > 0.0));
-    let palette = materials::assign(document, by_node.values_mut().flatten().collect(), namer, &mut report)?;
-    let poses = poses::Poses::of(document, &nodes, &mut report)?;
-    let mut parts = parts::arrange(&nodes, &by_node, &poses, &mut report).ok_or_else(no_faces)?;
-    let origin = parts[0].joint.pivot;
-
+    let mut nodes = Nodes::of(document, &mut report)?;
+    let clips = clips::read(document, &nodes);
+    let are_named = poses::are_named(&clips);
+    let plan = (!are_named).then(|| Plan::new(&clips, &options.clips, &nodes)).transpose()?.filter(Plan::has_frames);
+    if let Some((plan, rest)) = plan.as_ref().and_then(|plan| Some((plan, plan.rest()?))) {
+        nodes.set_locals(&plan.locals(rest)?);
+    }
+    let mut triangles = triangles::gather(document, &nodes, &mut report)?;
+    let seen: BTreeSet<usize> =
+        triangles.iter().filter(|it| polygon::area(&it.points) > 0.0).map(|it| it.object).collect();
+    triangles.retain(|triangle| seen.contains(&triangle.object));
+    if triangles.is_empty() {
+        return Err(no_faces());
+    }
     // Tidy at the usual size: tolerances have a floor, which would swallow a tiny model whole.
-    let points = || by_node.values().flatten().flat_map(|triangle| triangle.points);
-    let working_scale = Size::USUAL_RADIUS / points().collect::<Bounds>().radius();
+    let working_scale = Size::USUAL_RADIUS / triangles.iter().flat_map(|it| it.points).collect::<Bounds>().radius();
     if !working_scale.is_normal() {
         return Err(GltfError::damaged("its transforms take the mesh beyond any usable size"));
     }
-    let place = |point: DVec3| (point - origin) * working_scale;
-    parts.iter_mut().for_each(|part| part.joint.pivot = place(part.joint.pivot));
-    let mut robot = Robot {
-        guns: guns::find(&nodes, &parts, place, &mut report),
-        submodels: submodels(&parts, &nodes, by_node, place, &palette, &mut report),
-        materials: palette.materials,
-        ..Robot::default()
+    let palette = materials::assign(document, &mut triangles, namer, &mut report)?;
+    let (parts, frames, is_remarkable) = match &plan {
+        Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
+        None => {
+            let poses = poses::Poses::of(&clips, &options.clips, &nodes, &mut report)?;
+            let parts = parts::arrange(&nodes, &triangles, &poses, &mut report).ok_or_else(no_faces)?;
+            (parts, poses.frames, poses.is_remarkable)
+        }
     };
+    let clips = Clips::new(&clips, frames);
+    report.extend((is_remarkable && !clips.used.is_empty()).then(|| clips.note()));
+
+    let place = |point: DVec3| (point - parts.all[0].joint.pivot) * working_scale;
+    let guns = guns::numbered(&nodes, &parts, place, &mut report);
+    // Matcen writes a robot just as it is, and some of the game's own have poses but no guns.
+    let is_own = document.root.asset.generator.as_deref() == Some(GENERATOR);
+    let rigging = match plan {
+        Some(_) => Rigging::Derived,
+        None if guns.is_empty() && !are_named && !is_own => Rigging::Missing,
+        None => Rigging::Authored,
+    };
+    let named = guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, place, options.turn_degrees)).flatten();
+    let submodels = submodels(&parts, &nodes, triangles, place, &palette, &mut report);
+    let mut robot = Robot { guns, submodels, materials: palette.materials, rigging, ..Robot::default() };
     if robot.points().next().is_none() {
         return Err(no_faces());
     }
+    inlays::raise(&mut robot);
     back_faces::add(&mut robot, &palette.double_sided, &mut report);
+    placement::turn(&mut robot, options.turn_degrees);
+    if let Some((guns, note)) = named {
+        robot.guns = guns;
+        report.push(note);
+    }
+    if robot.skeleton().is_animated() && !is_own {
+        report.extend(barrels::find_guns(&mut robot));
+    }
+    if !options.keep_origin {
+        report.extend(placement::centre_if_loose(&mut robot));
+    }
     let radius = robot.radius() / working_scale;
     robot.scale(final_scale(size, radius, &mut report) / working_scale);
-    Ok((robot, report))
+    Ok(Imported { robot, problems: report, clips })
 }
 
 fn no_faces() -> GltfError {
@@ -99,26 +200,41 @@ fn no_faces() -> GltfError {
 }
 
 fn submodels(
-    parts: &[Part],
+    parts: &Parts,
     nodes: &Nodes,
-    mut by_node: BTreeMap<usize, Vec<Triangle>>,
+    triangles: Vec<Triangle>,
     place: impl Fn(DVec3) -> DVec3,
     palette: &materials::Palette,
     report: &mut Vec<Problem>,
 ) -> Vec<Submodel> {
+    let (mut pieces, cuts) = skin::cut(triangles, &parts.carriers);
+    if cuts > 0 {
+        pieces.extend(caps::caps(&pieces));
+        let message =
+            format!("Cut {} of a soft skin between parts, and closed each part there.", counted(cuts, "triangle"));
+        report.push(kinds::SOFT_SKIN.problem(message));
+    }
+    // Each part has the shells of its own object first.
+    let mut by_object: BTreeMap<(SubmodelId, bool, usize), Vec<Triangle>> = BTreeMap::new();
+    for (id, triangle) in pieces {
+        by_object
+            .entry((id, triangle.object != parts.all[id.index()].node, triangle.object))
+            .or_default()
+            .push(triangle);
+    }
+    let empty = |part: &parts::Part| Submodel {
+        name: nodes[part.node].name.clone(),
+        joint: Joint { pivot: place(part.joint.pivot), ..part.joint },
+        ..Submodel::default()
+    };
+    let mut submodels: Vec<Submodel> = parts.all.iter().map(empty).collect();
     let tolerance = Tolerance::for_radius(Size::USUAL_RADIUS);
-    let mut submodels = Vec::new();
-    for (index, part) in parts.iter().enumerate() {
-        let mut chunks = Vec::new();
-        for &node in &part.nodes {
-            let soup = triangles::to_chunk(&by_node.remove(&node).unwrap_or_default(), &place);
-            let (shells, changes) = tidy::tidy(soup, &tolerance, palette);
-            let problems = changes.problems(&nodes[node].name).into_iter();
-            report.extend(problems.map(|problem| problem.in_submodel(SubmodelId::at(index))));
-            chunks.extend(shells.into_iter().map(Arc::new));
-        }
-        let name = nodes[part.nodes[0]].name.clone();
-        submodels.push(Submodel { name, joint: part.joint, chunks, pinned_plane: None });
+    let tidy = |triangles: &Vec<Triangle>| tidy::tidy(triangles::to_chunk(triangles, &place), &tolerance, palette);
+    let mut objects: Vec<tidy::Tidied> = by_object.values().map(tidy).collect();
+    tidy::turn_lone_shells_outward(&mut objects);
+    for (&(id, _, object), tidied) in by_object.keys().zip(objects) {
+        report.extend(tidied.problems(&nodes[object].name).into_iter().map(|problem| problem.in_submodel(id)));
+        submodels[id.index()].chunks.extend(tidied.shells.into_iter().map(Arc::new));
     }
     submodels
 }

@@ -33,8 +33,13 @@ impl Local {
         }
     }
 
+    /// Its rotation, of unit length whatever the file says.
+    pub fn unit_rotation(&self) -> DQuat {
+        if self.rotation.length() > 0.0 { self.rotation.normalize() } else { DQuat::IDENTITY }
+    }
+
     fn to_matrix(self) -> DMat4 {
-        let rotation = if self.rotation.length() > 0.0 { self.rotation.normalize() } else { DQuat::IDENTITY };
+        let rotation = self.unit_rotation();
         self.matrix.unwrap_or_else(|| DMat4::from_scale_rotation_translation(self.scale, rotation, self.translation))
     }
 }
@@ -115,8 +120,37 @@ impl<'a> Nodes<'a> {
         (top..self[top].end).contains(&node)
     }
 
-    /// Where other local transforms put every node.
-    pub fn worlds(&self, locals: &[Local]) -> Vec<DMat4> {
+    /// For each node, the nearest at or above it that passes a test.
+    pub fn nearest_above(&self, test: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
+        let mut nearest: Vec<Option<usize>> = Vec::with_capacity(self.all.len());
+        for (place, node) in self.all.iter().enumerate() {
+            nearest.push(if test(place) { Some(place) } else { node.parent.and_then(|parent| nearest[parent]) });
+        }
+        nearest
+    }
+
+    /// Every node's transform relative to its parent.
+    pub fn locals(&self) -> Vec<Local> {
+        self.all.iter().map(|node| node.local).collect()
+    }
+
+    /// Takes other local transforms as the scene as modelled.
+    pub fn set_locals(&mut self, locals: &[Local]) {
+        let worlds = self.worlds(locals);
+        for (node, (&local, world)) in self.all.iter_mut().zip(locals.iter().zip(worlds)) {
+            (node.local, node.world) = (local, world);
+        }
+    }
+
+    /// Each node's motion from where it was modelled to where other local transforms put it.
+    pub fn motions(&self, locals: &[Local]) -> Vec<DMat4> {
+        let motion = |(world, node): (DMat4, &Node)| {
+            Some(world * node.world.inverse()).filter(DMat4::is_finite).unwrap_or(DMat4::IDENTITY)
+        };
+        self.worlds(locals).into_iter().zip(&self.all).map(motion).collect()
+    }
+
+    fn worlds(&self, locals: &[Local]) -> Vec<DMat4> {
         let mut worlds: Vec<DMat4> = Vec::with_capacity(locals.len());
         for (node, local) in self.all.iter().zip(locals) {
             worlds.push(node.parent.map_or(mirror(), |parent| worlds[parent]) * local.to_matrix());

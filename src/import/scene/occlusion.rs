@@ -34,13 +34,25 @@ impl Occluders {
         Self { bounds, contents: Contents::Halves(Box::new([Self::of_boxed(low), Self::of_boxed(high)])) }
     }
 
-    /// Whether the ray hits a polygon, from either side.
-    pub fn block(&self, ray: &Ray) -> bool {
+    fn is_in_way(&self, ray: &Ray) -> bool {
         let [near, far] = [self.bounds.min, self.bounds.max].map(|corner| (corner - ray.origin) / ray.direction);
         near.min(far).max_element().max(0.0) <= near.max(far).min_element()
+    }
+
+    /// Whether the ray hits a polygon, from either side.
+    pub fn block(&self, ray: &Ray) -> bool {
+        self.is_in_way(ray)
             && match &self.contents {
                 Contents::Polygons(polygons) => polygons.iter().any(|outline| ray.hit_polygon(outline).is_some()),
                 Contents::Halves(halves) => halves.iter().any(|half| half.block(ray)),
             }
+    }
+
+    /// How far ahead the ray first hits a polygon, from either side.
+    pub fn distance(&self, ray: &Ray) -> Option<f64> {
+        match Some(&self.contents).filter(|_| self.is_in_way(ray))? {
+            Contents::Polygons(polygons) => polygons.iter().filter_map(|it| ray.hit_polygon(it)).reduce(f64::min),
+            Contents::Halves(halves) => halves.iter().filter_map(|half| half.distance(ray)).reduce(f64::min),
+        }
     }
 }

@@ -14,18 +14,22 @@ use crate::report::{Problem, counted, listed};
 
 /// How many empties above a part are tried as its pivot.
 const MAX_PIVOT_SEARCH: usize = 8;
+/// A root with less than this share of the largest one's surface is not the body, wherever it is.
+const LEAST_BODY_SHARE: f64 = 0.1;
 
 /// A future submodel.
 pub(super) struct Part {
-    /// The node that it is, then those that were folded into it.
-    pub nodes: Vec<usize>,
+    /// The node that it is.
+    pub node: usize,
     pub joint: Joint,
 }
 
-/// The submodel that a node moves with: the nearest at or above it, or else the body.
-pub(super) fn carrier(nodes: &Nodes, parts: &[Part], node: usize) -> SubmodelId {
-    let above = parts.iter().enumerate().filter(|(_, part)| nodes.is_within(node, part.nodes[0]));
-    SubmodelId::at(above.max_by_key(|(_, part)| part.nodes[0]).map_or(0, |(index, _)| index))
+/// The future submodels.
+pub(super) struct Parts {
+    /// The body first.
+    pub all: Vec<Part>,
+    /// The submodel that each node moves with.
+    pub carriers: Vec<SubmodelId>,
 }
 
 /// A node with faces.
@@ -34,6 +38,7 @@ struct Candidate {
     /// The nearest node with faces above it.
     parent: Option<usize>,
     area: f64,
+    bounds: Bounds,
     pivot: DVec3,
     moves: bool,
 }
@@ -41,14 +46,13 @@ struct Candidate {
 /// The parts, body first, within the engine's limits. None if no node has faces.
 pub(super) fn arrange(
     nodes: &Nodes,
-    by_node: &BTreeMap<usize, Vec<Triangle>>,
+    triangles: &[Triangle],
     poses: &Poses,
     report: &mut Vec<Problem>,
-) -> Option<Vec<Part>> {
-    let mut candidates = candidates(nodes, by_node);
-    let roots = candidates.iter().filter(|candidate| candidate.parent.is_none());
-    let body = roots.rev().max_by(|a, b| a.area.total_cmp(&b.area))?.node;
-    let radius = by_node.values().flatten().flat_map(|triangle| triangle.points).collect::<Bounds>().radius();
+) -> Option<Parts> {
+    let mut candidates = candidates(nodes, triangles);
+    let body = body(&candidates)?;
+    let radius = triangles.iter().flat_map(|triangle| triangle.points).collect::<Bounds>().radius();
     for candidate in &mut candidates {
         let parent = candidate.parent.or(Some(body).filter(|&body| body != candidate.node));
         let motions = poses.relative(candidate.node, parent);
@@ -59,32 +63,49 @@ pub(super) fn arrange(
         report.extend(unplayable(&nodes[candidate.node].name, candidate.pivot, &motions, parent.is_none(), radius));
     }
     let kept = most_important(nodes, &candidates, body);
-    let part = |candidate: &&Candidate| Part {
-        nodes: vec![candidate.node],
-        joint: Joint { pivot: candidate.pivot, ..Joint::default() },
+    let place = |node: usize| kept.iter().position(|part| part.node == node);
+    let carrier = |above: Option<usize>| SubmodelId::at(above.and_then(place).unwrap_or(0));
+    let carriers: Vec<SubmodelId> =
+        nodes.nearest_above(|node| place(node).is_some()).into_iter().map(carrier).collect();
+    let part = |&&Candidate { node, pivot, .. }: &&Candidate| {
+        let parent = (node != body).then(|| nodes[node].parent.map_or(SubmodelId::ROOT, |above| carriers[above]));
+        let angles = |parent: SubmodelId| poses.relative(node, Some(kept[parent.index()].node)).map(Motion::angles);
+        Part { node, joint: Joint { parent, pivot, poses: parent.map(angles).unwrap_or_default() } }
     };
-    let mut parts: Vec<Part> = kept.iter().map(part).collect();
-    for index in 1..parts.len() {
-        let node = parts[index].nodes[0];
-        let parent = nodes[node].parent.map_or(SubmodelId::ROOT, |above| carrier(nodes, &parts, above));
-        parts[index].joint.parent = Some(parent);
-        parts[index].joint.poses = poses.relative(node, Some(parts[parent.index()].nodes[0])).map(Motion::angles);
-    }
-    fold(nodes, &candidates, &mut parts, report);
+    let parts = Parts { all: kept.iter().map(part).collect(), carriers };
+    report.extend(folded(nodes, &candidates, &parts));
     Some(parts)
 }
 
-fn candidates(nodes: &Nodes, by_node: &BTreeMap<usize, Vec<Triangle>>) -> Vec<Candidate> {
-    let mut above: Vec<usize> = Vec::new();
-    let candidate = |(&node, triangles): (&usize, &Vec<Triangle>)| {
-        while above.pop_if(|&mut top| !nodes.is_within(node, top)).is_some() {}
-        let parent = above.last().copied();
-        above.push(node);
+fn candidates(nodes: &Nodes, triangles: &[Triangle]) -> Vec<Candidate> {
+    let mut by_node: BTreeMap<usize, (f64, Bounds)> = BTreeMap::new();
+    for triangle in triangles {
+        let (area, bounds) = by_node.entry(triangle.owner()).or_insert((0.0, Bounds::EMPTY));
+        (*area, *bounds) =
+            (*area + polygon::area(&triangle.points), bounds.union(triangle.points.into_iter().collect()));
+    }
+    by_node.retain(|_, (area, _)| *area > 0.0);
+    let nearest = nodes.nearest_above(|node| by_node.contains_key(&node));
+    let candidate = |(&node, &(area, bounds)): (&usize, &(f64, Bounds))| {
+        let parent = nodes[node].parent.and_then(|above| nearest[above]);
         // Rounded, so that noise does not choose between mirrored twins.
-        let area = f64::from(triangles.iter().map(|triangle| polygon::area(&triangle.points)).sum::<f64>() as f32);
-        Candidate { node, parent, area, pivot: nodes[node].origin(), moves: false }
+        Candidate { node, parent, area: f64::from(area as f32), bounds, pivot: nodes[node].origin(), moves: false }
     };
     by_node.iter().map(candidate).collect()
+}
+
+/// The root that is nearest to the middle of all the surface. Of several that lie round it, the largest.
+fn body(candidates: &[Candidate]) -> Option<usize> {
+    let total: f64 = candidates.iter().map(|part| part.area).sum();
+    let middle: DVec3 = candidates.iter().map(|part| part.bounds.centre() * (part.area / total)).sum();
+    let roots = || candidates.iter().filter(|part| part.parent.is_none());
+    let least = roots().map(|part| part.area * LEAST_BODY_SHARE).fold(0.0, f64::max);
+    // Measured to the inner half of its box, since a wing's box may reach into the body.
+    let distance = |part: &Candidate| {
+        ((middle - part.bounds.centre()).abs() - part.bounds.size() / 4.0).max(DVec3::ZERO).length() as f32
+    };
+    let large = roots().filter(|part| part.area >= least);
+    Some(large.min_by(|a, b| distance(a).total_cmp(&distance(b)).then(b.area.total_cmp(&a.area)))?.node)
 }
 
 /// The part's own origin, unless it swings about that of an empty or a bare bone above it.
@@ -128,23 +149,22 @@ fn most_important<'a>(nodes: &Nodes, candidates: &'a [Candidate], body: usize) -
     kept
 }
 
-fn fold(nodes: &Nodes, candidates: &[Candidate], parts: &mut [Part], report: &mut Vec<Problem>) {
+fn folded(nodes: &Nodes, candidates: &[Candidate], parts: &Parts) -> Option<Problem> {
     let (mut moves, mut folded) = (Vec::new(), Vec::new());
     for candidate in candidates {
-        let into = carrier(nodes, parts, candidate.node).index();
-        if parts[into].nodes[0] != candidate.node {
-            parts[into].nodes.push(candidate.node);
-            let (name, parent) = (&nodes[candidate.node].name, &nodes[parts[into].nodes[0]].name);
+        let into = parts.all[parts.carriers[candidate.node].index()].node;
+        if into != candidate.node {
+            let (name, parent) = (&nodes[candidate.node].name, &nodes[into].name);
             folded.push(format!("\"{name}\" into \"{parent}\""));
             moves.extend(candidate.moves.then(|| format!("\"{name}\"")));
         }
     }
-    if !folded.is_empty() {
+    (!folded.is_empty()).then(|| {
         let (most, levels, found) = (limits::SUBMODELS, limits::LEVELS, counted(candidates.len(), "part"));
         let stiff = if moves.is_empty() { String::new() } else { format!(" {} can no longer move.", listed(moves)) };
-        report.push(kinds::FOLDED.problem(format!(
+        kinds::FOLDED.problem(format!(
             "The game holds {most} parts in {levels} levels below the body, and the scene has {found}. Folded {}.{stiff}",
             listed(folded)
-        )));
-    }
+        ))
+    })
 }

@@ -1,60 +1,94 @@
 //! Reads the five poses from the animations that are named for them.
 
-use glam::{DMat3, DMat4, DQuat, DVec3};
-use gltf::json::animation::{Interpolation, Property};
-use gltf::json::validation::Checked;
-use gltf::json::{self};
+use glam::{DMat3, DMat4, DVec3};
 
-use super::base_name;
+use super::clip_names::{Action, ClipChoice, short_name};
+use super::clips::{self, Clip};
+use super::derive::Frame;
 use super::nodes::{Local, Nodes};
-use crate::format::gltf::{Accessor, Document, GltfError};
+use crate::format::gltf::GltfError;
 use crate::geometry::tolerance::STILL_SHARE;
-use crate::import::kinds;
+use crate::import::{kinds, rig};
 use crate::model::{Angles, Pose};
-use crate::report::{Problem, listed, plain};
+use crate::report::{Problem, listed};
+
+/// A clip whose joints all end within this angle of where they start returns to its start.
+const RETURN_RADIANS: f64 = 3.0 * std::f64::consts::PI / 180.0;
+/// The most frames of a clip that are searched for its far end.
+const MAX_FRAMES: usize = 256;
+
+fn pose_of(clip: &Clip) -> Option<Pose> {
+    Pose::named(short_name(&clip.name))
+}
+
+/// Whether the clips were made for the game. One called `Fire` among `Idle` and `Walk` was not.
+pub(super) fn are_named(clips: &[Clip]) -> bool {
+    let poses = Pose::ALL.into_iter().filter(|&pose| clips.iter().any(|clip| pose_of(clip) == Some(pose))).count();
+    let everyday = clips.iter().filter(|clip| pose_of(clip).is_none() && Action::of(&clip.name) != Action::Unknown);
+    poses > 0 && poses >= everyday.count()
+}
 
 /// For each pose and node, the motion from where the node was modelled.
 pub(super) struct Poses {
     motions: [Vec<DMat4>; 5],
+    /// The frame that each pose is.
+    pub frames: [Option<Frame>; 5],
+    /// Whether any is another frame than the last of the clip with its name.
+    pub is_remarkable: bool,
 }
 
 impl Poses {
-    pub fn of(document: &Document, nodes: &Nodes, report: &mut Vec<Problem>) -> Result<Self, GltfError> {
-        let modelled: Vec<Local> = nodes.all.iter().map(|node| node.local).collect();
-        let (mut posed, mut ignored): ([Option<Vec<Local>>; 5], _) = (Default::default(), Vec::new());
-        for animation in &document.root.animations {
-            let name = animation.name.as_deref().unwrap_or("");
-            match Pose::named(base_name(name.trim())) {
-                Some(pose) => {
-                    let locals = posed[pose.index()].get_or_insert_with(|| modelled.clone());
-                    apply_last_keys(document, nodes, animation, locals, report)
-                        .map_err(|error| GltfError(format!("in the animation \"{}\", {error}", plain(name))))?;
-                }
-                None => ignored.push(format!("\"{}\"", plain(name))),
+    pub fn of(
+        clips: &[Clip],
+        choices: &[ClipChoice],
+        nodes: &Nodes,
+        report: &mut Vec<Problem>,
+    ) -> Result<Self, GltfError> {
+        let (modelled, mut is_used) = (nodes.locals(), vec![false; clips.len()]);
+        let (mut rest, mut frames, mut is_remarkable) = (modelled.clone(), [None; 5], !choices.is_empty());
+        let mut motions: [Vec<DMat4>; 5] = Default::default();
+        for pose in Pose::ALL {
+            let choice = choices.iter().rfind(|choice| choice.pose == pose);
+            let sources = match choice {
+                Some(choice) => vec![clips::chosen(clips, choice)?],
+                None => (0..clips.len()).filter(|&clip| pose_of(&clips[clip]) == Some(pose)).collect(),
+            };
+            let mut locals = if sources.is_empty() { rest.clone() } else { modelled.clone() };
+            for number in sources {
+                let (clip, given) = (&clips[number], choice.and_then(|choice| choice.seconds));
+                let swing = if pose == Pose::Rest || given.is_some() { None } else { far_end(clip, &rest)? };
+                let seconds = given.or(swing).map_or_else(|| clip.duration(), Ok)?;
+                clip.apply(seconds, &mut locals)?;
+                (frames[pose.index()], is_used[number]) = (Some(Frame { clip: number, seconds }), true);
+                is_remarkable |= swing.is_some();
+                report.extend(clip.shaped_nodes().map(|node| {
+                    let (pose, name) = (&clip.name, &nodes[node].name);
+                    let message =
+                        format!("The pose \"{pose}\" sets shape keys of \"{name}\", which the game cannot do.");
+                    kinds::UNPLAYABLE_MOTION.problem(message)
+                }));
+            }
+            motions[pose.index()] = nodes.motions(&locals);
+            if pose == Pose::Rest {
+                rest = locals;
             }
         }
+        let ignored = clips.iter().zip(is_used).filter(|(clip, is_used)| !is_used && pose_of(clip).is_none());
+        let ignored = listed(ignored.map(|(clip, _)| format!("\"{}\"", clip.name)));
         if !ignored.is_empty() {
             report.push(kinds::IGNORED_ANIMATION.problem(format!(
-                "Ignored the animation {}: a pose must be named rest, alert, fire, recoil or flinch.",
-                listed(ignored)
+                "Ignored the animation {ignored}: a pose must be named rest, alert, fire, recoil or flinch."
             )));
         }
-        let missing = Pose::ALL.into_iter().filter(|&pose| pose != Pose::Rest && posed[pose.index()].is_none());
+        let missing = Pose::ALL.into_iter().filter(|&pose| pose != Pose::Rest && frames[pose.index()].is_none());
         let missing = listed(missing.map(Pose::name));
-        if !missing.is_empty() && posed.iter().any(Option::is_some) {
+        if !missing.is_empty() && frames.iter().any(Option::is_some) {
             report.push(kinds::MISSING_POSES.problem(format!(
                 "With no animation for {missing}, the robot rests there. \
                  Blender may leave out an action unless it is active or on an NLA track."
             )));
         }
-        let motions = |pose: Pose| {
-            let locals = posed[pose.index()].as_ref().or(posed[Pose::Rest.index()].as_ref()).unwrap_or(&modelled);
-            let motion = |(world, node): (DMat4, &super::nodes::Node)| {
-                Some(world * node.world.inverse()).filter(DMat4::is_finite).unwrap_or(DMat4::IDENTITY)
-            };
-            nodes.worlds(locals).into_iter().zip(&nodes.all).map(motion).collect()
-        };
-        Ok(Self { motions: Pose::ALL.map(motions) })
+        Ok(Self { motions, frames, is_remarkable })
     }
 
     /// How a node moves in each pose, as seen from another, or from the scene.
@@ -66,36 +100,29 @@ impl Poses {
     }
 }
 
-fn apply_last_keys(
-    document: &Document,
-    nodes: &Nodes,
-    animation: &json::Animation,
-    locals: &mut [Local],
-    report: &mut Vec<Problem>,
-) -> Result<(), GltfError> {
-    for channel in &animation.channels {
-        let Some(node) = nodes.find(channel.target.node) else { continue };
-        let sampler = animation.samplers.get(channel.sampler.value());
-        let sampler = sampler.ok_or_else(|| GltfError::damaged("a channel has no sampler"))?;
-        let keys = Accessor::new(document, sampler.output)?;
-        // A spline's key is followed by its tangent.
-        let from_end = if sampler.interpolation == Checked::Valid(Interpolation::CubicSpline) { 2 } else { 1 };
-        let key: [f64; 4] = keys.get(keys.count().saturating_sub(from_end))?;
-        let (local, vector) = (&mut locals[node], DVec3::from_slice(&key));
-        match channel.target.path {
-            Checked::Valid(Property::Translation) => local.translation = vector,
-            Checked::Valid(Property::Rotation) => local.rotation = DQuat::from_array(key),
-            Checked::Valid(Property::Scale) => local.scale = vector,
-            _ => {
-                let (pose, name) = (plain(animation.name.as_deref().unwrap_or("")), &nodes[node].name);
-                let message = format!("The pose \"{pose}\" sets shape keys of \"{name}\", which the game cannot do.");
-                report.push(kinds::UNPLAYABLE_MOTION.problem(message));
-                continue;
-            }
-        }
-        local.matrix = None;
+/// For a clip that swings out and returns to its start, the time at which it differs most from rest.
+fn far_end(clip: &Clip, rest: &[Local]) -> Result<Option<f64>, GltfError> {
+    let at = |seconds: f64| {
+        let mut locals = rest.to_vec();
+        clip.apply(seconds, &mut locals).map(|()| locals)
+    };
+    let angles = |a: &[Local], b: &[Local]| -> Vec<f64> {
+        clip.nodes.iter().map(|&node| a[node].unit_rotation().angle_between(b[node].unit_rotation())).collect()
+    };
+    let last = at(f64::INFINITY)?;
+    let is_near_last = |locals: &[Local]| angles(locals, &last).iter().all(|&angle| angle <= RETURN_RADIANS);
+    if !is_near_last(&at(0.0)?) {
+        return Ok(None);
     }
-    Ok(())
+    let (mut farthest, mut found) = (angles(&last, rest).iter().sum::<f64>(), None);
+    for seconds in clip.key_times(MAX_FRAMES)?.map_or_else(|| clip.even_times(MAX_FRAMES), Ok)? {
+        let locals = at(seconds)?;
+        let turned: f64 = angles(&locals, rest).iter().sum();
+        if turned > farthest && !is_near_last(&locals) {
+            (farthest, found) = (turned, Some(seconds));
+        }
+    }
+    Ok(found)
 }
 
 /// Any affine motion, of which the game can play only a turn about a pivot.
@@ -110,10 +137,8 @@ impl Motion {
         if rotation.is_finite() && rotation.determinant() > 0.0 { rotation } else { DMat3::IDENTITY }
     }
 
-    /// Noise in a key that equals the modelled rotation does not count as a turn.
     pub fn angles(self) -> Angles {
-        let angles = Angles::from_rotation(self.rotation());
-        if angles.to_array().iter().all(|angle| angle.unsigned_abs() <= 1) { Angles::ZERO } else { angles }
+        rig::angles_of(self.rotation())
     }
 
     pub fn scales(self) -> bool {

@@ -1,57 +1,92 @@
 //! Makes shells of few, flat, convex, outward polygons from one object's loose triangles.
 
 use super::materials::Palette;
+use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::import::kinds;
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Topology};
 use crate::report::{Problem, counted, listed};
 
-/// How many faces were mended.
+/// An inward shell is an outline if it encloses something at least this share of its own size.
+const OUTLINED_SHARE: f64 = 0.5;
+
+/// One object's shells, and how many faces were mended.
 #[derive(Default)]
-pub(super) struct Changes {
+pub(super) struct Tidied {
+    pub shells: Vec<Chunk>,
+    /// Those that are sealed, single-sided and face inward.
+    inward: Vec<usize>,
     degenerate: usize,
     doubled: usize,
     flipped: usize,
     inside_out: usize,
 }
 
-pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) -> (Vec<Chunk>, Changes) {
-    let mut changes = Changes::default();
+pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) -> Tidied {
+    let mut tidied = Tidied::default();
     mesh::weld(&mut soup, tolerance.weld);
-    changes.degenerate = mesh::drop_degenerate(&mut soup, tolerance);
-    changes.doubled = mesh::drop_doubles(&mut soup);
+    tidied.degenerate = mesh::drop_degenerate(&mut soup, tolerance);
+    tidied.doubled = mesh::drop_doubles(&mut soup);
     mesh::stitch(&mut soup, tolerance);
     let textured = |material: MaterialId| palette.materials[material.index()].texture().is_some();
-    let mut shells = Vec::new();
     for mut shell in mesh::shells(&soup) {
-        orient(&mut shell, palette, &mut changes);
+        let is_inward = tidied.orient(&mut shell, palette);
         mesh::join(&mut shell, tolerance, &textured);
         // Two copies of a quad that were split along different diagonals are the same only now.
         match mesh::drop_doubles(&mut shell) {
-            0 => shells.push(shell),
+            0 => tidied.add(vec![shell], is_inward),
             doubled => {
-                changes.doubled += doubled;
-                orient(&mut shell, palette, &mut changes);
-                shells.extend(mesh::shells(&shell));
+                tidied.doubled += doubled;
+                let is_inward = tidied.orient(&mut shell, palette);
+                tidied.add(mesh::shells(&shell), is_inward);
             }
         }
     }
-    (shells, changes)
+    tidied
 }
 
-/// An open, single-sided surface is left alone: the modeller could see which way it faces.
-fn orient(shell: &mut Chunk, palette: &Palette, changes: &mut Changes) {
-    let double_sided = shell.polygons.iter().all(|face| palette.double_sided[face.material.index()]);
-    if double_sided || Topology::of(shell).is_sealed() {
-        match mesh::orient_sealed_outward(shell).len() {
-            all if all == shell.polygons.len() => changes.inside_out += 1,
-            some => changes.flipped += some,
+/// A single-sided shell that faces inward round another is a cartoon outline, and stays. Any other is a mistake.
+pub(super) fn turn_lone_shells_outward(objects: &mut [Tidied]) {
+    let outward = objects
+        .iter()
+        .flat_map(|it| (0..it.shells.len()).filter(|at| it.inward.binary_search(at).is_err()).map(|at| &it.shells[at]));
+    let boxes: Vec<Bounds> = outward.map(Chunk::bounds).collect();
+    for object in objects {
+        for &index in &object.inward {
+            let (shell, own) = (object.shells[index].bounds(), &mut object.shells[index]);
+            let enclosed = boxes.iter().copied().filter(|&other| shell.union(other) == shell);
+            if enclosed.fold(Bounds::EMPTY, Bounds::union).radius() < OUTLINED_SHARE * shell.radius() {
+                own.polygons.iter_mut().for_each(|face| face.flip());
+                object.inside_out += 1;
+            }
         }
     }
 }
 
-impl Changes {
+impl Tidied {
+    fn add(&mut self, shells: Vec<Chunk>, are_inward: bool) {
+        self.inward.extend((self.shells.len()..).take(shells.len()).filter(|_| are_inward));
+        self.shells.extend(shells);
+    }
+
+    /// An open, single-sided surface is left alone: the modeller could see which way it faces. So is a sealed one that
+    /// faces wholly inward, for which this returns true.
+    fn orient(&mut self, shell: &mut Chunk, palette: &Palette) -> bool {
+        let double_sided = shell.polygons.iter().all(|face| palette.double_sided[face.material.index()]);
+        if double_sided || Topology::of(shell).is_sealed() {
+            match mesh::orient_sealed_outward(shell).len() {
+                some if some < shell.polygons.len() => self.flipped += some,
+                _ if double_sided => self.inside_out += 1,
+                _ => {
+                    shell.polygons.iter_mut().for_each(|face| face.flip());
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     pub fn problems(&self, name: &str) -> Vec<Problem> {
         let list = |counts: [(usize, &str); 2]| {
             Some(listed(counts.iter().filter(|count| count.0 > 0).map(|&(count, noun)| counted(count, noun))))

@@ -1,82 +1,110 @@
-//! Reads every triangle of the scene, where it is as modelled, and finds the node that it moves with.
+//! Reads every triangle of the scene, where it is as modelled, with the nodes that it follows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DAffine2, DMat4, DVec2, DVec3};
+use glam::{DAffine2, DMat4, DVec2, DVec3, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
 use super::materials;
 use super::nodes::Nodes;
-use crate::format::gltf::{Accessor, Document, GltfError};
+use super::skin::Weights;
+use crate::format::gltf::{Accessor, Document, GltfError, MAX_TRIANGLES};
 use crate::import::kinds;
 use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
 use crate::report::{Problem, counted, listed};
 
-/// The most triangles that a scene may have, counting each copy of a shared mesh.
-pub const MAX_TRIANGLES: usize = 2_000_000;
 /// The most shape keys of one mesh that may be in effect.
 const MAX_SHAPE_KEYS: usize = 64;
-/// A vertex with this much of its weight on one bone is rigid.
-const RIGID_WEIGHT: f64 = 0.99;
+/// How many sets of four bones a vertex may have.
+const BONE_SETS: u32 = 2;
+/// The most distances that are measured to find neighbours for the vertices of one mesh that have no usable weights.
+const MAX_NEIGHBOUR_TESTS: usize = 1 << 24;
 
+#[derive(Clone)]
 pub(super) struct Triangle {
     /// In Descent's axes and winding.
     pub points: [DVec3; 3],
     pub uvs: Option<[DVec2; 3]>,
-    /// The mean vertex colour, linear.
-    pub tint: DVec3,
+    /// The vertex colours, linear.
+    pub tints: [Vec3; 3],
     pub source: Option<Index<json::Material>>,
     /// Filled in by [`materials::assign`].
     pub paint: (MaterialId, Option<Glow>),
+    /// The node whose mesh it is part of.
+    pub object: usize,
+    /// The bones that its corners follow, if that mesh is skinned.
+    pub skin: Option<Box<[Weights; 3]>>,
 }
 
-/// The triangles that each node carries: its own mesh's, or as a bone its share of a skinned one.
+impl Triangle {
+    /// The nodes that a corner follows.
+    pub fn weights(&self, corner: usize) -> Weights {
+        self.skin.as_ref().map_or_else(|| smallvec::smallvec![(self.object as u32, 1.0)], |skin| skin[corner].clone())
+    }
+
+    /// The mean vertex colour.
+    pub fn tint(&self) -> Vec3 {
+        self.tints.iter().sum::<Vec3>() / 3.0
+    }
+
+    /// The node that it follows most.
+    pub fn owner(&self) -> usize {
+        super::skin::leader(&(0..3).flat_map(|corner| self.weights(corner)).collect(), |node| node)
+    }
+
+    /// A triangle with its paint. Each corner is a point, and the shares of this one's corners that colour it.
+    pub fn piece(&self, corners: [(DVec3, DVec3); 3]) -> Self {
+        let uvs = self.uvs.map(|[a, b, c]| corners.map(|(_, share)| a + (b - a) * share.y + (c - a) * share.z));
+        let tints =
+            corners.map(|(_, share)| glam::Mat3::from_cols_array_2d(&self.tints.map(Vec3::into)) * share.as_vec3());
+        Self { points: corners.map(|corner| corner.0), uvs, tints, ..self.clone() }
+    }
+}
+
+/// The triangles of every mesh.
 pub(super) fn gather(
     document: &Document,
     nodes: &Nodes,
     report: &mut Vec<Problem>,
-) -> Result<BTreeMap<usize, Vec<Triangle>>, GltfError> {
-    let mut by_node: BTreeMap<usize, Vec<Triangle>> = BTreeMap::new();
+) -> Result<Vec<Triangle>, GltfError> {
+    let mut triangles = Vec::new();
     let (mut loose, mut total) = (BTreeSet::new(), 0usize);
     for (place, node) in nodes.all.iter().enumerate() {
         let Some(mesh) = node.json.mesh else { continue };
         let mesh = document.get(mesh)?;
         let shape_weights = node.json.weights.as_ref().or(mesh.weights.as_ref()).map_or(&[][..], Vec::as_slice);
-        let mut soft = 0;
+        let mut mended = 0;
         let in_mesh = |error: GltfError| GltfError(format!("in \"{}\", {error}", node.name));
         for primitive in &mesh.primitives {
             let reader = Reader::new(document, nodes, place, primitive, shape_weights).map_err(in_mesh)?;
             let count = reader.as_ref().map_or(0, Reader::count);
             total = total.saturating_add(count.max(1));
             if total > MAX_TRIANGLES {
-                return Err(GltfError(format!(
-                    "it has more than {MAX_TRIANGLES} triangles, and a robot holds about 1,000; \
-                     export it without subdivision, or with a Decimate modifier"
-                )));
+                return Err(GltfError::too_many_triangles());
             }
-            let Some(reader) = reader else {
+            let Some(mut reader) = reader else {
                 loose.insert(&node.name);
                 continue;
             };
+            mended += reader.mend_weights().map_err(in_mesh)?;
             for index in 0..count {
-                let (triangle, (owner, share)) = reader.triangle(index).map_err(in_mesh)?;
-                soft += usize::from(share < RIGID_WEIGHT);
-                by_node.entry(owner).or_default().push(triangle);
+                triangles.push(reader.triangle(index).map_err(in_mesh)?);
             }
         }
-        if soft > 0 {
-            let (name, count) = (&node.name, counted(soft, "triangle"));
-            let message = format!("\"{name}\" has {count} between bones. Each went to one bone, so joints may gape.");
-            report.push(kinds::SOFT_SKIN.problem(message));
+        if mended > 0 {
+            let (name, count) = (&node.name, counted(mended, "point"));
+            let message =
+                format!("\"{name}\" has {count} whose weights are not numbers. They follow their neighbours.");
+            report.push(kinds::BAD_WEIGHTS.problem(message));
         }
     }
     if !loose.is_empty() {
         let names = listed(loose.iter().map(|name| format!("\"{name}\"")));
         report.push(kinds::SKIPPED.problem(format!("Skipped the lines and points of {names}.")));
     }
-    Ok(by_node)
+    Ok(triangles)
 }
 
 /// A chunk in which every corner has a point of its own.
@@ -109,12 +137,11 @@ struct Reader<'a> {
 struct Skin<'a> {
     bones: &'a [Index<json::Node>],
     inverse_binds: Option<Accessor<'a>>,
-    joints: Accessor<'a>,
-    weights: Accessor<'a>,
+    /// Joints and their weights, four to a set.
+    sets: Vec<(Accessor<'a>, Accessor<'a>)>,
+    /// For each vertex whose weights are not numbers, the vertex that it follows instead.
+    stand_ins: BTreeMap<usize, usize>,
 }
-
-/// A node, and how much of something follows it.
-type Share = (usize, f64);
 
 impl<'a> Reader<'a> {
     /// None for lines and points.
@@ -139,10 +166,14 @@ impl<'a> Reader<'a> {
                 return Err(GltfError(format!("over {MAX_SHAPE_KEYS} shape keys are in effect; apply them first")));
             }
         }
-        let skin = match (nodes[node].json.skin, attribute(Semantic::Joints(0))?, attribute(Semantic::Weights(0))?) {
-            (Some(skin), Some(joints), Some(weights)) => {
-                let skin = document.get(skin)?;
-                Some(Skin { bones: &skin.joints, inverse_binds: open(skin.inverse_bind_matrices)?, joints, weights })
+        let mut sets = Vec::new();
+        for set in 0..BONE_SETS {
+            sets.extend(attribute(Semantic::Joints(set))?.zip(attribute(Semantic::Weights(set))?));
+        }
+        let skin = match nodes[node].json.skin {
+            Some(skin) if !sets.is_empty() => {
+                let (skin, stand_ins) = (document.get(skin)?, BTreeMap::new());
+                Some(Skin { bones: &skin.joints, inverse_binds: open(skin.inverse_bind_matrices)?, sets, stand_ins })
             }
             _ => None,
         };
@@ -168,23 +199,45 @@ impl<'a> Reader<'a> {
         if self.mode == Mode::Triangles { vertices / 3 } else { vertices.saturating_sub(2) }
     }
 
-    fn triangle(&self, index: usize) -> Result<(Triangle, Share), GltfError> {
+    /// Lets each vertex whose weights are not numbers follow the nearest that has some, and counts them.
+    fn mend_weights(&mut self) -> Result<usize, GltfError> {
+        let (vertices, Some(skin)) = (self.positions.count().min(3 * MAX_TRIANGLES), &mut self.skin) else {
+            return Ok(0);
+        };
+        let is_sound =
+            |&vertex: &usize| skin.sets.iter().all(|set| vertex >= set.1.count() || set.1.get::<4>(vertex).is_ok());
+        let (sound, unsound): (Vec<usize>, Vec<usize>) = (0..vertices).partition(is_sound);
+        let place = |vertex: usize| self.positions.get(vertex).map(|point| (vertex, DVec3::from(point)));
+        let step = sound.len().saturating_mul(unsound.len()) / MAX_NEIGHBOUR_TESTS + 1;
+        let tried = sound.into_iter().step_by(step).filter(|_| !unsound.is_empty());
+        let neighbours = tried.map(place).collect::<Result<Vec<_>, _>>()?;
+        for &vertex in &unsound {
+            let (_, point) = place(vertex)?;
+            let nearest = neighbours.iter().min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
+            skin.stand_ins.insert(vertex, nearest.map_or(vertex, |nearest| nearest.0));
+        }
+        Ok(unsound.len())
+    }
+
+    fn triangle(&self, index: usize) -> Result<Triangle, GltfError> {
         let places = match self.mode {
             Mode::TriangleStrip => [index, index + 1 + index % 2, index + 2 - index % 2],
             Mode::TriangleFan => [0, index + 1, index + 2],
             _ => [3 * index, 3 * index + 1, 3 * index + 2],
         };
-        let (mut points, mut uvs, mut tint) = ([DVec3::ZERO; 3], [DVec2::ZERO; 3], DVec3::ZERO);
-        let (mut shares, mut handedness) = (Vec::new(), 0.0);
+        let (mut points, mut uvs, mut tints) = ([DVec3::ZERO; 3], [DVec2::ZERO; 3], [Vec3::ONE; 3]);
+        let (mut weights, mut handedness) = (<[Weights; 3]>::default(), 0.0);
         for (corner, place) in places.into_iter().enumerate() {
             let vertex = self.indices.as_ref().map_or(Ok(place), |list| list.get(place).map(|[at]| at as usize))?;
-            let transform = self.transform(vertex, &mut shares)?;
+            let transform = self.transform(vertex, &mut weights[corner])?;
             handedness += transform.determinant();
             points[corner] = (transform * self.position(vertex)?.extend(1.0)).truncate();
             if let Some((list, transform)) = &self.uvs {
                 uvs[corner] = transform.transform_point2(list.get(vertex)?.into());
             }
-            tint += self.colours.as_ref().map_or(Ok([1.0; 3]), |list| list.get(vertex)).map(DVec3::from)?;
+            if let Some(list) = &self.colours {
+                tints[corner] = DVec3::from(list.get(vertex)?).as_vec3();
+            }
         }
         if !(points.iter().all(|point| point.is_finite()) && uvs.iter().all(|uv| uv.is_finite())) {
             return Err(GltfError::damaged("a vertex is at infinity"));
@@ -192,12 +245,11 @@ impl<'a> Reader<'a> {
         if handedness < 0.0 {
             points.swap(1, 2);
             uvs.swap(1, 2);
+            tints.swap(1, 2);
+            weights.swap(1, 2);
         }
-        let total = |bone: usize| shares.iter().filter(|share| share.0 == bone).map(|share| share.1 / 3.0).sum::<f64>();
-        let owner = shares.iter().map(|&(bone, _)| (bone, total(bone))).max_by(|a, b| a.1.total_cmp(&b.1));
-        let (uvs, tint) = (self.uvs.as_ref().map(|_| uvs), tint / 3.0);
-        let triangle = Triangle { points, uvs, tint, source: self.material, paint: Default::default() };
-        Ok((triangle, owner.unwrap_or((self.node, 1.0))))
+        let (uvs, skin) = (self.uvs.as_ref().map(|_| uvs), self.skin.as_ref().map(|_| Box::new(weights)));
+        Ok(Triangle { points, uvs, tints, source: self.material, paint: Default::default(), object: self.node, skin })
     }
 
     fn position(&self, vertex: usize) -> Result<DVec3, GltfError> {
@@ -206,19 +258,27 @@ impl<'a> Reader<'a> {
     }
 
     /// From the mesh into the scene. Notes which bones the vertex follows.
-    fn transform(&self, vertex: usize, shares: &mut Vec<Share>) -> Result<DMat4, GltfError> {
+    fn transform(&self, vertex: usize, shares: &mut Weights) -> Result<DMat4, GltfError> {
         let Some(skin) = &self.skin else { return Ok(self.nodes[self.node].world) };
-        let (joints, weights): ([f64; 4], [f64; 4]) = (skin.joints.get(vertex)?, skin.weights.get(vertex)?);
-        let total: f64 = weights.iter().filter(|&&weight| weight > 0.0).sum();
-        let mut blend = if total > 0.0 { DMat4::ZERO } else { self.nodes[self.node].world };
-        for (joint, weight) in joints.map(|joint| joint as usize).into_iter().zip(weights).filter(|pair| pair.1 > 0.0) {
+        let (leader, mut pairs) = (skin.stand_ins.get(&vertex).copied(), Vec::new());
+        // A vertex that stands in for itself found no neighbour with weights.
+        for (joints, weights) in skin.sets.iter().filter(|_| leader != Some(vertex)) {
+            let [joints, weights] = [joints, weights].map(|list| list.get::<4>(leader.unwrap_or(vertex)));
+            pairs.extend(joints?.map(|joint| joint as usize).into_iter().zip(weights?).filter(|pair| pair.1 > 0.0));
+        }
+        if pairs.is_empty() {
+            shares.push((self.node as u32, 1.0));
+            return Ok(self.nodes[self.node].world);
+        }
+        let (total, mut blend) = (pairs.iter().map(|pair| pair.1).sum::<f64>(), DMat4::ZERO);
+        for (joint, weight) in pairs {
             let bone = skin.bones.get(joint).and_then(|&bone| self.nodes.find(bone));
             let bone = bone.ok_or_else(|| GltfError::damaged(format!("bone {joint} is not in the scene")))?;
             let bind = skin.inverse_binds.as_ref().map(|list| list.get(joint)).transpose()?;
             blend += self.nodes[bone].world
                 * bind.map_or(DMat4::IDENTITY, |m| DMat4::from_cols_array(&m))
                 * (weight / total);
-            shares.push((bone, weight / total));
+            shares.push((bone as u32, (weight / total) as f32));
         }
         Ok(blend)
     }

@@ -33,7 +33,7 @@ pub const MENUS: &[(&str, &[Group])] = &[
     ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS]),
     ("Shape", &[PULLS, SOLIDS, MENDING, NORMALS]),
     ("Texture", &[DRAWER, PAINTING, NEW_MATERIALS, MATERIAL_TOOLS, UV_MOTIONS, UV_LAYOUTS]),
-    ("Robot", &[TREE, PLANES, GUNS, COMPILING]),
+    ("Robot", &[TREE, PLACING, PLANES, GUNS, COMPILING]),
     ("Pose", &[POSES, POSING, POSE_COPIES, PLAYBACK]),
     ("View", &[ASPECTS, ORBITS, FRAMING]),
     ("Show", &[MODES, OVERLAYS]),

@@ -6,6 +6,7 @@ use super::{Action, Group};
 use crate::edit::tools::PickFace;
 use crate::edit::{Draft, Item, Outcome, Sequence, Show, ops};
 use crate::geometry::Bounds;
+use crate::import::{self, SceneOptions};
 use crate::model::{Gun, Pose, SubmodelId};
 use crate::ui::app::App;
 use crate::ui::icons;
@@ -40,6 +41,31 @@ pub const ARM: Action =
     .when(|app| app.start.is_none() && app.state().robot.guns.is_empty());
 
 pub const GUNS: Group = &[PLACE_GUN, ADD_GUN, SEAT_GUN, ARM];
+
+fn has_shape(app: &App) -> bool {
+    app.start.is_none() && app.state().robot.points().next().is_some()
+}
+
+pub(super) const PLACING: Group = &[
+    Action::new("Centre the robot", "Move it so that its collision sphere is the smallest possible.", |app| {
+        app.edit("Centre the robot", |draft| {
+            ops::set_pivot(draft, SubmodelId::ROOT, import::smallest_sphere(&draft.robot).0)
+        })
+    })
+    .when(has_shape),
+    Action::new("Keep the file's origin", "Read the glTF file again, and never centre it unasked.", |app| {
+        if let Some(options) = app.reading().map(|reading| reading.options.clone()) {
+            app.read_again(SceneOptions { keep_origin: !options.keep_origin, ..options }, "Choose the origin");
+        }
+    })
+    .checked(|app| app.reading().is_some_and(|reading| reading.options.keep_origin))
+    .when(|app| app.reading().is_some()),
+    Action::new("Turn the robot left", "Turn it by 90° about the vertical, with its poses.", |app| app.turn(-90.0))
+        .when(has_shape),
+    Action::new("Turn the robot right", "Turn it by 90° the other way.", |app| app.turn(90.0)).when(has_shape),
+    Action::new("Turn the robot round", "Turn one that faces backwards by 180°.", |app| app.turn(180.0))
+        .when(has_shape),
+];
 
 fn has_joints(app: &App) -> bool {
     app.state().robot.submodels.len() > 1

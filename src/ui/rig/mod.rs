@@ -1,5 +1,6 @@
 //! The tabs for what makes a model a robot: its poses, its guns and its statistics.
 
+mod clips;
 pub mod guns;
 pub mod poses;
 pub mod stats;

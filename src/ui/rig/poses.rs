@@ -7,7 +7,7 @@ use crate::model::{Angles, Pose, SubmodelId};
 use crate::ui::app::App;
 use crate::ui::{actions, bars, inspector, theme, widgets};
 
-const NAMES: [&str; 6] = ["Built", "Rest", "Alert", "Fire", "Recoil", "Flinch"];
+pub(super) const NAMES: [&str; 6] = ["Built", "Rest", "Alert", "Fire", "Recoil", "Flinch"];
 /// Each angle with its place in [`Angles::to_array`], in the order of the axes that they turn about.
 const ANGLES: [(&str, usize); 3] = [("Pitch", 0), ("Heading", 2), ("Bank", 1)];
 
@@ -17,7 +17,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ui.weak(
             "Poses turn submodels, and this robot is one piece. Select chunks and press Ctrl+G to make a submodel.",
         );
-        return;
+        return super::clips::show(app, ui);
     }
     strip(app, ui);
     match app.editor.pose {
@@ -29,6 +29,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     widgets::heading(ui, "Playback");
     sequence(app, ui);
     transport(app, ui);
+    super::clips::show(app, ui);
 }
 
 /// The poses in a row. During a playback, the one that the robot is turning to is lit.

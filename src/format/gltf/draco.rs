@@ -1,0 +1,159 @@
+//! Unpacks the primitives that Draco compressed.
+
+use std::collections::BTreeMap;
+
+use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder};
+use glam::DVec3;
+use gltf::json::accessor::{ComponentType, GenericComponentType};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index};
+use serde::Deserialize;
+
+use super::{Accessor, Document, GltfError, MAX_TRIANGLES};
+use crate::mesh;
+use crate::model::{Chunk, MaterialId};
+
+/// The name of the extension.
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+/// The diagonal of a cell of the coarsest grid that encoders use by default, 11 bits, as a share of a mesh's size.
+const CRACK_SHARE: f64 = 1.74 / 2047.0;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Packed {
+    buffer_view: Index<json::buffer::View>,
+    /// The id of each attribute in the stream.
+    attributes: BTreeMap<Checked<Semantic>, u32>,
+}
+
+/// Gives each compressed primitive new accessors with its plain data.
+pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
+    let (mut meshes, mut triangles_left) = (std::mem::take(&mut document.root.meshes), MAX_TRIANGLES);
+    for primitives in meshes.iter_mut().map(|mesh| &mut mesh.primitives) {
+        let mut positions = Vec::new();
+        for primitive in primitives {
+            let Some(extension) = primitive.extensions.as_ref().and_then(|all| all.others.get(DRACO)) else { continue };
+            // Points and lines are skipped anyway.
+            if matches!(primitive.mode, Checked::Valid(Mode::Triangles | Mode::TriangleStrip)) {
+                let packed = Packed::deserialize(extension).map_err(GltfError::damaged)?;
+                let mesh = decode(document, &packed, triangles_left)?;
+                triangles_left = triangles_left.saturating_sub(mesh.num_faces());
+                replace_accessors(document, primitive, &packed, &mesh)?;
+                let position = Checked::Valid(Semantic::Positions);
+                positions.extend(
+                    primitive.attributes.get_mut(&position).filter(|_| packed.attributes.contains_key(&position)),
+                );
+            }
+        }
+        if positions.len() > 1 {
+            close_cracks(document, positions)?;
+        }
+    }
+    document.root.meshes = meshes;
+    Ok(())
+}
+
+/// The decoder holds the stream's own counts to the limits before it allocates anything.
+fn decode(document: &Document, packed: &Packed, most_triangles: usize) -> Result<Mesh, GltfError> {
+    let limits = DecodeLimits::default().with_max_faces(most_triangles as u64).with_max_decoded_bytes(document.room());
+    let (mut stream, mut mesh) =
+        (DecoderBuffer::new(document.view(packed.buffer_view)?.0).with_limits(limits), Mesh::new());
+    MeshDecoder::new().decode(&mut stream, &mut mesh).map_err(|error| match error.kind() {
+        ErrorKind::LimitExceeded => GltfError::too_many_triangles(),
+        _ => GltfError::damaged(format!("a mesh with Draco compression cannot be unpacked ({error})")),
+    })?;
+    Ok(mesh)
+}
+
+fn replace_accessors(
+    document: &mut Document,
+    primitive: &mut Primitive,
+    packed: &Packed,
+    mesh: &Mesh,
+) -> Result<(), GltfError> {
+    for (semantic, &id) in &packed.attributes {
+        let Some(accessor) = primitive.attributes.get_mut(semantic) else { continue };
+        let json::Accessor { type_: shape @ Checked::Valid(valid), normalized, .. } = *document.get(*accessor)? else {
+            continue;
+        };
+        let attribute = mesh.attribute_by_unique_id(id);
+        let attribute = attribute.ok_or_else(|| GltfError::damaged(format!("a Draco mesh has no attribute {id}")))?;
+        let full = match attribute.data_type() {
+            DataType::Int8 if normalized => f32::from(i8::MAX),
+            DataType::Uint8 if normalized => f32::from(u8::MAX),
+            DataType::Int16 if normalized => f32::from(i16::MAX),
+            DataType::Uint16 if normalized => f32::from(u16::MAX),
+            _ => 1.0,
+        };
+        document.make_room(mesh.num_points().saturating_mul(valid.multiplicity() * size_of::<f32>()))?;
+        let values = attribute.read_f32s(mesh.num_points(), valid.multiplicity());
+        let bytes = values.into_iter().flat_map(|value| (value / full).to_le_bytes()).collect();
+        *accessor = add_accessor(document, bytes, ComponentType::F32, shape, mesh.num_points());
+    }
+    let indices = mesh.faces().iter().flatten().flat_map(|point| point.0.to_le_bytes()).collect();
+    let scalar = Checked::Valid(json::accessor::Type::Scalar);
+    primitive.indices = Some(add_accessor(document, indices, ComponentType::U32, scalar, 3 * mesh.num_faces()));
+    primitive.mode = Checked::Valid(Mode::Triangles);
+    Ok(())
+}
+
+/// Each primitive is rounded to a grid of its own, so the points that two of a mesh share no longer quite meet.
+fn close_cracks(document: &mut Document, positions: Vec<&mut Index<json::Accessor>>) -> Result<(), GltfError> {
+    let (mut points, mut counts) = (Vec::new(), Vec::new());
+    for index in &positions {
+        let list = Accessor::new(document, **index)?;
+        counts.push(list.count());
+        for vertex in 0..list.count() {
+            points.push(DVec3::from(list.get(vertex)?));
+        }
+    }
+    let vertices: Vec<[usize; 1]> = (0..points.len()).map(|vertex| [vertex]).collect();
+    let mut cloud = Chunk::from_faces(points, &vertices, MaterialId::default());
+    let distance = (CRACK_SHARE * cloud.bounds().size().max_element()).max(f64::MIN_POSITIVE);
+    mesh::weld(&mut cloud, distance);
+    let mut welded = cloud.polygons.iter().map(|vertex| cloud[vertex.corners[0].point].as_vec3().to_array());
+    for (index, count) in positions.into_iter().zip(counts) {
+        let bytes = welded.by_ref().take(count).flatten().flat_map(f32::to_le_bytes).collect();
+        *index = add_accessor(document, bytes, ComponentType::F32, Checked::Valid(json::accessor::Type::Vec3), count);
+    }
+    Ok(())
+}
+
+fn add_accessor(
+    document: &mut Document,
+    bytes: Vec<u8>,
+    component: ComponentType,
+    shape: Checked<json::accessor::Type>,
+    count: usize,
+) -> Index<json::Accessor> {
+    let (byte_length, buffer) = (bytes.len().into(), Index::new(document.add_buffer(bytes) as u32));
+    let (byte_offset, byte_stride, name, target, extensions, extras) = Default::default();
+    let view = document.root.push(json::buffer::View {
+        buffer,
+        byte_length,
+        byte_offset,
+        byte_stride,
+        name,
+        target,
+        extensions,
+        extras,
+    });
+    let (byte_offset, extensions, extras, min, max, name, normalized, sparse) = Default::default();
+    let (buffer_view, count, component_type) =
+        (Some(view), count.into(), Checked::Valid(GenericComponentType(component)));
+    document.root.push(json::Accessor {
+        buffer_view,
+        byte_offset,
+        count,
+        component_type,
+        extensions,
+        extras,
+        type_: shape,
+        min,
+        max,
+        name,
+        normalized,
+        sparse,
+    })
+}

@@ -1,0 +1,101 @@
+//! Rigid joints for a movement that was not made for the game.
+
+mod moments;
+mod solver;
+
+use glam::{DMat3, DMat4};
+
+pub(super) use self::moments::{Moments, moment_of};
+pub(super) use self::solver::{Limb, Posed, Rig, Target};
+use super::kinds;
+use crate::geometry::polygon;
+use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
+use crate::report::{Problem, counted, listed};
+
+/// Noise in a rotation that equals the modelled one does not count as a turn.
+pub(super) fn angles_of(rotation: DMat3) -> Angles {
+    let angles = Angles::from_rotation(rotation);
+    if angles.to_array().iter().all(|angle| angle.unsigned_abs() <= 1) { Angles::ZERO } else { angles }
+}
+
+impl Rig {
+    /// The joint of each part. A pose without a target is the robot as built.
+    pub(super) fn joints(&self, targets: [Option<&Target>; 5]) -> Vec<Joint> {
+        let poses = targets.map(|target| target.map(|target| self.pose(target)));
+        let joint = |(part, limb): (usize, &Limb)| Joint {
+            parent: (part > 0).then(|| SubmodelId::at(limb.parent)),
+            pivot: limb.pivot,
+            poses: poses.each_ref().map(|posed| posed.as_ref().map_or(Angles::ZERO, |posed| posed.angles(part))),
+        };
+        self.parts.iter().enumerate().map(joint).collect()
+    }
+}
+
+/// Folds the least useful joints into their parents until `has_room` holds or none is left. The other joints turn to
+/// make up for them.
+pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Option<Problem> {
+    if has_room(robot) {
+        return None;
+    }
+    let (order, limbs) = limbs_of(robot);
+    let targets = Pose::ALL.map(|pose| target_of(robot, &order, pose));
+    let with_joints = |joints: usize| {
+        let rig = Rig::choose(&limbs, &targets.each_ref(), joints);
+        (folded(robot, &order, &rig, rig.joints(targets.each_ref().map(Some))), rig)
+    };
+    let fewer = (1..limbs.len() - 1).rev().map(with_joints).find(|(folded, _)| has_room(folded));
+    let (fewer, rig) = fewer.unwrap_or_else(|| with_joints(0));
+    let lost = listed((0..limbs.len()).filter(|limb| !rig.kept.contains(limb)).map(|limb| robot.label(order[limb])));
+    *robot = fewer;
+    Some(kinds::FEWER_JOINTS.problem(format!(
+        "The joint slots suffice for {}, so the poses leave out {lost}.",
+        counted(rig.kept.len() - 1, "joint")
+    )))
+}
+
+/// Makes each submodel that no pose turns one with its parent, which saves the cuts between them.
+pub fn fold_still_parts(robot: &mut Robot) {
+    let ((order, limbs), skeleton) = (limbs_of(robot), robot.skeleton());
+    let rig = Rig::new(&limbs, (0..limbs.len()).filter(|&limb| limb == 0 || skeleton.moves(order[limb])).collect());
+    if rig.kept.len() < limbs.len() {
+        let joint = |(joint, &limb): (Joint, &usize)| Joint { poses: skeleton[order[limb]].poses, ..joint };
+        *robot = folded(robot, &order, &rig, rig.joints([None; 5]).into_iter().zip(&rig.kept).map(joint).collect());
+    }
+}
+
+/// The submodels with parents first, and the limb that each is.
+fn limbs_of(robot: &Robot) -> (Vec<SubmodelId>, Vec<Limb>) {
+    let order: Vec<SubmodelId> = robot.skeleton().tree_order().into_iter().map(|(id, _)| id).collect();
+    let limb = |&id: &SubmodelId| {
+        let Joint { parent, pivot, .. } = robot[id].joint;
+        Limb { parent: order.iter().position(|&other| Some(other) == parent).unwrap_or(0), pivot }
+    };
+    let limbs = order.iter().map(limb).collect();
+    (order, limbs)
+}
+
+fn target_of(robot: &Robot, order: &[SubmodelId], pose: Pose) -> Target {
+    let skeleton = robot.skeleton();
+    let motions = skeleton.motions(&skeleton.angles(Some(pose)));
+    let moments = |&id: &SubmodelId| {
+        let mut rest = DMat4::ZERO;
+        for outline in robot[id].chunks.iter().flat_map(|chunk| chunk.polygons.iter().map(|face| chunk.outline(face))) {
+            let share = polygon::area(&outline) / outline.len() as f64;
+            rest += outline.iter().map(|&point| moment_of(point, share)).sum::<DMat4>();
+        }
+        Moments::moved(rest, [motions[id.index()].into(); 2])
+    };
+    order.iter().map(moments).collect()
+}
+
+fn folded(robot: &Robot, order: &[SubmodelId], rig: &Rig, joints: Vec<Joint>) -> Robot {
+    let part = |(&limb, joint): (&usize, Joint)| Submodel { joint, chunks: Vec::new(), ..robot[order[limb]].clone() };
+    let mut fewer = Robot { submodels: rig.kept.iter().zip(joints).map(part).collect(), ..robot.clone() };
+    for (&id, &carrier) in order.iter().zip(&rig.carriers) {
+        fewer.submodels[carrier].chunks.extend(robot[id].chunks.iter().cloned());
+        for (gun, _) in fewer.guns.iter_mut().zip(&robot.guns).filter(|(_, old)| old.submodel == id) {
+            gun.submodel = SubmodelId::at(carrier);
+        }
+    }
+    fewer
+}

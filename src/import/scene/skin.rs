@@ -1,0 +1,124 @@
+//! Cuts a soft skin into rigid parts, along the lines where one part's weight overtakes another's.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+use smallvec::SmallVec;
+
+use super::triangles::Triangle;
+use crate::geometry::polygon;
+use crate::model::SubmodelId;
+
+/// A cut this near the end of an edge goes through the vertex there, which saves a point and a sliver.
+const SNAP_SHARE: f64 = 0.25;
+/// A patch with less than this share of its part's surface is stray weight, and stays with the skin round it.
+const STRAY_SHARE: f64 = 0.03;
+
+/// The nodes that a vertex follows, with weights that add up to 1.
+pub(super) type Weights = SmallVec<[(u32, f32); 4]>;
+
+/// A point's exact bits. Copies of one vertex have the same.
+pub(super) fn key(point: DVec3) -> [u64; 3] {
+    (point + 0.0).to_array().map(f64::to_bits)
+}
+
+fn weight_of<T: PartialEq>(weights: &Weights, group: &T, group_of: impl Fn(usize) -> T) -> f64 {
+    weights.iter().filter(|(node, _)| group_of(*node as usize) == *group).map(|&(_, weight)| f64::from(weight)).sum()
+}
+
+/// The group of nodes that a vertex follows most. Of two that tie, the lower.
+pub(super) fn leader<T: Ord + Default>(weights: &Weights, group_of: impl Fn(usize) -> T + Copy) -> T {
+    let groups = weights.iter().map(|&(node, _)| group_of(node as usize));
+    groups
+        .min_by(|a, b| weight_of(weights, b, group_of).total_cmp(&weight_of(weights, a, group_of)).then(a.cmp(b)))
+        .unwrap_or_default()
+}
+
+/// Where the lead passes from one group to another along an edge: the point, and its share of each corner.
+/// `leaders` are those of the triangle's corners.
+pub(super) fn crossing<T: Ord>(
+    triangle: &Triangle,
+    mut ends: [usize; 2],
+    leaders: &[T; 3],
+    group_of: impl Fn(usize) -> T + Copy,
+) -> (DVec3, DVec3) {
+    // Both triangles at the edge must get exactly the same point.
+    ends.sort_by_key(|&end| &leaders[end]);
+    let [lead, lag] = ends.map(|end| {
+        let [first, second] = ends.map(|other| weight_of(&triangle.weights(end), &leaders[other], group_of));
+        (first - second).abs()
+    });
+    let share = if lead + lag > 0.0 { lead / (lead + lag) } else { 0.5 };
+    let share = if (SNAP_SHARE..=1.0 - SNAP_SHARE).contains(&share) { share } else { share.round() };
+    let [from, to] = ends.map(|end| triangle.points[end]);
+    (from * (1.0 - share) + to * share, DVec3::AXES[ends[0]].lerp(DVec3::AXES[ends[1]], share))
+}
+
+/// Gives each triangle to the part that carries it, in pieces if several do. Also counts those.
+pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(SubmodelId, Triangle)>, usize) {
+    let carrier = |node: usize| carriers[node];
+    let leaders_of = |triangle: &Triangle| [0, 1, 2].map(|corner| leader(&triangle.weights(corner), carrier));
+    let mut leaders: Vec<[SubmodelId; 3]> = triangles.iter().map(leaders_of).collect();
+    let is_whole = |leaders: &[SubmodelId; 3]| *leaders == [leaders[0]; 3];
+    if !leaders.iter().all(is_whole) {
+        absorb_strays(&triangles, &mut leaders);
+    }
+    let (mut pieces, count) = (Vec::new(), leaders.iter().filter(|leaders| !is_whole(leaders)).count());
+    for (triangle, leaders) in triangles.into_iter().zip(leaders) {
+        if is_whole(&leaders) {
+            pieces.push((leaders[0], triangle));
+            continue;
+        }
+        let corner = |at: usize| (triangle.points[at % 3], DVec3::AXES[at % 3]);
+        let cuts = [0, 1, 2].map(|at| crossing(&triangle, [at, (at + 1) % 3], &leaders, carrier));
+        let middle =
+            cuts.iter().fold((DVec3::ZERO, DVec3::ZERO), |sum, cut| (sum.0 + cut.0 / 3.0, sum.1 + cut.1 / 3.0));
+        for at in 0..3 {
+            let [own, next, previous] = [0, 1, 2].map(|step| leaders[(at + step) % 3]);
+            let (ahead, behind) = (cuts[at], cuts[(at + 2) % 3]);
+            let outline = match (own == next, own == previous, next == previous) {
+                (true, ..) => vec![corner(at), corner(at + 1), cuts[(at + 1) % 3], behind],
+                (_, true, _) => continue,
+                (.., true) => vec![corner(at), ahead, behind],
+                _ => vec![corner(at), ahead, middle, behind],
+            };
+            let fan = (2..outline.len()).map(|last| [outline[0], outline[last - 1], outline[last]]);
+            let real = fan.filter(|[a, b, c]| a.0 != b.0 && b.0 != c.0 && c.0 != a.0);
+            pieces.extend(real.map(|corners| (own, triangle.piece(corners))));
+        }
+    }
+    (pieces, count)
+}
+
+/// Gives each small patch of one part's skin to the largest patch beside it. It would otherwise fly off in a pose.
+fn absorb_strays(triangles: &[Triangle], leaders: &mut [[SubmodelId; 3]]) {
+    let (mut patches, mut first_use) = (UnionFind::new(3 * triangles.len()), HashMap::new());
+    let corners = || (0..3 * triangles.len()).map(|corner| (corner, corner - corner % 3 + (corner + 1) % 3));
+    let parts = leaders.as_flattened().to_vec();
+    for (corner, next) in corners() {
+        let vertex = (key(triangles[corner / 3].points[corner % 3]), parts[corner]);
+        patches.union(corner, *first_use.entry(vertex).or_insert(corner));
+        if parts[corner] == parts[next] {
+            patches.union(corner, next);
+        }
+    }
+    let (patches, mut areas, mut part_areas) = (patches.into_labeling(), vec![0.0; parts.len()], BTreeMap::new());
+    for (corner, _) in corners() {
+        let area = polygon::area(&triangles[corner / 3].points);
+        areas[patches[corner]] += area;
+        *part_areas.entry(parts[corner]).or_insert(0.0) += area;
+    }
+    let mut hosts: Vec<usize> = (0..parts.len()).collect();
+    for [own, other] in corners().flat_map(|(a, b)| [[patches[a], patches[b]], [patches[b], patches[a]]]) {
+        if areas[own] < STRAY_SHARE * part_areas[&parts[own]] && areas[other] > areas[hosts[own]] {
+            hosts[own] = other;
+        }
+    }
+    for (leader, mut patch) in leaders.as_flattened_mut().iter_mut().zip(patches) {
+        while hosts[patch] != patch {
+            patch = hosts[patch];
+        }
+        *leader = parts[patch];
+    }
+}

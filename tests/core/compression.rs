@@ -1,0 +1,102 @@
+//! Scenes with Draco and meshopt compression.
+
+use std::path::Path;
+
+use matcen::files::{self, OpenOptions};
+use matcen::model::{Robot, Topology};
+use optimesh::{indexcodec, vertexcodec};
+use serde_json::{Value, json};
+
+use crate::support::{open, sample, shared};
+use crate::toy_scene::{Scene, cuboid};
+
+const MESHOPT: &str = "EXT_meshopt_compression";
+
+fn volumes(robot: &Robot) -> Vec<f64> {
+    robot.submodels.iter().map(|part| part.chunks.iter().map(|chunk| chunk.volume()).sum()).collect()
+}
+
+fn draco() -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models/draco.glb")).unwrap()
+}
+
+#[test]
+fn a_draco_scene_is_the_plain_one_but_for_rounding() {
+    let opened = files::open_bytes(&draco(), "draco.glb".as_ref(), &OpenOptions::default()).unwrap();
+    let plain = open(&sample("drone.glb"));
+    assert_eq!((opened.robot.guns.len(), opened.robot.materials.len()), (plain.guns.len(), plain.materials.len()));
+    assert_eq!(opened.robot.points().count(), plain.points().count(), "no crack is left between materials");
+    for (unpacked, plain) in volumes(&opened.robot).into_iter().zip(volumes(&plain)) {
+        assert!((unpacked / plain - 1.0).abs() < 0.01, "{unpacked} {plain}");
+    }
+}
+
+#[test]
+fn a_damaged_draco_stream_is_refused_or_read_and_never_panics() {
+    let bytes = draco();
+    let start = bytes.windows(5).position(|window| window == b"DRACO").unwrap();
+    let opens = |offset: &usize| {
+        let mut damaged = bytes.clone();
+        damaged[start + offset] ^= 0xFF;
+        files::open_bytes(&damaged, "draco.glb".as_ref(), &OpenOptions::default()).is_ok()
+    };
+    assert!((0..120).filter(opens).count() < 120);
+}
+
+/// A box of 4 x 2 x 2 with positions of 16 bits, and with no plain copy.
+fn packed_box() -> Scene {
+    let corner = |[x, y, z]: [f32; 3]| [x as i16, y as i16, z as i16, 0].map(i16::to_le_bytes);
+    let points: Vec<u8> = cuboid([200.0, 100.0, 100.0]).into_iter().flat_map(corner).flatten().collect();
+    let mut streams = [vertexcodec::encode_vertex_buffer_bound(36, 8), indexcodec::encode_index_buffer_bound(36, 36)]
+        .map(|size| vec![0; size]);
+    let lengths = [
+        vertexcodec::encode_vertex_buffer(&mut streams[0], &points, 36, 8),
+        indexcodec::encode_index_buffer(&mut streams[1], &Vec::from_iter(0..36)),
+    ];
+    let mut scene = Scene::new();
+    scene.add("buffers", json!({ "byteLength": 400, "extensions": { MESHOPT: { "fallback": true } } }));
+    for (index, (mode, stride, kind, shape)) in
+        [("ATTRIBUTES", 8, 5122, "VEC3"), ("TRIANGLES", 2, 5123, "SCALAR")].into_iter().enumerate()
+    {
+        let (length, buffer) = (lengths[index], scene.buffer(&streams[index]));
+        let packed = json!({ "buffer": buffer, "byteLength": length, "byteStride": stride, "count": 36, "mode": mode });
+        let view =
+            json!({ "buffer": 0, "byteLength": 36 * stride, "byteStride": stride, "extensions": { MESHOPT: packed } });
+        let view = scene.add("bufferViews", view);
+        scene.add("accessors", json!({ "bufferView": view, "componentType": kind, "count": 36, "type": shape }));
+    }
+    scene.add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }));
+    scene.add("nodes", json!({ "mesh": 0, "scale": [0.01, 0.01, 0.01] }));
+    scene.0["extensionsRequired"] = json!([MESHOPT, "KHR_mesh_quantization"]);
+    scene
+}
+
+#[test]
+fn a_quantised_meshopt_scene_is_unpacked() {
+    let opened = packed_box().open();
+    assert!((volumes(&opened.robot)[0] - 16.0).abs() < 1e-4 && opened.problems.is_empty());
+}
+
+#[test]
+fn meshopt_views_are_held_to_the_limits_before_they_are_unpacked() {
+    let refusal = |view: usize, key: &str, value: Value| {
+        let mut scene = packed_box();
+        scene.0["bufferViews"][view]["extensions"][MESHOPT][key] = value;
+        scene.open_with(&OpenOptions::default()).unwrap_err().to_string()
+    };
+    assert!(refusal(0, "count", json!(1u64 << 40)).contains("pass 512 MB"));
+    assert!(refusal(1, "count", json!(6_000_003)).contains("more than 2000000 triangles"));
+    for (view, key, value) in [(0, "byteStride", 0), (0, "byteLength", 9), (1, "count", 35), (1, "buffer", 9)] {
+        assert!(refusal(view, key, json!(value)).contains("cannot be unpacked"), "{key}");
+    }
+}
+
+#[test]
+fn other_peoples_compressed_files_open() {
+    let Some(folder) = shared("wild") else { return };
+    assert!(open(&folder.join("frog-mech.glb")).skeleton().is_animated());
+    let pirate = open(&folder.join("pirate.glb"));
+    assert!(
+        pirate.points().count() > 2000 && pirate.chunks().any(|(.., chunk)| Topology::of(chunk).edges.len() > 1000)
+    );
+}
