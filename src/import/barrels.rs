@@ -96,8 +96,12 @@ impl DepthMap {
             |point: DVec3| ((point.xy() - corner) / step).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS - 1));
         for (id, _, chunk) in robot.chunks() {
             for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
-                // Corners count too, since a thin barrel may pass between the middles of the cells.
-                outline.iter().for_each(|&point| map.raise(cell_of(point), point.z, id));
+                // Edges count too, since the wall of a tube covers the middle of no cell.
+                for (from, to) in polygon::edges(&outline) {
+                    let steps = 2 * (cell_of(to) - cell_of(from)).abs().max_element() + 1;
+                    let points = (0..=steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
+                    points.for_each(|point| map.raise(cell_of(point), point.z, id));
+                }
                 let extent: Bounds = outline.iter().copied().collect();
                 let (low, high) = (cell_of(extent.min), cell_of(extent.max));
                 for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
@@ -105,9 +109,7 @@ impl DepthMap {
                         origin: map.middle(cell.as_dvec2()).extend(bounds.max.z + side),
                         direction: DVec3::NEG_Z,
                     };
-                    if polygon::area_vector(&outline).z > 0.0
-                        && let Some(distance) = ray.hit_polygon(&outline)
-                    {
+                    if let Some(distance) = ray.hit_polygon(&outline) {
                         map.raise(cell, ray.at(distance).z, id);
                     }
                 }

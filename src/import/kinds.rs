@@ -41,7 +41,7 @@ crate::report::problem_kinds! {
         "No empty is named gun0, so guns were put at markers, at the tips of barrels, or at the front.",
         "Nothing. To place them yourself, add empties named gun0, gun1 and so on, or move them in the editor.";
     IGNORED_ANIMATION = "ignored-animation", Warning,
-        "Other animations are named for poses and this one is not, so it was left out.",
+        "In a robot with named poses or numbered guns, an animation is not named for a pose, and was left out.",
         "Name it rest, alert, fire, recoil or flinch, or choose it with --clip.";
     MISSING_POSES = "missing-poses", Note,
         "The file has animations for some of the five poses only. The others equal rest.",

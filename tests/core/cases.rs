@@ -132,7 +132,7 @@ fn glass_with_an_image_is_a_mesh_as_dense_as_it_is_opaque() {
 #[test]
 fn what_is_under_a_glass_dome_can_be_seen() {
     let robot = case("glass-dome.glb");
-    assert!((0.05..0.2).contains(&solid_share(image(material(&robot, "Glass")))));
+    assert!((0.1..0.3).contains(&solid_share(image(material(&robot, "Glass")))));
     let program = compiled(&robot);
     let paints: Vec<Paint> =
         painted(&program, dvec3(0.2, 0.1, 14.0), dvec3(0.2, 0.1, 0.0)).iter().map(|it| it.paint).collect();
@@ -206,6 +206,35 @@ fn vertex_colours_tint_a_texture() {
     let robot = scene.open().robot;
     let colours = robot.chunks().map(|(.., chunk)| image(&robot[chunk.polygons[0].material])[(0, 0)].0);
     assert_eq!(colours.collect::<Vec<_>>(), [[200, 0, 50, 255], [200, 100, 50, 255]]);
+}
+
+#[test]
+fn an_image_that_is_extended_or_mirrored_is_not_repeated() {
+    let ramp = RgbaImage::from_fn(2, 1, |x, _| [x as u8, 0, 0, 255].into());
+    for (mode, row) in [(33071, &[0, 0, 0, 1, 1, 1][..]), (33648, &[1, 0, 0, 1, 1, 0]), (10497, &[0, 1])] {
+        let mut scene = Scene::new();
+        let material = scene.textured("Eye", &ramp);
+        scene.0["textures"][0]["sampler"] = scene.add("samplers", json!({ "wrapS": mode })).into();
+        let uvs: Vec<[f32; 2]> = square(0.0).iter().map(|point| [1.5 * point[0] - 1.0, 0.5]).collect();
+        scene.object(json!({}), &square(0.0), &uvs, Some(material));
+        let opened = scene.open();
+        assert_eq!(image(&opened.robot.materials[0]).pixels().map(|pixel| pixel[0]).collect::<Vec<_>>(), row);
+        let corners = &opened.robot.submodels[0].chunks[0].polygons[0].corners;
+        let widest = corners.iter().map(|corner| corner.uv.x).fold(0.0, f64::max);
+        assert_eq!(
+            (widest, codes(&opened.problems).contains(&"texture-mapping")),
+            (if row.len() > 2 { 1.0 } else { 2.0 }, false)
+        );
+    }
+}
+
+#[test]
+fn a_tube_is_one_barrel_and_a_ball_is_none() {
+    for (name, guns) in [("open-barrel.glb", 2), ("inverted-hull.glb", 1)] {
+        let mut robot = case(name);
+        matcen::import::find_guns(&mut robot);
+        assert_eq!(robot.guns.len(), guns, "{name}");
+    }
 }
 
 #[test]

@@ -103,6 +103,13 @@ fn a_clip_of_any_name_is_better_than_none() {
     let mut scene = with_arms(1);
     add_clip(&mut scene, "Take 001", &[(0, [0.0, 50.0, 0.0])]);
     assert_eq!(degrees(&scene.open().robot)[..2], [0.0, 50.0]);
+    scene.add("nodes", json!({ "name": "gun0" }));
+    let opened = scene.open();
+    assert_eq!(
+        (opened.robot.submodels.len(), codes(&opened.problems)),
+        (3, vec!["ignored-animation"]),
+        "made for the game"
+    );
 }
 
 #[test]

@@ -23,6 +23,11 @@ const MAX_WEAPONS: usize = 64;
 /// Whatever has more than this share of the surface is the robot, even if it is called a gun.
 const MAX_WEAPON_SHARE: f64 = 0.5;
 
+/// Whether any empty is named `gun0` or the like.
+pub(super) fn are_numbered(nodes: &Nodes) -> bool {
+    nodes.all.iter().any(|node| number(node).is_some())
+}
+
 /// The guns of the empties named `gun0` and so on, in that order. `place` takes a point of the scene into the model.
 pub(super) fn numbered(
     nodes: &Nodes,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glam::{DAffine2, DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DAffine2, Vec2, Vec3, Vec3Swizzles};
 use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -14,8 +14,8 @@ use quantette::wu::{BinnerU8x3, WuU8x3};
 use super::images::{Images, Recipe, to_linear, to_srgb};
 use super::shading::{self, Cover, Shading};
 use super::triangles::Triangle;
+use super::wrapping::Wrapping;
 use crate::format::gltf::{Document, GLOW_SUFFIXES, GltfError};
-use crate::geometry::tolerance::UV_SHIFT;
 use crate::geometry::{Bounds, polygon};
 use crate::import::kinds;
 use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Texture, limits};
@@ -92,7 +92,7 @@ struct Source {
     /// Whether its image is only a wire mesh that stands for glass.
     is_plain_glass: bool,
     texture: Option<Texture>,
-    repeats: bool,
+    wrapping: Wrapping,
 }
 
 impl Source {
@@ -125,6 +125,7 @@ impl Source {
         let emissive = glows || baked.as_ref().is_some_and(|baked| baked.glows);
         let image = baked.map(|baked| baked.image);
         let sampler = texture.and_then(|texture| document.root.get(texture.sampler?));
+        let modes = sampler.map_or([Checked::Invalid; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
         Ok(Self {
             name,
             glow,
@@ -138,7 +139,9 @@ impl Source {
                 bitmap,
                 entry: None,
             }),
-            repeats: sampler.is_none_or(|s| [s.wrap_s, s.wrap_t] == [Checked::Valid(WrappingMode::Repeat); 2]),
+            wrapping: Wrapping(
+                modes.map(|mode| if let Checked::Valid(mode) = mode { mode } else { WrappingMode::Repeat }),
+            ),
         })
     }
 
@@ -165,10 +168,9 @@ impl Source {
     }
 
     fn mapping_fault(&self, triangles: &[&mut Triangle]) -> Option<Problem> {
-        let outside = |uv: &DVec2| (uv - 0.5).abs().max_element() > 0.5 + UV_SHIFT;
         let fault = if triangles.iter().any(|triangle| triangle.uvs.is_none()) {
             "is on faces with no UV map, which will show one texel of it"
-        } else if !self.repeats && triangles.iter().flat_map(|triangle| triangle.uvs.iter().flatten()).any(outside) {
+        } else if self.wrapping.matters(triangles) {
             "is set to extend or mirror its image, and the game will repeat it"
         } else {
             return None;
@@ -208,9 +210,14 @@ pub(super) fn assign(
         report.push(kinds::REDUCED_COLOURS.problem(message));
     }
     let (kept, mut palette) = (reduce(flat, limits::COLOURS), Palette::default());
-    for (source, mut triangles) in groups {
+    for (mut source, mut triangles) in groups {
         if source.is_plain_glass {
             triangles.iter_mut().for_each(|triangle| map_from_nearest_axis(triangle, &bounds));
+        }
+        if let Some(Texture { image: Some(image), bitmap: None, .. }) = &mut source.texture
+            && let Some(unrolled) = source.wrapping.unroll(image, &mut triangles)
+        {
+            *image = unrolled.into();
         }
         let image = source.texture.as_ref().and_then(|texture| texture.image.as_ref());
         // A flat material has a look for each colour, and an image one for each tint.

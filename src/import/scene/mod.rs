@@ -22,12 +22,14 @@ mod shading;
 mod skin;
 mod tidy;
 mod triangles;
+mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use self::clip_names::Action;
 use self::clips::Clip;
 use self::derive::{Frame, Plan};
 use self::nodes::Nodes;
@@ -134,9 +136,14 @@ pub fn from_gltf(
     let mut nodes = Nodes::of(document, &mut report)?;
     let clips = clips::read(document, &nodes);
     let are_named = poses::are_named(&clips);
-    let plan = (!are_named).then(|| Plan::new(&clips, &options.clips, &nodes)).transpose()?.filter(Plan::has_frames);
+    // In a robot with numbered guns, a clip that means nothing is left over from modelling.
+    let are_strays = options.clips.is_empty()
+        && guns::are_numbered(&nodes)
+        && clips.iter().all(|clip| Action::of(&clip.name) == Action::Unknown);
+    let plan = (!are_named && !are_strays).then(|| Plan::new(&clips, &options.clips, &nodes));
+    let plan = plan.transpose()?.filter(Plan::has_frames);
     if let Some((plan, rest)) = plan.as_ref().and_then(|plan| Some((plan, plan.rest()?))) {
-        nodes.set_locals(&plan.locals(rest)?);
+        nodes.set_locals(&plan.locals(rest)?)?;
     }
     let mut triangles = triangles::gather(document, &nodes, &mut report)?;
     let seen: BTreeSet<usize> =

@@ -84,9 +84,7 @@ impl<'a> Nodes<'a> {
             }
             let local = Local::of(json);
             let world = parent.map_or(mirror(), |parent: usize| nodes[parent].world) * local.to_matrix();
-            if !world.is_finite() {
-                return Err(GltfError::damaged(format!("the transform of \"{name}\" is infinite or NaN")));
-            }
+            let world = finite(world, &name)?;
             nodes.all.push(Node { json, number_in_file: index.value(), name, parent, end: place + 1, local, world });
             pending.extend(json.children.iter().flatten().rev().map(|&child| (child, Some(place))));
         }
@@ -135,11 +133,12 @@ impl<'a> Nodes<'a> {
     }
 
     /// Takes other local transforms as the scene as modelled.
-    pub fn set_locals(&mut self, locals: &[Local]) {
+    pub fn set_locals(&mut self, locals: &[Local]) -> Result<(), GltfError> {
         let worlds = self.worlds(locals);
         for (node, (&local, world)) in self.all.iter_mut().zip(locals.iter().zip(worlds)) {
-            (node.local, node.world) = (local, world);
+            (node.local, node.world) = (local, finite(world, &node.name)?);
         }
+        Ok(())
     }
 
     /// Each node's motion from where it was modelled to where other local transforms put it.
@@ -165,6 +164,11 @@ impl<'a> std::ops::Index<usize> for Nodes<'a> {
     fn index(&self, place: usize) -> &Node<'a> {
         &self.all[place]
     }
+}
+
+fn finite(world: DMat4, name: &str) -> Result<DMat4, GltfError> {
+    let fault = || GltfError::damaged(format!("the transform of \"{name}\" is infinite or NaN"));
+    Some(world).filter(DMat4::is_finite).ok_or_else(fault)
 }
 
 fn roots(document: &Document) -> Result<Vec<Index<json::Node>>, GltfError> {

@@ -13,7 +13,7 @@ const CLEAR_ALPHA: f32 = 0.02;
 /// Glass that lets all light through still shows by its reflections, about this much.
 const GLASS_ALPHA: f32 = 0.1;
 /// The widest mesh that stands for glass, in texels of a bitmap.
-const WIDEST_MESH: u32 = 16;
+const WIDEST_MESH: u32 = 8;
 
 /// How a material's alpha is used.
 #[derive(Clone, Copy, PartialEq)]
