@@ -1,6 +1,7 @@
 //! Finds guns in a robot's shape: at the tips of barrels, or else at its front.
 //!
-//! In a depth map from the front, a barrel is a peak that is higher than it is wide, and about round.
+//! In a depth map from the front, a barrel is a peak that is higher than it is wide, and about round. Barrels that crowd
+//! together make no such peak, but are often shells of their own.
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
@@ -17,6 +18,9 @@ const LENGTHS: [f64; 3] = [0.08, 0.16, 0.3];
 const MAX_WIDTH: f64 = 1.0;
 /// A peak that is so many times as wide one way as the other is a blade or a wing.
 const MAX_FLATNESS: f64 = 2.5;
+/// A shell is a barrel if it is so many times as long as it is wide, and at most this many radii wide.
+const SHELL_SLENDERNESS: f64 = 2.5;
+const MAX_SHELL_WIDTH: f64 = 0.25;
 /// Peaks in this lowest share of a robot's height are toes.
 const FOOT_SHARE: f64 = 0.15;
 /// Barrels that end more than this many radii behind the foremost are something else.
@@ -59,10 +63,24 @@ fn barrel_tips(robot: &Robot) -> Vec<Gun> {
         lengths.filter_map(|length| map.peak(cell, length, MAX_WIDTH * length)).find(|peak| peak.1 <= MAX_FLATNESS)
     };
     let is_toe = |gun: &Gun| gun.position.y < bounds.min.y + FOOT_SHARE * bounds.size().y;
-    foremost(
-        cells().filter_map(tip).map(|peak| peak.0).filter(|gun| !is_toe(gun)).collect(),
-        MAX_SETBACK * bounds.radius(),
-    )
+    let mut tips: Vec<Gun> = cells().filter_map(tip).map(|peak| peak.0).filter(|gun| !is_toe(gun)).collect();
+    if tips.is_empty() {
+        let is_in_the_open =
+            |gun: &Gun| map.get(map.cell_of(gun.position)).is_none_or(|(z, _)| z <= gun.position.z + map.step);
+        tips.extend(slender_shells(robot, bounds.radius()).filter(|gun| is_in_the_open(gun) && !is_toe(gun)));
+    }
+    foremost(tips, MAX_SETBACK * bounds.radius())
+}
+
+/// A gun at the front of each shell that has the shape of a barrel.
+fn slender_shells(robot: &Robot, radius: f64) -> impl Iterator<Item = Gun> {
+    robot.chunks().filter_map(move |(submodel, _, chunk)| {
+        let (bounds, size) = (chunk.bounds(), chunk.bounds().size());
+        let widest =
+            (size.z / SHELL_SLENDERNESS).min(MAX_SHELL_WIDTH * radius).min(MAX_FLATNESS * size.xy().min_element());
+        let position = bounds.centre().with_z(bounds.max.z);
+        (size.xy().max_element() <= widest).then_some(Gun { submodel, position, direction: DVec3::Z })
+    })
 }
 
 fn cells() -> impl Iterator<Item = IVec2> {
@@ -92,18 +110,16 @@ impl DepthMap {
         let side = bounds.size().xy().max_element();
         let (corner, step) = (bounds.centre().xy() - side / 2.0, side / f64::from(CELLS));
         let mut map = Self { corner, step, cells: vec![None; (CELLS * CELLS) as usize] };
-        let cell_of =
-            |point: DVec3| ((point.xy() - corner) / step).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS - 1));
         for (id, _, chunk) in robot.chunks() {
             for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
                 // Edges count too, since the wall of a tube covers the middle of no cell.
                 for (from, to) in polygon::edges(&outline) {
-                    let steps = 2 * (cell_of(to) - cell_of(from)).abs().max_element() + 1;
+                    let steps = 2 * (map.cell_of(to) - map.cell_of(from)).abs().max_element() + 1;
                     let points = (0..=steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
-                    points.for_each(|point| map.raise(cell_of(point), point.z, id));
+                    points.for_each(|point| map.raise(map.cell_of(point), point.z, id));
                 }
                 let extent: Bounds = outline.iter().copied().collect();
-                let (low, high) = (cell_of(extent.min), cell_of(extent.max));
+                let (low, high) = (map.cell_of(extent.min), map.cell_of(extent.max));
                 for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
                     let ray = Ray {
                         origin: map.middle(cell.as_dvec2()).extend(bounds.max.z + side),
@@ -116,6 +132,10 @@ impl DepthMap {
             }
         }
         map
+    }
+
+    fn cell_of(&self, point: DVec3) -> IVec2 {
+        ((point.xy() - self.corner) / self.step).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(CELLS - 1))
     }
 
     fn middle(&self, cell: DVec2) -> DVec2 {

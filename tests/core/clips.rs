@@ -234,6 +234,16 @@ fn guns_come_from_markers_then_barrels_then_the_front() {
 }
 
 #[test]
+fn a_barrel_beside_something_longer_is_known_by_its_own_shape() {
+    let mut scene = Scene::new();
+    scene.block(json!({}), 2.0);
+    scene.object(json!({ "translation": [2.21, 0, 0.5] }), &cuboid([0.2, 0.2, 1.0]), &[], None);
+    let mut robot = scene.open().robot;
+    import::find_guns(&mut robot);
+    assert_eq!(gun_places(&robot), [dvec3(-2.2, 0.0, 1.5)]);
+}
+
+#[test]
 fn a_weapon_shoots_from_its_front_wherever_its_bone_ends() {
     let mut scene = with_arms(1);
     let end = scene.add("nodes", json!({ "name": "Gun_end", "translation": [0, 1, -1] }));
