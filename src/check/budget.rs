@@ -16,10 +16,14 @@ pub struct Budget {
     pub levels: usize,
     /// Points.
     pub points: usize,
+    /// The points that the spawn effect reads: those of the debris.
+    pub spawn_points: usize,
     /// Polygons.
     pub polygons: usize,
     /// Cutting planes.
     pub sorts: usize,
+    /// Calls to submodels.
+    pub calls: usize,
     /// The size of the model data.
     pub bytes: usize,
     /// The longest jump in it.
@@ -59,6 +63,8 @@ impl Budget {
             program.polygons.iter().map(|polygon| polygon.paint).filter(|paint| matches!(paint, Paint::Colour(_)));
         Self {
             points: facts.point_count,
+            spawn_points: facts.spawn_points,
+            calls: facts.calls,
             polygons: program.polygons_in(&program.steps).count(),
             sorts: program.sorts().len(),
             bytes: model.polymodel.data.len(),

@@ -12,7 +12,7 @@ use crate::report::{Problem, Remedy, Severity, counted, listed};
 /// The stored radius may be this much too small, as rounding in the game's own tools left it.
 const RADIUS_SLACK: f64 = 1.01;
 
-fn excess(count: usize, noun: &str, limit: usize) -> String {
+pub fn excess(count: usize, noun: &str, limit: usize) -> String {
     format!("{}, {} more than the limit of {limit}", counted(count, noun), count - limit)
 }
 
@@ -31,12 +31,6 @@ pub fn count_problems(robot: &Robot, budget: &Budget, points: &[usize]) -> Vec<P
     }
     if let Some(finding) = has(budget.points, "point", limits::POINTS) {
         problems.push(too_many_points(&finding, robot, points));
-    } else if budget.points > limits::SPAWNED_POINTS {
-        let (points, limit) = (budget.points, limits::SPAWNED_POINTS);
-        let message = format!(
-            "With {points} points, no generator or boss may spawn this robot in DOS, which allows {limit} for that."
-        );
-        problems.push(kinds::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit)));
     }
     if let Some(finding) = has(budget.textures, "texture", limits::TEXTURES) {
         problems.push(kinds::TOO_MANY_TEXTURES.problem(format!("{finding}. Use fewer materials.")));
@@ -87,8 +81,8 @@ pub fn refusal(error: &CompileError, robot: &Robot, budget: &Budget, points: &[u
         }
         CompileError::TooLarge | CompileError::TooTangled if budget.points <= limits::POINTS => {
             let finding = format!(
-                "Sorting the model would take it far past the limit of {} points. Before any cuts",
-                limits::POINTS
+                "The model data would be too tangled for the game's jumps of {} bytes. Of its points",
+                limits::JUMP
             );
             Some(too_many_points(&finding, robot, points))
         }
@@ -162,13 +156,4 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
         );
     }
     problems
-}
-
-/// The warning for a POF file of this size, if the game could not load it.
-pub fn pof_size(bytes: usize) -> Option<Problem> {
-    let finding = (bytes > limits::POF_BYTES).then(|| excess(bytes, "byte", limits::POF_BYTES))?;
-    Some(
-        kinds::POF_SIZE
-            .problem(format!("The POF has {finding} for the game's own POF loader. An HXM has no such limit.")),
-    )
 }

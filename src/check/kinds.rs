@@ -43,9 +43,15 @@ crate::report::problem_kinds! {
     TOO_MANY_POINTS = "too-many-points", Error,
         "The game holds 1000 points, those made by cutting included.",
         "Simplify the costliest parts, or use `--fit`.";
+    OVER_BUDGET = "over-budget", Error,
+        "The robot was fitted to a number of points, and has more even with no cuts.",
+        "Fit it again. `--fit` with no number lifts the budget.";
     SPAWN_POINTS = "spawn-points", Warning,
-        "In DOS, a robot with more than 199 points corrupts memory when a generator or a boss spawns it.",
-        "Place it in the level only, or use `--fit 199`.";
+        "DOS crashes when a generator or a boss spawns a robot whose debris has more than 199 points. Cuts never cause this. It is an error for a robot that is to be spawnable.",
+        "Place it in the level only, or use `--spawnable`. Recompile a stored model.";
+    TOO_MANY_CALLS = "too-many-calls", Warning,
+        "D2X-XL holds 100 calls to submodels in one model. The compiler keeps to that.",
+        "Recompile.";
     TOO_MANY_TEXTURES = "too-many-textures", Error,
         "The game holds 100 textures for a model, and its run must end within the 600 entries of the texture list.",
         "Use fewer materials, or a lower first texture.";
@@ -71,11 +77,14 @@ crate::report::problem_kinds! {
         "The stored model data would crash the game or be rejected by it.",
         "Recompile.";
     POF_SIZE = "pof-size", Warning,
-        "The game's own POF loader reads 32768 bytes at most. An HXM and other tools have no such limit.",
-        "Nothing, unless the game is to load this POF itself.";
+        "A POF over 32768 bytes crashes the game that loads it. The compiler gives up cuts to stay within that, so this one has too many polygons. An HXM and other tools have no such limit.",
+        "Simplify it, if the game is to load this POF itself.";
     WRONG_ORDER = "wrong-order", Warning,
-        "From some eyes, the game paints a polygon over a nearer one.",
-        "Recompile a stored model. At a moving joint, sink the part less deep or turn it less far.";
+        "From some eyes, the game paints a polygon over a nearer one. Up to 0.35% of pixels, the median of the game's own robots, it is a note.",
+        "Recompile a stored model. At a moving joint, seat the joint, or turn the part less far.";
+    NEEDS_DEPTH_BUFFER = "needs-depth-buffer", Note,
+        "The robot is made for OpenGL only, and is not sorted. DOS and the software renderers paint it wrongly.",
+        "Nothing, or `--engine any`.";
     ORDER_KEPT = "order-kept", Note,
         "Recompiling found nothing better, so the model data was kept.",
         "Nothing.";

@@ -1,6 +1,7 @@
 //! Measures a draw order by casting rays: how often is the polygon painted last not the nearest one?
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -9,7 +10,6 @@ use crate::geometry::sight::Sight;
 use crate::geometry::tolerance::VISIBLE_SHARE;
 use crate::model::Program;
 
-const RAYS_PER_EYE: usize = 1500;
 /// An eye that hits little of the model is rated as if it had this many hits.
 const LEAST_HITS: usize = 50;
 
@@ -36,13 +36,14 @@ pub struct Fault {
     pub nearest: usize,
 }
 
-pub fn measure(program: &Program, eyes: u64) -> Measurement {
+/// Each number of `eyes` always stands for the same eye.
+pub fn measure(program: &Program, eyes: Range<u64>, rays_per_eye: usize) -> Measurement {
     let bounds = program.bounds();
     let look = |seed: u64| {
-        let sight = Sight::random(&bounds, bounds.radius(), RAYS_PER_EYE, &mut fastrand::Rng::with_seed(seed));
+        let sight = Sight::random(&bounds, bounds.radius(), rays_per_eye, &mut fastrand::Rng::with_seed(seed));
         look(program, &sight, VISIBLE_SHARE * bounds.radius())
     };
-    let views: Vec<(usize, usize, Option<Fault>)> = (0..eyes).into_par_iter().map(look).collect();
+    let views: Vec<(usize, usize, Option<Fault>)> = eyes.into_par_iter().map(look).collect();
     let (hits, wrong) = views.iter().fold((0, 0), |sum, view| (sum.0 + view.0, sum.1 + view.1));
     let worst = views.iter().filter_map(|view| view.2).max_by(|a, b| a.view_pct.total_cmp(&b.view_pct));
     Measurement { wrong_pct: 100.0 * wrong as f64 / hits.max(1) as f64, worst }
@@ -52,7 +53,8 @@ pub fn measure(program: &Program, eyes: u64) -> Measurement {
 fn look(program: &Program, sight: &Sight, slack: f64) -> (usize, usize, Option<Fault>) {
     // For each ray, the nearest hit and the last, as distance and polygon.
     let mut hits: Vec<Option<[(f64, usize); 2]>> = vec![None; sight.ray_count()];
-    for index in program.draw_order(sight.eye) {
+    // An undercoat is all painted over, but for hairlines that rounding leaves between parts.
+    for index in program.draw_order_of(&program.steps, sight.eye) {
         sight.cast(&program.polygons[index].corners, |ray, distance| {
             let nearest = hits[ray].map(|[nearest, _]| nearest).filter(|nearest| nearest.0 < distance);
             hits[ray] = Some([nearest.unwrap_or((distance, index)), (distance, index)]);

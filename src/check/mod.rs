@@ -4,6 +4,7 @@
 
 mod budget;
 mod engine;
+mod excess;
 pub mod kinds;
 mod measure;
 mod polytron;
@@ -14,8 +15,9 @@ mod sorting;
 use std::cmp::Reverse;
 
 pub use self::budget::Budget;
-pub use self::engine::pof_size;
-pub use self::shape::shape_problems;
+use self::excess::Excess;
+pub use self::excess::pof_size;
+pub use self::shape::{shape_problems, solid_of, sunken_joints};
 pub use self::sorting::{PoseSorting, Sorting};
 use crate::compile::{self, CompileError, Compiled, JointPlane};
 use crate::format::model_data;
@@ -59,6 +61,12 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    fn compiling(&self) -> compile::Options {
+        compile::Options { trim: self.trim, pof: self.pof, cached: self.cached }
+    }
+}
+
 /// A robot as the game will have it.
 #[derive(Clone, Debug)]
 pub struct Built {
@@ -68,6 +76,12 @@ pub struct Built {
     pub program: Program,
     /// Its joint planes, in order of use.
     pub planes: Vec<JointPlane>,
+}
+
+impl Built {
+    fn of(Compiled { model, program, .. }: Compiled, robot: &Robot) -> Self {
+        Self { planes: compile::joint_planes(&program, robot), model, program }
+    }
 }
 
 /// All that [`assess`] found.
@@ -103,11 +117,23 @@ pub fn assess(robot: &Robot, options: &Options, progress: &Progress) -> Result<A
             }
             let flaws = polygon_flaws_as_warnings(shape.clone());
             let is_sound = flaws == shape && engine::data_problems(robot, &stored).is_empty();
-            let kept = judged(robot, stored, flaws, progress)?;
-            match (options.recompile, is_sound) {
-                (false, _) => kept,
-                (true, false) => compiled(robot, shape, options, progress)?,
-                (true, true) => better_of(kept, compiled(robot, shape, options, progress)?),
+            let excesses = Excess::all(robot, &stored.model, &stored.facts, options);
+            let kept = judged(robot, stored, flaws, options, progress)?;
+            if options.recompile || excesses.iter().any(|&excess| excess.is_asked_for(robot)) {
+                let fresh = compiled(robot, shape, options, progress)?;
+                let is_safer = |built: &Built| {
+                    model_data::decode(&built.model).is_ok_and(|(_, facts)| {
+                        Excess::all(robot, &built.model, &facts, options).len() < excesses.len()
+                    })
+                };
+                match (fresh.built.as_ref().is_some_and(is_safer) || options.recompile && !is_sound, options.recompile)
+                {
+                    (true, _) => fresh,
+                    (false, true) => better_of(kept, fresh),
+                    (false, false) => kept,
+                }
+            } else {
+                kept
             }
         }
     };
@@ -116,6 +142,14 @@ pub fn assess(robot: &Robot, options: &Options, progress: &Progress) -> Result<A
     }
     assessment.problems.sort_by_key(|problem| Reverse(problem.severity));
     Ok(assessment)
+}
+
+/// A fair order at once and unchecked, to show while [`assess`] is at work. None if there is nothing to wait for.
+pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Option<Built> {
+    if !options.recompile && import::is_unedited(robot) {
+        return None;
+    }
+    Some(Built::of(compile::sketch(robot, &options.compiling(), progress).ok()??, robot))
 }
 
 /// The robot's original model data, if that still draws it.
@@ -143,8 +177,8 @@ fn compiled(
     options: &Options,
     progress: &Progress,
 ) -> Result<Assessment, Cancelled> {
-    match compile::compile(robot, options.trim, progress) {
-        Ok(compiled) => judged(robot, compiled, problems, progress),
+    match compile::compile(robot, &options.compiling(), progress) {
+        Ok(compiled) => judged(robot, compiled, problems, options, progress),
         Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
         Err(error) => {
             let budget = Budget::of_robot(robot);
@@ -158,18 +192,19 @@ fn compiled(
 
 fn judged(
     robot: &Robot,
-    compiled: Compiled,
+    mut compiled: Compiled,
     mut problems: Vec<Problem>,
+    options: &Options,
     progress: &Progress,
 ) -> Result<Assessment, Cancelled> {
     problems.extend(engine::data_problems(robot, &compiled));
-    let Compiled { model, program, facts, problems: compiler_problems } = compiled;
-    let budget = Budget::of_robot(robot).with_data(&model, &program, &facts);
+    let Compiled { model, program, facts, .. } = &compiled;
+    let budget = Budget::of_robot(robot).with_data(model, program, facts);
     problems.extend(engine::count_problems(robot, &budget, &facts.points.iter().map(Vec::len).collect::<Vec<_>>()));
-    let (sorting, fault) = sorting::judge(&program, robot, progress)?;
-    problems.extend(compiler_problems.into_iter().chain(fault));
-    let planes = compile::joint_planes(&program, robot);
-    Ok(Assessment { built: Some(Built { model, program, planes }), problems, budget, sorting: Some(sorting) })
+    problems.extend(Excess::all(robot, model, facts, options).into_iter().filter_map(|it| it.problem(robot)));
+    let (sorting, fault) = sorting::judge(program, robot, progress)?;
+    problems.extend(compiled.problems.drain(..).chain(fault));
+    Ok(Assessment { built: Some(Built::of(compiled, robot)), problems, budget, sorting: Some(sorting) })
 }
 
 /// Recompiling never makes a sound model worse, nor larger for nothing, however often it is done.

@@ -1,8 +1,10 @@
 //! Validators for the editable robot: its polygons, normals and chunks.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::kinds;
+use crate::compile::joint_turns;
+use crate::geometry::separation::separating_plane;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Probe, Solid, polygon};
 use crate::mesh;
@@ -126,29 +128,54 @@ fn shape(subject: &Subject) -> Option<Problem> {
     }
 }
 
+/// The space inside some chunks.
+pub fn solid_of<'a>(chunks: impl IntoIterator<Item = &'a Chunk>, tolerance: &Tolerance) -> Solid {
+    let outlines = chunks.into_iter().flat_map(|chunk| {
+        let pieces = chunk.polygons.iter().flat_map(|face| mesh::split_polygon(&chunk.points, face, tolerance));
+        pieces.map(|piece| chunk.outline(&piece))
+    });
+    outlines.filter_map(|corners| Some(Facet { plane: polygon::plane(&corners)?, corners })).collect()
+}
+
+/// The limbs that seating could mend: each turns, meets its parent, and has no plane between the two. Both are sealed,
+/// so that what is cut away can be capped.
+pub fn sunken_joints(robot: &Robot) -> Vec<SubmodelId> {
+    let (skeleton, tolerance) = (robot.skeleton(), robot.tolerance());
+    let is_sunken = |&limb: &SubmodelId| {
+        let Some(parent) = skeleton[limb].parent.filter(|_| skeleton.moves(limb)) else { return false };
+        let chunks = |part: SubmodelId| robot[part].chunks.iter().map(|chunk| &**chunk);
+        if !chunks(limb).chain(chunks(parent)).all(|chunk| Topology::of(chunk).is_sealed()) {
+            return false;
+        }
+        let [own, host] = [limb, parent].map(|part| solid_of(chunks(part), &tolerance));
+        let meets = |guest: &Solid, host: &Solid| {
+            guest.facets().any(|it| is_inside(it, host, Probe::InFront, tolerance.proof()))
+        };
+        let pivot = skeleton[limb].pivot;
+        let turned = |turn: DMat3| robot[limb].points().map(move |point| pivot + turn * (point - pivot));
+        let swept: Vec<DVec3> = joint_turns(robot, limb).into_iter().flat_map(turned).collect();
+        separating_plane(&robot[parent].points().collect::<Vec<_>>(), &swept, tolerance.flat).is_none()
+            && (meets(&own, &host) || meets(&host, &own))
+    };
+    skeleton.ids().filter(is_sunken).collect()
+}
+
+/// Whether any of a facet is inside a solid.
+fn is_inside(facet: &Facet, solid: &Solid, probe: Probe, thickness: f64) -> bool {
+    !solid.partition(facet.corners.clone(), &facet.plane, probe, thickness).inside.is_empty()
+}
+
 /// For each chunk, one problem that names the earlier chunks that it passes into.
 fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
-    let solid = |subject: &Subject| -> Solid {
-        let pieces = subject
-            .chunk
-            .polygons
-            .iter()
-            .flat_map(|face| mesh::split_polygon(&subject.chunk.points, face, &subject.tolerance));
-        let outlines = pieces.map(|piece| subject.chunk.outline(&piece));
-        outlines.filter_map(|corners| Some(Facet { plane: polygon::plane(&corners)?, corners })).collect()
-    };
-    let solids: Vec<Solid> = subjects.iter().map(solid).collect();
+    let solids: Vec<Solid> = subjects.iter().map(|subject| solid_of([subject.chunk], &subject.tolerance)).collect();
     let sealed: Vec<bool> = subjects.iter().map(|subject| subject.topology.is_sealed()).collect();
     let enters = |guest: usize, host: usize| {
         let thickness = subjects[guest].tolerance.proof();
         // A sheet that lies on a face is a decal, but a solid that does so is inside.
         let probe = if sealed[guest] { Probe::Behind } else { Probe::InFront };
-        let is_inside = |facet: &Facet| {
-            !solids[host].partition(facet.corners.clone(), &facet.plane, probe, thickness).inside.is_empty()
-        };
         sealed[host]
             && solids[guest].bounds().meets(solids[host].bounds(), -thickness)
-            && solids[guest].facets().any(is_inside)
+            && solids[guest].facets().any(|facet| is_inside(facet, &solids[host], probe, thickness))
     };
     let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {
         let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();

@@ -9,13 +9,16 @@ use super::measure::{Fault, measure};
 use super::proof::proves;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
-use crate::model::{ChunkId, DrawnPolygon, Polygon, PolygonId, Pose, Program, Robot};
+use crate::model::{ChunkId, DrawnPolygon, Engine, Polygon, PolygonId, Pose, Program, Robot};
 use crate::report::{Cancelled, FaultView, Problem, Progress, Severity};
 
 const EYES: u64 = 200;
 const CONFIRMING_EYES: u64 = 60;
-/// Below this share of wrong pixels, in percent, a fault is a stray pixel now and then.
-const VISIBLE_PCT: f64 = 0.01;
+const RAYS_PER_EYE: usize = 1500;
+/// Each pose has eyes of its own, so their mean is as sure with fewer.
+const RAYS_PER_EYE_IN_A_POSE: usize = 500;
+/// The median share of wrong pixels among the game's own robots, in percent. No more than this is only a note.
+const USUAL_PCT: f64 = 0.35;
 
 /// How right a draw order is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -54,13 +57,20 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
     let (skeleton, tolerance) = (&program.skeleton, Tolerance::for_radius(program.bounds().radius()));
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
     let stances: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
-    let mut verdicts = Vec::new();
+    let mut verdicts: Vec<(Option<Pose>, PoseSorting, Option<Fault>)> = Vec::new();
     for &pose in &stances {
         progress.report("Checking", verdicts.len() as f32 / stances.len() as f32)?;
+        let earlier = verdicts.iter().find(|&&(other, ..)| skeleton.angles(other) == skeleton.angles(pose));
+        if let Some(&(_, verdict, fault)) = earlier {
+            verdicts.push((pose, verdict, fault));
+            continue;
+        }
         let posed = program.posed(&skeleton.motions(&skeleton.angles(pose)));
         let proved = proves(&posed, &tolerance);
         // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must agree.
-        let found = measure(&posed, if proved { CONFIRMING_EYES } else { EYES });
+        let rays = if proved || stances.len() == 1 { RAYS_PER_EYE } else { RAYS_PER_EYE_IN_A_POSE };
+        let first_eye = EYES * verdicts.len() as u64;
+        let found = measure(&posed, first_eye..first_eye + if proved { CONFIRMING_EYES } else { EYES }, rays);
         let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
         let verdict =
             PoseSorting { proved: proved && found.worst.is_none(), wrong_pct: found.wrong_pct, worst_view_pct };
@@ -73,10 +83,20 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
         poses: verdicts.iter().filter_map(|&(pose, verdict, _)| Some((pose?, verdict))).collect(),
     };
     let worst = verdicts.into_iter().max_by(|a, b| a.1.wrong_pct.total_cmp(&b.1.wrong_pct));
-    Ok((
-        sorting,
-        worst.and_then(|(pose, verdict, fault)| Some(describe(program, robot, pose, verdict.wrong_pct, &fault?))),
-    ))
+    let fault =
+        worst.and_then(|(pose, verdict, fault)| Some(describe(program, robot, pose, verdict.wrong_pct, &fault?)));
+    let problem = match (robot.engine, sorting.mean_wrong_pct()) {
+        (Engine::OpenGl, wrong_pct) => {
+            let message = format!(
+                "It is made for OpenGL only. DOS and software renderers have no depth buffer, and paint {wrong_pct:.1}% \
+                 of its pixels wrongly: far parts show through near ones."
+            );
+            fault.map(|fault| Problem { view: fault.view, ..kinds::NEEDS_DEPTH_BUFFER.problem(message) })
+        }
+        (Engine::Any, ..=USUAL_PCT) => fault.map(|fault| fault.rated(Severity::Note)),
+        (Engine::Any, _) => fault,
+    };
+    Ok((sorting, problem))
 }
 
 fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64, fault: &Fault) -> Problem {
@@ -101,7 +121,7 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
         problem = problem.at(painted.submodel, chunk, vec![id]);
     }
     problem.view = Some(FaultView { eye: fault.eye, target: fault.target, pose });
-    if wrong_pct < VISIBLE_PCT { problem.rated(Severity::Note) } else { problem }
+    problem
 }
 
 /// The robot's polygon that a drawn one is a piece of.

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::progress;
 use crate::check::{self, Assessment, Rules};
+use crate::edit::{self, Draft, ops};
 use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
@@ -92,6 +93,9 @@ pub(super) struct Reading {
     /// If the robot has no guns, put one at its front
     #[arg(long)]
     add_gun: bool,
+    /// Reshape the hidden end of each sunken limb, so that one plane sorts it through its whole swing
+    #[arg(long)]
+    seat_joints: bool,
 }
 
 fn finite(text: &str) -> Result<f64, &'static str> {
@@ -123,6 +127,11 @@ impl Reading {
         }
         if self.add_gun {
             game::arm(&mut opened.robot);
+        }
+        let limbs = if self.seat_joints { check::sunken_joints(&opened.robot) } else { Vec::new() };
+        if !limbs.is_empty() {
+            let state = edit::State::new(opened.robot);
+            opened.robot = Draft::run(&state, &Default::default(), |draft| ops::seat_joints(draft, &limbs))?.robot;
         }
         Ok(opened)
     }

@@ -1,61 +1,39 @@
 //! A polygon on its way through the compiler, and the tree that orders them.
 
-use glam::{DVec2, DVec3};
+use std::collections::HashSet;
 
-use crate::geometry::polygon::{self, Cut, Vertex};
+use glam::DVec3;
+
+use super::paint::SourceId;
+use crate::geometry::polygon::{self, Cut};
 use crate::geometry::{Bounds, Facet, Plane};
-use crate::mesh::UvMap;
-use crate::model::{self, Glow, Paint, PointId, SubmodelId};
+use crate::model::{FixVec, SubmodelId};
 
 /// A flat, convex polygon in model space. Its pieces keep its plane, so cutting never tilts anything.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
     pub facet: Facet,
-    pub uvs: Vec<DVec2>,
     pub style: Style,
 }
 
-/// What the pieces of one polygon have in common.
+/// What the pieces of one polygon have in common: as much of its paint as the order depends on, and no more, so that
+/// an order outlasts a change of colour or of texture coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub submodel: SubmodelId,
-    pub paint: Paint,
-    pub glow: Option<Glow>,
+    pub source: SourceId,
+    /// It closes a trimmed part, and only borrows the look of its source.
+    pub is_cap: bool,
+    /// Among faces that overlap in one plane, the first that looks the same. None for all other faces.
+    pub look: Option<SourceId>,
+    pub is_textured: bool,
     /// Its texture has holes, so it hides nothing for certain.
     pub see_through: bool,
-    /// It is mostly buried, and the whole model paints it before everything else.
-    pub early: bool,
-}
-
-/// Faces of the same lane can follow each other with no call between them.
-pub type Lane = (SubmodelId, bool);
-
-impl Style {
-    pub fn lane(&self) -> Lane {
-        (self.submodel, self.early)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Corner {
-    pub position: DVec3,
-    pub uv: DVec2,
-}
-
-impl Vertex for Corner {
-    fn position(&self) -> DVec3 {
-        self.position
-    }
-
-    fn towards(&self, other: &Self, t: f64) -> Self {
-        Self { position: self.position.lerp(other.position, t), uv: self.uv.lerp(other.uv, t) }
-    }
 }
 
 impl Face {
-    pub fn new(corners: &[Corner], plane: Plane, style: Style) -> Self {
-        let (corners, uvs) = corners.iter().map(|corner| (corner.position, corner.uv)).unzip();
-        Self { facet: Facet { corners, plane }, uvs, style }
+    pub fn new(corners: Vec<DVec3>, plane: Plane, style: Style) -> Self {
+        Self { facet: Facet { corners, plane }, style }
     }
 
     pub fn points(&self) -> &[DVec3] {
@@ -64,10 +42,6 @@ impl Face {
 
     pub fn plane(&self) -> &Plane {
         &self.facet.plane
-    }
-
-    pub fn corners(&self) -> Vec<Corner> {
-        self.points().iter().zip(&self.uvs).map(|(&position, &uv)| Corner { position, uv }).collect()
     }
 
     pub fn area(&self) -> f64 {
@@ -82,22 +56,15 @@ impl Face {
         self.points().iter().copied().collect()
     }
 
-    /// The texture coordinates at a point of its plane.
-    pub fn uv_at(&self, point: DVec3) -> DVec2 {
-        let corner = |(index, &uv)| model::Corner { point: PointId::at(index), uv };
-        let corners: Vec<_> = self.uvs.iter().enumerate().map(corner).collect();
-        UvMap::fit(self.points(), &corners).map_or(self.uvs[0], |map| map.at(point))
-    }
-
     /// Another outline in the same plane and style.
-    pub fn reshaped(&self, corners: &[Corner]) -> Self {
+    pub fn reshaped(&self, corners: Vec<DVec3>) -> Self {
         Self::new(corners, self.facet.plane, self.style)
     }
 
     /// The pieces in front of and behind `plane`, if it crosses the face.
     pub fn cut(&self, plane: &Plane, thickness: f64) -> Option<[Self; 2]> {
-        match polygon::cut(&self.corners(), plane, thickness) {
-            Cut::Pieces { front, back } => Some([self.reshaped(&front), self.reshaped(&back)]),
+        match polygon::cut(self.points(), plane, thickness) {
+            Cut::Pieces { front, back } => Some([self.reshaped(front), self.reshaped(back)]),
             Cut::Front | Cut::Back | Cut::On => None,
         }
     }
@@ -105,6 +72,24 @@ impl Face {
 
 pub fn points_of<'a>(faces: impl IntoIterator<Item = &'a Face>) -> impl Iterator<Item = DVec3> {
     faces.into_iter().flat_map(|face| face.points().iter().copied())
+}
+
+/// The corners of one submodel's faces, each once. Writing them welds near ones, and so can only make them fewer.
+pub fn distinct_points<'a>(faces: impl IntoIterator<Item = &'a Face>) -> Vec<DVec3> {
+    let mut seen = HashSet::new();
+    points_of(faces).filter(|&point| seen.insert(FixVec::nearest(point))).collect()
+}
+
+/// The point slots that faces of any submodels take. A submodel with no faces takes one.
+pub fn point_count(faces: &[Face], submodels: usize) -> usize {
+    let of = |index| distinct_points(faces.iter().filter(|face| face.style.submodel.index() == index)).len().max(1);
+    (0..submodels).map(of).sum()
+}
+
+/// How far along an edge a point lies, if it is between the ends and within `slack` of it.
+pub fn share_along(from: DVec3, to: DVec3, point: DVec3, slack: f64) -> Option<f64> {
+    let share = (point - from).dot(to - from) / from.distance_squared(to);
+    (0.0 < share && share < 1.0 && point.distance_squared(from.lerp(to, share)) <= slack * slack).then_some(share)
 }
 
 pub fn area_of<'a>(faces: impl IntoIterator<Item = &'a Face>) -> f64 {

@@ -54,7 +54,7 @@ pub fn cut_out_losers(mut faces: Vec<Face>, tolerance: &Tolerance) -> (Vec<Face>
         overlaps += rivals.len();
         let (losers, winners): (Vec<Face>, Vec<Face>) = rivals.into_iter().partition(|rival| {
             if rival.style.see_through == face.style.see_through {
-                rival.style != face.style
+                rival.style.look != face.style.look
             } else {
                 rival.style.see_through
             }

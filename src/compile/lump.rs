@@ -1,15 +1,15 @@
 //! The robot's chunks as faces that the game could draw: flat, convex and not too thin.
 
-use glam::DVec3;
-
-use super::face::{Corner, Face, Style, area_of};
+use super::face::{Face, Style, area_of};
+use super::merge;
+use super::paint::{Source, Sources};
 use crate::geometry::tolerance::Tolerance;
-use crate::geometry::{Solid, polygon};
+use crate::geometry::{Facet, Solid, polygon};
 use crate::mesh::split_polygon;
-use crate::model::{Chunk, Look, Paint, Robot, Submodel, SubmodelId, Topology};
+use crate::model::{Chunk, Look, Paint, Robot, SubmodelId, Topology};
 
 /// A chunk, in the compiler's hands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lump {
     pub faces: Vec<Face>,
     /// Its volume if it is sealed, outward-facing and opaque, so that what lies inside it cannot be seen. Else zero.
@@ -30,8 +30,8 @@ impl Lump {
     }
 }
 
-/// The lumps of each submodel, the largest solid first.
-pub fn lumps(robot: &Robot, tolerance: &Tolerance) -> Vec<Vec<Lump>> {
+/// The lumps of each submodel, the largest solid first. How each face is painted goes into `sources`.
+pub fn lumps(robot: &Robot, tolerance: &Tolerance, sources: &mut Sources) -> Vec<Vec<Lump>> {
     let list = robot.texture_list();
     let mut paints = vec![(Paint::Texture(0), false); robot.materials.len()];
     for (id, material) in robot.used_materials() {
@@ -40,30 +40,47 @@ pub fn lumps(robot: &Robot, tolerance: &Tolerance) -> Vec<Vec<Lump>> {
             Look::Texture(texture) => (Paint::Texture(list.entry(id).unwrap_or(0)), texture.has_holes()),
         };
     }
-    let of_submodel = |(id, submodel): (SubmodelId, &Submodel)| {
-        let mut lumps: Vec<Lump> = submodel.chunks.iter().map(|chunk| lump(chunk, id, &paints, tolerance)).collect();
-        lumps.sort_by(|a, b| b.volume.total_cmp(&a.volume).then(b.area().total_cmp(&a.area())));
-        lumps
-    };
-    robot.numbered_submodels().map(of_submodel).collect()
+    let mut parts = vec![Vec::new(); robot.submodels.len()];
+    for (id, _, chunk) in robot.chunks() {
+        let mut faces = legal_faces(chunk, id, &paints, tolerance, sources);
+        if robot.original.is_some() {
+            faces = merge::old_cuts(faces, sources, tolerance);
+        }
+        parts[id.index()].push(Lump { volume: hiding_volume(chunk, &faces, tolerance), faces });
+    }
+    for lumps in &mut parts {
+        lumps.sort_by(|a: &Lump, b| b.volume.total_cmp(&a.volume).then(b.area().total_cmp(&a.area())));
+        sources.tell_apart(lumps.iter_mut().flat_map(|lump| &mut lump.faces).collect(), tolerance);
+    }
+    parts
 }
 
-fn lump(chunk: &Chunk, submodel: SubmodelId, paints: &[(Paint, bool)], tolerance: &Tolerance) -> Lump {
+fn legal_faces(
+    chunk: &Chunk,
+    submodel: SubmodelId,
+    paints: &[(Paint, bool)],
+    tolerance: &Tolerance,
+    sources: &mut Sources,
+) -> Vec<Face> {
     let legal = chunk.polygons.iter().flat_map(|polygon| split_polygon(&chunk.points, polygon, tolerance));
     let faces = legal.filter_map(|piece| {
-        let outline: Vec<DVec3> = chunk.outline(&piece);
-        let plane = polygon::plane(&outline).filter(|_| polygon::width(&outline) > tolerance.weld / 2.0)?;
-        let corner = |(&position, corner): (&DVec3, &crate::model::Corner)| Corner { position, uv: corner.uv };
-        let corners: Vec<Corner> = outline.iter().zip(&piece.corners).map(corner).collect();
-        let (paint, see_through) = paints[piece.material.index()];
-        Some(Face::new(&corners, plane, Style { submodel, paint, glow: piece.glow, see_through, early: false }))
+        let corners = chunk.outline(&piece);
+        let plane = polygon::plane(&corners).filter(|_| polygon::width(&corners) > tolerance.weld / 2.0)?;
+        let (facet, (paint, see_through)) = (Facet { corners, plane }, paints[piece.material.index()]);
+        let uvs = piece.corners.iter().map(|corner| corner.uv).collect();
+        let source = sources.add(Source { facet: facet.clone(), uvs, paint, glow: piece.glow });
+        let is_textured = matches!(paint, Paint::Texture(_));
+        Some(Face { facet, style: Style { submodel, source, is_cap: false, look: None, is_textured, see_through } })
     });
-    let faces: Vec<Face> = faces.collect();
+    faces.collect()
+}
+
+fn hiding_volume(chunk: &Chunk, faces: &[Face], tolerance: &Tolerance) -> f64 {
     let topology = Topology::of(chunk);
     let closed = topology.is_sealed() && !topology.edges.iter().any(|edge| edge.is_inconsistent());
     let opaque = !faces.iter().any(|face| face.style.see_through);
     let volume = chunk.volume();
     // A sheet with back faces is sealed too, but has no inside.
-    let thick = volume > tolerance.flat * area_of(&faces);
-    Lump { volume: if closed && opaque && thick { volume } else { 0.0 }, faces }
+    let thick = volume > tolerance.flat * area_of(faces);
+    if closed && opaque && thick { volume } else { 0.0 }
 }

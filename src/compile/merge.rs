@@ -2,12 +2,13 @@
 //!
 //! This goes by shape and not by shared points, because cuts leave T-junctions.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use super::face::{Corner, Face};
+use super::face::Face;
+use super::paint::Sources;
 use crate::geometry::polygon;
-use crate::geometry::tolerance::{Tolerance, UV_SHIFT};
-use crate::model::{Paint, limits};
+use crate::geometry::tolerance::Tolerance;
+use crate::model::limits;
 
 /// Merges pieces that were cut from one face.
 pub fn pieces(faces: Vec<Face>, tolerance: &Tolerance) -> Vec<Face> {
@@ -15,14 +16,10 @@ pub fn pieces(faces: Vec<Face>, tolerance: &Tolerance) -> Vec<Face> {
 }
 
 /// Merges any faces that look as if they were cut from one, such as those of a model that was compiled before.
-pub fn old_cuts(faces: Vec<Face>, tolerance: &Tolerance) -> Vec<Face> {
+pub fn old_cuts(faces: Vec<Face>, sources: &Sources, tolerance: &Tolerance) -> Vec<Face> {
     merge(faces, tolerance, |large, small| {
         let (least, greatest) = large.plane().span(small.points());
-        let continues = || small.corners().iter().all(|c| large.uv_at(c.position).distance(c.uv) <= UV_SHIFT / 4.0);
-        large.style == small.style
-            && large.plane().normal.dot(small.plane().normal) > 0.0
-            && greatest.max(-least) <= tolerance.flat / 2.0
-            && (matches!(large.style.paint, Paint::Colour(_)) || continues())
+        greatest.max(-least) <= tolerance.flat / 2.0 && sources.continues(large, small)
     })
 }
 
@@ -50,22 +47,22 @@ fn merge(faces: Vec<Face>, tolerance: &Tolerance, belong_together: impl Fn(&Face
 }
 
 /// The face that covers both and nothing else, if that is convex.
-fn union(large: &Face, small: &Face, tolerance: &Tolerance) -> Option<Face> {
-    let whole = large.reshaped(&hull([large.corners(), small.corners()].concat(), large, tolerance.weld));
+pub fn union(large: &Face, small: &Face, tolerance: &Tolerance) -> Option<Face> {
+    let whole = large.reshaped(hull([large.points(), small.points()].concat(), large, tolerance.weld));
     let excess = whole.area() - large.area() - small.area();
     let fits = excess.abs() <= tolerance.weld * small.bounds().radius() * 4.0;
     (fits && (3..=limits::CORNERS).contains(&whole.points().len())).then_some(whole)
 }
 
 /// The convex outline of corners in the plane of `face`, without those within `slack` of a straight edge.
-fn hull(corners: Vec<Corner>, face: &Face, slack: f64) -> Vec<Corner> {
+fn hull(corners: Vec<DVec3>, face: &Face, slack: f64) -> Vec<DVec3> {
     let across = face.plane().normal.any_orthonormal_vector();
     let up = face.plane().normal.cross(across);
-    let flat = |corner: &Corner| DVec2::new(corner.position.dot(across), corner.position.dot(up));
+    let flat = |corner: &DVec3| DVec2::new(corner.dot(across), corner.dot(up));
     let mut sorted = corners;
     sorted.sort_by(|a, b| flat(a).x.total_cmp(&flat(b).x).then(flat(a).y.total_cmp(&flat(b).y)));
-    let chain = |corners: &mut dyn Iterator<Item = &Corner>| {
-        let mut chain: Vec<Corner> = Vec::new();
+    let chain = |corners: &mut dyn Iterator<Item = &DVec3>| {
+        let mut chain: Vec<DVec3> = Vec::new();
         for corner in corners {
             while let [.., a, b] = &chain[..]
                 && (flat(b) - flat(a)).perp_dot(flat(corner) - flat(a)) <= 0.0
@@ -78,8 +75,8 @@ fn hull(corners: Vec<Corner>, face: &Face, slack: f64) -> Vec<Corner> {
         chain
     };
     let mut outline = [chain(&mut sorted.iter()), chain(&mut sorted.iter().rev())].concat();
-    let is_straight = |outline: &[Corner], i: usize| {
-        let [a, b, c] = [i + outline.len() - 1, i, i + 1].map(|at| outline[at % outline.len()].position);
+    let is_straight = |outline: &[DVec3], i: usize| {
+        let [a, b, c] = [i + outline.len() - 1, i, i + 1].map(|at| outline[at % outline.len()]);
         2.0 * polygon::area(&[a, b, c]) <= slack * a.distance(c)
     };
     while let Some(straight) = (0..outline.len()).find(|&i| outline.len() > 3 && is_straight(&outline, i)) {

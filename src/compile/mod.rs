@@ -2,50 +2,66 @@
 //!
 //! The stages, none of which changes the robot itself:
 //!
-//! 1. `lump`: split polygons that the game could not draw.
-//! 2. `flush` and `trim`: settle overlaps in one plane, and remove buried surface.
-//! 3. `order`: find the draw order, cutting faces where it must.
-//! 4. `retouch`: round joints that turn, move single faces to where they are wrong least often.
-//! 5. `write`: round, and lay the records out.
+//! 1. `input`: split polygons that the game could not draw, and set their paint aside.
+//! 2. `surface`: settle overlaps in one plane, and remove buried surface.
+//! 3. `order`: find joint planes, and an exact order for what never moves.
+//! 4. `optimise`: where joints are loose or an exact order is too dear, spend the budget on the most pixels.
+//! 5. `write`: round, close T-junctions, and lay the records out.
 //!
+//! `orders` runs and remembers the middle three, and `choose` takes the best result that is within the budgets.
 //! `docs/compiler.md` explains the method. The result depends on the robot alone, not on timing or threads.
 
+mod choose;
+mod debris;
 mod face;
 mod flush;
+mod input;
 pub mod kinds;
 mod lump;
 mod merge;
 mod motion;
+mod optimise;
 mod order;
+mod orders;
+mod paint;
 mod planes;
 mod record;
-mod retouch;
 mod script;
-mod spots;
 mod surface;
 mod trim;
 mod write;
 
-use std::collections::HashSet;
-
 use glam::DVec3;
 
-use self::face::{Face, points_of};
-use self::motion::Motion;
+use self::choose::Chooser;
+pub use self::motion::joint_turns;
 pub use self::planes::{JointPlane, joint_planes};
 pub(crate) use self::record::with_attachments;
-use self::script::Script;
-use crate::format::model_data::{self, DataFacts};
-use crate::model::{FixVec, Program, Robot, StoredModel, limits};
+use crate::format::model_data::DataFacts;
+use crate::model::{Program, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress};
 
 /// Trimming can remove points, so a model is refused unseen only if it is this far over.
 const HOPELESS_POINTS: usize = 2 * limits::POINTS;
 /// More than a model with that many points has any use for.
 const HOPELESS_POLYGONS: usize = 4 * HOPELESS_POINTS;
-/// What it is worth to put right one percent of the pixels round moving joints. The later figures are for models
-/// that the first leaves with too many points.
-const BYTES_PER_PERCENT: [f64; 3] = [60_000.0, 5_000.0, 500.0];
+
+/// How to compile. The budget of points and the engine are the robot's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// Leave out surface that is buried in every pose.
+    pub trim: bool,
+    /// Give up cuts and planes to keep a POF of it within [`limits::POF_BYTES`], if that can.
+    pub pof: bool,
+    /// Use the order found earlier in this process for the same geometry and poses. The result is the same.
+    pub cached: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { trim: true, pof: false, cached: true }
+    }
+}
 
 /// Why a robot could not be compiled at all. Limits that it merely ends up past are for the checks to find.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +78,7 @@ pub enum CompileError {
     /// It is past the limit on points before any cutting.
     #[error("there are too many points or polygons")]
     TooLarge,
-    /// Sorting it would take it far past that limit.
+    /// An exact order would take it far past that limit. [`compile`] settles for less instead.
     #[error("sorting would need too many cuts")]
     TooTangled,
     /// Someone asked to stop.
@@ -83,67 +99,25 @@ pub struct Compiled {
     pub problems: Vec<Problem>,
 }
 
-/// Compiles a robot. With `trim`, surface that is buried in every pose is left out.
-pub fn compile(robot: &Robot, trim: bool, progress: &Progress) -> Result<Compiled, CompileError> {
-    let Draft { motion, script, compiled } = draft(robot, trim, progress)?;
-    // A level may already have a generator that spawns a model of the game.
-    let spawnable = robot.original.as_ref().map(|_| limits::SPAWNED_POINTS);
-    let budgets = [robot.point_budget, spawnable, Some(limits::POINTS)].into_iter().flatten();
-    let spare_points = budgets.filter_map(|budget| budget.checked_sub(compiled.facts.point_count)).min();
-    let Some(spare_points) = spare_points.filter(|_| motion.skeleton.is_animated()) else { return Ok(compiled) };
-    let script = retouch::retouch(script, robot, &motion, spare_points, progress)?;
-    // Moved faces need long jumps, and there may be no room to relay them all.
-    let retouched = written(&script, robot, &motion, compiled.problems.clone()).ok();
-    Ok(retouched.filter(|retouched| retouched.facts.point_count <= limits::POINTS).unwrap_or(compiled))
-}
-
-/// The points that a robot compiles to when it makes only the cuts that it cannot do without.
-pub fn needed_points(robot: &Robot, trim: bool, progress: &Progress) -> Result<usize, CompileError> {
-    Ok(draft(robot, trim, progress)?.compiled.facts.point_count)
-}
-
-/// A robot before it is retouched, which only spends the points that are left over.
-struct Draft {
-    motion: Motion,
-    script: Script,
-    compiled: Compiled,
-}
-
-fn draft(robot: &Robot, trim: bool, progress: &Progress) -> Result<Draft, CompileError> {
+/// Compiles a robot. Cuts never take it past its [`point_budget`](Robot::point_budget) or the game's limit, nor its
+/// debris past what DOS can spawn if it is modelled within that.
+pub fn compile(robot: &Robot, options: &Options, progress: &Progress) -> Result<Compiled, CompileError> {
     refuse_the_hopeless(robot)?;
-    let motion = Motion::of(robot);
-    let mut problems = Vec::new();
-    let faces = surface::surface(robot, &motion, trim, progress, &mut problems)?;
-    if faces.iter().all(Vec::is_empty) {
-        return Err(CompileError::Empty);
-    }
-    // Sorting only adds points, so a model that was over the limit, and still is after trimming, is refused at once.
-    let distinct_points = |part: &Vec<Face>| points_of(part).map(FixVec::nearest).collect::<HashSet<_>>().len();
-    if robot.points().count().min(faces.iter().map(distinct_points).sum()) > limits::POINTS {
-        return Err(CompileError::TooLarge);
-    }
-    let attempt = |bytes_per_percent: f64| -> Result<(Script, Compiled), CompileError> {
-        let mut problems = problems.clone();
-        let tree = order::order(robot, &faces, &motion, bytes_per_percent, progress, &mut problems)?;
-        let script = Script::of(tree, &motion.skeleton);
-        written(&script, robot, &motion, problems).map(|compiled| (script, compiled))
-    };
-    let (mut script, mut compiled) = attempt(BYTES_PER_PERCENT[0])?;
-    if motion.skeleton.ids().any(|joint| !motion.is_fixed(joint)) {
-        for &thriftier in &BYTES_PER_PERCENT[1..] {
-            if compiled.facts.point_count > limits::POINTS {
-                (script, compiled) = attempt(thriftier)?;
-            }
-        }
-    }
-    Ok(Draft { motion, script, compiled })
+    Chooser::new(robot, options, progress)?.best()
 }
 
-fn written(script: &Script, robot: &Robot, motion: &Motion, problems: Vec<Problem>) -> Result<Compiled, CompileError> {
-    let mut model = with_attachments(write::polymodel(script, &motion.skeleton, robot.tolerance())?, robot);
-    let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
-    record::record_joint_planes(&mut model.polymodel, &program, robot);
-    Ok(Compiled { model, program, facts, problems })
+/// A fair order with no cuts, to show while [`compile`] is at work. None if that has its order already.
+pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Result<Option<Compiled>, CompileError> {
+    refuse_the_hopeless(robot)?;
+    let chooser = Chooser::new(robot, options, progress)?;
+    (!chooser.orders.is_solved()).then(|| chooser.quick()).transpose()
+}
+
+/// About how many points a robot has once what never moves is sorted exactly, whatever its budget. It errs high.
+pub fn needed_points(robot: &Robot, trim: bool, progress: &Progress) -> Result<usize, CompileError> {
+    refuse_the_hopeless(robot)?;
+    let Chooser { orders, .. } = Chooser::new(robot, &Options { trim, ..Options::default() }, progress)?;
+    Ok(orders.points(&orders.rough_exact(progress)?))
 }
 
 fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {

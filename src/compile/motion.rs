@@ -1,6 +1,6 @@
 //! Where the submodels can be: the poses, and samples of the ways between them.
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 use super::planes::is_drawn_in_one_piece;
 use crate::format::model_data;
@@ -8,6 +8,9 @@ use crate::model::{Angles, Pose, Robot, Skeleton, SubmodelId};
 
 /// Samples between two poses are at most this far apart, in the game's angle steps (about 11 degrees).
 const SAMPLE_TURN: f64 = 2048.0;
+
+/// The game dwells in its poses and passes quickly between them, so the ways between get this share of the eyes.
+const WAYS_SHARE: f64 = 0.15;
 
 /// What is known of whether a joint turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,7 @@ pub enum Knowledge {
     LikelyStill,
 }
 
+#[derive(PartialEq)]
 pub struct Motion {
     pub skeleton: Skeleton,
     /// By submodel.
@@ -30,7 +34,7 @@ pub struct Motion {
 
 impl Motion {
     /// All angles zero, and the five poses.
-    pub const KEY_STANCES: usize = 1 + Pose::ALL.len();
+    const KEY_STANCES: usize = 1 + Pose::ALL.len();
 
     pub fn of(robot: &Robot) -> Self {
         let skeleton = robot.skeleton();
@@ -58,15 +62,24 @@ impl Motion {
         Self { skeleton, knowledge, stances }
     }
 
-    pub fn stance_count(&self) -> usize {
-        self.stances.len()
-    }
-
-    /// How many of about `total` eyes look at a stance. The game dwells in its poses, and passes quickly between them.
-    pub fn eyes_on(&self, stance: usize, total: usize) -> usize {
-        let keys = self.stances.len().min(Self::KEY_STANCES);
-        let share = if stance < keys { 0.8 / keys as f64 } else { 0.2 / (self.stances.len() - keys) as f64 };
-        (total as f64 * share).ceil() as usize
+    /// Shares `total` eyes among the stances, and leaves out those that get none.
+    pub fn share_out(&self, total: usize) -> impl Iterator<Item = (usize, usize)> {
+        let (poses, ways) = (&self.stances[1..self.stances.len().min(Self::KEY_STANCES)], self.stances.len() - 1);
+        let pose_share = (1.0 - WAYS_SHARE) / Pose::ALL.len() as f64;
+        // The game shows all angles zero only until a robot first moves.
+        let share = move |stance: usize| match stance {
+            0 if poses.contains(&self.stances[0]) => 0.0,
+            0 => pose_share / 2.0,
+            1..Self::KEY_STANCES => pose_share,
+            _ => WAYS_SHARE / (ways - poses.len()) as f64,
+        };
+        let eyes_per_share = total as f64 / (0..=ways).map(share).sum::<f64>();
+        let eyes = (0..=ways).scan(0.0, move |due: &mut f64, stance| {
+            let before = due.round();
+            *due += share(stance) * eyes_per_share;
+            Some((stance, (due.round() - before) as usize))
+        });
+        eyes.filter(|&(_, eyes)| eyes > 0)
     }
 
     /// Whether this joint is taken never to turn.
@@ -104,6 +117,12 @@ impl Motion {
         }
         places
     }
+}
+
+/// Every way that a joint is turned: in the poses, and at samples of the ways between.
+pub fn joint_turns(robot: &Robot, joint: SubmodelId) -> Vec<DMat3> {
+    let parent = robot[joint].joint.parent.unwrap_or(joint);
+    Motion::of(robot).sweep(joint, parent).iter().map(|place| place.matrix3).collect()
 }
 
 /// Stances between two poses. The game turns every angle at one speed until it arrives, so the way there is not the

@@ -40,18 +40,24 @@ pub fn joint_planes(program: &Program, robot: &Robot) -> Vec<JointPlane> {
     let plane_of = |child: SubmodelId| {
         let parent = skeleton[child].parent?;
         let count = |steps: &[Step]| program.submodels_in(steps).filter(|&id| skeleton.is_within(id, child)).count();
-        // Most of the child is enough, since what is mostly buried may have been painted beforehand.
         let splits_off = |half: &Half| {
             program.submodels_in(half.steps).all(|id| skeleton.is_within(id, child))
-                && count(half.others) == 0
-                && 2 * count(half.steps) > count(&program.steps)
+                && count(half.steps) == count(&program.steps)
         };
         let parted = |half: &Half| {
             area(half.steps, child) * area(half.others, parent) - area(half.others, child) * area(half.steps, parent)
         };
+        // A plane that was fitted to eyes may lie anywhere, so one that passes between the two parts is preferred.
+        let [own, host] = [child, parent].map(|id| {
+            polygon::centre(&robot.submodels.get(id.index()).map_or(Vec::new(), |part| part.points().collect()))
+        });
+        let passes_between = |half: &Half| half.plane.distance(own) < 0.0 && half.plane.distance(host) > 0.0;
         let chief = || {
-            let ratings = halves.iter().map(parted).enumerate().filter(|rating| rating.1 > 0.0);
-            ratings.max_by(|a, b| a.1.total_cmp(&b.1)).map(|rating| rating.0)
+            let ratings = halves.iter().enumerate().map(|(place, half)| (passes_between(half), parted(half), place));
+            ratings
+                .filter(|rating| rating.1 > 0.0)
+                .max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
+                .map(|rating| rating.2)
         };
         let sole = halves.iter().position(splits_off);
         let place = sole.or_else(chief)?;

@@ -1,9 +1,4 @@
-//! The finished draw order, for the whole model and for each submodel alone as debris.
-//!
-//! The two share one tree. A *moved* face stands in it twice: where its own submodel needs it, which is exact and
-//! serves debris, and where the whole model is wrong least often.
-
-use std::collections::HashMap;
+//! A finished draw order.
 
 use super::face::{Face, Node};
 use crate::geometry::Plane;
@@ -14,19 +9,9 @@ id!(
     FaceId
 );
 
-/// What a face is drawn for at one place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Both,
-    Debris,
-    Whole,
-}
-
+#[derive(Clone, PartialEq)]
 pub enum Step {
-    Draw {
-        face: FaceId,
-        role: Role,
-    },
+    Draw(FaceId),
     /// The plane moves with `frame`, which all its faces are within. The front branch is the first.
     Sort {
         frame: SubmodelId,
@@ -35,33 +20,33 @@ pub enum Step {
     },
 }
 
-#[derive(Default)]
+impl Step {
+    pub fn face(&self) -> Option<FaceId> {
+        if let Self::Draw(face) = *self { Some(face) } else { None }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Script {
     pub faces: Vec<Face>,
     pub steps: Vec<Step>,
+    /// By face, the one that it was cut from, of the script that the optimiser started with.
+    pub origins: Vec<FaceId>,
 }
 
 impl Script {
-    /// The script of a tree, with its early faces moved to the start.
     pub fn of(tree: Vec<Node>, skeleton: &Skeleton) -> Self {
         let mut script = Self::default();
-        let steps = script.adopt(tree, skeleton);
-        for (id, _) in skeleton.tree_order() {
-            let early =
-                draws_in(&steps).filter(|&(face, role)| role == Role::Debris && script[face].style.submodel == id);
-            let early: Vec<Step> = early.map(|(face, _)| Step::Draw { face, role: Role::Whole }).collect();
-            script.steps.extend(early);
-        }
-        script.steps.extend(steps);
+        script.steps = script.adopt(tree, skeleton);
+        script.origins = (0..script.faces.len()).map(FaceId::at).collect();
         script
     }
 
     fn adopt(&mut self, nodes: Vec<Node>, skeleton: &Skeleton) -> Vec<Step> {
         let step = |node: Node| match node {
             Node::Face(face) => {
-                let role = if face.style.early { Role::Debris } else { Role::Both };
                 self.faces.push(face);
-                Step::Draw { face: FaceId::at(self.faces.len() - 1), role }
+                Step::Draw(FaceId::at(self.faces.len() - 1))
             }
             Node::Sort { plane, front, back } => {
                 let branches = [front, back].map(|branch| self.adopt(branch, skeleton));
@@ -76,31 +61,9 @@ impl Script {
     /// The submodel that a step moves with.
     pub fn frame_of(&self, step: &Step) -> SubmodelId {
         match *step {
-            Step::Draw { face, .. } => self[face].style.submodel,
+            Step::Draw(face) => self[face].style.submodel,
             Step::Sort { frame, .. } => frame,
         }
-    }
-
-    /// The moved faces, in stretches of one submodel that follow each other in both of their places.
-    pub fn moved_stretches(&self) -> Vec<Vec<FaceId>> {
-        let mut followings: HashMap<[FaceId; 2], usize> = HashMap::new();
-        let mut pending = vec![&self.steps];
-        while let Some(steps) = pending.pop() {
-            for (index, step) in steps.iter().enumerate() {
-                match (step, steps.get(index + 1)) {
-                    (Step::Sort { branches, .. }, _) => pending.extend(branches),
-                    (&Step::Draw { face, role }, Some(&Step::Draw { face: next, role: next_role }))
-                        if role == next_role && self[face].style.submodel == self[next].style.submodel =>
-                    {
-                        *followings.entry([face, next]).or_default() += 1;
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let moved: Vec<FaceId> =
-            draws_in(&self.steps).filter(|draw| draw.1 == Role::Whole).map(|draw| draw.0).collect();
-        moved.chunk_by(|&a, &b| followings.get(&[a, b]) == Some(&2)).map(<[FaceId]>::to_vec).collect()
     }
 }
 
@@ -112,15 +75,26 @@ impl std::ops::Index<FaceId> for Script {
     }
 }
 
-/// Every place where a face is drawn, front branches first.
-pub fn draws_in(steps: &[Step]) -> impl Iterator<Item = (FaceId, Role)> {
+/// Every face that steps draw, front branches first.
+pub fn draws_in(steps: &[Step]) -> impl Iterator<Item = FaceId> {
     let mut pending: Vec<&Step> = steps.iter().rev().collect();
     std::iter::from_fn(move || {
         loop {
             match pending.pop()? {
-                &Step::Draw { face, role } => return Some((face, role)),
+                &Step::Draw(face) => return Some(face),
                 Step::Sort { branches, .. } => pending.extend(branches.iter().flatten().rev()),
             }
         }
     })
+}
+
+/// Steps with each face replaced by any number of others.
+pub fn substituted(steps: &[Step], faces: &impl Fn(FaceId) -> Vec<FaceId>) -> Vec<Step> {
+    let step = |step: &Step| match *step {
+        Step::Draw(face) => faces(face).into_iter().map(Step::Draw).collect(),
+        Step::Sort { frame, plane, ref branches } => {
+            vec![Step::Sort { frame, plane, branches: branches.each_ref().map(|branch| substituted(branch, faces)) }]
+        }
+    };
+    steps.iter().flat_map(step).collect()
 }

@@ -1,4 +1,5 @@
-//! Compiles and checks the robot in the background after each edit.
+//! Compiles and checks the robot in the background after each edit. A sketch of the order comes first, to be shown
+//! until the real one is ready.
 
 use std::sync::Arc;
 
@@ -6,7 +7,8 @@ use super::{Document, Job, Poll, Revision, Waker};
 use crate::check::{self, Assessment};
 use crate::compile::JointPlane;
 use crate::game::unplayed_poses;
-use crate::model::{Program, TextureList};
+use crate::model::{Program, Robot, TextureList};
+use crate::report::Progress;
 
 /// What the compiler and the checks made of one revision.
 #[derive(Debug)]
@@ -20,9 +22,33 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    fn new(robot: &Robot, revision: Revision, assessment: Assessment) -> Self {
+        let compiled = assessment.built.as_ref().map(|it| (Arc::new(it.program.clone()), robot.texture_list()));
+        Self { revision, assessment, compiled }
+    }
+
     /// The joints' planes in order of use.
     pub fn planes(&self) -> &[JointPlane] {
         self.assessment.built.as_ref().map_or(&[], |built| &built.planes)
+    }
+}
+
+/// What a job is working out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Task {
+    Sketch,
+    Assess,
+}
+
+impl Task {
+    fn run(self, robot: &Robot, options: &check::Options, progress: &Progress) -> Option<Assessment> {
+        if self == Self::Sketch {
+            return Some(Assessment { built: Some(check::sketch(robot, options, progress)?), ..Assessment::default() });
+        }
+        let mut assessment = check::assess(robot, options, progress).ok()?;
+        assessment.problems.extend(unplayed_poses(robot));
+        assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+        Some(assessment)
     }
 }
 
@@ -30,36 +56,47 @@ impl Verdict {
 #[derive(Debug, Default)]
 pub struct Assessor {
     verdict: Option<Arc<Verdict>>,
-    job: Option<Job<Option<Verdict>>>,
+    /// Of a later revision than the verdict. It has an order and nothing else.
+    sketch: Option<Arc<Verdict>>,
+    job: Option<(Task, Job<Option<Verdict>>)>,
     asked: Option<(Revision, check::Options)>,
     failed: bool,
 }
 
 impl Assessor {
     /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed.
-    /// With `live`, the previews of a gesture are assessed too, as fast as the compiler can follow.
+    /// With `live`, the previews of a gesture are sketched too, and assessed if the gesture pauses.
     pub fn update(&mut self, document: &Document, options: &check::Options, live: bool, waker: &Waker) -> bool {
-        let mut changed = false;
-        match self.job.as_ref().map_or(Poll::Running, Job::poll) {
-            Poll::Running => {}
-            Poll::Done(verdict) => (self.verdict, self.job, changed) = (verdict.map(Arc::new), None, true),
-            Poll::Failed => (self.verdict, self.job, self.failed, changed) = (None, None, true, true),
+        let (mut changed, mut next) = (false, None);
+        if let Some((task, job)) = &self.job {
+            match (*task, job.poll()) {
+                (_, Poll::Running) => {}
+                (Task::Sketch, Poll::Done(sketch)) => {
+                    (self.sketch, self.job, next) =
+                        (sketch.map(Arc::new).or(self.sketch.take()), None, Some(Task::Assess));
+                }
+                (Task::Assess, Poll::Done(verdict)) => {
+                    (self.verdict, self.sketch, self.job, changed) = (verdict.map(Arc::new), None, None, true);
+                }
+                (_, Poll::Failed) => {
+                    (*self, changed) = (Self { asked: self.asked, failed: true, ..Self::default() }, true);
+                }
+            }
         }
         let (robot, revision) = match live {
             true => (document.robot(), document.revision()),
             false => (&document.committed().robot, document.committed_revision()),
         };
-        let wanted = Some((revision, *options));
-        if self.asked != wanted && (self.job.is_none() || !document.is_previewing()) {
+        let (wanted, is_sketching) = (Some((revision, *options)), matches!(self.job, Some((Task::Sketch, _))));
+        // During a gesture each sketch is let finish, or none would ever be shown.
+        if self.asked != wanted && !(is_sketching && document.is_previewing()) {
+            (self.asked, self.failed, next) = (wanted, false, Some(Task::Sketch));
+        }
+        if let Some(task) = next {
             let (robot, options) = (robot.clone(), *options);
-            (self.asked, self.failed) = (wanted, false);
-            self.job = Some(Job::start(waker, move |progress| {
-                let mut assessment = check::assess(&robot, &options, progress).ok()?;
-                assessment.problems.extend(unplayed_poses(&robot));
-                assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-                let compiled = assessment.built.as_ref().map(|it| (Arc::new(it.program.clone()), robot.texture_list()));
-                Some(Verdict { revision, assessment, compiled })
-            }));
+            let work =
+                move |progress: &Progress| Some(Verdict::new(&robot, revision, task.run(&robot, &options, progress)?));
+            self.job = Some((task, Job::start(waker, work)));
         }
         changed
     }
@@ -69,6 +106,11 @@ impl Assessor {
         self.verdict.as_ref()
     }
 
+    /// The newest order: that of the verdict, or a sketch whose assessment holds nothing else.
+    pub fn newest_order(&self) -> Option<&Arc<Verdict>> {
+        self.sketch.as_ref().or(self.verdict.as_ref())
+    }
+
     /// Whether the compiler is at work.
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
@@ -76,7 +118,7 @@ impl Assessor {
 
     /// See [`Job::stage`].
     pub fn stage(&self) -> Option<(&'static str, f32)> {
-        self.job.as_ref().and_then(Job::stage)
+        self.job.as_ref().and_then(|(_, job)| job.stage())
     }
 
     /// Whether the compiler panicked on the latest revision.

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::tools::{Bench, Flow, Input, Motion, Pointer, Select, Snapping, Tool};
+use super::tools::{Bench, Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool};
 use super::{Document, Draft, Item, Job, Outcome, Picker, Playback, Poll, Refusal, Revision, Show, State, Waker};
 use crate::geometry::Bounds;
 use crate::model::{Pose, Robot, SubmodelId};
@@ -205,6 +205,14 @@ impl Editor {
                 (self.tool, self.refusal) = (Some(Box::new(tool) as _), None);
             }
             Err(refusal) => self.refusal = Some(refusal),
+        }
+    }
+
+    /// Previews an edit, which Enter then makes an undo step of this name.
+    pub fn propose(&mut self, name: &'static str, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        self.start(|_| Ok(Proposal { name }));
+        if let Err(refusal) = self.document.preview(operation) {
+            (self.tool, self.refusal) = (None, Some(refusal));
         }
     }
 

@@ -168,9 +168,7 @@ fn single(
         }
         Format::Pof => {
             let options = ExportOptions { check: check::Options { pof: true, ..options.check }, ..options.clone() };
-            let bytes = pof::write(&out.compile(&options, progress)?);
-            out.problems.extend(check::pof_size(bytes.len()));
-            bytes
+            pof::write(&out.compile(&options, progress)?)
         }
         Format::Glb => {
             let images: Vec<_> =

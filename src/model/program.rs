@@ -12,7 +12,9 @@ pub struct Program {
     pub skeleton: Skeleton,
     /// Every polygon record that the game can reach.
     pub polygons: Vec<DrawnPolygon>,
-    /// What drawing the whole model does.
+    /// Debris that the whole model paints first, and then paints over with polygons of its own.
+    pub undercoat: Vec<Step>,
+    /// What drawing the whole model does after that.
     pub steps: Vec<Step>,
     /// What drawing each submodel alone does. None where its entry is unusable.
     pub debris: Vec<Option<Vec<Step>>>,
@@ -79,7 +81,7 @@ impl Program {
             polygon.corners.iter_mut().for_each(|corner| *corner = motion.transform_point3(*corner));
             polygon.plane = polygon.plane.moved(motion);
         }
-        let mut pending: Vec<&mut Step> = posed.steps.iter_mut().collect();
+        let mut pending: Vec<&mut Step> = posed.undercoat.iter_mut().chain(&mut posed.steps).collect();
         while let Some(step) = pending.pop() {
             if let Step::Sort(sort) = step {
                 sort.plane = sort.plane.moved(&motions[sort.submodel.index()]);
@@ -91,7 +93,7 @@ impl Program {
 
     /// The polygons that the game paints for an eye, first to last.
     pub fn draw_order(&self, eye: DVec3) -> Vec<usize> {
-        self.draw_order_of(&self.steps, eye)
+        [&self.undercoat, &self.steps].into_iter().flat_map(|steps| self.draw_order_of(steps, eye)).collect()
     }
 
     /// The same for other `steps`, such as a piece of [`debris`](Self::debris).

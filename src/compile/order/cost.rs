@@ -4,14 +4,16 @@ use fixedbitset::FixedBitSet;
 
 use super::divide::{Branch, Division};
 use super::graph::Graph;
-use crate::compile::face::{Face, Lane, Node, faces_in};
+use crate::compile::face::{Face, Node, faces_in};
 use crate::format::model_data::Record;
-use crate::model::{Paint, limits};
+use crate::model::{SubmodelId, limits};
 
 /// A sort record and the ends of its two branches.
 pub const SORT_BYTES: f64 = 36.0;
 /// One more stretch of a submodel: a call to it in the whole model, and another in its debris.
 pub const RUN_BYTES: f64 = 64.0;
+/// A call record and the end of what it calls.
+pub const CALL_BYTES: f64 = 22.0;
 /// The new points of one cut, some of which it shares with its neighbours.
 const POINT_BYTES: f64 = 18.0;
 /// What a face is likely to cost for each face that it both hides and is hidden by.
@@ -19,24 +21,29 @@ const MUTUAL_BYTES: f64 = 6.0;
 /// What two submodels that hide each other are likely to cost in runs.
 const TANGLED_PAIR_BYTES: f64 = 300.0;
 
-fn record_bytes(face: &Face, corners: usize) -> f64 {
-    Record::polygon_size(corners, matches!(face.style.paint, Paint::Texture(_))) as f64
+/// The record of a face, if it had so many corners.
+pub fn record_bytes(face: &Face, corners: usize) -> f64 {
+    Record::polygon_size(corners, face.style.is_textured) as f64
 }
 
-/// What cutting a face adds: a record, two corners on each piece, and the new points.
-pub fn cut_bytes(face: &Face) -> f64 {
-    record_bytes(face, 4) + POINT_BYTES
+/// What cutting a face adds besides points: a record, and two corners on each piece.
+pub fn piece_bytes(face: &Face) -> f64 {
+    record_bytes(face, 4)
+}
+
+fn cut_bytes(face: &Face) -> f64 {
+    piece_bytes(face) + POINT_BYTES
 }
 
 /// About what a tree takes, give or take an amount that is the same for all trees of the same faces.
 pub fn tree_bytes(nodes: &[Node]) -> f64 {
     let owner = |node: &Node| {
-        let mut owners = faces_in(std::slice::from_ref(node)).map(|face| face.style.lane());
+        let mut owners = faces_in(std::slice::from_ref(node)).map(|face| face.style.submodel);
         let first = owners.next()?;
         owners.all(|owner| owner == first).then_some(first)
     };
-    let owners: Vec<Option<Lane>> = nodes.iter().map(owner).collect();
-    let bytes = |(node, owner): (&Node, &Option<Lane>)| match node {
+    let owners: Vec<Option<SubmodelId>> = nodes.iter().map(owner).collect();
+    let bytes = |(node, owner): (&Node, &Option<SubmodelId>)| match node {
         Node::Face(face) => record_bytes(face, face.points().len()) + POINT_BYTES,
         // Within one submodel, the branches are no runs of their own.
         Node::Sort { front, back, .. } => {

@@ -41,12 +41,11 @@ impl Branch {
 
 /// Where a face that crosses the plane should go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
+enum Wish {
     /// Whole into this branch if that is right, else into the other, else cut.
     Either(Branch),
     /// Whole into this branch if that is right, else cut.
     Only(Branch),
-    Cut,
 }
 
 /// Faces divided so that the plane orders every pair that it parts rightly.
@@ -60,14 +59,8 @@ pub struct Division<'a> {
 }
 
 impl<'a> Division<'a> {
-    /// `wish` is asked about each crossing face, and told the side that most of it lies on.
-    pub fn new(
-        faces: &'a [Face],
-        graph: &Graph,
-        plane: Plane,
-        thickness: f64,
-        wish: impl Fn(usize, Branch) -> Wish,
-    ) -> Self {
+    /// With `cuts_all`, every face that crosses the plane is cut.
+    pub fn new(faces: &'a [Face], graph: &Graph, plane: Plane, thickness: f64, cuts_all: bool) -> Self {
         let members = [(); 2].map(|()| FixedBitSet::with_capacity(faces.len()));
         let mut division = Self { plane, faces, members, pieces: vec![None; faces.len()], thickness };
         let mut crossing = Vec::new();
@@ -75,14 +68,14 @@ impl<'a> Division<'a> {
             let span = plane.span(face.points());
             let branch = match Branch::of_face(face, span, &plane, thickness) {
                 Some(branch) => branch,
+                None if cuts_all => {
+                    division.cut(index);
+                    continue;
+                }
                 None => {
-                    let wish = wish(index, Branch::of_height(span.0 + span.1));
-                    let (Wish::Either(branch) | Wish::Only(branch)) = wish else {
-                        division.cut(index);
-                        continue;
-                    };
-                    crossing.push((index, wish));
-                    branch
+                    let mostly = Branch::of_height(span.0 + span.1);
+                    crossing.push((index, Wish::Either(mostly)));
+                    mostly
                 }
             };
             division.members[branch as usize].insert(index);
@@ -96,7 +89,7 @@ impl<'a> Division<'a> {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             crossing.retain_mut(|(index, wish)| {
-                let (Wish::Either(branch) | Wish::Only(branch)) = *wish else { return false };
+                let (Wish::Either(branch) | Wish::Only(branch)) = *wish;
                 if self.suits(graph, *index, branch) {
                     return true;
                 }

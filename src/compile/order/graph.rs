@@ -59,7 +59,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn unconnected(size: usize) -> Self {
+    fn unconnected(size: usize) -> Self {
         let mut everyone = FixedBitSet::with_capacity(size);
         everyone.insert_range(..);
         Self { everyone, hides: Table::new(size), hidden_by: Table::new(size) }
@@ -71,6 +71,20 @@ impl Graph {
             for under in (0..facets.len()).filter(|&under| under != top && facet.can_hide(facets[under], thickness)) {
                 graph.set(top, under, true);
             }
+        }
+        graph
+    }
+
+    /// The graph of some of its faces, numbered by their place in `kept`.
+    pub fn among(&self, kept: &[usize]) -> Self {
+        let (mut graph, mut places) = (Self::unconnected(kept.len()), vec![0; self.everyone.len()]);
+        let mut members = FixedBitSet::with_capacity(places.len());
+        for (place, &face) in kept.iter().enumerate() {
+            places[face] = place;
+            members.insert(face);
+        }
+        for (place, &top) in kept.iter().enumerate() {
+            self.under(top, &members).for_each(|under| graph.set(place, places[under], true));
         }
         graph
     }
@@ -105,15 +119,6 @@ impl Graph {
         let partners =
             |face| ones(self.hides.row(face), self.hidden_by.row(face)).take_while(move |&other| other < face);
         self.everyone.ones().flat_map(move |face| partners(face).map(move |other| [face, other]))
-    }
-
-    /// Whether a chain of faces, each hiding the next, leads from `top` to `under`.
-    pub fn reaches(&self, top: usize, under: usize) -> bool {
-        let (mut unseen, mut pending) = (self.everyone.clone(), vec![top]);
-        while let Some(face) = pending.pop() {
-            pending.extend(std::iter::from_fn(|| self.hides.take_first(face, &mut unseen)));
-        }
-        !unseen.contains(under)
     }
 
     /// The strongly connected components of `members`, in an order to paint them in: hidden first (Kosaraju).

@@ -1,49 +1,60 @@
 //! Hangs each child from its parent.
 //!
 //! First choice is the game's own way: one plane between the child, with all that hangs from it, and everything not
-//! yet split off, in every stance. Children with no such plane are sorted together with their parent's faces: face
-//! by face and exactly if their joints never turn, and otherwise as blocks, by evidence.
+//! yet split off, in every stance. Children with no such plane are left among their parent's faces, to be sorted
+//! exactly if their joints never turn, and otherwise by evidence.
 
 use glam::DVec3;
 
-use super::clashes::{Block, Scene};
-use super::early;
-use super::moving::{self, Stakes};
-use super::rigid::Sorter;
-use crate::compile::face::{Face, Node, area_of, faces_in, points_of};
+use crate::compile::face::{Face, Node, distinct_points, faces_in};
+use crate::compile::input::Input;
 use crate::compile::motion::Motion;
 use crate::compile::{CompileError, kinds};
 use crate::geometry::Plane;
 use crate::geometry::separation::separating_plane;
-use crate::geometry::tolerance::Tolerance;
-use crate::model::{Robot, SubmodelId};
-use crate::report::{Problem, Progress, Remedy, listed};
+use crate::model::SubmodelId;
+use crate::report::{Problem, Remedy, listed};
 
-/// The draw order of a whole robot, whose submodels have these `faces`. Putting right one percent of its pixels is
-/// worth `bytes_per_percent`.
-pub fn order(
-    robot: &Robot,
-    faces: &[Vec<Face>],
+/// A robot's faces, parted by its joint planes and otherwise in no order.
+pub struct Hung {
+    pub nodes: Vec<Node>,
+    /// Some part moves against another, and no plane parts the two.
+    pub has_loose_joints: bool,
+    pub problems: Vec<Problem>,
+}
+
+/// Finds the joint planes of a robot whose submodels have these `faces`.
+pub fn hang(input: &Input, faces: &[Vec<Face>]) -> Hung {
+    let mut hanger = Hanger { input, faces, motion: &input.motion, has_loose_joints: false, problems: Vec::new() };
+    let nodes = hanger.hang(SubmodelId::ROOT);
+    Hung { nodes, has_loose_joints: hanger.has_loose_joints, problems: hanger.problems }
+}
+
+/// Has `order` sort each stretch of faces that never move against each other.
+pub fn sort_rigid(
+    nodes: &[Node],
     motion: &Motion,
-    bytes_per_percent: f64,
-    progress: &Progress,
-    problems: &mut Vec<Problem>,
+    order: &impl Fn(&[Face]) -> Result<Vec<Node>, CompileError>,
 ) -> Result<Vec<Node>, CompileError> {
-    let tolerance = robot.tolerance();
-    let sorter = Sorter::new(tolerance.flat, faces.iter().map(Vec::len).sum(), progress);
-    let worth_per_area = 100.0 * bytes_per_percent / area_of(faces.iter().flatten());
-    let faces = &early::mark(faces, motion, worth_per_area, &tolerance);
-    Hanger { robot, faces, motion, tolerance, sorter, worth_per_area, problems }.hang(SubmodelId::ROOT)
+    let are_rigid = |a: &Node, b: &Node| match (a, b) {
+        (Node::Face(a), Node::Face(b)) => motion.are_rigid(a.style.submodel, b.style.submodel),
+        _ => false,
+    };
+    let sorted = nodes.chunk_by(are_rigid).map(|stretch| match &stretch[0] {
+        Node::Face(_) => order(&faces_in(stretch).cloned().collect::<Vec<_>>()),
+        Node::Sort { plane, front, back } => {
+            Ok(Node::sort(*plane, sort_rigid(front, motion, order)?, sort_rigid(back, motion, order)?))
+        }
+    });
+    Ok(sorted.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
 struct Hanger<'a> {
-    robot: &'a Robot,
+    input: &'a Input,
     faces: &'a [Vec<Face>],
     motion: &'a Motion,
-    tolerance: Tolerance,
-    sorter: Sorter<'a>,
-    worth_per_area: f64,
-    problems: &'a mut Vec<Problem>,
+    has_loose_joints: bool,
+    problems: Vec<Problem>,
 }
 
 /// A child, and every place that its points and its descendants' take in the parent's frame.
@@ -53,7 +64,7 @@ struct Child {
 }
 
 impl Hanger<'_> {
-    fn hang(&mut self, parent: SubmodelId) -> Result<Vec<Node>, CompileError> {
+    fn hang(&mut self, parent: SubmodelId) -> Vec<Node> {
         let own = self.cloud(parent, parent);
         let children =
             self.motion.skeleton.children(parent).map(|id| Child { id, cloud: self.block_cloud(id, parent) });
@@ -61,7 +72,7 @@ impl Hanger<'_> {
         let mut planes: Vec<(SubmodelId, Plane)> = Vec::new();
         while let Some((index, plane)) = self.next_plane(&own, &unsplit) {
             let child = unsplit.remove(index);
-            if self.robot[child.id].pinned_plane.is_some() {
+            if self.input.pins[child.id.index()].is_some() {
                 self.judge_pin(&child, &plane, &own, &unsplit);
             }
             planes.push((child.id, plane));
@@ -74,18 +85,15 @@ impl Hanger<'_> {
             );
             self.problems.push(kinds::PLANES_REORDERED.problem(message).in_submodel(parent));
         }
-        let mut nodes = self.mix(parent, unsplit.iter().map(|child| child.id).collect())?;
+        let mut nodes = self.mix(parent, unsplit.iter().map(|child| child.id).collect());
         for (child, plane) in planes.into_iter().rev() {
-            nodes = Node::sort(plane, nodes, self.hang(child)?);
+            nodes = Node::sort(plane, nodes, self.hang(child));
         }
-        Ok(nodes)
+        nodes
     }
 
     fn cloud(&self, part: SubmodelId, frame: SubmodelId) -> Vec<DVec3> {
-        let mut points: Vec<DVec3> =
-            points_of(self.faces[part.index()].iter().filter(|face| !face.style.early)).collect();
-        points.sort_unstable_by_key(|point| point.to_array().map(f64::to_bits));
-        points.dedup();
+        let points = distinct_points(&self.faces[part.index()]);
         let places = self.motion.sweep(part, frame);
         places.iter().flat_map(|place| points.iter().map(|&point| place.transform_point3(point))).collect()
     }
@@ -101,15 +109,15 @@ impl Hanger<'_> {
             let found = || {
                 let siblings = unsplit.iter().filter(|other| other.id != child.id).flat_map(|other| &other.cloud);
                 let rest: Vec<DVec3> = own.iter().chain(siblings).copied().collect();
-                separating_plane(&rest, &child.cloud, self.tolerance.flat)
+                separating_plane(&rest, &child.cloud, self.input.tolerance.flat)
             };
-            Some((index, self.robot[child.id].pinned_plane.or_else(found)?))
+            Some((index, self.input.pins[child.id.index()].or_else(found)?))
         })
     }
 
     /// Reports what a pinned plane leaves on the wrong side.
     fn judge_pin(&mut self, child: &Child, plane: &Plane, own: &[DVec3], unsplit: &[Child]) {
-        let strays = |plane: &Plane, cloud: &[DVec3]| plane.span(cloud).0 < -self.tolerance.proof();
+        let strays = |plane: &Plane, cloud: &[DVec3]| plane.span(cloud).0 < -self.input.tolerance.proof();
         let name = self.names([child.id]);
         let cut: Vec<SubmodelId> =
             unsplit.iter().filter(|other| strays(plane, &other.cloud)).map(|other| other.id).collect();
@@ -137,31 +145,23 @@ impl Hanger<'_> {
     }
 
     fn names(&self, ids: impl IntoIterator<Item = SubmodelId>) -> String {
-        listed(ids.into_iter().map(|id| self.robot.label(id)))
+        listed(ids.into_iter().map(|id| &self.input.labels[id.index()]))
     }
 
-    /// Orders a submodel's own faces together with the `children` that no plane parts from them.
-    fn mix(&mut self, frame: SubmodelId, mut children: Vec<SubmodelId>) -> Result<Vec<Node>, CompileError> {
-        let (mut faces, mut blocks) = (self.faces[frame.index()].clone(), Vec::new());
+    /// A submodel's own faces, after the `children` that no plane parts from them.
+    fn mix(&mut self, frame: SubmodelId, mut children: Vec<SubmodelId>) -> Vec<Node> {
+        let (mut faces, mut loose) = (self.faces[frame.index()].clone(), Vec::new());
         let skeleton = &self.motion.skeleton;
         while let Some(child) = children.pop() {
-            let has_pins = skeleton.children(child).any(|id| self.robot[id].pinned_plane.is_some());
+            let has_pins = skeleton.children(child).any(|id| self.input.pins[id.index()].is_some());
             if self.motion.is_fixed(child) && !has_pins {
                 faces.extend_from_slice(&self.faces[child.index()]);
                 children.extend(skeleton.children(child));
             } else {
-                blocks.push(Block { child, nodes: self.hang(child)? });
+                loose.extend(self.hang(child));
             }
         }
-        if blocks.is_empty() {
-            return self.sorter.order(faces);
-        }
-        let area = area_of(faces.iter().chain(blocks.iter().flat_map(|block| faces_in(&block.nodes))));
-        let stakes = Stakes {
-            radius: self.robot.bounds().radius(),
-            worth: self.worth_per_area * area,
-            tolerance: self.tolerance,
-        };
-        moving::order(&Scene { frame, faces: &faces, blocks: &blocks, motion: self.motion }, stakes, &self.sorter)
+        self.has_loose_joints |= !loose.is_empty();
+        loose.into_iter().chain(faces.into_iter().map(Node::Face)).collect()
     }
 }

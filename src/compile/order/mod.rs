@@ -1,16 +1,9 @@
-//! The draw order: a plane for each joint that has one, and a search where none does.
+//! The exact draw order: a plane for each joint that has one, and a search among faces that never move.
 
-mod appraise;
-mod candidates;
-mod cell;
-mod clashes;
+pub mod candidates;
 pub mod cost;
 mod divide;
-mod early;
-mod graph;
-mod joints;
-mod moving;
-mod rigid;
+pub mod graph;
+pub mod joints;
+pub mod rigid;
 mod runs;
-
-pub use joints::order;

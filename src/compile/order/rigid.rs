@@ -10,17 +10,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::candidates;
-use super::divide::{Branch, Division, Wish};
+use super::divide::{Branch, Division};
 use super::graph::Graph;
 use super::{cost, runs};
 use crate::compile::CompileError;
-use crate::compile::face::{Face, Lane, Node};
+use crate::compile::face::{Face, Node};
 use crate::geometry::Plane;
-use crate::model::limits;
+use crate::model::SubmodelId;
 use crate::report::Progress;
 
-/// Each cut makes about one new point, so with this many the model is far past the limit.
-const HOPELESS_CUTS: usize = 2 * limits::POINTS;
 /// How many planes are tried on each knot, with full care and in a rehearsal.
 const TRIALS: usize = 48;
 const REHEARSAL_TRIALS: usize = 12;
@@ -36,8 +34,21 @@ pub fn graph_of(faces: &[Face], thickness: f64) -> Graph {
     Graph::of(&faces.iter().map(|face| &face.facet).collect::<Vec<_>>(), thickness)
 }
 
-fn lanes(faces: &[Face]) -> Vec<Lane> {
-    faces.iter().map(|face| face.style.lane()).collect()
+/// Whether any of `front` can hide any of `back`, and the reverse. Only if both is a plane needed between them.
+pub fn ways_to_hide(front: &[&Face], back: &[&Face], thickness: f64) -> [bool; 2] {
+    [(front, back), (back, front)].map(|(tops, unders)| {
+        tops.iter().any(|top| unders.iter().any(|under| top.facet.can_hide(&under.facet, thickness)))
+    })
+}
+
+/// Faces in a fixed order, which is right but for those that hide each other in a cycle.
+pub fn without_planes(faces: &[Face], thickness: f64) -> Vec<Node> {
+    let graph = graph_of(faces, thickness);
+    graph.knots(graph.everyone()).iter().flatten().map(|&face| Node::Face(faces[face].clone())).collect()
+}
+
+fn submodels(faces: &[Face]) -> Vec<SubmodelId> {
+    faces.iter().map(|face| face.style.submodel).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -54,40 +65,48 @@ impl Care<'_> {
     }
 }
 
-/// Adds to a count of cuts, and gives the new one unless it is hopeless.
-fn count_cuts(count: &AtomicUsize, more: usize) -> Result<usize, CompileError> {
-    Some(count.fetch_add(more, Ordering::Relaxed) + more)
-        .filter(|&cuts| cuts <= HOPELESS_CUTS)
-        .ok_or(CompileError::TooTangled)
-}
-
 pub struct Sorter<'a> {
-    pub thickness: f64,
+    thickness: f64,
     progress: &'a Progress,
+    /// Past this many cuts it gives up, with [`CompileError::TooTangled`].
+    most_cuts: usize,
     expected_faces: usize,
     placed_faces: AtomicUsize,
     cuts: AtomicUsize,
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(thickness: f64, expected_faces: usize, progress: &'a Progress) -> Self {
-        Self { thickness, progress, expected_faces, placed_faces: AtomicUsize::new(0), cuts: AtomicUsize::new(0) }
+    pub fn new(thickness: f64, expected_faces: usize, most_cuts: usize, progress: &'a Progress) -> Self {
+        let (placed_faces, cuts) = Default::default();
+        Self { thickness, progress, most_cuts, expected_faces, placed_faces, cuts }
+    }
+
+    /// Adds to a count of cuts, and gives the new one unless it is too many.
+    fn count_cuts(&self, count: &AtomicUsize, more: usize) -> Result<usize, CompileError> {
+        let cuts = count.fetch_add(more, Ordering::Relaxed) + more;
+        if cuts <= self.most_cuts { Ok(cuts) } else { Err(CompileError::TooTangled) }
     }
 
     /// Counts cuts and placed faces, and says whether to go on.
-    pub fn account(&self, cuts: usize, placed: usize) -> Result<(), CompileError> {
-        let cuts = count_cuts(&self.cuts, cuts)?;
+    fn account(&self, cuts: usize, placed: usize) -> Result<(), CompileError> {
+        let cuts = self.count_cuts(&self.cuts, cuts)?;
         let placed = self.placed_faces.fetch_add(placed, Ordering::Relaxed) + placed;
         Ok(self.progress.report("Sorting", placed as f32 / (self.expected_faces + cuts).max(1) as f32)?)
     }
 
-    pub fn order(&self, faces: Vec<Face>) -> Ordered {
-        self.by_submodels(&faces, Care::Full)
+    /// An exact order of few bytes.
+    pub fn order(&self, faces: &[Face]) -> Ordered {
+        self.by_submodels(faces, Care::Full)
+    }
+
+    /// An exact order in a fraction of the time, with some more cuts.
+    pub fn order_quickly(&self, faces: &[Face]) -> Ordered {
+        self.by_submodels(faces, Care::Rehearsal(&self.cuts))
     }
 
     /// Keeps each submodel's faces together where it can, since each change of submodel costs calls.
     fn by_submodels(&self, faces: &[Face], care: Care) -> Ordered {
-        let (owners, mut graph) = (lanes(faces), graph_of(faces, self.thickness));
+        let (owners, mut graph) = (submodels(faces), graph_of(faces, self.thickness));
         if owners.iter().all(|owner| *owner == owners[0]) {
             return self.by_knots(faces, &graph, care);
         }
@@ -125,7 +144,7 @@ impl<'a> Sorter<'a> {
     }
 
     fn by_knots(&self, faces: &[Face], graph: &Graph, care: Care) -> Ordered {
-        let knots = runs::in_few_runs(&lanes(faces), graph);
+        let knots = runs::in_few_runs(&submodels(faces), graph);
         if care.is_full() {
             self.account(0, knots.iter().filter(|knot| knot.len() == 1).count())?;
         }
@@ -143,7 +162,7 @@ impl<'a> Sorter<'a> {
         let divisions = self.ranked(faces, &graph, planes, |division| cost::for_knot(faces, &graph, division));
         match &divisions[..] {
             // Cutting everything along one face's own plane always frees that face.
-            [] => self.sort(&Division::new(faces, &graph, *faces[0].plane(), self.thickness, |_, _| Wish::Cut), care),
+            [] => self.sort(&Division::new(faces, &graph, *faces[0].plane(), self.thickness, true), care),
             [best, ..] if !care.is_full() || faces.len() > LARGEST_REHEARSED_KNOT => self.sort(best, care),
             all => rehearsed(&all[..all.len().min(KNOT_REHEARSALS)], |division, care| self.sort(division, care)),
         }
@@ -158,7 +177,7 @@ impl<'a> Sorter<'a> {
         estimate: impl Fn(&Division) -> Option<f64> + Sync,
     ) -> Vec<Division<'f>> {
         let trials = planes.into_par_iter().filter_map(|plane| {
-            let division = Division::new(faces, graph, plane, self.thickness, |_, mostly| Wish::Either(mostly));
+            let division = Division::new(faces, graph, plane, self.thickness, false);
             Some((estimate(&division)?, division))
         });
         let mut trials: Vec<(f64, Division)> = trials.collect();
@@ -170,13 +189,10 @@ impl<'a> Sorter<'a> {
     fn sort(&self, division: &Division, care: Care) -> Ordered {
         match care {
             Care::Full => self.account(division.cuts().count(), 0)?,
-            Care::Rehearsal(cuts) => drop(count_cuts(cuts, division.cuts().count())?),
+            Care::Rehearsal(cuts) => drop(self.count_cuts(cuts, division.cuts().count())?),
         }
         let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));
-        let hides = |tops: &[Face], unders: &[Face]| {
-            tops.iter().any(|top| unders.iter().any(|under| top.facet.can_hide(&under.facet, self.thickness)))
-        };
-        let ways = [hides(&front, &back), hides(&back, &front)];
+        let ways = ways_to_hide(&front.iter().collect::<Vec<_>>(), &back.iter().collect::<Vec<_>>(), self.thickness);
         let (front, back) = rayon::join(|| self.by_submodels(&front, care), || self.by_submodels(&back, care));
         // Sometimes the cuts alone untie a knot.
         Ok(match ways {

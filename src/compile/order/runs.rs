@@ -1,21 +1,21 @@
 //! Chooses, among the right orders, one that seldom changes submodel. Each change costs a call.
 
 use super::graph::Graph;
-use crate::compile::face::Lane;
+use crate::model::SubmodelId;
 
-/// The knots of `graph` in an order to paint them in. `lanes` has the lane of each of its members.
-pub fn in_few_runs(lanes: &[Lane], graph: &Graph) -> Vec<Vec<usize>> {
+/// The knots of `graph` in an order to paint them in. `submodels` has the submodel of each of its members.
+pub fn in_few_runs(submodels: &[SubmodelId], graph: &Graph) -> Vec<Vec<usize>> {
     let owner = |knot: &[usize]| {
-        let first = lanes[knot[0]];
-        knot.iter().all(|&face| lanes[face] == first).then_some(first)
+        let first = submodels[knot[0]];
+        knot.iter().all(|&face| submodels[face] == first).then_some(first)
     };
     let knots = graph.knots(graph.everyone());
-    let mut waiting: Vec<(Option<Lane>, &[usize])> = knots.iter().map(|knot| (owner(knot), knot)).collect();
+    let mut waiting: Vec<(Option<SubmodelId>, &[usize])> = knots.iter().map(|knot| (owner(knot), knot)).collect();
     let mut unpainted = graph.everyone().clone();
     let mut ordered = Vec::with_capacity(waiting.len());
     while !waiting.is_empty() {
         // What each owner could paint now without another's turn, and whether that is all that it has left.
-        let run_of = |who: Option<Lane>| {
+        let run_of = |who: Option<SubmodelId>| {
             let (mut unpainted, mut run, mut finishes) = (unpainted.clone(), Vec::new(), true);
             for (place, &(_, knot)) in waiting.iter().enumerate().filter(|(_, waiter)| waiter.0 == who) {
                 knot.iter().for_each(|&face| unpainted.remove(face));

@@ -100,13 +100,13 @@ fn united(
 
 /// The pieces of a face that lie in none of `solids`.
 fn outside(face: &Face, solids: &[&Solid], probe: Probe, tolerance: &Tolerance) -> Vec<Face> {
-    let pieces = solids.iter().fold(vec![face.corners()], |pieces, solid| {
+    let pieces = solids.iter().fold(vec![face.points().to_vec()], |pieces, solid| {
         pieces
             .into_iter()
             .flat_map(|piece| solid.partition(piece, face.plane(), probe, tolerance.flat).outside)
             .collect()
     });
-    merge::pieces(pieces.iter().map(|piece| face.reshaped(piece)).collect(), tolerance)
+    merge::pieces(pieces.into_iter().map(|piece| face.reshaped(piece)).collect(), tolerance)
 }
 
 impl Trimmed {

@@ -1,12 +1,12 @@
 //! Trims a lump against a solid that moves.
 //!
 //! What stays buried throughout has a curved border, which would take many faces to follow. A few flat cuts take
-//! most of it, and leave flat caps.
+//! most of it, and leave flat caps. None may add a point, since those buy more pixels when the order is known.
 
 use glam::{DAffine3, DVec3};
 
 use super::cap::cap;
-use crate::compile::face::{Face, area_of, points_of};
+use crate::compile::face::{Face, area_of, distinct_points, points_of};
 use crate::compile::lump::Lump;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, Facet, Plane, Solid, polygon};
@@ -40,9 +40,13 @@ pub fn trim(lump: &mut Lump, cutter: &Solid, places: &[DAffine3], tolerance: &To
         let is_buried = |end: &[Face]| {
             places.iter().all(|place| cutter.contains(place.inverse().transform_point3(end[0].centre())))
         };
-        let Some((_, plane, end)) = ends.into_iter().find(|(.., end)| is_buried(end)) else { break };
-        removed += area_of(&end);
-        cut_off(lump, plane, &end, tolerance);
+        let points = distinct_points(&lump.faces).len();
+        let cut = |(_, plane, end): (f64, &Plane, Vec<Face>)| {
+            let rest = is_buried(&end).then(|| cut_off(lump, plane, &end, tolerance))?;
+            (distinct_points(&rest).len() <= points).then_some((rest, area_of(&end)))
+        };
+        let Some((rest, area)) = ends.into_iter().find_map(cut) else { break };
+        (lump.faces, removed) = (rest, removed + area);
     }
     removed
 }
@@ -84,7 +88,8 @@ fn gain(end: &[Face]) -> f64 {
     area_of(end) - end.iter().map(|face| polygon::area_vector(face.points())).sum::<DVec3>().length()
 }
 
-fn cut_off(lump: &mut Lump, plane: &Plane, end: &[Face], tolerance: &Tolerance) {
+/// The faces of a lump without its `end`, which is behind `plane`.
+fn cut_off(lump: &Lump, plane: &Plane, end: &[Face], tolerance: &Tolerance) -> Vec<Face> {
     let solid = lump.solid();
     let (centre, reach) = (plane.project(solid.bounds().centre()), 2.0 * solid.bounds().radius());
     let across = plane.normal.any_orthonormal_vector() * reach;
@@ -92,6 +97,5 @@ fn cut_off(lump: &mut Lump, plane: &Plane, end: &[Face], tolerance: &Tolerance) 
     let blade = Facet { corners: vec![centre + across, centre + up, centre - across, centre - up], plane: *plane };
     let pattern = end.iter().max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or(&end[0]);
     let caps = cap(&blade, &[solid], pattern, tolerance);
-    lump.faces = behind(&lump.faces, &plane.flipped(), tolerance);
-    lump.faces.extend(caps);
+    [behind(&lump.faces, &plane.flipped(), tolerance), caps].concat()
 }

@@ -2,31 +2,40 @@
 
 mod frames;
 mod layout;
+mod outline;
 mod round;
 
 use glam::DVec3;
 
-use self::frames::Framer;
+use self::frames::{Framer, Part};
 use self::round::PointList;
 use super::CompileError;
-use super::face::Face;
-use super::script::Script;
+use super::debris::{Debris, Polygons};
+use super::input::Finish;
+use super::script::{FaceId, Script, draws_in};
 use crate::format::model_data::Record;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{Fix, FixVec, Polymodel, Skeleton, StoredSubmodel, SubmodelId};
 
 /// The model for a draw order, but for its texture run and the joint planes in its record.
-pub fn polymodel(script: &Script, skeleton: &Skeleton, tolerance: Tolerance) -> Result<Polymodel, CompileError> {
+pub fn polymodel(
+    script: &Script,
+    debris: &[Debris],
+    finish: &Finish,
+    skeleton: &Skeleton,
+    tolerance: Tolerance,
+) -> Result<Polymodel, CompileError> {
     let pivots = stored_pivots(skeleton);
     let offset =
         |id: SubmodelId| skeleton[id].parent.map_or(DVec3::ZERO, |parent| pivots[id.index()] - pivots[parent.index()]);
     let offsets: Vec<FixVec> = skeleton.ids().map(|id| FixVec::nearest(offset(id))).collect();
-    let (lists, records) = rounded(&script.faces, &pivots, tolerance);
-    let (sequences, main, entries) = Framer::new(script, skeleton, &offsets, &lists, records).frame();
+    let (parts, records) = rounded(script, debris, finish, &pivots, tolerance);
+    let framer = Framer { script, skeleton, offsets: &offsets, pivots: &pivots, scale: finish.scale, records };
+    let (sequences, main, entries) = framer.frame(&parts, debris);
     let (data, entries) = sequences.lay_out(main, &entries)?;
 
-    let local_points = |id: SubmodelId| lists[id.index()].points.iter().map(|point| point.to_dvec3());
+    let local_points = |id: SubmodelId| parts[id.index()].points().map(FixVec::to_dvec3);
     let submodel = |id: SubmodelId| {
         let bounds: Bounds = local_points(id).collect();
         StoredSubmodel {
@@ -58,21 +67,53 @@ pub fn stored_pivots(skeleton: &Skeleton) -> Vec<DVec3> {
     skeleton.ids().map(pivot).collect()
 }
 
-/// Each submodel's points, and each face's records.
-fn rounded(faces: &[Face], pivots: &[DVec3], tolerance: Tolerance) -> (Vec<PointList>, Vec<Vec<Record>>) {
-    let (mut lists, mut records) = (Vec::new(), vec![Vec::new(); faces.len()]);
-    let mut next_slot = 0;
-    for (index, &pivot) in pivots.iter().enumerate() {
-        let mut list = PointList::new(next_slot, pivot, tolerance);
-        for (face, records) in faces.iter().zip(&mut records).filter(|(face, _)| face.style.submodel.index() == index) {
-            *records = list.records(face);
-        }
+/// Each submodel's point lists, and each face's records.
+///
+/// The lowest slots are those that debris and the whole model have in common. Above them, the points of debris alone
+/// and those of the whole model alone take the same slots, since the two are never drawn together.
+fn rounded(
+    script: &Script,
+    debris: &[Debris],
+    finish: &Finish,
+    pivots: &[DVec3],
+    tolerance: Tolerance,
+) -> (Vec<Part>, Vec<Vec<Record>>) {
+    let (mut parts, mut records) = (Vec::new(), vec![Vec::new(); script.faces.len()]);
+    let list_of = |index: usize| {
+        let mut list = PointList::new(script, finish, pivots[index], tolerance);
+        list.add(draws_in(&debris[index].steps));
         // A count of zero makes the DOS game's loop run wild.
-        if list.points.is_empty() {
-            list.points.push(FixVec::default());
+        list.points.extend(list.points.is_empty().then(FixVec::default));
+        list
+    };
+    let lists: Vec<PointList> = (0..debris.len()).map(list_of).collect();
+    let in_common = lists.iter().zip(debris).filter(|(_, debris)| debris.polygons != Polygons::Own);
+    let mut next_common = 0;
+    let mut next_debris: usize = in_common.map(|(list, _)| list.points.len()).sum();
+    let mut next_whole = next_debris;
+    let take = |next: &mut usize, points: &[FixVec]| {
+        *next += points.len();
+        ((*next - points.len()) as u16, points.to_vec())
+    };
+    for (index, (mut list, debris)) in lists.into_iter().zip(debris).enumerate() {
+        let is_own = debris.polygons == Polygons::Own;
+        let debris_list = take(if is_own { &mut next_debris } else { &mut next_common }, &list.points);
+        let mut keep =
+            |all: Vec<(FaceId, Vec<Record>)>| all.into_iter().for_each(|(face, it)| records[face.index()] = it);
+        keep(list.records(|point| debris_list.0 + point as u16));
+        if is_own {
+            list = PointList::new(script, finish, pivots[index], tolerance);
         }
-        next_slot += list.points.len();
-        lists.push(list);
+        let common = list.points.len();
+        let is_left =
+            |face: &FaceId| debris.polygons != Polygons::Shared && script[*face].style.submodel.index() == index;
+        list.add(draws_in(&script.steps).filter(is_left));
+        let whole_list = take(&mut next_whole, &list.points[common..]);
+        let slot = |point: usize| {
+            point.checked_sub(common).map_or(debris_list.0 + point as u16, |it| whole_list.0 + it as u16)
+        };
+        keep(list.records(slot));
+        parts.push(Part { debris_list, whole_list });
     }
-    (lists, records)
+    (parts, records)
 }

@@ -1,19 +1,28 @@
-//! Rounds faces to the game's numbers, and gives their points slots.
+//! Rounds faces to the game's numbers, and closes the T-junctions that cuts leave.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::{DVec2, DVec3, I64Vec3};
 
-use crate::compile::face::Face;
+use super::outline;
+use crate::compile::face::{Face, share_along};
+use crate::compile::input::Finish;
+use crate::compile::script::{FaceId, Script};
 use crate::format::model_data::{self, Record};
-use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
+use crate::geometry::{Bounds, polygon};
 use crate::model::{Fix, FixVec, Paint, limits};
 
-/// One submodel's points, in its own frame.
-pub struct PointList {
-    pub first_slot: usize,
+/// A point that was cut on an edge can be this many weld distances off it, once all three are welded and rounded.
+const OFF_EDGE: f64 = 2.0;
+
+/// Some of one submodel's points, in its own frame.
+pub struct PointList<'a> {
     pub points: Vec<FixVec>,
+    /// The faces that were added last.
+    outlines: Vec<(FaceId, Vec<Corner>)>,
+    script: &'a Script,
+    finish: &'a Finish,
     pivot: DVec3,
     tolerance: Tolerance,
     /// Points by their cell in a grid twice as wide as the weld distance.
@@ -22,19 +31,24 @@ pub struct PointList {
 
 #[derive(Clone, Copy)]
 struct Corner {
-    point: FixVec,
-    uv: DVec2,
+    point: usize,
+    /// Where it is in the script, before scaling and rounding.
+    exact: DVec3,
 }
 
-impl PointList {
+impl<'a> PointList<'a> {
     /// `pivot` is as the game will have it, already rounded.
-    pub fn new(first_slot: usize, pivot: DVec3, tolerance: Tolerance) -> Self {
-        Self { first_slot, points: Vec::new(), pivot, tolerance, grid: HashMap::new() }
+    pub fn new(script: &'a Script, finish: &'a Finish, pivot: DVec3, tolerance: Tolerance) -> Self {
+        Self { points: Vec::new(), outlines: Vec::new(), script, finish, pivot, tolerance, grid: HashMap::new() }
     }
 
-    /// A position of model space, in this submodel's frame.
-    pub fn local(&self, position: DVec3) -> FixVec {
-        FixVec::nearest(position - self.pivot)
+    /// A position of the script, in this submodel's frame.
+    fn local(&self, position: DVec3) -> FixVec {
+        FixVec::nearest(position * self.finish.scale - self.pivot)
+    }
+
+    fn position(&self, point: usize) -> DVec3 {
+        self.points[point].to_dvec3()
     }
 
     fn cell(&self, position: DVec3) -> I64Vec3 {
@@ -50,69 +64,84 @@ impl PointList {
         near.filter(|&index| distance(index) <= weld).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
-    fn slot(&mut self, point: FixVec) -> u16 {
-        let index = self.find(point).unwrap_or_else(|| {
+    fn intern(&mut self, point: FixVec) -> usize {
+        self.find(point).unwrap_or_else(|| {
             self.grid.entry(self.cell(point.to_dvec3())).or_default().push(self.points.len());
             self.points.push(point);
             self.points.len() - 1
-        });
-        (self.first_slot + index) as u16
+        })
     }
 
-    /// The records that draw a face. None, if rounding leaves nothing of it.
-    pub fn records(&mut self, face: &Face) -> Vec<Record> {
-        let corners = self.rounded_outline(face);
-        let mut records = Vec::new();
-        // Cuts add corners, so a face can end up with too many.
-        for first in (1..corners.len().saturating_sub(1)).step_by(limits::CORNERS - 2) {
-            let blade = corners[first..].iter().take(limits::CORNERS - 1);
-            let piece: Vec<Corner> = corners[..1].iter().chain(blade).copied().collect();
-            let polygon = self.polygon(face, &piece);
-            match face.style.glow {
-                Some(glow) => {
-                    records.extend([Record::Glow(glow.0), polygon.clone()].into_iter().chain(glow_sink(polygon)))
-                }
-                None => records.push(polygon),
+    /// Adds the points of faces that are drawn together. A face of which rounding leaves nothing is dropped.
+    pub fn add(&mut self, faces: impl Iterator<Item = FaceId>) {
+        self.outlines.clear();
+        for id in faces {
+            let (face, mut corners) = (&self.script[id], Vec::<Corner>::new());
+            if polygon::width(face.points()) * self.finish.scale <= self.tolerance.weld / 2.0 {
+                continue;
             }
+            for &exact in face.points() {
+                let point = self.intern(self.local(exact));
+                corners.extend(corners.iter().all(|known| known.point != point).then_some(Corner { point, exact }));
+            }
+            self.outlines.push((id, corners));
         }
-        records
     }
 
-    /// Rounding can turn a very short edge any way, and so dent the outline. Such corners are dropped.
-    fn rounded_outline(&self, face: &Face) -> Vec<Corner> {
-        let mut corners: Vec<Corner> = Vec::new();
-        for (&position, &uv) in face.points().iter().zip(&face.uvs) {
-            let point = self.local(position);
-            let point = self.find(point).map_or(point, |index| self.points[index]);
-            if corners.iter().all(|known| known.point.to_dvec3().distance(point.to_dvec3()) > self.tolerance.weld) {
-                corners.push(Corner { point, uv });
-            }
-        }
-        let normal = face.plane().normal;
-        while corners.len() >= 3 {
-            let outline: Vec<DVec3> = corners.iter().map(|corner| corner.point.to_dvec3()).collect();
-            if polygon::edge_planes(&outline, normal).all(|wall| wall.span(&outline).1 <= 2.0 * self.tolerance.flat) {
-                return corners;
-            }
-            let around = |i: usize| [i + outline.len() - 1, i, i + 1].map(|at| outline[at % outline.len()]);
-            let bulge = |i: usize| polygon::area_vector(&around(i)).dot(normal);
-            corners.remove((0..outline.len()).min_by(|&a, &b| bulge(a).total_cmp(&bulge(b))).unwrap_or(0));
-        }
-        Vec::new()
+    /// The records that draw each of the faces that were added last. `slot` numbers the points.
+    pub fn records(&self, slot: impl Fn(usize) -> u16) -> Vec<(FaceId, Vec<Record>)> {
+        let used: BTreeSet<usize> = self.outlines.iter().flat_map(|it| &it.1).map(|corner| corner.point).collect();
+        let mut by_x: Vec<(DVec3, usize)> = used.into_iter().map(|point| (self.position(point), point)).collect();
+        by_x.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        let of_face = |&(id, ref corners): &(FaceId, Vec<Corner>)| {
+            let (face, corners) = (&self.script[id], self.with_points_on_edges(corners, &by_x));
+            let positions: Vec<DVec3> = corners.iter().map(|corner| self.position(corner.point)).collect();
+            let pieces = outline::drawable_pieces(&positions, face.plane().normal, &self.tolerance).into_iter();
+            let records = pieces.flat_map(|piece| {
+                let polygon = self.polygon(face, &piece.into_iter().map(|at| corners[at]).collect::<Vec<_>>(), &slot);
+                let Some(glow) = self.finish.sources.look(face).1 else { return vec![polygon] };
+                [Record::Glow(glow.0), polygon.clone()].into_iter().chain(glow_sink(polygon)).collect()
+            });
+            (id, records.collect())
+        };
+        self.outlines.iter().map(of_face).collect()
     }
 
-    fn polygon(&mut self, face: &Face, corners: &[Corner]) -> Record {
-        let slots = corners.iter().map(|corner| self.slot(corner.point)).collect();
-        let point = self.local(face.plane().project(corners[0].point.to_dvec3() + self.pivot));
-        let normal = FixVec::nearest(face.plane().normal);
-        match face.style.paint {
+    /// Where a neighbour's corner lies on an edge, the game draws the two edges apart and a crack shows between them.
+    /// So that point becomes a corner here too.
+    fn with_points_on_edges(&self, corners: &[Corner], by_x: &[(DVec3, usize)]) -> Vec<Corner> {
+        let (slack, mut all) = (OFF_EDGE * self.tolerance.weld, Vec::<Corner>::new());
+        for (from, to) in polygon::edges(corners) {
+            let [start, end] = [from, to].map(|corner| self.position(corner.point));
+            let reach: Bounds = [start, end].into_iter().collect();
+            let near = by_x[by_x.partition_point(|it| it.0.x < reach.min.x - slack)..].iter();
+            let near = near.take_while(|it| it.0.x <= reach.max.x + slack);
+            let mut between: Vec<(f64, usize)> = near
+                .filter_map(|&(position, point)| Some((share_along(start, end, position, slack)?, point)))
+                .collect();
+            between.retain(|&(_, point)| corners.iter().chain(&all).all(|corner| corner.point != point));
+            between.sort_by(|a, b| a.0.total_cmp(&b.0));
+            all.push(from);
+            all.extend(
+                between.into_iter().map(|(share, point)| Corner { point, exact: from.exact.lerp(to.exact, share) }),
+            );
+        }
+        all
+    }
+
+    fn polygon(&self, face: &Face, corners: &[Corner], slot: &impl Fn(usize) -> u16) -> Record {
+        let slots = corners.iter().map(|corner| slot(corner.point)).collect();
+        let (point, normal) =
+            (self.local(face.plane().project(corners[0].exact)), FixVec::nearest(face.plane().normal));
+        match self.finish.sources.look(face).0 {
             Paint::Colour(colour) => Record::Flat(model_data::Face { point, normal, paint: colour.0, slots }),
             Paint::Texture(paint) => {
+                let uvs: Vec<DVec2> =
+                    corners.iter().map(|corner| self.finish.sources.uv_at(face, corner.exact)).collect();
                 // Textures repeat, so coordinates too far out for the game's texture mapper can be brought home.
-                let far_out = corners.iter().any(|corner| corner.uv.abs().max_element() > limits::UV);
-                let shift = if far_out { corners[0].uv.round() } else { DVec2::ZERO };
-                let uvl = |corner: &Corner| (corner.uv - shift).extend(0.0).to_array().map(Fix::nearest);
-                let uvls = corners.iter().map(uvl).collect();
+                let far_out = uvs.iter().any(|uv| uv.abs().max_element() > limits::UV);
+                let shift = if far_out { uvs[0].round() } else { DVec2::ZERO };
+                let uvls = uvs.iter().map(|&uv| (uv - shift).extend(0.0).to_array().map(Fix::nearest)).collect();
                 Record::Textured { face: model_data::Face { point, normal, paint, slots }, uvls }
             }
         }

@@ -46,7 +46,8 @@ pub fn clip(draft: &mut Draft, plane: &Plane, keep: Keep) -> Outcome {
     Ok(())
 }
 
-fn halves(chunk: &Chunk, plane: &Plane, keep: Keep, slack: f64) -> Vec<Chunk> {
+/// What a plane leaves of a chunk.
+pub(super) fn halves(chunk: &Chunk, plane: &Plane, keep: Keep, slack: f64) -> Vec<Chunk> {
     let sides = match keep {
         Keep::Back => vec![*plane],
         Keep::Front => vec![plane.flipped()],

@@ -73,7 +73,19 @@ pub fn decode(model: &StoredModel) -> Result<(Program, DataFacts), DataError> {
         debris.push(walk.debris(id, submodels[id.index()].entry as usize));
         facts.spawn_points = facts.spawn_points.max(walk.run.facts.point_count);
     }
-    Ok((Program { skeleton: walk.skeleton, polygons: walk.polygons, steps, debris }, facts))
+    let mut program =
+        Program { skeleton: walk.skeleton, polygons: walk.polygons, undercoat: Vec::new(), steps, debris };
+    while let Some(length) = undercoat_length(&program) {
+        program.undercoat.extend(program.steps.drain(..length));
+    }
+    Ok((program, facts))
+}
+
+/// How many steps, from the first, are all the debris of a submodel that later steps paint again.
+fn undercoat_length(program: &Program) -> Option<usize> {
+    let id = program.submodels_in(&program.steps).next()?;
+    let debris = program.debris[id.index()].as_deref().filter(|steps| !steps.is_empty())?;
+    program.submodels_in(program.steps.strip_prefix(debris)?).any(|later| later == id).then_some(debris.len())
 }
 
 fn skeleton(model: &StoredModel) -> Result<Skeleton, DataError> {

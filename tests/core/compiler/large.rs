@@ -38,15 +38,25 @@ fn a_refusal_names_the_parts_and_offers_to_fit() {
 }
 
 #[test]
-fn a_hopeless_tangle_is_given_up() {
+fn a_tangle_that_no_exact_order_fits_gets_what_the_points_buy() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut shard = |_| Chunk::from_faces([(); 3].map(|()| random_point(3.0, &mut random)).to_vec(), &[[0, 1, 2]], RED);
     let shards = [
-        part("A", None, [0.0; 3], (0..150).map(&mut shard).collect()),
-        part("B", Some(0), [0.0; 3], (0..150).map(&mut shard).collect()),
+        part("A", None, [0.0; 3], (0..60).map(&mut shard).collect()),
+        part("B", Some(0), [0.0; 3], (0..60).map(&mut shard).collect()),
     ];
-    let assessment = assess(&robot(shards.to_vec()));
-    assert!(assessment.built.is_none() && assessment.problems[0].message.contains("far past the limit"));
+    let wrong_pct = |points: usize| {
+        let assessment = assess(&Robot { point_budget: Some(points), ..robot(shards.to_vec()) });
+        assert!(
+            assessment.budget.points <= points && assessment.budget.calls <= limits::CALLS,
+            "{:?}",
+            assessment.budget
+        );
+        let program = &built(&assessment).program;
+        oracle::wrong_pct(program, &program.steps)
+    };
+    let (uncut, cut) = (wrong_pct(360), wrong_pct(600));
+    assert!(cut < 0.6 * uncut, "{uncut}% without cuts, and {cut}% with");
 }
 
 #[test]

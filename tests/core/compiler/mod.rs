@@ -1,5 +1,7 @@
 //! The compiler and the checks, judged by rays that share no code with theirs.
 
+mod budgets;
+mod cache;
 mod checks;
 mod large;
 mod oracle;

@@ -106,3 +106,18 @@ pub fn paints_at(program: &Program, spot: DVec3, normal: DVec3) -> Vec<Paint> {
     paints.dedup();
     paints
 }
+
+/// How many edges have a neighbour's corner on them, as the whole model or a piece of debris draws them.
+pub fn t_junctions(program: &Program, steps: &[Step]) -> usize {
+    let polygons = program.polygons_in(steps).map(|index| &program.polygons[index]);
+    let edges: Vec<_> =
+        polygons.flat_map(|it| polygon::edges(&it.corners).map(|(from, to)| (it.submodel, from, to))).collect();
+    let loose: Vec<_> = edges.iter().filter(|&&(part, from, to)| !edges.contains(&(part, to, from))).collect();
+    let is_stopped_on = |&&&(part, from, to): &&&(_, DVec3, DVec3)| {
+        loose.iter().filter(|other| other.0 == part && other.1 == to).any(|&&(.., stop)| {
+            let share = (stop - from).dot(to - from) / from.distance_squared(to);
+            (0.002..0.998).contains(&share) && stop.distance(from.lerp(to, share)) < 3.0 / 65536.0
+        })
+    };
+    loose.iter().filter(is_stopped_on).count()
+}

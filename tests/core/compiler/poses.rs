@@ -2,16 +2,14 @@
 
 use glam::{DVec3, dvec3};
 use matcen::check::Built;
-use matcen::fit::fit;
 use matcen::geometry::Plane;
 use matcen::model::{Angles, Pose, Robot, SubmodelId};
-use matcen::report::Progress;
 
 use super::shapes::*;
 use super::trimming::least_x;
 use super::{assess, awkward, built, is_proved, oracle, sample};
 
-fn swing(robot: &mut Robot, joint: u32, degrees: f64) {
+pub fn swing(robot: &mut Robot, joint: u32, degrees: f64) {
     let turn = degrees.to_radians();
     let poses = [[0.0; 3], [0.0, turn, 0.0], [0.0, 0.0, turn], [0.0, -turn, 0.0], [turn, 0.0, -turn]];
     robot[SubmodelId(joint)].joint.poses = poses.map(Angles::from_radians);
@@ -41,14 +39,7 @@ fn sunken_limbs_are_nearly_right_in_every_pose() {
 }
 
 #[test]
-fn retouching_stays_within_the_points_that_were_fitted() {
-    let fitted = fit(&awkward("turret.glb"), 240, true, &Progress::default()).unwrap();
-    assert!(fitted.problems.is_empty(), "it needs no simplifying");
-    assert!(assess(&fitted.robot).budget.points <= 240);
-}
-
-#[test]
-fn retouching_takes_no_face_across_a_pinned_plane() {
+fn no_face_crosses_a_pinned_plane() {
     // The plane faces the wrong way, so crossing it would put many pixels right.
     let (mut robot, plane) = (sunken_arm(), Plane::new(DVec3::X, DVec3::X));
     swing(&mut robot, 1, 10.0);

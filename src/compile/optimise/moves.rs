@@ -1,0 +1,69 @@
+//! Moves branches of the order to better places.
+
+use super::placement::{Constraints, Placing};
+use super::price::Prices;
+use super::state::{Attempt, Optimiser};
+use super::tree::NodeId;
+
+/// A branch of up to this many faces is quick to place.
+const SMALL: usize = 16;
+/// To move the larger half of a fork is much the same as to move the smaller, and takes longer. So a branch that is not
+/// small stays if it is more than this many times the size of the other half.
+const LOPSIDED: usize = 4;
+/// A move may lose this share of one ray. Drifting among places that are as good opens the way to later gains.
+const DRIFT: f64 = 0.5;
+/// At how many places a new plane is fitted for a branch.
+const PLANE_TRIALS: usize = 2;
+
+/// Which branches may move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branches {
+    Small,
+    All,
+}
+
+impl Optimiser<'_> {
+    /// Offers a better place to each branch, the largest first.
+    pub fn move_branches(&mut self, which: Branches) {
+        self.regroup();
+        let losses = self.losses().by_node;
+        let mut branches: Vec<NodeId> = (0..losses.len()).map(NodeId::at).collect();
+        let size = |node: NodeId| self.tree[node].ranks.len();
+        branches.retain(|&branch| {
+            let sibling = self.tree.places_above(branch).next().map_or(0, |above| size(above.beside));
+            size(branch) <= SMALL || which == Branches::All && size(branch) <= LOPSIDED * sibling
+        });
+        branches.sort_by_key(|&branch| std::cmp::Reverse(size(branch)));
+        for branch in branches {
+            let (ranks, loss) = (&self.tree[branch].ranks, losses[branch.index()]);
+            if self.is_due(Attempt::Move(self.tree.face_at[ranks.start as usize], ranks.len()), loss) {
+                self.move_branch(branch, loss);
+            }
+        }
+        debug_assert_eq!(self.calls, self.tree.calls(), "each move counts its calls");
+    }
+
+    fn move_branch(&mut self, branch: NodeId, loss: u32) {
+        let Some(old) = self.tree.detach(branch) else { return };
+        let (tree, samples, summary, ranks) =
+            (&self.tree, &self.samples, self.tree[branch].summary, self.tree[branch].ranks.clone());
+        let centre = self.faces[tree.face_at[ranks.start as usize].index()].centre();
+        let mut placing = Placing { tree, samples, prices: self.prices(), branch: summary, home: old.beside, centre };
+        let freed = placing.overhead(&old);
+        placing.prices = Prices { spare_calls: placing.prices.spare_calls.max(0) + freed.calls, ..placing.prices };
+        let (ray, overhead) = (placing.prices.ray, placing.prices.of(freed));
+        let better = (loss > 0 || overhead > 0.0).then(|| {
+            let constraints = Constraints::of(ranks, tree, samples);
+            let cost = ray * f64::from(constraints.lost_at(&old, tree)) + overhead;
+            placing.best(&constraints, cost + DRIFT * ray, if loss > 0 { PLANE_TRIALS } else { 0 })
+        });
+        match better.flatten() {
+            Some((_, place)) => {
+                self.calls += placing.overhead(&place).calls - freed.calls;
+                self.tree.attach(branch, place);
+                self.tree.renumber();
+            }
+            None => self.tree.attach(branch, old),
+        }
+    }
+}

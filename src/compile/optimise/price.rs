@@ -1,0 +1,95 @@
+//! What a place in the order costs in bytes and calls, and what wrong pixels, calls and points are worth in bytes.
+
+use super::tree::{End, NodeId, Summary, Tree};
+use crate::compile::order::cost::{RUN_BYTES, SORT_BYTES};
+use crate::model::SubmodelId;
+
+/// What things are worth at present, all in bytes.
+#[derive(Clone, Copy)]
+pub struct Prices {
+    /// One ray that shows the wrong face.
+    pub ray: f64,
+    pub call: f64,
+    pub point: f64,
+    /// How many more calls may be made.
+    pub spare_calls: i32,
+}
+
+/// How a branch joins the node that it goes beside.
+#[derive(Clone, Copy)]
+pub enum Joining {
+    Before,
+    After,
+    /// By a plane that moves with this submodel.
+    Sorted(SubmodelId),
+}
+
+/// What an order takes, besides its polygons and points.
+#[derive(Clone, Copy, Default)]
+pub struct Overhead {
+    pub calls: i32,
+    /// Stretches of one submodel. Its debris jumps to each.
+    runs: i32,
+    sorts: i32,
+}
+
+impl Prices {
+    pub fn of(&self, overhead: Overhead) -> f64 {
+        let Overhead { calls, runs, sorts } = overhead;
+        if calls > self.spare_calls.max(0) {
+            return f64::INFINITY;
+        }
+        self.call * f64::from(calls) + RUN_BYTES * f64::from(runs) + SORT_BYTES * f64::from(sorts)
+    }
+}
+
+/// What it adds to put `branch` beside a node.
+pub fn overhead(tree: &Tree, branch: &Summary, beside: NodeId, joining: Joining) -> Overhead {
+    let (mut total, other) = (Overhead::default(), &tree[beside].summary);
+    let opening = |frame| End { frame, is_pure: false };
+    let (mut before, mut after, mut is_enclosed) = (None, None, false);
+    for above in tree.places_above(beside) {
+        let (neighbour, fork) = (&tree[above.beside].summary, &tree[above.fork].summary);
+        match above.rule.frame() {
+            Some(frame) => {
+                before.get_or_insert(End { frame, is_pure: fork.ends[0].is_pure });
+                is_enclosed = true;
+                if !fork.ends[0].is_pure || fork.submodels == branch.submodels {
+                    break;
+                }
+                // A stranger among one submodel's planes parts its run, and debris needs those planes again.
+                (total.runs, total.sorts) = (total.runs + 2, total.sorts + 1);
+            }
+            None if is_enclosed => {}
+            None if above.is_second => _ = before.get_or_insert(neighbour.ends[1]),
+            None => _ = after.get_or_insert(neighbour.ends[0]),
+        }
+    }
+    let before = before.unwrap_or(opening(SubmodelId::ROOT));
+    let mut link = |sign: i32, from: End, to: Option<End>| {
+        let Some(to) = to else { return };
+        total.calls += sign * tree.frames.calls(from.frame, to.frame);
+        total.runs += sign * i32::from(to.is_pure && from != to);
+    };
+    let ([first, last], [other_first, other_last]) = (branch.ends, other.ends);
+    let mut insert = |from: End, [first, last]: [End; 2], to: Option<End>| {
+        link(1, from, Some(first));
+        link(1, last, to);
+        link(-1, from, to);
+    };
+    match joining {
+        Joining::Before => insert(before, [first, last], Some(other_first)),
+        Joining::After => insert(other_last, [first, last], after),
+        Joining::Sorted(frame) => {
+            let [sort, _] = Summary::of_step(frame, branch.submodels | other.submodels).ends;
+            link(-1, before, Some(other_first));
+            link(-1, other_last, after);
+            link(1, before, Some(sort));
+            link(1, sort, after);
+            link(1, sort, Some(first));
+            link(1, sort, Some(other_first));
+            total.sorts += 1;
+        }
+    }
+    total
+}

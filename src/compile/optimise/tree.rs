@@ -1,0 +1,361 @@
+//! A draw order as a binary tree, from which any branch can be taken and put back elsewhere.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::samples::{EyeId, Samples};
+use crate::compile::face::Face;
+use crate::compile::input::Input;
+use crate::compile::script::{FaceId, Step};
+use crate::geometry::Plane;
+use crate::model::{Skeleton, SubmodelId, id, limits};
+
+id!(
+    /// A node of one tree.
+    NodeId
+);
+
+/// A plane of the tree.
+pub struct Sort {
+    pub frame: SubmodelId,
+    pub plane: Plane,
+    /// The modeller pinned it, so no face may cross it.
+    pub is_pinned: bool,
+    in_front: Box<[bool]>,
+}
+
+/// Which half of a fork is painted last: with no plane always the second, and otherwise for eyes in front of it.
+#[derive(Clone, Default)]
+pub struct Rule(pub Option<Rc<Sort>>);
+
+impl Rule {
+    pub fn sort(frame: SubmodelId, plane: Plane, is_pinned: bool, samples: &Samples) -> Self {
+        Self(Some(Rc::new(Sort { frame, plane, is_pinned, in_front: samples.eyes_in_front(frame, &plane) })))
+    }
+
+    pub fn frame(&self) -> Option<SubmodelId> {
+        self.0.as_ref().map(|sort| sort.frame)
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.0.as_ref().is_some_and(|sort| sort.is_pinned)
+    }
+
+    /// By eye, if it has a plane.
+    pub fn eyes_in_front(&self) -> Option<&[bool]> {
+        self.0.as_ref().map(|sort| &*sort.in_front)
+    }
+
+    pub fn second_is_last(&self, eye: EyeId) -> bool {
+        self.eyes_in_front().is_none_or(|in_front| in_front[eye.index()])
+    }
+}
+
+/// A place for a branch: it becomes one half of a new fork, whose other half is `beside`.
+#[derive(Clone)]
+pub struct Place {
+    pub beside: NodeId,
+    pub rule: Rule,
+    pub is_second: bool,
+}
+
+impl Place {
+    /// Straight after a node.
+    pub fn after(beside: NodeId) -> Self {
+        Self { beside, rule: Rule::default(), is_second: true }
+    }
+}
+
+pub enum Content {
+    Leaf(FaceId),
+    Fork([NodeId; 2], Rule),
+}
+
+/// One step of a sequence, as far as calls and runs depend on it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct End {
+    pub frame: SubmodelId,
+    /// It holds faces of that submodel and no other.
+    pub is_pure: bool,
+}
+
+/// What a branch holds.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    /// The lowest submodel that all of it, planes included, is within.
+    pub frame: SubmodelId,
+    /// One bit for each submodel that has a face in it.
+    pub submodels: u16,
+    /// Its first step and its last.
+    pub ends: [End; 2],
+}
+
+impl Summary {
+    pub fn of_face(submodel: SubmodelId) -> Self {
+        Self::of_step(submodel, 1 << submodel.0)
+    }
+
+    pub fn of_step(frame: SubmodelId, submodels: u16) -> Self {
+        Self { frame, submodels, ends: [End { frame, is_pure: submodels == 1 << frame.0 }; 2] }
+    }
+}
+
+pub struct Node {
+    pub content: Content,
+    pub parent: Option<NodeId>,
+    pub summary: Summary,
+    /// The ranks of its leaves, counted from first halves to second.
+    pub ranks: Range<u32>,
+}
+
+/// The skeleton as tables, since the search asks about it millions of times.
+pub struct Frames {
+    common: [[SubmodelId; limits::SUBMODELS]; limits::SUBMODELS],
+    levels: [i32; limits::SUBMODELS],
+}
+
+impl Frames {
+    fn of(skeleton: &Skeleton) -> Self {
+        let mut frames = Self { common: Default::default(), levels: Default::default() };
+        for a in skeleton.ids() {
+            frames.levels[a.index()] = skeleton.level(a) as i32;
+            skeleton.ids().for_each(|b| frames.common[a.index()][b.index()] = skeleton.common_frame(a, b));
+        }
+        frames
+    }
+
+    pub fn common(&self, a: SubmodelId, b: SubmodelId) -> SubmodelId {
+        self.common[a.index()][b.index()]
+    }
+
+    /// The calls that it takes to draw something of `to` after something of `from`.
+    pub fn calls(&self, from: SubmodelId, to: SubmodelId) -> i32 {
+        self.levels[to.index()] - self.levels[self.common(from, to).index()]
+    }
+}
+
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub root: NodeId,
+    pub frames: Frames,
+    /// By face.
+    pub leaves: Vec<NodeId>,
+    /// By face.
+    pub rank_of: Vec<u32>,
+    /// By rank.
+    pub face_at: Vec<FaceId>,
+    /// The fork that the last detached branch hung from.
+    spare: Option<NodeId>,
+}
+
+/// Makes trees of steps.
+pub struct Builder<'a> {
+    pub faces: &'a [Face],
+    pub input: &'a Input,
+    pub samples: &'a Samples,
+    pub random: &'a mut fastrand::Rng,
+}
+
+impl Builder<'_> {
+    pub fn tree(mut self, steps: &[Step]) -> Tree {
+        let (leaves, frames) = (vec![NodeId::default(); self.faces.len()], Frames::of(&self.input.motion.skeleton));
+        let (nodes, root, rank_of, face_at, spare) = Default::default();
+        let mut tree = Tree { nodes, root, frames, leaves, rank_of, face_at, spare };
+        tree.root = self.sequence(&mut tree, steps);
+        tree.renumber();
+        tree
+    }
+
+    fn sequence(&mut self, tree: &mut Tree, steps: &[Step]) -> NodeId {
+        let add_step = |step: &Step| match *step {
+            Step::Draw(face) => tree.add_leaf(face, self.faces[face.index()].style.submodel),
+            Step::Sort { frame, plane, branches: [ref front, ref back] } => {
+                let halves = [back, front].map(|branch| self.sequence(tree, branch));
+                tree.add_fork(halves, Rule::sort(frame, plane, self.input.pins.contains(&Some(plane)), self.samples))
+            }
+        };
+        let nodes: Vec<NodeId> = steps.iter().map(add_step).collect();
+        self.join(tree, &nodes)
+    }
+
+    /// Forks first where the submodel changes, so that a limb is a branch that can move as one. Ties are broken by
+    /// chance, so each tree of the same order offers other branches.
+    fn join(&mut self, tree: &mut Tree, nodes: &[NodeId]) -> NodeId {
+        let rating = |&gap: &usize| {
+            let [before, after] = [gap - 1, gap].map(|at| tree[nodes[at]].summary.ends[0]);
+            let level = tree.frames.levels[tree.frames.common(before.frame, after.frame).index()];
+            (before == after && after.is_pure, level, self.random.u32(..))
+        };
+        let Some(gap) = (1..nodes.len()).min_by_key(rating) else { return nodes[0] };
+        let halves = [&nodes[..gap], &nodes[gap..]].map(|half| self.join(tree, half));
+        tree.add_fork(halves, Rule::default())
+    }
+}
+
+impl Tree {
+    fn add(&mut self, content: Content, summary: Summary) -> NodeId {
+        self.nodes.push(Node { content, parent: None, summary, ranks: 0..0 });
+        NodeId::at(self.nodes.len() - 1)
+    }
+
+    /// A leaf that is not yet attached.
+    pub fn add_leaf(&mut self, face: FaceId, submodel: SubmodelId) -> NodeId {
+        let leaf = self.add(Content::Leaf(face), Summary::of_face(submodel));
+        self.leaves.resize(self.leaves.len().max(face.index() + 1), leaf);
+        self.leaves[face.index()] = leaf;
+        leaf
+    }
+
+    fn add_fork(&mut self, halves: [NodeId; 2], rule: Rule) -> NodeId {
+        let summary = self.summary_of(halves, &rule);
+        let fork = self.add(Content::Fork(halves, rule), summary);
+        halves.iter().for_each(|half| self.nodes[half.index()].parent = Some(fork));
+        fork
+    }
+
+    fn summary_of(&self, halves: [NodeId; 2], rule: &Rule) -> Summary {
+        let [first, second] = halves.map(|half| self[half].summary);
+        let (submodels, frame) = (first.submodels | second.submodels, self.frames.common(first.frame, second.frame));
+        let sequence = Summary { frame, submodels, ends: [first.ends[0], second.ends[1]] };
+        rule.frame().map_or(sequence, |frame| Summary::of_step(frame, submodels))
+    }
+
+    /// Ranks the leaves afresh. Until then, ranks are as they were before any branch moved.
+    pub fn renumber(&mut self) {
+        self.face_at.clear();
+        self.rank_of.resize(self.leaves.len(), 0);
+        self.number(self.root);
+    }
+
+    fn number(&mut self, node: NodeId) {
+        let start = self.face_at.len() as u32;
+        match self[node].content {
+            Content::Leaf(face) => {
+                self.rank_of[face.index()] = start;
+                self.face_at.push(face);
+            }
+            Content::Fork(halves, _) => halves.into_iter().for_each(|half| self.number(half)),
+        }
+        self.nodes[node.index()].ranks = start..self.face_at.len() as u32;
+    }
+
+    /// Hangs `new` from `parent` in place of `old`.
+    fn replace(&mut self, parent: Option<NodeId>, old: NodeId, new: NodeId) {
+        self.nodes[new.index()].parent = parent;
+        match parent.map(|parent| &mut self.nodes[parent.index()].content) {
+            Some(Content::Fork(halves, _)) => *halves = halves.map(|half| if half == old { new } else { half }),
+            _ => self.root = new,
+        }
+        let mut above = Some(new);
+        while let Some(node) = above {
+            if let Content::Fork(halves, rule) = &self[node].content {
+                self.nodes[node.index()].summary = self.summary_of(*halves, rule);
+            }
+            above = self[node].parent;
+        }
+    }
+
+    /// Takes a branch out of the tree, and returns where it was. The root and the sides of a pinned plane stay.
+    pub fn detach(&mut self, branch: NodeId) -> Option<Place> {
+        let place = self.places_above(branch).next().filter(|place| !place.rule.is_pinned())?.to_place();
+        let fork = self[branch].parent?;
+        self.replace(self[fork].parent, fork, place.beside);
+        self.spare = Some(fork);
+        Some(place)
+    }
+
+    pub fn has(&self, face: FaceId) -> bool {
+        self.face_at.get(self.rank_of[face.index()] as usize) == Some(&face)
+    }
+
+    /// Takes a face out for good.
+    pub fn remove(&mut self, face: FaceId) {
+        let branch = self.leaves[face.index()];
+        self.detach(branch);
+        if let Some(fork) = self.spare.take() {
+            self.nodes[fork.index()] = Node {
+                content: Content::Leaf(FaceId::default()),
+                parent: None,
+                summary: Summary::default(),
+                ranks: 0..0,
+            };
+        }
+        self.nodes[branch.index()].parent = None;
+        self.renumber();
+    }
+
+    pub fn attach(&mut self, branch: NodeId, Place { beside, rule, is_second }: Place) {
+        let (parent, halves) = (self[beside].parent, if is_second { [beside, branch] } else { [branch, beside] });
+        let fork = self.spare.take().unwrap_or_else(|| self.add(Content::Leaf(FaceId::default()), Summary::default()));
+        self.nodes[fork.index()].content = Content::Fork(halves, rule);
+        halves.iter().for_each(|half| self.nodes[half.index()].parent = Some(fork));
+        self.replace(parent, beside, fork);
+    }
+
+    /// The place of a node, then that of its parent, and so on.
+    pub fn places_above(&self, node: NodeId) -> impl Iterator<Item = Above<'_>> {
+        let above = |half: NodeId| {
+            let fork = self[half].parent?;
+            let Content::Fork([first, second], rule) = &self[fork].content else { return None };
+            let is_second = *second == half;
+            Some(Above { fork, half, beside: if is_second { *first } else { *second }, rule, is_second })
+        };
+        std::iter::successors(above(node), move |below| above(below.fork))
+    }
+
+    /// How many calls the order makes.
+    pub fn calls(&self) -> i32 {
+        let enter = |frame, half: NodeId| self.frames.calls(frame, self[half].summary.ends[0].frame);
+        let at_fork = |node: &Node| match &node.content {
+            Content::Leaf(_) => 0,
+            Content::Fork([first, second], rule) => match rule.frame() {
+                Some(frame) => enter(frame, *first) + enter(frame, *second),
+                None => enter(self[*first].summary.ends[1].frame, *second),
+            },
+        };
+        enter(SubmodelId::ROOT, self.root) + self.nodes.iter().map(at_fork).sum::<i32>()
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        self.steps_of(self.root)
+    }
+
+    fn steps_of(&self, node: NodeId) -> Vec<Step> {
+        let (mut steps, mut pending) = (Vec::new(), vec![node]);
+        while let Some(node) = pending.pop() {
+            match self[node].content {
+                Content::Leaf(face) => steps.push(Step::Draw(face)),
+                Content::Fork([first, second], Rule(None)) => pending.extend([second, first]),
+                Content::Fork([back, front], Rule(Some(ref sort))) => {
+                    let branches = [front, back].map(|half| self.steps_of(half));
+                    steps.push(Step::Sort { frame: sort.frame, plane: sort.plane, branches });
+                }
+            }
+        }
+        steps
+    }
+}
+
+/// A fork, as seen from one of its halves.
+#[derive(Clone, Copy)]
+pub struct Above<'a> {
+    pub fork: NodeId,
+    pub half: NodeId,
+    pub beside: NodeId,
+    pub rule: &'a Rule,
+    pub is_second: bool,
+}
+
+impl Above<'_> {
+    fn to_place(self) -> Place {
+        Place { beside: self.beside, rule: self.rule.clone(), is_second: self.is_second }
+    }
+}
+
+impl std::ops::Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
+    }
+}

@@ -1,0 +1,54 @@
+//! The sketch that is shown at once, and the orders that are remembered.
+
+use std::sync::Arc;
+
+use matcen::check::{self, Options};
+use matcen::model::{Look, Rgb555, Robot, StoredModel};
+use matcen::report::Progress;
+
+use super::poses::swing;
+use super::shapes::*;
+use super::{built, oracle};
+
+/// A robot that no other test has, so that none can have left its order.
+fn swinging_arm(degrees: f64) -> Robot {
+    let mut robot = sunken_arm();
+    robot.submodels[1].chunks[0] = Arc::new(painted((*robot.submodels[1].chunks[0]).clone(), RED));
+    swing(&mut robot, 1, degrees);
+    robot
+}
+
+/// The model, and whether an order had to be searched for.
+fn compiled(robot: &Robot, cached: bool) -> (StoredModel, bool) {
+    let progress = Progress::default();
+    let assessment = check::assess(robot, &Options { cached, ..Options::default() }, &progress).unwrap();
+    let has_searched =
+        progress.timings().iter().any(|(stage, _)| ["Trimming", "Sorting", "Casting rays"].contains(stage));
+    (built(&assessment).model.clone(), has_searched)
+}
+
+#[test]
+fn paint_statistics_and_size_are_not_sorted_again() {
+    let robot = swinging_arm(23.0);
+    let mut changed = robot.clone();
+    changed.materials[RED.index()].look = Look::Flat(Rgb555(77));
+    changed.stats.strength = Some(5.0);
+    changed.scale(1.37);
+    let corners =
+        Arc::make_mut(&mut changed.submodels[0].chunks[0]).polygons.iter_mut().flat_map(|face| &mut face.corners);
+    corners.for_each(|corner| corner.uv *= 0.5);
+    let afresh = compiled(&changed, false).0;
+    // Tests that run beside this one share the cache, and may crowd an order out of it.
+    let remembered =
+        (0..5).map(|_| (compiled(&robot, true), compiled(&changed, true)).1).find(|(_, has_searched)| !has_searched);
+    assert!(remembered.unwrap().0 == afresh);
+    assert!(compiled(&swinging_arm(24.0), true).1, "other poses need another order");
+}
+
+#[test]
+fn a_sketch_is_a_fair_order_of_the_same_shape() {
+    let (robot, options) = (super::awkward("posed-hulk.glb"), Options { cached: false, ..Options::default() });
+    let program = check::sketch(&robot, &options, &Progress::default()).unwrap().program;
+    assert_eq!(oracle::changed_pct(&program, &robot, None), 0.0);
+    assert!(oracle::wrong_pct(&program, &program.steps) < 4.0);
+}
