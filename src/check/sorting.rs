@@ -16,7 +16,7 @@ const EYES: u64 = 200;
 const CONFIRMING_EYES: u64 = 60;
 const RAYS_PER_EYE: usize = 1500;
 /// Each pose has eyes of its own, so their mean is as sure with fewer.
-const RAYS_PER_EYE_IN_A_POSE: usize = 500;
+const RAYS_PER_EYE_IN_A_POSE: usize = 400;
 /// The median share of wrong pixels among the game's own robots, in percent. No more than this is only a note.
 const USUAL_PCT: f64 = 0.35;
 

@@ -10,7 +10,7 @@ use crate::model::{Angles, Pose, Robot, Skeleton, SubmodelId};
 const SAMPLE_TURN: f64 = 2048.0;
 
 /// The game dwells in its poses and passes quickly between them, so the ways between get this share of the eyes.
-const WAYS_SHARE: f64 = 0.15;
+const WAYS_SHARE: f64 = 0.1;
 
 /// What is known of whether a joint turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

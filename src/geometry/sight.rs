@@ -42,9 +42,8 @@ impl Grid {
 impl Sight {
     /// A random eye outside a ball of `radius`, with `rays` aimed at random points of `target`, which lies in that ball.
     pub fn random(target: &Bounds, radius: f64, rays: usize, random: &mut fastrand::Rng) -> Self {
-        let forward = random_direction(random);
-        let [near, far] = EYE_DISTANCES;
-        let eye = target.centre() - forward * radius * near * (far / near).powf(random.f64());
+        let eye = random_eye(target.centre(), radius, random);
+        let forward = (target.centre() - eye).normalize();
         let (right, up) = forward.any_orthonormal_pair();
         let view_from_model = DMat3::from_cols(right, up, forward).transpose();
         let aim = |_| {
@@ -110,6 +109,12 @@ impl Sight {
             }
         }
     }
+}
+
+/// A place from which a pilot might see a ball.
+pub fn random_eye(centre: DVec3, radius: f64, random: &mut fastrand::Rng) -> DVec3 {
+    let [near, far] = EYE_DISTANCES;
+    centre - random_direction(random) * radius * near * (far / near).powf(random.f64())
 }
 
 /// A unit vector, every direction as likely as any other.

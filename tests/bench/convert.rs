@@ -1,40 +1,81 @@
-//! Time, memory and results of converting models to POF: `cargo bench --bench convert [-- FILE...]`.
+//! Time, memory and results of converting models: `cargo bench --bench convert [-- [--pof] [--beside PROGRAM] FILE...]`.
 //!
-//! Each conversion runs in a process of its own, so that its peak memory is its own. A model over the limit on points
-//! is converted with `--fit`.
+//! Each conversion runs in a process of its own, so that its CPU time and peak memory are its own; Linux alone tells
+//! those. The output is a POL, or with `--pof` a POF, which has a budget of bytes. `--beside` also times `convert` of
+//! another build of Matcen. A model over the limit on points is converted with `--fit`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use matcen::check;
 use matcen::files::{self, ExportOptions, OpenOptions};
 use matcen::model::limits;
 use matcen::report::Progress;
 
 const RUNS: usize = 3;
 const ONE: &str = "--one";
+/// Linux counts CPU time in hundredths of a second.
+const TICKS_PER_SECOND: f64 = 100.0;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if let [flag, file] = &arguments[..]
+    let mut arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, file, output] = &arguments[..]
         && flag == ONE
     {
-        return convert(Path::new(file));
+        return convert(Path::new(file), Path::new(output));
     }
+    let is_pof = arguments.extract_if(.., |argument| argument == "--pof").count() > 0;
+    let beside = arguments.iter().position(|argument| argument == "--beside");
+    let beside = beside.and_then(|at| arguments.drain(at..at + 2).next_back());
     let files = if arguments.is_empty() { own_models() } else { arguments.iter().map(PathBuf::from).collect() };
-    println!("| Model | Seconds | Peak MB | Bytes | Points | Planes | Proved | Wrong % | Worst pose % |");
-    println!("|---|--:|--:|--:|--:|--:|---|--:|--:|");
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join(if is_pof { "out.pof" } else { "out.pol" });
+    println!("| Model | CPU seconds | Beside | Peak MB | Bytes | Points | Spawn points | Calls | Proved | Wrong % |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|---|--:|");
+    let mut stages = Vec::new();
     for file in files {
-        let run = |_| {
-            let start = Instant::now();
-            let output = Command::new(std::env::current_exe().unwrap()).arg(ONE).arg(&file).output().unwrap();
-            (start.elapsed(), String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        };
-        let mut runs: Vec<_> = (0..RUNS).map(run).collect();
-        runs.sort();
-        let (time, figures) = &runs[RUNS / 2];
-        println!("| `{}` | {:.2} | {figures}", file.file_stem().unwrap().display(), time.as_secs_f64());
+        let (seconds, printed) =
+            median_run(Command::new(std::env::current_exe().unwrap()).arg(ONE).args([&file, &output]));
+        let other = beside.as_ref().map(|program| {
+            median_run(Command::new(program).arg("convert").args([&*file, &output, Path::new("--fit")]))
+        });
+        let (name, (figures, timings)) = (file.file_stem().unwrap().display(), printed.split_once('\n').unwrap());
+        println!(
+            "| `{name}` | {seconds:.2} | {} | {figures}",
+            other.map_or(String::new(), |run| format!("{:.2}", run.0))
+        );
+        stages.push(format!("| `{name}` | {} | {} |", sketch_milliseconds(&file), timings.trim()));
     }
+    println!("\n| Model | Sketch, ms | Stages, ms |\n|---|--:|---|\n{}", stages.join("\n"));
+}
+
+/// The CPU seconds of a command, and what it printed.
+fn median_run(command: &mut Command) -> (f64, String) {
+    let run = |_| {
+        let before = cpu_seconds_of_children();
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        (cpu_seconds_of_children() - before, String::from_utf8_lossy(&output.stdout).into_owned())
+    };
+    let mut runs: Vec<_> = (0..RUNS).map(run).collect();
+    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    runs.swap_remove(RUNS / 2)
+}
+
+fn cpu_seconds_of_children() -> f64 {
+    let Ok(stat) = std::fs::read_to_string("/proc/self/stat") else { return f64::NAN };
+    // The fields after the program's name, of which `cutime` and `cstime` are the 14th and 15th.
+    let fields = stat.rsplit(") ").next().unwrap().split(' ');
+    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_PER_SECOND
+}
+
+/// How long the window waits for its first order after an edit.
+fn sketch_milliseconds(file: &Path) -> String {
+    let robot = files::open(file, &OpenOptions::default()).unwrap().robot;
+    let start = Instant::now();
+    let sketch = check::sketch(&robot, &check::Options::default(), &Progress::default());
+    sketch.map_or(String::new(), |_| start.elapsed().as_millis().to_string())
 }
 
 fn own_models() -> Vec<PathBuf> {
@@ -45,24 +86,24 @@ fn own_models() -> Vec<PathBuf> {
     models
 }
 
-fn convert(file: &Path) {
-    let folder = tempfile::tempdir().unwrap();
+fn convert(file: &Path, output: &Path) {
     let robot = files::open(file, &OpenOptions::default()).unwrap().robot;
     let fit = (robot.points().count() > limits::POINTS).then_some(limits::POINTS);
-    let options = ExportOptions { fit, ..ExportOptions::default() };
-    let exported = files::export(&robot, &folder.path().join("out.pof"), &options, &Progress::default()).unwrap();
+    let (options, progress) = (ExportOptions { fit, ..ExportOptions::default() }, Progress::default());
+    let exported = files::export(&robot, output, &options, &progress).unwrap();
     let (budget, sorting) = (exported.budget.unwrap(), exported.sorting.unwrap());
-    let worst_pose = sorting.poses.values().map(|pose| pose.wrong_pct).reduce(f64::max);
     println!(
-        "{} | {} | {} | {} | {} | {:.2} | {} |",
+        "{} | {} | {} | {} | {} | {} | {:.2} |",
         peak_megabytes().map_or("?".into(), |megabytes| megabytes.to_string()),
         budget.bytes,
         budget.points,
-        budget.sorts,
+        budget.spawn_points,
+        budget.calls,
         if sorting.proved { "yes" } else { "no" },
         sorting.mean_wrong_pct(),
-        worst_pose.map_or(String::new(), |pct| format!("{pct:.2}")),
     );
+    let timings = progress.timings().into_iter().map(|(stage, time)| format!("{stage} {}", time.as_millis()));
+    println!("{}", timings.collect::<Vec<_>>().join(", "));
 }
 
 /// Known on Linux only.

@@ -93,6 +93,7 @@ impl Optimiser<'_> {
             self.tree.attach(leaf, place);
             self.tree.renumber();
         }
+        self.samples.group_by_pair();
         if self.spare_points() < 2 {
             self.point_scarcity *= SCARCITY_STEP;
         }

@@ -12,6 +12,7 @@ mod placement;
 mod plane_fit;
 mod points;
 mod price;
+mod raster;
 mod samples;
 mod split;
 mod state;
@@ -26,20 +27,20 @@ use super::script::Script;
 use crate::report::{Cancelled, Progress};
 
 /// The evidence for a full search. Planes are fitted to eyes, so those count for more than rays from each.
-const FULL: Density = Density { eyes: 3000, rays_per_eye: 700, occlusions: 260_000 };
+const FULL: Density = Density { eyes: 3000, rays_per_eye: 2500, occlusions: 220_000 };
 /// Enough to find the planes between limbs.
 const QUICK: Density = Density { eyes: 120, rays_per_eye: 400, occlusions: 12_000 };
 /// Choosing what to give up takes less than finding it did.
-const THRIFTY: Density = Density { eyes: 1500, rays_per_eye: 700, occlusions: 130_000 };
+const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
 /// How often faces are offered a cut. After about this many rounds, a round mostly fits the noise of the rays.
 const ROUNDS: usize = 6;
 /// Every so many rounds, branches of any size may move. In between, only those of a few faces.
 const ROUNDS_PER_LARGE_MOVES: usize = 3;
 /// The bytes that it is worth to put one percent of the pixels right, at least and at most. At the most, a robot with
 /// deep joints comes out about as well as the game's own.
-const WORTH: [f64; 2] = [30_000.0, 400_000.0];
+const WORTH: [f64; 2] = [30_000.0, 320_000.0];
 /// The worth for a robot that is one percent wrong without cuts. It grows with the square, since few faults go unseen.
-const WORTH_AT_ONE_PCT: f64 = 300_000.0;
+const WORTH_AT_ONE_PCT: f64 = 350_000.0;
 /// The worth while a submodel gets its first planes. It is low, because moving single faces later mends the rest.
 const SPLITTING_WORTH: f64 = 50_000.0;
 /// To meet a budget of bytes, the worth is divided by this again and again, until hardly a plane would pay.
@@ -86,11 +87,10 @@ pub fn optimise(
     let mut optimiser = Optimiser::new(script, samples, input, WORTH[1]);
     progress.report("Moving faces", 0.0)?;
     optimiser.move_branches(Branches::All);
-    optimiser.set_worth(worth_at(optimiser.wrong_pct()));
     if effort == Effort::Quick {
-        optimiser.move_branches(Branches::All);
         return Ok(optimiser.script());
     }
+    optimiser.set_worth(worth_at(optimiser.wrong_pct()));
     for round in 1..=ROUNDS {
         let share = round as f32 / ROUNDS as f32;
         progress.report("Cutting faces", share)?;

@@ -15,7 +15,7 @@ use crate::compile::order::cost::SORT_BYTES;
 use crate::model::SubmodelId;
 
 /// The share of a node's contested rays that a plane is expected to get wrong, in choosing where to try one.
-const PLANE_LOSS: f64 = 0.3;
+const PLANE_LOSS: f64 = 0.75;
 
 /// Lost rays are counted this many at a time, before asking whether they are already too many.
 const BATCH: usize = 32;

@@ -5,11 +5,14 @@ use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 use crate::geometry::Plane;
 
 /// The fit looks at no more eyes than this.
-const SAMPLE: usize = 600;
+const SAMPLE: usize = 300;
 /// Later steps hardly turn the plane.
-const NEWTON_STEPS: usize = 7;
+const NEWTON_STEPS: usize = 5;
 /// Keeps the fit finite where a plane parts the crowds cleanly.
 const DAMPING: f32 = 0.02;
+
+/// Heights over the plane are sorted as whole numbers, which is quicker, of this many to the distance of an eye.
+const HEIGHT_STEPS: f32 = 1e6;
 
 /// The plane with the most weight in front of it, of eyes that all look at `target`. Some weights are negative.
 ///
@@ -33,11 +36,12 @@ pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
         fit -= curvature.inverse() * slope;
     }
     let normal = fit.xyz().try_normalize()?;
-    let mut heights: Vec<(f32, f32)> = eyes.iter().map(|&(eye, weight)| (normal.dot(eye), weight)).collect();
-    heights.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let height = |eye: Vec3| ((normal.dot(eye - target) / reach) * HEIGHT_STEPS) as i32;
+    let mut heights: Vec<(i32, f32)> = eyes.iter().map(|&(eye, weight)| (height(eye), weight)).collect();
+    heights.sort_unstable_by_key(|&(height, _)| height);
     let behind = heights.windows(2).scan(0.0, |weight, pair| {
         *weight += pair[0].1;
-        Some((*weight, pair[0].0.midpoint(pair[1].0)))
+        Some((*weight, pair[0].0.midpoint(pair[1].0) as f32 / HEIGHT_STEPS * reach + normal.dot(target)))
     });
     let (_, offset) = behind.min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(Plane { normal: normal.as_dvec3().normalize(), offset: offset.into() })

@@ -4,19 +4,20 @@ use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
+use super::raster::Raster;
 use crate::compile::face::Face;
 use crate::compile::input::Input;
 use crate::compile::motion::Motion;
 use crate::compile::script::FaceId;
-use crate::geometry::sight::Sight;
+use crate::geometry::sight::random_eye;
 use crate::geometry::{Bounds, Plane};
 use crate::model::SubmodelId;
 
 /// Nearly all faults are between faces nearer each other than this, as a share of the radius. Further apart they are
-/// easy to order, and a few rays can stand for many: one in four is kept at twice this distance.
-const EASY_GAP_SHARE: f64 = 0.1;
+/// easy to order, and a few rays can stand for many: one in two is kept at this distance, one in three at twice it, and so on.
+const EASY_GAP_SHARE: f64 = 0.025;
 /// The most rays that one occlusion stands for. With more, small pieces slip between them.
-const HEAVIEST: f64 = 5.0;
+const HEAVIEST: f32 = 12.0;
 /// However few the rays, one is never worth more bytes than this, or single rays would buy planes by chance.
 const DEAREST_RAY: f64 = 100.0;
 /// So many eyes show well enough how many layers a robot has.
@@ -52,7 +53,6 @@ pub struct Occlusion {
 }
 
 pub struct Samples {
-    /// Those of one pair of faces lie together.
     pub occlusions: Vec<Occlusion>,
     /// By occlusion, where it meets its two faces as they were modelled.
     pub points: Vec<[Vec3; 2]>,
@@ -67,9 +67,11 @@ pub struct Samples {
 /// The robot in one stance.
 struct Posed<'a> {
     faces: &'a [Face],
-    outlines: Vec<SmallVec<[DVec3; 4]>>,
+    /// By face, round the middle of the robot, where `f32` is finest.
+    outlines: Vec<(SmallVec<[Vec3; 4]>, Plane)>,
+    points: Vec<Vec3>,
     submodel_from_model: Vec<DAffine3>,
-    bounds: Bounds,
+    radius: f64,
     /// Of two faces that are nearer each other than this, either may show.
     slack: f64,
 }
@@ -81,12 +83,8 @@ struct View {
     covered: usize,
 }
 
-/// A ray meeting a face, in a list of all that it meets.
-struct Hit {
-    face: FaceId,
-    distance: f64,
-    earlier: Option<u32>,
-}
+/// The nearest face on a ray, and one over its depth.
+type Nearest = (FaceId, f32);
 
 impl Samples {
     pub fn cast(faces: &[Face], input: &Input, most: Density) -> Self {
@@ -101,19 +99,28 @@ impl Samples {
         for (stance, eyes) in motion.share_out(eyes) {
             let posed = Posed::new(faces, motion, stance, slack);
             let numbers = (views.len()..views.len() + eyes).into_par_iter();
-            views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye)));
+            views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt())));
         }
-        let mut found: Vec<(Occlusion, [Vec3; 2])> = views.iter().flat_map(|view| &view.found).copied().collect();
-        for end in [1, 0] {
-            found = sorted_by_small_key(&found, faces.len(), |(occlusion, _)| occlusion.faces[end].index());
-        }
-        let (occlusions, points): (Vec<Occlusion>, _) = found.into_iter().unzip();
-        let mut of_face = vec![Vec::new(); faces.len()];
-        for (index, occlusion) in (0..).zip(&occlusions) {
-            occlusion.faces.iter().for_each(|face| of_face[face.index()].push(index));
-        }
+        let (occlusions, points) = views.iter().flat_map(|view| &view.found).copied().unzip();
         let eyes = motion.skeleton.ids().map(|id| views.iter().map(|view| view.eye[id.index()]).collect()).collect();
-        Self { occlusions, points, of_face, eyes, covered: views.iter().map(|view| view.covered).sum() }
+        let covered = views.iter().map(|view| view.covered).sum();
+        let mut samples = Self { occlusions, points, of_face: vec![Vec::new(); faces.len()], eyes, covered };
+        samples.group_by_pair();
+        samples
+    }
+
+    /// Brings the occlusions of each pair of faces together again, which makes all work on them quicker.
+    pub fn group_by_pair(&mut self) {
+        let mut order: Vec<(u32, Occlusion)> = (0..).zip(self.occlusions.drain(..)).collect();
+        for end in [1, 0] {
+            order = sorted_by_small_key(&order, self.of_face.len(), |(_, occlusion)| occlusion.faces[end].index());
+        }
+        self.points = order.iter().map(|&(index, _)| self.points[index as usize]).collect();
+        self.occlusions.extend(order.iter().map(|&(_, occlusion)| occlusion));
+        self.of_face.iter_mut().for_each(Vec::clear);
+        for (index, occlusion) in (0..).zip(&self.occlusions) {
+            occlusion.faces.iter().for_each(|face| self.of_face[face.index()].push(index));
+        }
     }
 
     /// The bytes that one ray is worth, if one percent of them is worth `worth`.
@@ -162,61 +169,79 @@ pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) 
 
 impl<'a> Posed<'a> {
     fn new(faces: &'a [Face], motion: &Motion, stance: usize, slack: f64) -> Self {
-        let places: Vec<DAffine3> =
+        let mut places: Vec<DAffine3> =
             motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, stance)).collect();
-        let outline = |face: &Face| {
-            face.points().iter().map(|&point| places[face.style.submodel.index()].transform_point3(point)).collect()
+        let points = |places: &[DAffine3], face: &'a Face| {
+            let place = places[face.style.submodel.index()];
+            face.points().iter().map(move |&point| place.transform_point3(point))
         };
-        let outlines: Vec<SmallVec<_>> = faces.iter().map(outline).collect();
-        let bounds = outlines.iter().flatten().copied().collect();
-        Self { faces, outlines, submodel_from_model: places.iter().map(DAffine3::inverse).collect(), bounds, slack }
+        let bounds: Bounds = faces.iter().flat_map(|face| points(&places, face)).collect();
+        places.iter_mut().for_each(|place| place.translation -= bounds.centre());
+        let outline = |face: &'a Face| {
+            (
+                points(&places, face).map(|point| point.as_vec3()).collect(),
+                face.plane().moved(&places[face.style.submodel.index()]),
+            )
+        };
+        let outlines: Vec<(SmallVec<_>, Plane)> = faces.iter().map(outline).collect();
+        let mut points: Vec<Vec3> = outlines.iter().flat_map(|outline| outline.0.iter().copied()).collect();
+        points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
+        points.dedup();
+        let submodel_from_model = places.iter().map(DAffine3::inverse).collect();
+        Self { faces, outlines, points, submodel_from_model, radius: bounds.radius(), slack }
     }
 
-    fn look(&self, eye: EyeId, rays: usize) -> View {
-        let mut random = fastrand::Rng::with_seed(!u64::from(eye.0));
-        let sight = Sight::random(&self.bounds, self.bounds.radius(), rays, &mut random);
-        let seen_from: Vec<DVec3> = self.submodel_from_model.iter().map(|to| to.transform_point3(sight.eye)).collect();
-        let (mut hits, mut latest) = (Vec::<Hit>::with_capacity(rays), vec![None; rays]);
-        for (index, (face, outline)) in self.faces.iter().zip(&self.outlines).enumerate() {
-            if face.plane().distance(seen_from[face.style.submodel.index()]) > 0.0 {
-                sight.cast(outline, |ray, distance| {
-                    let earlier = latest[ray].replace(hits.len() as u32);
-                    hits.push(Hit { face: FaceId::at(index), distance, earlier });
-                });
-            }
+    fn look(&self, id: EyeId, side: usize) -> View {
+        let mut random = fastrand::Rng::with_seed(!u64::from(id.0));
+        let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
+        let (raster, mut spans) = (Raster::new(eye, &self.points, side, &mut random), Vec::new());
+        for (face, (corners, plane)) in
+            self.outlines.iter().enumerate().filter(|(_, outline)| outline.1.distance(eye) > 0.0)
+        {
+            raster.scan(FaceId::at(face), corners, plane, &mut spans);
         }
-        let (mut found, mut along) = (Vec::new(), Vec::<&Hit>::new());
-        let easy_gap = EASY_GAP_SHARE * self.bounds.radius();
-        for (ray, last) in latest.iter().enumerate().filter_map(|(ray, last)| Some((ray, &hits[(*last)? as usize]))) {
-            if last.earlier.is_none() {
-                continue;
-            }
-            along.clear();
-            along.extend(std::iter::successors(Some(last), |hit| Some(&hits[hit.earlier? as usize])));
-            along.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
-            let point = |hit: &Hit| {
-                let to = &self.submodel_from_model[self.faces[hit.face.index()].style.submodel.index()];
-                to.transform_point3(sight.point(ray, hit.distance)).as_vec3()
-            };
-            for (depth, top) in along.iter().enumerate() {
-                for under in &along[depth + 1..] {
-                    let gap = under.distance - top.distance;
-                    let weight = (gap / easy_gap).powi(2).clamp(1.0, HEAVIEST) as u16;
-                    if gap > self.slack && random.u16(..weight) == 0 {
-                        let occlusion = Occlusion { faces: [top.face, under.face], eye, weight };
-                        found.push((occlusion, [point(top), point(under)]));
-                    }
-                }
-                // Through the holes of a cut-out texture, the next face must be right too.
-                if !self.faces[top.face.index()].style.see_through {
-                    break;
+        let nearest_of = |counts: &dyn Fn(&Face) -> bool| {
+            let mut nearest: Vec<Nearest> = vec![Default::default(); side * side];
+            for span in spans.iter().filter(|span| counts(&self.faces[span.face.index()])) {
+                for (old, nearness) in nearest[span.rays.clone()].iter_mut().zip(span.nearness()) {
+                    *old = if nearness > old.1 { (span.face, nearness) } else { *old };
                 }
             }
+            nearest
+        };
+        let mut layers = vec![nearest_of(&|_| true)];
+        // Through the holes of a cut-out texture, what is nearest behind it must be right too.
+        if spans.iter().any(|span| self.faces[span.face.index()].style.see_through) {
+            let opaque = nearest_of(&|face| !face.style.see_through).into_iter().zip(&layers[0]);
+            layers.push(
+                opaque.map(|(opaque, first)| if opaque == *first { Default::default() } else { opaque }).collect(),
+            );
         }
-        View {
-            eye: seen_from.iter().map(|eye| eye.as_vec3()).collect(),
-            found,
-            covered: latest.iter().flatten().count(),
+        let (mut found, easy_gap) = (Vec::new(), (EASY_GAP_SHARE * self.radius) as f32);
+        // Each occlusion adds its chance of being kept, and one is kept whenever that makes a whole.
+        let mut due = random.f32();
+        for (span, layer) in spans.iter().flat_map(|span| layers.iter().map(move |layer| (span, layer))) {
+            for (ray, nearness) in span.rays.clone().zip(span.nearness()) {
+                let (top, top_nearness) = layer[ray];
+                if top == span.face || top_nearness <= nearness {
+                    continue;
+                }
+                let depths = [top_nearness.recip(), nearness.recip()];
+                let weight = ((depths[1] - depths[0]) / easy_gap + 1.0).min(HEAVIEST) as u16;
+                due += f32::from(weight).recip();
+                if due >= 1.0 {
+                    due -= 1.0;
+                    let faces = [top, span.face];
+                    let point = |end: usize| {
+                        let to = &self.submodel_from_model[self.faces[faces[end].index()].style.submodel.index()];
+                        to.transform_point3(raster.point(ray, depths[end])).as_vec3()
+                    };
+                    let is_clear = f64::from(depths[1] - depths[0]) > self.slack;
+                    found.extend(is_clear.then(|| (Occlusion { faces, eye: id, weight }, [point(0), point(1)])));
+                }
+            }
         }
+        let eye = self.submodel_from_model.iter().map(|to| to.transform_point3(eye).as_vec3()).collect();
+        View { eye, found, covered: layers[0].iter().filter(|nearest| nearest.1 > 0.0).count() }
     }
 }

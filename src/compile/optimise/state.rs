@@ -4,16 +4,19 @@ use std::collections::HashMap;
 
 use super::points::Points;
 use super::price::Prices;
-use super::samples::Samples;
-use super::tree::{Builder, NodeId, Tree};
+use super::samples::{Occlusion, Samples};
+use super::tree::{Builder, Tree};
 use crate::compile::face::Face;
 use crate::compile::input::Input;
-use crate::compile::order::cost::CALL_BYTES;
 use crate::compile::script::{FaceId, Script, substituted};
 use crate::model::limits;
 
 /// In bytes. A point takes 24 in two lists, but points run out long before bytes do.
-const POINT_PRICE: f64 = 115.0;
+const POINT_PRICE: f64 = 62.0;
+/// A call record and the end of what it calls.
+const CALL_BYTES: f64 = 22.0;
+/// What the last call costs on top of that, in bytes. The last but one costs half of it, and so on.
+const LAST_CALL_PRICE: f64 = 100.0;
 
 pub struct Optimiser<'a> {
     pub input: &'a Input,
@@ -106,36 +109,42 @@ impl<'a> Optimiser<'a> {
         self.input.most_points.saturating_sub(self.point_count())
     }
 
-    /// Calls get dearer as they run out, so that some are left for better uses. Each child keeps one for its points.
+    /// Calls get dearer as they run out, and dearer still past the limit, which an exact order can be. Each child keeps one for its points.
     pub fn prices(&self) -> Prices {
         let most_calls = (limits::CALLS + 1 - self.input.parts.len()) as i32;
         let spare_calls = most_calls - self.calls;
         Prices {
             ray: self.samples.ray_price(self.worth),
-            call: CALL_BYTES * f64::from(most_calls) / f64::from(spare_calls.max(1)),
+            call: CALL_BYTES + LAST_CALL_PRICE / f64::from(spare_calls.max(1)) * f64::from(1 - spare_calls.min(0)),
             point: POINT_PRICE * self.point_scarcity,
             spare_calls,
         }
     }
 
     pub fn losses(&self) -> Losses {
-        let (tree, mut losses) = (&self.tree, Losses { by_node: vec![0; self.tree.nodes.len()], total: 0 });
+        let tree = &self.tree;
+        // By node, the weight of the ends of wrong rays that are at it, less that of those which meet there.
+        let (mut ends, mut total) = (vec![0i64; tree.nodes.len()], 0);
         for pair in self.samples.occlusions.chunk_by(|a, b| a.faces == b.faces) {
             let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
-            let up_to_fork = |leaf: NodeId, other: NodeId| {
-                let rank = tree[other].ranks.start;
-                tree.places_above(leaf).take_while(move |above| !tree[above.half].ranks.contains(&rank))
+            let rank = tree[under].ranks.start;
+            let Some(fork) = tree.places_above(top).find(|above| tree[above.beside].ranks.contains(&rank)) else {
+                continue;
             };
-            let Some(fork) = up_to_fork(top, under).last() else { continue };
-            let wrong = pair.iter().filter(|occlusion| fork.rule.second_is_last(occlusion.eye) != fork.is_second);
-            let weight: u32 = wrong.map(|occlusion| u32::from(occlusion.weight)).sum();
-            if weight > 0 {
-                losses.total += weight;
-                let below = up_to_fork(top, under).chain(up_to_fork(under, top));
-                below.for_each(|above| losses.by_node[above.half.index()] += weight);
+            let loss =
+                |it: &Occlusion| u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second);
+            let weight: u32 = pair.iter().map(loss).sum();
+            total += weight;
+            for (node, times) in [(top, 1), (under, 1), (fork.fork, -2)] {
+                ends[node.index()] += times * i64::from(weight);
             }
         }
-        losses
+        let mut upwards: Vec<usize> = (0..ends.len()).collect();
+        upwards.sort_by_key(|&node| tree.nodes[node].ranks.len());
+        for node in upwards {
+            tree.nodes[node].parent.inspect(|parent| ends[parent.index()] += ends[node]);
+        }
+        Losses { by_node: ends.into_iter().map(|weight| weight as u32).collect(), total }
     }
 
     /// About what share of the pixels is wrong, in percent. A pixel with two wrong faces on it counts twice.

@@ -12,8 +12,6 @@ use crate::model::{SubmodelId, limits};
 pub const SORT_BYTES: f64 = 36.0;
 /// One more stretch of a submodel: a call to it in the whole model, and another in its debris.
 pub const RUN_BYTES: f64 = 64.0;
-/// A call record and the end of what it calls.
-pub const CALL_BYTES: f64 = 22.0;
 /// The new points of one cut, some of which it shares with its neighbours.
 const POINT_BYTES: f64 = 18.0;
 /// What a face is likely to cost for each face that it both hides and is hidden by.

@@ -30,8 +30,9 @@ const TAPER_MARGIN: f64 = 0.01;
 const LEAST_UPRIGHT: f64 = 0.3;
 /// A seat may take at most this share of the two parts' visible surface. More would make another robot of it.
 const MOST_LOST: f64 = 0.2;
-/// Moving the pivot by the joint's size is as bad as losing this share of the limb's surface, since it changes the poses.
-const PIVOT_WEIGHT: f64 = 0.01;
+/// Another pivot shifts the limb in its poses. That is as bad as losing a strip of surface that is as long as the
+/// limb is large, and this many times as wide as the shift.
+const SHIFT_WEIGHT: f64 = 1.0;
 /// The mirror image of another joint's seat is taken if it is at most this much worse, to keep a robot symmetric.
 const MIRROR_ALLOWANCE: f64 = 1.25;
 
@@ -181,7 +182,10 @@ impl Joint {
     }
 
     fn cost(&self, seat: Seat) -> f64 {
-        let moved = PIVOT_WEIGHT * self.limb_area * seat.pivot.distance(self.old_pivot) / self.size;
+        let change = seat.pivot - self.old_pivot;
+        let shift =
+            self.turns.iter().map(|turn| change.distance(*turn * change)).sum::<f64>() / self.turns.len() as f64;
+        let moved = SHIFT_WEIGHT * shift * self.limb_area.sqrt();
         self.taper(seat).map_or(f64::INFINITY, |taper| self.lost_area(seat, &taper) + moved)
     }
 
