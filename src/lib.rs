@@ -29,6 +29,7 @@
 //! | [`import`] | From a glTF scene or a game model to the editable robot |
 //! | [`compile`] | From the robot to model data that draws in the right order |
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
+//! | [`fit`] | Simplifying and baking a dense robot, by its picture |
 //! | [`game`] | The game's own robots and bitmaps, and slots among them for ours |
 //! | [`files`] | Opening and exporting, for the command line and the window alike |
 //! | [`edit`] | The document with its history, the modelling operations and the tools |

@@ -11,6 +11,7 @@ use super::progress;
 use crate::check::{self, Assessment, Rules};
 use crate::edit::{self, Draft, ops};
 use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
+use crate::fit::{self, Unlikeness};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
 use crate::model::{Engine, Robot, limits};
@@ -87,9 +88,12 @@ pub(super) struct Reading {
     /// Paint a material with a bitmap of the game, such as Hull=rbot056; may be repeated
     #[arg(long = "texture", value_name = "MATERIAL=BITMAP")]
     textures: Vec<TextureChoice>,
-    /// Turn flat colours, which the game does not light, into a texture, which it does
+    /// Turn flat colours, which the game does not light, into a texture, which it does [default: for an HXM or V-HAM]
     #[arg(long, alias = "lit-colors")]
     lit_colours: bool,
+    /// Leave flat colours unlit in an HXM or V-HAM too
+    #[arg(long, alias = "flat-colors", conflicts_with = "lit_colours")]
+    flat_colours: bool,
     /// If the robot has no guns, put one at its front
     #[arg(long)]
     add_gun: bool,
@@ -122,6 +126,7 @@ impl Reading {
         };
         let mut opened =
             files::open(path, &OpenOptions { size, scene, game: game.clone(), pick, textures, first_texture })?;
+        opened.robot.flat_colours |= self.flat_colours;
         if self.lit_colours {
             game::light_flat_colours(&mut opened.robot);
         }
@@ -204,16 +209,17 @@ impl Compiling {
     }
 
     /// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening.
-    pub fn assess(&self, opened: &mut Opened) -> Result<Assessment> {
+    pub fn assess(&self, opened: &mut Opened) -> Result<(Assessment, Option<Unlikeness>)> {
         self.apply_to(&mut opened.robot);
         progress::shown(|progress| {
-            let fitting = files::fit(&mut opened.robot, self.fit(), &self.options(), progress)?;
+            let fitted = files::fit(&opened.robot, self.fit(), fit::BITMAPS, &self.options(), progress)?;
+            opened.robot = fitted.robot;
             let mut assessment = check::assess(&opened.robot, &self.options(), progress)?;
-            assessment.problems.splice(..0, opened.problems.drain(..).chain(fitting));
+            assessment.problems.splice(..0, opened.problems.drain(..).chain(fitted.problems));
             // Only a note here: another tool may be meant to add the guns.
             assessment.problems.extend(game::unplayed_poses(&opened.robot).map(|it| it.rated(Severity::Note)));
             assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-            Ok(assessment)
+            Ok((assessment, fitted.unlikeness))
         })
     }
 }

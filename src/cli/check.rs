@@ -30,7 +30,8 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let mut assessment = self.compiling.assess(&mut self.reading.open(&self.file, &self.game.load()?)?)?;
+        let (mut assessment, unlikeness) =
+            self.compiling.assess(&mut self.reading.open(&self.file, &self.game.load()?)?)?;
         if has_extension(&self.file, "pof") {
             assessment.problems.splice(..0, crate::check::pof_size(self.file.metadata()?.len() as usize));
             assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
@@ -39,9 +40,14 @@ impl Check {
         let (file, problems) = (self.file.to_string_lossy(), &assessment.problems);
         if self.json {
             let (budget, sorting) = (&assessment.budget, &assessment.sorting);
-            output::json(
-                &json!({ "file": file, "ok": passes, "problems": problems, "budget": budget, "sorting": sorting }),
-            )?;
+            output::json(&json!({
+                "file": file,
+                "ok": passes,
+                "problems": problems,
+                "budget": budget,
+                "sorting": sorting,
+                "unlikeness": unlikeness,
+            }))?;
         } else {
             problems.iter().for_each(|problem| say!("{}", output::described(problem)));
             assessment.sorting.iter().for_each(|sorting| say!("{}", output::draw_order(sorting)));

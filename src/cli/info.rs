@@ -10,6 +10,7 @@ use super::args::{Compiling, GameArgs, Reading};
 use super::output::{self, TextureLine, say};
 use crate::check::{Assessment, Budget};
 use crate::files::Opened;
+use crate::fit::Unlikeness;
 use crate::model::{Look, Pose, Robot, Submodel, SubmodelId, limits};
 use crate::report::{Severity, counted, listed};
 
@@ -32,9 +33,9 @@ impl Info {
     /// Succeeds for a model that is over its budgets too: saying so is its job.
     pub fn run(self) -> anyhow::Result<Verdict> {
         let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
-        let assessment = self.compiling.assess(&mut opened)?;
+        let (assessment, unlikeness) = self.compiling.assess(&mut opened)?;
         if self.json {
-            output::json(&self.describe(&opened, &assessment))?;
+            output::json(&self.describe(&opened, &assessment, unlikeness))?;
         } else {
             say!("{}: {}", self.file.display(), output::counts(&assessment.budget));
             print(&opened, &assessment);
@@ -42,7 +43,7 @@ impl Info {
         Ok(Verdict::Success)
     }
 
-    fn describe(&self, opened: &Opened, assessment: &Assessment) -> Value {
+    fn describe(&self, opened: &Opened, assessment: &Assessment, unlikeness: Option<Unlikeness>) -> Value {
         let (robot, links) = (&opened.robot, opened.robot.links);
         let gun = |gun: &crate::model::Gun| json!({ "submodel": gun.submodel, "position": gun.position, "direction": gun.direction });
         let limits: serde_json::Map<_, _> =
@@ -59,6 +60,7 @@ impl Info {
             "links": { "slot": links.slot, "simpler": links.simpler, "dying": links.dying, "dead": links.dead },
             "stats": robot.stats,
             "sorting": assessment.sorting,
+            "unlikeness": unlikeness,
             "problems": assessment.problems,
         })
     }
@@ -114,7 +116,10 @@ fn print(opened: &Opened, assessment: &Assessment) {
         say!("Linked to {links}.");
     }
     assessment.sorting.iter().for_each(|sorting| say!("{}", output::draw_order(sorting)));
-    let serious = assessment.problems.iter().filter(|problem| problem.severity > Severity::Note);
+    let serious = assessment
+        .problems
+        .iter()
+        .filter(|problem| problem.severity > Severity::Note || problem.kind == crate::fit::kinds::FITTED);
     serious.for_each(|problem| say!("{}", output::described(problem)));
 }
 

@@ -82,12 +82,13 @@ impl Render {
             (_, true) => Preview::Hxm { dither: false },
             (_, false) => Preview::Modelled,
         };
-        if matches!(preview, Preview::Hxm { .. }) {
+        // A fit bakes from the images at their full size.
+        if matches!(preview, Preview::Hxm { .. }) && self.compiling.fit().is_none() {
             opened.problems.extend(game::fit_images(&mut opened.robot));
         }
         let compiles = self.mode.is_compiled() || self.planes;
         let assessment = match compiles || self.compiling.fit().is_some() {
-            true => self.compiling.assess(&mut opened)?,
+            true => self.compiling.assess(&mut opened)?.0,
             false => Assessment { problems: opened.problems.clone(), ..Assessment::default() },
         };
         if compiles && assessment.built.is_none() {

@@ -135,6 +135,7 @@ fn ready(
     robot.stats = entry.stats.or(&robot.stats);
     robot.spawnable = entry.spawnable.unwrap_or(robot.spawnable);
     robot.engine = entry.engine.unwrap_or(robot.engine);
+    robot.flat_colours = entry.flat_colours.unwrap_or(robot.flat_colours);
     if entry.lit_colours {
         game::light_flat_colours(robot);
     }

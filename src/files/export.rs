@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::write::write_together;
 use super::{FileError, losses, merge};
 use crate::check::{self, Budget, Sorting};
+use crate::fit::{self, Unlikeness};
 use crate::format::disk::has_extension;
 use crate::format::{gltf, pof, pol, project};
 use crate::game::{Game, Preview, RunFreedom, Target};
@@ -106,6 +107,8 @@ pub struct Exported {
     pub budget: Option<Budget>,
     /// How right its draw order is, if it was compiled.
     pub sorting: Option<Sorting>,
+    /// How much fitting changed its picture, if it was simplified.
+    pub unlikeness: Option<Unlikeness>,
     /// Its robot number in an HXM or V-HAM.
     pub number: Option<usize>,
     /// The files.
@@ -141,7 +144,11 @@ pub fn export(
         Format::Hxm => merge::hxm(&mut out, path, options, progress)?,
         Format::VHam => merge::vham(&mut out, path, options, progress)?,
         _ => {
-            out.fit(options, progress)?;
+            let options = &ExportOptions {
+                check: check::Options { pof: format == Format::Pof, ..options.check },
+                ..options.clone()
+            };
+            out.fit(if matches!(format, Format::Pol | Format::Pof) { 0 } else { fit::BITMAPS }, options, progress)?;
             vec![(path.into(), single(&mut out, format, path, options, progress)?)]
         }
     };

@@ -87,7 +87,8 @@ pub(super) fn vham(
     let pattern = options.robot.or(game.hosts(&Patch::default(), &unarmed).first().copied()).unwrap_or(0);
     Game::clone(game).with_vham(&vham).radius_of(pattern).map_err(|reason| FileError::new(path, reason))?;
     let has_room = |robot: &Robot| vham.lists.joints.len() + joint_slots_of(robot) <= slots::JOINTS.len();
-    let (model, mut pog) = (out.compile_to_add(has_room, options, progress)?, old_pog.clone());
+    let bitmaps = Game::clone(game).with_vham(&vham).bitmaps_to_add(&old_pog);
+    let (model, mut pog) = (out.compile_to_add(has_room, bitmaps, options, progress)?, old_pog.clone());
     let added = game.add((&mut vham, &mut pog), &out.robot, &model, &options.target(pattern));
     let (number, problems) = added.map_err(|error| out.refused(*error))?;
     let written = Game::default().with_vham(&vham).tables.robot_model(number);

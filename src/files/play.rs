@@ -11,7 +11,7 @@ use crate::format::disk;
 use crate::format::hog::Hog;
 use crate::format::level::{self, Occupant};
 use crate::game::{Edition, Game, Mission, Patch, find_file, kinds};
-use crate::model::{Behaviour, Robot};
+use crate::model::{Behaviour, Robot, limits};
 use crate::report::{Progress, plain};
 
 /// Within [`MAX_STEM`](crate::format::hog::MAX_STEM).
@@ -37,7 +37,8 @@ pub(super) fn occupant(out: &Exported, game: &Game, number: usize) -> Occupant {
 }
 
 impl TestMission {
-    /// The mission, with `robot` in place of the one that the options name, or else of the best that has room.
+    /// The mission, with `robot` in place of the one that the options name, or else of the best that has room. A dense
+    /// robot is fitted unasked.
     pub fn new(robot: &Robot, options: &ExportOptions, progress: &Progress) -> Result<(Self, Exported), ExportError> {
         let (game, mut out, mut options) = (&options.game, Exported::of(robot), options.clone());
         let host = options.robot.or(game.hosts(&Patch::default(), robot).first().copied());
@@ -47,6 +48,7 @@ impl TestMission {
         if host.is_none() {
             options.lenders = numbers;
         }
+        options.fit = options.fit.or((robot.points().count() > limits::POINTS).then_some(limits::POINTS));
         let number = host.or(shooter).unwrap_or(0);
         let radius = options.radius_of(number).map_err(|reason| FileError::new(&game.folder, reason))?;
         let model = out.compile_to_replace((number, radius), &Patch::default(), &options, progress)?;

@@ -2,29 +2,28 @@
 
 use super::{ExportError, ExportOptions, Exported};
 use crate::check::{self, Options};
+use crate::fit::{self, Fitted};
 use crate::game::{self, Game, Patch, kinds};
 use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
-use crate::model::{Rigging, Robot, StoredModel};
+use crate::model::{Rigging, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress, Severity};
 
-/// Sorting can multiply the points by about this much, so a robot with fewer than its budget over this has room to spare.
-const SORTING_GROWTH: usize = 2;
-
-/// Simplifies a robot to at most so many points, if a number is given.
+/// Fits a robot to so many points, if a number is given or it has too many to be spawnable.
 pub fn fit(
-    robot: &mut Robot,
+    robot: &Robot,
     points: Option<usize>,
-    options: &Options,
+    bitmaps: usize,
+    check: &Options,
     progress: &Progress,
-) -> Result<Vec<Problem>, Cancelled> {
-    let Some(points) = points else { return Ok(Vec::new()) };
-    if robot.rigging != Rigging::Authored && robot.points().count() * SORTING_GROWTH > points {
-        import::fold_still_parts(robot);
+) -> Result<Fitted, Cancelled> {
+    let is_too_large = robot.spawnable && robot.points().count() > limits::SPAWNED_POINTS;
+    match points.or(is_too_large.then(|| robot.point_budget.unwrap_or(limits::POINTS))) {
+        Some(points) => {
+            fit::fit(robot, &fit::Options { points, bitmaps, check: *check, ..Default::default() }, progress)
+        }
+        None => Ok(Fitted::unchanged(robot.clone())),
     }
-    let fitted = crate::fit::fit(robot, points, options.trim, progress)?;
-    *robot = fitted.robot;
-    Ok(fitted.problems)
 }
 
 impl Exported {
@@ -32,9 +31,30 @@ impl Exported {
         Self { robot: robot.clone(), ..Self::default() }
     }
 
-    pub(super) fn fit(&mut self, options: &ExportOptions, progress: &Progress) -> Result<(), Cancelled> {
-        self.problems.extend(fit(&mut self.robot, options.fit, &options.check, progress)?);
+    /// Fits the robot for a file that has room for so many `bitmaps`.
+    pub(super) fn fit(
+        &mut self,
+        bitmaps: usize,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<(), ExportError> {
+        let Fitted { robot, unlikeness, problems } = fit(&self.robot, options.fit, bitmaps, &options.check, progress)?;
+        (self.robot, self.unlikeness) = (robot, unlikeness);
+        for problem in problems {
+            if problem.severity == Severity::Error {
+                return Err(self.refused(problem));
+            }
+            self.problems.push(problem);
+        }
         Ok(())
+    }
+
+    /// The game does not light flat colours, which makes a robot look like a cut-out. Its own models stay as they are.
+    fn light_flat_colours(&mut self, bitmaps: usize) {
+        let images = self.robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref()).count();
+        if !self.robot.flat_colours && self.robot.original.is_none() && images < bitmaps {
+            game::light_flat_colours(&mut self.robot);
+        }
     }
 
     /// Compiles and checks the robot as it now is. An error refuses it.
@@ -48,10 +68,11 @@ impl Exported {
     }
 
     /// Compiles the robot as a new one of the game, with its own images at 64x64. `has_room` says whether there are
-    /// slots for a robot's joints.
+    /// slots for a robot's joints, and there are numbers for so many `bitmaps`.
     pub(super) fn compile_to_add(
         &mut self,
         has_room: impl Fn(&Robot) -> bool,
+        bitmaps: usize,
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<StoredModel, ExportError> {
@@ -61,8 +82,9 @@ impl Exported {
         if self.robot.rigging == Rigging::Derived {
             self.problems.extend(import::fold_joints(&mut self.robot, has_room));
         }
-        self.fit(options, progress)?;
+        self.fit(bitmaps, options, progress)?;
         self.problems.extend(game::fit_images(&mut self.robot));
+        self.light_flat_colours(bitmaps);
         self.compile(options, progress)
     }
 
@@ -77,7 +99,12 @@ impl Exported {
         self.problems.extend(inherit_guns_and_poses(&mut self.robot, &options.game, number));
         self.problems.extend(hold_to_radius(&mut self.robot, number, radius, options.keep_size));
         let has_room = |robot: &Robot| options.game.has_joint_slots(patch, robot, &options.target(number));
-        self.compile_to_add(has_room, options, progress)
+        self.compile_to_add(
+            has_room,
+            options.game.bitmaps_to_replace(patch, &options.target(number)),
+            options,
+            progress,
+        )
     }
 
     pub(super) fn refused(&mut self, problem: Problem) -> ExportError {

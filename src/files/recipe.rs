@@ -54,6 +54,7 @@ pub(super) struct Entry {
     clips: BTreeMap<Pose, String>,
     fit: Option<Fit>,
     pub spawnable: Option<bool>,
+    pub flat_colours: Option<bool>,
     pub engine: Option<Engine>,
     pub trim: Option<bool>,
     #[serde(default)]

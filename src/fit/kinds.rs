@@ -2,9 +2,12 @@
 
 crate::report::problem_kinds! {
     FITTED = "fitted", Note,
-        "The model was simplified to fit.",
-        "Look at the result. For more control, simplify it in Blender.";
-    FIT_MISSED = "fit-missed", Warning,
-        "Simplifying could not reach the number of points asked for.",
-        "Merge parts, pull them out of each other, or ask for more points.";
+        "The model was simplified to fit. The message says how much of its picture has changed.",
+        "Look at the result.";
+    FIT_ROUGH = "fit-rough", Warning,
+        "The model was simplified to fit, and its shape has plainly suffered.",
+        "Allow more points, protect the parts that matter, or delete what the robot can do without.";
+    FIT_MISSED = "fit-missed", Error,
+        "Simplifying cannot reach the number of points asked for, because each part needs a few.",
+        "Merge parts, or allow more points.";
 }

@@ -1,138 +1,126 @@
-//! Simplifies a robot until it compiles within a budget of points.
+//! Fits a dense robot into the game's points and bitmaps, so that it looks as much like itself as it can.
+//!
+//! 1. `source` takes small pictures of it from all round, in every pose, and `weights` prices each place by them.
+//! 2. `symmetry` leaves one half of whatever mirrors.
+//! 3. By each of the `routes`, `simplify` takes points out of the robot's own shells, or out of a `wrap` round them.
+//! 4. `refine` moves the points that are left until the pictures agree, `flatten` evens out flat areas, and `contact`
+//!    closes gaps.
+//! 5. `paint` bakes the colours, or carries the materials over.
+//! 6. `search` picks the result that by `likeness` is nearest to the source when the game draws it.
+//!
+//! Inside, lengths count the pixels of those pictures. `docs/fitting.md` explains the method. The result depends on the
+//! robot alone, not on timing or threads.
 
-mod collapse;
+mod contact;
+mod flatten;
 pub mod kinds;
-mod quadric;
+mod likeness;
+mod mesh;
+mod paint;
+mod picture;
+mod refine;
+mod routes;
+mod search;
 mod simplify;
+mod source;
+mod surface;
+mod symmetry;
+mod weights;
+mod wrap;
 
-use glam::DVec3;
-use rayon::prelude::*;
+pub use self::likeness::Unlikeness;
+use self::routes::Route;
+use self::search::Candidate;
+use self::surface::Frame;
+use crate::model::{Rigging, Robot, SubmodelId, limits};
+use crate::report::{Cancelled, Problem, Progress, counted};
+use crate::{check, import};
 
-use self::simplify::Simplifier;
-use crate::compile::{CompileError, needed_points};
-use crate::geometry::{Bounds, Facet, polygon};
-use crate::model::{Robot, Submodel, limits};
-use crate::report::{Cancelled, Problem, Progress};
+/// The most bitmaps that a fit bakes.
+pub const BITMAPS: usize = 8;
+/// A fit has harmed the shape if it changes more of the outline than this percentage.
+const ROUGH_OUTLINE_PCT: f64 = 4.0;
 
-/// Cuts add points, so the first try leaves them this share of the budget.
-const ROOM_FOR_CUTS: f64 = 0.25;
-/// Each later try aims this much lower than the last suggests, so that few are needed.
-const UNDERSHOOT: f64 = 0.96;
-/// A result that uses less than this share of the budget is refined, up to this many times.
-const CLOSE_ENOUGH: f64 = 0.88;
-const REFINEMENTS: usize = 3;
-/// How far the surface moved is measured at up to this many of each submodel's points.
-const MEASURED_POINTS: usize = 10_000;
+/// How to fit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The most points that the compiled robot may have.
+    pub points: usize,
+    /// The most bitmaps that its colours and small detail may be baked onto. With none, as for a POL, it keeps its
+    /// materials and their mapping.
+    pub bitmaps: usize,
+    /// Submodels that keep their shape for as long as the others have points to give.
+    pub protected: Vec<SubmodelId>,
+    /// How the result will be compiled.
+    pub check: check::Options,
+}
+
+impl Options {
+    /// The most points that the robot may have before cuts.
+    fn modelled_points(&self, robot: &Robot) -> usize {
+        if robot.spawnable { self.points.min(limits::SPAWNED_POINTS) } else { self.points }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { points: limits::POINTS, bitmaps: BITMAPS, protected: Vec::new(), check: check::Options::default() }
+    }
+}
 
 /// A robot that was made to fit.
 #[derive(Clone, Debug)]
 pub struct Fitted {
-    /// The simplified robot, with the same tree, pivots, guns and poses. Its shape is unchanged if it fitted already.
+    /// It has the same tree, pivots, guns and poses as before.
     pub robot: Robot,
-    /// How far its surface moved.
+    /// None if it fitted already, and was left alone.
+    pub unlikeness: Option<Unlikeness>,
+    /// What became of it. An error means that it has more points than were asked for.
     pub problems: Vec<Problem>,
 }
 
-/// Simplifies `robot` until it compiles to at most `max_points`. If it cannot get there, the result is as simple as it
-/// could be made, with a warning.
-pub fn fit<'a>(robot: &'a Robot, max_points: usize, trim: bool, progress: &Progress) -> Result<Fitted, Cancelled> {
-    let max_points = max_points.min(limits::POINTS);
-    // The points that a robot compiles to, or a guess. What simplifying cannot mend is left to the checks.
-    let compiled_points = |robot: &Robot| match needed_points(robot, trim, progress) {
-        Ok(points) => Ok(points),
-        Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
-        Err(CompileError::TooLarge) => {
-            Ok((robot.points().count().max(max_points) as f64 / (1.0 - ROOM_FOR_CUTS)) as usize)
-        }
-        Err(CompileError::TooTangled) => Ok(2 * robot.points().count().max(max_points)),
-        Err(CompileError::Empty | CompileError::OutOfRange | CompileError::TooManySubmodels) => Ok(0),
-    };
-    let point_budget = (max_points < limits::POINTS).then_some(max_points);
-    let points = robot.points().count();
-    let mut goal = ((1.0 - ROOM_FOR_CUTS) * max_points as f64) as usize;
-    if points <= 2 * max_points {
-        let compiled = compiled_points(robot)?;
-        if compiled <= max_points {
-            return Ok(Fitted { robot: Robot { point_budget, ..robot.clone() }, problems: Vec::new() });
-        }
-        goal = next_goal(points, compiled, max_points);
+impl Fitted {
+    /// A robot that needs no fit.
+    pub fn unchanged(robot: Robot) -> Self {
+        Self { robot, unlikeness: None, problems: Vec::new() }
     }
-    let attempt = |from: &Simplifier<'a>, goal: usize| -> Result<(Simplifier<'a>, usize), Cancelled> {
-        let mut simplifier = from.clone();
-        simplifier.reduce_to(goal, progress)?;
-        let compiled = compiled_points(&simplifier.robot())?;
-        Ok((simplifier, compiled))
-    };
-    let mut too_large = Simplifier::new(robot);
-    let (mut best, mut compiled) = attempt(&too_large, goal)?;
-    while compiled > max_points && (1..=goal).contains(&best.points()) {
-        goal = next_goal(best.points(), compiled, max_points);
-        too_large = best;
-        (best, compiled) = attempt(&too_large, goal)?;
-    }
-    for _ in 0..REFINEMENTS {
-        if compiled as f64 >= CLOSE_ENOUGH * max_points as f64 {
-            break;
-        }
-        let goal =
-            next_goal(best.points(), compiled.max(1), max_points).min(best.points().midpoint(too_large.points()));
-        match attempt(&too_large, goal)? {
-            (finer, points) if points <= max_points => (best, compiled) = (finer, points),
-            (finer, _) => too_large = finer,
-        }
-    }
-    let simplified = Robot { point_budget, ..best.robot() };
-    let mut problems = vec![report(robot, &simplified)];
-    if compiled > max_points {
-        let message = format!(
-            "The model cannot be simplified below {compiled} points; {max_points} were asked for. Merge some parts."
-        );
-        problems.push(kinds::FIT_MISSED.problem(message));
-    }
-    Ok(Fitted { robot: simplified, problems })
 }
 
-fn next_goal(points: usize, compiled: usize, max_points: usize) -> usize {
-    (UNDERSHOOT * (points * max_points) as f64 / compiled as f64) as usize
+/// Simplifies `robot` until it compiles to at most `options.points`, and to 199 modelled ones if it must be spawnable.
+pub fn fit(robot: &Robot, options: &Options, progress: &Progress) -> Result<Fitted, Cancelled> {
+    let (points, bitmaps) = (options.points.min(limits::POINTS), options.bitmaps.min(BITMAPS));
+    let options = &Options { points, bitmaps, ..options.clone() };
+    let mut robot = Robot { point_budget: Some(points).filter(|&it| it < limits::POINTS), ..robot.clone() };
+    let has_room = robot.points().count() <= Route::Wrap.shape_points(&robot, options, 1.0);
+    // What has no size, or is not made of numbers, is for the checks to refuse.
+    let Some(frame) = Frame::round(&robot).filter(|_| !has_room) else { return Ok(Fitted::unchanged(robot)) };
+    // Parts of a download that never move would only cost cuts between them.
+    if robot.rigging != Rigging::Authored && options.protected.is_empty() {
+        import::fold_still_parts(&mut robot);
+    }
+    Ok(match search::likest(&robot, frame, options, progress)? {
+        Some(Candidate { robot: fitted, unlikeness, .. }) => {
+            let problems = vec![report(&robot, &fitted, unlikeness, options.modelled_points(&robot))];
+            Fitted { robot: fitted, unlikeness: Some(unlikeness), problems }
+        }
+        None => Fitted::unchanged(robot),
+    })
 }
 
-fn report(original: &Robot, simplified: &Robot) -> Problem {
-    let parts = original.submodels.iter().zip(&simplified.submodels);
-    let distances: Vec<f64> = parts.flat_map(|(before, after)| distances(before, after)).collect();
-    let (furthest, mean) =
-        (distances.iter().copied().fold(0.0, f64::max), distances.iter().sum::<f64>() / distances.len().max(1) as f64);
-    kinds::FITTED.problem(format!(
-        "Simplified from {} points to {}, before cuts. The surface moved by {mean:.3} units on average and \
-         {furthest:.3} at most, {:.1}% of the radius.",
-        original.points().count(),
-        simplified.points().count(),
-        100.0 * furthest / original.radius(),
+fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) -> Problem {
+    let (before, after) = (source.points().count(), fitted.points().count());
+    if after > limit {
+        let parts = counted(fitted.submodels.len(), "part");
+        return kinds::FIT_MISSED.problem(format!(
+            "With its {parts}, the model cannot be simplified below {after} points, and {limit} were asked for."
+        ));
+    }
+    let baked = fitted.materials.iter().filter(|it| it.texture().is_some() && !source.materials.contains(it)).count();
+    let baked = if baked == 0 { String::new() } else { format!(", and baked onto {}", counted(baked, "bitmap")) };
+    let Unlikeness { unlike_pct, outline_pct } = unlikeness;
+    let kind = if outline_pct > ROUGH_OUTLINE_PCT { kinds::FIT_ROUGH } else { kinds::FITTED };
+    kind.problem(format!(
+        "Simplified from {before} points to {after} before cuts{baked}. {unlike_pct:.1}% of its picture is unlike the \
+         source, {outline_pct:.1}% at the outline."
     ))
-}
-
-/// From the points of `before` to the surface of `after`.
-fn distances(before: &Submodel, after: &Submodel) -> Vec<f64> {
-    let outlines = after.chunks.iter().flat_map(|chunk| chunk.polygons.iter().map(|face| chunk.outline(face)));
-    let facets = outlines.filter_map(|corners| Some(Facet { plane: polygon::plane(&corners)?, corners }));
-    let facets: Vec<(Bounds, Facet)> = facets.map(|facet| (facet.corners.iter().copied().collect(), facet)).collect();
-    let points: Vec<DVec3> = before.points().collect();
-    let to_surface = |&point: &DVec3| {
-        facets.iter().fold(f64::INFINITY, |nearest, (bounds, facet)| {
-            let out_of_reach = point.distance_squared(point.clamp(bounds.min, bounds.max)) >= nearest * nearest;
-            if out_of_reach { nearest } else { nearest.min(distance(point, facet)) }
-        })
-    };
-    let measured = points.par_iter().step_by(points.len().div_ceil(MEASURED_POINTS).max(1));
-    measured.map(to_surface).filter(|distance| distance.is_finite()).collect()
-}
-
-fn distance(point: DVec3, facet: &Facet) -> f64 {
-    if polygon::contains(&facet.corners, facet.plane.normal, point) {
-        return facet.plane.distance(point).abs();
-    }
-    let to_edge = |(from, to): (DVec3, DVec3)| {
-        let share = (point - from).dot(to - from) / from.distance_squared(to);
-        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
-    };
-    polygon::edges(&facet.corners).map(to_edge).fold(f64::INFINITY, f64::min)
 }

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use quantette::color_map::NearestNeighborColorMap;
 use quantette::color_space::srgb8_to_oklab;
-use quantette::deps::palette::Srgb;
+use quantette::deps::palette::{Oklab, Srgb};
 use quantette::dither::FloydSteinberg;
 use quantette::{ImageBuf, PaletteBuf};
 
@@ -14,6 +14,9 @@ use crate::model::Rgb555;
 /// The colours, and 34 tables of light.
 const FILE_SIZE: usize = 256 * (3 + 34);
 const BRIGHTEST: u8 = 63;
+/// A wrong hue counts this many times more than a wrong lightness. The palettes have few pure greys, and a grey that
+/// turns brown looks worse than one that is a little too dark.
+const HUE_WEIGHT: f32 = 1.6;
 
 /// The 256 colours that a level is drawn with.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,8 +67,8 @@ impl Palette {
     pub fn indices(&self, image: &RgbaImage, dither: bool) -> Vec<u8> {
         let colours: Vec<Srgb<u8>> = (0..SUPER_CLEAR).map(|index| self.colour(index).into()).collect();
         let pixels: Vec<Srgb<u8>> = image.pixels().map(|pixel| Srgb::new(pixel[0], pixel[1], pixel[2])).collect();
-        let map = NearestNeighborColorMap::new(PaletteBuf::new(srgb8_to_oklab(&colours)).expect("254 colours fit"));
-        let source = ImageBuf::new(image.width(), image.height(), srgb8_to_oklab(&pixels)).expect("sizes agree");
+        let map = NearestNeighborColorMap::new(PaletteBuf::new(as_seen(&colours)).expect("254 colours fit"));
+        let source = ImageBuf::new(image.width(), image.height(), as_seen(&pixels)).expect("sizes agree");
         let indexed = if dither {
             FloydSteinberg::new().dither_image_to_indexed(source.as_ref(), &map)
         } else {
@@ -78,4 +81,9 @@ impl Palette {
             .map(|(&index, pixel)| if pixel[3] < 128 { CLEAR } else { index })
             .collect()
     }
+}
+
+/// Colours in a space where distance says how different they look.
+fn as_seen(colours: &[Srgb<u8>]) -> Vec<Oklab> {
+    srgb8_to_oklab(colours).into_iter().map(|it| Oklab::new(it.l, it.a * HUE_WEIGHT, it.b * HUE_WEIGHT)).collect()
 }

@@ -4,6 +4,7 @@
 //! `(v1 - v0) × (v2 - v0)`.
 
 mod bounds;
+mod bvh;
 mod camera;
 mod facet;
 mod hull;
@@ -14,11 +15,14 @@ pub mod separation;
 pub mod sight;
 mod solid;
 pub mod tolerance;
+mod triangle;
 
 pub use bounds::Bounds;
+pub use bvh::Bvh;
 pub use camera::{Aspect, Camera, View};
 pub use facet::Facet;
 pub use hull::convex_hull;
 pub use plane::{Plane, Side};
 pub use ray::Ray;
 pub use solid::{Partition, Probe, Solid};
+pub use triangle::Triangle;

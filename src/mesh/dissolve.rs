@@ -51,7 +51,7 @@ fn regions(chunk: &Chunk, rules: &Rules) -> Vec<Region> {
             continue;
         }
         let plane = polygon::plane(&chunk.outline(&chunk[seed]));
-        let map = (rules.textured)(chunk[seed].material).then(|| UvMap::fit(&chunk.points, &chunk[seed].corners));
+        let map = rules.texture(chunk[seed].material).map(|_| UvMap::fit(&chunk.points, &chunk[seed].corners));
         let belongs = |id: PolygonId| {
             plane.is_some_and(|plane| {
                 plane.normal.dot(normals[id.index()]) > 0.0

@@ -11,13 +11,13 @@ use super::shells::MAX_POLYGONS_AT_EDGE;
 use super::{UvMap, drop_unused_points, stitch};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::{Tolerance, UV_LINEAR, UV_SEAM, UV_SHIFT};
-use crate::model::{Chunk, Corner, MaterialId, PointId, Polygon, PolygonId, Topology, limits};
+use crate::model::{Chunk, Corner, Material, MaterialId, PointId, Polygon, PolygonId, Texture, Topology, limits};
 
 /// Rebuilds a welded chunk as flat, convex polygons of at most [`limits::CORNERS`] corners. It never joins across a
-/// change of material or glow, nor across a seam of a `textured` material, and shifts no texture by more than
-/// [`UV_SHIFT`]. A sealed chunk stays sealed.
-pub fn join(chunk: &mut Chunk, tolerance: &Tolerance, textured: &dyn Fn(MaterialId) -> bool) {
-    let rules = Rules { tolerance, textured };
+/// change of material or glow, nor across a seam of a texture among the `materials`, and shifts none by more than
+/// [`UV_SHIFT`], or less for a large image. With no materials, texture coordinates do not count. A sealed chunk stays sealed.
+pub fn join(chunk: &mut Chunk, tolerance: &Tolerance, materials: &[Material]) {
+    let rules = Rules { tolerance, materials };
     split_illegal(chunk, tolerance);
     if dissolve(chunk, &rules) {
         stitch(chunk, tolerance);
@@ -38,7 +38,7 @@ pub fn split_polygon(points: &[DVec3], face: &Polygon, tolerance: &Tolerance) ->
     let copy = Polygon { corners: face.corners.iter().enumerate().map(own_point).collect(), ..*face };
     let outline: Vec<DVec3> = face.points().map(|point| points[point.index()]).collect();
     let mut alone = Chunk { polygons: triangles(&outline, &copy), points: outline };
-    join_pairs(&mut alone, &Rules { tolerance, textured: &|_| false });
+    join_pairs(&mut alone, &Rules { tolerance, materials: &[] });
     for corner in alone.polygons.iter_mut().flat_map(|piece| &mut piece.corners) {
         corner.point = face.corners[corner.point.index()].point;
     }
@@ -48,10 +48,14 @@ pub fn split_polygon(points: &[DVec3], face: &Polygon, tolerance: &Tolerance) ->
 /// What may be joined.
 pub(super) struct Rules<'a> {
     pub tolerance: &'a Tolerance,
-    pub textured: &'a dyn Fn(MaterialId) -> bool,
+    pub materials: &'a [Material],
 }
 
 impl Rules<'_> {
+    pub fn texture(&self, material: MaterialId) -> Option<&Texture> {
+        self.materials.get(material.index())?.texture()
+    }
+
     /// The pairs of polygons that meet with the same paint and no seam, and the edge from the first one's side.
     pub fn seamless_pairs(&self, chunk: &Chunk) -> Vec<([PolygonId; 2], [PointId; 2])> {
         let uv =
@@ -62,7 +66,7 @@ impl Rules<'_> {
                 let (a, b) = (&chunk[first], &chunk[second]);
                 let continuous = || edge.ends.iter().all(|&end| uv(a, end).distance(uv(b, end)) <= UV_SEAM);
                 let same_paint = (a.material, a.glow) == (b.material, b.glow);
-                if first != second && same_paint && (!(self.textured)(a.material) || continuous()) {
+                if first != second && same_paint && (self.texture(a.material).is_none() || continuous()) {
                     pairs.push(([first, second], edge.ends));
                 }
             }
@@ -72,8 +76,12 @@ impl Rules<'_> {
 
     /// Any two ways of spreading a texture over corners that are within some distance of one linear map differ by at
     /// most twice that distance.
-    fn keeps_texture(&self, points: &[DVec3], corners: &[Corner]) -> bool {
-        UvMap::fit(points, corners).is_some_and(|map| map.fits(points, corners, UV_SHIFT / 2.0 - UV_LINEAR))
+    fn keeps_texture(&self, points: &[DVec3], corners: &[Corner], material: MaterialId) -> bool {
+        let Some(texture) = self.texture(material) else { return true };
+        // A small island of a large image may be given a bitmap of its own, where each pixel is a texel.
+        let pixels = texture.image.as_ref().map_or(0, |image| image.width().max(image.height()));
+        let finer = f64::from(pixels.max(limits::BITMAP_SIZE)) / f64::from(limits::BITMAP_SIZE);
+        UvMap::fit(points, corners).is_some_and(|map| map.fits(points, corners, (UV_SHIFT / 2.0 - UV_LINEAR) / finer))
     }
 }
 
@@ -114,9 +122,8 @@ fn join_pairs(chunk: &mut Chunk, rules: &Rules) {
     for (pair, edge) in pairs {
         let [a, b] = pair.map(|id| home[sets.find_mut(id.index())]);
         let Some(corners) = spliced(&chunk.polygons[a].corners, &chunk.polygons[b].corners, edge) else { continue };
-        let textured = (rules.textured)(chunk.polygons[a].material);
         if is_legal(&chunk.points, &corners, rules.tolerance)
-            && (!textured || rules.keeps_texture(&chunk.points, &corners))
+            && rules.keeps_texture(&chunk.points, &corners, chunk.polygons[a].material)
         {
             chunk.polygons[a.max(b)].corners = Vec::new();
             chunk.polygons[a.min(b)].corners = corners;

@@ -29,6 +29,8 @@ pub struct Robot {
     pub spawnable: bool,
     /// The engines that it must look right in.
     pub engine: Engine,
+    /// Whether its flat colours stay flat, and so unlit, even in a file that could hold bitmaps for them.
+    pub flat_colours: bool,
     /// Who chose its joints and guns.
     pub rigging: Rigging,
     /// Its ties to other models of the game.

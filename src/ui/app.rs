@@ -167,6 +167,7 @@ impl App {
         self.is_blocked()
             || self.assessor.is_busy()
             || self.texturing.is_busy()
+            || matches!(&self.dialog, Some(Dialog::Fit(fitting)) if fitting.is_busy())
             || self.start.as_ref().is_some_and(Start::is_loading)
     }
 

@@ -7,6 +7,7 @@ use eframe::egui::{self, Align, Id, Key, Layout, Modal, RichText, Ui};
 use super::app::App;
 use super::chooser::Chooser;
 use super::filing::Next;
+use super::fitting::FitDialog;
 use super::game::{Browser, GameDialog};
 use super::mission::{self, MissionDialog};
 use super::palette::Palette;
@@ -28,6 +29,7 @@ pub enum Dialog {
     Game(GameDialog),
     Browser(Box<Browser>),
     Mission(Box<MissionDialog>),
+    Fit(Box<FitDialog>),
     /// DXX-Rebirth was not found.
     Rebirth,
     /// The linked file was saved again, and reloading it would lose work.
@@ -67,7 +69,7 @@ pub fn show(app: &mut App) {
     waiting(app);
     let Some(dialog) = app.dialog.take() else { return };
     let shown = modal(&format!("{:?}", std::mem::discriminant(&dialog))).show(&app.context.clone(), |ui| {
-        ui.set_width(if matches!(dialog, Dialog::Keys | Dialog::Mission(_) | Dialog::Browser(_)) {
+        ui.set_width(if matches!(dialog, Dialog::Keys | Dialog::Mission(_) | Dialog::Browser(_) | Dialog::Fit(_)) {
             820.0
         } else {
             480.0
@@ -118,6 +120,7 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
         Dialog::Game(game) => game.show(app, ui),
         Dialog::Browser(browser) => browser.show(app, ui),
         Dialog::Mission(mission) => mission.show(app, ui),
+        Dialog::Fit(fitting) => fitting.show(app, ui),
         Dialog::Rebirth => mission::ask_for_rebirth(app, ui),
         Dialog::Reload(_) => {
             let Dialog::Reload(saved) = dialog else { return None };

@@ -9,6 +9,7 @@ mod bars;
 mod chooser;
 mod dialogs;
 mod filing;
+mod fitting;
 mod game;
 mod icons;
 mod input;

@@ -8,6 +8,7 @@ mod compression;
 mod containers;
 mod damage;
 mod editing;
+mod fitting;
 mod import;
 mod manual;
 mod mesh;

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 use matcen::geometry::polygon;
 use matcen::geometry::tolerance::Tolerance;
 use matcen::mesh;
-use matcen::model::{Chunk, MaterialId, PolygonId, Topology};
+use matcen::model::{Chunk, Look, Material, MaterialId, PolygonId, Texture, Topology};
 use proptest::prelude::*;
 
 fn tolerance() -> Tolerance {
@@ -40,7 +40,8 @@ fn voxels(cells: &[[i32; 3]]) -> Vec<[DVec3; 3]> {
 }
 
 fn joined(mut chunk: Chunk, textured: bool) -> Chunk {
-    mesh::join(&mut chunk, &tolerance(), &|_| textured);
+    let plating = Material { name: "Plating".into(), look: Look::Texture(Texture::default()), emissive: false };
+    mesh::join(&mut chunk, &tolerance(), &Vec::from_iter(textured.then_some(plating)));
     chunk
 }
 

@@ -98,7 +98,7 @@ fn two_robots_share_an_hxm_in_either_order_and_keep_their_slots() {
 
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 0");
     assert_only_changed(&a, &stock(&desk).with_patch(&patch(&desk, "a")), &[0]);
-    assert_eq!(patch(&desk, "a").pog.bitmaps.iter().len(), 4, "the claw's bitmaps are reused, not left behind");
+    assert_eq!(patch(&desk, "a").pog.bitmaps.iter().len(), 6, "the claw's bitmaps are reused, not left behind");
 }
 
 #[test]
@@ -291,7 +291,7 @@ fn the_sample_recipe_disturbs_nothing_in_the_demo() {
 fn images_that_cannot_be_read_without_the_game_are_reported() {
     let desk = toy_game::desk();
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 1");
-    desk.expect(0, "convert a.hxm a.matcen").says(&["3 images", "[no-palette]"]);
+    desk.expect(0, "convert a.hxm a.matcen").says(&["4 images", "[no-palette]"]);
     assert_eq!(desk.expect(0, "convert a.hxm a.matcen --game d2").stderr, "");
 }
 

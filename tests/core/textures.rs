@@ -158,3 +158,50 @@ fn flat_colours_become_swatches_unless_they_are_emissive() {
         }
     }
 }
+
+#[test]
+fn flat_colours_are_lit_where_the_file_holds_bitmaps() {
+    let desk = toy_game::desk();
+    let flat_colours = |options: &str| {
+        desk.expect(0, &format!("convert drone.glb out.hxm --game d2 --robot 2{options}"));
+        desk.json("info out.hxm --game d2 --json")["colours"].as_array().unwrap().len()
+    };
+    let emissive = open(&desk.path("drone.glb")).used_materials().filter(|it| it.1.emissive).count();
+    assert_eq!((flat_colours(""), flat_colours(" --lit-colours")), (emissive, emissive));
+    assert!(flat_colours(" --flat-colours") > emissive);
+}
+
+fn case(name: &str) -> Robot {
+    open(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name))
+}
+
+#[test]
+fn small_islands_of_a_large_image_keep_their_stripes() {
+    let colours = |robot: &Robot| {
+        let (mut random, mut colours) = (fastrand::Rng::with_seed(1), Vec::new());
+        for face in robot.chunks().flat_map(|(.., chunk)| &chunk.polygons) {
+            let image = robot[face.material].texture().unwrap().image.as_ref().unwrap();
+            for _ in 0..200 {
+                let [a, b, c] = [0, 1, 2].map(|corner| face.corners[corner].uv);
+                let texel = a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()) * f64::from(image.width());
+                colours.push(image[(texel.x as u32, texel.y as u32)].0);
+            }
+        }
+        colours
+    };
+    let mut robot = case("small-islands.glb");
+    let before = colours(&robot);
+    game::fit_images(&mut robot);
+    let is_same = |(a, b): &([u8; 4], [u8; 4])| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 32);
+    assert!(before.iter().copied().zip(colours(&robot)).filter(is_same).count() * 100 > before.len() * 85);
+}
+
+#[test]
+fn a_chequer_on_a_small_island_is_not_bent_by_joining_its_triangles() {
+    let mut robot = case("uneven-panel.glb");
+    assert_eq!(codes(&game::fit_images(&mut robot)), ["repacked-image"]);
+    for (chunk, face) in robot.chunks().flat_map(|(.., chunk)| chunk.polygons.iter().map(move |face| (chunk, face))) {
+        let map = matcen::mesh::UvMap::fit(&chunk.points, &face.corners).unwrap();
+        assert!(map.fits(&chunk.points, &face.corners, 1.0 / 64.0));
+    }
+}

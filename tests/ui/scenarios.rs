@@ -1,6 +1,7 @@
 //! Whole jobs, from an empty window to a POL that passes the checks.
 
-use eframe::egui::vec2;
+use eframe::egui::{Role, vec2};
+use egui_kittest::kittest::Queryable;
 use glam::dvec3;
 use matcen::geometry::Bounds;
 use matcen::model::{Shape, SubmodelId};
@@ -137,6 +138,25 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     window.click("Fit to 199 points");
     assert_eq!(window.steps(), ["Fit to 199 points"]);
     assert!(window.app().verdict().unwrap().assessment.budget.points <= 199);
+}
+
+#[test]
+fn the_fit_dialog_shows_the_result_and_changes_nothing_until_it_is_applied() {
+    let mut window = Window::start(None);
+    window.click("Hulk");
+    let (points, guns) = (window.robot().points().count(), window.robot().guns.clone());
+    for answer in ["Cancel", "Apply"] {
+        window.command("Fit to the engine");
+        assert!(window.has("fits already"));
+        let slider = window.harness.get_by_role(Role::Slider).rect();
+        window.click_at(slider.left_center() + vec2(slider.width() * 0.1, 0.0));
+        assert!(window.has("unlike the source") && window.robot().points().count() == points);
+        window.click(answer);
+    }
+    assert_eq!((window.steps(), &window.robot().guns), (vec!["Fit to the engine"], &guns));
+    assert!(window.app().verdict().unwrap().assessment.budget.points < 199);
+    window.keys("Ctrl+Z");
+    assert_eq!(window.robot().points().count(), points);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub use points::{add_point, delete, fill_holes, make_polygon, weld};
 pub(super) use poses::ROOT_IS_STILL;
 pub use poses::{copy_pose, mirror_limb, mirror_pose, set_angles, turn_joint, twin_of};
 pub use primitive::{Primitive, add_outline, add_primitive};
-pub use remedy::apply_remedy;
+pub use remedy::{apply_remedy, take_fitted};
 pub use seat::seat_joints;
 pub use solids::{Keep, attach, clip, convex_hull, split_into_convex};
 pub use transform::{flip_axis, move_corner, move_points, snap_to_grid, transform};

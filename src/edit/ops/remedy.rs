@@ -3,9 +3,10 @@
 use super::{delete, fill_holes, recalculate_outside, renumber, split_into_convex};
 use crate::check::Options;
 use crate::edit::{Draft, Level, Outcome, State, solid};
+use crate::fit::{self, Fitted};
+use crate::mesh;
 use crate::model::{Chunk, Polygon};
-use crate::report::{Place, Progress, Remedy};
-use crate::{files, mesh};
+use crate::report::{Place, Progress, Remedy, Severity};
 
 /// Applies a remedy at a place of the robot that it was found in.
 pub fn apply_remedy(
@@ -28,13 +29,23 @@ pub fn apply_remedy(
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
         Remedy::AddGun => super::arm(draft),
-        Remedy::Fit(points) => {
-            let mut robot = draft.robot.clone();
-            draft.notes = files::fit(&mut robot, Some(*points), checks, progress)?;
-            draft.state = State { imported: draft.imported.clone(), ..State::new(robot) };
-            Ok(())
+        &Remedy::Fit(points) => {
+            let fitted =
+                fit::fit(&draft.robot, &fit::Options { points, check: *checks, ..Default::default() }, progress)?;
+            take_fitted(draft, fitted)
         }
     }
+}
+
+/// Puts a fitted robot in place of the draft's.
+pub fn take_fitted(draft: &mut Draft, fitted: Fitted) -> Outcome {
+    if let Some(missed) = fitted.problems.iter().find(|problem| problem.severity == Severity::Error) {
+        return Err(missed.message.as_str().into());
+    }
+    draft.rules.symmetry = false;
+    draft.notes = fitted.problems;
+    draft.state = State { imported: draft.imported.clone(), ..State::new(fitted.robot) };
+    Ok(())
 }
 
 fn whole_chunks(draft: &mut Draft, operation: fn(&mut Draft) -> Outcome) -> Outcome {

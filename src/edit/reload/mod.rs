@@ -57,7 +57,7 @@ impl Reload {
         carry_order(base, ours, new);
         (new.stats, new.links) = (ours.stats.clone(), ours.links);
         (new.first_texture, new.pinned_run) = (ours.first_texture, ours.pinned_run);
-        (new.spawnable, new.engine) = (ours.spawnable, ours.engine);
+        (new.spawnable, new.engine, new.flat_colours) = (ours.spawnable, ours.engine, ours.flat_colours);
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
         state.imported = Some(fresh);
         Self { state, losses }

@@ -12,7 +12,7 @@ use crate::model::{Chunk, MaterialId, Shape, Topology};
 /// The unpainted hull of `points`, unless they lie in one plane.
 pub(super) fn hull(points: &[DVec3], tolerance: &Tolerance) -> Option<Chunk> {
     let mut chunk = Chunk::from_faces(points.to_vec(), &convex_hull(points, tolerance.weld)?, MaterialId(0));
-    mesh::join(&mut chunk, tolerance, &|_| false);
+    mesh::join(&mut chunk, tolerance, &[]);
     Some(chunk)
 }
 

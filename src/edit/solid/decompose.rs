@@ -221,7 +221,7 @@ fn dressed(solid: &Chunk, surface: &[Face], material: MaterialId, tolerance: &To
             inner = inner.into_iter().flat_map(|face| without(face, &covered, &plane, tolerance)).collect();
         }
         let mut inner = assemble(inner);
-        mesh::join(&mut inner, tolerance, &|_| false);
+        mesh::join(&mut inner, tolerance, &[]);
         faces.extend(outer.into_iter().chain(faces_of(&inner)));
     }
     assemble(faces)

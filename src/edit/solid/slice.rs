@@ -45,7 +45,7 @@ fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<Face> {
         if faces_of(&cap).map(|face| polygon::area_vector(&face.outline())).sum::<DVec3>().dot(plane.normal) < 0.0 {
             cap.polygons.iter_mut().for_each(|face| face.flip());
         }
-        mesh::join(&mut cap, &own_tolerance(half), &|_| false);
+        mesh::join(&mut cap, &own_tolerance(half), &[]);
         faces.extend(faces_of(&cap).map(|face| Face::projected(&face.outline(), material)));
     }
     faces

@@ -62,6 +62,7 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         pinned_run: project.pinned_run,
         point_budget: project.point_budget,
         spawnable: project.spawnable,
+        flat_colours: project.flat_colours,
         engine: project.engine,
         rigging: project.rigging,
         links: links(project.links),

@@ -45,6 +45,8 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "is_default")]
     pub spawnable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub flat_colours: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub engine: Engine,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rigging: Rigging,

@@ -23,6 +23,7 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
         pinned_run: robot.pinned_run,
         point_budget: robot.point_budget,
         spawnable: robot.spawnable,
+        flat_colours: robot.flat_colours,
         engine: robot.engine,
         rigging: robot.rigging,
         links: links(robot.links),

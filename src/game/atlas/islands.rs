@@ -7,6 +7,7 @@ use image::RgbaImage;
 use petgraph::unionfind::UnionFind;
 
 use super::canvas::sample;
+use crate::geometry::polygon;
 use crate::geometry::tolerance::UV_SHIFT;
 use crate::model::limits::BITMAP_SIZE;
 use crate::model::{ChunkId, MaterialId, PointId, PolygonId, Robot, SubmodelId};
@@ -16,12 +17,16 @@ const SAMPLES_PER_TEXEL: f64 = 3.0;
 const MOST_SAMPLES: f64 = 256.0;
 /// Colours that differ by less than this, of 255, need no texels of their own.
 const EVEN: f32 = 4.0;
+/// An island that reaches this far into a pixel only does so by rounding.
+const PIXEL_SLACK: f64 = 0.01;
 
 pub(super) struct Face {
     pub place: (SubmodelId, ChunkId, PolygonId),
     points: Vec<PointId>,
     /// Shifted by whole repeats to lie on the image.
     pub uvs: Vec<DVec2>,
+    /// On the robot.
+    pub area: f32,
 }
 
 pub(super) struct Island {
@@ -62,7 +67,8 @@ pub(super) fn faces(robot: &Robot, material: MaterialId) -> Vec<Face> {
         {
             let (min, max) = bounds(face.corners.iter().map(|corner| corner.uv));
             let uvs = face.corners.iter().map(|corner| corner.uv - min.midpoint(max).floor()).collect();
-            faces.push(Face { place: (submodel, number, id), points: face.points().collect(), uvs });
+            let area = polygon::area(&chunk.outline(face)) as f32;
+            faces.push(Face { place: (submodel, number, id), points: face.points().collect(), uvs, area });
         }
     }
     faces
@@ -85,7 +91,12 @@ pub(super) fn group(faces: Vec<Face>, image: &RgbaImage) -> Vec<Island> {
     faces.into_iter().zip(sets.into_labeling()).for_each(|(face, label)| groups.entry(label).or_default().push(face));
     let island = |faces: Vec<Face>| {
         let (min, max) = bounds(faces.iter().flat_map(|face| face.uvs.iter().copied()));
-        let detail = DVec2::select(varies(image, min, max), ((max - min) * size).max(DVec2::splat(2.0)), DVec2::ONE);
+        let varies = varies(image, min, max);
+        // Whole pixels, so that a pattern can be copied texel for texel.
+        let (first, end) = ((min * size + PIXEL_SLACK).floor(), (max * size - PIXEL_SLACK).ceil());
+        let (min, max) =
+            (DVec2::select(varies, min.min(first / size), min), DVec2::select(varies, max.max(end / size), max));
+        let detail = DVec2::select(varies, (end - first).max(DVec2::splat(2.0)), DVec2::ONE);
         Island { faces, min, max, detail }
     };
     groups.into_values().map(island).collect()

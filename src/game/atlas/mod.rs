@@ -1,8 +1,8 @@
 //! Brings own images to 64x64 without letting the colours of different faces run together.
 //!
 //! Shrinking works for most images, if each texel takes only those pixels that faces really show. Where even that
-//! gives some face another's colours, the islands of the UV map are cut out and packed afresh, each with a border of
-//! its own, on as few bitmaps as keep every face's colour.
+//! gives some face another's colours, or blurs a pattern away, the islands of the UV map are cut out and packed afresh,
+//! each with a border of its own, on as few bitmaps as keep their look.
 
 mod canvas;
 mod islands;
@@ -10,7 +10,7 @@ mod pack;
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2};
+use glam::{DAffine2, DVec2, Vec3};
 use image::RgbaImage;
 
 use self::canvas::Canvas;
@@ -21,7 +21,7 @@ use crate::model::limits::BITMAP_SIZE;
 use crate::model::{Look, Material, MaterialId, Robot, Texture};
 use crate::report::{Problem, counted};
 
-/// A face whose mean colour is off by more than this, of 255 in any channel, has lost it.
+/// A colour that is off by more than this, of 255 in any channel, is lost.
 const BLEED: f32 = 10.0;
 /// Bitmaps are scarce in the full game. More are used only if the islands cannot be packed at all.
 const MOST_PAGES: usize = 4;
@@ -69,10 +69,7 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
     };
     let (name, pages) = (robot[id].name.clone(), counted(layout.pages.len(), "bitmap"));
     apply(robot, id, &islands, layout);
-    Some(
-        kinds::REPACKED_IMAGE
-            .problem(format!("The image of \"{name}\" was repacked onto {pages}, to keep its colours.")),
-    )
+    Some(kinds::REPACKED_IMAGE.problem(format!("The image of \"{name}\" was repacked onto {pages}, to keep its look.")))
 }
 
 fn set_image(material: &mut Material, image: RgbaImage) {
@@ -92,18 +89,22 @@ fn paint(image: &RgbaImage, islands: &[Island], places: Vec<(usize, DAffine2)>, 
     Layout { pages: canvases.into_iter().map(|canvas| canvas.finish(&background)).collect(), places }
 }
 
-/// How far the mean colour of the worst face is off.
+/// How far off the mean colour of the worst face is, or the average place on all faces if that is further.
 fn bleed(image: &RgbaImage, islands: &[Island], layout: &Layout) -> f32 {
-    let error = |face: &Face, (page, map): &(usize, DAffine2)| {
+    let errors = |face: &Face, (page, map): &(usize, DAffine2)| {
         let difference =
             |uv: DVec2| canvas::sample(&layout.pages[*page], map.transform_point2(uv)) - canvas::sample(image, uv);
-        let (sum, count) =
-            face.samples(map).fold((glam::Vec4::ZERO, 0.0), |(sum, n), uv| (sum + difference(uv), n + 1.0));
-        (sum / count).truncate().abs().max_element()
+        let (mut sum, mut blur, mut count) = (Vec3::ZERO, 0.0, 0.0);
+        for off in face.samples(map).map(|uv| difference(uv).truncate()) {
+            (sum, blur, count) = (sum + off, blur + off.abs().max_element(), count + 1.0);
+        }
+        ((sum / count).abs().max_element(), blur / count * face.area, face.area)
     };
     let faces =
         islands.iter().zip(&layout.places).flat_map(|(island, place)| island.faces.iter().map(move |f| (f, place)));
-    faces.map(|(face, place)| error(face, place)).fold(0.0, f32::max)
+    let add = |sum: (f32, f32, f32), face: (f32, f32, f32)| (sum.0.max(face.0), sum.1 + face.1, sum.2 + face.2);
+    let (worst, blur, area) = faces.map(|(face, place)| errors(face, place)).fold((0.0, 0.0, 0.0), add);
+    worst.max(blur / area)
 }
 
 fn apply(robot: &mut Robot, id: MaterialId, islands: &[Island], layout: Layout) {

@@ -7,6 +7,8 @@ use crate::model::limits::BITMAP_SIZE;
 
 /// Texels round each island, for filtering to reach into.
 const BORDER: u32 = 1;
+/// An island at least this large may do without them, if it can then be copied texel for texel.
+const BORDERLESS_SIZE: u32 = 16;
 /// An island stays this far inside its texels, so that rounding never takes a corner out of them.
 const INSET: f64 = 0.05;
 
@@ -22,9 +24,10 @@ pub(super) fn pack(islands: &[Island], pages: usize) -> (Vec<(usize, DAffine2)>,
     };
     let page_count = |cells: &[(usize, UVec2)]| cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
     // One texel for each pixel is the most that helps.
-    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 0.9)).take_while(|&scale| scale > 1e-4);
-    let sizes = scales.map(sizes).find(|sizes| page_count(&rows(sizes)) <= pages).unwrap_or_else(|| sizes(0.0));
-    let cells = rows(&sizes);
+    let scales = std::iter::successors(Some(0.9), |scale| Some(scale * 0.9)).take_while(|&scale| scale > 1e-4);
+    let tries = [(1.0, u32::MAX), (1.0, BORDERLESS_SIZE)].into_iter().chain(scales.map(|scale| (scale, u32::MAX)));
+    let laid = |(scale, borderless_size)| (sizes(scale), rows(&sizes(scale), borderless_size));
+    let (sizes, cells) = tries.map(laid).find(|it| page_count(&it.1) <= pages).unwrap_or_else(|| laid((0.0, u32::MAX)));
     let place = |((island, size), &(page, corner)): ((&Island, UVec2), &(usize, UVec2))| {
         let (extent, room) = (island.max - island.min, size.as_dvec2() - 2.0 * INSET);
         let scale = DVec2::select(extent.cmpgt(DVec2::splat(f64::EPSILON)), room / extent, DVec2::ZERO);
@@ -37,20 +40,21 @@ pub(super) fn pack(islands: &[Island], pages: usize) -> (Vec<(usize, DAffine2)>,
 }
 
 /// Each box's page and least corner. The tallest go first.
-fn rows(sizes: &[UVec2]) -> Vec<(usize, UVec2)> {
+fn rows(sizes: &[UVec2], borderless_size: u32) -> Vec<(usize, UVec2)> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse((sizes[index].y, sizes[index].x)));
     let mut cells = vec![(0, UVec2::ZERO); sizes.len()];
     let (mut page, mut at, mut row_end) = (0, UVec2::ZERO, 0);
     for index in order {
-        let size = sizes[index] + 2 * BORDER;
+        let border = if sizes[index].min_element() >= borderless_size { 0 } else { BORDER };
+        let size = sizes[index] + 2 * border;
         if at.x + size.x > BITMAP_SIZE {
             at = UVec2::new(0, row_end);
         }
         if at.y + size.y > BITMAP_SIZE {
             (page, at, row_end) = (page + 1, UVec2::ZERO, 0);
         }
-        cells[index] = (page, at + BORDER);
+        cells[index] = (page, at + border);
         (at.x, row_end) = (at.x + size.x, row_end.max(at.y + size.y));
     }
     cells

@@ -161,6 +161,28 @@ fn private_bitmaps(game: &Game, now: &Tables, robots: &[usize], replaced: usize)
     entries.filter_map(|entry| stock.bitmap_at(entry)).filter(|&number| shown.insert(number)).map(usize::from).collect()
 }
 
+/// Takes what a model slot holds out of a level's tables, and finds the bitmap numbers that its own images may have.
+fn vacate(game: &Game, patch: &Patch, model: usize, target: &Target) -> (Tables, Held, Vec<usize>) {
+    let mut now = game.clone().with_hxm(&patch.hxm).tables;
+    let mut private = private_bitmaps(game, &now, &[&[target.robot], &target.lenders[..]].concat(), model);
+    let held = Held::release(game, &mut now, &patch.pog, model, &private);
+    private.retain(|&number| patch.pog.bitmaps.get(number).is_none());
+    let numbers = [&held.numbers[..], &spare_numbers(game, &now, &patch.pog), &private].concat();
+    (now, held, numbers)
+}
+
+impl Game {
+    /// How many own images a robot may have in place of the target, in a level that has `patch` already.
+    pub fn bitmaps_to_replace(&self, patch: &Patch, target: &Target) -> usize {
+        self.tables.robot(target.robot).map_or(0, |(_, model)| vacate(self, patch, model, target).2.len())
+    }
+
+    /// How many own images a new robot may have, in a mission whose V-HAM this game has over it.
+    pub fn bitmaps_to_add(&self, pog: &Pog) -> usize {
+        spare_numbers(self, &self.tables, pog).len()
+    }
+}
+
 /// Puts the textures for a model slot into the patch, and returns where its run starts.
 pub(super) fn place(
     game: &Game,
@@ -170,11 +192,7 @@ pub(super) fn place(
     target: &Target,
     report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
-    let mut now = game.clone().with_hxm(&patch.hxm).tables;
-    let mut private = private_bitmaps(game, &now, &[&[target.robot], &target.lenders[..]].concat(), model);
-    let held = Held::release(game, &mut now, &patch.pog, model, &private);
-    private.retain(|&number| patch.pog.bitmaps.get(number).is_none());
-    let mut numbers = [&held.numbers[..], &spare_numbers(game, &now, &patch.pog), &private].concat();
+    let (now, held, mut numbers) = vacate(game, patch, model, target);
     numbers.retain(|&number| !wants.contains(&Want::Stock(number as u16)));
 
     let beyond = |table: &std::collections::BTreeMap<usize, u16>| {

@@ -5,7 +5,7 @@ use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::import::kinds;
 use crate::mesh;
-use crate::model::{Chunk, MaterialId, Topology};
+use crate::model::{Chunk, Topology};
 use crate::report::{Problem, counted, listed};
 
 /// An inward shell is an outline if it encloses something at least this share of its own size.
@@ -29,10 +29,9 @@ pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) ->
     tidied.degenerate = mesh::drop_degenerate(&mut soup, tolerance);
     tidied.doubled = mesh::drop_doubles(&mut soup);
     mesh::stitch(&mut soup, tolerance);
-    let textured = |material: MaterialId| palette.materials[material.index()].texture().is_some();
     for mut shell in mesh::shells(&soup) {
         let is_inward = tidied.orient(&mut shell, palette);
-        mesh::join(&mut shell, tolerance, &textured);
+        mesh::join(&mut shell, tolerance, &palette.materials);
         // Two copies of a quad that were split along different diagonals are the same only now.
         match mesh::drop_doubles(&mut shell) {
             0 => tidied.add(vec![shell], is_inward),

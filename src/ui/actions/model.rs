@@ -5,13 +5,12 @@ use crate::check::Rules;
 use crate::edit::ops::{self, Primitive};
 use crate::edit::tools::{AddPoints, Clip, Outline, PickFace, Pull, PullKind};
 use crate::edit::{Item, Level};
-use crate::model::{SubmodelId, limits};
-use crate::report::{Place, Remedy};
+use crate::model::SubmodelId;
 use crate::ui::app::App;
 use crate::ui::dialogs::Dialog;
+use crate::ui::icons;
 use crate::ui::inspector::Recipe;
 use crate::ui::palette::Palette;
-use crate::ui::{icons, problems};
 
 const ADD: &str = "Add this shape to the active submodel. The inspector then sets its size and sides.";
 
@@ -192,10 +191,11 @@ pub const UNPIN_PLANE: Action =
 
 pub const PLANES: Group = &[MOVE_PLANE, PIN_PLANE, UNPIN_PLANE];
 
-pub const FIT: Action =
-    Action::new("Fit to the engine", "Simplify the robot until it is within the game's limits.", |app| {
-        problems::mend(app, Place::default(), Remedy::Fit(limits::POINTS));
-    });
+pub const FIT: Action = Action::new(
+    "Fit to the engine",
+    "Simplify the robot to the game's limits, or to fewer points, and compare the two.",
+    App::show_fit_dialog,
+);
 
 pub(super) const COMPILING: Group = &[
     FIT,

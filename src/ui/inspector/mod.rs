@@ -81,6 +81,16 @@ fn engines(app: &mut App, ui: &mut Ui) {
         ui.checkbox(&mut spawnable, "Spawnable").on_hover_text(spawning).changed()
             | ui.checkbox(&mut opengl, "OpenGL only").on_hover_text(depth).changed()
     });
+    let mut is_flat = app.state().robot.flat_colours;
+    let lighting = "The game lights only textures, so in a mission flat colours become one unless this is ticked.";
+    if widgets::row(ui, "Colours", |ui| {
+        ui.checkbox(&mut is_flat, "Leave flat colours unlit").on_hover_text(lighting).changed()
+    }) {
+        app.edit("Choose lighting", |draft| {
+            draft.robot.flat_colours = is_flat;
+            Ok(())
+        });
+    }
     if is_changed {
         app.edit("Choose engines", |draft| {
             draft.robot.spawnable = spawnable;

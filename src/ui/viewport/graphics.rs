@@ -35,6 +35,13 @@ impl Drop for Canvas {
     }
 }
 
+/// A robot other than the one in the views, with a picture of its own.
+pub struct Portrait {
+    scene: Scene,
+    canvas: Canvas,
+    camera: Option<Camera>,
+}
+
 /// What the scene and the overlays were last built from.
 #[derive(Clone, PartialEq)]
 struct Contents {
@@ -120,13 +127,26 @@ impl Graphics {
         Canvas { target, id, state: self.state.clone() }
     }
 
+    /// Any robot, ready to be drawn at a size.
+    pub fn portrait(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> Portrait {
+        let mut scene = Scene::new(&self.renderer);
+        scene.set_robot(robot, pictures, |_, _| true);
+        Portrait { scene, canvas: self.canvas(size), camera: None }
+    }
+
+    /// The picture of a portrait, drawn again only if the camera has moved.
+    pub fn draw(&self, portrait: &mut Portrait, camera: Camera) -> TextureId {
+        if portrait.camera.replace(camera) != Some(camera) {
+            self.renderer.draw(&portrait.scene, &Shot::new(camera, Mode::Textured), &portrait.canvas.target);
+        }
+        portrait.canvas.id
+    }
+
     /// A small picture of any robot.
     pub fn thumbnail(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> Canvas {
-        let (mut scene, canvas) = (Scene::new(&self.renderer), self.canvas(size));
-        scene.set_robot(robot, pictures, |_, _| true);
-        let camera = Camera::default().fitting(robot.points(), f64::from(size[0]) / f64::from(size[1]));
-        self.renderer.draw(&scene, &Shot::new(camera, Mode::Textured), &canvas.target);
-        canvas
+        let mut portrait = self.portrait(robot, pictures, size);
+        self.draw(&mut portrait, Camera::default().fitting(robot.points(), f64::from(size[0]) / f64::from(size[1])));
+        portrait.canvas
     }
 }
 

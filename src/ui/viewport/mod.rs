@@ -7,8 +7,8 @@ mod views;
 
 use eframe::egui::{self, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 
-pub use self::graphics::{Canvas, Graphics};
-pub use self::views::{Steering, Views};
+pub use self::graphics::{Canvas, Graphics, Portrait};
+pub use self::views::{ORBIT_RADIANS_PER_POINT, Steering, Views};
 use super::app::App;
 use super::sidebar::Tab;
 use super::{actions, bars};

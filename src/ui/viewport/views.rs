@@ -11,7 +11,7 @@ use crate::geometry::{Aspect, Bounds, Camera, View};
 /// The view that is shown alone, or at the bottom right of four.
 const MAIN: usize = 3;
 const FLIGHT_SECONDS: f64 = 0.22;
-const ORBIT_RADIANS_PER_POINT: f64 = 0.008;
+pub const ORBIT_RADIANS_PER_POINT: f64 = 0.008;
 const LOOK_RADIANS_PER_POINT: f64 = 0.004;
 
 /// What a drag does to the camera.

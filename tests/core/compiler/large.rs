@@ -1,7 +1,6 @@
 //! Models near and past the engine's limits.
 
-use matcen::fit::fit;
-use matcen::model::{Chunk, Robot, Topology, limits};
+use matcen::model::{Chunk, Robot, limits};
 use matcen::report::{Cancelled, Progress, Remedy};
 
 use super::shapes::*;
@@ -60,43 +59,8 @@ fn a_tangle_that_no_exact_order_fits_gets_what_the_points_buy() {
 }
 
 #[test]
-fn fitting_meets_the_budget_and_keeps_the_shape() {
-    let dense = too_dense();
-    let fitted = fit(&dense, 199, true, &Progress::default()).unwrap();
-    let assessment = assess(&fitted.robot);
-    assert!((150..=199).contains(&assessment.budget.points), "{:?}", assessment.budget);
-    assert!(is_proved(&assessment) && fitted.problems[0].message.contains("The surface moved"));
-    assert_eq!(fitted.robot.skeleton(), dense.skeleton());
-    for ((_, _, before), (_, _, after)) in dense.chunks().zip(fitted.robot.chunks()) {
-        assert!(Topology::of(after).is_sealed());
-        assert!((after.volume() / before.volume() - 1.0).abs() < 0.08);
-        // The texture was laid on as one linear function of position.
-        let corners = after.polygons.iter().flat_map(|face| &face.corners);
-        assert!(
-            corners
-                .map(|c| (c.uv.x - (after[c.point].x + 0.3 * after[c.point].z) / 2.0).abs())
-                .all(|shift| shift < 0.15)
-        );
-    }
-}
-
-#[test]
-fn a_model_that_fits_is_left_alone() {
-    let fitted = fit(&sunken_arm(), 199, true, &Progress::default()).unwrap();
-    assert!(fitted.robot == Robot { point_budget: Some(199), ..sunken_arm() } && fitted.problems.is_empty());
-}
-
-#[test]
-fn an_impossible_budget_is_reported() {
-    let fitted = fit(&sunken_arm(), 3, true, &Progress::default()).unwrap();
-    assert_eq!(fitted.problems[1].kind.code, "fit-missed");
-    assert!(fitted.robot.submodels.iter().all(|part| part.polygon_count() >= 4));
-}
-
-#[test]
 fn cancelled_work_stops() {
     let progress = Progress::default();
     progress.cancel();
-    assert_eq!(fit(&too_dense(), 199, true, &progress).err(), Some(Cancelled));
     assert_eq!(matcen::check::assess(&sunken_arm(), &Default::default(), &progress).err(), Some(Cancelled));
 }

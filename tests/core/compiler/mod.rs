@@ -8,7 +8,7 @@ mod oracle;
 mod planes;
 mod poses;
 mod recompile;
-mod shapes;
+pub mod shapes;
 mod still;
 mod trimming;
 

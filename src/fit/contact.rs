@@ -1,0 +1,106 @@
+//! Keeps in one piece what was in one piece: simplified shells shrink, and may no longer touch.
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+
+use super::mesh::{Finder, Mesh};
+use super::source::Source;
+use super::symmetry::Symmetry;
+use crate::geometry::{Bounds, Ray, Triangle};
+use crate::model::PointId;
+
+/// Surfaces within this many pixels of each other look joined.
+const TOUCH: f64 = 0.5;
+/// A point that is sent to touch a surface goes this many pixels into it.
+const SINK: f64 = 0.3;
+/// Mending one pose may part another, so all are gone through again, up to this many times.
+const ROUNDS: usize = 4;
+
+/// For each stance, which points of the source hang together.
+pub struct Contacts(Vec<std::sync::OnceLock<Vec<usize>>>);
+
+impl Contacts {
+    pub fn new(source: &Source) -> Self {
+        Self(vec![std::sync::OnceLock::new(); source.stances.len()])
+    }
+
+    /// Closes each gap that the source does not have, by moving the point that is nearest across it.
+    pub fn restore(&self, half: &mut Mesh, source: &Source, symmetry: &Symmetry) {
+        for _ in 0..ROUNDS {
+            let moves = (0..source.stances.len()).map(|stance| self.restore_in(stance, half, source, symmetry));
+            if moves.sum::<usize>() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Returns how many points it moved.
+    fn restore_in(&self, stance: usize, half: &mut Mesh, source: &Source, symmetry: &Symmetry) -> usize {
+        let (whole, motions) = (symmetry.whole(half), &source.stances[stance].motions);
+        let posed = whole.mesh.posed(motions);
+        let finder = Finder::new(&posed, 0..posed.triangles.len());
+        let mut pieces = pieces(&posed, &finder);
+        if (1..posed.points.len()).all(|point| pieces.equiv(0, point)) {
+            return 0;
+        }
+        let source_pieces = self.0[stance].get_or_init(|| {
+            let posed = source.surface.mesh.posed(motions);
+            self::pieces(&posed, &Finder::new(&posed, 0..posed.triangles.len())).into_labeling()
+        });
+        let in_source = |(&point, part): (&DVec3, &crate::model::SubmodelId)| {
+            let nearest = source.finders[part.index()].nearest(point, f64::INFINITY, |_| true)?;
+            Some(source_pieces[source.surface.mesh.triangles[nearest.triangle][0].index()])
+        };
+        let origins: Vec<Option<usize>> = whole.mesh.points.iter().zip(&whole.mesh.parts).map(in_source).collect();
+        let labels = pieces.clone().into_labeling();
+        let gap = |point: usize| {
+            let first = |triangle: usize| posed.triangles[triangle][0].index();
+            let is_lost =
+                |triangle| labels[first(triangle)] != labels[point] && origins[first(triangle)] == origins[point];
+            let spot = finder.nearest(posed.points[point], super::surface::SIDE as f64 / 8.0, is_lost)?;
+            Some((spot.position - posed.points[point], point, first(spot.triangle)))
+        };
+        let mut gaps: Vec<(DVec3, usize, usize)> = (0..posed.points.len()).filter_map(gap).collect();
+        gaps.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
+        gaps.retain(|&(_, from, to)| pieces.union(from, to));
+        for &(way, from, _) in &gaps {
+            let step = motions[posed.parts[from].index()].matrix3.transpose() * (way + way.normalize_or_zero() * SINK);
+            let (point, flip) = whole.in_half(PointId::at(from));
+            half.points[point.index()] = symmetry.held(half, point, (whole.mesh.points[from] + step) * flip);
+        }
+        gaps.len()
+    }
+}
+
+/// The points of a mesh, grouped by what hangs together.
+fn pieces(mesh: &Mesh, finder: &Finder) -> UnionFind<usize> {
+    let mut pieces = mesh.shells();
+    let mut apart = (0..mesh.points.len()).filter(|&point| pieces.find(point) == point).count();
+    for (number, corners) in mesh.triangles.iter().enumerate() {
+        if apart <= 1 {
+            break;
+        }
+        let triangle = mesh.triangle(number);
+        let bounds = triangle.bounds();
+        finder.bvh().visit(
+            |other: &Bounds| other.meets(&bounds, TOUCH),
+            |other| {
+                let ends = (corners[0].index(), mesh.triangles[other][0].index());
+                if pieces.find_mut(ends.0) != pieces.find_mut(ends.1) && reaches(&triangle, &mesh.triangle(other)) {
+                    pieces.union(ends.0, ends.1);
+                    apart -= 1;
+                }
+            },
+        );
+    }
+    pieces
+}
+
+/// Whether a corner or an edge of one triangle touches another.
+fn reaches(one: &Triangle, other: &Triangle) -> bool {
+    (0..3).any(|at| {
+        let (origin, way) = (one.0[at], one.0[(at + 1) % 3] - one.0[at]);
+        other.at(other.nearest(origin)).distance(origin) <= TOUCH
+            || other.hit(&Ray { origin, direction: way.normalize_or_zero() }).is_some_and(|hit| hit.0 <= way.length())
+    })
+}

@@ -1,0 +1,84 @@
+//! Makes nearly flat areas exactly flat, so that they are lit evenly and join into few polygons.
+
+use glam::DVec3;
+
+use super::mesh::Mesh;
+use super::refine::move_unfolded;
+use super::simplify::Quadric;
+use super::weights::Weights;
+use crate::geometry::Triangle;
+use crate::model::PointId;
+
+/// Points and planes are fitted to each other in turn, so many times.
+const ROUNDS: usize = 60;
+/// A point that would have to move more pixels than this stays where it is.
+const LONGEST_MOVE: f64 = 0.6;
+/// A triangle belongs to a plane if it is within so many radians and so many pixels of it.
+const BEND: f64 = 0.06;
+const STEP: f64 = 0.3;
+/// A point is held by this share of the pull of its planes, since nearly parallel ones meet far away.
+const HOLD_SHARE: f64 = 0.02;
+
+/// Triangles that should lie in one plane.
+struct Region {
+    triangles: Vec<usize>,
+    points: Vec<PointId>,
+    /// Whether it runs on in its own mirror image, and so must stand upright on the mirror.
+    spans_mirror: bool,
+}
+
+pub fn flatten(half: &mut Mesh, weights: &Weights) {
+    let (regions, mut flat) = (regions(half, weights), half.clone());
+    for _ in 0..ROUNDS {
+        let mut planes = vec![Quadric::default(); flat.points.len()];
+        for region in &regions {
+            let mut normal: DVec3 = region.triangles.iter().map(|&number| flat.triangle(number).area_vector()).sum();
+            normal.x = if region.spans_mirror { 0.0 } else { normal.x };
+            let middle = region.points.iter().map(|&point| flat[point]).sum::<DVec3>() / region.points.len() as f64;
+            let plane = Quadric::of_plane(normal.normalize_or_zero(), middle, 1.0);
+            region.points.iter().for_each(|point| planes[point.index()] += plane);
+        }
+        for (index, planes) in planes.iter().enumerate() {
+            let (point, hold) = (PointId::at(index), HOLD_SHARE * planes.weight());
+            let held = DVec3::AXES.iter().fold(*planes, |sum, &axis| sum + Quadric::of_plane(axis, flat[point], hold));
+            let goal = held.best_near(flat[point], weights.symmetry.is_in_mirror(half, point));
+            if goal.distance(half[point]) <= LONGEST_MOVE {
+                flat.points[index] = weights.symmetry.held(half, point, goal);
+            }
+        }
+    }
+    move_unfolded(half, flat.points);
+}
+
+/// Grows regions from the largest triangles, whose planes are the most certain.
+fn regions(mesh: &Mesh, weights: &Weights) -> Vec<Region> {
+    let (neighbours, mut taken, mut regions) = (mesh.neighbours(), vec![false; mesh.triangles.len()], Vec::new());
+    let mut seeds: Vec<usize> = (0..taken.len()).filter(|&it| !weights.is_protected(mesh.part_of(it))).collect();
+    seeds.sort_by_cached_key(|&number| std::cmp::Reverse(mesh.triangle(number).area().to_bits()));
+    for seed in seeds {
+        if std::mem::replace(&mut taken[seed], true) {
+            continue;
+        }
+        let (normal, origin) = (mesh.triangle(seed).normal(), mesh.triangle(seed).0[0]);
+        let belongs = |triangle: Triangle| {
+            triangle.normal().distance(normal) <= BEND
+                && triangle.0.iter().all(|it| normal.dot(it - origin).abs() <= STEP)
+        };
+        let (mut triangles, mut done) = (vec![seed], 0);
+        while let Some(&number) = triangles.get(done) {
+            done += 1;
+            for other in neighbours[number].into_iter().flatten().filter(|&other| belongs(mesh.triangle(other))) {
+                triangles.extend((!std::mem::replace(&mut taken[other], true)).then_some(other));
+            }
+        }
+        let mut points: Vec<PointId> = triangles.iter().flat_map(|&number| mesh.triangles[number]).collect();
+        points.sort_unstable();
+        points.dedup();
+        let spans_mirror = 2.0 * normal.x.abs() <= BEND
+            && points.iter().filter(|&&point| weights.symmetry.is_in_mirror(mesh, point)).count() > 1;
+        if triangles.len() > 1 || spans_mirror {
+            regions.push(Region { triangles, points, spans_mirror });
+        }
+    }
+    regions
+}

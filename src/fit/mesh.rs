@@ -1,0 +1,155 @@
+//! Triangles over shared points: what every stage of a fit works on.
+
+use glam::{DAffine3, DVec3};
+use petgraph::unionfind::UnionFind;
+
+use crate::geometry::{Bvh, Ray, Triangle};
+use crate::model::{PointId, SubmodelId};
+
+/// The triangles of some submodels. None joins points of two.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub points: Vec<DVec3>,
+    /// The submodel of each point.
+    pub parts: Vec<SubmodelId>,
+    pub triangles: Vec<[PointId; 3]>,
+}
+
+impl Mesh {
+    pub fn add_point(&mut self, position: DVec3, part: SubmodelId) -> PointId {
+        self.points.push(position);
+        self.parts.push(part);
+        PointId::at(self.points.len() - 1)
+    }
+
+    pub fn append(&mut self, other: Self) {
+        let first = self.points.len();
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|id| PointId::at(first + id.index()))));
+        self.points.extend(other.points);
+        self.parts.extend(other.parts);
+    }
+
+    /// A mesh of some of its triangles, with only the points that they use.
+    pub fn subset(&self, triangles: impl Iterator<Item = [PointId; 3]>) -> Self {
+        let (mut subset, mut new_ids) = (Self::default(), vec![None; self.points.len()]);
+        for corners in triangles {
+            let corners = corners.map(|id| {
+                *new_ids[id.index()].get_or_insert_with(|| subset.add_point(self[id], self.parts[id.index()]))
+            });
+            subset.triangles.push(corners);
+        }
+        subset
+    }
+
+    #[inline]
+    pub fn triangle(&self, number: usize) -> Triangle {
+        Triangle(self.triangles[number].map(|id| self[id]))
+    }
+
+    #[inline]
+    pub fn part_of(&self, triangle: usize) -> SubmodelId {
+        self.parts[self.triangles[triangle][0].index()]
+    }
+
+    pub fn triangles_of(&self, part: SubmodelId) -> impl Iterator<Item = usize> + '_ {
+        (0..self.triangles.len()).filter(move |&number| self.part_of(number) == part)
+    }
+
+    /// The mesh with each submodel moved by its motion.
+    pub fn posed(&self, motions: &[DAffine3]) -> Self {
+        let moved = self.points.iter().zip(&self.parts).map(|(&at, part)| motions[part.index()].transform_point3(at));
+        Self { points: moved.collect(), ..self.clone() }
+    }
+
+    /// The points, grouped by the shell that they are on.
+    pub fn shells(&self) -> UnionFind<usize> {
+        let mut shells = UnionFind::new(self.points.len());
+        for [a, b, c] in &self.triangles {
+            shells.union(a.index(), b.index());
+            shells.union(a.index(), c.index());
+        }
+        shells
+    }
+
+    /// Every edge of every triangle with that triangle's number, sorted.
+    pub fn directed_edges(&self) -> Vec<([PointId; 2], usize)> {
+        let own = |(number, &[a, b, c]): (usize, &[PointId; 3])| [[a, b], [b, c], [c, a]].map(|edge| (edge, number));
+        let mut edges: Vec<_> = self.triangles.iter().enumerate().flat_map(own).collect();
+        edges.sort_unstable();
+        edges
+    }
+
+    /// For each triangle and each of its edges from a corner to the next, the triangle that carries the surface on
+    /// most smoothly.
+    pub fn neighbours(&self) -> Vec<[Option<usize>; 3]> {
+        /// More triangles at one edge than this are no surface, and comparing them all would take quadratic time.
+        const MOST_AT_EDGE: usize = 8;
+        let edges = self.directed_edges();
+        let across = |number: usize, back: [PointId; 2]| {
+            let first = edges.partition_point(|edge| edge.0 < back);
+            let others = edges[first..].iter().take_while(|edge| edge.0 == back).take(MOST_AT_EDGE);
+            let alignment = |other: usize| self.triangle(other).normal().dot(self.triangle(number).normal());
+            others.map(|edge| edge.1).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)))
+        };
+        let of =
+            |(number, &[a, b, c]): (usize, &[PointId; 3])| [[b, a], [c, b], [a, c]].map(|back| across(number, back));
+        self.triangles.iter().enumerate().map(of).collect()
+    }
+}
+
+impl std::ops::Index<PointId> for Mesh {
+    type Output = DVec3;
+
+    #[inline]
+    fn index(&self, point: PointId) -> &DVec3 {
+        &self.points[point.index()]
+    }
+}
+
+/// A place on a mesh.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub triangle: usize,
+    pub weights: DVec3,
+    pub position: DVec3,
+}
+
+/// Finds places on some triangles of a mesh.
+pub struct Finder<'a> {
+    mesh: &'a Mesh,
+    bvh: Bvh,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(mesh: &'a Mesh, triangles: impl Iterator<Item = usize>) -> Self {
+        Self { mesh, bvh: triangles.map(|number| (number, mesh.triangle(number).bounds())).collect() }
+    }
+
+    /// One for each of so many submodels.
+    pub fn by_part(mesh: &'a Mesh, parts: usize) -> Vec<Self> {
+        (0..parts).map(|part| Self::new(mesh, mesh.triangles_of(SubmodelId::at(part)))).collect()
+    }
+
+    pub fn bvh(&self) -> &Bvh {
+        &self.bvh
+    }
+
+    fn spot(&self, triangle: usize, weights: DVec3) -> Spot {
+        Spot { triangle, weights, position: self.mesh.triangle(triangle).at(weights) }
+    }
+
+    /// The nearest place within `reach` on the triangles that are `wanted`.
+    pub fn nearest(&self, point: DVec3, reach: f64, wanted: impl Fn(usize) -> bool) -> Option<Spot> {
+        let on = |number: usize| self.spot(number, self.mesh.triangle(number).nearest(point));
+        let gap = |number: usize| wanted(number).then(|| on(number).position.distance_squared(point));
+        self.bvh.nearest(point, reach, gap).map(on)
+    }
+
+    /// The first place along a ray within `reach` that is `wanted`.
+    pub fn cast(&self, ray: &Ray, reach: f64, wanted: impl Fn(&Spot) -> bool) -> Option<Spot> {
+        let hit = |number: usize| self.mesh.triangle(number).hit(ray);
+        let distance = |number: usize| hit(number).filter(|hit| wanted(&self.spot(number, hit.1))).map(|hit| hit.0);
+        let (number, _) = self.bvh.first_hit(ray, reach, distance)?;
+        Some(self.spot(number, hit(number)?.1))
+    }
+}

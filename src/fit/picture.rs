@@ -1,0 +1,191 @@
+//! Small pictures of a mesh, drawn without a graphics adapter so that every machine gets the same ones.
+
+use glam::{DAffine3, DMat3, DVec3, Vec3, dvec3};
+
+use super::mesh::Mesh;
+use super::surface::{SIDE, Stance, Surface};
+use crate::geometry::Triangle;
+use crate::model::SubmodelId;
+
+/// The share of the light that reaches a face seen edge on. The game gives the rest by how squarely it is seen.
+const AMBIENT: f32 = 0.25;
+/// Triangles are drawn this much larger, in pixels, so that rounding leaves no crack between two.
+const OVERLAP: f64 = 1e-6;
+
+/// A parallel view of the robot in one stance. X and Y count pixels, and Z grows away from the eye.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub stance: usize,
+    /// The way that the eye looks.
+    pub forward: DVec3,
+    view_from_parts: Vec<DAffine3>,
+}
+
+impl View {
+    /// Views from all round, which take the stances in turn. Another `twist` gives other ones.
+    pub fn all_round(count: usize, twist: f64, stances: &[Stance]) -> Vec<Self> {
+        /// The cosine and sine of the golden angle, by which a spiral of evenly spread directions turns at each step.
+        const TURN: glam::DVec2 = glam::dvec2(-0.737_368_878_078_319_7, 0.675_490_294_261_523_8);
+        let headings =
+            std::iter::successors(Some(glam::dvec2(1.0, twist).normalize()), |&last| Some(TURN.rotate(last)));
+        let view = |(number, heading): (usize, glam::DVec2)| {
+            let height = 1.0 - (2 * number + 1) as f64 / count as f64;
+            let level = heading * (1.0 - height * height).sqrt();
+            let forward = dvec3(level.x, height, level.y).normalize();
+            // Tilted, so that the robot's level edges do not run along rows of pixels.
+            let right = dvec3(0.3, 1.0, 0.2).cross(forward).normalize();
+            let turn = DMat3::from_cols(right, forward.cross(right), forward).transpose();
+            let view = DAffine3::from_mat3_translation(turn, dvec3(0.5, 0.5, 0.0) * (SIDE - 1) as f64);
+            let stance = number % stances.len();
+            Self { stance, forward, view_from_parts: stances[stance].motions.iter().map(|&it| view * it).collect() }
+        };
+        headings.take(count).enumerate().map(view).collect()
+    }
+
+    #[inline]
+    pub fn view_from(&self, part: SubmodelId) -> &DAffine3 {
+        &self.view_from_parts[part.index()]
+    }
+}
+
+/// The pixel nearest to a place in view space, if it is in the picture.
+#[inline]
+pub fn pixel_at(seen: DVec3) -> Option<usize> {
+    let (x, y) = (seen.x + 0.5, seen.y + 0.5);
+    let side = 0.0..SIDE as f64;
+    (side.contains(&x) && side.contains(&y)).then(|| y as usize * SIDE + x as usize)
+}
+
+/// The middle of a pixel, at depth 0.
+#[inline]
+pub fn middle_of(pixel: usize) -> DVec3 {
+    dvec3((pixel % SIDE) as f64, (pixel / SIDE) as f64, 0.0)
+}
+
+/// The pixels that are at least `margin` from the picture's edge.
+pub fn inner_pixels(margin: usize) -> impl Iterator<Item = usize> {
+    (margin..SIDE - margin).flat_map(move |row| row * SIDE + margin..(row + 1) * SIDE - margin)
+}
+
+/// How the index of a pixel changes on the way to each of its four neighbours.
+pub const STEPS: [isize; 4] = [1, -1, SIDE as isize, -(SIDE as isize)];
+
+/// Which triangle each pixel shows, and how far away.
+pub struct Picture {
+    /// Infinite where nothing is drawn.
+    pub depths: Vec<f32>,
+    triangles: Vec<u32>,
+}
+
+/// A mesh in view space.
+pub struct Seen<'a> {
+    mesh: &'a Mesh,
+    points: Vec<DVec3>,
+}
+
+impl<'a> Seen<'a> {
+    pub fn new(mesh: &'a Mesh, view: &View) -> Self {
+        let seen = mesh.points.iter().zip(&mesh.parts).map(|(&at, &part)| view.view_from(part).transform_point3(at));
+        Self { mesh, points: seen.collect() }
+    }
+
+    #[inline]
+    pub fn triangle(&self, number: usize) -> Triangle {
+        Triangle(self.mesh.triangles[number].map(|id| self.points[id.index()]))
+    }
+
+    /// The weights of the place on a triangle that a pixel shows.
+    #[inline]
+    pub fn weights(&self, triangle: usize, pixel: usize) -> DVec3 {
+        let [a, b, c] = self.triangle(triangle).0.map(|corner| (corner - middle_of(pixel)).truncate());
+        let areas = dvec3(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        areas / areas.element_sum()
+    }
+
+    /// Draws with a depth buffer. `is_opaque` is asked of a triangle and a pixel.
+    pub fn draw(&self, is_opaque: impl Fn(usize, usize) -> bool) -> Picture {
+        self.paint(0..self.mesh.triangles.len(), |triangle, pixel, is_nearer| is_nearer && is_opaque(triangle, pixel))
+    }
+
+    /// Draws the triangles that face the eye, in this order. `shows` is asked of a triangle, a pixel, and whether it
+    /// is nearer there than what was drawn before.
+    pub fn paint(&self, order: impl Iterator<Item = usize>, shows: impl Fn(usize, usize, bool) -> bool) -> Picture {
+        let mut picture = Picture { depths: vec![f32::INFINITY; SIDE * SIDE], triangles: vec![0; SIDE * SIDE] };
+        for number in order {
+            scan(&self.triangle(number), |pixel, depth| {
+                if shows(number, pixel, depth < picture.depths[pixel]) {
+                    (picture.depths[pixel], picture.triangles[pixel]) = (depth, number as u32);
+                }
+            });
+        }
+        picture
+    }
+}
+
+/// Calls `visit` with each pixel of a triangle and its depth there, if the triangle faces the eye.
+#[inline]
+fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
+    let normal = triangle.area_vector();
+    if normal.z >= 0.0 {
+        return;
+    }
+    let [mut top, mut middle, mut bottom] = triangle.0;
+    for _ in 0..2 {
+        (top, middle) = if top.y > middle.y { (middle, top) } else { (top, middle) };
+        (middle, bottom) = if middle.y > bottom.y { (bottom, middle) } else { (middle, bottom) };
+    }
+    // Casts round towards zero and stop at it, which clips to the picture as well.
+    let between = |low: f64, high: f64| (low + 1.0 - OVERLAP) as usize..((high + 1.0 + OVERLAP) as usize).min(SIDE);
+    let rows = between(top.y, bottom.y);
+    if rows.is_empty() {
+        return;
+    }
+    let lean = |from: DVec3, to: DVec3| (to.x - from.x) / (to.y - from.y).max(OVERLAP);
+    let (long, upper, lower, slope) = (lean(top, bottom), lean(top, middle), lean(middle, bottom), normal / -normal.z);
+    for row in rows {
+        let y = (row as f64).clamp(top.y, bottom.y);
+        let one = top.x + long * (y - top.y);
+        let other = middle.x + (y - middle.y) * if y < middle.y { upper } else { lower };
+        let depth = top.z + slope.y * (y - top.y) - slope.x * top.x;
+        for column in between(one.min(other), one.max(other)) {
+            visit(row * SIDE + column, (depth + slope.x * column as f64) as f32);
+        }
+    }
+}
+
+impl Picture {
+    #[inline]
+    pub fn triangle(&self, pixel: usize) -> Option<usize> {
+        (self.depths[pixel] < f32::INFINITY).then_some(self.triangles[pixel] as usize)
+    }
+}
+
+/// A picture in colour, under the game's light.
+pub struct Photo {
+    pub picture: Picture,
+    colours: Vec<[u8; 3]>,
+}
+
+impl Photo {
+    /// With a depth buffer, or else painted in an `order` of triangles.
+    pub fn of(surface: &Surface, view: &View, order: Option<Vec<usize>>) -> Self {
+        let seen = Seen::new(&surface.mesh, view);
+        let is_opaque = |triangle, pixel| surface.is_opaque(triangle, || seen.weights(triangle, pixel));
+        let picture = match order {
+            None => seen.draw(is_opaque),
+            Some(order) => seen.paint(order.into_iter(), |triangle, pixel, _| is_opaque(triangle, pixel)),
+        };
+        let colour = |pixel: usize| {
+            let Some(triangle) = picture.triangle(pixel) else { return [0; 3] };
+            let facing = -seen.triangle(triangle).normal().z as f32;
+            let light = if surface.material(triangle).emissive { 1.0 } else { AMBIENT + (1.0 - AMBIENT) * facing };
+            (surface.texel(triangle, seen.weights(triangle, pixel)).truncate() * light).as_u8vec3().to_array()
+        };
+        Self { colours: (0..SIDE * SIDE).map(colour).collect(), picture }
+    }
+
+    #[inline]
+    pub fn colour(&self, pixel: usize) -> Option<Vec3> {
+        self.picture.triangle(pixel).map(|_| Vec3::from(self.colours[pixel].map(f32::from)))
+    }
+}

@@ -1,0 +1,97 @@
+//! The ways from a source to a simplified, painted robot.
+
+use super::Options;
+use super::contact::Contacts;
+use super::flatten::flatten;
+use super::paint::Painter;
+use super::refine::refine;
+use super::simplify::Simplifier;
+use super::surface::Frame;
+use super::weights::Weights;
+use super::wrap::{voxel_width, wrap};
+use crate::model::{Engine, Look, Material, Robot, limits};
+use crate::report::{Cancelled, Progress};
+
+/// The model data that a point brings: itself, two triangles, and their share of planes and cuts.
+const TEXTURED_POINT_BYTES: usize = 185;
+const FLAT_POINT_BYTES: usize = 115;
+
+/// What is simplified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// The source's own shells. Their edges stay sharp, but where they cross, sorting them takes many cuts.
+    Shells,
+    /// One sealed wrap round each submodel.
+    Wrap,
+}
+
+impl Route {
+    /// The points that the shape may have, of those that the options allow. The others are left for the cuts of sorting.
+    /// `share` scales the usual number.
+    pub fn shape_points(self, robot: &Robot, options: &Options, share: f64) -> usize {
+        let points = options.points;
+        // The shares at 199 points and at 1000. Cuts grow faster than the shape does.
+        let [small, large] = match (robot.engine, self) {
+            (Engine::OpenGl, _) => [1.0, 1.0],
+            (Engine::Any, Self::Shells) => [0.6, 0.4],
+            (Engine::Any, Self::Wrap) => [0.82, 0.62],
+        };
+        let size =
+            points.saturating_sub(limits::SPAWNED_POINTS) as f64 / (limits::POINTS - limits::SPAWNED_POINTS) as f64;
+        let point_bytes = if robot.texture_list().count() > 0 { TEXTURED_POINT_BYTES } else { FLAT_POINT_BYTES };
+        let in_file = if options.check.pof { limits::POF_BYTES / point_bytes } else { points };
+        let usual = ((small + (large - small) * size) * points as f64).min(in_file as f64);
+        ((usual * share) as usize).min(options.modelled_points(robot))
+    }
+}
+
+/// What all routes share.
+pub struct Routes<'a> {
+    pub robot: &'a Robot,
+    pub options: &'a Options,
+    pub frame: Frame,
+    pub weights: Weights<'a>,
+    pub contacts: Contacts,
+}
+
+impl Routes<'_> {
+    /// The robot by one route and with a `share` of its usual points, in each way that it can be painted. The way with the fewest bitmaps comes first.
+    pub fn follow(&self, route: Route, share: f64, progress: &Progress) -> Result<Vec<Robot>, Cancelled> {
+        let Self { robot, weights, .. } = self;
+        let (source, symmetry, goal) =
+            (weights.source, weights.symmetry, route.shape_points(robot, self.options, share));
+        let is_wrapped = |part| route == Route::Wrap && !weights.is_protected(part);
+        let (mut dense, width) = (weights.shells(|part| !is_wrapped(part)), voxel_width(&source.surface.mesh, goal));
+        for part in source.parts().filter(|&part| is_wrapped(part) && !symmetry.is_copy(part)) {
+            progress.check()?;
+            dense.append(wrap(weights, part, width));
+        }
+        progress.report("Simplifying", 0.3)?;
+        let mut half = Simplifier::new(dense, symmetry).reduce_to(goal, progress)?;
+        refine(&mut half, weights, progress)?;
+        flatten(&mut half, weights);
+        self.contacts.restore(&mut half, source, symmetry);
+
+        progress.report("Painting", 0.6)?;
+        let whole = symmetry.whole(&half);
+        let painter = Painter::new(&whole, source);
+        let mapped = || painter.paint(robot, self.frame, &|_| true, 0);
+        let bitmaps = self.options.bitmaps;
+        if bitmaps == 0 {
+            return Ok(vec![mapped()]);
+        }
+        // The game's bitmaps cost none of ours, and baking would only blur them.
+        let is_kept = |material: &Material| match &material.look {
+            Look::Flat(_) => robot.flat_colours,
+            Look::Texture(texture) => texture.image.is_none(),
+        };
+        let baked = painter.paint(robot, self.frame, &is_kept, bitmaps);
+        Ok(fits_unbaked(robot, bitmaps).then(mapped).into_iter().chain([baked]).collect())
+    }
+}
+
+/// Whether a robot's own images go onto so many bitmaps as they are, with one more for its flat colours.
+fn fits_unbaked(robot: &Robot, bitmaps: usize) -> bool {
+    let images: Vec<_> = robot.used_materials().filter_map(|(_, it)| it.texture()?.image.as_ref()).collect();
+    images.len() < bitmaps && images.iter().all(|image| image.width().max(image.height()) <= limits::BITMAP_SIZE)
+}

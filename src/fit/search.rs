@@ -1,0 +1,127 @@
+//! Tries the routes, and chooses the result that looks most like the source when the game draws it.
+
+use super::Options;
+use super::contact::Contacts;
+use super::likeness::{Judge, Unlikeness};
+use super::routes::{Route, Routes};
+use super::source::Source;
+use super::surface::{Frame, Surface};
+use super::symmetry::Symmetry;
+use super::weights::Weights;
+use crate::check::{self, Built};
+use crate::format::pof;
+use crate::model::{Engine, Robot, limits};
+use crate::report::{Cancelled, Progress};
+
+/// Two results whose percentages of unlikeness differ by less than this look equally good.
+const SAME_PCT: f64 = 0.15;
+/// A robot whose draw order changes less of the picture than this percentage is better left alone.
+const FITS_PCT: f64 = 0.5;
+/// A wrong draw order flickers as the robot turns, so its pixels count this many times.
+const ORDER_WEIGHT: f64 = 2.0;
+/// The shares of its usual points that the shape gets. Each is tried only if the one before left no result in the limits.
+const SHARES: [f64; 4] = [1.0, 0.75, 0.5, 0.25];
+/// A result that takes less than this share of the points needed fewer cuts than usual, so a larger shape is tried.
+const ROOMY: f64 = 0.85;
+
+/// A result, and how it looks.
+#[derive(Clone)]
+pub struct Candidate {
+    pub robot: Robot,
+    pub unlikeness: Unlikeness,
+    /// The less the better.
+    score: f64,
+    /// With cuts, once it has been compiled.
+    points: usize,
+}
+
+impl Candidate {
+    fn modelled(robot: Robot, unlikeness: Unlikeness) -> Self {
+        Self { points: robot.points().count(), score: unlikeness.unlike_pct, robot, unlikeness }
+    }
+
+    fn beats(&self, other: Option<&Self>) -> bool {
+        other.is_none_or(|other| self.score < other.score - SAME_PCT)
+    }
+}
+
+/// The likest robot within the limits, or else the smallest. None if that is the robot as it is.
+pub fn likest(
+    robot: &Robot,
+    frame: Frame,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Option<Candidate>, Cancelled> {
+    progress.report("Looking at the model", 0.0)?;
+    let (surface, stances) = (Surface::of(robot, frame), frame.stances(robot));
+    let judge = Judge::new(&surface, frame, &stances);
+    let unchanged = in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &judge, options, progress)?;
+    if surface.coats.is_empty() || unchanged.as_ref().is_some_and(|it| it.unlikeness.unlike_pct <= FITS_PCT) {
+        return Ok(None);
+    }
+
+    let source = Source::new(&surface, &stances);
+    let weights = Weights { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
+    let routes = Routes { robot, options, frame, weights, contacts: Contacts::new(&source) };
+    // Returns the smallest of what it tried.
+    let attempt = |share: f64, best: &mut Option<Candidate>| -> Result<Option<Candidate>, Cancelled> {
+        let follow = |route: Route| Ok(best_painted(routes.follow(route, share, progress)?, &judge));
+        let (wrapped, shells) = rayon::join(|| follow(Route::Wrap), || follow(Route::Shells));
+        let candidates: Vec<Candidate> = [wrapped?, shells?].into_iter().flatten().collect();
+        for candidate in &candidates {
+            // Sorting is slow, and makes nothing look better, so a candidate that has lost already is not compiled.
+            if candidate.beats(best.as_ref()) {
+                let compiled = in_game(candidate, &judge, options, progress)?;
+                *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
+            }
+        }
+        Ok(candidates.into_iter().min_by_key(|it| it.points))
+    };
+    let (mut best, mut smallest) = (unchanged, None);
+    for share in SHARES {
+        smallest = attempt(share, &mut best)?;
+        if let Some(used) =
+            best.as_ref().filter(|it| it.score > SAME_PCT).map(|it| it.points as f64 / options.points as f64)
+        {
+            let [now, larger] = [share, share / used].map(|share| Route::Wrap.shape_points(robot, options, share));
+            if used < ROOMY && larger > now && !options.check.pof {
+                attempt(share / used, &mut best)?;
+            }
+        }
+        if best.is_some() || smallest.as_ref().is_some_and(|it| it.points > options.modelled_points(robot)) {
+            break;
+        }
+    }
+    Ok(best.or(smallest).filter(|it| it.robot != *robot))
+}
+
+/// The first of some robots that no later one plainly beats, as a depth buffer shows them.
+fn best_painted(robots: Vec<Robot>, judge: &Judge) -> Option<Candidate> {
+    let candidates = robots.into_iter().map(|robot| (judge.modelled(&robot), robot));
+    let candidates = candidates.map(|(unlikeness, robot)| Candidate::modelled(robot, unlikeness));
+    candidates.reduce(|best, next| if next.beats(Some(&best)) { next } else { best })
+}
+
+/// A candidate as the game will draw it, unless it cannot be compiled within the limits.
+fn in_game(
+    modelled: &Candidate,
+    judge: &Judge,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Option<Candidate>, Cancelled> {
+    let robot = &modelled.robot;
+    if modelled.points > options.modelled_points(robot) {
+        return Ok(None);
+    }
+    let assessment = check::assess(robot, &options.check, progress)?;
+    let points = assessment.budget.points;
+    let loads = |built: &Built| !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES;
+    Ok(assessment.built.filter(|built| points <= options.points && loads(built)).map(|built| {
+        let unlikeness = match robot.engine {
+            Engine::Any => judge.compiled(robot, &built.program),
+            Engine::OpenGl => modelled.unlikeness,
+        };
+        let score = modelled.score + ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
+        Candidate { robot: robot.clone(), unlikeness, score, points }
+    }))
+}
