@@ -1,36 +1,16 @@
 //! A copy of the document that one operation changes, and the rules that the result is held to.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::solid::{self, PointFinder};
-use super::{ChunkRef, Item, Level, State, symmetry};
+use super::solid::PointFinder;
+use super::{ChunkRef, Item, Level, State};
 use crate::geometry::Plane;
-use crate::geometry::tolerance::{FURTHEST, Tolerance};
+use crate::geometry::tolerance::Tolerance;
 use crate::model::{Chunk, ChunkId, Look, Material, MaterialId, PointId, Shape, SubmodelId, Texture, Topology};
-use crate::report::{Cancelled, Problem};
-
-/// Why an edit was not made, and what would work.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
-
-impl From<&str> for Refusal {
-    fn from(reason: &str) -> Self {
-        Self(reason.into())
-    }
-}
-
-impl From<Cancelled> for Refusal {
-    fn from(_: Cancelled) -> Self {
-        "Cancelled.".into()
-    }
-}
-
-/// What an operation returns.
-pub type Outcome<T = ()> = Result<T, Refusal>;
+use crate::report::Problem;
 
 /// What edits are held to, besides legal polygons.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,20 +70,6 @@ impl std::ops::DerefMut for Draft {
 }
 
 impl Draft {
-    /// Runs `operation` on a copy of `before`, and enforces the rules on the result.
-    pub fn run(before: &State, rules: &Rules, operation: impl FnOnce(&mut Self) -> Outcome) -> Outcome<State> {
-        let tolerance = before.robot.tolerance();
-        let mut draft =
-            Self { state: before.clone(), rules: rules.clone(), tolerance, notes: Vec::new(), added: BTreeMap::new() };
-        operation(&mut draft)?;
-        draft.legalise(&before.robot.chunks().map(|(_, _, chunk)| Arc::as_ptr(chunk)).collect())?;
-        if draft.rules.symmetry {
-            symmetry::restore(before, &mut draft);
-        }
-        draft.sweep();
-        Ok(draft.state)
-    }
-
     /// Whether a chunk is convex, concave or open.
     pub fn shape(&self, chunk: &Chunk) -> Shape {
         Topology::of(chunk).shape(chunk, self.tolerance.flat)
@@ -171,40 +137,6 @@ impl Draft {
         self.selection = self.selection.iter().filter_map(|item| item.renumbered(&chunks, &parts)).collect();
         self.hidden = Arc::new(self.hidden.iter().filter_map(|&at| chunks(at)).collect());
         self.active = parts(self.active).unwrap_or(SubmodelId::ROOT);
-    }
-
-    /// Splits the illegal polygons of every chunk that changed.
-    fn legalise(&mut self, unchanged: &HashSet<*const Chunk>) -> Outcome {
-        let is_new = |at: &ChunkRef| !unchanged.contains(&Arc::as_ptr(&self.robot[*at]));
-        let changed: Vec<ChunkRef> = ChunkRef::all(&self.robot).filter(is_new).collect();
-        let in_range = |point: DVec3| point.abs().cmplt(DVec3::splat(FURTHEST)).all();
-        let points = changed.iter().flat_map(|&at| self.robot[at].points.iter().copied());
-        let pivots = self.robot.submodels.iter().map(|part| part.joint.pivot);
-        let planes = self.robot.submodels.iter().filter_map(|part| part.pinned_plane.map(|it| it.normal * it.offset));
-        if !points.chain(pivots).chain(planes).all(in_range) {
-            return Err("That is too far from the origin. Use a smaller number.".into());
-        }
-        let tolerance = self.robot.tolerance();
-        for at in changed {
-            if let Some(legal) = solid::legalised(&self.robot[at], &tolerance) {
-                self.replace(at, legal);
-            }
-        }
-        Ok(())
-    }
-
-    /// Drops the chunks that were emptied.
-    fn sweep(&mut self) {
-        if self.robot.chunks().all(|(_, _, chunk)| !chunk.points.is_empty()) {
-            return;
-        }
-        let mut places = HashMap::new();
-        for (part, _) in self.robot.numbered_submodels() {
-            let kept = ChunkRef::within(&self.robot, part).filter(|&at| !self.robot[at].points.is_empty());
-            places.extend(kept.enumerate().map(|(place, at)| (at, ChunkRef { part, chunk: ChunkId::at(place) })));
-        }
-        self.robot.submodels.iter_mut().for_each(|part| part.chunks.retain(|chunk| !chunk.points.is_empty()));
-        self.renumber(|at| places.get(&at).copied(), Some);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::tools::{Bench, Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool};
+use super::tools::{Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool, ToolContext};
 use super::{Document, Draft, Item, Job, Outcome, Picker, Playback, Poll, Refusal, Revision, Show, State, Waker};
 use crate::geometry::Bounds;
 use crate::model::{Pose, Robot, SubmodelId};
@@ -222,15 +222,15 @@ impl Editor {
         let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, may_move)) as _);
         let Some(mut tool) = self.tool.take().or_else(idle) else { return };
         self.picker();
-        let mut bench = Bench {
+        let mut context = ToolContext {
             document: &mut self.document,
             picker: &self.picker,
             snapping: self.snapping,
             pose: self.pose,
             refusal: None,
         };
-        let flow = tool.feed(input, pointer, &mut bench);
-        self.refusal = bench.refusal.or(self.refusal.take());
+        let flow = tool.feed(input, pointer, &mut context);
+        self.refusal = context.refusal.or(self.refusal.take());
         match flow {
             Flow::Continue => self.tool = Some(tool),
             Flow::Commit(name) => self.document.commit(name),

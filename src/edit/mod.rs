@@ -4,13 +4,15 @@
 //! last committed state, enforces the rules and shows the result; [`Document::commit`] makes that an undo step. A
 //! [`tools::Tool`] turns pointer and keys into previews. Nothing here knows the window.
 
-mod assessor;
+mod background_check;
 mod document;
 mod draft;
 mod editor;
-mod ink;
+mod enforce;
 mod job;
 pub mod ops;
+mod outcome;
+mod paint_source;
 mod pick;
 mod playback;
 mod recovery;
@@ -21,19 +23,22 @@ mod solid;
 mod state;
 mod symmetry;
 pub mod tools;
+mod uv_drag;
 mod uv_layout;
 
-pub use assessor::{Assessor, Verdict};
+pub use background_check::{BackgroundCheck, Verdict};
 pub use document::{Document, Revision};
-pub use draft::{Draft, Outcome, Refusal, Rules};
+pub use draft::{Draft, Rules};
 pub use editor::Editor;
-pub use ink::Ink;
 pub use job::{Job, Poll, Waker};
+pub use outcome::{Outcome, Refusal};
+pub use paint_source::PaintSource;
 pub use pick::Picker;
 pub use playback::{Playback, Show};
-pub use recovery::{Autosave, Orphan};
+pub use recovery::{Autosave, RecoveredFile};
 pub use reload::Reload;
 pub use selection::{ChunkRef, Item, Level, Selection};
 pub use sequence::{Cue, Sequence, SequenceError};
 pub use state::State;
-pub use uv_layout::{UvDrag, UvGrip, UvLayout};
+pub use uv_drag::UvDrag;
+pub use uv_layout::{UvGrip, UvLayout};

@@ -7,12 +7,11 @@ use glam::{DAffine3, DVec2, DVec3};
 
 use super::{ChunkRef, Item, Level, State};
 use crate::geometry::tolerance::RAY_SLACK;
-use crate::geometry::{Bounds, Ray, View, polygon};
+use crate::geometry::{Bounds, Bvh, Ray, View, polygon};
 use crate::model::{Chunk, ChunkId, PointId, PolygonId, SubmodelId};
 
 /// How near on the screen the pointer must come to a point or an edge.
 pub(super) const REACH: f64 = 10.0;
-const LEAF_SIZE: usize = 8;
 /// The most points or edges that are tested for being hidden, nearest to the pointer first.
 const CANDIDATES: usize = 16;
 
@@ -22,60 +21,29 @@ enum Element {
     LoosePoint(PointId),
 }
 
-/// A box hierarchy over the polygons and loose points of one submodel. A node covers a run of `elements`, and its
-/// children, at twice its number and the next, cover the two halves.
+/// The polygons and loose points of one submodel, by where they are.
 #[derive(Debug, Default)]
-struct Tree {
-    elements: Vec<(Bounds, ChunkId, Element)>,
-    nodes: Vec<Bounds>,
+struct Index {
+    elements: Vec<(ChunkId, Element)>,
+    bvh: Bvh,
 }
 
-impl Tree {
+impl Index {
     fn new(chunks: &[Arc<Chunk>]) -> Self {
-        let mut elements = Vec::new();
+        let (mut elements, mut boxes) = (Vec::new(), Vec::<Bounds>::new());
         for (id, chunk) in chunks.iter().enumerate().map(|(index, chunk)| (ChunkId::at(index), chunk)) {
             let mut loose = vec![true; chunk.points.len()];
             for (number, face) in chunk.numbered_polygons() {
                 face.points().for_each(|point| loose[point.index()] = false);
-                elements.push((face.points().map(|point| chunk[point]).collect(), id, Element::Polygon(number)));
+                elements.push((id, Element::Polygon(number)));
+                boxes.push(face.points().map(|point| chunk[point]).collect());
             }
-            let loose = (0..loose.len()).filter(|&index| loose[index]).map(PointId::at);
-            elements.extend(loose.map(|point| (Bounds::from_iter([chunk[point]]), id, Element::LoosePoint(point))));
-        }
-        let mut nodes = vec![Bounds::EMPTY; 2 * elements.len().div_ceil(LEAF_SIZE).next_power_of_two()];
-        Self::divide(&mut elements, 1, &mut nodes);
-        Self { elements, nodes }
-    }
-
-    fn divide(elements: &mut [(Bounds, ChunkId, Element)], node: usize, nodes: &mut [Bounds]) {
-        nodes[node] = elements.iter().fold(Bounds::EMPTY, |all, element| all.union(element.0));
-        if elements.len() > LEAF_SIZE {
-            let (axis, half) = (nodes[node].size().max_position(), elements.len() / 2);
-            elements
-                .select_nth_unstable_by(half, |a, b| (a.0.min + a.0.max)[axis].total_cmp(&(b.0.min + b.0.max)[axis]));
-            let (low, high) = elements.split_at_mut(half);
-            Self::divide(low, 2 * node, nodes);
-            Self::divide(high, 2 * node + 1, nodes);
-        }
-    }
-
-    /// The elements whose boxes, grown by `margin`, the ray meets.
-    fn near(&self, ray: &Ray, margin: &dyn Fn(&Bounds) -> f64) -> Vec<(ChunkId, Element)> {
-        let meets = |bounds: &Bounds| {
-            let grown = margin(bounds).max((bounds.radius() + 1.0) * RAY_SLACK);
-            let [a, b] = [bounds.min - grown, bounds.max + grown].map(|side| (side - ray.origin) / ray.direction);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element()
-        };
-        let (mut found, mut pending) = (Vec::new(), vec![(1, &self.elements[..])]);
-        while let Some((node, elements)) = pending.pop() {
-            if elements.len() <= LEAF_SIZE {
-                found.extend(elements.iter().filter(|it| meets(&it.0)).map(|it| (it.1, it.2)));
-            } else if meets(&self.nodes[node]) {
-                let (low, high) = elements.split_at(elements.len() / 2);
-                pending.extend([(2 * node, low), (2 * node + 1, high)]);
+            for point in (0..loose.len()).filter(|&index| loose[index]).map(PointId::at) {
+                elements.push((id, Element::LoosePoint(point)));
+                boxes.push(Bounds::from_iter([chunk[point]]));
             }
         }
-        found
+        Self { elements, bvh: boxes.into_iter().enumerate().collect() }
     }
 }
 
@@ -94,7 +62,7 @@ pub struct Hit {
 struct Part {
     chunks: Vec<Arc<Chunk>>,
     motion: DAffine3,
-    tree: OnceCell<Tree>,
+    index: OnceCell<Index>,
 }
 
 /// Picks from one [`State`]. A submodel is indexed when it is first picked from, and again only after it changes.
@@ -119,9 +87,9 @@ impl Picker {
         let mut old = std::mem::take(&mut self.parts).into_iter();
         for (id, part) in state.robot.numbered_submodels() {
             let is_same = |old: &Part| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
-            let tree = old.next().filter(is_same).map(|old| old.tree).unwrap_or_default();
+            let index = old.next().filter(is_same).map(|old| old.index).unwrap_or_default();
             let motion = motions.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY);
-            self.parts.push(Part { chunks: part.chunks.clone(), motion, tree });
+            self.parts.push(Part { chunks: part.chunks.clone(), motion, index });
         }
         (self.state, self.last) = (state.clone(), RefCell::default());
     }
@@ -156,13 +124,20 @@ impl Picker {
     /// The shown elements that may lie within `reach` of the ray, which depends on the place.
     fn near(&self, ray: &Ray, reach: impl Fn(DVec3) -> f64) -> Vec<(ChunkRef, Element)> {
         let mut found = Vec::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            let back = part.motion.inverse();
-            let own =
-                Ray { origin: back.transform_point3(ray.origin), direction: back.transform_vector3(ray.direction) };
-            let margin = |it: &Bounds| reach(part.motion.transform_point3(it.centre()) + ray.direction * it.radius());
-            let near = part.tree.get_or_init(|| Tree::new(&part.chunks)).near(&own, &margin).into_iter();
-            found.extend(near.map(|(chunk, element)| (ChunkRef { part: SubmodelId::at(index), chunk }, element)));
+        for (number, part) in self.parts.iter().enumerate() {
+            let submodel_from_model = part.motion.inverse();
+            let own = Ray {
+                origin: submodel_from_model.transform_point3(ray.origin),
+                direction: submodel_from_model.transform_vector3(ray.direction),
+            };
+            let margin = |it: &Bounds| {
+                let far_side = part.motion.transform_point3(it.centre()) + ray.direction * it.radius();
+                reach(far_side).max((it.radius() + 1.0) * RAY_SLACK)
+            };
+            let Index { elements, bvh } = part.index.get_or_init(|| Index::new(&part.chunks));
+            bvh.along(&own, margin, |item| {
+                found.push((ChunkRef { part: SubmodelId::at(number), chunk: elements[item].0 }, elements[item].1));
+            });
         }
         found.retain(|(at, _)| !self.state.hidden.contains(at));
         found

@@ -37,7 +37,7 @@ pub struct Playback {
 }
 
 /// A stretch of time in which the joints go from one pose to another, or hold one.
-struct Leg {
+struct Segment {
     from: Pose,
     to: Pose,
     rate: f64,
@@ -56,7 +56,7 @@ impl Playback {
     /// The seconds that one run takes.
     pub fn length(&self, robot: &Robot) -> f64 {
         match &self.show {
-            Show::Poses(sequence) => legs(sequence, robot).iter().map(|leg| leg.seconds).sum(),
+            Show::Poses(sequence) => segments(sequence, robot).iter().map(|segment| segment.seconds).sum(),
             Show::Debris => FLIGHT_SECONDS + 2.0 * PAUSE_SECONDS,
         }
     }
@@ -70,33 +70,33 @@ impl Playback {
 
     /// The pose that the joints are in or turning to. Debris has none.
     pub fn pose(&self, robot: &Robot) -> Option<Pose> {
-        self.leg(robot).map(|(leg, _)| leg.to)
+        self.segment(robot).map(|(segment, _)| segment.to)
     }
 
     /// Where each submodel is now.
     pub fn motions(&self, robot: &Robot) -> Vec<DAffine3> {
         let skeleton = robot.skeleton();
-        let Some((leg, seconds)) = self.leg(robot) else {
+        let Some((segment, seconds)) = self.segment(robot) else {
             let share = ((self.seconds - PAUSE_SECONDS) / FLIGHT_SECONDS).clamp(0.0, 1.0);
             let reach = robot.radius() * Self::DEBRIS_REACH;
             return skeleton.ids().map(|id| flight(robot, id, reach, share)).collect();
         };
         let turned = |id: SubmodelId| {
-            let [from, to] = [leg.from, leg.to].map(|pose| skeleton[id].poses[pose.index()]);
-            from.towards(to, turns(from, to).map(|turn| (leg.rate * seconds / turn).min(1.0)))
+            let [from, to] = [segment.from, segment.to].map(|pose| skeleton[id].poses[pose.index()]);
+            from.towards(to, turns(from, to).map(|turn| (segment.rate * seconds / turn).min(1.0)))
         };
         skeleton.motions(&skeleton.ids().map(turned).collect::<Vec<_>>())
     }
 
-    /// The present leg of a sequence, and the seconds since it began.
-    fn leg(&self, robot: &Robot) -> Option<(Leg, f64)> {
+    /// The present segment of a sequence, and the seconds since it began.
+    fn segment(&self, robot: &Robot) -> Option<(Segment, f64)> {
         let Show::Poses(sequence) = &self.show else { return None };
-        let (mut legs, mut left) = (legs(sequence, robot).into_iter().peekable(), self.seconds);
-        while let Some(leg) = legs.next() {
-            if left < leg.seconds || legs.peek().is_none() {
-                return Some((leg, left));
+        let (mut segments, mut left) = (segments(sequence, robot).into_iter().peekable(), self.seconds);
+        while let Some(segment) = segments.next() {
+            if left < segment.seconds || segments.peek().is_none() {
+                return Some((segment, left));
             }
-            left -= leg.seconds;
+            left -= segment.seconds;
         }
         None
     }
@@ -111,10 +111,10 @@ fn longest_turn(skeleton: &Skeleton, from: Pose, to: Pose) -> f64 {
     moving.flat_map(|joint| turns(joint.poses[from.index()], joint.poses[to.index()])).fold(0.0, f64::max)
 }
 
-fn legs(sequence: &Sequence, robot: &Robot) -> Vec<Leg> {
+fn segments(sequence: &Sequence, robot: &Robot) -> Vec<Segment> {
     let (skeleton, mut now, pause) = (robot.skeleton(), Pose::Rest, Cue::Wait(PAUSE_SECONDS));
-    let leg = |cue: &Cue| match *cue {
-        Cue::Wait(seconds) => Leg { from: now, to: now, rate: TURN_RATE, seconds },
+    let segment = |cue: &Cue| match *cue {
+        Cue::Wait(seconds) => Segment { from: now, to: now, rate: TURN_RATE, seconds },
         Cue::Turn(to) => {
             let rate = match to {
                 _ if robot.stats.melee == Some(true) => MELEE_RATE,
@@ -122,10 +122,10 @@ fn legs(sequence: &Sequence, robot: &Robot) -> Vec<Leg> {
                 _ => TURN_RATE,
             };
             let from = std::mem::replace(&mut now, to);
-            Leg { from, to, rate, seconds: longest_turn(&skeleton, from, to) / rate }
+            Segment { from, to, rate, seconds: longest_turn(&skeleton, from, to) / rate }
         }
     };
-    [&[pause], sequence.cues(), &[pause, Cue::Turn(Pose::Rest)]].concat().iter().map(leg).collect()
+    [&[pause], sequence.cues(), &[pause, Cue::Turn(Pose::Rest)]].concat().iter().map(segment).collect()
 }
 
 /// A piece tumbles away from the middle, slowing down. The body only tumbles.

@@ -105,7 +105,7 @@ fn save(folder: &Path, robot: &Robot, origin: Option<&Path>) -> io::Result<()> {
 
 /// Unsaved work that a window left behind.
 #[derive(Debug)]
-pub struct Orphan {
+pub struct RecoveredFile {
     /// The file that it came from.
     pub origin: Option<PathBuf>,
     /// When it was last written.
@@ -113,13 +113,13 @@ pub struct Orphan {
     folder: PathBuf,
 }
 
-impl Orphan {
+impl RecoveredFile {
     /// All that lie under `root`, newest first. Abandoned folders with nothing in them are cleared away.
     pub fn find(root: &Path) -> Vec<Self> {
         let folders = fs::read_dir(root).into_iter().flatten().flatten();
-        let mut orphans: Vec<Self> = folders.filter_map(|entry| Self::at(entry.path())).collect();
-        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.saved));
-        orphans
+        let mut recovered: Vec<Self> = folders.filter_map(|entry| Self::at(entry.path())).collect();
+        recovered.sort_by_key(|file| std::cmp::Reverse(file.saved));
+        recovered
     }
 
     fn at(folder: PathBuf) -> Option<Self> {

@@ -1,8 +1,9 @@
-//! The selected polygons as they lie on their texture, and the drags that move them there.
+//! The selected polygons as they lie on their texture.
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{Draft, Outcome, State, ops};
+use super::ops::selected::textured_selection;
+use super::{Outcome, State};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::UV_SEAM;
 use crate::model::{Glow, MaterialId, limits};
@@ -11,7 +12,6 @@ const TEXELS: f64 = limits::BITMAP_SIZE as f64;
 /// In screen points: how far the handles stand from the polygons, and how near the pointer must come.
 const HANDLE_GAP: f64 = 14.0;
 const REACH: f64 = 7.0;
-const TURN_STEP: f64 = 5.0 * std::f64::consts::PI / 180.0;
 
 /// The selected polygons that have a texture, in texture coordinates.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub enum UvGrip {
 impl UvLayout {
     /// That of a state's selection.
     pub fn of(state: &State) -> Outcome<Self> {
-        let chosen = ops::textured_selection(state)?;
+        let chosen = textured_selection(state)?;
         let polygons = || chosen.iter().map(|&(at, id)| &state.robot[at][id]);
         let faces: Vec<Vec<DVec2>> = polygons().map(|face| face.corners.iter().map(|it| it.uv).collect()).collect();
         let corners = || faces.iter().flatten().copied();
@@ -90,57 +90,5 @@ impl UvLayout {
     pub fn has_area(&self) -> bool {
         let area = |face: &Vec<DVec2>| polygon::area(&face.iter().map(|uv| uv.extend(0.0)).collect::<Vec<DVec3>>());
         self.faces.iter().any(|face| area(face) > UV_SEAM * UV_SEAM)
-    }
-}
-
-/// A drag in the UV editor.
-#[derive(Clone, Copy, Debug)]
-pub struct UvDrag {
-    /// What it holds.
-    pub grip: UvGrip,
-    /// Where it began.
-    pub from: DVec2,
-}
-
-impl UvDrag {
-    /// The name of its undo step.
-    pub fn name(&self) -> &'static str {
-        match self.grip {
-            UvGrip::Faces => "Move UVs",
-            UvGrip::Corner(_) => "Move UV corner",
-            UvGrip::Scale(_) => "Scale UVs",
-            UvGrip::Turn => "Rotate UVs",
-        }
-    }
-
-    /// Makes the whole drag, as far as `to`. With `snap` it goes by texels, or by steps of 5 degrees.
-    pub fn apply(&self, draft: &mut Draft, to: DVec2, snap: bool) -> Outcome {
-        let (layout, travel) = (UvLayout::of(draft)?, to - self.from);
-        let (centre, snapped) = (layout.centre(), |uv| if snap { UvLayout::snapped(uv) } else { uv });
-        match self.grip {
-            UvGrip::Faces => ops::map_uvs(draft, |uv| uv + snapped(travel)),
-            UvGrip::Corner(at) => {
-                ops::map_uvs(draft, |uv| if uv.distance(at) <= UV_SEAM { snapped(at + travel) } else { uv })
-            }
-            UvGrip::Scale(way) => {
-                let (span, anchor) = (layout.size() * way, centre - layout.size() * way / 2.0);
-                let stretch = (snapped(anchor + span + travel) - anchor) / span;
-                let mut factor = DVec2::select(span.abs().cmpgt(DVec2::splat(UV_SEAM)), stretch, DVec2::ONE);
-                // A corner keeps the shape, and goes by the longer side.
-                if way.x != 0.0 && way.y != 0.0 {
-                    factor = DVec2::splat(factor[span.abs().max_position()]);
-                }
-                // With no size left, it could never be stretched again.
-                if factor.abs().min_element() < UV_SEAM {
-                    return Ok(());
-                }
-                ops::map_uvs(draft, |uv| anchor + (uv - anchor) * factor)
-            }
-            UvGrip::Turn => {
-                let angle = (to - centre).to_angle() - (self.from - centre).to_angle();
-                let angle = if snap { (angle / TURN_STEP).round() * TURN_STEP } else { angle };
-                ops::transform_uvs(draft, glam::DAffine2::from_angle(angle))
-            }
-        }
     }
 }

@@ -25,6 +25,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The box with every side moved out by `margin`.
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// The middle, or the origin if empty.
     pub fn centre(&self) -> DVec3 {
         if self.is_empty() { DVec3::ZERO } else { (self.min + self.max) / 2.0 }

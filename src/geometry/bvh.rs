@@ -78,6 +78,13 @@ impl Bvh {
         self.least(reach, |bounds| entry(bounds, ray.origin, slowness), hit)
     }
 
+    /// Calls `visit` with every item whose box a ray meets once it has grown by its `margin`, and with a few near them.
+    pub fn along(&self, ray: &Ray, margin: impl Fn(&Bounds) -> f64, visit: impl FnMut(usize)) {
+        let slowness = ray.direction.recip();
+        let is_met = |bounds: &Bounds| entry(&bounds.grown(margin(bounds)), ray.origin, slowness).is_finite();
+        self.visit(is_met, visit);
+    }
+
     /// The item nearest to `point` within `reach`, where `squared_distance` says how far an item is.
     pub fn nearest(
         &self,

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use glam::DVec3;
 
 use super::UvMap;
-use super::join::{Rules, is_legal};
+use super::rules::{Rules, is_legal};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::{Tolerance, UV_LINEAR};
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, limits};

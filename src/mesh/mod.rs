@@ -7,13 +7,15 @@ mod clean;
 mod dissolve;
 mod join;
 mod orient;
+mod rules;
 mod shells;
 mod uv_map;
 mod weld;
 
 pub use clean::{drop_degenerate, drop_doubles, stitch};
-pub use join::{is_legal, join, spliced, split_polygon};
+pub use join::{join, spliced, split_polygon};
 pub use orient::{orient_outward, orient_sealed_outward};
+pub use rules::is_legal;
 pub use shells::shells;
 pub use uv_map::UvMap;
 pub use weld::{drop_unused_points, subset, weld};

@@ -58,7 +58,7 @@ pub(super) struct Pipelines {
 }
 
 #[derive(Clone)]
-struct Recipe<'a> {
+struct Description<'a> {
     module: &'a wgpu::ShaderModule,
     entries: [&'a str; 2],
     buffers: &'a [Option<VertexBufferLayout<'a>>],
@@ -90,7 +90,7 @@ impl Pipelines {
                 let source = wgpu::ShaderSource::Wgsl(text.into());
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
             });
-        let solid = Recipe {
+        let solid = Description {
             module: &surface,
             entries: ["in_place", "front"],
             buffers: &[Some(VERTEX), Some(MOTION)],
@@ -99,7 +99,7 @@ impl Pipelines {
             depth: GreaterEqual,
             opaque: true,
         };
-        let line = Recipe {
+        let line = Description {
             module: &sketch,
             entries: ["line", "plain"],
             buffers: &[Some(LINE), Some(MOTION)],
@@ -108,16 +108,21 @@ impl Pipelines {
             ..solid
         };
         let pane_buffers = [Some(PANE), Some(MOTION)];
-        let build = |recipe: Recipe| recipe.build(device, &layout);
+        let build = |description: Description| description.build(device, &layout);
         Self {
-            fronts: build(Recipe { cull_mode: Some(Face::Back), ..solid }),
-            backs: build(Recipe { entries: ["set_back", "back"], cull_mode: Some(Face::Front), ..solid }),
-            painted: build(Recipe { depth: Always, ..solid }),
-            wrong: build(Recipe { entries: ["set_back", "wrong"], depth: Greater, opaque: false, ..solid }),
-            panes: build(Recipe { entries: ["pane", "plain"], buffers: &pane_buffers, topology: TriangleList, ..line }),
-            hidden_lines: build(Recipe { entries: ["line", "faint"], depth: Less, ..line }),
-            all_lines: build(Recipe { depth: Always, ..line }),
-            grid: build(Recipe { module: &grid, entries: ["sheet", "rule"], buffers: &[], ..line }),
+            fronts: build(Description { cull_mode: Some(Face::Back), ..solid }),
+            backs: build(Description { entries: ["set_back", "back"], cull_mode: Some(Face::Front), ..solid }),
+            painted: build(Description { depth: Always, ..solid }),
+            wrong: build(Description { entries: ["set_back", "wrong"], depth: Greater, opaque: false, ..solid }),
+            panes: build(Description {
+                entries: ["pane", "plain"],
+                buffers: &pane_buffers,
+                topology: TriangleList,
+                ..line
+            }),
+            hidden_lines: build(Description { entries: ["line", "faint"], depth: Less, ..line }),
+            all_lines: build(Description { depth: Always, ..line }),
+            grid: build(Description { module: &grid, entries: ["sheet", "rule"], buffers: &[], ..line }),
             lines: build(line),
             view_layout,
             picture_layout,
@@ -132,7 +137,7 @@ fn bind_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-impl Recipe<'_> {
+impl Description<'_> {
     fn build(&self, device: &wgpu::Device, layout: &wgpu::PipelineLayout) -> RenderPipeline {
         let (module, [vertex, fragment]) = (self.module, self.entries.map(Some));
         let blend = (!self.opaque).then_some(wgpu::BlendState::ALPHA_BLENDING);

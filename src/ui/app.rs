@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use super::dialogs::{self, Dialog};
 use super::filing::{Filing, Next};
 use super::game::Library;
-use super::inspector::Recipe;
+use super::inspector::NewShape;
 use super::link::Link;
 use super::mission::{Destination, Playing};
 use super::outliner::Outliner;
@@ -24,7 +24,7 @@ use super::viewport::{self, Graphics, Views};
 use super::{bars, input, theme};
 use crate::check;
 use crate::edit::tools::Motion;
-use crate::edit::{Assessor, Draft, Editor, Orphan, Outcome, State, Verdict, Waker};
+use crate::edit::{BackgroundCheck, Draft, Editor, Outcome, RecoveredFile, State, Verdict, Waker};
 use crate::game::Game;
 use crate::geometry::View;
 use crate::model::Robot;
@@ -67,7 +67,7 @@ pub struct App {
     /// The game that the open robot is shown and exported with.
     pub(super) game: Arc<Game>,
     pub(super) library: Library,
-    pub(super) assessor: Assessor,
+    pub(super) background_check: BackgroundCheck,
     pub(super) checks: check::Options,
     pub(super) survey: Survey,
     pub(super) filing: Filing,
@@ -88,7 +88,7 @@ pub struct App {
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
     /// The shape that was added last, while it can still be adjusted.
-    pub(super) recipe: Option<Recipe>,
+    pub(super) new_shape: Option<NewShape>,
     /// The name of the edit that a dragged field is previewing.
     adjusting: Option<&'static str>,
 }
@@ -108,7 +108,7 @@ impl App {
             editor: Editor::new(Robot::default()),
             game: setup.game.clone(),
             library: Library::default(),
-            assessor: Assessor::default(),
+            background_check: BackgroundCheck::default(),
             checks: check::Options::default(),
             survey: Survey::default(),
             filing: Filing::default(),
@@ -125,7 +125,7 @@ impl App {
             link: None,
             dialog: None,
             notice: None,
-            recipe: None,
+            new_shape: None,
             adjusting: None,
             saved_settings: settings.clone(),
             settings,
@@ -137,7 +137,7 @@ impl App {
         app.start_autosave();
         if let Some(path) = app.setup.file.take() {
             app.request(Next::Open(path));
-            if !Orphan::find(&app.setup.recovery_folder).is_empty() {
+            if !RecoveredFile::find(&app.setup.recovery_folder).is_empty() {
                 app.tell(
                     Severity::Warning,
                     "Unsaved work from an earlier run was kept. To recover it, choose File, Start screen.",
@@ -159,13 +159,16 @@ impl App {
 
     /// What the checks say of the committed robot, once they have finished with it.
     pub fn verdict(&self) -> Option<&Verdict> {
-        self.assessor.verdict().map(Arc::as_ref).filter(|it| it.revision == self.editor.document.committed_revision())
+        self.background_check
+            .verdict()
+            .map(Arc::as_ref)
+            .filter(|it| it.revision == self.editor.document.committed_revision())
     }
 
     /// Whether a file, an edit or the compiler is being worked on in the background.
     pub fn is_busy(&self) -> bool {
         self.is_blocked()
-            || self.assessor.is_busy()
+            || self.background_check.is_busy()
             || self.texturing.is_busy()
             || matches!(&self.dialog, Some(Dialog::Fit(fitting)) if fitting.is_busy())
             || self.start.as_ref().is_some_and(Start::is_loading)
@@ -215,8 +218,8 @@ impl App {
             self.tell(Severity::Warning, refusal.0);
         }
         let live = self.mode.is_compiled() || self.settings.overlays.planes;
-        if self.assessor.update(&self.editor.document, &self.checks, live, &self.waker) {
-            let planes = self.assessor.verdict().into_iter().flat_map(|verdict| verdict.planes());
+        if self.background_check.update(&self.editor.document, &self.checks, live, &self.waker) {
+            let planes = self.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
         }
         self.survey.update(&self.editor.document);

@@ -11,7 +11,7 @@ use super::dialogs::Dialog;
 use super::game::Browser;
 use super::saving::Stamp;
 use super::start::{Sample, Start};
-use crate::edit::{Assessor, Autosave, Editor, Job, Orphan, Poll, Revision};
+use crate::edit::{Autosave, BackgroundCheck, Editor, Job, Poll, RecoveredFile, Revision};
 use crate::files::{self, Archive, FileError, OpenOptions, Opened, Pick};
 use crate::model::Robot;
 use crate::report::{Problem, Progress, Severity, counted, plain};
@@ -27,7 +27,7 @@ pub enum Next {
     /// One robot or model of several, and what to call it.
     Pick(Arc<Archive>, Pick, String),
     Sample(&'static Sample),
-    Recover(Orphan),
+    Recover(RecoveredFile),
     Start,
     Quit,
 }
@@ -103,9 +103,9 @@ impl App {
                 let opened = archive.open(&pick);
                 move |app: &mut App| _ = app.take_opened(opened, name, None)
             }),
-            Next::Recover(orphan) => self.in_background("Recovering", move |_| {
-                let opened = files::open(&orphan.path(), &options);
-                move |app: &mut App| app.take_recovered(opened, orphan)
+            Next::Recover(recovered) => self.in_background("Recovering", move |_| {
+                let opened = files::open(&recovered.path(), &options);
+                move |app: &mut App| app.take_recovered(opened, recovered)
             }),
         }
     }
@@ -130,8 +130,8 @@ impl App {
         self.views.reset(robot.bounds());
         self.game = self.setup.game.clone();
         self.texturing.reset();
-        (self.editor, self.assessor) = (Editor::new(robot), Assessor::default());
-        (self.start, self.recipe, self.outliner) = Default::default();
+        (self.editor, self.background_check) = (Editor::new(robot), BackgroundCheck::default());
+        (self.start, self.new_shape, self.outliner) = Default::default();
         (self.link, self.destination) = Default::default();
         self.filing.stamp = path.as_deref().and_then(Stamp::of);
         (self.filing.name, self.filing.path, self.filing.notes) = (name, path, Vec::new());
@@ -153,15 +153,15 @@ impl App {
         true
     }
 
-    fn take_recovered(&mut self, opened: Result<Opened, FileError>, orphan: Orphan) {
-        let name = orphan.origin.as_deref().map_or("Untitled".into(), name_of);
-        if self.take_opened(opened, name, orphan.origin.clone()) {
+    fn take_recovered(&mut self, opened: Result<Opened, FileError>, recovered: RecoveredFile) {
+        let name = recovered.origin.as_deref().map_or("Untitled".into(), name_of);
+        if self.take_opened(opened, name, recovered.origin.clone()) {
             self.editor.document.set_saved(None);
-            self.filing.stamp.take_if(|stamp| stamp.written > orphan.saved);
+            self.filing.stamp.take_if(|stamp| stamp.written > recovered.saved);
             // What its file held when the work began is not known, so a reload could not tell what to keep.
             self.link = None;
             // If it cannot be taken over, it stays where it is and is offered again.
-            _ = self.filing.autosave.as_ref().map(|autosave| orphan.adopt(autosave));
+            _ = self.filing.autosave.as_ref().map(|autosave| recovered.adopt(autosave));
         }
     }
 

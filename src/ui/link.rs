@@ -176,7 +176,7 @@ impl App {
         if is_mirror {
             self.editor.document.set_saved(Some(self.editor.document.committed_revision()));
         }
-        (self.filing.notes, self.recipe) = (saved.notes, None);
+        (self.filing.notes, self.new_shape) = (saved.notes, None);
         self.tell(Severity::Note, format!("Reloaded {}.", name_of(&path)));
     }
 }

@@ -129,8 +129,8 @@ fn submodel(app: &mut App, ui: &mut Ui, id: SubmodelId, depth: usize) {
     let badge = Rect::from_center_size(rect.left_center() + vec2(x + 19.0, 0.0), vec2(18.0, 16.0));
     let is_active = app.state().active == id;
     ui.painter().rect_filled(badge, 3.0, if is_active { theme::SELECTED } else { theme::HOVER });
-    let ink = if is_active { theme::RULE } else { theme::TEXT };
-    ui.painter().text(badge.center(), Align2::CENTER_CENTER, id, FontId::proportional(11.5), ink);
+    let text_colour = if is_active { theme::RULE } else { theme::TEXT };
+    ui.painter().text(badge.center(), Align2::CENTER_CENTER, id, FontId::proportional(11.5), text_colour);
     let colour = if is_hidden { theme::WEAK } else { theme::TEXT };
     write(ui, rect, x + 34.0, &name, (&counted(chunks, "chunk"), theme::WEAK), colour);
     let (icon, colour) = if is_pinned { (icons::PIN, theme::WARNING) } else { (icons::PLANE, theme::WEAK) };

@@ -66,8 +66,8 @@ fn visit(app: &mut App, problem: &Problem) {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(2.0);
-    let (verdict, is_current) = (app.assessor.verdict().cloned(), app.verdict().is_some());
-    let is_brief = app.assessor.is_busy() && app.assessor.stage().is_none();
+    let (verdict, is_current) = (app.background_check.verdict().cloned(), app.verdict().is_some());
+    let is_brief = app.background_check.is_busy() && app.background_check.stage().is_none();
     let problems = verdict.as_ref().map_or(&[][..], |verdict| &verdict.assessment.problems);
     if app.survey.polygons == 0 {
         ui.weak("There is nothing to check yet.");

@@ -45,7 +45,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn tab_button(app: &mut App, ui: &mut Ui, tab: Tab, name: &str) {
-    let problems = app.assessor.verdict().filter(|_| tab == Tab::Problems && app.survey.polygons > 0);
+    let problems = app.background_check.verdict().filter(|_| tab == Tab::Problems && app.survey.polygons > 0);
     let worst = problems.and_then(|verdict| verdict.assessment.worst());
     let colour = if app.tab == tab { theme::TEXT } else { theme::WEAK };
     let response = ui.add(egui::Button::new(RichText::new(name).color(colour)).frame_when_inactive(false));
@@ -96,8 +96,8 @@ struct Meter {
 }
 
 fn budget(app: &App, ui: &mut Ui) {
-    let budget = app.assessor.verdict().map(|verdict| verdict.assessment.budget).unwrap_or_default();
-    let is_known = app.assessor.verdict().is_some();
+    let budget = app.background_check.verdict().map(|verdict| verdict.assessment.budget).unwrap_or_default();
+    let is_known = app.background_check.verdict().is_some();
     let meter = |name, used, caution, limit, help| Meter {
         name,
         used: is_known.then_some(used),

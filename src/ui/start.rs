@@ -9,7 +9,7 @@ use super::app::App;
 use super::filing::{self, Next};
 use super::viewport::Canvas;
 use super::{actions, icons, theme, widgets};
-use crate::edit::{Job, Orphan, Poll};
+use crate::edit::{Job, Poll, RecoveredFile};
 use crate::files::{self, FileError, Opened};
 use crate::game::Preview;
 use crate::model::Robot;
@@ -49,7 +49,7 @@ impl Sample {
 pub struct Start {
     loading: Option<Job<Vec<Robot>>>,
     thumbnails: Vec<Canvas>,
-    orphans: Vec<Orphan>,
+    recovered: Vec<RecoveredFile>,
     /// The one whose Discard has been clicked once.
     doomed: Option<usize>,
 }
@@ -58,7 +58,12 @@ impl Start {
     pub fn new(app: &App) -> Self {
         let open = |sample: &Sample| sample.open().map(|opened| opened.robot).unwrap_or_default();
         let loading = Some(Job::start(&app.waker, move |_| SAMPLES.iter().map(open).collect()));
-        Self { loading, thumbnails: Vec::new(), doomed: None, orphans: Orphan::find(&app.setup.recovery_folder) }
+        Self {
+            loading,
+            thumbnails: Vec::new(),
+            doomed: None,
+            recovered: RecoveredFile::find(&app.setup.recovery_folder),
+        }
     }
 
     pub fn is_loading(&self) -> bool {
@@ -89,7 +94,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let column = ui.available_rect_before_wrap().shrink2(vec2(left, 0.0));
         ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
             action = title(ui);
-            next = [orphans(&mut start, ui), samples(&start, ui, card), recent(app, ui)].into_iter().flatten().next();
+            next = [recovered(&mut start, ui), samples(&start, ui, card), recent(app, ui)].into_iter().flatten().next();
         });
     });
     app.start = Some(start);
@@ -117,14 +122,14 @@ fn title(ui: &mut Ui) -> Option<actions::Action> {
     chosen
 }
 
-fn orphans(start: &mut Start, ui: &mut Ui) -> Option<Next> {
+fn recovered(start: &mut Start, ui: &mut Ui) -> Option<Next> {
     let mut chosen = None;
-    for (index, orphan) in start.orphans.iter().enumerate() {
-        let name = orphan.origin.as_deref().map_or("an unnamed robot".into(), filing::name_of);
+    for (index, file) in start.recovered.iter().enumerate() {
+        let name = file.origin.as_deref().map_or("an unnamed robot".into(), filing::name_of);
         theme::frame(theme::CARD, 12, 8).corner_radius(6).stroke((1.0, theme::WARNING)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::icon(ui, icons::WARNING, theme::WARNING);
-                ui.label(format!("Unsaved work on {name} was kept {} ago.", age(orphan.saved)));
+                ui.label(format!("Unsaved work on {name} was kept {} ago.", age(file.saved)));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     let (recover, discard) = (
                         widgets::main_button(ui, "Recover").clicked(),
@@ -140,12 +145,12 @@ fn orphans(start: &mut Start, ui: &mut Ui) -> Option<Next> {
         return None;
     }
     start.doomed = None;
-    let orphan = start.orphans.remove(index);
+    let file = start.recovered.remove(index);
     if recover {
-        return Some(Next::Recover(orphan));
+        return Some(Next::Recover(file));
     }
     // If it cannot be deleted, it is offered again next time.
-    _ = orphan.discard();
+    _ = file.discard();
     None
 }
 

@@ -108,27 +108,27 @@ pub fn bar(app: &mut App, ui: &mut Ui) {
 }
 
 fn compiler(app: &mut App, ui: &mut Ui) {
-    if app.assessor.is_busy() {
+    if app.background_check.is_busy() {
         ui.ctx().request_repaint_after(Duration::from_millis(200));
     }
-    if let Some((stage, share)) = app.assessor.stage() {
+    if let Some((stage, share)) = app.background_check.stage() {
         if ui.small_button("Stop").on_hover_text("Stop compiling until the next edit.").clicked() {
-            app.assessor.cancel();
+            app.background_check.cancel();
         }
         ui.add(egui::ProgressBar::new(share).desired_width(60.0).desired_height(6.0));
         ui.weak(stage);
         return;
     }
     // During a short compile the last result stays, so that the bar does not flicker with each edit.
-    let is_following = app.assessor.is_busy() || app.editor.document.is_previewing();
-    let Some(verdict) = app.assessor.verdict().filter(|_| is_following || app.verdict().is_some()) else {
+    let is_following = app.background_check.is_busy() || app.editor.document.is_previewing();
+    let Some(verdict) = app.background_check.verdict().filter(|_| is_following || app.verdict().is_some()) else {
         if is_following {
             return;
         }
         if ui.small_button("Check again").clicked() {
-            app.assessor.restart();
+            app.background_check.restart();
         }
-        ui.weak(if app.assessor.has_failed() {
+        ui.weak(if app.background_check.has_failed() {
             "The compiler failed, through a fault in Matcen"
         } else {
             "Not checked"

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec3, dvec3};
 use matcen::edit::ops::{self, Keep, Primitive};
-use matcen::edit::{ChunkRef, Document, Draft, Ink, Item, Level, Outcome, State};
+use matcen::edit::{ChunkRef, Document, Draft, Item, Level, Outcome, PaintSource, State};
 use matcen::format::project;
 use matcen::geometry::{Plane, polygon};
 use matcen::model::{Chunk, Gun, Pose, Rgb555, Robot, Shape, SubmodelId, Topology, limits};
@@ -283,7 +283,7 @@ fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
         20 => ops::reparent(draft, draft.active, part).and_then(|()| ops::move_submodel(draft, part, rng.usize(1..4))),
         21 => ops::pin_plane(draft, part, Some(Plane::new(axis, offset))),
         22 => ops::paint_new_colour(draft, Rgb555(rng.u16(..32768))),
-        23 => ops::paint_with(draft, &Ink::Bitmap(format!("rbot00{}", rng.u8(..3))))
+        23 => ops::paint_with(draft, &PaintSource::Bitmap(format!("rbot00{}", rng.u8(..3))))
             .and_then(|()| ops::toggle_engine_glow(draft))
             .map(|()| _ = ops::remove_unused_materials(draft)),
         24 => rng.choice([ops::project_planar, ops::project_box, ops::fit_uvs, ops::snap_uvs]).unwrap()(draft),

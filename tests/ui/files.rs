@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::{DroppedFile, ViewportEvent, ViewportId};
-use matcen::edit::Orphan;
+use matcen::edit::RecoveredFile;
 use matcen::format::project;
 
 use crate::window::{Window, repository};
@@ -54,7 +54,7 @@ fn unsaved_work_is_guarded_on_close_open_and_drop() {
 fn work_comes_back_after_a_crash() {
     let first = Window::with_box();
     let (robot, folder) = (first.robot().clone(), first.folder.clone());
-    assert!(Orphan::find(&first.path("recovery")).is_empty(), "a live window's work is its own");
+    assert!(RecoveredFile::find(&first.path("recovery")).is_empty(), "a live window's work is its own");
     drop(first);
 
     let mut second = Window::start_in(folder.clone(), None, 1.0);

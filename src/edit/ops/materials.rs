@@ -1,9 +1,10 @@
 //! The robot's materials, and its run of the texture list.
 
-use super::paint::suit_material;
-use crate::edit::{ChunkRef, Draft, Outcome, Refusal};
+use glam::DVec3;
+
+use crate::edit::{ChunkRef, Draft, Outcome, Refusal, solid};
 use crate::game;
-use crate::model::{Look, Material, MaterialId, Polygon, Robot, limits};
+use crate::model::{Glow, Look, Material, MaterialId, Polygon, Robot, limits};
 use crate::report::plain;
 
 fn material_mut(draft: &mut Draft, id: MaterialId) -> Outcome<&mut Material> {
@@ -11,7 +12,7 @@ fn material_mut(draft: &mut Draft, id: MaterialId) -> Outcome<&mut Material> {
 }
 
 /// Changes the polygons that are `wanted`, and leaves chunks without one shared.
-fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: impl Fn(&[glam::DVec3], &mut Polygon)) {
+fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: impl Fn(&[DVec3], &mut Polygon)) {
     let has_one = |at: &ChunkRef| draft.robot[*at].polygons.iter().any(&wanted);
     for at in ChunkRef::all(&draft.robot).filter(has_one).collect::<Vec<_>>() {
         let chunk = draft.chunk_mut(at);
@@ -133,4 +134,13 @@ pub fn unpin_run(draft: &mut Draft) -> Outcome {
         robot.first_texture = 0;
     }
     Ok(())
+}
+
+/// Gives a polygon that has a new material texture coordinates if it needs them, and drops a glow that is not for
+/// its kind of paint, which the game would pass on to another polygon.
+pub(super) fn suit_material(points: &[DVec3], face: &mut Polygon, is_textured: bool) {
+    face.glow.take_if(|glow| *glow == if is_textured { Glow::HEADLIGHT } else { Glow::ENGINE });
+    if is_textured && face.spot().is_some() {
+        solid::project_uvs(points, face);
+    }
 }

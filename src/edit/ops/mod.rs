@@ -10,6 +10,7 @@ mod poses;
 mod primitive;
 mod remedy;
 mod seat;
+pub(super) mod selected;
 mod solids;
 mod transform;
 mod tree;
@@ -29,22 +30,9 @@ pub use poses::{copy_pose, mirror_limb, mirror_pose, set_angles, turn_joint, twi
 pub use primitive::{Primitive, add_outline, add_primitive};
 pub use remedy::{apply_remedy, take_fitted};
 pub use seat::seat_joints;
+use selected::some;
 pub use solids::{Keep, attach, clip, convex_hull, split_into_convex};
-pub use transform::{flip_axis, move_corner, move_points, snap_to_grid, transform};
+pub use transform::{flip_axis, move_corner, move_points, set_pivot, snap_to_grid, transform};
 pub(super) use tree::reorder;
-pub use tree::{
-    add_submodel, delete_submodel, move_chunks, move_submodel, pin_plane, rename, renumber, reparent, set_pivot,
-};
-pub(super) use uv::textured_selection;
+pub use tree::{add_submodel, delete_submodel, move_chunks, move_submodel, pin_plane, rename, renumber, reparent};
 pub use uv::{fit_uvs, map_uvs, project_box, project_planar, set_uv, snap_uvs, transform_uvs, wrap_uvs};
-
-use super::Outcome;
-
-/// `selected`, or a refusal that names what to select if there is none of it.
-fn some<T>(selected: T, what: &str) -> Outcome<T>
-where
-    for<'a> &'a T: IntoIterator,
-{
-    let is_empty = (&selected).into_iter().next().is_none();
-    if is_empty { Err(super::Refusal(format!("Select {what} first."))) } else { Ok(selected) }
-}

@@ -1,14 +1,13 @@
 //! Painting polygons.
 
-use glam::DVec3;
-
+use super::materials::suit_material;
 use super::{add_material, some};
-use crate::edit::{Draft, Ink, Item, Outcome, solid, symmetry};
-use crate::model::{Glow, Look, MaterialId, Polygon, Rgb555};
+use crate::edit::{Draft, Item, Outcome, PaintSource, symmetry};
+use crate::model::{Glow, Look, MaterialId, Rgb555};
 
 /// Paints the selected polygons.
 pub fn paint(draft: &mut Draft, material: MaterialId) -> Outcome {
-    paint_with(draft, &Ink::Material(material))
+    paint_with(draft, &PaintSource::Material(material))
 }
 
 /// Paints the selected polygons with a new flat colour.
@@ -17,10 +16,10 @@ pub fn paint_new_colour(draft: &mut Draft, colour: Rgb555) -> Outcome {
     paint(draft, material)
 }
 
-/// Paints the selected polygons, and adds a material if the robot has none for that ink.
-pub fn paint_with(draft: &mut Draft, ink: &Ink) -> Outcome {
-    let (look, name) = (ink.look(&draft.robot).ok_or("That material is gone.")?, ink.name(&draft.robot));
-    let material = ink.material(&draft.robot).unwrap_or_else(|| add_material(draft, &name, look));
+/// Paints the selected polygons, and adds a material if the robot has none for that paint source.
+pub fn paint_with(draft: &mut Draft, source: &PaintSource) -> Outcome {
+    let (look, name) = (source.look(&draft.robot).ok_or("That material is gone.")?, source.name(&draft.robot));
+    let material = source.material(&draft.robot).unwrap_or_else(|| add_material(draft, &name, look));
     let is_textured = draft.robot[material].texture().is_some();
     symmetry::widen_selection(draft);
     for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons to paint")? {
@@ -30,7 +29,7 @@ pub fn paint_with(draft: &mut Draft, ink: &Ink) -> Outcome {
             if std::mem::replace(&mut face.material, material) != material {
                 suit_material(&chunk.points, face, is_textured);
             }
-            if let Ink::Spot(_, uv) = ink {
+            if let PaintSource::Spot(_, uv) = source {
                 face.corners.iter_mut().for_each(|corner| corner.uv = *uv);
             }
         }
@@ -39,27 +38,18 @@ pub fn paint_with(draft: &mut Draft, ink: &Ink) -> Outcome {
 }
 
 /// Paints these polygons, whatever is selected.
-pub fn paint_items(draft: &mut Draft, ink: &Ink, items: impl IntoIterator<Item = Item>) -> Outcome {
+pub fn paint_items(draft: &mut Draft, source: &PaintSource, items: impl IntoIterator<Item = Item>) -> Outcome {
     let kept = (draft.selection.clone(), draft.level, draft.active);
     draft.select(items);
-    paint_with(draft, ink)?;
+    paint_with(draft, source)?;
     (draft.selection, draft.level, draft.active) = kept;
     Ok(())
-}
-
-/// Gives a polygon that has a new material texture coordinates if it needs them, and drops a glow that is not for
-/// its kind of paint, which the game would pass on to another polygon.
-pub(super) fn suit_material(points: &[DVec3], face: &mut Polygon, is_textured: bool) {
-    face.glow.take_if(|glow| *glow == if is_textured { Glow::HEADLIGHT } else { Glow::ENGINE });
-    if is_textured && face.spot().is_some() {
-        solid::project_uvs(points, face);
-    }
 }
 
 /// Marks the selected polygons as glowing with the engine, or if all of them do, takes the mark away.
 pub fn toggle_engine_glow(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
-    let faces = super::uv::textured_selection(draft)?;
+    let faces = super::selected::textured_selection(draft)?;
     let glow = faces.iter().any(|&(at, id)| draft.robot[at][id].glow != Some(Glow::ENGINE)).then_some(Glow::ENGINE);
     faces.into_iter().for_each(|(at, id)| draft.chunk_mut(at).polygons[id.index()].glow = glow);
     Ok(())

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, dvec3};
 
-use crate::edit::solid::{self, Face};
+use crate::edit::solid::{self, LoosePolygon};
 use crate::edit::{Draft, Item, Outcome};
 use crate::geometry::{Plane, polygon};
 
@@ -86,7 +86,7 @@ pub fn add_outline(draft: &mut Draft, outline: &[DVec3], plane: &Plane) -> Outco
     if edges.iter().any(|&one| edges.iter().any(|&other| parts(one, other) && parts(other, one))) {
         return Err("The outline crosses itself. Take back corners with Backspace.".into());
     }
-    let sheet = solid::assemble([Face::projected(&outline, draft.first_material())]);
+    let sheet = solid::assemble([LoosePolygon::projected(&outline, draft.first_material())]);
     if sheet.polygons.is_empty() {
         return Err("An outline needs three corners that are not in a line.".into());
     }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::some;
-use crate::edit::solid::{self, Face};
+use crate::edit::solid::{self, LoosePolygon};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal};
 use crate::geometry::{Plane, Side, polygon};
@@ -74,7 +74,7 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
     if points.len() > MOST_ELEMENTS {
         return Err(too_many(points.len(), "points"));
     }
-    let donors: Vec<Face> = groups.keys().flat_map(|&at| solid::faces_of(&robot[at])).collect();
+    let donors: Vec<LoosePolygon> = groups.keys().flat_map(|&at| solid::faces_of(&robot[at])).collect();
     let fallback = donors.first().map_or_else(|| draft.first_material(), |face| face.material);
     let hull =
         solid::painted_hull(&points, &donors, fallback).ok_or("A hull needs four points that are not in one plane.")?;

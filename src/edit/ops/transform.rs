@@ -25,7 +25,7 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
                 let plane = moved_plane(&draft.rules.plane(draft, part), motion);
                 draft.robot[part].pinned_plane = Some(plane.ok_or("A plane cannot be flattened.")?);
             }
-            Item::Pivot(part) => super::set_pivot(draft, part, solid::moved(skeleton[part].pivot, motion))?,
+            Item::Pivot(part) => set_pivot(draft, part, solid::moved(skeleton[part].pivot, motion))?,
             _ => {}
         }
     }
@@ -76,21 +76,21 @@ pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
     }
 }
 
-/// Puts each selected point where `place` says, under the rules.
-pub fn move_points(draft: &mut Draft, place: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
-    move_some_points(draft, some(draft.selection.points(&draft.robot), "something to move")?, place)
+/// Puts each selected point where `target` says, under the rules.
+pub fn move_points(draft: &mut Draft, target: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
+    move_some_points(draft, some(draft.selection.points(&draft.robot), "something to move")?, target)
 }
 
 fn move_some_points(
     draft: &mut Draft,
     groups: impl IntoIterator<Item = (ChunkRef, BTreeSet<PointId>)>,
-    place: impl Fn(ChunkRef, PointId, DVec3) -> DVec3,
+    target: impl Fn(ChunkRef, PointId, DVec3) -> DVec3,
 ) -> Outcome {
     let slack = draft.tolerance.flat;
     for (at, selected) in groups {
         let before = draft.robot[at].clone();
         let mut points = before.points.clone();
-        selected.iter().for_each(|&id| points[id.index()] = place(at, id, before[id]));
+        selected.iter().for_each(|&id| points[id.index()] = target(at, id, before[id]));
         if let Some(images) = draft.rules.symmetry.then(|| symmetry::counterparts(&before, &before, slack)).flatten() {
             for (&id, image) in selected.iter().map(|id| (id, images[id.index()])) {
                 if image == id {
@@ -128,4 +128,19 @@ pub fn flip_axis(draft: &mut Draft, axis: usize) -> Outcome {
     some(draft.selection.chunks(&draft.robot), "something to mirror")?;
     let (centre, along) = (draft.selection_bounds(|part| draft.rules.plane(draft, part)).centre(), DVec3::AXES[axis]);
     transform(draft, &(DAffine3::from_translation(2.0 * centre * along) * DAffine3::from_scale(1.0 - 2.0 * along)))
+}
+
+/// Sets the point that a submodel turns about. The root's is the model's origin, so there the robot moves instead.
+pub fn set_pivot(draft: &mut Draft, part: SubmodelId, pivot: DVec3) -> Outcome {
+    if part != SubmodelId::ROOT {
+        draft.robot[part].joint.pivot = pivot;
+        return Ok(());
+    }
+    let motion = DAffine3::from_translation(draft.robot[part].joint.pivot - pivot);
+    draft.rules.symmetry = false;
+    for at in ChunkRef::all(&draft.robot).collect::<Vec<_>>() {
+        *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], &motion);
+    }
+    draft.robot.skeleton().ids().for_each(|id| carry(draft, id, &motion));
+    Ok(())
 }

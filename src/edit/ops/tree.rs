@@ -1,8 +1,8 @@
 //! The tree of submodels, and its planes.
 
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
-use crate::edit::{ChunkRef, Draft, Item, Outcome, solid};
+use crate::edit::{ChunkRef, Draft, Item, Outcome};
 use crate::geometry::{Bounds, Plane};
 use crate::model::{Chunk, Joint, Robot, Submodel, SubmodelId};
 
@@ -120,21 +120,6 @@ fn keep_in_order(draft: &mut Draft, order: &[SubmodelId]) {
     draft.rules.symmetry = false;
     reorder(&mut draft.robot, order);
     draft.renumber(|at| Some(ChunkRef { part: number(at.part)?, ..at }), number);
-}
-
-/// Sets the point that a submodel turns about. The root's is the model's origin, so there the robot moves instead.
-pub fn set_pivot(draft: &mut Draft, part: SubmodelId, pivot: DVec3) -> Outcome {
-    if part != SubmodelId::ROOT {
-        draft.robot[part].joint.pivot = pivot;
-        return Ok(());
-    }
-    let motion = DAffine3::from_translation(draft.robot[part].joint.pivot - pivot);
-    draft.rules.symmetry = false;
-    for at in ChunkRef::all(&draft.robot).collect::<Vec<_>>() {
-        *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], &motion);
-    }
-    draft.robot.skeleton().ids().for_each(|id| super::transform::carry(draft, id, &motion));
-    Ok(())
 }
 
 /// Pins a joint's plane, turned so that the submodel lies behind it, or with None leaves it to the compiler.

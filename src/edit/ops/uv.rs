@@ -5,21 +5,12 @@ use std::collections::{HashMap, VecDeque};
 use glam::{DAffine2, DQuat, DVec2, DVec3};
 
 use super::paint_with;
-use crate::edit::{ChunkRef, Draft, Ink, Outcome, State, UvLayout, solid};
+use super::selected::{FaceRef, textured_selection};
+use crate::edit::{ChunkRef, Draft, Outcome, PaintSource, UvLayout, solid};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::{PARALLEL_SINE, UV_SEAM};
 use crate::mesh::UvMap;
 use crate::model::{PolygonId, Robot, limits};
-
-type FaceRef = (ChunkRef, PolygonId);
-
-/// The selected polygons that have a texture.
-pub(in crate::edit) fn textured_selection(state: &State) -> Outcome<Vec<FaceRef>> {
-    let (robot, groups) = (&state.robot, state.selection.polygons(&state.robot).into_iter());
-    let faces = groups.flat_map(|(at, ids)| ids.into_iter().map(move |id| (at, id)));
-    let faces = faces.filter(|&(at, id)| robot[robot[at][id].material].texture().is_some()).collect();
-    super::some(faces, "polygons that have a texture")
-}
 
 fn outline(robot: &Robot, (at, id): FaceRef) -> Vec<DVec3> {
     robot[at].outline(&robot[at][id])
@@ -103,7 +94,7 @@ pub fn wrap_uvs(draft: &mut Draft, source: FaceRef) -> Outcome {
     if draft.robot[material].texture().is_none() {
         return Err("That polygon has a flat colour. Point at one with a texture.".into());
     }
-    paint_with(draft, &Ink::Material(material))?;
+    paint_with(draft, &PaintSource::Material(material))?;
     let faces = textured_selection(draft)?;
     let mut by_edge: HashMap<_, Vec<FaceRef>> = HashMap::new();
     let edges = |robot: &Robot, (at, id): FaceRef| -> Vec<_> {

@@ -3,12 +3,14 @@
 //! Three robots are compared: the one that was last imported, what it has been made into, and the new import. Whatever
 //! differs between the first two was done here. Submodels and materials are known again by their names.
 
+mod matching;
 mod paint;
 
 use std::sync::Arc;
 
+use self::matching::{counterpart, is_joined_alike};
 use super::{Document, State};
-use crate::model::{Chunk, Gun, Pose, Robot, Submodel, SubmodelId};
+use crate::model::{Gun, Pose, Robot, Submodel, SubmodelId};
 use crate::report::listed;
 
 /// A new import with the editor's work carried over, ready to be made an undo step.
@@ -17,23 +19,6 @@ pub struct Reload {
     state: State,
     /// A sentence on each kind of work that cannot be carried over.
     pub losses: Vec<String>,
-}
-
-/// The place in `other` of the name at `index` of `own`. Names that repeat pair up in order.
-fn namesake(own: &[&str], index: usize, other: &[&str]) -> Option<usize> {
-    let earlier = own[..index].iter().filter(|name| **name == own[index]).count();
-    (0..other.len()).filter(|&place| other[place] == own[index]).nth(earlier)
-}
-
-/// The submodel of `other` that stands for one of `own`.
-fn counterpart(own: &Robot, id: SubmodelId, other: &Robot) -> Option<SubmodelId> {
-    let [own, other] = [own, other].map(|it| it.submodels[1..].iter().map(|part| &*part.name).collect::<Vec<_>>());
-    let Some(index) = id.index().checked_sub(1) else { return Some(SubmodelId::ROOT) };
-    namesake(&own, index, &other).map(|place| SubmodelId::at(place + 1))
-}
-
-fn is_joined_alike(a: &Chunk, b: &Chunk) -> bool {
-    a.polygons.len() == b.polygons.len() && a.polygons.iter().zip(&b.polygons).all(|(a, b)| a.points().eq(b.points()))
 }
 
 /// The guns of `own`, on the submodels of `other`. None if one of those is missing.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{counterpart, is_joined_alike, namesake};
+use super::matching::{counterpart, is_joined_alike, namesake};
 use crate::model::{Chunk, MaterialId, Polygon, Robot};
 use crate::report::counted;
 

@@ -7,8 +7,8 @@
 
 use glam::DVec3;
 
-use super::brush::{fragment, hull};
-use super::{Face, assemble, faces_of, own_tolerance, painted_hull};
+use super::hull::{fragment, hull};
+use super::{LoosePolygon, assemble, faces_of, own_tolerance, painted_hull};
 use crate::edit::Outcome;
 use crate::geometry::tolerance::{SAME_DIRECTION_RADIANS, Tolerance};
 use crate::geometry::{Bounds, Facet, Plane, Side, Solid, polygon};
@@ -123,7 +123,7 @@ pub fn convex_pieces(chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> 
     let slack = own_tolerance(chunk).flat;
     let tolerance = own_tolerance(chunk).fine();
     let chunk = &flattened(chunk, &tolerance);
-    let faces: Vec<Face> = faces_of(chunk).collect();
+    let faces: Vec<LoosePolygon> = faces_of(chunk).collect();
     let (mut pending, mut solids) = (vec![whole(chunk, &faces, &tolerance)], Vec::new());
     let inside: Solid =
         faces.iter().filter_map(|face| Some(Facet { plane: face.plane()?, corners: face.outline() })).collect();
@@ -168,7 +168,7 @@ fn flattened(chunk: &Chunk, tolerance: &Tolerance) -> Chunk {
     Chunk { points: chunk.points.clone(), polygons }
 }
 
-fn whole(chunk: &Chunk, faces: &[Face], tolerance: &Tolerance) -> Cell {
+fn whole(chunk: &Chunk, faces: &[LoosePolygon], tolerance: &Tolerance) -> Cell {
     let Bounds { min, max } = chunk.bounds();
     let corner = |bits: usize| DVec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), max, min);
     let normal = |id| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
@@ -211,13 +211,14 @@ fn merged(mut pending: Vec<Chunk>, tolerance: &Tolerance, progress: &Progress) -
 }
 
 /// `solid` with the pieces of `surface` that lie on it, and new faces where it was inside.
-fn dressed(solid: &Chunk, surface: &[Face], material: MaterialId, tolerance: &Tolerance) -> Chunk {
+fn dressed(solid: &Chunk, surface: &[LoosePolygon], material: MaterialId, tolerance: &Tolerance) -> Chunk {
     let mut faces = Vec::new();
     for side in faces_of(solid).map(|side| side.outline()) {
         let Some(plane) = polygon::plane(&side) else { continue };
-        let outer: Vec<Face> = surface.iter().filter_map(|face| fragment(&side, &plane, face, tolerance)).collect();
-        let mut inner = vec![Face::projected(&side, material)];
-        for covered in outer.iter().map(Face::outline) {
+        let outer: Vec<LoosePolygon> =
+            surface.iter().filter_map(|face| fragment(&side, &plane, face, tolerance)).collect();
+        let mut inner = vec![LoosePolygon::projected(&side, material)];
+        for covered in outer.iter().map(LoosePolygon::outline) {
             inner = inner.into_iter().flat_map(|face| without(face, &covered, &plane, tolerance)).collect();
         }
         let mut inner = assemble(inner);
@@ -228,7 +229,7 @@ fn dressed(solid: &Chunk, surface: &[Face], material: MaterialId, tolerance: &To
 }
 
 /// Convex pieces of `face` that lie outside `covered`.
-fn without(face: Face, covered: &[DVec3], plane: &Plane, tolerance: &Tolerance) -> Vec<Face> {
+fn without(face: LoosePolygon, covered: &[DVec3], plane: &Plane, tolerance: &Tolerance) -> Vec<LoosePolygon> {
     if fragment(covered, plane, &face, tolerance).is_none() {
         return vec![face];
     }

@@ -14,12 +14,12 @@ use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon, Topology};
 const TEXTURE_WIDTH: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FaceCorner {
+pub struct LooseCorner {
     pub position: DVec3,
     pub uv: DVec2,
 }
 
-impl Vertex for FaceCorner {
+impl Vertex for LooseCorner {
     fn position(&self) -> DVec3 {
         self.position
     }
@@ -31,22 +31,22 @@ impl Vertex for FaceCorner {
 
 /// A polygon that belongs to no chunk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Face {
-    pub corners: Vec<FaceCorner>,
+pub struct LoosePolygon {
+    pub corners: Vec<LooseCorner>,
     pub material: MaterialId,
     pub glow: Option<Glow>,
 }
 
-impl Face {
+impl LoosePolygon {
     pub fn of(chunk: &Chunk, face: &Polygon) -> Self {
-        let corners = face.corners.iter().map(|at| FaceCorner { position: chunk[at.point], uv: at.uv }).collect();
+        let corners = face.corners.iter().map(|at| LooseCorner { position: chunk[at.point], uv: at.uv }).collect();
         Self { corners, material: face.material, glow: face.glow }
     }
 
     /// A new face, with its texture laid on as on the side of a box.
     pub fn projected(outline: &[DVec3], material: MaterialId) -> Self {
         let normal = polygon::area_vector(outline);
-        let corners = outline.iter().map(|&position| FaceCorner { position, uv: box_uv(position, normal) }).collect();
+        let corners = outline.iter().map(|&position| LooseCorner { position, uv: box_uv(position, normal) }).collect();
         Self { corners, material, glow: None }
     }
 
@@ -65,7 +65,7 @@ impl Face {
     }
 
     pub fn uv_map(&self) -> Option<UvMap> {
-        let corner = |(index, at): (usize, &FaceCorner)| Corner { point: PointId::at(index), uv: at.uv };
+        let corner = |(index, at): (usize, &LooseCorner)| Corner { point: PointId::at(index), uv: at.uv };
         UvMap::fit(&self.outline(), &self.corners.iter().enumerate().map(corner).collect::<Vec<_>>())
     }
 
@@ -95,15 +95,15 @@ pub fn project_uvs(points: &[DVec3], face: &mut Polygon) {
     face.corners.iter_mut().for_each(|corner| corner.uv = box_uv(points[corner.point.index()], normal));
 }
 
-pub fn faces_of(chunk: &Chunk) -> impl Iterator<Item = Face> + '_ {
-    chunk.polygons.iter().map(|face| Face::of(chunk, face))
+pub fn faces_of(chunk: &Chunk) -> impl Iterator<Item = LoosePolygon> + '_ {
+    chunk.polygons.iter().map(|face| LoosePolygon::of(chunk, face))
 }
 
 /// Welds faces into a chunk of legal polygons, sealed if they enclose something.
-pub fn assemble(faces: impl IntoIterator<Item = Face>) -> Chunk {
+pub fn assemble(faces: impl IntoIterator<Item = LoosePolygon>) -> Chunk {
     let mut chunk = Chunk::default();
     for face in faces {
-        let corner = |(index, at): (usize, &FaceCorner)| Corner { point: PointId::at(index), uv: at.uv };
+        let corner = |(index, at): (usize, &LooseCorner)| Corner { point: PointId::at(index), uv: at.uv };
         let corners = (chunk.points.len()..).zip(&face.corners).map(corner).collect();
         chunk.polygons.push(Polygon { corners, material: face.material, glow: face.glow });
         chunk.points.extend(face.corners.iter().map(|at| exact(at.position)));

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Face, PointFinder, faces_of, legalised, loose_points, own_tolerance, painted_hull};
+use super::{LoosePolygon, PointFinder, faces_of, legalised, loose_points, own_tolerance, painted_hull};
 use crate::edit::Outcome;
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Side, polygon};
@@ -35,19 +35,19 @@ pub fn reshaped(before: &Chunk, points: Vec<DVec3>, keep_convex: bool, slack: f6
     if touched.all(is_sound) && Topology::of(&moved).shape(&moved, tolerance.flat) == Shape::Convex {
         return Ok(moved);
     }
-    let (donors, loose): (Vec<Face>, _) = (faces_of(&moved).collect(), loose_points(&moved));
+    let (donors, loose): (Vec<LoosePolygon>, _) = (faces_of(&moved).collect(), loose_points(&moved));
     let used: Vec<DVec3> = moved.points.iter().copied().filter(|point| !loose.contains(point)).collect();
-    let mut brush = painted_hull(&used, &donors, donors[0].material).ok_or(NOT_CONVEX)?;
-    brush.points.extend(loose);
-    let finder = PointFinder::new(&brush.points, tolerance.weld);
+    let mut hull = painted_hull(&used, &donors, donors[0].material).ok_or(NOT_CONVEX)?;
+    hull.points.extend(loose);
+    let finder = PointFinder::new(&hull.points, tolerance.weld);
     let is_buried = |point: DVec3| {
-        let above = |face: Face| face.plane().is_some_and(|plane| plane.distance(point) < -tolerance.flat);
-        finder.find(point).is_none() && faces_of(&brush).all(above)
+        let above = |face: LoosePolygon| face.plane().is_some_and(|plane| plane.distance(point) < -tolerance.flat);
+        finder.find(point).is_none() && faces_of(&hull).all(above)
     };
     if (0..moved.points.len()).map(PointId::at).any(|point| is_moved(point) && is_buried(moved[point])) {
         return Err(NOT_CONVEX.into());
     }
-    Ok(brush)
+    Ok(hull)
 }
 
 /// Joins neighbours that could not be one polygon before the move and can now. Those that could were split on purpose.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{Face, assemble, faces_of, open_loops, own_tolerance};
+use super::{LoosePolygon, assemble, faces_of, open_loops, own_tolerance};
 use crate::geometry::{Plane, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Topology};
@@ -10,7 +10,8 @@ use crate::model::{Chunk, MaterialId, Topology};
 /// The shells of what lies behind `plane`. If the chunk is sealed, so are they.
 pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
     let slack = own_tolerance(chunk).flat / 2.0;
-    let behind = |face: Face| if face.lies_in(plane, slack) { Some(face) } else { face.cut(plane, slack)[1].take() };
+    let behind =
+        |face: LoosePolygon| if face.lies_in(plane, slack) { Some(face) } else { face.cut(plane, slack)[1].take() };
     let mut half = assemble(faces_of(chunk).filter_map(behind));
     if let Some(first) = half.polygons.first().filter(|_| Topology::of(chunk).is_sealed()) {
         let caps = caps(&half, plane, first.material);
@@ -20,7 +21,7 @@ pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
 }
 
 /// Faces that close the holes of `half`, which all lie in `plane`. A hole in a hole is the inside of a tube.
-fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<Face> {
+fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<LoosePolygon> {
     let rims = open_loops(half).into_iter().map(|rim| rim.iter().map(|&point| half[point]).collect::<Vec<_>>());
     let (mut outer, mut inner): (Vec<_>, Vec<_>) =
         rims.partition(|rim| polygon::area_vector(rim).dot(plane.normal) > 0.0);
@@ -36,7 +37,7 @@ fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<Face> {
             points.extend(hole);
         }
         if hole_starts.is_empty() {
-            faces.push(Face::projected(&points, material));
+            faces.push(LoosePolygon::projected(&points, material));
             continue;
         }
         let mut indices: Vec<usize> = Vec::new();
@@ -46,7 +47,7 @@ fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<Face> {
             cap.polygons.iter_mut().for_each(|face| face.flip());
         }
         mesh::join(&mut cap, &own_tolerance(half), &[]);
-        faces.extend(faces_of(&cap).map(|face| Face::projected(&face.outline(), material)));
+        faces.extend(faces_of(&cap).map(|face| LoosePolygon::projected(&face.outline(), material)));
     }
     faces
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 
-use super::{Bench, Flow, Input, Pointer, Tool};
-use crate::edit::{Document, Ink, Item, ops};
+use super::{Flow, Input, Pointer, Tool, ToolContext};
+use crate::edit::{Document, Item, PaintSource, ops};
 
 /// A fast drag is tried for polygons this many screen points apart.
 const STEP: f64 = 3.0;
@@ -14,7 +14,7 @@ const STEP: f64 = 3.0;
 #[derive(Debug)]
 pub struct Brush {
     /// Without one, the next click picks it from a polygon.
-    ink: Option<Ink>,
+    source: Option<PaintSource>,
     name: String,
     /// Where the stroke has got to, and what it has touched.
     stroke: Option<(DVec2, BTreeSet<Item>)>,
@@ -22,48 +22,48 @@ pub struct Brush {
 }
 
 impl Brush {
-    /// A brush with this ink, or one that first picks its ink from a polygon.
-    pub fn new(document: &Document, ink: Option<Ink>) -> Self {
-        let name = ink.as_ref().map(|ink| ink.name(&document.committed().robot)).unwrap_or_default();
-        Self { ink, name, stroke: None, hovered: None }
+    /// A brush with this paint source, or one that first picks its paint source from a polygon.
+    pub fn new(document: &Document, source: Option<PaintSource>) -> Self {
+        let name = source.as_ref().map(|source| source.name(&document.committed().robot)).unwrap_or_default();
+        Self { source, name, stroke: None, hovered: None }
     }
 }
 
 impl Tool for Brush {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
-        let picker = bench.picker;
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
+        let picker = context.picker;
         let under =
             |place| picker.cast(&pointer.view.ray(place), |_| true).map(|hit| Item::Polygon(hit.at, hit.polygon));
         self.hovered = under(pointer.place);
         match (input, self.hovered) {
             (Input::Confirm, _) => return Flow::Commit("Paint"),
-            (Input::Press, Some(Item::Polygon(at, id))) if pointer.control || self.ink.is_none() => {
-                let ink = Ink::of_polygon(&bench.document.committed().robot, at, id);
-                *self = Self { hovered: self.hovered, ..Self::new(bench.document, Some(ink)) };
+            (Input::Press, Some(Item::Polygon(at, id))) if pointer.control || self.source.is_none() => {
+                let source = PaintSource::of_polygon(&context.document.committed().robot, at, id);
+                *self = Self { hovered: self.hovered, ..Self::new(context.document, Some(source)) };
             }
             (Input::Press, _) if !pointer.control => self.stroke = Some((pointer.place, BTreeSet::new())),
             _ => {}
         }
-        if let Some((ink, (last, touched))) = self.ink.as_ref().zip(self.stroke.as_mut()) {
+        if let Some((source, (last, touched))) = self.source.as_ref().zip(self.stroke.as_mut()) {
             let (from, count) = (std::mem::replace(last, pointer.place), touched.len());
             let steps = (from.distance(pointer.place) / STEP).ceil().max(1.0);
             touched.extend((1..=steps as u32).filter_map(|n| under(from.lerp(pointer.place, f64::from(n) / steps))));
             if touched.len() > count {
-                bench.preview(|draft| ops::paint_items(draft, ink, touched.iter().copied()));
+                context.preview(|draft| ops::paint_items(draft, source, touched.iter().copied()));
             }
         }
         if input == Input::Release && self.stroke.take().is_some() {
-            bench.document.commit("Paint");
+            context.document.commit("Paint");
         }
         Flow::Continue
     }
 
     fn status(&self) -> String {
-        if self.ink.is_some() { format!("Paint with {}", self.name) } else { "Pick from a polygon".into() }
+        if self.source.is_some() { format!("Paint with {}", self.name) } else { "Pick from a polygon".into() }
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
-        match self.ink {
+        match self.source {
             Some(_) => &[
                 ("Click or drag", "paint"),
                 ("Ctrl+click", "pick from a polygon"),
@@ -82,7 +82,7 @@ impl Tool for Brush {
         self.stroke.is_some()
     }
 
-    fn ink(&self) -> Option<&Ink> {
-        self.ink.as_ref()
+    fn source(&self) -> Option<&PaintSource> {
+        self.source.as_ref()
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::place::spot;
-use super::{Bench, Flow, Guides, Input, Pointer, Tool};
+use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
 use crate::edit::ops::{self, Keep};
 use crate::edit::{Document, Outcome};
 use crate::geometry::Plane;
@@ -31,9 +31,9 @@ impl Clip {
 }
 
 impl Tool for Clip {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
-        let beside = || spot(pointer, Some(Plane::new(pointer.view.camera.forward(), self.centre)), bench);
-        let found = spot(pointer, None, bench).filter(|spot| spot.on.is_some()).or_else(beside);
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
+        let beside = || spot(pointer, Some(Plane::new(pointer.view.camera.forward(), self.centre)), context);
+        let found = spot(pointer, None, context).filter(|spot| spot.on.is_some()).or_else(beside);
         self.next = found.map(|spot| spot.position).filter(|_| self.plane.is_none());
         let drawn = self.points.first().zip(self.next).and_then(|(&first, next)| {
             let across = (next - first).cross(pointer.view.ray_to(first).direction).try_normalize()?;
@@ -56,8 +56,8 @@ impl Tool for Clip {
             _ => {}
         }
         match self.plane.or(drawn) {
-            Some(plane) => _ = bench.preview(|draft| ops::clip(draft, &plane, self.keep)),
-            None => bench.document.cancel(),
+            Some(plane) => _ = context.preview(|draft| ops::clip(draft, &plane, self.keep)),
+            None => context.document.cancel(),
         }
         Flow::Continue
     }

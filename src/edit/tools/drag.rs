@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Bench, Flow, Input, Pointer};
+use super::{Flow, Input, Pointer, ToolContext};
 use crate::edit::{Draft, Outcome, Refusal};
 use crate::geometry::{Plane, Ray};
 
@@ -57,17 +57,17 @@ impl Typed {
 
     /// Previews an operation. A typed number that is refused shows nothing, so that its first digits are not taken
     /// for it. The reason waits for [`finish`](Self::finish), because 0 may be the start of 0.5.
-    pub fn preview(&mut self, bench: &mut Bench, operation: impl FnOnce(&mut Draft) -> Outcome) {
-        bench.preview(operation);
-        self.refusal = bench.refusal.take_if(|_| !self.digits.is_empty());
+    pub fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        context.preview(operation);
+        self.refusal = context.refusal.take_if(|_| !self.digits.is_empty());
         if self.refusal.is_some() {
-            bench.document.cancel();
+            context.document.cancel();
         }
     }
 
     /// Ends the tool, as an undo step of this name or with the reason why the number was refused.
-    pub fn finish(&mut self, bench: &mut Bench, name: &'static str) -> Flow {
-        bench.refusal = self.refusal.take();
+    pub fn finish(&mut self, context: &mut ToolContext, name: &'static str) -> Flow {
+        context.refusal = self.refusal.take();
         Flow::Commit(name)
     }
 

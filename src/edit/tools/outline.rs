@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::place::{Spot, spot};
-use super::{Bench, Flow, Guides, Input, Pointer, Pull, PullKind, Tool};
+use super::{Flow, Guides, Input, Pointer, Pull, PullKind, Tool, ToolContext};
 use crate::edit::pick::REACH;
 use crate::edit::{Item, Level, ops};
 use crate::geometry::Plane;
@@ -18,26 +18,26 @@ pub struct Outline {
 }
 
 impl Outline {
-    fn close(&self, bench: &mut Bench) -> Flow {
-        if !self.plane.is_some_and(|plane| bench.preview(|draft| ops::add_outline(draft, &self.corners, &plane))) {
+    fn close(&self, context: &mut ToolContext) -> Flow {
+        if !self.plane.is_some_and(|plane| context.preview(|draft| ops::add_outline(draft, &self.corners, &plane))) {
             return Flow::Continue;
         }
-        bench.document.commit("Draw polygon");
-        Pull::new(bench.document, PullKind::Extrude)
+        context.document.commit("Draw polygon");
+        Pull::new(context.document, PullKind::Extrude)
             .map_or(Flow::Commit("Draw polygon"), |pull| Flow::Then(Box::new(pull)))
     }
 }
 
 impl Tool for Outline {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
-        let found = spot(pointer, self.plane.filter(|_| !self.corners.is_empty()), bench);
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
+        let found = spot(pointer, self.plane.filter(|_| !self.corners.is_empty()), context);
         let first = self.corners.first().copied().filter(|_| self.corners.len() >= 3);
         let is_near =
             |corner: &DVec3| pointer.view.project(*corner).is_some_and(|at| at.distance(pointer.place) <= REACH);
         self.next = first.filter(is_near).or(found.map(|spot| spot.position));
         match (input, self.next) {
-            (Input::Confirm, _) => return self.close(bench),
-            (Input::Press, Some(next)) if Some(next) == first => return self.close(bench),
+            (Input::Confirm, _) => return self.close(context),
+            (Input::Press, Some(next)) if Some(next) == first => return self.close(context),
             (Input::Press, Some(next)) if !self.corners.contains(&next) => {
                 self.plane = found.map(|spot| spot.plane);
                 self.corners.push(next);
@@ -79,18 +79,18 @@ pub struct AddPoints {
 }
 
 impl Tool for AddPoints {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         let on_edge =
-            bench.picker.nearest(&pointer.view, pointer.place, Level::Edge, |_| true).and_then(|(item, place)| {
+            context.picker.nearest(&pointer.view, pointer.place, Level::Edge, |_| true).and_then(|(item, place)| {
                 let Item::Edge(at, ends) = item else { return None };
-                let [a, b] = ends.map(|end| bench.picker.position(at, end));
-                Some((a.lerp(b, bench.snapping.round(place.distance(a) / a.distance(b), 0.125, pointer)), Some(at)))
+                let [a, b] = ends.map(|end| context.picker.position(at, end));
+                Some((a.lerp(b, context.snapping.round(place.distance(a) / a.distance(b), 0.125, pointer)), Some(at)))
             });
-        self.next = on_edge.or_else(|| spot(pointer, None, bench).map(|Spot { position, on, .. }| (position, on)));
+        self.next = on_edge.or_else(|| spot(pointer, None, context).map(|Spot { position, on, .. }| (position, on)));
         match (input, self.next) {
             (Input::Confirm, _) => return Flow::Commit("Add point"),
-            (Input::Press, Some((position, on))) if bench.preview(|draft| ops::add_point(draft, position, on)) => {
-                bench.document.commit("Add point");
+            (Input::Press, Some((position, on))) if context.preview(|draft| ops::add_point(draft, position, on)) => {
+                context.document.commit("Add point");
             }
             _ => {}
         }

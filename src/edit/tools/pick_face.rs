@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::{Bench, Flow, Input, Pointer, Tool};
+use super::{Flow, Input, Pointer, Tool, ToolContext};
 use crate::edit::pick::{Hit, REACH};
 use crate::edit::{ChunkRef, Document, Item, Outcome, ops, solid};
 use crate::geometry::polygon;
@@ -79,15 +79,15 @@ fn gun_on(hit: &Hit, outline: &[DVec3], pointer: &Pointer) -> Gun {
 }
 
 impl Tool for PickFace {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         let is_target = |at| !matches!(&self.purpose, Purpose::Attach(chunks) if chunks.contains(&at));
-        let hit = bench.picker.cast(&pointer.ray(), is_target);
+        let hit = context.picker.cast(&pointer.ray(), is_target);
         self.hovered = hit.map(|hit| Item::Polygon(hit.at, hit.polygon));
-        let Some((hit, outline)) = hit.map(|hit| (hit, bench.picker.outline(hit.at, hit.polygon))) else {
-            bench.document.cancel();
+        let Some((hit, outline)) = hit.map(|hit| (hit, context.picker.outline(hit.at, hit.polygon))) else {
+            context.document.cancel();
             return Flow::Continue;
         };
-        let allowed = bench.preview(|draft| match self.purpose {
+        let allowed = context.preview(|draft| match self.purpose {
             Purpose::Attach(_) => ops::attach(draft, &outline),
             Purpose::Wrap => ops::wrap_uvs(draft, (hit.at, hit.polygon)),
             Purpose::Gun(None) => ops::add_gun(draft, gun_on(&hit, &outline, pointer)),

@@ -1,6 +1,6 @@
 //! An edit that is shown first, and made only if the modeller accepts it.
 
-use super::{Bench, Flow, Input, Pointer, Tool};
+use super::{Flow, Input, Pointer, Tool, ToolContext};
 
 /// Waits while the document previews an edit.
 #[derive(Debug)]
@@ -10,7 +10,7 @@ pub struct Proposal {
 }
 
 impl Tool for Proposal {
-    fn feed(&mut self, input: Input, _: &Pointer, _: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, _: &Pointer, _: &mut ToolContext) -> Flow {
         if input == Input::Confirm { Flow::Commit(self.name) } else { Flow::Continue }
     }
 

@@ -1,7 +1,7 @@
 //! Extrude, push and inset: tools that set one distance.
 
 use super::drag::{self, Typed};
-use super::{Bench, Flow, Guides, Input, Pointer, Tool};
+use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
 use crate::edit::{Document, Outcome, ops};
 use crate::geometry::Ray;
 
@@ -45,12 +45,12 @@ impl Pull {
 }
 
 impl Tool for Pull {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         if matches!(input, Input::Press | Input::Confirm) {
-            return self.typed.finish(bench, self.name());
+            return self.typed.finish(context, self.name());
         }
         self.typed.feed(input);
-        let (start, step) = (*self.start.get_or_insert(*pointer), bench.snapping.step());
+        let (start, step) = (*self.start.get_or_insert(*pointer), context.snapping.step());
         let (travel, step) = match self.kind {
             // A border is small beside its polygon, so it moves in finer steps.
             PullKind::Inset => {
@@ -58,9 +58,9 @@ impl Tool for Pull {
             }
             _ => (drag::along(&self.axis, &start, pointer), step),
         };
-        self.distance = self.typed.value().unwrap_or(bench.snapping.round(travel, step, pointer));
+        self.distance = self.typed.value().unwrap_or(context.snapping.round(travel, step, pointer));
         let operation = [ops::extrude, ops::push, ops::inset][self.kind as usize];
-        self.typed.preview(bench, |draft| operation(draft, self.distance));
+        self.typed.preview(context, |draft| operation(draft, self.distance));
         Flow::Continue
     }
 

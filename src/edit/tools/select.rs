@@ -1,6 +1,6 @@
 //! What a press of the main button becomes: a click, a box, or a drag of the selection.
 
-use super::{Bench, Flow, Guides, Input, Lock, Motion, Pointer, Tool, Transform};
+use super::{Flow, Guides, Input, Lock, Motion, Pointer, Tool, ToolContext, Transform};
 use crate::edit::Item;
 
 /// How far the pointer may stray during a click.
@@ -28,18 +28,18 @@ impl Select {
     }
 
     /// What a drag from `start` does, if it draws no box.
-    fn transform(&self, start: &Pointer, bench: &Bench) -> Option<Transform> {
+    fn transform(&self, start: &Pointer, context: &ToolContext) -> Option<Transform> {
         let is_held = || {
-            let pressed = bench.picker.pick(&start.view, start.place);
-            pressed.is_some_and(|item| bench.document.state().selection.contains(item))
+            let pressed = context.picker.pick(&start.view, start.place);
+            pressed.is_some_and(|item| context.document.state().selection.contains(item))
         };
         let may_move = self.may_move && !start.shift && !start.control;
         let (motion, lock) = self.grip.or_else(|| (may_move && is_held()).then_some((Motion::Move, Lock::Free)))?;
-        let tool = match bench.pose {
-            Some(pose) => Transform::posing(bench.document, pose),
-            None => Transform::new(bench.document, motion),
+        let tool = match context.pose {
+            Some(pose) => Transform::posing(context.document, pose),
+            None => Transform::new(context.document, motion),
         };
-        Some(tool.ok()?.dragged(lock, start, bench.document))
+        Some(tool.ok()?.dragged(lock, start, context.document))
     }
 
     /// Waits for a box to be dragged, wherever it starts.
@@ -47,15 +47,15 @@ impl Select {
         Self { start: None, may_move: false, grip: None, corner: None }
     }
 
-    fn finish(&self, start: &Pointer, bench: &mut Bench) {
+    fn finish(&self, start: &Pointer, context: &mut ToolContext) {
         let caught: Vec<Item> = match self.corner {
-            Some(corner) => bench.picker.within(&start.view, start.place, corner),
-            None => bench.picker.pick(&start.view, start.place).into_iter().collect(),
+            Some(corner) => context.picker.within(&start.view, start.place, corner),
+            None => context.picker.pick(&start.view, start.place).into_iter().collect(),
         };
         if caught.is_empty() && self.grip.is_some() {
             return;
         }
-        bench.document.select(|state| {
+        context.document.select(|state| {
             let held = state.selection.clone();
             let held = held.iter().filter(|item| item.level().is_some());
             match (self.corner, start.shift, start.control) {
@@ -72,19 +72,19 @@ impl Select {
 }
 
 impl Tool for Select {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         match (input, self.start) {
             (Input::Press, None) => self.start = Some(*pointer),
             (Input::Move, Some(start)) if self.corner.is_some() || start.place.distance(pointer.place) > CLICK_SLOP => {
                 if self.corner.is_none()
-                    && let Some(tool) = self.transform(&start, bench)
+                    && let Some(tool) = self.transform(&start, context)
                 {
                     return Flow::Then(Box::new(tool));
                 }
                 self.corner = Some(pointer.place);
             }
             (Input::Release, Some(start)) => {
-                self.finish(&start, bench);
+                self.finish(&start, context);
                 return Flow::Commit("Select");
             }
             _ => {}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DAffine3, DVec3};
 
 use super::drag::{self, Typed};
-use super::{Bench, Flow, Guides, Input, Pointer, Tool};
+use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
 use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
 use crate::geometry::tolerance::NOISE;
 use crate::geometry::{Bounds, Plane, Ray};
@@ -142,7 +142,7 @@ impl Transform {
         }
     }
 
-    fn offset(&mut self, start: &Pointer, pointer: &Pointer, bench: &Bench) -> DVec3 {
+    fn offset(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DVec3 {
         if let Some(distance) = self.typed.value() {
             return if self.lock == Lock::Free { DVec3::X } else { self.lock.mask() } * distance;
         }
@@ -150,9 +150,9 @@ impl Transform {
             Item::Point(at, id) => self.is_copy || self.moving.get(&at).is_none_or(|ids| !ids.contains(&id)),
             _ => false,
         };
-        let snaps = bench.snapping.points && !pointer.control;
+        let snaps = context.snapping.points && !pointer.control;
         let target =
-            snaps.then(|| bench.picker.nearest(&pointer.view, pointer.place, Level::Point, is_still)).flatten();
+            snaps.then(|| context.picker.nearest(&pointer.view, pointer.place, Level::Point, is_still)).flatten();
         if let Some((_, target)) = target {
             self.guides.dots.push(target);
             return (target - self.leader) * self.lock.mask();
@@ -166,15 +166,15 @@ impl Transform {
                     * drag::along(&Ray { origin: self.centre, direction: self.lock.mask() }, start, pointer)
             }
         };
-        travel.map(|distance| bench.snapping.round(distance, bench.snapping.step(), pointer))
+        travel.map(|distance| context.snapping.round(distance, context.snapping.step(), pointer))
     }
 
-    fn measure(&mut self, start: &Pointer, pointer: &Pointer, bench: &Bench) -> DAffine3 {
+    fn measure(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DAffine3 {
         let arm = |it: &Pointer| it.place - it.view.project(self.centre).unwrap_or(it.view.size / 2.0);
         let (from, to, forward) = (arm(start), arm(pointer), pointer.view.camera.forward());
         let linear = match self.motion {
             Motion::Move => {
-                let offset = self.offset(start, pointer, bench);
+                let offset = self.offset(start, pointer, context);
                 let typed = self.typed.value().map(|_| self.typed.show(0.0));
                 self.reading = typed.unwrap_or_else(|| offset.to_array().map(drag::number).join(", "));
                 return DAffine3::from_translation(offset);
@@ -183,14 +183,14 @@ impl Transform {
                 let axis =
                     if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { DVec3::AXES[axis] } else { -forward };
                 let swept = -from.perp_dot(to).atan2(from.dot(to)).to_degrees() * axis.dot(forward).signum();
-                let degrees = self.typed.value().unwrap_or(bench.snapping.round(swept, ANGLE_STEP, pointer));
+                let degrees = self.typed.value().unwrap_or(context.snapping.round(swept, ANGLE_STEP, pointer));
                 self.reading = format!("{}°", self.typed.show(degrees));
                 DAffine3::from_axis_angle(axis, degrees.to_radians())
             }
             Motion::Scale => {
                 // Begun on the middle itself, a ratio of distances would leap.
                 let ratio = 1.0 + (to.length() - from.length()) / from.length().max(40.0);
-                let factor = self.typed.value().unwrap_or(bench.snapping.round(ratio, SCALE_STEP, pointer));
+                let factor = self.typed.value().unwrap_or(context.snapping.round(ratio, SCALE_STEP, pointer));
                 self.reading = format!("× {}", self.typed.show(factor));
                 DAffine3::from_scale(DVec3::ONE + self.lock.mask() * (factor - 1.0))
             }
@@ -201,11 +201,11 @@ impl Transform {
 }
 
 impl Tool for Transform {
-    fn feed(&mut self, input: Input, pointer: &Pointer, bench: &mut Bench) -> Flow {
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         match input {
-            Input::Confirm => return self.typed.finish(bench, self.name()),
-            Input::Press if !self.is_drag => return self.typed.finish(bench, self.name()),
-            Input::Release if self.is_drag => return self.typed.finish(bench, self.name()),
+            Input::Confirm => return self.typed.finish(context, self.name()),
+            Input::Press if !self.is_drag => return self.typed.finish(context, self.name()),
+            Input::Release if self.is_drag => return self.typed.finish(context, self.name()),
             Input::Key(letter @ 'x'..='z') => {
                 let axis = letter as usize - 'x' as usize;
                 let wanted = if pointer.shift { Lock::Plane(axis) } else { Lock::Axis(axis) };
@@ -213,13 +213,13 @@ impl Tool for Transform {
             }
             _ => self.typed.feed(input),
         }
-        let start = self.start.unwrap_or_else(|| self.begin(pointer, bench.document));
+        let start = self.start.unwrap_or_else(|| self.begin(pointer, context.document));
         let reach = pointer.view.camera.distance / 2.0;
         let locked = (0..3).filter(|&axis| self.lock != Lock::Free && self.lock.mask()[axis] > 0.0);
         let line = |axis: usize| ([-reach, reach].map(|far| self.centre + DVec3::AXES[axis] * far), Some(axis));
         self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
-        let motion = self.measure(&start, pointer, bench);
-        self.typed.preview(bench, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, NOISE)) {
+        let motion = self.measure(&start, pointer, context);
+        self.typed.preview(context, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, NOISE)) {
             (true, _) => ops::duplicate(draft, &motion),
             (false, true) => Ok(()),
             (false, false) => match self.joint {

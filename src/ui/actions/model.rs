@@ -9,18 +9,18 @@ use crate::model::SubmodelId;
 use crate::ui::app::App;
 use crate::ui::dialogs::Dialog;
 use crate::ui::icons;
-use crate::ui::inspector::Recipe;
+use crate::ui::inspector::NewShape;
 use crate::ui::palette::Palette;
 
 const ADD: &str = "Add this shape to the active submodel. The inspector then sets its size and sides.";
 
 pub const PRIMITIVES: Group = &[
-    Action::new("Add box", ADD, |app| Recipe::add(app, Primitive::Box)).icon(icons::BOX).keys("Shift+B"),
-    Action::new("Add wedge", ADD, |app| Recipe::add(app, Primitive::Wedge)).icon(icons::WEDGE),
-    Action::new("Add pyramid", ADD, |app| Recipe::add(app, Primitive::Pyramid)).icon(icons::PYRAMID),
-    Action::new("Add prism", ADD, |app| Recipe::add(app, Primitive::Prism)).icon(icons::PRISM),
-    Action::new("Add cone", ADD, |app| Recipe::add(app, Primitive::Cone)).icon(icons::CONE),
-    Action::new("Add sphere", ADD, |app| Recipe::add(app, Primitive::Sphere)).icon(icons::SPHERE),
+    Action::new("Add box", ADD, |app| NewShape::add(app, Primitive::Box)).icon(icons::BOX).keys("Shift+B"),
+    Action::new("Add wedge", ADD, |app| NewShape::add(app, Primitive::Wedge)).icon(icons::WEDGE),
+    Action::new("Add pyramid", ADD, |app| NewShape::add(app, Primitive::Pyramid)).icon(icons::PYRAMID),
+    Action::new("Add prism", ADD, |app| NewShape::add(app, Primitive::Prism)).icon(icons::PRISM),
+    Action::new("Add cone", ADD, |app| NewShape::add(app, Primitive::Cone)).icon(icons::CONE),
+    Action::new("Add sphere", ADD, |app| NewShape::add(app, Primitive::Sphere)).icon(icons::SPHERE),
 ];
 
 pub(super) const ADD_BY_NAME: Action = Action::new("Choose a shape…", "List the shapes that can be added.", |app| {

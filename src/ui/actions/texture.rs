@@ -31,12 +31,13 @@ pub const DRAWER: Group = &[
 pub const BRUSH: Action = Action::new("Brush", "Paint polygons by clicking or dragging over them.", App::take_brush)
     .keys("Alt+B")
     .icon(icons::BRUSH)
-    .checked(|app| app.editor.tool().is_some_and(|tool| tool.ink().is_some()));
-pub const PICK_INK: Action = Action::new("Pick material", "Take the material of a polygon for the brush.", |app| {
-    app.editor.start(|document| Ok(Brush::new(document, None)));
-})
-.keys("Alt+I")
-.icon(icons::DROPPER);
+    .checked(|app| app.editor.tool().is_some_and(|tool| tool.source().is_some()));
+pub const PICK_MATERIAL: Action =
+    Action::new("Pick material", "Take the material of a polygon for the brush.", |app| {
+        app.editor.start(|document| Ok(Brush::new(document, None)));
+    })
+    .keys("Alt+I")
+    .icon(icons::DROPPER);
 pub const GLOW: Action =
     Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
         app.edit("Engine glow", ops::toggle_engine_glow);
@@ -50,7 +51,7 @@ pub(super) const PAINTING: Group = &[
     })
     .keys("Shift+M"),
     BRUSH,
-    PICK_INK,
+    PICK_MATERIAL,
 ];
 
 pub const NEW_MATERIALS: Group = &[
@@ -94,7 +95,7 @@ pub const MATERIAL_TOOLS: Group = &[
     .checked(|app| app.settings.dither),
     Action::new("Remove unused materials", "Delete the materials that no polygon has.", |app| {
         app.edit("Remove unused materials", ops::remove_unused_materials);
-        app.texturing.ink = None;
+        app.texturing.source = None;
     }),
     UNPIN_RUN,
 ];

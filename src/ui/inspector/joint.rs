@@ -54,7 +54,7 @@ pub fn plane(app: &mut App, ui: &mut Ui) {
             let plane = Plane { normal: normal.unwrap_or(plane.normal), offset: offset.unwrap_or(plane.offset) };
             app.adjust("Pin plane", |draft| ops::pin_plane(draft, id, Some(plane)));
         }
-        let mut planes = app.assessor.verdict().into_iter().flat_map(|verdict| verdict.planes());
+        let mut planes = app.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
         if pinned.is_none() && planes.any(|joint| joint.child == id && !joint.is_sole) {
             ui.weak("No one plane parts it from its parent. This is the chief of several.");
         }

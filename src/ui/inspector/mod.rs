@@ -1,13 +1,13 @@
 //! Exact values of the selection and of the active submodel.
 
 mod joint;
+mod new_shape;
 mod polygon;
-mod recipe;
 
 use eframe::egui::{self, RichText, Ui};
 use glam::{DAffine3, DVec3};
 
-pub use self::recipe::Recipe;
+pub use self::new_shape::NewShape;
 use super::app::App;
 use super::{actions, theme, widgets};
 use crate::edit::{ChunkRef, Item, Level, ops};
@@ -28,7 +28,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn placement(app: &mut App, ui: &mut Ui) {
     let selection = app.state().selection.clone();
-    if recipe::show(app, ui) {
+    if new_shape::show(app, ui) {
         return;
     }
     let Some(bounds) = app.survey.selection_bounds.filter(|_| selection.has_geometry()) else {

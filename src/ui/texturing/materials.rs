@@ -4,7 +4,7 @@ use eframe::egui::{self, Align2, FontId, Rect, Role, Sense, StrokeKind, Ui, Vec2
 
 use super::Page;
 use super::looks::Sheet;
-use crate::edit::{ChunkRef, Ink, Item, ops};
+use crate::edit::{ChunkRef, Item, PaintSource, ops};
 use crate::game::Shown;
 use crate::model::{Look, Material, MaterialId, Rgb555, Texture};
 use crate::report::{counted, plain};
@@ -87,14 +87,14 @@ fn row(app: &mut App, ui: &mut Ui, sheet: &Sheet, id: MaterialId, material: &Mat
     for (text, y, size, colour) in [(&name, 3.0, 13.5, theme::TEXT), (&remark, 21.0, 11.5, theme::WEAK)] {
         painter.text(rect.min + vec2(3.0 * ROW + 6.0, y), Align2::LEFT_TOP, text, FontId::proportional(size), colour);
     }
-    response.dnd_set_drag_payload(Ink::Material(id));
-    if response.dnd_hover_payload::<Ink>().is_some_and(|ink| !matches!(*ink, Ink::Material(_))) {
+    response.dnd_set_drag_payload(PaintSource::Material(id));
+    if response.dnd_hover_payload::<PaintSource>().is_some_and(|source| !matches!(*source, PaintSource::Material(_))) {
         painter.rect_stroke(rect, 4.0, (2.0, theme::SELECTED), StrokeKind::Inside);
-        response.dnd_release_payload::<Ink>().into_iter().for_each(|ink| app.replace_material(id, &ink));
+        response.dnd_release_payload::<PaintSource>().into_iter().for_each(|source| app.replace_material(id, &source));
     }
     if response.clicked() {
-        (app.texturing.active, app.texturing.ink) = (id, Some(Ink::Material(id)));
-        if app.editor.tool().is_some_and(|tool| tool.ink().is_some()) {
+        (app.texturing.active, app.texturing.source) = (id, Some(PaintSource::Material(id)));
+        if app.editor.tool().is_some_and(|tool| tool.source().is_some()) {
             app.take_brush();
         }
     }
@@ -131,7 +131,7 @@ fn details(app: &mut App, ui: &mut Ui, id: MaterialId, material: &Material) {
             let help = "Paint the selected polygons with it, or with none selected, take up the brush.";
             if ui.button("Paint with it").on_hover_text(help).clicked() {
                 app.texturing.replacing = None;
-                app.use_ink(Ink::Material(id));
+                app.use_source(PaintSource::Material(id));
             }
             if ui
                 .button("Select all")

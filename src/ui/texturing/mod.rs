@@ -1,10 +1,10 @@
 //! Texturing: the tab of materials, the drawer under the views, and the UV editor beside them.
 
-mod inks;
 mod looks;
 pub mod materials;
 mod pictures;
 mod run;
+mod sources;
 mod uv;
 
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use super::app::App;
 use super::sidebar::Tab;
 use super::{actions, filing, game, theme, widgets};
 use crate::edit::tools::Brush;
-use crate::edit::{Draft, Ink, Revision, UvLayout, ops};
+use crate::edit::{Draft, PaintSource, Revision, UvLayout, ops};
 use crate::format::{disk, picture};
 use crate::game::Shown;
 use crate::model::{Look, MaterialId, Texture};
@@ -38,7 +38,7 @@ pub struct Texturing {
     pub shows_uvs: bool,
     pub points_at_uvs: bool,
     /// What the brush paints with.
-    pub ink: Option<Ink>,
+    pub source: Option<PaintSource>,
     /// The material whose details are shown.
     active: MaterialId,
     /// The material that the next bitmap or colour to be clicked is for.
@@ -49,7 +49,7 @@ pub struct Texturing {
     selected: Vec<MaterialId>,
     looks: Looks,
     pictures: Pictures,
-    inks: inks::Choice,
+    sources: sources::Choice,
     strip: run::Strip,
     uv: uv::UvView,
 }
@@ -57,7 +57,7 @@ pub struct Texturing {
 impl Texturing {
     /// Drops what belonged to the robot that was open.
     pub fn reset(&mut self) {
-        (self.ink, self.active, self.replacing, self.looks, self.strip) = Default::default();
+        (self.source, self.active, self.replacing, self.looks, self.strip) = Default::default();
     }
 
     pub fn is_busy(&self) -> bool {
@@ -93,9 +93,9 @@ impl App {
             texturing.selected.clone_from(&self.survey.materials);
             texturing.active = texturing.selected.first().copied().unwrap_or(texturing.active);
         }
-        if let Some(ink) = self.editor.tool().and_then(|tool| tool.ink()) {
-            texturing.active = ink.material(document.robot()).unwrap_or(texturing.active);
-            texturing.ink = Some(ink.clone());
+        if let Some(source) = self.editor.tool().and_then(|tool| tool.source()) {
+            texturing.active = source.material(document.robot()).unwrap_or(texturing.active);
+            texturing.source = Some(source.clone());
         }
         if self.tab == Tab::Materials || texturing.page.is_some() || texturing.shows_uvs {
             let wants_plan = self.tab == Tab::Materials || texturing.page == Some(Page::Run);
@@ -106,29 +106,29 @@ impl App {
         }
     }
 
-    /// Takes up the brush, with the last ink or else the active material.
+    /// Takes up the brush, with the last paint source or else the active material.
     pub(super) fn take_brush(&mut self) {
         let (robot, texturing) = (&self.state().robot, &self.texturing);
-        let inks = texturing.ink.clone().into_iter().chain([Ink::Material(texturing.active)]);
-        let ink = inks.into_iter().find(|ink| ink.look(robot).is_some());
-        self.editor.start(|document| Ok(Brush::new(document, ink)));
+        let sources = texturing.source.clone().into_iter().chain([PaintSource::Material(texturing.active)]);
+        let source = sources.into_iter().find(|source| source.look(robot).is_some());
+        self.editor.start(|document| Ok(Brush::new(document, source)));
     }
 
-    /// Answers a click on an ink: paints the selected polygons, or with none, takes up the brush.
-    fn use_ink(&mut self, ink: Ink) {
+    /// Answers a click on a paint source: paints the selected polygons, or with none, takes up the brush.
+    fn use_source(&mut self, source: PaintSource) {
         if let Some(id) = self.texturing.replacing.take() {
-            return self.replace_material(id, &ink);
+            return self.replace_material(id, &source);
         }
-        self.texturing.ink = Some(ink.clone());
-        if self.survey.materials.is_empty() || self.editor.tool().is_some_and(|tool| tool.ink().is_some()) {
+        self.texturing.source = Some(source.clone());
+        if self.survey.materials.is_empty() || self.editor.tool().is_some_and(|tool| tool.source().is_some()) {
             self.take_brush();
         } else {
-            self.edit("Paint", |draft| ops::paint_with(draft, &ink));
+            self.edit("Paint", |draft| ops::paint_with(draft, &source));
         }
     }
 
-    fn replace_material(&mut self, id: MaterialId, ink: &Ink) {
-        if let Some(look) = ink.look(&self.state().robot) {
+    fn replace_material(&mut self, id: MaterialId, source: &PaintSource) {
+        if let Some(look) = source.look(&self.state().robot) {
             self.edit("Replace material", |draft| ops::replace_look(draft, id, look));
             self.texturing.active = id;
         }
@@ -141,7 +141,8 @@ impl App {
             ops::add_material(draft, name, look);
             if paints { ops::paint(draft, id) } else { Ok(()) }
         });
-        (self.texturing.active, self.texturing.ink, self.tab) = (id, Some(Ink::Material(id)), Tab::Materials);
+        (self.texturing.active, self.texturing.source, self.tab) =
+            (id, Some(PaintSource::Material(id)), Tab::Materials);
     }
 
     /// Reads an image for a material, or for a new one.
@@ -176,8 +177,8 @@ pub fn panels(app: &mut App, ui: &mut Ui) {
         drawer.default_size((room.y * 0.27).max(190.0)).size_range(190.0..=(room.y * 0.6).max(190.0)).show(ui, |ui| {
             ui.set_min_size(ui.available_size());
             match page {
-                Page::Bitmaps => inks::bitmaps(app, ui),
-                Page::Colours => inks::colours(app, ui),
+                Page::Bitmaps => sources::bitmaps(app, ui),
+                Page::Colours => sources::colours(app, ui),
                 Page::Run => run::show(app, ui),
             }
         });
@@ -188,7 +189,7 @@ pub fn panels(app: &mut App, ui: &mut Ui) {
         let editor = Panel::right("uvs").frame(theme::frame(theme::PANEL, 6, 5)).default_size(room.x * 0.47);
         editor.size_range(300.0..=(room.x * 0.75).max(300.0)).show(ui, |ui| uv::show(app, ui));
     }
-    inks::carry(app, ui);
+    sources::carry(app, ui);
     app.texturing.pictures.sweep();
 }
 
@@ -197,7 +198,7 @@ fn tabs(app: &mut App, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         actions::DRAWER.iter().for_each(|action| action.tool(app, ui, 22.0));
         ui.separator();
-        [actions::BRUSH, actions::PICK_INK].iter().for_each(|action| action.tool(app, ui, 24.0));
+        [actions::BRUSH, actions::PICK_MATERIAL].iter().for_each(|action| action.tool(app, ui, 24.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if app.game.palettes.len() > 1 {
                 game::palette_list(app, ui);

@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 
 use super::looks::{Catalogue, Sheet};
-use crate::edit::{Ink, ops};
+use crate::edit::{PaintSource, ops};
 use crate::game::{ListEntry, Shown};
 use crate::model::Robot;
 use crate::report::{counted, listed, plain};
@@ -189,9 +189,9 @@ fn strip(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, sheet: &Sheet, run: 
     steer(app, ui, &response, ruler, run);
     let under = ui.ctx().pointer_latest_pos().map(|place| ruler.entry_at(place.x) as usize);
     let Some(entry) = under.and_then(|entry| catalogue.list.get(entry)?.as_ref()) else { return };
-    if let Some(&Ink::Material(id)) = response.dnd_hover_payload::<Ink>().as_deref() {
+    if let Some(&PaintSource::Material(id)) = response.dnd_hover_payload::<PaintSource>().as_deref() {
         painter.rect_stroke(ruler.picture(entry.entry), 1.0, (2.0, Color32::WHITE), StrokeKind::Outside);
-        if let Some(planned) = response.dnd_release_payload::<Ink>().and_then(|_| app.planned_run()) {
+        if let Some(planned) = response.dnd_release_payload::<PaintSource>().and_then(|_| app.planned_run()) {
             app.edit("Place in run", |draft| ops::place_in_run(draft, &planned, id, entry.entry));
         }
     }

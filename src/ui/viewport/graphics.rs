@@ -152,7 +152,7 @@ impl Graphics {
 
 /// Brings the scene and the overlays up to date.
 pub fn prepare(app: &mut App, hovered: Option<Item>) {
-    let (graphics, verdict, state) = (&mut app.graphics, app.assessor.verdict(), app.editor.state());
+    let (graphics, verdict, state) = (&mut app.graphics, app.background_check.verdict(), app.editor.state());
     let contents = Contents {
         stamp: app.editor.document.stamp(),
         motions: app.editor.motions(),

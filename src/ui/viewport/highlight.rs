@@ -41,18 +41,18 @@ pub fn selected_pane(state: &State, panes: &[Pane], sketch: &mut Sketch) {
 
 fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: Rgba, sketch: &mut Sketch) {
     let (chunk, motion) = (&state.robot[at], motions[at.part.index()]);
-    let place = |point: PointId| motion.transform_point3(chunk[point]);
+    let posed = |point: PointId| motion.transform_point3(chunk[point]);
     match item {
-        Item::Point(_, point) => sketch.dot(place(point), colour, 8.0),
-        Item::Edge(_, [a, b]) => sketch.line(place(a), place(b), colour, 3.0),
+        Item::Point(_, point) => sketch.dot(posed(point), colour, 8.0),
+        Item::Edge(_, [a, b]) => sketch.line(posed(a), posed(b), colour, 3.0),
         Item::Polygon(_, id) => {
-            let outline: Vec<DVec3> = chunk[id].points().map(place).collect();
+            let outline: Vec<DVec3> = chunk[id].points().map(posed).collect();
             sketch.pane(&outline, tint(colour, if colour == SELECTED { 90 } else { 45 }));
             sketch.outline(&outline, colour, 1.8);
         }
         _ => {
             let edges = Topology::of(chunk).edges;
-            edges.iter().for_each(|edge| sketch.line(place(edge.ends[0]), place(edge.ends[1]), colour, 1.5));
+            edges.iter().for_each(|edge| sketch.line(posed(edge.ends[0]), posed(edge.ends[1]), colour, 1.5));
             if edges.is_empty() {
                 chunk.points.iter().for_each(|&point| sketch.dot(motion.transform_point3(point), colour, 8.0));
             }

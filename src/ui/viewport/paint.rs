@@ -123,7 +123,7 @@ pub fn compass(app: &mut App, ui: &Ui, index: usize) {
 
 /// What the tool in use reads, or why the views show less than they might.
 pub fn banner(app: &App, painter: &Painter) {
-    let is_compiled = app.assessor.verdict().is_some_and(|verdict| verdict.compiled.is_some());
+    let is_compiled = app.background_check.verdict().is_some_and(|verdict| verdict.compiled.is_some());
     let text = match app.editor.tool().map(|tool| tool.status()).filter(|status| !status.is_empty()) {
         Some(status) => status,
         None if app.survey.bounds.is_none() => {

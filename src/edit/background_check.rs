@@ -54,7 +54,7 @@ impl Task {
 
 /// Keeps a [`Verdict`] up to date.
 #[derive(Debug, Default)]
-pub struct Assessor {
+pub struct BackgroundCheck {
     verdict: Option<Arc<Verdict>>,
     /// Of a later revision than the verdict. It has an order and nothing else.
     sketch: Option<Arc<Verdict>>,
@@ -63,7 +63,7 @@ pub struct Assessor {
     failed: bool,
 }
 
-impl Assessor {
+impl BackgroundCheck {
     /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed.
     /// With `live`, the previews of a gesture are sketched too, and assessed if the gesture pauses.
     pub fn update(&mut self, document: &Document, options: &check::Options, live: bool, waker: &Waker) -> bool {

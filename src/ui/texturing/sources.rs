@@ -4,7 +4,7 @@ use eframe::egui::{
     self, Align2, Color32, DragAndDrop, FontId, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use crate::edit::{Ink, Item, ops};
+use crate::edit::{Item, PaintSource, ops};
 use crate::game::{BitmapInfo, Shown};
 use crate::model::{Look, Rgb555};
 use crate::report::{counted, plain};
@@ -26,7 +26,7 @@ impl Default for Choice {
     }
 }
 
-/// Says what a click on an ink does now.
+/// Says what a click on a paint source does now.
 fn advice(app: &mut App, ui: &mut Ui) {
     let replaced = app.texturing.replacing.and_then(|id| app.state().robot.materials.get(id.index()));
     if let Some(name) = replaced.map(|material| plain(&material.name)) {
@@ -34,26 +34,26 @@ fn advice(app: &mut App, ui: &mut Ui) {
         app.texturing.replacing.take_if(|_| ui.button("Cancel").clicked());
         return;
     }
-    let has_brush = app.editor.tool().is_some_and(|tool| tool.ink().is_some());
+    let has_brush = app.editor.tool().is_some_and(|tool| tool.source().is_some());
     let click = if app.survey.materials.is_empty() || has_brush { "for the brush" } else { "to paint the selection" };
     let text = format!("Click one {click}, or drag it onto a polygon or a material.");
     ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate());
 }
 
 /// A square picture at the top of a button of this size, to click or drag.
-fn tile(app: &mut App, ui: &mut Ui, size: Vec2, name: &str, ink: Ink, shown: &Shown) -> Response {
+fn tile(app: &mut App, ui: &mut Ui, size: Vec2, name: &str, source: PaintSource, shown: &Shown) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
     let (picture, is_chosen) =
-        (Rect::from_min_size(rect.min, Vec2::splat(size.x)), app.texturing.ink.as_ref() == Some(&ink));
+        (Rect::from_min_size(rect.min, Vec2::splat(size.x)), app.texturing.source.as_ref() == Some(&source));
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
     app.texturing.pictures.paint(ui.painter(), picture, shown);
     if is_chosen || response.hovered() {
         let colour = if is_chosen { theme::SELECTED } else { Color32::WHITE };
         ui.painter().rect_stroke(picture, 1.0, (2.0, colour), StrokeKind::Inside);
     }
-    response.dnd_set_drag_payload(ink.clone());
+    response.dnd_set_drag_payload(source.clone());
     if response.clicked() {
-        app.use_ink(ink);
+        app.use_source(source);
     }
     response
 }
@@ -67,11 +67,12 @@ pub fn bitmaps(app: &mut App, ui: &mut Ui) {
             "The game's bitmaps are shown here. Colours and your own images need no game.",
         );
     }
-    let query = app.texturing.inks.query.trim().to_lowercase();
+    let query = app.texturing.sources.query.trim().to_lowercase();
     let found: Vec<&BitmapInfo> =
         catalogue.bitmaps.iter().filter(|it| it.name.to_lowercase().contains(&query)).collect();
     ui.horizontal(|ui| {
-        let field = egui::TextEdit::singleline(&mut app.texturing.inks.query).hint_text("Search").desired_width(150.0);
+        let field =
+            egui::TextEdit::singleline(&mut app.texturing.sources.query).hint_text("Search").desired_width(150.0);
         ui.add(field).accessible_name("Search bitmaps");
         ui.label(counted(found.len(), "bitmap"));
         advice(app, ui);
@@ -87,12 +88,12 @@ pub fn bitmaps(app: &mut App, ui: &mut Ui) {
 }
 
 fn bitmap(app: &mut App, ui: &mut Ui, info: &BitmapInfo) {
-    let (name, ink) = (plain(&info.name), Ink::Bitmap(info.name.clone()));
+    let (name, source) = (plain(&info.name), PaintSource::Bitmap(info.name.clone()));
     let (shown, is_used) = (
         app.game.art.image(info.number).map_or(Shown::Unknown, Shown::Image),
-        ink.material(&app.state().robot).is_some(),
+        source.material(&app.state().robot).is_some(),
     );
-    let response = tile(app, ui, TILE, &name, ink, &shown);
+    let response = tile(app, ui, TILE, &name, source, &shown);
     let (font, colour) = (FontId::proportional(11.0), if is_used { theme::SELECTED } else { theme::WEAK });
     ui.painter().text(response.rect.center_bottom(), Align2::CENTER_BOTTOM, &name, font, colour);
     let (unlit, used) =
@@ -119,7 +120,8 @@ pub fn colours(app: &mut App, ui: &mut Ui) {
                 ui.horizontal_wrapped(|ui| {
                     for &(colour, shown) in &catalogue.colours {
                         let (name, size) = (hex(shown), Vec2::splat(COLOUR_SIDE));
-                        tile(app, ui, size, &name, Ink::Colour(colour), &Shown::Colour(shown)).on_hover_text(&name);
+                        tile(app, ui, size, &name, PaintSource::Colour(colour), &Shown::Colour(shown))
+                            .on_hover_text(&name);
                     }
                 });
             });
@@ -133,27 +135,29 @@ fn hex([red, green, blue]: [u8; 3]) -> String {
 
 /// Any colour, beside what the palette makes of it.
 fn mixer(app: &mut App, ui: &mut Ui) {
-    let [red, green, blue, _] = app.texturing.inks.colour.to_array();
+    let [red, green, blue, _] = app.texturing.sources.colour.to_array();
     let mut rgb = [red, green, blue];
     widgets::row(ui, "Mix", |ui| {
         ui.spacing_mut().interact_size.x = TILE.x;
         ui.color_edit_button_srgb(&mut rgb).accessible_name("Mix a colour");
     });
-    app.texturing.inks.colour = Color32::from_rgb(rgb[0], rgb[1], rgb[2]);
+    app.texturing.sources.colour = Color32::from_rgb(rgb[0], rgb[1], rgb[2]);
     let colour = Rgb555::from_srgb(rgb);
     let shown = app.game.show_colour(colour);
     widgets::row(ui, "In game", |ui| {
-        tile(app, ui, Vec2::splat(TILE.x), "Mixed colour", Ink::Colour(colour), &Shown::Colour(shown))
+        tile(app, ui, Vec2::splat(TILE.x), "Mixed colour", PaintSource::Colour(colour), &Shown::Colour(shown))
             .on_hover_text(hex(shown));
     });
 }
 
-/// Draws an ink that is being dragged, and previews it on the polygon under it, or on all the selection if that
+/// Draws a paint source that is being dragged, and previews it on the polygon under it, or on all the selection if that
 /// polygon is in it. Letting go makes it an undo step.
 pub fn carry(app: &mut App, ui: &Ui) {
-    let Some((ink, place)) = DragAndDrop::payload::<Ink>(ui.ctx()).zip(ui.ctx().pointer_latest_pos()) else { return };
+    let Some((source, place)) = DragAndDrop::payload::<PaintSource>(ui.ctx()).zip(ui.ctx().pointer_latest_pos()) else {
+        return;
+    };
     let robot = &app.state().robot;
-    let shown = match ink.look(robot) {
+    let shown = match source.look(robot) {
         Some(Look::Flat(colour)) => Shown::Colour(app.game.show_colour(colour)),
         Some(Look::Texture(texture)) => {
             let stock = app.game.bitmap_of(&texture).and_then(|number| app.game.art.image(number));
@@ -161,7 +165,7 @@ pub fn carry(app: &mut App, ui: &Ui) {
         }
         None => return,
     };
-    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("ink")));
+    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("source")));
     app.texturing.pictures.paint(&painter, Rect::from_min_size(place + vec2(12.0, 12.0), vec2(32.0, 32.0)), &shown);
     if ui.input(|input| input.pointer.delta() == Vec2::ZERO) {
         return;
@@ -172,7 +176,7 @@ pub fn carry(app: &mut App, ui: &Ui) {
     };
     let face = Item::Polygon(hit.at, hit.polygon);
     app.adjust("Paint", |draft| match draft.selection.contains(face) {
-        true => ops::paint_with(draft, &ink),
-        false => ops::paint_items(draft, &ink, [face]),
+        true => ops::paint_with(draft, &source),
+        false => ops::paint_items(draft, &source, [face]),
     });
 }

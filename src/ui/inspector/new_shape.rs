@@ -10,7 +10,7 @@ use crate::ui::app::App;
 use crate::ui::widgets;
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct NewShape {
     shape: Primitive,
     sides: usize,
     centre: DVec3,
@@ -19,7 +19,7 @@ pub struct Recipe {
     made: Option<(Revision, Selection)>,
 }
 
-impl Recipe {
+impl NewShape {
     /// Adds a shape where the view looks.
     pub fn add(app: &mut App, shape: Primitive) {
         let step = app.settings.snapping.step();
@@ -37,17 +37,17 @@ impl Recipe {
             app.editor.edit(&name, |draft| ops::add_primitive(draft, self.shape, self.sides, self.centre, self.size));
         if is_made {
             self.made = Some((app.editor.document.committed_revision(), app.state().selection.clone()));
-            app.recipe = Some(self);
+            app.new_shape = Some(self);
         }
         is_made
     }
 }
 
-/// Shows the recipe, and returns whether there is one.
+/// Shows its measures, and returns whether there is one.
 pub fn show(app: &mut App, ui: &mut Ui) -> bool {
     let now = Some((app.editor.document.committed_revision(), app.state().selection.clone()));
-    app.recipe.take_if(|recipe| recipe.made != now);
-    let Some(old) = app.recipe.clone() else { return false };
+    app.new_shape.take_if(|new_shape| new_shape.made != now);
+    let Some(old) = app.new_shape.clone() else { return false };
     let mut new = old.clone();
     widgets::heading(ui, &format!("New {}", old.shape.name()));
     new.centre = widgets::vector(ui, "Centre", old.centre).unwrap_or(old.centre);

@@ -7,7 +7,7 @@ use crate::model::{Look, MaterialId, PolygonId, Rgb555, Robot, Texture};
 
 /// Something to paint with.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ink {
+pub enum PaintSource {
     /// One of the robot's materials.
     Material(MaterialId),
     /// One spot of a material's texture, as with swatches.
@@ -18,7 +18,7 @@ pub enum Ink {
     Colour(Rgb555),
 }
 
-impl Ink {
+impl PaintSource {
     /// What a polygon is painted with.
     pub fn of_polygon(robot: &Robot, at: ChunkRef, id: PolygonId) -> Self {
         let face = &robot[at][id];

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::faces::FaceCorner;
-use super::{Face, assemble, faces_of};
+use super::faces::LooseCorner;
+use super::{LoosePolygon, assemble, faces_of};
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Bounds, Plane, convex_hull, polygon};
 use crate::mesh;
@@ -18,7 +18,7 @@ pub(super) fn hull(points: &[DVec3], tolerance: &Tolerance) -> Option<Chunk> {
 
 /// The hull of `points`. Where `donors` cover one of its sides they are kept as they are; any other side is painted
 /// like the donor nearest to it, or with `fallback`. None if no sealed convex chunk comes of it.
-pub fn painted_hull(points: &[DVec3], donors: &[Face], fallback: MaterialId) -> Option<Chunk> {
+pub fn painted_hull(points: &[DVec3], donors: &[LoosePolygon], fallback: MaterialId) -> Option<Chunk> {
     let tolerance = Tolerance::for_radius(points.iter().copied().collect::<Bounds>().radius());
     let bare = hull(points, &tolerance)?;
     let sides: Vec<Vec<DVec3>> = faces_of(&bare).map(|side| side.outline()).collect();
@@ -26,7 +26,7 @@ pub fn painted_hull(points: &[DVec3], donors: &[Face], fallback: MaterialId) -> 
     let paint = |side: &Vec<DVec3>, keep_donors: bool| {
         let bounds: Bounds = side.iter().copied().collect();
         let near = donors.iter().zip(&boxes).filter(|pair| pair.1.meets(&bounds, tolerance.weld));
-        let near: Vec<&Face> = near.map(|pair| pair.0).collect();
+        let near: Vec<&LoosePolygon> = near.map(|pair| pair.0).collect();
         let kept = keep_donors.then(|| covering(side, &near, &tolerance)).flatten();
         kept.unwrap_or_else(|| vec![painted_like(side, &near, fallback, tolerance.weld)])
     };
@@ -36,39 +36,45 @@ pub fn painted_hull(points: &[DVec3], donors: &[Face], fallback: MaterialId) -> 
 }
 
 /// The part of `donor` that lies on `side`.
-pub(super) fn fragment(side: &[DVec3], plane: &Plane, donor: &Face, tolerance: &Tolerance) -> Option<Face> {
+pub(super) fn fragment(
+    side: &[DVec3],
+    plane: &Plane,
+    donor: &LoosePolygon,
+    tolerance: &Tolerance,
+) -> Option<LoosePolygon> {
     let whole = donor.lies_in(plane, tolerance.flat / 2.0).then(|| donor.clone())?;
     polygon::edge_planes(side, plane.normal).try_fold(whole, |left, wall| left.cut(&wall, tolerance.weld)[1].take())
 }
 
-fn covering(side: &[DVec3], donors: &[&Face], tolerance: &Tolerance) -> Option<Vec<Face>> {
+fn covering(side: &[DVec3], donors: &[&LoosePolygon], tolerance: &Tolerance) -> Option<Vec<LoosePolygon>> {
     let plane = polygon::plane(side)?;
     let convex = donors.iter().filter(|donor| polygon::overhang(&donor.outline()) <= tolerance.weld);
-    let fragments: Vec<Face> = convex.filter_map(|donor| fragment(side, &plane, donor, tolerance)).collect();
+    let fragments: Vec<LoosePolygon> = convex.filter_map(|donor| fragment(side, &plane, donor, tolerance)).collect();
     let (area, covered) =
         (polygon::area(side), fragments.iter().map(|face| polygon::area(&face.outline())).sum::<f64>());
     (!fragments.is_empty() && (area - covered).abs() <= tolerance.weld * area.sqrt()).then_some(fragments)
 }
 
-fn painted_like(side: &[DVec3], donors: &[&Face], fallback: MaterialId, slack: f64) -> Face {
-    let uv_at = |donor: &Face, at: DVec3| donor.corners.iter().find(|c| c.position.distance(at) <= slack).map(|c| c.uv);
+fn painted_like(side: &[DVec3], donors: &[&LoosePolygon], fallback: MaterialId, slack: f64) -> LoosePolygon {
+    let uv_at =
+        |donor: &LoosePolygon, at: DVec3| donor.corners.iter().find(|c| c.position.distance(at) <= slack).map(|c| c.uv);
     let normal = polygon::area_vector(side).normalize_or_zero();
-    let facing = |donor: &Face| donor.plane().map_or(-1.0, |plane| plane.normal.dot(normal));
-    let shared = |donor: &Face| side.iter().filter(|&&corner| uv_at(donor, corner).is_some()).count();
-    let likeness = |donor: &Face| shared(donor) as f64 + facing(donor) * 0.9;
+    let facing = |donor: &LoosePolygon| donor.plane().map_or(-1.0, |plane| plane.normal.dot(normal));
+    let shared = |donor: &LoosePolygon| side.iter().filter(|&&corner| uv_at(donor, corner).is_some()).count();
+    let likeness = |donor: &LoosePolygon| shared(donor) as f64 + facing(donor) * 0.9;
     let Some(best) = donors.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
-        return Face::projected(side, fallback);
+        return LoosePolygon::projected(side, fallback);
     };
     // A texture that is projected onto a side at a steep angle would streak.
     let Some(map) = best.uv_map().filter(|_| shared(best) == side.len() || facing(best) > 0.5) else {
-        return Face::projected(side, best.material);
+        return LoosePolygon::projected(side, best.material);
     };
     // The other half of a bent face knows the corner that this half lacks.
-    let continues = |donor: &&&Face| {
-        let agrees = |at: &&FaceCorner| uv_at(donor, at.position).is_some_and(|uv| uv.distance(at.uv) <= UV_SEAM);
+    let continues = |donor: &&&LoosePolygon| {
+        let agrees = |at: &&LooseCorner| uv_at(donor, at.position).is_some_and(|uv| uv.distance(at.uv) <= UV_SEAM);
         donor.material == best.material && shared(donor) >= 2 && best.corners.iter().filter(agrees).count() >= 2
     };
     let known = |at| uv_at(best, at).or_else(|| donors.iter().filter(continues).find_map(|donor| uv_at(donor, at)));
-    let corner = |&position: &DVec3| FaceCorner { position, uv: known(position).unwrap_or_else(|| map.at(position)) };
-    Face { corners: side.iter().map(corner).collect(), ..*best }
+    let corner = |&position: &DVec3| LooseCorner { position, uv: known(position).unwrap_or_else(|| map.at(position)) };
+    LoosePolygon { corners: side.iter().map(corner).collect(), ..*best }
 }

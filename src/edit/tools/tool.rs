@@ -1,0 +1,153 @@
+//! What every tool is given, and what it answers.
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal};
+use crate::geometry::{Ray, View};
+use crate::model::Pose;
+
+/// Where the pointer is, and which keys are held.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pointer {
+    /// The view that it is in.
+    pub view: View,
+    /// Its place there.
+    pub place: DVec2,
+    /// Adds to the selection, and makes an axis key lock the other two axes.
+    pub shift: bool,
+    /// Takes from the selection, and turns snapping the other way.
+    pub control: bool,
+}
+
+impl Pointer {
+    pub(super) fn ray(&self) -> Ray {
+        self.view.ray(self.place)
+    }
+}
+
+/// One thing that the user did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// The pointer moved, or a modifier key changed.
+    Move,
+    /// The main button went down.
+    Press,
+    /// It came up.
+    Release,
+    /// Enter.
+    Confirm,
+    /// Backspace.
+    Erase,
+    /// A letter, digit or sign, in lower case.
+    Key(char),
+}
+
+/// What becomes of a tool after some input.
+#[derive(Debug)]
+pub enum Flow {
+    /// It goes on.
+    Continue,
+    /// It is done, and its preview becomes an undo step of this name.
+    Commit(&'static str),
+    /// It hands over to another.
+    Then(Box<dyn Tool>),
+}
+
+/// What tools snap to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Snapping {
+    /// To steps of the grid, of 5 degrees and of a tenth of the size.
+    pub grid: bool,
+    /// To other points.
+    pub points: bool,
+    /// The grid's step is 2 to this power, so that its multiples are exact.
+    pub power: i8,
+}
+
+impl Default for Snapping {
+    fn default() -> Self {
+        Self { grid: true, points: false, power: -2 }
+    }
+}
+
+impl Snapping {
+    /// The finest and the coarsest grid.
+    pub const POWERS: (i8, i8) = (-6, 3);
+
+    /// The grid's step in game units.
+    pub fn step(&self) -> f64 {
+        2f64.powi(self.power.clamp(Self::POWERS.0, Self::POWERS.1).into())
+    }
+
+    /// `value` in whole steps, if the grid is on and not overruled by the pointer's key.
+    pub(super) fn round(&self, value: f64, step: f64, pointer: &Pointer) -> f64 {
+        if self.grid != pointer.control { (value / step).round() * step + 0.0 } else { value }
+    }
+}
+
+/// What a tool works on.
+pub struct ToolContext<'a> {
+    pub(in crate::edit) document: &'a mut Document,
+    pub(in crate::edit) picker: &'a Picker,
+    pub(in crate::edit) snapping: Snapping,
+    pub(in crate::edit) pose: Option<Pose>,
+    pub(in crate::edit) refusal: Option<Refusal>,
+}
+
+impl ToolContext<'_> {
+    /// Previews an operation, and returns whether it was allowed.
+    pub(super) fn preview(&mut self, operation: impl FnOnce(&mut Draft) -> Outcome) -> bool {
+        self.refusal = self.document.preview(operation).err();
+        self.refusal.is_none()
+    }
+}
+
+/// What a tool wants drawn over the views.
+#[derive(Clone, Debug, Default)]
+pub struct Guides {
+    /// Lines in the model, each with the axis that it stands for, if any.
+    pub lines: Vec<([DVec3; 2], Option<usize>)>,
+    /// Marked points.
+    pub dots: Vec<DVec3>,
+    /// Two corners of a box in the view that the pointer is in.
+    pub marquee: Option<[DVec2; 2]>,
+}
+
+/// A gesture in progress.
+pub trait Tool: std::fmt::Debug {
+    /// Takes one input.
+    fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow;
+
+    /// What it is doing, with its present values.
+    fn status(&self) -> String;
+
+    /// What the mouse and keys do now, as pairs of input and effect.
+    fn hints(&self) -> &'static [(&'static str, &'static str)];
+
+    /// What to draw.
+    fn guides(&self) -> Guides {
+        Guides::default()
+    }
+
+    /// What a click would act on.
+    fn hovered(&self) -> Option<Item> {
+        None
+    }
+
+    /// What it paints with.
+    fn source(&self) -> Option<&PaintSource> {
+        None
+    }
+
+    /// Whether it works on the robot as posed. Other tools show the robot as built.
+    fn keeps_pose(&self) -> bool {
+        false
+    }
+
+    /// Whether the pointer stays with the view that it began in, even outside it.
+    fn holds_view(&self) -> bool {
+        true
+    }
+}
