@@ -124,7 +124,7 @@ impl Entry {
         } else if let Some(twin) = twin {
             Some(format!("its slot is taken by the robot at line {}", twin.line))
         } else {
-            self.stats.faults().into_iter().next()
+            self.stats.faults().first().map(ToString::to_string)
         }
     }
 }

@@ -5,6 +5,8 @@ use binrw::binrw;
 use super::bytes::{FormatError, RawList, Reader, Writer};
 use super::polymodel::ModelEntry;
 use super::robot::{JointRecord, RobotRecord};
+use super::sounds;
+use super::weapon::Weapon;
 use crate::model::FixVec;
 use crate::model::limits::GUNS;
 
@@ -14,6 +16,8 @@ const DEMO_VERSION: i32 = 2;
 const FULL_VERSION: i32 = 3;
 pub(super) const WEAPON_SIZE: usize = 125;
 const DEMO_WEAPON_SIZE: usize = 118;
+pub(super) const CLIP_SIZE: usize = 82;
+pub(super) const POWERUP_SIZE: usize = 16;
 pub(super) const EFFECT_SIZE: usize = 130;
 pub(super) const PLAYER_SHIP_SIZE: usize = 132;
 
@@ -43,10 +47,20 @@ pub struct Surroundings {
     pub ship_colours: Option<usize>,
     /// The reactors.
     pub reactors: Vec<Reactor>,
-    /// How many weapons there are.
-    pub weapons: usize,
-    /// How many powerups there are.
-    pub powerups: usize,
+    /// The slot of the player's ship.
+    pub ship: Option<usize>,
+    /// The slot of the marker.
+    pub marker: Option<usize>,
+    /// The weapons.
+    pub weapons: Vec<Weapon>,
+    /// The powerups that have a picture.
+    pub powerups: Vec<usize>,
+    /// The video clips that have frames.
+    pub clips: Vec<usize>,
+    /// The sample that each sound plays; one past the end is silence.
+    pub sounds: Vec<u8>,
+    /// The samples' names, where the file that holds them is at hand.
+    pub samples: Vec<String>,
 }
 
 /// A reactor's model and guns.
@@ -95,11 +109,12 @@ impl Ham {
         let demo = reader.version(&[DEMO_VERSION, FULL_VERSION], "a HAM")? == DEMO_VERSION;
         let sounds_at = demo.then(|| reader.read::<i32>("the header")).transpose()?;
         let (walls, sounds) = (reader.raw_list(22, "the walls")?, reader.raw_list(2, "the sounds")?);
-        let (videos, effects) = (reader.raw_list(82, "the clips")?, reader.raw_list(EFFECT_SIZE, "the effects")?);
+        let (videos, effects) =
+            (reader.raw_list(CLIP_SIZE, "the clips")?, reader.raw_list(EFFECT_SIZE, "the effects")?);
         let doors = reader.raw_list(126, "the doors")?;
         let (robots, joints) = (reader.list("the robots")?, reader.list("the joints")?);
         let weapons = reader.raw_list(if demo { DEMO_WEAPON_SIZE } else { WEAPON_SIZE }, "the weapons")?;
-        let powerups = reader.raw_list(16, "the powerups")?;
+        let powerups = reader.raw_list(POWERUP_SIZE, "the powerups")?;
         let models = ModelEntry::read_table(&mut reader)?;
         let gauges = reader.raw_list(4, "the gauges")?;
         let bitmap_slots: Vec<u16> = reader.list("the bitmap slots")?;
@@ -151,19 +166,41 @@ impl Ham {
     pub fn surroundings(&self) -> Surroundings {
         let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
         let frames = self.videos.records().chain(self.effects.records()).flat_map(frames);
+        let (ship, rest) = (Reader::new(&self.player_ship), Reader::new(&self.rest));
+        let slot = |mut reader: Reader| reader.read::<i32>("").ok()?.try_into().ok();
+        let samples = self.sounds_from_end.and_then(|from_end| {
+            let mut reader = rest.at(self.rest.len().checked_sub(from_end.try_into().ok()?)?);
+            let count = reader.count("").ok()?;
+            sounds::names(&mut reader, count).ok()
+        });
         Surroundings {
             animations: self.effects.records().filter_map(animation).collect(),
             scenery_bitmaps: words(&walls).chain(frames).collect(),
             ship_colours: self.ship_colours.try_into().ok(),
             reactors: self.reactors.clone(),
-            weapons: self.weapons.records().len(),
-            powerups: self.powerups.records().len(),
+            ship: slot(ship),
+            marker: slot(rest),
+            weapons: self.weapons.records().map(Weapon::of_descent2).collect(),
+            powerups: shown_powerups(self.powerups.records()),
+            clips: shown_clips(self.videos.records()),
+            sounds: self.sounds.records().flatten().copied().take(self.sounds.records().len()).collect(),
+            samples: samples.unwrap_or_default(),
         }
     }
 }
 
 fn words(bytes: &[u8]) -> impl Iterator<Item = u16> + '_ {
     bytes.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word))
+}
+
+/// The numbers of the powerups that name a video clip to be drawn with.
+pub(super) fn shown_powerups<'a>(records: impl Iterator<Item = &'a [u8]>) -> Vec<usize> {
+    records.enumerate().filter(|(_, record)| record[..4] != [0xFF; 4]).map(|(number, _)| number).collect()
+}
+
+/// The numbers of the video clips that have frames.
+pub(super) fn shown_clips<'a>(records: impl Iterator<Item = &'a [u8]>) -> Vec<usize> {
+    records.enumerate().filter(|(_, record)| record[4].cast_signed() > 0).map(|(number, _)| number).collect()
 }
 
 /// The bitmaps of a video or effect clip.

@@ -21,7 +21,9 @@ pub mod pol;
 mod polymodel;
 pub mod project;
 pub mod robot;
+pub mod sounds;
 pub mod vham;
+pub mod weapon;
 
 pub use bytes::FormatError;
 pub use polymodel::ModelEntry;

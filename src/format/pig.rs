@@ -2,11 +2,16 @@
 
 use super::bitmap::{Bitmap, Header};
 use super::bytes::{FormatError, Reader};
-use super::ham::{EFFECT_SIZE, Lists, PLAYER_SHIP_SIZE, Reactor, Surroundings, animation};
+use super::ham::{
+    CLIP_SIZE, EFFECT_SIZE, Lists, PLAYER_SHIP_SIZE, POWERUP_SIZE, Reactor, Surroundings, animation, shown_clips,
+    shown_powerups,
+};
 use super::model_data;
 use super::palette::Palette;
 use super::polymodel::ModelEntry;
 use super::robot::Descent1Robot;
+use super::sounds;
+use super::weapon::Weapon;
 use crate::model::{FixVec, Rgb555};
 
 /// How Descent 2's PIG starts. Descent 1's has no signature.
@@ -14,9 +19,13 @@ pub const SIGNATURE: &[u8] = b"PPIG";
 
 /// A first number below this counts bitmaps; any other is the offset of the directory.
 const MOST_BITMAPS: u32 = 65536;
+const SOUNDS_AT: usize = 22408;
+const CLIPS_AT: usize = 22912;
 const EFFECTS_AT: usize = 28652;
 const ROBOTS_AT: usize = 38440;
 const JOINTS_AT: usize = 53024;
+const WEAPONS_AT: usize = 57828;
+const POWERUPS_AT: usize = 61282;
 const MODELS_AT: usize = 61750;
 /// The bytes between the model data and the directory, with the five more gauges that the Macintosh has.
 const MACINTOSH_TAIL: usize = 6650;
@@ -44,23 +53,26 @@ impl Pig {
         let first: u32 = reader.clone().read("the header")?;
         if first < MOST_BITMAPS {
             return Ok(Self {
-                bitmaps: descent1_bitmaps(reader, bytes.len() == MACINTOSH_SHAREWARE_SIZE)?,
+                bitmaps: descent1_directory(reader, bytes.len() == MACINTOSH_SHAREWARE_SIZE)?.0,
                 tables: None,
             });
         }
         let (lists, surroundings, macintosh) = descent1_tables(&reader.section(first as usize, "Descent 1's tables")?)?;
-        Ok(Self { bitmaps: descent1_bitmaps(reader, macintosh)?, tables: Some((lists, surroundings)) })
+        let (bitmaps, samples) = descent1_directory(reader, macintosh)?;
+        Ok(Self { bitmaps, tables: Some((lists, Surroundings { samples, ..surroundings })) })
     }
 }
 
-fn descent1_bitmaps(mut reader: Reader, swapped: bool) -> Result<Vec<Bitmap>, FormatError> {
+/// The bitmaps, and the names of the samples.
+fn descent1_directory(mut reader: Reader, swapped: bool) -> Result<(Vec<Bitmap>, Vec<String>), FormatError> {
     let (bitmaps, sounds) = (reader.count("the bitmaps")?, reader.count("the sounds")?);
     let entry = |(name, [frame, width, height, flags, average], offset): ([u8; 8], [u8; 5], u32)| {
         (Header { name, frame: frame & 127, width, height, high_bits: frame >> 7, flags, average }, offset)
     };
     let directory = reader.many(bitmaps, "the directory")?.into_iter().map(entry).collect();
-    reader.take(sounds.saturating_mul(20), "the directory of sounds")?;
-    Ok(Bitmap::read_all(directory, &reader)?.into_iter().map(|bitmap| Bitmap { swapped, ..bitmap }).collect())
+    let samples = sounds::names(&mut reader, sounds)?;
+    let bitmaps = Bitmap::read_all(directory, &reader)?.into_iter().map(|bitmap| Bitmap { swapped, ..bitmap });
+    Ok((bitmaps.collect(), samples))
 }
 
 /// Also says whether they are the Macintosh's.
@@ -74,6 +86,7 @@ fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatE
     reader.take(2 * if macintosh { 85 } else { 80 }, "the gauges")?;
     ModelEntry::read_links(&mut models, 85, &mut reader)?;
     let (bitmap_slots, texture_list) = (reader.many(210, "the bitmap slots")?, reader.many(210, "the texture list")?);
+    let ship: i32 = reader.clone().read("the player's ship")?;
     reader.take(PLAYER_SHIP_SIZE + 4 + 8 + 500 + 4, "the player's ship")?;
     let (types, ids) = (reader.take(100, "the objects")?, reader.take(100, "the objects")?);
     reader.take(400, "the objects")?;
@@ -90,6 +103,12 @@ fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatE
         animations: effects.records().filter_map(animation).collect(),
         ship_colours: Some(ship_colours as usize),
         reactors: Vec::from_iter(reactor),
+        ship: ship.try_into().ok(),
+        weapons: file.at(WEAPONS_AT).raw_list(115, "the weapons")?.records().map(Weapon::of_descent1).collect(),
+        powerups: shown_powerups(file.at(POWERUPS_AT).raw_list(POWERUP_SIZE, "the powerups")?.records()),
+        // The count of clips may be 0 though the table is filled.
+        clips: shown_clips(file.at(CLIPS_AT).take(70 * CLIP_SIZE, "the clips")?.chunks(CLIP_SIZE)),
+        sounds: file.at(SOUNDS_AT).take(250, "the sounds")?.to_vec(),
         ..Surroundings::default()
     };
     Ok((Lists { robots, joints, models, bitmap_slots, texture_list }, surroundings, macintosh))

@@ -3,6 +3,7 @@
 use super::bytes::{FormatError, RawList, Reader, Writer};
 use super::ham::{Lists, WEAPON_SIZE};
 use super::polymodel::ModelEntry;
+use super::weapon::Weapon;
 
 /// How a V-HAM starts, unless it is for a mission that opens with `xname`.
 pub const SIGNATURE: &[u8] = b"MAHX";
@@ -67,8 +68,8 @@ impl VHam {
         writer.0
     }
 
-    /// How many weapons it adds.
-    pub fn weapon_count(&self) -> usize {
-        self.weapons.records().len()
+    /// The weapons that it adds.
+    pub fn weapons(&self) -> Vec<Weapon> {
+        self.weapons.records().map(Weapon::of_descent2).collect()
     }
 }

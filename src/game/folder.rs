@@ -10,6 +10,7 @@ use crate::format::ham::Ham;
 use crate::format::hog::Hog;
 use crate::format::palette::Palette;
 use crate::format::pig::{self, Pig};
+use crate::format::sounds;
 use crate::report::{listed, plain};
 
 /// Each has a PIG of the same name in the full game. The first is the usual one.
@@ -101,7 +102,12 @@ impl Game {
         if has_extension(path, "pig") {
             return Self::descent1(folder, path);
         }
-        let bare = Self { folder: folder.into(), ..Self::of_ham(&FileError::parse(path, Ham::read)?) };
+        let mut bare = Self { folder: folder.into(), ..Self::of_ham(&FileError::parse(path, Ham::read)?) };
+        let sounds = find_any(folder, &["descent2.s11", "descent2.s22"]).filter(|_| bare.edition == Edition::Descent2);
+        // Samples only lend their names, so the game opens without them.
+        if let Some(samples) = sounds.and_then(|path| FileError::parse(&path, sounds::read).ok()) {
+            bare.tables.surroundings.samples = samples;
+        }
         let has_pig = |name: &&str| *name == PALETTES[0] || find_file(folder, &format!("{name}.pig")).is_some();
         let palettes = PALETTES.into_iter().filter(|name| bare.edition == Edition::Descent2 || *name == PALETTES[0]);
         let palettes = palettes.filter(has_pig).map(String::from).collect();

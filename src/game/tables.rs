@@ -57,8 +57,9 @@ impl Tables {
     pub(super) fn add(&mut self, vham: &VHam) {
         let ranges = [slots::ROBOTS, slots::JOINTS, slots::MODELS, slots::BITMAP_SLOTS, slots::TEXTURE_LIST];
         self.append(vham.lists.clone(), ranges.map(|range| range.start));
-        if vham.weapon_count() > 0 {
-            self.surroundings.weapons = slots::WEAPONS.start + vham.weapon_count();
+        if !vham.weapons().is_empty() {
+            self.surroundings.weapons.resize(slots::WEAPONS.start, Default::default());
+            self.surroundings.weapons.extend(vham.weapons());
         }
     }
 

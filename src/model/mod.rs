@@ -6,6 +6,7 @@ mod fixed;
 mod ids;
 pub mod limits;
 mod material;
+pub mod names;
 mod pose;
 mod program;
 mod robot;
@@ -21,6 +22,9 @@ pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
 pub use robot::{Engine, Gun, Links, Rigging, Robot, Submodel};
-pub use stats::{Behaviour, Loot, LootKind, PerDifficulty, Stats};
+pub use stats::{
+    Access, Behaviour, Boss, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault, Statistic,
+    Stats, WeaponId,
+};
 pub use stored::{Polymodel, StoredGun, StoredModel, StoredSubmodel};
 pub use topology::{Edge, Shape, Topology};

@@ -9,7 +9,7 @@ use super::SubmodelId;
 
 /// The five poses that the game moves a robot between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Pose {
     /// Unaware of the player.
     Rest,
@@ -40,6 +40,14 @@ impl Pose {
     /// Its place in the game's tables.
     pub fn index(self) -> usize {
         self as usize
+    }
+}
+
+impl TryFrom<String> for Pose {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        super::names::keyword(&text, &Self::ALL.map(|pose| (pose.name(), pose)))
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Robot {
 /// The engines that a robot is made for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Engine {
     /// Every engine, DOS included
     #[default]
@@ -52,6 +52,14 @@ pub enum Engine {
     /// Only ports with a depth buffer, which need no sorting and so no cuts
     #[cfg_attr(feature = "app", value(name = "opengl"))]
     OpenGl,
+}
+
+impl TryFrom<String> for Engine {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        super::names::keyword(&text, &[("any", Self::Any), ("opengl", Self::OpenGl)])
+    }
 }
 
 /// Who chose a robot's joints and guns, and so how freely export may change them.

@@ -24,6 +24,7 @@ mod saving;
 mod settings;
 mod sidebar;
 mod start;
+mod stats_form;
 mod status;
 mod survey;
 mod texturing;

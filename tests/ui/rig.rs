@@ -245,7 +245,7 @@ fn statistics_start_from_the_replaced_robot() {
     window.click("Set Mass");
     assert_eq!(window.robot().stats.mass, Some(4.0));
     let _game = window.use_toy_game();
-    assert!(window.has("Defaults are robot 2's") && window.number("Strength") == 100.0);
+    assert!(window.has("Defaults are from robot 2 (Spider Processor)") && window.number("Strength") == 100.0);
     window.set("Strength", "0");
     assert!(window.has("strength is 0, and must be from 0.01") && window.robot().stats.strength.is_none());
     window.set("Strength", "60");

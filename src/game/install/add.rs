@@ -22,10 +22,10 @@ impl Game {
         target: &Target,
     ) -> Result<(usize, Vec<Problem>), Box<Problem>> {
         let mission = self.clone().with_vham(vham).with_pog(pog);
-        mission.vet(&robot.stats)?;
+        let stats = mission.vet(&robot.stats)?;
         let no_robot = || kinds::NO_ROOM.problem(format!("There is no robot {} to start from.", target.robot));
         let mut record = mission.tables.robots.get(&target.robot).ok_or_else(no_robot)?.clone();
-        record.set_stats(&robot.stats);
+        record.set_stats(&stats);
         let mut report = Vec::from_iter(unarmed(robot, &record));
         record.set_guns(&model.guns);
         if self.edition == Edition::Descent2Demo {

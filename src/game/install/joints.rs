@@ -22,7 +22,8 @@ impl JointPlan {
         Self::new(&robot.skeleton(), &robot.guns.iter().map(|gun| gun.submodel).collect::<Vec<_>>())
     }
 
-    pub fn of_model(model: &StoredModel) -> Self {
+    /// The lists that the game makes of a POF: every submodel but the root in every pose, however alike they are.
+    pub fn as_the_game_builds(model: &StoredModel) -> Self {
         let (parts, poses) = (&model.polymodel.submodels, model.poses.as_deref().unwrap_or_default());
         let joint = |index: usize| Joint {
             parent: parts[index].parent.filter(|parent| index > 0 && parent.index() < parts.len()),
@@ -30,13 +31,20 @@ impl JointPlan {
             ..Joint::default()
         };
         let skeleton = Skeleton { joints: (0..parts.len()).map(joint).collect() };
-        Self::new(&skeleton, &model.guns.iter().map(|gun| gun.submodel).collect::<Vec<_>>())
+        let guns: Vec<SubmodelId> = model.guns.iter().take(limits::GUNS).map(|gun| gun.submodel).collect();
+        let mut plan = Self::default();
+        for group in 0..=guns.len() {
+            let is_member = |&id: &SubmodelId| id.index() < poses.len() && group_of(&skeleton, &guns, id) == group;
+            let members: Vec<SubmodelId> = skeleton.ids().skip(1).filter(is_member).collect();
+            plan.groups.push(std::array::from_fn(|pose| plan.lists.len() + pose));
+            plan.lists.extend(Pose::ALL.map(|pose| list(&skeleton, &members, pose)));
+        }
+        plan
     }
 
-    /// As in the game's own robots, a joint moves with the last gun that it carries, or else with the rest.
     fn new(skeleton: &Skeleton, guns: &[SubmodelId]) -> Self {
         let guns = &guns[..guns.len().min(limits::GUNS)];
-        let group_of = |id| guns.iter().rposition(|&gun| skeleton.is_within(gun, id)).unwrap_or(guns.len());
+        let group_of = |id| group_of(skeleton, guns, id);
         // The game holds a pose until group 0 has reached it. With that group empty, recoil would last one frame.
         let leading = skeleton.ids().filter(|&id| skeleton.moves(id)).map(group_of).min();
         let group_of = |id| Some(group_of(id)).filter(|&group| Some(group) != leading).unwrap_or(0);
@@ -45,9 +53,7 @@ impl JointPlan {
             let members: Vec<SubmodelId> =
                 skeleton.ids().filter(|&id| skeleton.moves(id) && group_of(id) == group).collect();
             let numbers = Pose::ALL.map(|pose| {
-                let joint =
-                    |&id: &SubmodelId| JointRecord { submodel: id.0 as i16, angles: skeleton[id].poses[pose.index()] };
-                let list: Vec<JointRecord> = members.iter().map(joint).collect();
+                let list = list(skeleton, &members, pose);
                 plan.lists.iter().position(|known| *known == list).unwrap_or_else(|| {
                     plan.lists.push(list);
                     plan.lists.len() - 1
@@ -84,4 +90,14 @@ impl JointPlan {
     pub fn place_from(&self, first: usize) -> Placed {
         self.place((first..first + self.size()).collect()).unwrap_or_default()
     }
+}
+
+/// As in the game's own robots, a joint moves with the last gun that it carries, or else with the rest.
+fn group_of(skeleton: &Skeleton, guns: &[SubmodelId], id: SubmodelId) -> usize {
+    guns.iter().rposition(|&gun| skeleton.is_within(gun, id)).unwrap_or(guns.len())
+}
+
+fn list(skeleton: &Skeleton, members: &[SubmodelId], pose: Pose) -> Vec<JointRecord> {
+    let joint = |&id: &SubmodelId| JointRecord { submodel: id.0 as i16, angles: skeleton[id].poses[pose.index()] };
+    members.iter().map(joint).collect()
 }

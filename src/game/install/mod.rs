@@ -13,7 +13,7 @@ use crate::format::hxm::Hxm;
 use crate::format::model_data;
 use crate::format::pog::Pog;
 use crate::format::robot::RobotRecord;
-use crate::model::{LootKind, Paint, Robot, Stats, limits};
+use crate::model::{Paint, Robot, Stats, limits};
 use crate::report::{Problem, Remedy, listed};
 
 /// What one level replaces.
@@ -76,22 +76,10 @@ impl Game {
         self.tables.robot(robot).map(|(_, slot)| self.tables.models[&slot].radius()).ok_or_else(missing)
     }
 
-    /// Statistics that are out of range, or name what this game does not have.
-    fn vet(&self, stats: &Stats) -> Result<(), Box<Problem>> {
-        let (mut faults, around) = (stats.faults(), &self.tables.surroundings);
-        let weapons = stats.weapon.into_iter().chain(stats.second_weapon.and_then(|weapon| weapon.try_into().ok()));
-        let unknown = weapons.filter(|&weapon| usize::from(weapon) >= around.weapons);
-        faults.extend(unknown.map(|weapon| format!("there is no weapon {weapon}, only {} from 0", around.weapons)));
-        faults.extend(stats.drop.filter(|loot| loot.count > 0).and_then(|loot| {
-            match (loot.kind, usize::from(loot.id)) {
-                (LootKind::Robot, id) => {
-                    self.tables.robot(id).is_none().then(|| format!("there is no robot {id} to drop"))
-                }
-                (LootKind::Powerup, id) => (id >= around.powerups).then(|| format!("there is no powerup {id} to drop")),
-            }
-        }));
-        let problem = kinds::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(&faults)));
-        if faults.is_empty() { Ok(()) } else { Err(problem.into()) }
+    /// The statistics as this game's record takes them.
+    fn vet(&self, stats: &Stats) -> Result<Stats, Box<Problem>> {
+        let refused = |faults| kinds::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(faults))).into();
+        self.resolve_stats(stats).map_err(refused)
     }
 }
 

@@ -24,13 +24,13 @@ impl Game {
         let no_robot = || kinds::NO_ROOM.problem(format!("There is no robot {} to replace.", target.robot));
         let (stock, slot) = self.tables.robot(target.robot).ok_or_else(no_robot)?;
         let level = self.clone().with_hxm(&patch.hxm);
-        level.vet(&robot.stats)?;
+        let stats = level.vet(&robot.stats)?;
         let rooms = Rooms { stock: &self.tables, now: &level.tables };
         let twins = rooms.sharers(target, slot).map_err(|others| rooms.shared(robot, target, slot, &others))?;
         let (lists, joints) = rooms.joints(robot, target, &twins, &mut patch, &mut report)?;
 
         let mut record = if target.from_stock { stock } else { &level.tables.robots[&target.robot] }.clone();
-        record.set_stats(&robot.stats);
+        record.set_stats(&stats);
         report.extend(unarmed(robot, &record));
         let old_joints: BTreeSet<usize> = level.tables.robots[&target.robot].joint_slots().collect();
         let others = twins.iter().map(|&twin| (twin, level.tables.robots[&twin].clone()));
