@@ -114,7 +114,7 @@ impl Sight {
 /// A place from which a pilot might see a ball.
 pub fn random_eye(centre: DVec3, radius: f64, random: &mut fastrand::Rng) -> DVec3 {
     let [near, far] = EYE_DISTANCES;
-    centre - random_direction(random) * radius * near * (far / near).powf(random.f64())
+    centre - random_direction(random) * radius * near * libm::pow(far / near, random.f64())
 }
 
 /// A unit vector, every direction as likely as any other.

@@ -61,7 +61,7 @@ fn faces_outward(chunk: &Chunk, surface: &[(PolygonId, bool)], least_share: f64)
     let area: f64 = faces.iter().map(|face| face.1.length()).sum();
     let middle = faces.iter().map(|face| face.0 * face.1.length()).sum::<DVec3>() / area;
     let volume: f64 = faces.iter().map(|&(centre, normal, sign)| sign * normal.dot(centre - middle) / 3.0).sum();
-    if volume.abs() > area.powf(1.5) * least_share {
+    if volume.abs() > area * area.sqrt() * least_share {
         volume > 0.0
     } else {
         faces.iter().map(|face| face.1.length() * face.2).sum::<f64>() >= 0.0

@@ -73,7 +73,7 @@ impl Surfaces {
         let normal = |id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
         let wedge = |forward: PolygonId, backward: PolygonId| {
             let (wing, other_wing) = (normal(forward).cross(axis), axis.cross(normal(backward)));
-            let angle = (-normal(forward).dot(other_wing)).atan2(wing.dot(other_wing));
+            let angle = libm::atan2(-normal(forward).dot(other_wing), wing.dot(other_wing));
             if angle > SAME_DIRECTION_RADIANS { angle } else { angle + TAU }
         };
         let unfinished = |ids: &[PolygonId]| ids.iter().copied().filter(|&id| !self.is_sealed(id)).collect::<Vec<_>>();

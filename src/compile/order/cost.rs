@@ -81,7 +81,7 @@ fn knot_bytes(graph: &Graph, knot: &[usize]) -> f64 {
     members.extend(knot.iter().copied());
     let mutual: usize = knot.iter().map(|&face| graph.mutual_count(face, &members)).sum();
     let size = knot.len() as f64;
-    SORT_BYTES + size * size.log2() + MUTUAL_BYTES * mutual as f64
+    SORT_BYTES + size * libm::log2(size) + MUTUAL_BYTES * mutual as f64
 }
 
 /// What dividing several submodels costs now and later, unless that leaves as many pairs of them tangled as before.

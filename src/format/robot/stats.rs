@@ -17,7 +17,7 @@ impl RobotRecord {
         // Four decimals are all that 16.16 holds, and all that anyone typed.
         let plain = |value: Fix| (value.to_f64() * 1e4).round() / 1e4;
         let each = |values: [Fix; 5]| Some(PerDifficulty(values.map(plain)));
-        let degrees = |cosine: Fix| cosine.to_f64().clamp(-1.0, 1.0).acos().to_degrees().round();
+        let degrees = |cosine: Fix| libm::acos(cosine.to_f64().clamp(-1.0, 1.0)).to_degrees().round();
         let sound = |number: u8| Some(Sound::Number(number.into()));
         let kind = if self.drop_type == ROBOT_OBJECT { LootKind::Robot } else { LootKind::Powerup };
         let chance = f64::from(self.drop_chance.min(16)) * PERCENT_PER_CHANCE;
@@ -97,7 +97,7 @@ impl RobotRecord {
         set(&mut self.speed, stats.speed, fixes);
         set(&mut self.turn_time, stats.turn_time, fixes);
         set(&mut self.evasion, stats.evasion, counts);
-        set(&mut self.field_of_view, stats.field_of_view, |all| all.0.map(|a| Fix::nearest(a.to_radians().cos())));
+        set(&mut self.field_of_view, stats.field_of_view, |all| all.0.map(|a| Fix::nearest(libm::cos(a.to_radians()))));
         set(&mut self.circle_distance, stats.circling_distance, fixes);
         set(&mut self.pursuit, stats.pursuit, byte);
         set(&mut self.boss, stats.boss, byte);
