@@ -29,9 +29,12 @@ mod weights;
 mod wrap;
 
 pub use self::likeness::Unlikeness;
+use self::paint::Painter;
 use self::routes::Route;
+use self::source::Source;
+use self::symmetry::Whole;
 use self::search::Candidate;
-use self::surface::Frame;
+use self::surface::{Frame, Surface};
 use crate::model::{Rigging, Robot, SubmodelId, limits};
 use crate::report::{Cancelled, Problem, Progress, counted};
 use crate::{check, import};
@@ -105,6 +108,14 @@ pub fn fit(robot: &Robot, options: &Options, progress: &Progress) -> Result<Fitt
         }
         None => Fitted::unchanged(robot),
     })
+}
+
+/// The robot in the same shape, with all its own images and flat colours baked onto at most so many `bitmaps`.
+pub fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
+    let Some(frame) = Frame::round(robot) else { return robot.clone() };
+    let (surface, stances) = (Surface::of(robot, frame), frame.stances(robot));
+    let whole = Whole { mesh: surface.mesh.clone(), mirrored_points: Vec::new(), mirrored_triangles: Vec::new() };
+    Painter::new(&whole, &Source::new(&surface, &stances)).baked(robot, frame, bitmaps.clamp(1, BITMAPS))
 }
 
 fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) -> Problem {

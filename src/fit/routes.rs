@@ -9,7 +9,7 @@ use super::simplify::Simplifier;
 use super::surface::Frame;
 use super::weights::Weights;
 use super::wrap::{voxel_width, wrap};
-use crate::model::{Engine, Look, Material, Robot, limits};
+use crate::model::{Engine, Robot, limits};
 use crate::report::{Cancelled, Progress};
 
 /// The model data that a point brings: itself, two triangles, and their share of planes and cuts.
@@ -80,12 +80,7 @@ impl Routes<'_> {
         if bitmaps == 0 {
             return Ok(vec![mapped()]);
         }
-        // The game's bitmaps cost none of ours, and baking would only blur them.
-        let is_kept = |material: &Material| match &material.look {
-            Look::Flat(_) => robot.flat_colours,
-            Look::Texture(texture) => texture.image.is_none(),
-        };
-        let baked = painter.paint(robot, self.frame, &is_kept, bitmaps);
+        let baked = painter.baked(robot, self.frame, bitmaps);
         Ok(fits_unbaked(robot, bitmaps).then(mapped).into_iter().chain([baked]).collect())
     }
 }

@@ -19,6 +19,7 @@ pub mod pof;
 pub mod pog;
 pub mod pol;
 mod polymodel;
+pub mod population;
 pub mod project;
 pub mod robot;
 pub mod sounds;

@@ -18,7 +18,7 @@ use super::source::Source;
 use super::surface::{Coat, Frame};
 use super::symmetry::Whole;
 use crate::mesh;
-use crate::model::{Chunk, Corner, Material, MaterialId, Polygon, Robot};
+use crate::model::{Chunk, Corner, Look, Material, MaterialId, Polygon, Robot};
 
 /// A simplified mesh, and what the source looks like on each of its triangles.
 pub struct Painter<'a> {
@@ -69,6 +69,16 @@ impl<'a> Painter<'a> {
             coats[image] = coats[first].map(|coat| Coat { uvs: [0, 2, 1].map(|corner| coat.uvs[corner]), ..coat });
         }
         self.assemble(Robot { materials, ..original.clone() }, frame, &coats)
+    }
+
+    /// The same, with everything baked that can be.
+    pub fn baked(&self, original: &Robot, frame: Frame, bitmaps: usize) -> Robot {
+        // The game's bitmaps cost none of ours, and baking would only blur them.
+        let is_kept = |material: &Material| match &material.look {
+            Look::Flat(_) => original.flat_colours,
+            Look::Texture(texture) => texture.image.is_none(),
+        };
+        self.paint(original, frame, &is_kept, bitmaps)
     }
 
     fn assemble(&self, mut robot: Robot, frame: Frame, coats: &[Option<Coat>]) -> Robot {

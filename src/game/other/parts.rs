@@ -1,0 +1,73 @@
+//! Takes a model's submodels together, or apart, for the game's objects that have no poses.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::geometry::polygon;
+use crate::import::base_name;
+use crate::mesh;
+use crate::model::{Engine, Joint, Polygon, Pose, Robot, Submodel, SubmodelId};
+
+/// A face flies off with a side of the model if it lies further out than this share of that side's reach.
+const OUTER_SHARE: f64 = 0.4;
+
+/// Joins all submodels into one, as they stand at rest, and drops the guns.
+pub fn join_parts(robot: &mut Robot) {
+    robot.guns.clear();
+    if robot.submodels.len() < 2 {
+        return;
+    }
+    let skeleton = robot.skeleton();
+    let motions = skeleton.motions(&skeleton.angles(Some(Pose::Rest)));
+    let mut whole = Submodel { name: robot.submodels[0].name.clone(), ..Submodel::default() };
+    for (part, motion) in robot.submodels.drain(..).zip(motions) {
+        for mut chunk in part.chunks {
+            Arc::make_mut(&mut chunk).points.iter_mut().for_each(|point| *point = motion.transform_point3(*point));
+            whole.chunks.push(chunk);
+        }
+    }
+    robot.submodels.push(whole);
+}
+
+/// Takes the parts named `inner` or `core` out of a weapon, as a model of their own, unless there is nothing else.
+pub fn take_inner(robot: &mut Robot) -> Option<Robot> {
+    let is_inner = |part: &Submodel| ["inner", "core"].iter().any(|name| base_name(&part.name).eq_ignore_ascii_case(name));
+    let shaped = || robot.submodels.iter().filter(|part| !part.chunks.is_empty());
+    if !shaped().any(is_inner) || shaped().all(is_inner) {
+        return None;
+    }
+    let mut inner = robot.clone();
+    for (outer, inner) in robot.submodels.iter_mut().zip(&mut inner.submodels) {
+        if is_inner(outer) { outer.chunks.clear() } else { inner.chunks.clear() }
+    }
+    join_parts(&mut inner);
+    Some(inner)
+}
+
+/// A model of one submodel in pieces that can fly off as debris: its two sides, its nose, its tail and its top.
+pub fn in_pieces(robot: &Robot) -> Robot {
+    let sides = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z, DVec3::Y];
+    let reach = sides.map(|side| robot.points().map(|point| point.dot(side)).fold(0.0, f64::max));
+    let mut pieces = vec![Submodel::default(); sides.len() + 1];
+    for (_, _, chunk) in robot.chunks() {
+        let piece_of = |face: &Polygon| {
+            let centre = polygon::centre(&chunk.outline(face));
+            (0..sides.len()).find(|&side| centre.dot(sides[side]) > OUTER_SHARE * reach[side]).map_or(0, |side| side + 1)
+        };
+        for (number, piece) in pieces.iter_mut().enumerate() {
+            let faces: Vec<Polygon> = chunk.polygons.iter().filter(|face| piece_of(face) == number).cloned().collect();
+            piece.chunks.extend((!faces.is_empty()).then(|| Arc::new(mesh::subset(&chunk.points, faces))));
+        }
+    }
+    pieces.retain(|piece| !piece.chunks.is_empty());
+    for (number, piece) in pieces.iter_mut().enumerate() {
+        piece.name = format!("Piece {number}");
+        if number > 0 {
+            let pivot = piece.points().collect::<crate::geometry::Bounds>().centre();
+            piece.joint = Joint { parent: Some(SubmodelId::ROOT), pivot, ..Joint::default() };
+        }
+    }
+    // The game never draws the pieces together, so no cut between them would be of use.
+    Robot { submodels: pieces, engine: Engine::OpenGl, original: None, ..robot.clone() }
+}
