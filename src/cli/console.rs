@@ -1,5 +1,5 @@
-//! Matcen is a console program, so that commands can print and shells wait for them. Started from Explorer, it gets a
-//! console window of its own, which the editor has no use for.
+//! Matcen is a console program, so that commands can print and shells wait for them. Its manifest tells Windows not
+//! to open a console on a double click. Versions before Windows 11 24H2 open one anyway, so the editor closes it.
 
 use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
 
