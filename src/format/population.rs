@@ -82,7 +82,8 @@ impl Population {
         // D2X-XL has one more byte of flags.
         reader.take(70 + usize::from(versions.game > 37), WHAT)?;
         let [drop_kind, drop_id, drop_count]: [u8; 3] = reader.read(WHAT)?;
-        reader.take(movement_size(movement) + control_size(control, versions) + drawing_size(drawn_as, versions), WHAT)?;
+        reader
+            .take(movement_size(movement) + control_size(control, versions) + drawing_size(drawn_as, versions), WHAT)?;
         let drop = match (drop_kind, drop_count.cast_signed()) {
             (_, ..=0) => Drop::Usual,
             (ROBOT_OBJECT, _) => Drop::Robot(drop_id.into()),

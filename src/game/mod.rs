@@ -10,6 +10,7 @@
 
 mod art;
 mod atlas;
+mod cast;
 mod catalogue;
 mod folder;
 mod install;
@@ -29,6 +30,7 @@ use std::sync::{Arc, Mutex};
 
 pub use art::{Art, BitmapInfo};
 pub use atlas::fit_images;
+pub use cast::{Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
 pub use folder::{find_file, usual_folders};
 pub use install::{Patch, Target, arm, joint_slots_of, unplayed_poses};

@@ -15,6 +15,7 @@ mod mesh;
 mod missions;
 mod project;
 mod rigging;
+mod statistics;
 mod support;
 mod textures;
 mod toy_game;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use matcen::model::{Boss, Field, Stats, names};
 use matcen::report::Kind;
 use matcen::{check, compile, files, game, import};
 
@@ -11,7 +12,6 @@ fn page(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
-/// With `UPDATE_DOCS=1`, it rewrites the page instead.
 #[test]
 fn the_table_of_problems_is_current() {
     let groups: [(&str, &[&Kind]); 6] = [
@@ -36,12 +36,40 @@ fn the_table_of_problems_is_current() {
             kinds.iter().map(row).collect::<String>()
         )
     };
-    let current = std::fs::read_to_string(page("docs/problems.md")).unwrap().replace("\r\n", "\n");
-    let wanted = current.split("\n## ").take(1).map(String::from).chain(groups.map(table)).collect::<String>();
+    hold_sections("docs/problems.md", groups.map(table).concat());
+}
+
+#[test]
+fn the_tables_of_statistics_and_names_are_current() {
+    let mut descent1 = game::Game::default();
+    descent1.edition = game::Edition::Descent1;
+    let mut text = String::from("\n## Keys\n\n| Key | Meaning |\n|---|---|\n");
+    for line in Stats::TABLE {
+        let five = if matches!(line.field, Field::Five(..)) { " *" } else { "" };
+        let ignored = if descent1.reads_statistic(line.key) { "" } else { " †" };
+        text += &format!("| `{}`{five}{ignored} | {} |\n", line.key, line.help);
+    }
+    text += "\n## Bosses\n\n| `boss` | Acts as | Releases robots |\n|--:|---|---|\n";
+    for boss in Boss::ALL {
+        let released: Vec<String> = boss.releases.iter().map(usize::to_string).collect();
+        text += &format!("| {} | {} | {} |\n", boss.code, boss.summary, released.join(", "));
+    }
+    for (title, table) in [("Robots", names::ROBOTS), ("Weapons", names::WEAPONS), ("Powerups", names::POWERUPS)] {
+        let labels: Vec<String> = table.iter().map(|(number, _)| table.label(number)).collect();
+        let rows: String = labels.chunks(5).map(|row| format!("| {} |\n", row.join(" | "))).collect();
+        text += &format!("\n## {title}\n\n| | | | | |\n|---|---|---|---|---|\n{rows}");
+    }
+    hold_sections("docs/statistics.md", text);
+}
+
+/// Holds a page to these `sections` after its opening. With `UPDATE_DOCS=1`, it rewrites the page instead.
+fn hold_sections(name: &str, sections: String) {
+    let current = std::fs::read_to_string(page(name)).unwrap().replace("\r\n", "\n");
+    let wanted = current.split("\n## ").take(1).collect::<String>() + &sections;
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(page("docs/problems.md"), &wanted).unwrap();
+        std::fs::write(page(name), &wanted).unwrap();
     } else {
-        assert!(current == wanted, "docs/problems.md is out of date: run this test with UPDATE_DOCS=1");
+        assert!(current == wanted, "{name} is out of date: run this test with UPDATE_DOCS=1");
     }
 }
 
