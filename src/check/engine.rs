@@ -63,7 +63,7 @@ fn too_many_points(finding: &str, robot: &Robot, points: &[usize]) -> Problem {
     let mut costs: Vec<(SubmodelId, usize)> = robot.skeleton().ids().zip(points.iter().copied()).collect();
     costs.sort_by_key(|&(_, points)| Reverse(points));
     let shares = listed(costs.iter().map(|&(id, points)| format!("{} has {points}", robot.label(id))));
-    let message = format!("{finding}: {shares}. Simplify it, or let `--fit` do so.");
+    let message = format!("{finding}: {shares}.");
     let costliest = costs.first().map_or(SubmodelId::ROOT, |cost| cost.0);
     kinds::TOO_MANY_POINTS.problem(message).in_submodel(costliest).mended_by(Remedy::Fit(limits::POINTS))
 }
@@ -105,6 +105,8 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
     };
     let past_the_list =
         |polygon: &DrawnPolygon| matches!(polygon.paint, Paint::Texture(entry) if entry >= polymodel.texture_count);
+    let leaks_glow =
+        |polygon: &DrawnPolygon| polygon.glow == Some(Glow::ENGINE) && matches!(polygon.paint, Paint::Colour(_));
     let flaws = [
         (kinds::BROKEN_DATA, polygons(&past_the_list), "polygon", "with a texture number past the model's list"),
         (
@@ -127,6 +129,7 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
         ),
         (kinds::FLAWED_DATA, polygons(&off_plane), "polygon", "whose stored plane misses its corners"),
         (kinds::FLAWED_DATA, polygons(&backward), "polygon", "wound against its stored normal"),
+        (kinds::FLAWED_DATA, polygons(&leaks_glow), "flat polygon", "whose engine glow leaks to another"),
         (kinds::FLAWED_DATA, facts.bad_normals, "normal", "not of unit length"),
         (kinds::FLAWED_DATA, facts.borrowing_polygons, "polygon", "using another submodel's points"),
         (kinds::FLAWED_DATA, facts.redefined_slots, "point slot", "defined twice"),

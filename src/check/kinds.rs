@@ -42,13 +42,13 @@ crate::report::problem_kinds! {
         "Hang the part from a higher parent.";
     TOO_MANY_POINTS = "too-many-points", Error,
         "The game holds 1000 points, those made by cutting included.",
-        "Simplify the costliest parts, or use `--fit`.";
+        "Simplify the costliest parts.", Fit;
     OVER_BUDGET = "over-budget", Error,
         "The robot was fitted to a number of points, and has more even with no cuts.",
-        "Fit it again. `--fit` with no number lifts the budget.";
+        "Fit it again, to more points.", Fit;
     SPAWN_POINTS = "spawn-points", Warning,
         "DOS crashes when a generator or a boss spawns a robot whose debris has more than 199 points. Cuts never cause this. It is an error for a robot that is to be spawnable.",
-        "Place it in the level only, or use `--spawnable`. Recompile a stored model.";
+        "Place it in the level only. Recompile a stored model.", Spawnable;
     TOO_MANY_CALLS = "too-many-calls", Warning,
         "D2X-XL holds 100 calls to submodels in one model. The compiler keeps to that.",
         "Recompile.";
@@ -66,7 +66,7 @@ crate::report::problem_kinds! {
         "Delete some.";
     OUT_OF_RANGE = "out-of-range", Error,
         "A point is further from the origin than the game's numbers reach.",
-        "Scale the model down with `--radius`, or move it to the origin.";
+        "Scale the model down, or move it to the origin.", Size;
     SMALL_RADIUS = "small-radius", Warning,
         "The stored collision radius does not enclose the model, so shots pass through its tips.",
         "Recompile.";
@@ -76,6 +76,18 @@ crate::report::problem_kinds! {
     BROKEN_DATA = "broken-data", Error,
         "The stored model data would crash the game or be rejected by it.",
         "Recompile.";
+    MISSING_SUBMODEL = "missing-submodel", Error,
+        "A robot's record puts a gun or a joint on a submodel that its model lacks. The game hangs or crashes on it.",
+        "Write the robot again with Matcen.";
+    ENDLESS_FIRE = "endless-fire", Error,
+        "A robot with a second weapon and only one gun fires on every frame.",
+        "Give it another gun, or no second weapon.";
+    EMPTY_WEAPON = "empty-weapon", Error,
+        "A robot fires a weapon that the game's table leaves empty, which ends the game.",
+        "Choose another weapon.";
+    JUNK_JOINT_LIST = "junk-joint-list", Warning,
+        "An empty list of joints starts outside the game's table, on which some builds of DXX-Rebirth stop.",
+        "Nothing. Matcen mends it in every HXM that it writes.";
     POF_SIZE = "pof-size", Warning,
         "A POF over 32768 bytes crashes the game that loads it. The compiler gives up cuts to stay within that, so this one has too many polygons. An HXM and other tools have no such limit.",
         "Simplify it, if the game is to load this POF itself.";
@@ -84,11 +96,11 @@ crate::report::problem_kinds! {
         "Recompile a stored model. At a moving joint, seat the joint, or turn the part less far.";
     NEEDS_DEPTH_BUFFER = "needs-depth-buffer", Note,
         "The robot is made for OpenGL only, and is not sorted. DOS and the software renderers paint it wrongly.",
-        "Nothing, or `--engine any`.";
+        "Nothing.", AnyEngine;
     ORDER_KEPT = "order-kept", Note,
         "Recompiling found nothing better, so the model data was kept.",
         "Nothing.";
     POLYTRON_RULE = "polytron-rule", Error,
-        "Under `--rules polytron`: the model is past one of Polytron32's limits, or is not built as it demands.",
+        "Under Polytron32's rules: the model is past one of Polytron32's limits, or is not built as it demands.",
         "Give each submodel one sealed convex chunk, keep them apart, and stay within its limits.";
 }

@@ -9,6 +9,7 @@ pub mod kinds;
 mod measure;
 mod polytron;
 mod proof;
+mod record;
 mod shape;
 mod sorting;
 
@@ -17,6 +18,7 @@ use std::cmp::Reverse;
 pub use self::budget::Budget;
 use self::excess::Excess;
 pub use self::excess::pof_size;
+pub use self::record::{InstalledRobot, fires_on_every_frame, has_junk_offset};
 pub use self::shape::{shape_problems, solid_of, sunken_joints};
 pub use self::sorting::{PoseSorting, Sorting};
 use crate::compile::{self, CompileError, Compiled, JointPlane};

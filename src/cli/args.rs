@@ -4,18 +4,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use super::progress;
 use crate::check::{self, Assessment, Rules};
 use crate::edit::{self, Draft, ops};
-use crate::files::{self, GameSettings, OpenOptions, Opened, Pick};
+use crate::files::{self, ExportOptions, GameSettings, OpenOptions, Opened, Overrides, Pick};
 use crate::fit::{self, Unlikeness};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
-use crate::model::{Engine, Robot, limits};
-use crate::report::Severity;
+use crate::model::{Engine, Replaced, limits};
+use crate::report::{Advice, Severity};
 
 /// Which game's data to use.
 #[derive(Args, Clone, Debug)]
@@ -42,7 +42,7 @@ impl GameArgs {
             Some(folder) => Some(folder.to_path_buf()),
             None => settings()?.game.or_else(|| game::usual_folders().into_iter().next()),
         };
-        self.load_from(&folder.context("no game was found in the usual places; name its folder with --game")?)
+        self.load_from(&folder.ok_or_else(|| Advice::GameFolder.because("no game was found in the usual places"))?)
     }
 
     fn load_from(&self, folder: &Path) -> Result<Arc<Game>> {
@@ -58,7 +58,7 @@ pub(super) fn settings() -> Result<GameSettings> {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Reading the robot")]
 pub(super) struct Reading {
-    /// Read this robot of a HAM, HXM or HOG. For an HXM as output, and for `play`, the robot to replace
+    /// Read this robot of a HAM, HXM or HOG. Without --replace, for an HXM as output and for `play`, the robot to replace; for a V-HAM, the one to start from
     #[arg(long, value_name = "N")]
     pub robot: Option<usize>,
     /// Read this model of a HAM, HXM or HOG
@@ -115,9 +115,44 @@ impl Reading {
         self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
     }
 
-    pub fn open(&self, path: &Path, game: &Arc<Game>) -> Result<Opened> {
+    pub fn pick(&self) -> Pick {
+        Pick { entry: self.entry.clone(), model: self.model, robot: self.robot }
+    }
+
+    /// Reads the robot, and changes it as all the arguments ask. The options are for the game that it is shown with.
+    pub fn open(&self, path: &Path, game: &Arc<Game>, compiling: &Compiling) -> Result<(Opened, ExportOptions)> {
+        self.open_with(path, game, compiling, Overrides::default())
+    }
+
+    /// The same, for a robot that goes into `game`.
+    pub fn open_for_game(
+        &self,
+        path: &Path,
+        game: &Arc<Game>,
+        compiling: &Compiling,
+        replacing: &Replacing,
+        adds: bool,
+    ) -> Result<(Opened, ExportOptions)> {
+        // Without --replace, --robot is about the output.
+        let (picked, other) = if replacing.replace.is_some() { (self.robot, None) } else { (None, self.robot) };
+        let overrides = Overrides {
+            replaced: replacing.replace.or(other.filter(|_| !adds).map(Replaced::Robot)),
+            based_on: other.filter(|_| adds),
+            ..replacing.overrides()
+        };
+        let (opened, options) = Self { robot: picked, ..self.clone() }.open_with(path, game, compiling, overrides)?;
+        Ok((opened, ExportOptions { game: game.clone(), ..options }))
+    }
+
+    pub fn open_with(
+        &self,
+        path: &Path,
+        game: &Arc<Game>,
+        compiling: &Compiling,
+        overrides: Overrides,
+    ) -> Result<(Opened, ExportOptions)> {
         anyhow::ensure!(self.robot.is_none() || self.model.is_none(), "--robot and --model both pick; give only one");
-        let pick = Pick { entry: self.entry.clone(), model: self.model, robot: self.robot };
+        let pick = self.pick();
         let (size, textures, first_texture) = (self.size(), self.textures.clone(), self.first_texture);
         let scene = SceneOptions {
             clips: self.clips.clone(),
@@ -126,24 +161,26 @@ impl Reading {
         };
         let mut opened =
             files::open(path, &OpenOptions { size, scene, game: game.clone(), pick, textures, first_texture })?;
-        opened.robot.flat_colours |= self.flat_colours;
-        if self.lit_colours {
-            game::light_flat_colours(&mut opened.robot);
-        }
-        if self.add_gun {
-            game::arm(&mut opened.robot);
-        }
+        let overrides = Overrides {
+            has_size: size != Size::Auto,
+            flat_colours: self.flat_colours.then_some(true),
+            lit_colours: self.lit_colours,
+            add_gun: self.add_gun,
+            trim: compiling.no_trim.then_some(false),
+            fit: compiling.fit.map(usize::from),
+            spawnable: compiling.spawnable.then_some(true),
+            engine: compiling.engine,
+            ..overrides
+        };
+        let shown_with = opened.game.clone();
+        let mut options = overrides.apply(&mut opened, shown_with);
+        (options.check.recompile, options.check.rules) = (compiling.recompile, compiling.rules.into());
         let limbs = if self.seat_joints { check::sunken_joints(&opened.robot) } else { Vec::new() };
         if !limbs.is_empty() {
             let state = edit::State::new(opened.robot);
             opened.robot = Draft::run(&state, &Default::default(), |draft| ops::seat_joints(draft, &limbs))?.robot;
         }
-        Ok(opened)
-    }
-
-    /// The same, where `--robot` is about the output.
-    pub fn open_to_replace(&self, path: &Path, game: &Arc<Game>) -> Result<Opened> {
-        Self { robot: None, ..self.clone() }.open(path, game)
+        Ok((opened, options))
     }
 }
 
@@ -189,49 +226,55 @@ pub(super) fn with_fit_spelt_out(words: impl Iterator<Item = OsString>) -> impl 
     })
 }
 
-impl Compiling {
-    pub fn options(&self) -> check::Options {
-        let rules = match self.rules {
-            RulesName::Engine => Rules::Engine,
-            RulesName::Polytron => Rules::Polytron,
-        };
-        check::Options { trim: !self.no_trim, recompile: self.recompile, rules, ..check::Options::default() }
+impl From<RulesName> for Rules {
+    fn from(name: RulesName) -> Self {
+        match name {
+            RulesName::Engine => Self::Engine,
+            RulesName::Polytron => Self::Polytron,
+        }
     }
+}
 
-    /// Sets the choices that a robot carries with it. What a project has saved stays unless it is overruled.
-    pub fn apply_to(&self, robot: &mut Robot) {
-        robot.spawnable |= self.spawnable;
-        robot.engine = self.engine.unwrap_or(robot.engine);
-    }
-
-    pub fn fit(&self) -> Option<usize> {
-        self.fit.map(usize::from)
-    }
-
-    /// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening.
-    pub fn assess(&self, opened: &mut Opened) -> Result<(Assessment, Option<Unlikeness>)> {
-        self.apply_to(&mut opened.robot);
-        progress::shown(|progress| {
-            let fitted = files::fit(&opened.robot, self.fit(), fit::BITMAPS, &self.options(), progress)?;
-            opened.robot = fitted.robot;
-            let mut assessment = check::assess(&opened.robot, &self.options(), progress)?;
-            assessment.problems.splice(..0, opened.problems.drain(..).chain(fitted.problems));
-            // Only a note here: another tool may be meant to add the guns.
-            assessment.problems.extend(game::unplayed_poses(&opened.robot).map(|it| it.rated(Severity::Note)));
-            assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-            Ok((assessment, fitted.unlikeness))
-        })
-    }
+/// Simplifies the robot if asked, and checks it. The assessment takes over the problems of opening. `as_in_game` first
+/// paints the robot as a mission would have it.
+pub(super) fn assess(
+    opened: &mut Opened,
+    options: &ExportOptions,
+    as_in_game: bool,
+) -> Result<(Assessment, Option<Unlikeness>)> {
+    progress::shown(|progress| {
+        let mut fitted = files::fit(&opened.robot, options.fit, fit::BITMAPS, &options.check, progress)?;
+        if as_in_game {
+            fitted.problems.extend(files::as_in_game(&mut fitted.robot, usize::MAX));
+        }
+        opened.robot = fitted.robot;
+        let mut assessment = check::assess(&opened.robot, &options.check, progress)?;
+        assessment.problems.splice(..0, opened.problems.drain(..).chain(fitted.problems));
+        // Only a note here: another tool may be meant to add the guns.
+        assessment.problems.extend(game::unplayed_poses(&opened.robot).map(|it| it.rated(Severity::Note)));
+        assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+        Ok((assessment, fitted.unlikeness))
+    })
 }
 
 /// How to put a robot into the game.
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Replacing a robot")]
 pub(super) struct Replacing {
+    /// The robot to replace, by number or name. --robot then picks from the input
+    #[arg(long, value_name = "WHAT")]
+    replace: Option<Replaced>,
     /// Robots that may give up their joints or bitmaps if the replaced one has too few
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
-    pub borrow: Vec<usize>,
+    borrow: Option<Vec<usize>>,
     /// Dither own images as they are brought to the palette
     #[arg(long)]
-    pub dither: bool,
+    dither: bool,
+}
+
+impl Replacing {
+    pub fn overrides(&self) -> Overrides {
+        let (replaced, lenders, dither) = (self.replace, self.borrow.clone(), self.dither.then_some(true));
+        Overrides { replaced, lenders, dither, ..Overrides::default() }
+    }
 }

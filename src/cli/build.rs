@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use super::args::GameArgs;
-use super::output::{self, complain, say};
-use super::{Verdict, progress, refusal};
+use super::output::{self, say};
+use super::{Verdict, Wording, progress, refusal};
 use crate::files::{self, Recipe, Watcher};
 use crate::game::Game;
 use crate::report::listed;
@@ -45,7 +45,7 @@ impl Build {
             sources.extend(Recipe::read(&self.recipe).iter().flat_map(Recipe::sources));
             follow(&sources)?;
             if let Err(error) = self.once(&mut sources) {
-                complain!("error: {error}");
+                output::failure(&error, Wording::Recipe);
             }
             follow(&sources)?;
             say!("Watching for changes. Press Ctrl+C to stop.");
@@ -59,19 +59,19 @@ impl Build {
         let game = self.game.find(recipe.game.as_deref())?;
         let built = match progress::shown(|progress| files::build(&recipe, &game, progress)) {
             Ok(built) => built,
-            Err(error) => return refusal(&self.recipe, error),
+            Err(error) => return refusal(&self.recipe, error, Wording::Recipe),
         };
         sources.extend(built.side_files);
-        for (source, exported) in &built.robots {
+        for (source, exported) in built.entries.iter().filter_map(|it| Some((&it.source, it.result.as_ref().ok()?))) {
             say!("{}", source.display());
-            output::remarks(&exported.problems);
+            output::remarks(&exported.problems, Wording::Recipe);
             output::summary(exported, &Game::default());
         }
-        output::remarks(&built.problems);
+        output::remarks(&built.problems, Wording::Recipe);
         say!("Levels: {}", listed(&built.levels));
         output::written(&built.written);
         if built.written.is_empty() {
-            say!("{} is up to date.", built.hog.display());
+            say!("{} is up to date.", built.mission.path.display());
         }
         Ok(Verdict::Success)
     }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Verdict;
-use super::args::{Compiling, GameArgs, Reading};
+use super::args::{Compiling, GameArgs, Reading, assess};
 use super::output::{self, say};
+use super::{Verdict, Wording};
+use crate::files;
 use crate::format::disk::has_extension;
 use crate::report::{Severity, counted};
 
@@ -30,12 +31,19 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let (mut assessment, unlikeness) =
-            self.compiling.assess(&mut self.reading.open(&self.file, &self.game.load()?)?)?;
+        let game = self.game.load()?;
+        let mut faults = files::record_problems(&self.file, &self.reading.pick(), &game);
+        let (mut assessment, unlikeness) = match self.reading.open(&self.file, &game, &self.compiling) {
+            Ok((mut opened, options)) => assess(&mut opened, &options, false)?,
+            // A file with several models, or with none, still has records that can break the game.
+            Err(_) if faults.iter().any(|fault| fault.severity == Severity::Error) => Default::default(),
+            Err(error) => return Err(error),
+        };
         if has_extension(&self.file, "pof") {
-            assessment.problems.splice(..0, crate::check::pof_size(self.file.metadata()?.len() as usize));
-            assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+            faults.extend(crate::check::pof_size(self.file.metadata()?.len() as usize));
         }
+        assessment.problems.splice(..0, faults);
+        assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
         let passes = assessment.worst() < Some(if self.strict { Severity::Warning } else { Severity::Error });
         let (file, problems) = (self.file.to_string_lossy(), &assessment.problems);
         if self.json {
@@ -49,7 +57,7 @@ impl Check {
                 "unlikeness": unlikeness,
             }))?;
         } else {
-            problems.iter().for_each(|problem| say!("{}", output::described(problem)));
+            problems.iter().for_each(|problem| say!("{}", output::described(problem, Wording::Options)));
             assessment.sorting.iter().for_each(|sorting| say!("{}", output::draw_order(sorting)));
             let count =
                 |severity, noun| counted(problems.iter().filter(|problem| problem.severity == severity).count(), noun);

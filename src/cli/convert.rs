@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::args::{Compiling, GameArgs, Reading, Replacing};
-use super::{Verdict, output, progress, refusal};
-use crate::files::{self, ExportError, ExportOptions, Format};
+use super::{Verdict, Wording, output, progress, refusal};
+use crate::files::{self, ExportError, Format};
 use crate::game::Game;
-use crate::import::Size;
 
 #[derive(clap::Args)]
 pub(super) struct Convert {
@@ -36,26 +35,15 @@ impl Convert {
             "{}: this would replace the scene with only what Matcen takes from it; give OUT another name",
             self.output.display()
         );
-        let mut opened = match enters_game {
-            true => self.reading.open_to_replace(&self.input, &game)?,
-            false => self.reading.open(&self.input, &game)?,
-        };
-        self.compiling.apply_to(&mut opened.robot);
-        let options = ExportOptions {
-            check: self.compiling.options(),
-            fit: self.compiling.fit(),
-            game: if enters_game { game } else { opened.game },
-
-            keep_size: self.reading.size() != Size::Auto,
-            robot: self.reading.robot,
-            lenders: self.replacing.borrow,
-            dither: self.replacing.dither,
-            from_stock: false,
+        let (reading, input) = (&self.reading, &self.input);
+        let (mut opened, options) = match enters_game {
+            true => reading.open_for_game(input, &game, &self.compiling, &self.replacing, format == Format::VHam)?,
+            false => reading.open_with(input, &game, &self.compiling, self.replacing.overrides())?,
         };
         match progress::shown(|progress| files::export(&opened.robot, &self.output, &options, progress)) {
             Ok(exported) => {
                 opened.problems.extend_from_slice(&exported.problems);
-                output::remarks(&opened.problems);
+                output::remarks(&opened.problems, Wording::Options);
                 // Only a POL shows what the game's own list holds.
                 output::summary(
                     &exported,
@@ -65,7 +53,7 @@ impl Convert {
                 Ok(Verdict::Success)
             }
             Err(ExportError::Refused(problems)) => {
-                refusal(&self.input, ExportError::Refused([opened.problems, problems].concat()))
+                refusal(&self.input, ExportError::Refused([opened.problems, problems].concat()), Wording::Options)
             }
             Err(error) => Err(error.into()),
         }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::Verdict;
-use super::args::{Compiling, GameArgs, Reading};
+use super::args::{Compiling, GameArgs, Reading, assess};
 use super::output::{self, TextureLine, say};
+use super::{Verdict, Wording};
 use crate::check::{Assessment, Budget};
 use crate::files::Opened;
 use crate::fit::Unlikeness;
@@ -32,8 +32,8 @@ pub(super) struct Info {
 impl Info {
     /// Succeeds for a model that is over its budgets too: saying so is its job.
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
-        let (assessment, unlikeness) = self.compiling.assess(&mut opened)?;
+        let (mut opened, options) = self.reading.open(&self.file, &self.game.load()?, &self.compiling)?;
+        let (assessment, unlikeness) = assess(&mut opened, &options, false)?;
         if self.json {
             output::json(&self.describe(&opened, &assessment, unlikeness))?;
         } else {
@@ -120,7 +120,7 @@ fn print(opened: &Opened, assessment: &Assessment) {
         .problems
         .iter()
         .filter(|problem| problem.severity > Severity::Note || problem.kind == crate::fit::kinds::FITTED);
-    serious.for_each(|problem| say!("{}", output::described(problem)));
+    serious.for_each(|problem| say!("{}", output::described(problem, Wording::Options)));
 }
 
 fn print_tree(robot: &Robot) {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod advice;
 mod args;
 mod build;
 mod check;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use self::advice::Wording;
 use self::output::complain;
 use crate::files::ExportError;
 use crate::game::Game;
@@ -82,6 +84,7 @@ const UNUSABLE: u8 = 2;
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse_from(args::with_fit_spelt_out(std::env::args_os()))
         .unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
+    let wording = if matches!(cli.command, Some(Command::Build(_))) { Wording::Recipe } else { Wording::Options };
     let outcome = match cli.command {
         None => window(cli.file, cli.game),
         Some(Command::Convert(command)) => command.run(),
@@ -95,7 +98,7 @@ pub fn run() -> ExitCode {
     };
     ExitCode::from(outcome.map_or_else(
         |error| {
-            complain!("error: {error}");
+            output::failure(&error, wording);
             UNUSABLE
         },
         |verdict| verdict as u8,
@@ -129,9 +132,9 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Verdict> {
 }
 
 /// Prints why `source` was refused. Any other failure goes on up.
-fn refusal(source: &std::path::Path, error: ExportError) -> anyhow::Result<Verdict> {
+fn refusal(source: &std::path::Path, error: ExportError, wording: Wording) -> anyhow::Result<Verdict> {
     let ExportError::Refused(problems) = error else { return Err(error.into()) };
-    output::remarks(&problems);
+    output::remarks(&problems, wording);
     complain!("{}: refused, so nothing was written.", source.display());
     Ok(Verdict::Refused)
 }

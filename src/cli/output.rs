@@ -5,11 +5,12 @@ use std::io::Write;
 
 use serde::Serialize;
 
+use super::advice::Wording;
 use crate::check::{self, Budget, Sorting};
-use crate::files::Exported;
+use crate::files::{ExportError, Exported, FileError};
 use crate::game::Game;
 use crate::model::Robot;
-use crate::report::{Problem, Severity, counted, plain};
+use crate::report::{Problem, Severity, Unusable, counted, plain};
 
 /// Prints a line of a command's result.
 macro_rules! say {
@@ -30,19 +31,27 @@ pub(super) fn json(value: &impl Serialize) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(super) fn described(problem: &Problem) -> String {
+pub(super) fn described(problem: &Problem, wording: Wording) -> String {
     let severity = ["note", "warning", "error"][problem.severity as usize];
-    format!("{severity}: {} [{}]", problem.message, problem.kind.code)
+    format!("{severity}: {} [{}]", wording.after(&problem.message, problem.advice), problem.kind.code)
+}
+
+/// Prints why a command's input cannot be used.
+pub(super) fn failure(error: &anyhow::Error, wording: Wording) {
+    let of_file = error.downcast_ref::<FileError>().and_then(|error| error.advice);
+    let of_choice = error.downcast_ref::<Unusable>().and_then(|error| error.advice);
+    let advice = of_file.or(of_choice).or(error.downcast_ref().and_then(ExportError::advice));
+    complain!("error: {}", wording.after(&error.to_string(), advice));
 }
 
 /// Prints the problems of writing a robot, the worst last. Notes on its shape are left to `check`.
-pub(super) fn remarks(problems: &[Problem]) {
+pub(super) fn remarks(problems: &[Problem], wording: Wording) {
     let is_about_shape =
         |problem: &Problem| check::kinds::ALL.contains(&problem.kind) && problem.place.submodel.is_some();
     let mut shown: Vec<&Problem> =
         problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)).collect();
     shown.sort_by_key(|problem| problem.severity);
-    shown.into_iter().for_each(|problem| complain!("{}", described(problem)));
+    shown.into_iter().for_each(|problem| complain!("{}", described(problem, wording)));
 }
 
 pub(super) fn counts(budget: &Budget) -> String {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use super::args::{Compiling, GameArgs, Reading, Replacing, settings};
 use super::output::{self, say};
-use super::{Verdict, progress, refusal};
-use crate::files::{ExportOptions, Rebirth, START_KEYS, TestMission};
+use super::{Verdict, Wording, progress, refusal};
+use crate::files::{Rebirth, START_KEYS, TestMission};
 use crate::game::Game;
-use crate::import::Size;
 
 #[derive(clap::Args)]
 pub(super) struct Play {
@@ -32,24 +31,14 @@ pub(super) struct Play {
 impl Play {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let game = self.game.find(None)?;
-        let mut opened = self.reading.open_to_replace(&self.file, &game)?;
-        self.compiling.apply_to(&mut opened.robot);
-        let options = ExportOptions {
-            check: self.compiling.options(),
-            fit: self.compiling.fit(),
-            game: game.clone(),
-            keep_size: self.reading.size() != Size::Auto,
-            robot: self.reading.robot,
-            lenders: self.replacing.borrow,
-            dither: self.replacing.dither,
-            ..ExportOptions::default()
-        };
+        let (opened, options) =
+            self.reading.open_for_game(&self.file, &game, &self.compiling, &self.replacing, false)?;
         let (mission, exported) = match progress::shown(|progress| TestMission::new(&opened.robot, &options, progress))
         {
             Ok(made) => made,
-            Err(error) => return refusal(&self.file, error),
+            Err(error) => return refusal(&self.file, error, Wording::Options),
         };
-        output::remarks(&[&opened.problems[..], &exported.problems].concat());
+        output::remarks(&[&opened.problems[..], &exported.problems].concat(), Wording::Options);
         output::summary(&exported, &Game::default());
         if let Some(folder) = &self.out {
             output::written(&mission.write(folder)?);

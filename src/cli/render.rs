@@ -7,13 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::Verdict;
-use super::args::{Compiling, GameArgs, Reading};
+use super::args::{Compiling, GameArgs, Reading, assess};
 use super::output;
+use super::{Verdict, Wording};
 use crate::check::Assessment;
 use crate::files::{self, ExportError, FileError};
 use crate::format::disk::has_extension;
-use crate::game::{self, Preview};
+use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
@@ -75,26 +75,22 @@ impl Render {
     pub fn run(self) -> Result<Verdict> {
         let is_png = has_extension(&self.output, "png");
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
-        let mut opened = self.reading.open(&self.file, &self.game.load()?)?;
+        let (mut opened, options) = self.reading.open(&self.file, &self.game.load()?, &self.compiling)?;
         // A run of the texture list that is given by hand is shown as a POL would show it.
         let preview = match (self.reading.first_texture, self.mode.is_compiled()) {
             (Some(_), _) if opened.game.art.count() > 0 => Preview::Pol,
-            (_, true) => Preview::Hxm { dither: false },
+            (_, true) => Preview::Hxm { dither: options.destination.dither },
             (_, false) => Preview::Modelled,
         };
-        // A fit bakes from the images at their full size.
-        if matches!(preview, Preview::Hxm { .. }) && self.compiling.fit().is_none() {
-            opened.problems.extend(game::fit_images(&mut opened.robot));
-        }
         let compiles = self.mode.is_compiled() || self.planes;
-        let assessment = match compiles || self.compiling.fit().is_some() {
-            true => self.compiling.assess(&mut opened)?.0,
+        let assessment = match compiles || options.fit.is_some() {
+            true => assess(&mut opened, &options, matches!(preview, Preview::Hxm { .. }))?.0,
             false => Assessment { problems: opened.problems.clone(), ..Assessment::default() },
         };
         if compiles && assessment.built.is_none() {
-            return super::refusal(&self.file, ExportError::Refused(assessment.problems));
+            return super::refusal(&self.file, ExportError::Refused(assessment.problems), Wording::Options);
         }
-        output::remarks(&assessment.problems);
+        output::remarks(&assessment.problems, Wording::Options);
 
         let (robot, skeleton) = (&opened.robot, opened.robot.skeleton());
         let faults = assessment.problems.iter().filter_map(|problem| problem.view);

@@ -1,31 +1,19 @@
-//! Opens, exports, builds and plays robots as files, for the command line and the window alike.
+//! Robots as files, for the command line and the window alike: opening them, exporting them, and building missions.
 
-mod archive;
-mod build;
-mod container;
 mod export;
-mod identify;
 pub mod kinds;
-mod losses;
-mod merge;
+mod mission;
 mod open;
-mod play;
-mod prepare;
-mod recipe;
 mod settings;
-mod shelf;
 mod watch;
 mod write;
 
-pub use archive::Archive;
-pub use build::{MissionBuild, build};
-pub use container::{Contents, FileInfo, Pick, list};
-pub use export::{ExportError, ExportOptions, Exported, Format, export};
-pub use losses::losses;
-pub use open::{OpenOptions, Opened, open, open_bytes};
-pub use play::{Rebirth, START_KEYS, TestMission};
-pub use prepare::fit;
-pub use recipe::Recipe;
+pub use export::{
+    ExportError, ExportOptions, Exported, Format, Occupancy, Overrides, as_in_game, export, fit, lights_flat_colours,
+    losses,
+};
+pub use mission::{BuiltEntry, Entry, MissionBuild, Rebirth, Recipe, START_KEYS, TestMission, build, plan};
+pub use open::{Archive, Contents, FileInfo, OpenOptions, Opened, Pick, list, open, open_bytes, record_problems};
 pub use settings::GameSettings;
 pub use watch::Watcher;
 pub use write::{is_same_file, write_atomically};

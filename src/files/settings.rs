@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::{FileError, write_atomically};
-use crate::format::disk;
+use super::write::write_atomically;
+use crate::format::disk::{self, FileError};
 
 /// What the window asks once, and `build` and `play` fall back on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +32,14 @@ impl GameSettings {
                 toml::from_slice(disk::without_bom(&bytes)).map_err(|error| FileError::new(path, error.message()))
             }
         }
+    }
+
+    /// Changes those at `path`. A file that cannot be read stays as it is.
+    pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<(), FileError> {
+        let kept = |error: FileError| FileError::new(path, format!("{}; it was left as it is", error.reason));
+        let mut settings = Self::read(path).map_err(kept)?;
+        change(&mut settings);
+        settings.write(path)
     }
 
     /// Writes them.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
-use super::FileError;
+use crate::format::disk::{self, FileError};
 
 /// Long enough for an exporter to finish a `.gltf` and its buffer.
 const QUIET: Duration = Duration::from_millis(300);
@@ -21,8 +21,10 @@ impl Watcher {
     /// Calls `changed`, on another thread, after any of the files is written, made or replaced.
     pub fn new(files: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Self, FileError> {
         // Many programs save by renaming, so it is the folders that are watched.
-        let files: BTreeSet<PathBuf> = files.iter().filter_map(|file| located(file)).collect();
-        let folders: BTreeSet<PathBuf> = files.iter().filter_map(|file| file.parent()).map(PathBuf::from).collect();
+        let files: BTreeSet<PathBuf> =
+            files.iter().map(|file| file.canonicalize().unwrap_or_else(|_| disk::located(file))).collect();
+        let folders: BTreeSet<PathBuf> =
+            files.iter().filter_map(|file| file.parent()).filter(|it| it.is_dir()).map(PathBuf::from).collect();
         let failed = |path: &Path, error| FileError::new(path, format!("it cannot be watched: {error}"));
         let on_events = move |events: DebounceEventResult| {
             let writes = events.iter().flatten().filter(|event| event.kind.is_create() || event.kind.is_modify());
@@ -36,10 +38,4 @@ impl Watcher {
         }
         Ok(Self { _debouncer: debouncer })
     }
-}
-
-/// The full path of a file that need not exist yet.
-fn located(file: &Path) -> Option<PathBuf> {
-    let in_folder = || Some(Path::new(".").join(file.parent()?).canonicalize().ok()?.join(file.file_name()?));
-    file.canonicalize().ok().or_else(in_folder)
 }

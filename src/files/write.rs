@@ -1,12 +1,14 @@
-//! Writes files so that no failure leaves half of one, or one half of a pair.
+//! Writes files so that no failure leaves half of one, or one half of a pair, and no other program's save is lost.
 
 use std::io::{Error, ErrorKind, Result, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::FileError;
-use crate::format::disk;
+use crate::format::disk::{self, FileError};
+
+/// How often work is done again because its files changed meanwhile.
+const ATTEMPTS: usize = 8;
 
 /// Replaces the file at `path` in one step. On any failure the old file stays as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -35,8 +37,61 @@ fn stage(path: &Path, bytes: &[u8]) -> Result<AtomicWriteFile> {
     Ok(file)
 }
 
-/// Writes several files, in order, or none. All are safely on disk before the first takes its place.
-pub(super) fn write_together(files: &[(PathBuf, Vec<u8>)]) -> std::result::Result<(), FileError> {
+/// Files to write together, and what they were worked out from.
+#[derive(Default)]
+pub(super) struct Transaction {
+    read: Vec<(PathBuf, Option<Vec<u8>>)>,
+    writes: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Transaction {
+    /// Reads a file, if it exists. Nothing is written unless it is still the same by then.
+    pub fn read(&mut self, path: &Path) -> std::result::Result<Option<Vec<u8>>, FileError> {
+        let bytes = match disk::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            read => Some(read.map_err(|error| FileError::new(path, error))?),
+        };
+        self.read.push((path.into(), bytes.clone()));
+        Ok(bytes)
+    }
+
+    /// Adds a file to write. They are written in this order.
+    pub fn write(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        self.writes.push((path, bytes));
+    }
+
+    /// Adds a copy of a file as it was read, if it existed.
+    pub fn copy(&mut self, from: &Path, to: PathBuf) {
+        let bytes = self.read.iter().find(|read| read.0 == from).and_then(|read| read.1.clone());
+        self.writes.extend(bytes.map(|bytes| (to, bytes)));
+    }
+
+    fn changed_file(&self) -> Option<&Path> {
+        self.read.iter().find(|(path, bytes)| disk::read(path).ok() != *bytes).map(|read| &*read.0)
+    }
+}
+
+/// Runs `work` and writes what it asks for. If another program changed a file that it read, it runs again, so that
+/// those changes are kept. Returns its result and the written files, the last first.
+pub(super) fn until_settled<T, E: From<FileError>>(
+    mut work: impl FnMut(&mut Transaction) -> std::result::Result<T, E>,
+) -> std::result::Result<(T, Vec<PathBuf>), E> {
+    let mut changing = PathBuf::new();
+    for _ in 0..ATTEMPTS {
+        let mut transaction = Transaction::default();
+        let result = work(&mut transaction)?;
+        match commit(&transaction)? {
+            Some(changed) => changing = changed.into(),
+            None => return Ok((result, transaction.writes.into_iter().rev().map(|file| file.0).collect())),
+        }
+    }
+    Err(FileError::new(&changing, "another program keeps changing it, so nothing was written").into())
+}
+
+/// Writes all the files or none. All are safely on disk before the first takes its place. If a file that was read has
+/// changed by then, it returns that file instead.
+fn commit(transaction: &Transaction) -> std::result::Result<Option<&Path>, FileError> {
+    let files = &transaction.writes;
     let failed = |path: &Path, error: Error| {
         FileError::new(path, format!("it cannot be written, and nothing was changed: {error}"))
     };
@@ -44,6 +99,9 @@ pub(super) fn write_together(files: &[(PathBuf, Vec<u8>)]) -> std::result::Resul
     let staged = staged.collect::<std::result::Result<Vec<_>, _>>()?;
     let but_last = &files[..files.len().saturating_sub(1)];
     let old: Vec<Option<Vec<u8>>> = but_last.iter().map(|(path, _)| disk::read(path).ok()).collect();
+    if let Some(changed) = transaction.changed_file() {
+        return Ok(Some(changed));
+    }
     for (done, file) in staged.into_iter().enumerate() {
         let Err(error) = file.commit() else { continue };
         for ((path, _), old) in files.iter().zip(&old).take(done) {
@@ -52,5 +110,5 @@ pub(super) fn write_together(files: &[(PathBuf, Vec<u8>)]) -> std::result::Resul
         }
         return Err(failed(&files[done].0, error));
     }
-    Ok(())
+    Ok(None)
 }

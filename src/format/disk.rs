@@ -1,10 +1,10 @@
-//! Reads whole files, within bounds.
+//! Finds files as the game does, and reads them whole, within bounds.
 
 use std::io::{Error, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::FormatError;
-use crate::report::plain;
+use crate::report::{Advice, Unusable, plain};
 
 /// The largest file that Matcen reads. The game's own are below 20 MB.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -17,12 +17,19 @@ pub struct FileError {
     pub path: PathBuf,
     /// What was found, where, and what to do.
     pub reason: String,
+    /// The choice that would mend it.
+    pub advice: Option<Advice>,
 }
 
 impl FileError {
     /// An error about `path`.
     pub fn new(path: &Path, reason: impl ToString) -> Self {
-        Self { path: path.into(), reason: reason.to_string() }
+        Self { path: path.into(), reason: reason.to_string(), advice: None }
+    }
+
+    /// The same, with the error's advice.
+    pub fn advised(path: &Path, Unusable { reason, advice }: Unusable) -> Self {
+        Self { path: path.into(), reason, advice }
     }
 
     /// Reads and parses a file.
@@ -54,4 +61,55 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
 /// Whether a path has this extension, in any letter case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The names in a folder, in order.
+pub fn names_in(folder: &Path) -> std::io::Result<Vec<String>> {
+    let entries = std::fs::read_dir(Path::new(".").join(folder))?.flatten();
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    Ok(names)
+}
+
+/// The file of that name in a folder, in any letter case. An exact match comes first.
+pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
+    let names = names_in(folder).ok()?;
+    let any_case = || names.iter().find(|found| found.to_lowercase() == name.to_lowercase());
+    names.iter().find(|found| *found == name).or_else(any_case).map(|found| folder.join(found))
+}
+
+/// The file that is there under this name in any letter case, or else the path as it is.
+pub fn in_any_case(path: &Path) -> PathBuf {
+    let found = || find_file(path.parent()?, path.file_name()?.to_str()?);
+    found().unwrap_or_else(|| path.into())
+}
+
+/// The file with another extension that goes with this one. A new one gets this one's letter case.
+pub fn companion(path: &Path, extension: &str) -> PathBuf {
+    let is_upper = path.extension().is_some_and(|end| end == end.to_ascii_uppercase());
+    in_any_case(&path.with_extension(if is_upper { extension.to_ascii_uppercase() } else { extension.into() }))
+}
+
+/// A path as a text file gives it: from that file's folder or from `~`, with either kind of slash.
+pub fn beside(file: &Path, name: &str) -> PathBuf {
+    let name = name.replace('\\', "/");
+    let at_home = name.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+    in_any_case(&at_home.unwrap_or_else(|| file.parent().unwrap_or(file).join(name)))
+}
+
+/// The reverse: the way to `path` from the folder of `file`, or the whole path if they share no folder.
+pub fn relative_to(path: &Path, file: &Path) -> PathBuf {
+    let (path, file) = (located(path), located(file));
+    let folder = file.parent().unwrap_or(&file);
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared <= 1 {
+        return path;
+    }
+    folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}
+
+/// The full path of a file that need not exist yet.
+pub fn located(file: &Path) -> PathBuf {
+    let in_folder = || Some(Path::new(".").join(file.parent()?).canonicalize().ok()?.join(file.file_name()?));
+    in_folder().or_else(|| std::path::absolute(file).ok()).unwrap_or_else(|| file.into())
 }

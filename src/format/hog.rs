@@ -75,6 +75,11 @@ impl Hog {
         self.files().find(|file| file.0.eq_ignore_ascii_case(name)).map(|file| file.1)
     }
 
+    /// Takes out every file of that name, in any letter case.
+    pub fn remove(&mut self, name: &str) {
+        self.entries.retain(|entry| !entry.name().eq_ignore_ascii_case(name));
+    }
+
     /// Replaces a file where it is, or adds it at the end.
     pub fn set(&mut self, name: &str, data: Vec<u8>) {
         if let Some(entry) = self.entries.iter_mut().find(|entry| entry.name().eq_ignore_ascii_case(name)) {

@@ -42,6 +42,22 @@ impl<T> Replacements<T> {
         }
     }
 
+    /// Takes out the record that counts for a slot.
+    pub fn remove(&mut self, slot: usize) -> Option<T> {
+        let place = self.0.iter().rposition(|entry| entry.0 as usize == slot)?;
+        Some(self.0.remove(place).1)
+    }
+
+    /// Puts a record at a place in the list, or at its end if it is shorter.
+    pub fn insert(&mut self, place: usize, slot: usize, record: T) {
+        self.0.insert(place.min(self.0.len()), (slot as u32, record));
+    }
+
+    /// Orders the records by slot.
+    pub fn sort(&mut self) {
+        self.0.sort_by_key(|entry| entry.0);
+    }
+
     /// Sets the `new` records, and drops those in `old` slots that get none.
     pub fn exchange(&mut self, old: &[usize], new: Vec<(usize, T)>) {
         self.0.retain(|entry| !old.contains(&(entry.0 as usize)) || new.iter().any(|new| new.0 == entry.0 as usize));

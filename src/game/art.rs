@@ -61,6 +61,11 @@ impl Art {
         Self { replaced: other.replaced.clone(), images: Arc::default(), ..self }
     }
 
+    /// The same bitmaps in other colours.
+    pub(super) fn with_palette(self, name: &str, palette: Palette) -> Self {
+        Self { palette: Some(Arc::new((name.into(), palette))), images: Arc::default(), ..self }
+    }
+
     /// How many bitmaps the PIG has.
     pub fn count(&self) -> u16 {
         self.stock.len() as u16

@@ -83,7 +83,7 @@ impl Game {
 
     /// Every model.
     pub fn models(&self) -> Vec<ModelInfo> {
-        let name = |entry| self.name_at(entry).or_else(|| Some(self.art.bitmap(self.tables.bitmap_at(entry)?)?.name()));
+        let name = |entry| self.own_name_at(entry).or_else(|| self.name_at(entry));
         let info = |(&model, entry): (&usize, &crate::format::ModelEntry)| ModelInfo {
             model,
             file: self.tables.model_names.get(&model).cloned(),
@@ -115,6 +115,12 @@ impl Game {
         self.art.name(self.tables.bitmap_at(entry)?)
     }
 
+    /// The name of the own image that an entry shows. A POG that only repaints one of the game's bitmaps keeps its name.
+    fn own_name_at(&self, entry: usize) -> Option<String> {
+        let number = self.tables.bitmap_at(entry).filter(|&number| self.art.is_replaced(number))?;
+        Some(self.art.bitmap(number)?.name()).filter(|name| !name.is_empty() && self.art.number(name) != Some(number))
+    }
+
     /// One of its [`Tables`](super::Tables)' models for editing, or a POL's. Each texture is named for the bitmap
     /// that its entry shows, and carries the pixels if they come from a POG.
     pub fn edit(&self, mut model: StoredModel) -> Result<Robot, DataError> {
@@ -127,12 +133,11 @@ impl Game {
             let number = texture.entry.and_then(|entry| self.tables.bitmap_at(first + usize::from(entry)));
             if let Some(number) = number.filter(|&number| self.art.is_replaced(number)) {
                 texture.image = self.art.image(number);
-                let is_new = texture.bitmap.is_none();
-                let Some(bitmap) = self.art.bitmap(number) else { continue };
-                material.emissive = bitmap.is_unlit();
-                if is_new && !bitmap.name().is_empty() {
-                    material.name = bitmap.name();
+                if let Some(name) = texture.entry.and_then(|entry| self.own_name_at(first + usize::from(entry))) {
+                    texture.bitmap = None;
+                    material.name = name;
                 }
+                material.emissive = self.art.bitmap(number).is_some_and(|bitmap| bitmap.is_unlit());
             }
         }
         Ok(robot)
@@ -153,8 +158,7 @@ impl Game {
         }
         let own = numbers.iter().filter(|&&number| self.art.is_replaced(number));
         let count = Some(own.count()).filter(|&count| count > 0 && self.art.palette().is_none())?;
-        let message =
-            format!("Left out {} of the POG, for want of a palette. Name the game's folder.", counted(count, "image"));
+        let message = format!("Left out {} of the POG, for want of a palette.", counted(count, "image"));
         Some(kinds::NO_PALETTE.problem(message))
     }
 

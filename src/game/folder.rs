@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use super::{Art, Edition, Game, Tables, shareware};
-use crate::format::disk::{FileError, has_extension};
+use crate::format::disk::{FileError, find_file, has_extension, names_in};
 use crate::format::ham::Ham;
 use crate::format::hog::Hog;
 use crate::format::palette::Palette;
@@ -17,20 +17,6 @@ use crate::report::{listed, plain};
 const PALETTES: [&str; 6] = ["groupa", "water", "fire", "ice", "alien1", "alien2"];
 /// Where installers put the data, below the folder that people think of as the game's.
 const SUBFOLDERS: [&str; 3] = ["data", "descent2", "descent"];
-
-/// The file of that name in a folder, in any letter case. An exact match comes first.
-pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
-    let names = names_in(folder).ok()?;
-    let any_case = || names.iter().find(|found| found.to_lowercase() == name.to_lowercase());
-    names.iter().find(|found| *found == name).or_else(any_case).map(|found| folder.join(found))
-}
-
-fn names_in(folder: &Path) -> std::io::Result<Vec<String>> {
-    let entries = std::fs::read_dir(Path::new(".").join(folder))?.flatten();
-    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort_unstable();
-    Ok(names)
-}
 
 fn find_any(folder: &Path, names: &[&str]) -> Option<PathBuf> {
     names.iter().find_map(|name| find_file(folder, name))

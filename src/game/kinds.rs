@@ -6,10 +6,10 @@ crate::report::problem_kinds! {
         "Nothing, or rename the material.";
     UNKNOWN_BITMAP = "unknown-bitmap", Warning,
         "A material names a bitmap, or an entry of the texture list, that the game does not have.",
-        "Correct the name, or choose a bitmap with --texture; `matcen list` on the PIG shows them all.";
+        "Correct the name.", Texture;
     NO_PALETTE = "no-palette", Warning,
         "A robot's own images are in a POG, which has no colours without the game's palette. They were left out.",
-        "Name the game's folder with --game, or in the window under File, Game and mission.";
+        "Open it with the game.", GameFolder;
     TEXTURES_DIFFER = "textures-differ", Warning,
         "A POL can only name a run of the game's texture list, and no run holds exactly these pictures.",
         "Write an HXM, which gets them exactly.";
@@ -18,35 +18,38 @@ crate::report::problem_kinds! {
         "Nothing.";
     PLACEHOLDER_BITMAP = "placeholder-bitmap", Warning,
         "A texture has neither an image nor a bitmap of the game, and was written as a grey chequerboard.",
-        "Give the material an image, or choose a bitmap with --texture.";
+        "Give the material an image.", Texture;
     REPLACED_BITMAP = "replaced-bitmap", Warning,
         "The level's POG replaces a bitmap of the game that the robot uses.",
         "Choose another bitmap, unless the replacement is what you want.";
     FITTED_RADIUS = "fitted-radius", Note,
         "The model was scaled to the collision radius of the robot that it replaces, which DOS and older ports keep.",
-        "Nothing, or choose with --radius or --scale.";
+        "Nothing.", Size;
     RADIUS_MISMATCH = "radius-mismatch", Warning,
         "The model's radius differs from that of the robot it replaces. DOS and older ports collide with the old one.",
-        "Leave out --radius and --scale, or replace a robot of the right size.";
+        "Let Matcen choose the size, or replace a robot of the right size.";
     NO_GUNS = "no-guns", Warning,
         "The robot has no guns. The game never animates such a robot, and any shots come from its centre.",
-        "Add one in the editor or as an empty named gun0, or let --add-gun put one at the front.";
+        "Add one in the editor or as an empty named gun0.", AddGun;
     BORROWED = "borrowed", Note,
         "A robot that was named as a lender gave up its joints or bitmaps.",
         "Nothing, if the level does not use that robot.";
     NO_ROOM = "no-room", Error,
         "The game has too few free joints, texture slots, bitmaps or robot slots for this robot.",
-        "Replace one of the robots that the message names, or name lenders with --borrow.";
+        "Replace one of the robots that the message names.", Lenders;
     SHARED_MODEL = "shared-model", Error,
         "The robot to be replaced shares its model, so that something else would change too.",
-        "Replace another robot, or name the other robots with --borrow to change them as well.";
+        "Replace another robot, or make the other robots lenders, to change them as well.", Lenders;
     BAD_STATISTIC = "bad-statistic", Error,
         "A statistic is out of range, or names a weapon or a drop that the game does not have.",
         "Correct it.";
+    NO_SECOND_WEAPON = "no-second-weapon", Warning,
+        "The replaced robot has a second weapon, which needs two guns. With one it would fire on every frame, so it was taken away.",
+        "Add a second gun to keep it.";
     COLOUR_TABLE = "colour-table", Warning,
         "With this robot, the game's models have more flat colours than DOS has room for.",
-        "Use fewer, or turn them into a texture with --lit-colours.";
+        "Use fewer.", LitColours;
     DEMO_NUMBERS = "demo-numbers", Warning,
         "A V-HAM works only with the full game, and was made with the demo's bitmap and weapon numbers.",
-        "Point --game at the full game.";
+        "Use the full game.", GameFolder;
 }

@@ -2,22 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Game, Patch, find_file};
-use crate::format::disk::FileError;
+use super::{Art, CustomFiles, Game};
+use crate::format::disk::{self, FileError, find_file};
+use crate::format::ham::{self, Ham};
 use crate::format::hog::{Hog, split_name};
-use crate::format::hxm::Hxm;
-use crate::format::pog::Pog;
+use crate::format::mission_file::{self, AddedRobots, MissionFile};
+use crate::format::palette::Palette;
+use crate::format::pig::Pig;
 use crate::format::vham::VHam;
-use crate::format::{FormatError, disk, ham, level};
+use crate::format::{FormatError, level};
+use crate::report::plain;
 
-/// A HOG, with the V-HAM that belongs to it.
-#[derive(Clone, Debug)]
+/// The ports take this from a mission's HOG in place of the game's.
+const OWN_HAM: &str = "descent2.ham";
+
+/// A HOG, with the description and the V-HAM that belong to it.
+#[derive(Clone, Debug, Default)]
 pub struct Mission {
     /// Where the HOG is.
     pub path: PathBuf,
     /// Its files.
     pub hog: Hog,
-    /// The robots that it adds.
+    /// Its MN2 or MSN, if that was found.
+    pub description: Option<MissionFile>,
+    /// Its V-HAM, whether or not the game [loads](Self::loaded_vham) it.
     pub vham: Option<VHam>,
 }
 
@@ -27,60 +35,114 @@ impl Mission {
         Self::new(path, FileError::parse(path, Hog::read)?)
     }
 
-    /// The mission of a HOG that is, or will be, at `path`. Its V-HAM has its name, and lies beside it or inside it.
+    /// The mission of a HOG that is, or will be, at `path`. Its other files lie beside it or inside it.
     pub fn new(path: &Path, hog: Hog) -> Result<Self, FileError> {
-        let name = format!("{}.ham", path.file_stem().unwrap_or_default().to_string_lossy());
-        let beside = find_file(path.parent().unwrap_or(path), &name);
-        let loose =
-            beside.as_deref().map(|file| disk::read(file).map_err(|error| FileError::new(file, error))).transpose()?;
-        let bytes = loose.as_deref().or(hog.get(&name)).filter(|bytes| !bytes.starts_with(ham::SIGNATURE));
-        let vham =
-            bytes.map(VHam::read).transpose().map_err(|error| FileError::new(path, format!("in {name}, {error}")))?;
-        Ok(Self { path: path.into(), hog, vham })
+        let mut mission = Self { path: path.into(), hog, ..Self::default() };
+        let namesake = |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
+        let mut descriptions =
+            mission_file::EXTENSIONS.iter().filter_map(|end| mission.file(&namesake(*end)).transpose());
+        let description = descriptions.next().transpose()?.map(|bytes| MissionFile::read(&bytes));
+        let name = match description.as_ref().map(|file| &file.added_robots) {
+            Some(AddedRobots::File(name)) => name.clone(),
+            _ => namesake("ham"),
+        };
+        let bytes = mission.file(&name)?.filter(|bytes| !bytes.starts_with(ham::SIGNATURE));
+        mission.vham =
+            bytes.map(|bytes| VHam::read(&bytes).map_err(|error| mission.fault(&name, error))).transpose()?;
+        Ok(Self { description, ..mission })
     }
 
-    /// The file names of its levels.
-    pub fn levels(&self) -> Vec<String> {
-        let is_level = |name: &String| level::EXTENSIONS.iter().any(|end| split_name(name).1.eq_ignore_ascii_case(end));
-        self.hog.files().map(|file| file.0).filter(is_level).collect()
+    /// The file of that name beside the HOG. The game takes it before the HOG's own.
+    pub fn loose_file(&self, name: &str) -> Option<PathBuf> {
+        find_file(self.path.parent()?, name)
     }
 
-    /// The HXM and POG of a level, which may be named with or without an extension. Either may be empty.
-    pub fn patch(&self, level: &str) -> Result<Patch, FileError> {
-        Ok(Patch { hxm: self.level_file(level, "hxm", Hxm::read)?, pog: self.level_file(level, "pog", Pog::read)? })
-    }
-
-    fn level_file<T: Default>(
-        &self,
-        level: &str,
-        extension: &str,
-        read: fn(&[u8]) -> Result<T, FormatError>,
-    ) -> Result<T, FileError> {
-        let name = format!("{}.{extension}", split_name(level).0);
-        let file = self.hog.get(&name).map(read).transpose();
-        Ok(file.map_err(|error| FileError::new(&self.path, format!("in {name}, {error}")))?.unwrap_or_default())
-    }
-
-    /// Stores a level's HXM, and its POG if it needs or has one.
-    pub fn set_patch(&mut self, level: &str, patch: &Patch) {
-        let [hxm, pog] = ["hxm", "pog"].map(|extension| format!("{}.{extension}", split_name(level).0));
-        self.hog.set(&hxm, patch.hxm.write());
-        if patch.pog != Pog::default() || self.hog.get(&pog).is_some() {
-            self.hog.set(&pog, patch.pog.write());
+    fn file(&self, name: &str) -> Result<Option<Vec<u8>>, FileError> {
+        match self.loose_file(name) {
+            Some(path) => disk::read(&path).map(Some).map_err(|error| FileError::new(&path, error)),
+            None => Ok(self.hog.get(name).map(<[u8]>::to_vec)),
         }
     }
 
-    /// The game before a level's HXM and POG: in the level's palette, and with the mission's V-HAM.
+    fn fault(&self, name: &str, error: FormatError) -> FileError {
+        FileError::new(&self.path, format!("in {}, {error}", plain(name)))
+    }
+
+    /// The V-HAM, if the description makes the game load it.
+    pub fn loaded_vham(&self) -> Option<&VHam> {
+        self.vham.as_ref().filter(|_| self.description.as_ref().is_some_and(|it| it.added_robots != AddedRobots::None))
+    }
+
+    /// The file names of the HOG's levels: those that the description lists in its order, and then any others.
+    pub fn levels(&self) -> Vec<String> {
+        let is_level = |name: &String| level::EXTENSIONS.iter().any(|end| split_name(name).1.eq_ignore_ascii_case(end));
+        let mut levels: Vec<String> = self.hog.files().map(|file| file.0).filter(is_level).collect();
+        let listed = || self.description.iter().flat_map(|file| file.levels.iter().chain(&file.secret_levels));
+        levels.sort_by_key(|level| listed().position(|name| name.eq_ignore_ascii_case(level)).unwrap_or(usize::MAX));
+        levels
+    }
+
+    /// The custom files of a level, which may be named with or without an extension.
+    pub fn custom_files(&self, level: &str) -> Result<CustomFiles, FileError> {
+        let names = CustomFiles::names(level);
+        let read = CustomFiles::read(names.each_ref().map(|name| self.hog.get(name)));
+        read.map_err(|(file, error)| self.fault(&names[file], error))
+    }
+
+    /// Stores those of a level's custom files that have changed, and returns the names of any that are new.
+    pub fn set_custom_files(&mut self, level: &str, files: &CustomFiles) -> Result<Vec<String>, FileError> {
+        let (old, mut added) = (self.custom_files(level)?.write(), Vec::new());
+        for ((name, bytes), old) in CustomFiles::names(level).into_iter().zip(files.write()).zip(old) {
+            if bytes != old {
+                added.extend(self.hog.get(&name).is_none().then(|| name.to_ascii_lowercase()));
+                self.hog.set(&name, bytes);
+            }
+        }
+        Ok(added)
+    }
+
+    /// The game with what all levels share: the mission's own HAM and its V-HAM.
+    pub fn game(&self, game: &Game) -> Result<Game, FileError> {
+        let mut game = game.clone();
+        if let Some(bytes) = self.hog.get(OWN_HAM).filter(|bytes| bytes.starts_with(ham::SIGNATURE)) {
+            let own = Game::of_ham(&Ham::read(bytes).map_err(|error| self.fault(OWN_HAM, error))?).tables;
+            let shown = std::mem::replace(&mut game.tables, own).shown_robots;
+            game = game.with_shown_robots(shown);
+        }
+        // A V-HAM that is not loaded yet will be, once its author has changed the description.
+        let reserved = self.vham.iter().flat_map(|vham| vham.lists.bitmap_slots.iter().copied());
+        Ok(self.loaded_vham().into_iter().fold(game, Game::with_vham).with_reserved_bitmaps(reserved))
+    }
+
+    /// The game before a level's custom files. If the level's palette cannot be found, it keeps the one that it has.
     pub fn game_before(&self, level: &str, game: &Game) -> Result<Game, FileError> {
-        let mut files =
-            level::EXTENSIONS.iter().filter_map(|end| self.hog.get(&format!("{}.{end}", split_name(level).0)));
-        let palette = files.next().and_then(level::palette_name).filter(|name| game.palettes.contains(name));
-        let game = palette.map_or_else(|| Ok(game.clone()), |name| game.clone().with_palette(&name))?;
-        Ok(self.vham.iter().fold(game, Game::with_vham))
+        let game = self.game(game)?;
+        Ok(self.in_palette_of(level, &game)?.unwrap_or(game))
     }
 
     /// The game as a level sees it.
     pub fn game_in(&self, level: &str, game: &Game) -> Result<Game, FileError> {
-        Ok(self.game_before(level, game)?.with_patch(&self.patch(level)?))
+        Ok(self.game_before(level, game)?.with_files(&self.custom_files(level)?))
+    }
+
+    /// The name of a level's palette, if it names one.
+    pub fn palette_name(&self, level: &str) -> Option<String> {
+        let stem = split_name(level).0;
+        level::EXTENSIONS.iter().find_map(|end| self.hog.get(&format!("{stem}.{end}"))).and_then(level::palette_name)
+    }
+
+    /// `game` in a level's palette, which may be the mission's own. None if neither has that palette.
+    pub fn in_palette_of(&self, level: &str, game: &Game) -> Result<Option<Game>, FileError> {
+        let Some(name) = self.palette_name(level) else { return Ok(Some(game.clone())) };
+        let stock = game.palettes.contains(&name).then(|| game.clone().with_palette(&name)).transpose()?;
+        let [palette_file, pig_file] = ["256", "pig"].map(|extension| format!("{name}.{extension}"));
+        let Some(bytes) = self.file(&palette_file)? else { return Ok(stock) };
+        let palette = Palette::read(&bytes).map_err(|error| self.fault(&palette_file, error))?;
+        let game = stock.unwrap_or_else(|| game.clone());
+        let art = match self.hog.get(&pig_file).map(Pig::read) {
+            Some(pig) => Art::new(pig.map_err(|error| self.fault(&pig_file, error))?.bitmaps, None),
+            None => game.art.clone(),
+        };
+        Ok(Some(Game { art: art.with_palette(&name, palette), ..game }))
     }
 }

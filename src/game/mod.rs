@@ -24,7 +24,7 @@ mod statistics;
 mod swatches;
 mod tables;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -32,8 +32,8 @@ pub use art::{Art, BitmapInfo};
 pub use atlas::fit_images;
 pub use cast::{Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
-pub use folder::{find_file, usual_folders};
-pub use install::{Patch, Target, arm, joint_slots_of, unplayed_poses};
+pub use folder::usual_folders;
+pub use install::{Addition, CustomFiles, Room, Target, arm, joint_slots_of, unplayed_poses, with_edits};
 pub use mission::Mission;
 pub use naming::{TextureChoice, bitmap_for, choose_textures};
 pub use preview::{Preview, Shown};
@@ -95,13 +95,25 @@ impl Game {
         self
     }
 
+    /// The game of a mission that shows these robots. Matcen prefers others as default slots and as lenders.
+    pub fn with_shown_robots(mut self, robots: BTreeSet<usize>) -> Self {
+        self.tables.shown_robots = robots;
+        self
+    }
+
+    /// The game of a mission whose other files use these bitmap numbers, so that no own image takes them.
+    pub fn with_reserved_bitmaps(mut self, numbers: impl IntoIterator<Item = u16>) -> Self {
+        self.tables.reserved_bitmaps.extend(numbers);
+        self
+    }
+
     /// The game with a level's own bitmaps.
     pub fn with_pog(self, pog: &Pog) -> Self {
         Self { art: self.art.with_pog(pog), ..self }
     }
 
     /// The game with a level's HXM and POG.
-    pub fn with_patch(self, patch: &Patch) -> Self {
-        self.with_hxm(&patch.hxm).with_pog(&patch.pog)
+    pub fn with_files(self, files: &CustomFiles) -> Self {
+        self.with_hxm(&files.hxm).with_pog(&files.pog)
     }
 }

@@ -40,13 +40,17 @@ impl TextureChoice {
     fn resolve(&self, game: &Game) -> Result<String, String> {
         let (art, name) = (&game.art, plain(&self.bitmap));
         if art.count() == 0 {
-            return if name.parse::<u16>().is_ok() { Err(format!("bitmap {name} needs --game")) } else { Ok(name) };
+            return if name.parse::<u16>().is_ok() {
+                Err(format!("bitmap {name} needs the game's data"))
+            } else {
+                Ok(name)
+            };
         }
         let number = art.number(&name).or(name.parse().ok());
         match number.and_then(|number| Some((art.bitmap(number)?, art.name(number)?))) {
             Some((bitmap, name)) if bitmap.fits_models() => Ok(name),
             Some(_) => Err(format!("the bitmap \"{name}\" is not 64x64, so no model can use it")),
-            None => Err(format!("{} has no bitmap \"{name}\"; `matcen list` on its PIG shows them all", game.edition)),
+            None => Err(format!("{} has no bitmap \"{name}\" in its PIG", game.edition)),
         }
     }
 }

@@ -31,6 +31,10 @@ pub struct Tables {
     pub surroundings: Surroundings,
     /// The file that each model came from, where the game has such files.
     pub model_names: BTreeMap<usize, String>,
+    /// The robots that the mission shows, as far as that is known.
+    pub shown_robots: BTreeSet<usize>,
+    /// Bitmap numbers that the mission's other files use.
+    pub reserved_bitmaps: BTreeSet<u16>,
 }
 
 impl Tables {

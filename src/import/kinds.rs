@@ -9,7 +9,7 @@ crate::report::problem_kinds! {
         "Nothing if it only affects materials. Otherwise export without it.";
     RESCALED = "rescaled", Note,
         "The model was far too small or too large for a robot, and was scaled.",
-        "Model at a radius of 3 to 7 units, or choose with --radius or --scale.";
+        "Model at a radius of 3 to 7 units.", Size;
     DROPPED_FACES = "dropped-faces", Note,
         "Faces with no area, or lying exactly on another, were dropped.",
         "Nothing; Blender's Merge by Distance removes them at the source.";
@@ -24,7 +24,7 @@ crate::report::problem_kinds! {
         "Nothing if they need not move. Otherwise join other objects, to leave room for them.";
     CENTRED = "centred", Note,
         "The model lay so far from its origin that its collision sphere was much too large, so it was centred.",
-        "Nothing. --keep-origin declines.";
+        "Nothing.", KeepOrigin;
     SOFT_SKIN = "soft-skin", Note,
         "Faces of a skinned mesh follow several bones. The game's parts are rigid, so the skin was cut and closed there.",
         "Nothing. To choose the cuts, give every vertex of a face the weight 1 for one bone.";
@@ -33,16 +33,16 @@ crate::report::problem_kinds! {
         "Nothing; Blender's Normalize All mends them at the source.";
     POSES_FROM_CLIPS = "poses-from-clips", Note,
         "The poses were taken from frames of the file's clips.",
-        "Nothing. --clip chooses another clip or frame.";
+        "Nothing.", Clip;
     FEWER_JOINTS = "fewer-joints", Note,
         "There are too few joint slots for all the joints that Matcen derived. The least useful became one with their parents.",
-        "Nothing. For more joints, replace a robot that has more, or name lenders with --borrow.";
+        "Nothing. For more joints, replace a robot that has more.", Lenders;
     FOUND_GUNS = "found-guns", Note,
         "No empty is named gun0, so guns were put at markers, at the tips of barrels, or at the front.",
         "Nothing. To place them yourself, add empties named gun0, gun1 and so on, or move them in the editor.";
     IGNORED_ANIMATION = "ignored-animation", Warning,
         "In a robot with named poses or numbered guns, an animation is not named for a pose, and was left out.",
-        "Name it rest, alert, fire, recoil or flinch, or choose it with --clip.";
+        "Name it rest, alert, fire, recoil or flinch.", Clip;
     MISSING_POSES = "missing-poses", Note,
         "The file has animations for some of the five poses only. The others equal rest.",
         "Nothing, if that is meant. Otherwise push each action down to an NLA track, so that Blender exports it.";

@@ -36,8 +36,7 @@ pub(super) fn centre_if_loose(robot: &mut Robot) -> Option<Problem> {
     (slack > LOOSE_SPHERE).then(|| {
         carry(robot, &DAffine3::from_translation(-centre));
         kinds::CENTRED.problem(format!(
-            "The collision sphere would be {slack:.2} times as wide as it need be, so the model was centred. \
-             --keep-origin declines."
+            "The collision sphere would be {slack:.2} times as wide as it need be, so the model was centred."
         ))
     })
 }

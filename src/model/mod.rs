@@ -2,6 +2,7 @@
 //! [`Program`] that the game runs to draw it.
 
 mod chunk;
+mod destination;
 mod fixed;
 mod ids;
 pub mod limits;
@@ -15,6 +16,7 @@ mod stored;
 mod topology;
 
 pub use chunk::{Chunk, Corner, Glow, Polygon};
+pub use destination::{Destination, Replaced};
 pub use fixed::{Fix, FixVec};
 pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};

@@ -1,16 +1,19 @@
 //! Problems and progress, reported in one way to the terminal and the window.
 
+mod advice;
 mod problem;
 mod progress;
 
+pub use advice::{Advice, Unusable};
 pub use problem::{FaultView, Kind, Place, Problem, Remedy, Severity};
 pub use progress::{Cancelled, Progress};
 
 /// Declares a module's problem kinds as constants, with a list `ALL` for the manual.
 ///
-/// Each line is `NAME = "code", Severity, "what it means", "what to do";`.
+/// Each line is `NAME = "code", Severity, "what it means", "what to do";`. An [`Advice`] may follow, which
+/// every problem of that kind then carries.
 macro_rules! problem_kinds {
-    ($($name:ident = $code:literal, $severity:ident, $meaning:literal, $advice:literal;)*) => {
+    ($($name:ident = $code:literal, $severity:ident, $meaning:literal, $advice:literal $(, $choice:ident)?;)*) => {
         $(
             #[doc = $meaning]
             pub const $name: &$crate::report::Kind = &$crate::report::Kind {
@@ -18,6 +21,7 @@ macro_rules! problem_kinds {
                 severity: $crate::report::Severity::$severity,
                 meaning: $meaning,
                 advice: $advice,
+                choice: [$(Some($crate::report::Advice::$choice),)? None][0],
             };
         )*
         /// Every kind declared here.
@@ -36,6 +40,11 @@ pub fn plain(text: &str) -> String {
     let steers =
         |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(steers, "?")
+}
+
+/// A message with another sentence after it, if there is one.
+pub fn followed_by(message: &str, sentence: Option<&str>) -> String {
+    sentence.map_or_else(|| message.into(), |sentence| format!("{}. {sentence}", message.trim_end_matches('.')))
 }
 
 /// `a`, `a and b`, `a, b and c`. A long list ends in how many more there are.

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use serde::Serialize;
 
+use super::Advice;
 use crate::model::{ChunkId, PolygonId, Pose, SubmodelId};
 
 /// How much a problem matters.
@@ -28,6 +29,8 @@ pub struct Kind {
     pub meaning: &'static str,
     /// What to do about it.
     pub advice: &'static str,
+    /// The user's choice that bears on it.
+    pub choice: Option<Advice>,
 }
 
 /// The part of the editable robot that a problem is about.
@@ -98,6 +101,9 @@ pub struct Problem {
     /// An edit that mends it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<Remedy>,
+    /// A choice that bears on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
 }
 
 fn serialize_code<S: serde::Serializer>(kind: &&'static Kind, serializer: S) -> Result<S::Ok, S::Error> {
@@ -108,7 +114,15 @@ impl Kind {
     /// A problem of this kind.
     pub fn problem(&'static self, message: impl Into<String>) -> Problem {
         let (severity, message) = (self.severity, message.into());
-        Problem { severity, kind: self, message, place: Place::default(), view: None, remedy: None }
+        Problem {
+            severity,
+            kind: self,
+            message,
+            place: Place::default(),
+            view: None,
+            remedy: None,
+            advice: self.choice,
+        }
     }
 }
 
@@ -128,6 +142,11 @@ impl Problem {
     /// Offers a remedy.
     pub fn mended_by(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
+    }
+
+    /// Overrules its kind's advice.
+    pub fn advised(self, advice: Option<Advice>) -> Self {
+        Self { advice, ..self }
     }
 
     /// Overrules its kind's severity.

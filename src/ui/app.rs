@@ -260,7 +260,7 @@ impl eframe::App for App {
         let was_waiting = self.editor.slow_edit().is_some();
         self.editor.poll();
         if let Some(note) = self.editor.notes.first().filter(|_| was_waiting && !self.is_blocked()) {
-            self.tell(note.severity, super::wording::reworded(&note.message));
+            self.tell(note.severity, super::advice::advised(&note.message, note.advice));
         }
         self.poll_files();
         self.poll_game();

@@ -4,6 +4,7 @@
 //! draws the panels. Panels hold no editing logic: they run rows of the action table, or operations of the edit layer.
 
 mod actions;
+mod advice;
 mod app;
 mod bars;
 mod chooser;
@@ -31,7 +32,6 @@ mod texturing;
 mod theme;
 mod viewport;
 mod widgets;
-mod wording;
 
 use eframe::egui;
 

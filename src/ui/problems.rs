@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Align, Layout, RichText, Sense, Ui};
 
+use super::advice::advised;
 use super::app::App;
 use super::icons::{self, Icon};
-use super::wording::reworded;
 use super::{theme, widgets};
 use crate::check::Assessment;
 use crate::edit::ops;
@@ -123,7 +123,7 @@ fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
             ui.set_width(ui.available_width());
             ui.horizontal_top(|ui| {
                 widgets::icon(ui, Icon::of(problem.severity), theme::severity(problem.severity));
-                ui.add(egui::Label::new(reworded(&problem.message)).wrap());
+                ui.add(egui::Label::new(advised(&problem.message, problem.advice)).wrap());
             });
             ui.horizontal(|ui| {
                 ui.add_space(22.0);
@@ -137,10 +137,9 @@ fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
             });
         });
     });
-    let response = shown.response.accessible_name(problem.kind.code).on_hover_text(format!(
-        "{} {}",
-        problem.kind.meaning,
-        reworded(problem.kind.advice)
-    ));
+    let response = shown
+        .response
+        .accessible_name(problem.kind.code)
+        .on_hover_text(format!("{} {}", problem.kind.meaning, problem.kind.advice));
     click.or(response.clicked().then_some(Click::Visit))
 }

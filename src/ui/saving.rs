@@ -78,7 +78,7 @@ impl App {
         ExportOptions {
             check: self.checks,
             game: self.game.clone(),
-            dither: self.settings.dither,
+            destination: crate::model::Destination { dither: self.settings.dither, ..Default::default() },
             ..Default::default()
         }
     }

@@ -56,7 +56,7 @@ fn common_slips_say_what_to_do() {
     let desk = Desk::new();
     desk.write("a.obj", "v 0 0 0\n");
     desk.write("single.toml", "[robot]\nsource = 'drone.glb'\n");
-    desk.write("quoted.toml", "[[robot]]\nsource = 'drone.glb'\nslot = '38'\n");
+    desk.write("quoted.toml", "[[robot]]\nsource = 'drone.glb'\nturn = '90'\n");
     desk.write("mn2.toml", "mission = 'mine.MN2'\n[[robot]]\nsource = 'drone.glb'\n");
     for (arguments, phrase) in [
         ("chekc drone.glb", "'check'"),
@@ -64,7 +64,7 @@ fn common_slips_say_what_to_do() {
         ("convert drone.glb mine.hog", "`matcen build`"),
         ("build drone.glb", "a recipe is a text file"),
         ("build single.toml", "write [[robot]]"),
-        ("build quoted.toml", "expected a whole number; only names and paths take quotes"),
+        ("build quoted.toml", "only names and paths take quotes"),
         ("build mn2.toml", "name the .hog"),
     ] {
         desk.expect(2, arguments).says(&[phrase]);

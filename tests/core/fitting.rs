@@ -220,7 +220,12 @@ fn the_commands_report_the_unlikeness_and_play_fits_unasked() {
 fn downloaded_models_look_like_themselves() {
     let Some((wild, demo)) = shared("wild").zip(shared("game-data/d2-demo")) else { return };
     let game = std::sync::Arc::new(matcen::game::Game::open(&demo).unwrap());
-    let options = matcen::files::ExportOptions { fit: Some(1000), game, robot: Some(40), ..Default::default() };
+    let options = matcen::files::ExportOptions {
+        fit: Some(1000),
+        game,
+        destination: matcen::model::Destination::robot(40),
+        ..Default::default()
+    };
     for (name, most) in [("turret", 2.0), ("walker", 7.0)] {
         let (desk, robot) = (Desk::new(), crate::support::open(&wild.join(name).with_extension("glb")));
         let out = matcen::files::export(&robot, &desk.path("out.hxm"), &options, &Progress::default()).unwrap();

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use matcen::cli::Wording;
 use matcen::model::{Boss, Field, Stats, names};
 use matcen::report::Kind;
 use matcen::{check, compile, files, game, import};
@@ -28,7 +29,12 @@ fn the_table_of_problems_is_current() {
 
     let row = |kind: &&Kind| {
         let severity = format!("{:?}", kind.severity).to_lowercase();
-        format!("| `{}` | {severity} | {} | {} |\n", kind.code, kind.meaning, kind.advice)
+        format!(
+            "| `{}` | {severity} | {} | {} |\n",
+            kind.code,
+            kind.meaning,
+            Wording::Options.after(kind.advice, kind.choice)
+        )
     };
     let table = |(title, kinds): (&str, &[&Kind])| {
         format!(
@@ -96,7 +102,7 @@ fn commands(text: &str) -> Vec<String> {
     let for_toy_game = |line: &str| {
         let words: Vec<&str> = line.split(" > ").next().unwrap().split(' ').collect();
         let word = |at: usize| match (words[at.saturating_sub(1)], words[at]) {
-            ("--robot", _) => "1",
+            ("--robot" | "--replace", _) => "1",
             (_, "DIR") => "d2",
             (_, "DIR/groupa.pig") => "d2/GroupA.PIG",
             (_, "Hull=rbot056") => "Hull=rbot012",

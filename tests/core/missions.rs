@@ -8,15 +8,15 @@ use matcen::format::hog::Hog;
 use matcen::format::hxm::Hxm;
 use matcen::format::pog::Pog;
 use matcen::format::robot::{JointRecord, RobotRecord};
-use matcen::game::{Game, Mission, Patch};
+use matcen::game::{CustomFiles, Game, Mission};
 use matcen::model::{Angles, Links};
 
 use crate::support::{Desk, open, shared};
 use crate::toy_game;
 
-fn patch(desk: &Desk, stem: &str) -> Patch {
+fn patch(desk: &Desk, stem: &str) -> CustomFiles {
     let pog = std::fs::read(desk.path(&format!("{stem}.pog"))).map(|bytes| Pog::read(&bytes).unwrap());
-    Patch { hxm: Hxm::read(&desk.read(&format!("{stem}.hxm"))).unwrap(), pog: pog.unwrap_or_default() }
+    CustomFiles { hxm: Hxm::read(&desk.read(&format!("{stem}.hxm"))).unwrap(), pog: pog.unwrap_or_default() }
 }
 
 fn stock(desk: &Desk) -> Game {
@@ -59,7 +59,7 @@ fn source_poses(desk: &Desk, file: &str) -> Vec<[Angles; 5]> {
 fn a_replaced_robot_is_whole_and_disturbs_nothing() {
     let desk = toy_game::desk();
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0").says(&["collision radius of 5.00"]);
-    let (before, after) = (stock(&desk), stock(&desk).with_patch(&patch(&desk, "l")));
+    let (before, after) = (stock(&desk), stock(&desk).with_files(&patch(&desk, "l")));
     assert_only_changed(&before, &after, &[0]);
     let model = after.tables.robot_model(0).unwrap();
     assert_eq!((model.links, model.guns.len()), (Links::default(), 1), "its own slot, and no simpler model");
@@ -91,13 +91,13 @@ fn two_robots_share_an_hxm_in_either_order_and_keep_their_slots() {
         order.iter().for_each(|&job| drop(desk.expect(0, &format!("convert {}", jobs[job].replace("STEM", stem)))));
         assert!(first == files(), "converting again gives the same bytes");
     }
-    let [a, b] = ["a", "b"].map(|stem| stock(&desk).with_patch(&patch(&desk, stem)));
+    let [a, b] = ["a", "b"].map(|stem| stock(&desk).with_files(&patch(&desk, stem)));
     assert!(looks(&a) == looks(&b) && motions(&a) == motions(&b));
     assert_eq!([poses(&a, 0), poses(&a, 1)], ["claw.glb", "rigged.glb"].map(|file| source_poses(&desk, file)));
     assert_only_changed(&stock(&desk), &a, &[0, 1]);
 
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 0");
-    assert_only_changed(&a, &stock(&desk).with_patch(&patch(&desk, "a")), &[0]);
+    assert_only_changed(&a, &stock(&desk).with_files(&patch(&desk, "a")), &[0]);
     assert_eq!(patch(&desk, "a").pog.bitmaps.iter().len(), 6, "the claw's bitmaps are reused, not left behind");
 }
 
@@ -108,7 +108,7 @@ fn too_few_joints_are_refused_until_a_lender_is_named() {
     refused.says(&["need 23 joint slots", "robot 0 has 20", "in place of robot 1", "--borrow"]);
     assert!(!desk.path("l.hxm").exists() && !desk.path("l.pog").exists());
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0").says(&["Robot 1 lent its joints"]);
-    let (first, after) = (desk.read("l.hxm"), stock(&desk).with_patch(&patch(&desk, "l")));
+    let (first, after) = (desk.read("l.hxm"), stock(&desk).with_files(&patch(&desk, "l")));
     assert_only_changed(&stock(&desk), &after, &[1, 2]);
     assert_eq!((poses(&after, 2), motions(&after)[&1].len()), (source_poses(&desk, "rigged.glb"), 0));
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0");
@@ -122,7 +122,7 @@ fn a_shared_model_or_a_missing_robot_is_refused() {
         .says(&["shares model 4 with robot 4", "robot 1, 0 or 2"]);
     desk.expect(2, "convert drone.glb l.hxm --game d2 --robot 5").says(&["no robot 5; its robots are 0 to 4"]);
     desk.expect(2, "convert drone.glb l.hxm --robot 0").says(&["--game"]);
-    desk.expect(2, "convert drone.glb l.hxm --game d2").says(&["--robot N"]);
+    desk.expect(2, "convert drone.glb l.hxm --game d2").says(&["--replace N"]);
     desk.expect(2, "convert drone.glb d2/DESCENT2.HAM --game d2").says(&["cannot be merged into"]);
     assert_eq!(desk.read("d2/DESCENT2.HAM"), toy_game::ham());
 }
@@ -132,9 +132,9 @@ fn with_no_spare_bitmaps_only_the_robots_private_ones_are_taken() {
     let desk = toy_game::desk();
     desk.write("d2/GroupA.PIG", toy_game::pig(2619));
     desk.expect(1, "convert drone.glb l.hxm --game d2 --robot 0").says(&["needs 3 bitmaps, and 2 can be had"]);
-    desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0").says(&["replace rbot001 and rbot002"]);
+    desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
     let first = patch(&desk, "l");
-    assert!(looks(&stock(&desk)).iter().skip(2).eq(looks(&stock(&desk).with_patch(&first)).iter().skip(2)));
+    assert!(looks(&stock(&desk)).iter().skip(2).eq(looks(&stock(&desk).with_files(&first)).iter().skip(2)));
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
     assert!(patch(&desk, "l") == first);
 }
@@ -244,7 +244,7 @@ fn play_writes_a_room_and_picks_a_robot_with_room() {
     let desk = toy_game::desk();
     desk.expect(0, "play rigged.glb --game d2 --out try").says(&["Robot 1:"]);
     let hog = Hog::read(&desk.read("try/matcen.hog")).unwrap();
-    assert_eq!(hog.files().map(|file| file.0).collect::<Vec<_>>(), ["room.rl2", "room.hxm", "room.pog"]);
+    assert_eq!(hog.files().map(|file| file.0).collect::<Vec<_>>(), ["room.rl2", "room.hxm", "room.pog", "matcen.rec"]);
     assert_eq!(hog.get("room.rl2").unwrap().len(), 771 + 235 + 4, "a room, one live robot and a checksum");
     desk.write("mine/matcen.mn2", "name = My own\n");
     desk.expect(2, "play drone.glb --game d2 --out mine").says(&["here already"]);
@@ -280,7 +280,8 @@ fn the_sample_recipe_disturbs_nothing_in_the_demo() {
     let desk = Desk::new();
     assert!(desk.command("build mission.toml --game").arg(&folder).output().unwrap().status.success());
     let (before, mission) = (Game::open(&folder).unwrap(), Mission::open(&desk.path("mission.hog")).unwrap());
-    let replaced: Vec<usize> = mission.patch("room").unwrap().hxm.robots.iter().map(|(number, _)| number).collect();
+    let replaced: Vec<usize> =
+        mission.custom_files("room").unwrap().hxm.robots.iter().map(|(number, _)| number).collect();
     assert_eq!(replaced, [38, 50]);
     let after = mission.game_in("room", &before).unwrap();
     assert_only_changed(&before, &after, &replaced);

@@ -74,7 +74,7 @@ fn moving_a_point_changes_one_line() {
 #[test]
 fn damage_is_named() {
     for (sound, damaged, named) in [
-        ("\"matcen\": 1", "\"matcen\": 2, \"novelty\": 0", "newer Matcen (format version 2"),
+        ("\"matcen\": 1", "\"matcen\": 99, \"novelty\": 0", "newer Matcen (format version 99"),
         ("[0,2,1]", "[0,2,9]", "submodel 0: chunk 0: polygon 0: it uses point 9"),
         ("\"parent\": 0", "\"parent\": 1", "submodel 1: its parents do not end at submodel 0"),
         ("\"material\":1", "\"material\":2", "there is no material 2"),

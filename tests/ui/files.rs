@@ -134,7 +134,7 @@ fn a_robot_past_the_limits_is_saved_but_not_exported() {
 #[test]
 fn a_file_that_cannot_be_opened_leaves_the_robot() {
     let mut window = Window::with_box();
-    fs::write(window.path("next.matcen"), r#"{"matcen": 2}"#).unwrap();
+    fs::write(window.path("next.matcen"), r#"{"matcen": 99}"#).unwrap();
     window.keys("Ctrl+O");
     window.give_path("next.matcen");
     window.click("Don't save");

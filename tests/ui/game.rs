@@ -67,7 +67,7 @@ fn a_mission_lies_over_the_game_in_any_palette() {
     let mut window = Window::empty();
     let desk = window.use_toy_game();
     let (game, cube) = (Game::open(&desk.path("d2")).unwrap().into(), Window::with_box().robot().clone());
-    let options = ExportOptions { game, robot: Some(2), ..ExportOptions::default() };
+    let options = ExportOptions { game, destination: matcen::model::Destination::robot(2), ..ExportOptions::default() };
     let mut robot = cube;
     robot.materials[0].texture_mut().unwrap().bitmap = Some("rock001".into());
     files::export(&robot, &desk.path("level.hxm"), &options, &Default::default()).unwrap();

@@ -1,21 +1,23 @@
 //! The `.matcen` project file: JSON that holds a whole [`Robot`], with one point, polygon or gun on each line so that
 //! it diffs well. `docs/project-format.md` describes it.
 //!
-//! The types in [`schema`] mirror the model's on purpose: the model may change, and version 1 of the file may not.
+//! The types in [`schema`] mirror the model's on purpose: the model may change, and a released version of the file may not.
 
+mod choices;
 mod read;
 mod schema;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub use choices::{Choices, SceneLink, Workspace};
+pub use read::{read, read_with_choices};
+pub use write::{write, write_with_choices};
 
 use super::disk::without_bom;
 
 /// The extension of a project file.
 pub const EXTENSION: &str = "matcen";
 /// The version that is written, and the newest that is read.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Why a project cannot be read or written.
 #[derive(Debug, thiserror::Error)]

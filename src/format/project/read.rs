@@ -8,14 +8,15 @@ use glam::{DVec2, DVec3};
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::schema::{self, Blob, Line};
-use super::{ProjectError, VERSION};
+use super::{Choices, ProjectError, SceneLink, VERSION, Workspace};
 use crate::format::disk::without_bom;
 use crate::format::model_data;
 use crate::geometry::Plane;
 use crate::geometry::tolerance::{FIX_STEP, FURTHEST};
 use crate::model::{
-    Angles, Chunk, Corner, Fix, FixVec, Glow, Gun, Joint, Links, Look, Material, MaterialId, PointId, Polygon,
-    Polymodel, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel, SubmodelId, Texture, limits,
+    Angles, Chunk, Corner, Destination, Fix, FixVec, Glow, Gun, Joint, Links, Look, Material, MaterialId, PointId,
+    Polygon, Polymodel, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel, SubmodelId, Texture,
+    limits,
 };
 
 /// Limits far above any robot, that bound the work which a damaged file can ask for.
@@ -36,14 +37,42 @@ fn each<T, U>(what: &str, items: Vec<T>, mut convert: impl FnMut(T) -> Checked<U
     numbered.map(|(index, item)| convert(item).map_err(|fault| format!("{what} {index}: {fault}"))).collect()
 }
 
-/// Reads a project.
+/// Reads a project's robot.
 pub fn read(bytes: &[u8]) -> Result<Robot, ProjectError> {
+    Ok(read_with_choices(bytes)?.0)
+}
+
+/// Reads a whole project.
+pub fn read_with_choices(bytes: &[u8]) -> Result<(Robot, Choices), ProjectError> {
     let bytes = without_bom(bytes);
     let schema::Header { matcen: version } = serde_json::from_slice(bytes)?;
     if version > VERSION {
         return Err(ProjectError::Newer(version));
     }
-    robot(serde_json::from_slice(bytes)?).map_err(ProjectError::Content)
+    let mut project: schema::Project = serde_json::from_slice(bytes)?;
+    let (stored, imported) = (std::mem::take(&mut project.choices), project.imported.take());
+    let imported = imported.map(|it| robot(*it).map_err(|fault| ProjectError::Content(format!("imported: {fault}"))));
+    let robot = robot(project).map_err(ProjectError::Content)?;
+    let choices = choices(stored, imported.transpose()?.unwrap_or_else(|| robot.clone()));
+    Ok((robot, choices))
+}
+
+fn choices(stored: schema::Choices, imported: Robot) -> Choices {
+    let schema::Choices { slot, based_on, borrow, keep_size, dither, symmetry, level, .. } = stored;
+    let link = stored.link.map(|schema::Link { file, follows, turn, keep_origin, clips }| SceneLink {
+        path: file.into(),
+        follows,
+        turn_degrees: turn,
+        keep_origin,
+        clips,
+        imported: imported.into(),
+    });
+    let (output, mission) = (stored.output.map(Into::into), stored.mission.map(Into::into));
+    Choices {
+        destination: Destination { replaced: slot, based_on, lenders: borrow, keep_size, dither },
+        trim: !stored.no_trim,
+        workspace: Workspace { symmetry, output, mission, level, link },
+    }
 }
 
 fn robot(project: schema::Project) -> Checked<Robot> {

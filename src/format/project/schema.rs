@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::model::{Engine, Rigging, Stats};
+use crate::model::{Engine, Replaced, Rigging, Stats};
 
 /// A value that is written on one line.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -36,6 +36,8 @@ pub struct Header {
 #[serde(deny_unknown_fields)]
 pub struct Project {
     pub matcen: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub choices: Choices,
     #[serde(default)]
     pub first_texture: u16,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,6 +62,46 @@ pub struct Project {
     pub materials: Vec<Material>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<Original>,
+    /// What the linked file gave, if the robot differs from that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported: Option<Box<Project>>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Choices {
+    #[serde(skip_serializing_if = "is_default")]
+    pub slot: Option<Replaced>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub based_on: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub borrow: Vec<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_size: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dither: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_trim: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub symmetry: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mission: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub level: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub link: Option<Link>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Link {
+    pub file: String,
+    pub follows: bool,
+    pub turn: f64,
+    pub keep_origin: bool,
+    pub clips: Vec<String>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

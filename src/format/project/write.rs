@@ -1,12 +1,13 @@
 //! From a robot to the text of a project.
 
 use std::io::Cursor;
+use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec2;
 
 use super::schema::{self, Blob, Line};
-use super::{ProjectError, VERSION};
+use super::{Choices, ProjectError, VERSION};
 use crate::model::{Angles, Chunk, FixVec, Links, Look, Material, Polygon, Robot, StoredModel, Submodel};
 
 /// 96 letters of base64.
@@ -14,11 +15,48 @@ const BYTES_IN_LINE: usize = 72;
 
 /// The text of a project file. No limit of the engine applies.
 pub fn write(robot: &Robot) -> Result<String, ProjectError> {
+    write_with_choices(robot, &Choices::default())
+}
+
+/// The same, with what the project remembers besides the robot.
+pub fn write_with_choices(robot: &Robot, choices: &Choices) -> Result<String, ProjectError> {
+    let imported = choices.workspace.link.as_ref().map(|link| &*link.imported).filter(|&imported| imported != robot);
+    let imported = imported.map(project).transpose()?.map(Box::new);
+    let project = schema::Project { choices: self::choices(choices.clone()), imported, ..project(robot)? };
+    Ok(serde_json::to_string_pretty(&project)? + "\n")
+}
+
+fn choices(Choices { destination, trim, workspace }: Choices) -> schema::Choices {
+    let text = |path: PathBuf| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    schema::Choices {
+        slot: destination.replaced,
+        based_on: destination.based_on,
+        borrow: destination.lenders,
+        keep_size: destination.keep_size,
+        dither: destination.dither,
+        no_trim: !trim,
+        symmetry: workspace.symmetry,
+        output: workspace.output.map(text),
+        mission: workspace.mission.map(text),
+        level: workspace.level,
+        link: workspace.link.map(|link| schema::Link {
+            file: text(link.path),
+            follows: link.follows,
+            turn: link.turn_degrees,
+            keep_origin: link.keep_origin,
+            clips: link.clips,
+        }),
+    }
+}
+
+fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
     let gun = |gun: &crate::model::Gun| {
         Line(schema::Gun { submodel: gun.submodel.0, position: gun.position.into(), direction: gun.direction.into() })
     };
-    let project = schema::Project {
+    Ok(schema::Project {
         matcen: VERSION,
+        choices: schema::Choices::default(),
+        imported: None,
         first_texture: robot.first_texture,
         pinned_run: robot.pinned_run,
         point_budget: robot.point_budget,
@@ -32,8 +70,7 @@ pub fn write(robot: &Robot) -> Result<String, ProjectError> {
         submodels: robot.submodels.iter().map(submodel).collect(),
         materials: robot.materials.iter().map(material).collect::<Result<_, _>>()?,
         original: robot.original.as_deref().map(original),
-    };
-    Ok(serde_json::to_string_pretty(&project)? + "\n")
+    })
 }
 
 fn links(Links { slot, simpler, dying, dead }: Links) -> schema::Links {

@@ -140,6 +140,11 @@ impl RobotRecord {
         self.gun_count > 0 && self.attack_type == 0 && self.kamikaze == 0
     }
 
+    /// Whether it is always cloaked.
+    pub fn is_cloaked(&self) -> bool {
+        self.cloak == 1
+    }
+
     /// Its part in the game, if it is more than an enemy.
     pub fn role(&self) -> Option<&'static str> {
         let roles = [(self.boss, "boss"), (self.companion, "guide-bot"), (self.thief, "thief")];

@@ -1,41 +1,47 @@
 //! Puts a robot into the game: in place of another through an HXM, or as a new one through a V-HAM.
 
 mod add;
+mod changes;
+mod custom_files;
 mod joints;
+mod records;
+mod remove;
 mod replace;
+mod slots;
 mod textures;
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
+pub use self::add::Addition;
+pub use self::changes::with_edits;
+pub use self::custom_files::CustomFiles;
 pub(super) use self::joints::JointPlan;
+use self::records::fill_record;
 use super::{Edition, Game, Tables, kinds};
-use crate::format::hxm::Hxm;
 use crate::format::model_data;
-use crate::format::pog::Pog;
-use crate::format::robot::RobotRecord;
-use crate::model::{Paint, Robot, Stats, limits};
-use crate::report::{Problem, Remedy, listed};
+use crate::model::{Paint, Robot, limits};
+use crate::report::{Advice, Problem, Remedy, Unusable, listed};
 
-/// What one level replaces.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Patch {
-    /// Robots, joints, models and texture slots.
-    pub hxm: Hxm,
-    /// Bitmaps.
-    pub pog: Pog,
-}
-
-/// Where a robot goes.
+/// A [`Destination`](crate::model::Destination) whose robot has been settled.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Target {
-    /// The robot to replace, or for a V-HAM the one to start from.
+    /// The robot to replace.
     pub robot: usize,
     /// Robots that may lose their joints or bitmaps to it, or change with it if they share its model.
     pub lenders: Vec<usize>,
     /// Whether to dither own images.
     pub dither: bool,
-    /// Start from the game's own record of the robot, not from the one that the HXM already has.
-    pub from_stock: bool,
+}
+
+/// How much more a robot could take where it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Room {
+    /// Joint slots.
+    pub joints: usize,
+    /// Bitmap numbers for own images.
+    pub bitmaps: usize,
 }
 
 /// Gives a robot that has no guns one on its body, at the very front.
@@ -56,14 +62,16 @@ fn runs(free: &BTreeSet<usize>, length: usize) -> impl DoubleEndedIterator<Item 
 }
 
 impl Game {
+    /// Fails unless this is a game whose missions can have robots of their own.
+    pub fn takes_robots(&self) -> Result<(), Unusable> {
+        let wrong =
+            || Advice::GameFolder.because(format!("this needs the data of Descent 2, and found {}", self.edition));
+        matches!(self.edition, Edition::Descent2 | Edition::Descent2Demo).then_some(()).ok_or_else(wrong)
+    }
+
     /// The collision radius that a robot keeps whatever replaces it, or why there is no such robot.
-    pub fn radius_of(&self, robot: usize) -> Result<f64, String> {
-        if !matches!(self.edition, Edition::Descent2 | Edition::Descent2Demo) {
-            return Err(format!(
-                "this needs the data of Descent 2, and found {}; name its folder with --game",
-                self.edition
-            ));
-        }
+    pub fn radius_of(&self, robot: usize) -> Result<f64, Unusable> {
+        self.takes_robots()?;
         let missing = || {
             let numbers: Vec<usize> = self.robots().iter().map(|info| info.robot).collect();
             let run = |run: &[usize]| match run {
@@ -71,15 +79,9 @@ impl Game {
                 few => few.iter().map(usize::to_string).collect(),
             };
             let numbers = listed(numbers.chunk_by(|a, b| a + 1 == *b).flat_map(run));
-            format!("{} has no robot {robot}; its robots are {numbers}", self.edition)
+            format!("{} has no robot {robot}; its robots are {numbers}", self.edition).into()
         };
         self.tables.robot(robot).map(|(_, slot)| self.tables.models[&slot].radius()).ok_or_else(missing)
-    }
-
-    /// The statistics as this game's record takes them.
-    fn vet(&self, stats: &Stats) -> Result<Stats, Box<Problem>> {
-        let refused = |faults| kinds::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(faults))).into();
-        self.resolve_stats(stats).map_err(refused)
     }
 }
 
@@ -88,18 +90,6 @@ pub fn unplayed_poses(robot: &Robot) -> Option<Problem> {
     let message = "The robot has no guns, so the game will never play its poses.";
     (robot.guns.is_empty() && robot.skeleton().is_animated())
         .then(|| kinds::NO_GUNS.problem(message).mended_by(Remedy::AddGun))
-}
-
-/// What being without guns costs a robot that takes over this record.
-fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
-    let losses = [
-        (robot.skeleton().is_animated(), "the game will never play its poses"),
-        (record.shoots(), "it has no muzzle to shoot from"),
-    ];
-    let losses: Vec<&str> = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect();
-    (robot.guns.is_empty() && !losses.is_empty()).then(|| {
-        kinds::NO_GUNS.problem(format!("The robot has no guns, so {}. {}", listed(losses), kinds::NO_GUNS.advice))
-    })
 }
 
 /// DOS keeps one table of flat colours for all models, and never checks it.

@@ -1,25 +1,27 @@
 //! Finds room for a robot's textures: a run of the texture list, bitmap slots, and bitmap numbers for own images.
 //!
-//! All three come from beyond what the game uses, so nothing else changes its look. Whatever the robot had from an
-//! earlier conversion it takes again. Slots are taken from the top, because a V-HAM fills them from the bottom.
+//! Entries and slots come from beyond what the game uses. They are taken from the top, because a V-HAM fills them from
+//! the bottom. Own images first take the numbers of bitmaps that only the replaced robot shows, because Inferno drops a
+//! POG with any number past the PIG. Then they take numbers from the end of the game's table downwards, because the
+//! ports use those just past the PIG.
 
 use std::collections::BTreeSet;
 
 use image::RgbaImage;
 
-use super::{Patch, Target, runs};
+use super::{CustomFiles, Target, runs};
 use crate::format::bitmap::Bitmap;
 use crate::format::pog::Pog;
 use crate::game::{Game, Tables, kinds};
 use crate::model::{Material, Robot, Texture, limits};
-use crate::report::{Problem, counted, listed};
+use crate::report::{Advice, Problem, counted, listed};
 
 /// The size of the game's table of bitmaps.
 const BITMAP_NUMBERS: u16 = 2620;
 
 /// What an entry of the texture list should show.
 #[derive(Clone, PartialEq)]
-pub(super) enum Want {
+pub(super) enum Wanted {
     /// A bitmap slot that the game animates.
     Animation(u16),
     /// One of the game's bitmaps.
@@ -38,19 +40,19 @@ pub(super) struct Filled {
 }
 
 /// What each of the model's `count` entries should show.
-pub(super) fn wants(game: &Game, robot: &Robot, count: usize, dither: bool, report: &mut Vec<Problem>) -> Vec<Want> {
+pub(super) fn wanted(game: &Game, robot: &Robot, count: usize, dither: bool, report: &mut Vec<Problem>) -> Vec<Wanted> {
     let list = robot.texture_list();
-    let used: Vec<Option<Want>> =
+    let used: Vec<Option<Wanted>> =
         (0..count as u16).map(|entry| want(game, robot, &robot[list.material(entry)?], dither, report)).collect();
     // No polygon uses a gap, but the game still looks it up.
-    let filler = used.iter().flatten().next().cloned().unwrap_or(Want::Stock(1));
+    let filler = used.iter().flatten().next().cloned().unwrap_or(Wanted::Stock(1));
     used.into_iter().map(|want| want.unwrap_or_else(|| filler.clone())).collect()
 }
 
-fn want(game: &Game, robot: &Robot, material: &Material, dither: bool, report: &mut Vec<Problem>) -> Option<Want> {
+fn want(game: &Game, robot: &Robot, material: &Material, dither: bool, report: &mut Vec<Problem>) -> Option<Wanted> {
     let texture = material.texture()?;
     let own =
-        |image: &RgbaImage, dither| game.own_bitmap(&material.name, image, dither, material.emissive).map(Want::Own);
+        |image: &RgbaImage, dither| game.own_bitmap(&material.name, image, dither, material.emissive).map(Wanted::Own);
     if let Some(image) = &texture.image {
         return own(image, dither);
     }
@@ -63,23 +65,23 @@ fn want(game: &Game, robot: &Robot, material: &Material, dither: bool, report: &
     match animation {
         // Whether a bitmap is lit is its own flag, so an emissive material needs a copy.
         _ if material.emissive && !game.art.bitmap(number)?.is_unlit() => own(&*game.art.image(number)?, false),
-        Some(&(slot, _)) => Some(Want::Animation(slot as u16)),
-        None => Some(Want::Stock(number)),
+        Some(&(slot, _)) => Some(Wanted::Animation(slot as u16)),
+        None => Some(Wanted::Stock(number)),
     }
 }
 
 /// Gives each different want a slot, and each own bitmap a number, from the fronts of those lists.
-pub(super) fn fill(wants: &[Want], slots: &[usize], numbers: &[usize]) -> Result<Filled, Box<Problem>> {
-    let mut different: Vec<&Want> = Vec::new();
-    for want in wants.iter().filter(|want| !matches!(want, Want::Animation(_))) {
+pub(super) fn fill(wants: &[Wanted], slots: &[usize], numbers: &[usize]) -> Result<Filled, Box<Problem>> {
+    let mut different: Vec<&Wanted> = Vec::new();
+    for want in wants.iter().filter(|want| !matches!(want, Wanted::Animation(_))) {
         if !different.contains(&want) {
             different.push(want);
         }
     }
-    let own = different.iter().filter(|want| matches!(want, Want::Own(_))).count();
+    let own = different.iter().filter(|want| matches!(want, Wanted::Own(_))).count();
     if own > numbers.len() {
-        let advice = "Use fewer images, use the game's bitmaps, or name robots with --borrow to take theirs";
-        return Err(shortage(own, "bitmap", numbers.len(), advice).into());
+        let problem = shortage(own, "bitmap", numbers.len(), "Use fewer images, or the game's bitmaps");
+        return Err(problem.advised(Some(Advice::Lenders)).into());
     }
     if different.len() > slots.len() {
         return Err(shortage(different.len(), "bitmap slot", slots.len(), "Use fewer textures").into());
@@ -87,16 +89,16 @@ pub(super) fn fill(wants: &[Want], slots: &[usize], numbers: &[usize]) -> Result
     let mut filled = Filled { run: Vec::new(), slots: Vec::new(), bitmaps: Vec::new() };
     for (&slot, want) in slots.iter().zip(&different) {
         let number = match want {
-            Want::Own(bitmap) => {
+            Wanted::Own(bitmap) => {
                 filled.bitmaps.push((numbers[filled.bitmaps.len()], bitmap.clone()));
                 numbers[filled.bitmaps.len() - 1] as u16
             }
-            Want::Stock(number) | Want::Animation(number) => *number,
+            Wanted::Stock(number) | Wanted::Animation(number) => *number,
         };
         filled.slots.push((slot, number));
     }
-    let slot_of = |want: &Want| match want {
-        Want::Animation(slot) => *slot,
+    let slot_of = |want: &Wanted| match want {
+        Wanted::Animation(slot) => *slot,
         _ => slots[different.iter().position(|known| *known == want).unwrap_or(0)] as u16,
     };
     filled.run = wants.iter().map(slot_of).collect();
@@ -104,13 +106,14 @@ pub(super) fn fill(wants: &[Want], slots: &[usize], numbers: &[usize]) -> Result
 }
 
 pub(super) fn shortage(needed: usize, noun: &str, free: usize, advice: &str) -> Problem {
-    kinds::NO_ROOM.problem(format!("The robot needs {}, and {free} can be had. {advice}.", counted(needed, noun)))
+    let message = format!("The robot needs {}, and {free} can be had. {advice}.", counted(needed, noun));
+    kinds::NO_ROOM.problem(message).advised(None)
 }
 
-/// The bitmap numbers past the end of the PIG that nothing has taken.
+/// The bitmap numbers past the end of the PIG that nothing has taken, the highest first.
 pub(super) fn spare_numbers(game: &Game, tables: &Tables, pog: &Pog) -> Vec<usize> {
-    let shown: BTreeSet<u16> = tables.bitmap_slots.values().copied().collect();
-    let free = (game.art.count() + 1..BITMAP_NUMBERS).filter(|number| !shown.contains(number));
+    let shown: BTreeSet<u16> = tables.bitmap_slots.values().chain(&tables.reserved_bitmaps).copied().collect();
+    let free = (game.art.count() + 1..BITMAP_NUMBERS).rev().filter(|number| !shown.contains(number));
     free.map(usize::from).filter(|&number| pog.bitmaps.get(number).is_none()).collect()
 }
 
@@ -156,44 +159,66 @@ fn private_bitmaps(game: &Game, now: &Tables, robots: &[usize], replaced: usize)
     let only_theirs = |slot: &usize| now.robots_with(*slot).all(|robot| robots.contains(&robot));
     let others = now.entries_in_use(&models.iter().copied().filter(is_stock).filter(only_theirs).collect());
     let mut shown: BTreeSet<u16> = others.into_iter().filter_map(|entry| now.bitmap_at(entry)).collect();
-    shown.extend(&stock.surroundings.scenery_bitmaps);
+    shown.extend(stock.surroundings.scenery_bitmaps.iter().chain(&stock.reserved_bitmaps));
     let entries = models.iter().filter_map(|slot| stock.models.get(slot)).flat_map(|model| model.texture_run());
     entries.filter_map(|entry| stock.bitmap_at(entry)).filter(|&number| shown.insert(number)).map(usize::from).collect()
 }
 
 /// Takes what a model slot holds out of a level's tables, and finds the bitmap numbers that its own images may have.
-fn vacate(game: &Game, patch: &Patch, model: usize, target: &Target) -> (Tables, Held, Vec<usize>) {
-    let mut now = game.clone().with_hxm(&patch.hxm).tables;
-    let mut private = private_bitmaps(game, &now, &[&[target.robot], &target.lenders[..]].concat(), model);
-    let held = Held::release(game, &mut now, &patch.pog, model, &private);
-    private.retain(|&number| patch.pog.bitmaps.get(number).is_none());
-    let numbers = [&held.numbers[..], &spare_numbers(game, &now, &patch.pog), &private].concat();
+/// Those of lenders come last, because a lender then shows them too.
+fn vacate(game: &Game, files: &CustomFiles, model: usize, target: &Target) -> (Tables, Held, Vec<usize>) {
+    let mut now = game.level_tables(files).now;
+    let own = private_bitmaps(game, &now, &[target.robot], model);
+    let all = private_bitmaps(game, &now, &[&[target.robot], &target.lenders[..]].concat(), model);
+    let held = Held::release(game, &mut now, &files.pog, model, &all);
+    let mut pog = files.pog.clone();
+    pog.bitmaps.exchange(&held.numbers, Vec::new());
+    let lent = all.iter().copied().filter(|number| !own.contains(number));
+    let mut numbers: Vec<usize> = own.iter().copied().chain(spare_numbers(game, &now, &pog)).chain(lent).collect();
+    numbers.retain(|&number| pog.bitmaps.get(number).is_none());
     (now, held, numbers)
 }
 
-impl Game {
-    /// How many own images a robot may have in place of the target, in a level that has `patch` already.
-    pub fn bitmaps_to_replace(&self, patch: &Patch, target: &Target) -> usize {
-        self.tables.robot(target.robot).map_or(0, |(_, model)| vacate(self, patch, model, target).2.len())
-    }
+/// Takes the textures of a robot's replaced model out of the files.
+pub(super) fn remove(game: &Game, files: &mut CustomFiles, model: usize, robot: usize) {
+    let (_, held, _) = vacate(game, files, model, &Target { robot, ..Target::default() });
+    files.hxm.texture_list.exchange(&held.entries, Vec::new());
+    files.hxm.bitmap_slots.exchange(&held.slots, Vec::new());
+    files.pog.bitmaps.exchange(&held.numbers, Vec::new());
+}
 
-    /// How many own images a new robot may have, in a mission whose V-HAM this game has over it.
-    pub fn bitmaps_to_add(&self, pog: &Pog) -> usize {
-        spare_numbers(self, &self.tables, pog).len()
+/// Another custom model may have taken the number of a bitmap that this one wants. This one then gets a copy.
+fn copy_taken_bitmaps(game: &Game, now: &Tables, pog: &Pog, wants: &mut [Wanted]) {
+    let added = now.bitmap_slots.iter().filter(|(slot, _)| !game.tables.bitmap_slots.contains_key(slot));
+    let taken: BTreeSet<u16> = added.map(|slot| *slot.1).filter(|&it| pog.bitmaps.get(it.into()).is_some()).collect();
+    for want in wants {
+        if let Wanted::Stock(number) = *want
+            && let Some(bitmap) = game.art.bitmap(number).filter(|_| taken.contains(&number))
+        {
+            *want = Wanted::Own(bitmap.clone());
+        }
     }
 }
 
-/// Puts the textures for a model slot into the patch, and returns where its run starts.
+impl Game {
+    /// How many own images a robot may have in place of the target, in a level that has `files` already.
+    pub fn bitmaps_to_replace(&self, files: &CustomFiles, target: &Target) -> usize {
+        self.tables.robot(target.robot).map_or(0, |(_, model)| vacate(self, files, model, target).2.len())
+    }
+}
+
+/// Puts the textures for a model slot into the files, and returns where its run starts.
 pub(super) fn place(
     game: &Game,
-    patch: &mut Patch,
+    files: &mut CustomFiles,
     model: usize,
-    wants: &[Want],
+    mut wants: Vec<Wanted>,
     target: &Target,
     report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
-    let (now, held, mut numbers) = vacate(game, patch, model, target);
-    numbers.retain(|&number| !wants.contains(&Want::Stock(number as u16)));
+    let (now, held, mut numbers) = vacate(game, files, model, target);
+    copy_taken_bitmaps(game, &now, &files.pog, &mut wants);
+    numbers.retain(|&number| !wants.contains(&Wanted::Stock(number as u16)));
 
     let beyond = |table: &std::collections::BTreeMap<usize, u16>| {
         table.keys().last().map_or(0, |last| last + 1)..limits::TEXTURE_LIST
@@ -202,7 +227,7 @@ pub(super) fn place(
         (now.entries_in_use(&[model].into()), now.texture_list.values().copied().collect());
     let is_free = |slot: &usize| !now.bitmap_slots.contains_key(slot) && !pointed_at.contains(&(*slot as u16));
     let new_slots = beyond(&game.tables.bitmap_slots).rev().filter(is_free).filter(|slot| !held.slots.contains(slot));
-    let filled = fill(wants, &held.slots.iter().copied().chain(new_slots).collect::<Vec<_>>(), &numbers)?;
+    let filled = fill(&wants, &held.slots.iter().copied().chain(new_slots).collect::<Vec<_>>(), &numbers)?;
     let is_free = |entry: &usize| !now.texture_list.contains_key(entry) && !in_use.contains(entry);
     let free: BTreeSet<usize> = beyond(&game.tables.texture_list).filter(is_free).collect();
     let as_before =
@@ -214,16 +239,19 @@ pub(super) fn place(
         as_before.or_else(|| runs(&free, wants.len()).next_back()).ok_or_else(too_few)?
     };
 
-    let borrowed: Vec<String> = filled.bitmaps.iter().filter_map(|own| game.art.name(own.0 as u16)).collect();
+    let private = private_bitmaps(game, &now, &[target.robot], model);
+    let lent = filled.bitmaps.iter().filter(|own| !private.contains(&own.0));
+    let borrowed: Vec<String> = lent.filter_map(|own| game.art.name(own.0 as u16)).collect();
     if !borrowed.is_empty() {
-        let message = format!("No spare bitmap numbers are left, so own images replace {}.", listed(borrowed));
+        let message =
+            format!("No spare bitmap numbers are left, so own images replace the lenders' {}.", listed(borrowed));
         report.push(kinds::BORROWED.problem(message));
     }
     let run: Vec<(usize, u16)> = (first..).zip(filled.run).collect();
-    patch.hxm.texture_list.exchange(&held.entries, run);
-    patch.hxm.bitmap_slots.exchange(&held.slots, filled.slots);
-    patch.pog.bitmaps.exchange(&held.numbers, filled.bitmaps);
-    report.extend(repainted(game, &patch.pog, wants));
+    files.hxm.texture_list.exchange(&held.entries, run);
+    files.hxm.bitmap_slots.exchange(&held.slots, filled.slots);
+    files.pog.bitmaps.exchange(&held.numbers, filled.bitmaps);
+    report.extend(repainted(game, &files.pog, &wants));
     Ok(first)
 }
 
@@ -231,9 +259,9 @@ fn longest_run(free: &BTreeSet<usize>) -> usize {
     Vec::from_iter(free).chunk_by(|a, b| **a + 1 == **b).map(<[_]>::len).max().unwrap_or(0)
 }
 
-fn repainted(game: &Game, pog: &Pog, wants: &[Want]) -> Option<Problem> {
-    let is_replaced = |want: &Want| match want {
-        Want::Stock(number) => pog.bitmaps.get(usize::from(*number)).and(game.art.name(*number)),
+fn repainted(game: &Game, pog: &Pog, wants: &[Wanted]) -> Option<Problem> {
+    let is_replaced = |want: &Wanted| match want {
+        Wanted::Stock(number) => pog.bitmaps.get(usize::from(*number)).and(game.art.name(*number)),
         _ => None,
     };
     let names: BTreeSet<String> = wants.iter().filter_map(is_replaced).collect();

@@ -110,7 +110,7 @@ impl Clips {
         let source =
             |it: &ClipChoice| format!("{} is \"{}\" at {:.2} s", it.pose.name(), it.clip, it.seconds.unwrap_or(0.0));
         let sources = listed(self.used.iter().map(source));
-        kinds::POSES_FROM_CLIPS.problem(format!("Of the poses, {sources}. --clip overrules this."))
+        kinds::POSES_FROM_CLIPS.problem(format!("Of the poses, {sources}."))
     }
 }
 
@@ -254,8 +254,7 @@ fn final_scale(size: Size, radius: f64, report: &mut Vec<Problem>) -> f64 {
         Size::Auto => {
             let (usual, factor) = (Size::USUAL_RADIUS, Size::USUAL_RADIUS / radius);
             report.push(kinds::RESCALED.problem(format!(
-                "The radius would be {radius:.3}, so the model was scaled by {factor:.4} to a radius of {usual}. \
-                 --radius or --scale overrules this."
+                "The radius would be {radius:.3}, so the model was scaled by {factor:.4} to a radius of {usual}."
             )));
             factor
         }

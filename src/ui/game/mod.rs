@@ -17,13 +17,13 @@ use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::{self, Next};
 use crate::files::{FileError, GameSettings};
-use crate::format::disk::has_extension;
+use crate::format::disk::{find_file, has_extension};
 use crate::format::hog::split_name;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
 use crate::format::project;
 use crate::format::vham::VHam;
-use crate::game::{Edition, Game, Mission, find_file};
+use crate::game::{Edition, Game, Mission};
 use crate::report::Severity;
 
 #[derive(Default)]

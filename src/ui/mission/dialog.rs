@@ -5,7 +5,7 @@ use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
 use crate::edit::Revision;
 use crate::files::{Archive, Pick};
-use crate::game::{Patch, RobotInfo, joint_slots_of};
+use crate::game::{CustomFiles, RobotInfo, joint_slots_of};
 use crate::report::{Problem, Severity, counted, listed};
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
@@ -23,8 +23,6 @@ pub struct MissionDialog {
     /// Those with room first, the best of them first.
     robots: Vec<RobotInfo>,
     hosts: Vec<usize>,
-    /// Those that the chosen file has a record of.
-    replaced: Vec<usize>,
     /// Why nothing was written.
     refusal: Vec<Problem>,
 }
@@ -32,8 +30,7 @@ pub struct MissionDialog {
 impl MissionDialog {
     pub(super) fn new(app: &App, mut refusal: Vec<Problem>) -> Self {
         let (game, hxm) = (&app.library.stock, app.destination.existing());
-        let replaced = hxm.robots.iter().map(|(number, _)| number).collect();
-        let hosts = game.hosts(&Patch { hxm, ..Patch::default() }, &app.state().robot);
+        let hosts = game.robots_with_room(&CustomFiles { hxm, ..CustomFiles::default() }, &app.state().robot);
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
         robots.sort_by_key(|info| hosts.iter().position(|&host| host == info.robot).unwrap_or(usize::MAX));
         refusal.retain(|problem| problem.severity == Severity::Error);
@@ -42,7 +39,6 @@ impl MissionDialog {
             gallery: Gallery::new(Archive::of_game(game)),
             robots,
             hosts,
-            replaced,
             refusal,
         }
     }
@@ -137,14 +133,6 @@ impl MissionDialog {
                 ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
             }
             ui.checkbox(&mut app.settings.dither, "Dither own images");
-            if let Some(record) = to.path.clone().zip(host.filter(|host| !to.is_added && self.replaced.contains(host)))
-            {
-                let help = "The file has changed this robot already. Keep those of its values that Stats does not set.";
-                let mut keeps = to.afresh.as_ref() != Some(&record);
-                if ui.checkbox(&mut keeps, "Keep the file's statistics").on_hover_text(help).changed() {
-                    to.afresh = (!keeps).then_some(record);
-                }
-            }
             if app.state().robot.guns.is_empty() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     actions::ARM.button(app, ui, "Add a gun");

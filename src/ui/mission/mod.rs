@@ -8,15 +8,15 @@ use std::sync::Arc;
 
 pub use self::dialog::MissionDialog;
 pub use self::play::ask_for_rebirth;
+use super::advice::advised;
 use super::app::App;
 use super::dialogs::Dialog;
 use super::filing::name_of;
-use super::wording::{all_reworded, reworded};
 use crate::check;
 use crate::edit::{Job, Revision};
 use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format};
 use crate::format::hxm::Hxm;
-use crate::game::{Game, Patch};
+use crate::game::Game;
 use crate::report::{Problem, Severity, listed};
 
 /// Where the open robot goes in the game.
@@ -29,9 +29,6 @@ pub struct Destination {
     lenders: Vec<usize>,
     keep_size: bool,
     path: Option<PathBuf>,
-    /// The file and robot whose record is made afresh from the game's: this window made it, or the user said so.
-    /// Any other record in an HXM may be someone's work, and is only added to.
-    afresh: Option<(PathBuf, usize)>,
     /// The robot that is replaced until one is chosen, with the revision and the game that it was found for.
     suggested: Option<(Revision, Arc<Game>, Option<usize>)>,
 }
@@ -53,12 +50,7 @@ impl App {
         let (game, revision) = (self.library.stock.clone(), self.editor.document.committed_revision());
         if self.destination.suggested.as_ref().is_none_or(|it| it.0 != revision || !Arc::ptr_eq(&it.1, &game)) {
             let robot = &self.state().robot;
-            let hosts = game.hosts(&Patch::default(), robot);
-            let is_origin = |number: &&usize| {
-                let model = game.tables.robot_model(**number);
-                robot.original.as_ref().zip(model).is_some_and(|(own, its)| own.polymodel.data == its.polymodel.data)
-            };
-            let best = hosts.iter().find(is_origin).or(hosts.first()).copied();
+            let best = game.default_slot(robot, &Default::default());
             self.destination.suggested = Some((revision, game.clone(), best));
         }
         let suggested = self.destination.suggested.as_ref().and_then(|it| it.2);
@@ -72,7 +64,7 @@ impl App {
             Ok(_) => then(self),
             Err(reason) => self.complain(
                 "Another game is needed",
-                format!("A whole robot cannot be written: {}.", reworded(&reason)),
+                advised(&format!("A whole robot cannot be written: {reason}"), reason.advice),
                 Vec::new(),
             ),
         }
@@ -85,7 +77,7 @@ impl App {
     }
 
     fn show_refusal(&mut self, problems: Vec<Problem>) {
-        self.dialog = Some(Dialog::Mission(MissionDialog::new(self, all_reworded(problems)).into()));
+        self.dialog = Some(Dialog::Mission(MissionDialog::new(self, problems).into()));
     }
 
     /// Takes `path` as the file to write, if it is an HXM or a V-HAM.
@@ -101,28 +93,26 @@ impl App {
         let game = Game::clone(stock).with_palette(self.game.art.palette_name()).map_or(stock.clone(), Arc::new);
         let (robot, to) = (self.host(), &self.destination);
         let (lenders, keep_size, dither) = (to.lenders.clone(), to.keep_size, self.settings.dither);
-        ExportOptions { check: self.checks, game, robot, lenders, keep_size, dither, ..ExportOptions::default() }
+        let replaced = robot.map(crate::model::Replaced::Robot);
+        let destination = crate::model::Destination { replaced, based_on: None, lenders, keep_size, dither };
+        let identity = self.filing.path.as_deref().map(|path| files::Pick::default().identity(path));
+        ExportOptions { check: self.checks, game, destination, identity, ..ExportOptions::default() }
     }
 
     /// Writes the robot into an HXM or a V-HAM.
     pub(super) fn write_mission(&mut self, path: PathBuf) {
         self.aim_at(&path);
-        let (robot, mut options) = (self.state().robot.clone(), self.mission_options());
-        let (to, record) = (&mut self.destination, options.robot.map(|number| (path.clone(), number)));
-        if options.robot.is_some_and(|number| to.existing().robots.get(number).is_none()) {
-            to.afresh = record.clone();
-        }
-        options.from_stock = to.afresh == record;
+        let (robot, options) = (self.state().robot.clone(), self.mission_options());
         self.in_background(&format!("Writing {}", name_of(&path)), move |progress| {
             let written = files::export(&robot, &path, &options, progress);
             move |app: &mut App| match written {
-                Ok(exported) => app.report_mission(exported, options.from_stock),
+                Ok(exported) => app.report_mission(exported),
                 Err(ExportError::Refused(problems)) => app.show_refusal(problems),
                 Err(error) => {
                     app.destination.path = None;
                     app.complain(
                         format!("{} was not written", name_of(&path)),
-                        reworded(&error.to_string()),
+                        advised(&error.to_string(), error.advice()),
                         Vec::new(),
                     );
                 }
@@ -130,7 +120,7 @@ impl App {
         });
     }
 
-    fn report_mission(&mut self, mut exported: Exported, from_stock: bool) {
+    fn report_mission(&mut self, mut exported: Exported) {
         // Notes on its shape are in the Problems tab, and would bury those on what was done to the game.
         exported.problems.retain(|it| it.severity > Severity::Note || !check::kinds::ALL.contains(&it.kind));
         let (names, number) = (listed(exported.written.iter().map(|path| name_of(path))), exported.number.unwrap_or(0));
@@ -141,7 +131,6 @@ impl App {
                 " Put the HXM, and its POG if it has one, into the mission's HOG under the level's name.",
             ),
         };
-        let kept = if from_stock { "" } else { " Statistics that are not set here stay as the file had them." };
-        self.complain(title, format!("Wrote {names}.{advice}{kept}"), all_reworded(exported.problems));
+        self.complain(title, format!("Wrote {names}.{advice}"), exported.problems);
     }
 }

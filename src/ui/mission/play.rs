@@ -7,10 +7,10 @@ use eframe::egui::Ui;
 use crate::edit::{Job, Poll};
 use crate::files::{ExportError, ExportOptions, Exported, GameSettings, Rebirth, START_KEYS, TestMission};
 use crate::report::Severity;
+use crate::ui::advice::advised;
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::{self, Dialog};
-use crate::ui::wording::{all_reworded, reworded};
 
 impl App {
     /// Starts DXX-Rebirth on a room with the robot in it.
@@ -20,9 +20,7 @@ impl App {
     }
 
     fn prepare_room(&mut self) {
-        let (robot, mut options) = (self.state().robot.clone(), self.mission_options());
-        // No other robot is in the room, so any may lend what this one lacks.
-        options.lenders = options.game.robots().iter().map(|info| info.robot).collect();
+        let (robot, options) = (self.state().robot.clone(), self.mission_options());
         let named = GameSettings::read(&self.game_settings_path()).unwrap_or_default().rebirth;
         let Ok(rebirth) = Rebirth::find(named.as_deref(), &options.game) else {
             self.dialog = Some(Dialog::Rebirth);
@@ -34,9 +32,11 @@ impl App {
                 Ok((mission, exported)) => app.start_game(rebirth, mission, exported, options),
                 Err(ExportError::Refused(problems)) => {
                     let text = "The Problems tab has fixes, and File, Put in a mission chooses the robot to replace.";
-                    app.complain("The game cannot use the robot", text, all_reworded(problems));
+                    app.complain("The game cannot use the robot", text, problems);
                 }
-                Err(error) => app.complain("The game was not started", reworded(&error.to_string()), Vec::new()),
+                Err(error) => {
+                    app.complain("The game was not started", advised(&error.to_string(), error.advice()), Vec::new())
+                }
             }
         });
     }
@@ -45,7 +45,7 @@ impl App {
         self.playing = Some(Job::start(&self.waker, move |_| rebirth.play(&mission, &options.game)));
         exported.problems.retain(|problem| problem.severity > Severity::Note);
         let text = format!("{START_KEYS}\n\nYour robot stands in for robot {}.", exported.number.unwrap_or(0));
-        self.complain("The game is starting", text, all_reworded(exported.problems));
+        self.complain("The game is starting", text, exported.problems);
     }
 
     /// Remembers DXX-Rebirth's program, for the commands too, and plays.

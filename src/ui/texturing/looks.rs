@@ -75,7 +75,7 @@ impl Looks {
             Poll::Done(plan) => (self.plan, self.job, self.sheeted) = (Some(plan.into()), None, None),
             Poll::Failed => (self.plan, self.job, self.sheeted) = (None, None, None),
         }
-        let wanted = (document.committed_revision(), options.dither, options.check.recompile);
+        let wanted = (document.committed_revision(), options.destination.dither, options.check.recompile);
         if wants_plan && self.job.is_none() && self.planned.replace(wanted) != Some(wanted) {
             let robot = document.committed().robot.clone();
             self.job = Some(Job::start(waker, move |_| Plan::of(robot, wanted.0, &options)));
@@ -115,7 +115,7 @@ impl Plan {
         let mut fitted = pol.clone();
         game::fit_images(&mut fitted);
         options.choose_run(&mut pol);
-        Self { revision, pol, hxm: options.game.show(&fitted, Preview::Hxm { dither: options.dither }) }
+        Self { revision, pol, hxm: options.game.show(&fitted, Preview::Hxm { dither: options.destination.dither }) }
     }
 }
 

@@ -1,76 +1,14 @@
-//! A one-room mission with a robot in it, and DXX-Rebirth started on that.
+//! Starts DXX-Rebirth on a test mission.
 //!
 //! The game runs in a temporary home with copies of the user's pilots and settings, so it changes none of them.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::write::write_together;
-use super::{ExportError, ExportOptions, Exported, FileError};
-use crate::format::disk;
-use crate::format::hog::Hog;
-use crate::format::level::{self, Occupant};
-use crate::game::{Edition, Game, Mission, Patch, find_file, kinds};
-use crate::model::{Behaviour, Robot, limits};
-use crate::report::{Progress, plain};
-
-/// Within [`MAX_STEM`](crate::format::hog::MAX_STEM).
-const NAME: &str = "matcen";
-const TITLE: &str = "Matcen test";
-pub(super) const LEVEL: &str = "room.rl2";
-
-/// What to tell the user once the game is starting: no flag takes it to a level.
-pub const START_KEYS: &str = "In the game, press Return past the title screens, and type a pilot's name if it asks. \
-    Then press Return three times: New game, the mission \"Matcen test\", the difficulty.";
-
-/// A mission of one room.
-#[derive(Clone, Debug)]
-pub struct TestMission {
-    description: Vec<u8>,
-    hog: Hog,
-}
-
-pub(super) fn occupant(out: &Exported, game: &Game, number: usize) -> Occupant {
-    let radius = out.robot.radius().max(game.radius_of(number).unwrap_or(0.0));
-    // One that stands still stays in view, and still aims and fires.
-    Occupant { robot: number as u8, radius, behaviour: out.robot.stats.behaviour.unwrap_or(Behaviour::Still) }
-}
-
-impl TestMission {
-    /// The mission, with `robot` in place of the one that the options name, or else of the best that has room. A dense
-    /// robot is fitted unasked.
-    pub fn new(robot: &Robot, options: &ExportOptions, progress: &Progress) -> Result<(Self, Exported), ExportError> {
-        let (game, mut out, mut options) = (&options.game, Exported::of(robot), options.clone());
-        let host = options.robot.or(game.hosts(&Patch::default(), robot).first().copied());
-        let numbers: Vec<usize> = game.robots().iter().map(|info| info.robot).collect();
-        let shooter = game.robots().into_iter().find(|info| info.shoots && info.role.is_none()).map(|info| info.robot);
-        // Nothing else is in the room, so if no robot has joints enough, all may lend theirs.
-        if host.is_none() {
-            options.lenders = numbers;
-        }
-        options.fit = options.fit.or((robot.points().count() > limits::POINTS).then_some(limits::POINTS));
-        let number = host.or(shooter).unwrap_or(0);
-        let radius = options.radius_of(number).map_err(|reason| FileError::new(&game.folder, reason))?;
-        let model = out.compile_to_replace((number, radius), &Patch::default(), &options, progress)?;
-        let patch = out.install(game, &Patch::default(), &model, &options.target(number))?;
-        out.problems.retain(|problem| host.is_some() || problem.kind != kinds::BORROWED);
-        let mut mission = Mission { path: PathBuf::new(), hog: Hog::default(), vham: None };
-        mission.hog.set(LEVEL, level::room(&[occupant(&out, game, number)], game.art.palette_name()));
-        mission.set_patch(LEVEL, &patch);
-        Ok((Self { description: level::mission_file(TITLE, LEVEL), hog: mission.hog }, out))
-    }
-
-    /// Writes its MN2 and HOG into a folder, which is made if need be, and returns their paths.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
-        let [hog, description] = ["hog", "mn2"].map(|extension| folder.join(NAME).with_extension(extension));
-        if (hog.exists() || description.exists()) && disk::read(&description).ok().as_ref() != Some(&self.description) {
-            return Err(FileError::new(&hog, "a mission of this name is here already; choose another folder"));
-        }
-        std::fs::create_dir_all(folder).map_err(|error| FileError::new(folder, error))?;
-        write_together(&[(hog.clone(), self.hog.write()), (description.clone(), self.description.clone())])?;
-        Ok(vec![description, hog])
-    }
-}
+use super::test_room::{TITLE, TestMission};
+use crate::format::disk::{self, FileError, find_file};
+use crate::game::{Edition, Game};
+use crate::report::{Advice, plain};
 
 /// An installed DXX-Rebirth for Descent 2.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,11 +25,10 @@ impl Rebirth {
             Some(path) => which::which(path).map_err(|_| FileError::new(path, "there is no such program"))?,
             None => {
                 let elsewhere = [Path::new("/usr/games"), &game.folder].map(|folder| folder.join(Self::PROGRAM));
-                let advice =
-                    "DXX-Rebirth was not found. Install it, name it with --rebirth, or write the mission with --out";
+                let missing = Advice::Rebirth.because("DXX-Rebirth was not found, and may have to be installed");
                 let found =
                     which::which(Self::PROGRAM).ok().or_else(|| elsewhere.iter().find_map(|p| which::which(p).ok()));
-                found.ok_or_else(|| FileError::new(Path::new(Self::PROGRAM), advice))?
+                found.ok_or_else(|| FileError::advised(Path::new(Self::PROGRAM), missing))?
             }
         };
         Ok(Self { program: std::path::absolute(&found).unwrap_or(found) })

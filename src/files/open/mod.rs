@@ -1,12 +1,23 @@
 //! Opens any file that holds a robot.
 
+mod archive;
+mod container;
+mod contents;
+mod identify;
+mod layer;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::FileError;
-use super::container::{Container, Outcome, Pick, about};
-use super::identify::Kind;
+pub use self::archive::Archive;
+use self::container::{Container, about};
+pub use self::container::{list, record_problems};
+pub use self::contents::{Contents, FileInfo, Pick};
+use self::identify::Kind;
+use self::layer::Outcome;
+use crate::format::disk::FileError;
 use crate::format::gltf::Document;
+use crate::format::project::Choices;
 use crate::format::{disk, project};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::{self, Clips, Imported, SceneOptions, Size};
@@ -44,6 +55,11 @@ pub struct Opened {
     pub side_files: Vec<PathBuf>,
     /// The clips of a glTF scene, and the poses that they became.
     pub clips: Clips,
+    /// What a project remembers besides the robot.
+    pub choices: Choices,
+    /// Tells this robot from others when it is written into the same file again: its file without the extension, and
+    /// what was picked from that. So a project that is saved beside its scene is still the same robot.
+    pub identity: Option<PathBuf>,
 }
 
 /// Reads a robot from a file.
@@ -60,13 +76,16 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let kind = Kind::of(bytes, &path.file_name().unwrap_or_default().to_string_lossy())?;
     let mut opened = match kind {
         Kind::Gltf | Kind::Project if options.pick != Pick::default() => {
-            return Err(format!("a {} holds one robot, so leave out --robot, --model and --entry", kind.name()).into());
+            return Err(format!("a {} holds one robot, so there is nothing to pick", kind.name()).into());
         }
         Kind::Gltf => scene(bytes, path, options)?,
         _ if !options.scene.clips.is_empty() => {
             return Err(format!("a {} has no clips to choose from; only a glTF scene has", kind.name()).into());
         }
-        Kind::Project => Opened { robot: project::read(bytes)?, game: options.game.clone(), ..Opened::default() },
+        Kind::Project => {
+            let (robot, choices) = project::read_with_choices(bytes)?;
+            Opened { robot, choices: choices.read_from(path), game: options.game.clone(), ..Opened::default() }
+        }
         _ => picked(Container::read(bytes, path, options.pick.entry.as_deref(), &options.game)?, options)?,
     };
     if kind != Kind::Gltf {
@@ -78,7 +97,7 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         (opened.robot.first_texture, opened.robot.pinned_run) = (first, true);
     }
     opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
-    Ok(opened)
+    Ok(Opened { identity: Some(options.pick.identity(path)), ..opened })
 }
 
 fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
@@ -92,10 +111,10 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let Imported { mut robot, mut problems, clips } =
         import::from_gltf(&document, options.size, &options.scene, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
-    Ok(Opened { robot, problems, game, side_files: document.side_files(), clips })
+    Ok(Opened { robot, problems, game, side_files: document.side_files(), clips, ..Opened::default() })
 }
 
-pub(super) fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {
+fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {
     let (mut robot, home) = container.pick(&options.pick, options.first_texture)?;
     let problems = Vec::from_iter(home.unread_images(&robot));
     let is_visitor = options.game.art.count() > 0 && home.edition != options.game.edition;

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{FileError, Pick};
-use crate::format::disk;
-use crate::game::TextureChoice;
+use crate::files::export::Overrides;
+use crate::files::open::{OpenOptions, Pick};
+use crate::format::disk::{self, FileError, beside};
+use crate::game::{Game, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
-use crate::model::{Engine, Pose, Stats, limits};
+use crate::model::{Engine, Pose, Replaced, Stats, limits};
 use crate::report::plain;
 
 /// A recipe, checked, with its paths made relative to where Matcen runs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
     /// The recipe's own file.
     pub path: PathBuf,
@@ -22,8 +24,10 @@ pub struct Recipe {
     pub game: Option<PathBuf>,
     /// The mission's HOG. Without one, a HOG named after the recipe is used, and made if it is missing.
     pub mission: Option<PathBuf>,
-    pub(super) levels: Option<Vec<String>>,
-    pub(super) robots: Vec<Entry>,
+    /// The levels that get the robots. Without a list, all do.
+    pub levels: Option<Vec<String>>,
+    /// What goes in. With nothing here, a build only takes the last one back.
+    pub robots: Vec<Entry>,
 }
 
 #[derive(Deserialize)]
@@ -36,76 +40,98 @@ struct Text {
     robot: Vec<Spanned<Entry>>,
 }
 
-/// One `[[robot]]`.
-#[derive(Clone, Debug, Deserialize)]
+/// One `[[robot]]`. `docs/missions.md` has the meaning of each key.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+#[expect(missing_docs, reason = "the fields are the recipe's keys")]
+pub struct Entry {
     pub source: PathBuf,
-    entry: Option<String>,
-    model: Option<usize>,
-    pub slot: Option<usize>,
-    radius: Option<f64>,
-    scale: Option<f64>,
+    pub entry: Option<String>,
+    pub model: Option<usize>,
+    #[serde(alias = "replace")]
+    pub slot: Option<Replaced>,
+    pub radius: Option<f64>,
+    pub scale: Option<f64>,
     #[serde(default)]
-    turn: f64,
+    pub turn: f64,
     #[serde(default)]
-    keep_origin: bool,
+    pub keep_origin: bool,
     #[serde(default)]
-    clips: BTreeMap<Pose, String>,
-    fit: Option<Fit>,
+    pub clips: BTreeMap<Pose, String>,
+    #[serde(default, deserialize_with = "points")]
+    pub fit: Option<usize>,
     pub spawnable: Option<bool>,
     pub flat_colours: Option<bool>,
     pub engine: Option<Engine>,
     pub trim: Option<bool>,
-    #[serde(default)]
-    pub borrow: Vec<usize>,
-    #[serde(default)]
-    pub dither: bool,
+    pub borrow: Option<Vec<usize>>,
+    pub dither: Option<bool>,
     #[serde(default, alias = "lit_colors")]
     pub lit_colours: bool,
     #[serde(default)]
     pub add_gun: bool,
     #[serde(default)]
-    textures: BTreeMap<String, String>,
+    pub textures: BTreeMap<String, String>,
     #[serde(default)]
     pub stats: Stats,
+    /// Where it starts in the recipe's file.
     #[serde(skip)]
     pub line: usize,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(untagged, expecting = "expected true, false or a number of points")]
-enum Fit {
-    Limits(bool),
-    Points(usize),
+fn points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected true, false or a number of points")]
+    enum Fit {
+        Limits(bool),
+        Points(usize),
+    }
+    Ok(match Fit::deserialize(deserializer)? {
+        Fit::Limits(wanted) => wanted.then_some(limits::POINTS),
+        Fit::Points(points) => Some(points),
+    })
 }
 
 impl Entry {
-    pub fn size(&self) -> Size {
-        self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
+    /// How its source is read.
+    pub fn open_options(&self, game: Arc<Game>) -> OpenOptions {
+        let clips = self.clips().flatten().collect();
+        OpenOptions {
+            size: self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default(),
+            scene: SceneOptions { clips, turn_degrees: self.turn, keep_origin: self.keep_origin },
+            game,
+            pick: Pick { entry: self.entry.clone(), model: self.model, robot: None },
+            textures: self
+                .textures
+                .clone()
+                .into_iter()
+                .map(|(material, bitmap)| TextureChoice { material, bitmap })
+                .collect(),
+            first_texture: None,
+        }
     }
 
-    pub fn scene(&self) -> SceneOptions {
-        SceneOptions { clips: self.clips().flatten().collect(), turn_degrees: self.turn, keep_origin: self.keep_origin }
+    /// What it says about its robot.
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            replaced: self.slot,
+            based_on: None,
+            lenders: self.borrow.clone(),
+            has_size: self.radius.or(self.scale).is_some(),
+            dither: self.dither,
+            trim: self.trim,
+            fit: self.fit,
+            spawnable: self.spawnable,
+            engine: self.engine,
+            flat_colours: self.flat_colours,
+            lit_colours: self.lit_colours,
+            add_gun: self.add_gun,
+            stats: self.stats.clone(),
+        }
     }
 
     fn clips(&self) -> impl Iterator<Item = Result<ClipChoice, &'static str>> {
         self.clips.iter().map(|(&pose, clip)| ClipChoice::new(pose, clip))
-    }
-
-    pub fn fit(&self) -> Option<usize> {
-        match self.fit? {
-            Fit::Limits(wanted) => wanted.then_some(limits::POINTS),
-            Fit::Points(points) => Some(points),
-        }
-    }
-
-    pub fn pick(&self) -> Pick {
-        Pick { entry: self.entry.clone(), model: self.model, robot: None }
-    }
-
-    pub fn textures(&self) -> Vec<TextureChoice> {
-        self.textures.clone().into_iter().map(|(material, bitmap)| TextureChoice { material, bitmap }).collect()
     }
 
     fn fault(&self, earlier: &[Self]) -> Option<String> {
@@ -115,7 +141,7 @@ impl Entry {
             Some("give radius or scale, not both".into())
         } else if !self.radius.or(self.scale).is_none_or(is_size) {
             Some("radius and scale must be more than 0".into())
-        } else if self.fit().is_some_and(|points| !(4..=limits::POINTS).contains(&points)) {
+        } else if self.fit.is_some_and(|points| !(4..=limits::POINTS).contains(&points)) {
             Some(format!("fit must be from 4 to {} points", limits::POINTS))
         } else if !self.turn.is_finite() {
             Some("turn must be a number of degrees".into())
@@ -155,9 +181,6 @@ impl Recipe {
             }
             robots.push(entry);
         }
-        if robots.is_empty() {
-            return Err(FileError::new(path, "it names no robot; add a [[robot]] with a source"));
-        }
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
         if mission.as_ref().is_some_and(|mission| disk::has_extension(mission, "mn2")) {
             return Err(FileError::new(path, "mission must name the .hog that lies beside the .mn2"));
@@ -193,11 +216,4 @@ fn decode(bytes: &[u8]) -> Option<String> {
         }
         None => String::from_utf8(disk::without_bom(bytes).to_vec()).ok(),
     }
-}
-
-/// A path as a recipe gives it: from the recipe's folder or from `~`, with either kind of slash.
-fn beside(recipe: &Path, name: &str) -> PathBuf {
-    let name = name.replace('\\', "/");
-    let at_home = name.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
-    at_home.unwrap_or_else(|| recipe.parent().unwrap_or(recipe).join(name))
 }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::FileError;
-use super::container::{Container, Contents, Pick, about};
-use super::open::{self, OpenOptions, Opened};
+use super::container::{Container, about};
+use super::contents::{Contents, Pick};
+use super::{OpenOptions, Opened};
 use crate::format::disk;
+use crate::format::disk::FileError;
 use crate::game::Game;
 
 /// The robots and models of one of the game's files, or of a whole game.
@@ -41,9 +42,9 @@ impl Archive {
     /// One of its robots or models, as [`open`](super::open) gives it.
     pub fn open(&self, pick: &Pick) -> Result<Opened, FileError> {
         let options = OpenOptions { pick: pick.clone(), ..self.options.clone() };
-        let mut opened = open::picked(self.container.clone(), &options).map_err(|error| about(&self.path, error))?;
+        let mut opened = super::picked(self.container.clone(), &options).map_err(|error| about(&self.path, error))?;
         opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
-        Ok(opened)
+        Ok(Opened { identity: Some(pick.identity(&self.path)), ..opened })
     }
 }
 

@@ -1,9 +1,10 @@
 //! The steps between a robot and the model data that goes into a file.
 
-use super::{ExportError, ExportOptions, Exported};
+use super::options::ExportOptions;
+use super::outcome::{ExportError, Exported};
 use crate::check::{self, Options};
 use crate::fit::{self, Fitted};
-use crate::game::{self, Game, Patch, kinds};
+use crate::game::{self, Game, kinds};
 use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
 use crate::model::{Rigging, Robot, StoredModel, limits};
@@ -26,11 +27,30 @@ pub fn fit(
     }
 }
 
-impl Exported {
-    pub(super) fn of(robot: &Robot) -> Self {
-        Self { robot: robot.clone(), ..Self::default() }
-    }
+/// Whether a robot's flat colours become a texture, in a file that has room for so many `bitmaps`. The game does not
+/// light flat colours, which makes a robot look like a cut-out. Its own models stay as they are.
+pub fn lights_flat_colours(robot: &Robot, bitmaps: usize) -> bool {
+    let images = robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref()).count();
+    !robot.flat_colours && robot.original.is_none() && images < bitmaps
+}
 
+/// Paints a robot as it will be in a mission that has room for so many `bitmaps`.
+pub fn as_in_game(robot: &mut Robot, bitmaps: usize) -> Vec<Problem> {
+    let problems = Vec::from_iter(game::fit_images(robot));
+    if lights_flat_colours(robot, bitmaps) {
+        game::light_flat_colours(robot);
+    }
+    problems
+}
+
+/// The robot that ours stands in for.
+pub(super) struct Replacing<'a> {
+    pub game: &'a Game,
+    pub number: usize,
+    pub radius: f64,
+}
+
+impl Exported {
     /// Fits the robot for a file that has room for so many `bitmaps`.
     pub(super) fn fit(
         &mut self,
@@ -49,33 +69,30 @@ impl Exported {
         Ok(())
     }
 
-    /// The game does not light flat colours, which makes a robot look like a cut-out. Its own models stay as they are.
-    fn light_flat_colours(&mut self, bitmaps: usize) {
-        let images = self.robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref()).count();
-        if !self.robot.flat_colours && self.robot.original.is_none() && images < bitmaps {
-            game::light_flat_colours(&mut self.robot);
-        }
-    }
-
     /// Compiles and checks the robot as it now is. An error refuses it.
     pub(super) fn compile(&mut self, options: &ExportOptions, progress: &Progress) -> Result<StoredModel, ExportError> {
         let assessment = check::assess(&self.robot, &options.check, progress)?;
         let is_sound = assessment.worst() < Some(Severity::Error);
         self.problems.extend(assessment.problems);
         (self.budget, self.sorting) = (Some(assessment.budget), assessment.sorting);
-        let model = assessment.built.filter(|_| is_sound).map(|built| built.model);
-        model.ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
+        self.model = assessment.built.filter(|_| is_sound).map(|built| built.model);
+        self.model.clone().ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
     }
 
-    /// Compiles the robot as a new one of the game, with its own images at 64x64. `has_room` says whether there are
-    /// slots for a robot's joints, and there are numbers for so many `bitmaps`.
-    pub(super) fn compile_to_add(
+    /// Compiles the robot for a mission. `has_room` says whether there are slots for a robot's joints, and there are
+    /// numbers for so many `bitmaps`. The fit comes before the scaling, as it does in the editor, and because it can
+    /// change the radius.
+    pub(super) fn compile_for_game(
         &mut self,
+        replacing: Option<Replacing>,
         has_room: impl Fn(&Robot) -> bool,
         bitmaps: usize,
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<StoredModel, ExportError> {
+        if let Some(old) = &replacing {
+            self.problems.extend(inherit_guns_and_poses(&mut self.robot, old.game, old.number));
+        }
         if self.robot.rigging != Rigging::Authored {
             self.problems.extend(import::find_guns(&mut self.robot));
         }
@@ -83,32 +100,16 @@ impl Exported {
             self.problems.extend(import::fold_joints(&mut self.robot, has_room));
         }
         self.fit(bitmaps, options, progress)?;
-        self.problems.extend(game::fit_images(&mut self.robot));
-        self.light_flat_colours(bitmaps);
+        if let Some(old) = replacing {
+            self.problems.extend(hold_to_radius(
+                &mut self.robot,
+                old.number,
+                old.radius,
+                options.destination.keep_size,
+            ));
+        }
+        self.problems.extend(as_in_game(&mut self.robot, bitmaps));
         self.compile(options, progress)
-    }
-
-    /// The same, to stand in for a robot of that number and radius in a level that has `patch` already.
-    pub(super) fn compile_to_replace(
-        &mut self,
-        (number, radius): (usize, f64),
-        patch: &Patch,
-        options: &ExportOptions,
-        progress: &Progress,
-    ) -> Result<StoredModel, ExportError> {
-        self.problems.extend(inherit_guns_and_poses(&mut self.robot, &options.game, number));
-        self.problems.extend(hold_to_radius(&mut self.robot, number, radius, options.keep_size));
-        let has_room = |robot: &Robot| options.game.has_joint_slots(patch, robot, &options.target(number));
-        self.compile_to_add(
-            has_room,
-            options.game.bitmaps_to_replace(patch, &options.target(number)),
-            options,
-            progress,
-        )
-    }
-
-    pub(super) fn refused(&mut self, problem: Problem) -> ExportError {
-        ExportError::Refused(std::iter::once(problem).chain(self.problems.drain(..)).collect())
     }
 }
 
@@ -126,9 +127,10 @@ fn hold_to_radius(robot: &mut Robot, number: usize, wanted: f64, keep_size: bool
     } else {
         let factor = wanted / robot.radius();
         robot.scale(factor);
-        Some(kinds::FITTED_RADIUS.problem(format!(
-            "Scaled by {factor:.3} to fit robot {number}'s collision radius of {wanted:.2}. --radius or --scale overrules this."
-        )))
+        Some(
+            kinds::FITTED_RADIUS
+                .problem(format!("Scaled by {factor:.3} to fit robot {number}'s collision radius of {wanted:.2}.")),
+        )
     }
 }
 

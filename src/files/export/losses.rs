@@ -1,6 +1,7 @@
 //! What each format leaves out.
 
-use super::{Format, kinds};
+use super::format::Format;
+use crate::files::kinds;
 use crate::model::{Links, Robot};
 use crate::report::{Problem, Severity, counted, listed};
 
@@ -18,7 +19,10 @@ pub fn losses(robot: &Robot, format: Format) -> Option<Problem> {
     ];
     let slight = [
         ((is_pol || is_pof) && images > 0, counted(images, "own image")),
-        (is_pol && unplaced > 0, "bitmap names (with --game, they choose its run of the texture list)".into()),
+        (
+            is_pol && unplaced > 0,
+            "bitmap names (with the game at hand, they choose its run of the texture list)".into(),
+        ),
         ((is_pof || is_glb) && is_linked, "links to simpler, dying and dead models".into()),
     ];
     let severity = if grave.iter().any(|loss| loss.0) { Severity::Warning } else { Severity::Note };

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
-use serde::Serialize;
-
-use super::FileError;
+use super::contents::{Contents, FileInfo, Pick};
 use super::identify::Kind;
-use super::shelf::Shelf;
+use super::layer::{Layer, Outcome};
+use crate::format::disk::{FileError, find_file};
 use crate::format::ham::Ham;
 use crate::format::hog::{Hog, split_name};
 use crate::format::hxm::Hxm;
@@ -17,46 +16,9 @@ use crate::format::pig::Pig;
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::format::{disk, pof, pol};
-use crate::game::{Art, BitmapInfo, Edition, Game, Mission, ModelInfo, RobotInfo, find_file};
+use crate::game::{Art, BitmapInfo, Edition, Game, Mission, ModelInfo};
 use crate::model::{Robot, StoredModel};
-use crate::report::{counted, listed, plain};
-
-pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
-
-/// Which model of a container is meant. With only one there, nothing need be set.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Pick {
-    /// A file inside a HOG.
-    pub entry: Option<String>,
-    /// A model, by the number that [`list`] gives it.
-    pub model: Option<usize>,
-    /// A robot, which comes with its guns and poses.
-    pub robot: Option<usize>,
-}
-
-/// What a file holds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Contents {
-    /// Such as `HOG`.
-    pub format: &'static str,
-    /// The files of an archive.
-    pub files: Vec<FileInfo>,
-    /// Its robots.
-    pub robots: Vec<RobotInfo>,
-    /// Its models.
-    pub models: Vec<ModelInfo>,
-    /// Its bitmaps.
-    pub bitmaps: Vec<BitmapInfo>,
-}
-
-/// One file of an archive.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct FileInfo {
-    /// Its name.
-    pub name: String,
-    /// Its size.
-    pub bytes: usize,
-}
+use crate::report::{Advice, Problem, Unusable, counted, listed, plain};
 
 /// Lists a file, or the `entry` inside it. `game` supplies the names of textures.
 pub fn list(path: &Path, entry: Option<&str>, game: &Game) -> Result<Contents, FileError> {
@@ -64,16 +26,31 @@ pub fn list(path: &Path, entry: Option<&str>, game: &Game) -> Result<Contents, F
     read().map_err(|error| about(path, error))
 }
 
+/// What would break the game in the records of the robots that an HXM, V-HAM or mission brings, or of the picked one.
+/// Any other file has no such records.
+pub fn record_problems(path: &Path, pick: &Pick, game: &Game) -> Vec<Problem> {
+    let read = || Container::read(&disk::read(path)?, path, pick.entry.as_deref(), game);
+    let mut problems = Vec::new();
+    for problem in read().iter().flat_map(|container| &container.layers).flat_map(|it| it.record_problems(pick)) {
+        // Each level of a mission may have the same robot.
+        problems.extend((!problems.contains(&problem)).then_some(problem));
+    }
+    problems
+}
+
 /// An error may already name a file of its own, such as a PIG beside this one.
 pub(super) fn about(path: &Path, error: Box<dyn Error>) -> FileError {
-    error.downcast::<FileError>().map_or_else(|error| FileError::new(path, error), |error| *error)
+    match error.downcast::<Unusable>() {
+        Ok(error) => FileError::advised(path, *error),
+        Err(error) => error.downcast::<FileError>().map_or_else(|error| FileError::new(path, error), |error| *error),
+    }
 }
 
 /// Any of the game's files, read.
 #[derive(Clone)]
 pub(super) struct Container {
     kind: Kind,
-    shelves: Vec<Shelf>,
+    layers: Vec<Layer>,
     /// POFs and POLs, each with its file's name, numbered in order.
     loose: Vec<(String, Kind, StoredModel)>,
     /// The game that loose models belong to.
@@ -90,7 +67,7 @@ impl Container {
             return Self::of_hog(Mission::new(path, Hog::read(bytes)?)?, entry, game);
         }
         if entry.is_some() {
-            return Err(format!("--entry picks a file from a HOG, and this is a {}", kind.name()).into());
+            return Err(format!("only a HOG has files to pick from, and this is a {}", kind.name()).into());
         }
         let pog = match kind {
             Kind::Hxm | Kind::VHam => find_file(path.parent().unwrap_or(path), &format!("{}.pog", split_name(&name).0)),
@@ -101,11 +78,11 @@ impl Container {
     }
 
     pub fn of_game(game: &Game) -> Self {
-        Self { shelves: vec![Shelf::whole(game.clone())], ..Self::empty(Kind::Ham, game.clone()) }
+        Self { layers: vec![Layer::whole(game.clone())], ..Self::empty(Kind::Ham, game.clone()) }
     }
 
     fn empty(kind: Kind, home: Game) -> Self {
-        Self { kind, shelves: Vec::new(), loose: Vec::new(), home, files: Vec::new(), bitmaps: Vec::new() }
+        Self { kind, layers: Vec::new(), loose: Vec::new(), home, files: Vec::new(), bitmaps: Vec::new() }
     }
 
     fn of_file(kind: Kind, bytes: &[u8], name: &str, path: Option<&Path>, game: Game, pog: &Pog) -> Outcome<Self> {
@@ -113,28 +90,26 @@ impl Container {
         match kind {
             Kind::Pol => container.loose.push((name.into(), kind, pol::read(bytes)?)),
             Kind::Pof => container.loose.push((name.into(), kind, pof::read(bytes)?)),
-            Kind::Hxm => container.shelves.push(Shelf::of_hxm(game, &Hxm::read(bytes)?, pog)),
-            Kind::VHam => container.shelves.push(Shelf::of_vham(game, &VHam::read(bytes)?, pog)),
+            Kind::Hxm => container.layers.push(Layer::of_hxm(game, &Hxm::read(bytes)?, pog)),
+            Kind::VHam => container.layers.push(Layer::of_vham(game, &VHam::read(bytes)?, pog)),
             Kind::Ham => {
                 let bare = Game::of_ham(&Ham::read(bytes)?);
                 let beside = || Game::of_file(path?).ok();
                 let art = Some(game).filter(|game| game.edition == bare.edition).or_else(beside).unwrap_or_default();
-                container.shelves.push(Shelf::whole(Game { edition: bare.edition, tables: bare.tables, ..art }));
+                container.layers.push(Layer::whole(Game { edition: bare.edition, tables: bare.tables, ..art }));
             }
             Kind::Pig => {
                 let pig = Pig::read(bytes)?;
                 let tables = path.filter(|_| pig.tables.is_some()).map(Game::of_file).transpose()?;
-                container.shelves.extend(tables.map(Shelf::whole));
+                container.layers.extend(tables.map(Layer::whole));
                 container.bitmaps = Art::new(pig.bitmaps, None).list();
             }
             Kind::Pog => container.bitmaps = Game::default().with_pog(&Pog::read(bytes)?).art.list(),
             Kind::Palette => drop(Palette::read(bytes)?),
             Kind::Gltf | Kind::Project | Kind::Hog => {
-                return Err(format!(
-                    "a {} is not one of the game's containers; `matcen info` describes a robot",
-                    kind.name()
-                )
-                .into());
+                return Err(
+                    format!("a {} is not one of the game's containers, and holds one robot", kind.name()).into()
+                );
             }
         }
         Ok(container)
@@ -144,43 +119,46 @@ impl Container {
         let (hog, home) = (&mission.hog, home_of(&mission, game)?);
         let inside = |name: &str, error: Box<dyn Error>| format!("in {}, {error}", plain(name));
         if let Some(name) = entry {
-            let missing = || format!("it has no file \"{}\"; `matcen list` shows what it has", plain(name));
+            let missing = || Advice::List.because(format!("it has no file \"{}\"", plain(name)));
             let bytes = hog.get(name).ok_or_else(missing)?;
-            let (before, pog) = (mission.game_before(name, &home)?, mission.patch(name)?.pog);
+            let (before, pog) = (mission.game_before(name, &home)?, mission.custom_files(name)?.pog);
             let read = || Self::of_file(Kind::of(bytes, name)?, bytes, name, None, before, &pog);
             return Ok(read().map_err(|error| inside(name, error))?);
         }
         let mut container = Self::empty(Kind::Hog, home.clone());
         container.files = hog.files().map(|(name, bytes)| FileInfo { name, bytes: bytes.len() }).collect();
         if home.edition == Edition::Descent1 && hog.get(SHAREWARE_TABLE).is_some() {
-            container.shelves.push(Shelf::whole(home));
+            container.layers.push(Layer::whole(home));
             return Ok(container);
         }
         for (name, _) in hog.files_of_type("hxm").take(MOST_LEVELS) {
-            let patch = mission.patch(&name)?;
-            container.shelves.push(Shelf::of_hxm(mission.game_before(&name, &home)?, &patch.hxm, &patch.pog));
+            let files = mission.custom_files(&name)?;
+            container.layers.push(Layer::of_hxm(mission.game_before(&name, &home)?, &files.hxm, &files.pog));
         }
+        // A level that only brings back the game's own robots goes last, so that it hides no custom one.
+        container.layers.sort_by_key(Layer::only_restores);
         if let Some(vham) = &mission.vham {
-            let pog = mission.levels().first().map(|level| mission.patch(level)).transpose()?.unwrap_or_default().pog;
-            container.shelves.push(Shelf::of_vham(home.clone(), vham, &pog));
+            let pog =
+                mission.levels().first().map(|level| mission.custom_files(level)).transpose()?.unwrap_or_default().pog;
+            container.layers.push(Layer::of_vham(home.clone(), vham, &pog));
         }
-        if container.shelves.is_empty() {
+        if container.layers.is_empty() {
             for (name, bytes) in hog.files_of_type("pof") {
                 let model = pof::read(bytes).map_err(|error| inside(&name, error.into()))?;
                 container.loose.push((name, Kind::Pof, model));
             }
             let twins = container.loose.iter().filter_map(|loose| home.twin_of(&loose.2));
             let robots = twins.flat_map(|slot| home.tables.robots_with(slot)).collect();
-            container.shelves.push(Shelf { robots, models: BTreeSet::new(), ..Shelf::whole(home) });
+            container.layers.push(Layer { robots, models: BTreeSet::new(), ..Layer::whole(home) });
         }
         Ok(container)
     }
 
     pub fn contents(self) -> Contents {
         let (mut robots, mut models) = (Vec::new(), Vec::new());
-        for shelf in &self.shelves {
-            robots.extend(shelf.game.robots().into_iter().filter(|info| shelf.robots.contains(&info.robot)));
-            models.extend(shelf.game.models().into_iter().filter(|info| shelf.models.contains(&info.model)));
+        for layer in &self.layers {
+            robots.extend(layer.game.robots().into_iter().filter(|info| layer.robots.contains(&info.robot)));
+            models.extend(layer.game.models().into_iter().filter(|info| layer.models.contains(&info.model)));
         }
         for (model, (name, _, stored)) in self.loose.iter().enumerate() {
             let (polymodel, twin) = (&stored.polymodel, self.home.twin_of(stored));
@@ -208,35 +186,31 @@ impl Container {
     /// The robot that is meant, and the game as it sees it. `first_texture` overrules a POL's.
     pub fn pick(mut self, pick: &Pick, first_texture: Option<u16>) -> Outcome<(Robot, Game)> {
         let models: BTreeSet<usize> =
-            self.shelves.iter().flat_map(|shelf| &shelf.models).copied().chain(0..self.loose.len()).collect();
+            self.layers.iter().flat_map(|layer| &layer.models).copied().chain(0..self.loose.len()).collect();
         if let (Some(number), None) = (pick.robot, pick.model) {
-            let shelf = self.shelves.iter().find(|shelf| shelf.robots.contains(&number));
-            if let Some((shelf, model)) = shelf.and_then(|shelf| Some((shelf, shelf.game.tables.robot_model(number)?)))
+            let layer = self.layers.iter().find(|layer| layer.robots.contains(&number));
+            if let Some((layer, model)) = layer.and_then(|layer| Some((layer, layer.game.tables.robot_model(number)?)))
             {
-                return shelf.edit(model, Some(number));
+                return layer.edit(model, Some(number));
             }
             let robots = self.contents().robots.into_iter().filter(|info| info.radius.is_some());
             return Err(match listed(robots.map(|info| info.robot)).as_str() {
-                "" => format!("it holds no robot with a model, so not robot {number}; try --model, or --game"),
-                robots => format!("it holds no model for robot {number}, only for {robots}"),
+                "" => Advice::GameFolder.because(format!("it holds no robot with a model, so not robot {number}")),
+                robots => format!("it holds no model for robot {number}, only for {robots}").into(),
             }
             .into());
         }
         let (kind, count) = (self.kind.name(), counted(models.len(), "model"));
         let number = match (pick.model, models.first()) {
-            (_, None) => return Err(format!("this {kind} holds no models; `matcen list` shows what it has").into()),
+            (_, None) => return Err(Advice::List.because(format!("this {kind} holds no models")).into()),
             (Some(number), _) if models.contains(&number) => number,
             (Some(number), _) => return Err(format!("it has no model {number}, only {}", listed(&models)).into()),
             (None, Some(&only)) if models.len() == 1 => only,
-            (None, _) => {
-                let advice =
-                    "choose one with --robot N, --model N or, in a HOG, --entry NAME; `matcen list` shows them";
-                return Err(format!("this {kind} holds {count}; {advice}").into());
-            }
+            (None, _) => return Err(Advice::Pick.because(format!("this {kind} holds {count}")).into()),
         };
-        let shelf = self.shelves.iter().find(|shelf| shelf.models.contains(&number));
-        if let Some((shelf, model)) = shelf.and_then(|shelf| Some((shelf, shelf.game.tables.model(number)?))) {
-            return shelf.edit(model, None);
+        let layer = self.layers.iter().find(|layer| layer.models.contains(&number));
+        if let Some((layer, model)) = layer.and_then(|layer| Some((layer, layer.game.tables.model(number)?))) {
+            return layer.edit(model, None);
         }
         let (_, kind, model) = self.loose.swap_remove(number);
         Ok((edit_loose(kind, model, first_texture, &self.home)?, self.home))

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::container::Outcome;
+use super::contents::Pick;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
 use crate::format::vham::{self, VHam};
 use crate::game::Game;
 use crate::model::{Robot, StoredModel};
+use crate::report::Problem;
+
+pub(super) type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Some of a game's robots and models: those that one file brought.
 #[derive(Clone)]
-pub(super) struct Shelf {
+pub(super) struct Layer {
     pub game: Game,
     /// The game without that file.
     pub before: Game,
@@ -19,7 +22,7 @@ pub(super) struct Shelf {
     pub models: BTreeSet<usize>,
 }
 
-impl Shelf {
+impl Layer {
     pub fn whole(game: Game) -> Self {
         let (robots, models) =
             (game.tables.robots.keys().copied().collect(), game.tables.models.keys().copied().collect());
@@ -39,6 +42,22 @@ impl Shelf {
         let robots = (vham::slots::ROBOTS.start..).take(vham.lists.robots.len()).collect();
         let models = (vham::slots::MODELS.start..).take(vham.lists.models.len()).collect();
         Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models }
+    }
+
+    /// Whether all its models are the same as without it.
+    pub fn only_restores(&self) -> bool {
+        let data = |game: &Game, slot: &usize| game.tables.models.get(slot).map(|model| model.data().to_vec());
+        self.models.iter().all(|slot| data(&self.game, slot) == data(&self.before, slot))
+    }
+
+    /// What would break the game in the records of those of its robots that `pick` allows.
+    pub fn record_problems(&self, pick: &Pick) -> Vec<Problem> {
+        let tables = &self.game.tables;
+        let is_picked = |number: &&usize| {
+            pick.robot.is_none_or(|picked| picked == **number)
+                && pick.model.is_none_or(|picked| tables.robots[number].model_slot() == Some(picked))
+        };
+        self.robots.iter().filter(is_picked).flat_map(|&number| tables.record_problems(number)).collect()
     }
 
     /// Statistics come along as far as the file changed them.

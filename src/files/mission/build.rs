@@ -1,0 +1,187 @@
+//! Builds a recipe's robots into each level of a mission.
+//!
+//! A build first takes the last one back, so its result depends only on the recipe and on the mission's own content.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::levels::{chosen_levels, displaced, read_level, store};
+use super::own_room::{LEVEL, own_hog, room};
+use super::recipe::{Entry, Recipe};
+use super::{record, unrecorded};
+use crate::files::export::{ExportError, Exported, Job, replace_all};
+use crate::files::open;
+use crate::files::write::{Transaction, until_settled};
+use crate::format::disk::{self, FileError};
+use crate::format::hog::Hog;
+use crate::format::level;
+use crate::game::{Game, Mission};
+use crate::model::Replaced;
+use crate::report::{Problem, Progress, plain};
+
+/// What a build did, or would do.
+#[derive(Clone, Debug, Default)]
+pub struct MissionBuild {
+    /// The mission, with every robot in it that could be put in.
+    pub mission: Mission,
+    /// The levels that got the robots.
+    pub levels: Vec<String>,
+    /// What became of each entry of the recipe.
+    pub entries: Vec<BuiltEntry>,
+    /// What there is to say about the mission as a whole.
+    pub problems: Vec<Problem>,
+    /// The files that were written, backups included. None if the HOG was up to date.
+    pub written: Vec<PathBuf>,
+    /// Files other than the recipe and the sources that the robots were read from.
+    pub side_files: Vec<PathBuf>,
+}
+
+/// What became of one entry of a recipe.
+#[derive(Clone, Debug)]
+pub struct BuiltEntry {
+    /// The file that it names.
+    pub source: PathBuf,
+    /// Its slot, model, problems and the room that it has left; or why it is not in the mission.
+    pub result: Result<Exported, ExportError>,
+}
+
+/// Writes each level's HXM and POG into the mission's HOG. The HOG as it was before the first build is kept as
+/// `NAME.hog.orig`, and as it was before this one as `NAME.hog.bak`. If any entry fails, nothing is written.
+pub fn build(recipe: &Recipe, game: &Game, progress: &Progress) -> Result<MissionBuild, ExportError> {
+    let (built, written) = until_settled(|transaction| {
+        let built = plan_in(recipe, game, transaction, progress)?;
+        for (entry, built) in recipe.robots.iter().zip(&built.entries) {
+            built.result.as_ref().map_err(|error| blame(recipe, entry, error.clone()))?;
+        }
+        progress.check()?;
+        Ok::<_, ExportError>(built)
+    })?;
+    Ok(MissionBuild { written, ..built })
+}
+
+/// All of a build but the writing. An entry that fails is left out, and the others are still built.
+pub fn plan(recipe: &Recipe, game: &Game, progress: &Progress) -> Result<MissionBuild, ExportError> {
+    plan_in(recipe, game, &mut Transaction::default(), progress)
+}
+
+fn plan_in(
+    recipe: &Recipe,
+    game: &Game,
+    transaction: &mut Transaction,
+    progress: &Progress,
+) -> Result<MissionBuild, ExportError> {
+    let (mut mission, old) = read_mission(recipe, game, transaction)?;
+    let has_record = record::take_back(&mut mission, game)?;
+    let (shared, mut build) = (Arc::new(mission.game(game)?), MissionBuild::default());
+    let opened: Vec<_> = recipe.robots.iter().map(|entry| open_entry(entry, &shared, &mut build.side_files)).collect();
+    let (mut jobs, notes): (Vec<Job>, Vec<_>) = opened.iter().flatten().cloned().unzip();
+    if !has_record {
+        build.problems.extend(unrecorded::take_back(&mut mission, game, &jobs)?);
+    }
+
+    build.levels = chosen_levels(recipe, &mission)?;
+    let mut levels =
+        build.levels.iter().map(|name| read_level(&mission, name, &shared)).collect::<Result<Vec<_>, _>>()?;
+    let all = mission.levels().iter().map(|name| mission.custom_files(name)).collect::<Result<Vec<_>, _>>()?;
+    let changed: BTreeSet<usize> = all.iter().flat_map(|files| shared.changed_robots(files)).collect();
+    let entries = recipe.robots.iter().zip(&opened).filter(|(_, opened)| opened.is_ok()).map(|(entry, _)| entry);
+    release_remembered_slots(entries, &mut jobs, &changed);
+
+    let mut results = replace_all(&jobs, &mut levels, &changed, progress).into_iter().zip(notes);
+    progress.check()?;
+    for (entry, opened) in recipe.robots.iter().zip(opened) {
+        let result = opened.map_err(ExportError::File).and_then(|_| {
+            let (result, notes) = results.next().expect("each entry that opened has a job");
+            let mut out = result?;
+            out.problems.splice(..0, notes);
+            out.problems.extend(displaced(&mission, &build.levels, &shared, out.number)?);
+            Ok(out)
+        });
+        build.entries.push(BuiltEntry { source: entry.source.clone(), result });
+    }
+    // A room that an earlier build made follows the recipe, so that every robot stands in it.
+    if recipe.mission.is_none() && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room) {
+        mission.hog.set(LEVEL, room(build.entries.iter().flat_map(|entry| &entry.result), &shared));
+    }
+    // An empty recipe leaves the author's content exactly as it is.
+    if !jobs.is_empty() {
+        build.problems.extend(store(&mut mission, &shared, &build.levels, &levels)?);
+    }
+
+    let (path, new) = (&mission.path, mission.hog.write());
+    if old.as_ref() != Some(&new) {
+        let first = Some(path.with_added_extension("orig")).filter(|first| !disk::in_any_case(first).exists());
+        first
+            .into_iter()
+            .chain([path.with_added_extension("bak")])
+            .for_each(|to| transaction.copy(path, disk::in_any_case(&to)));
+        transaction.write(path.clone(), new);
+    }
+    Ok(MissionBuild { mission, ..build })
+}
+
+/// The recipe's mission with the bytes of its HOG, or a new one of one room.
+fn read_mission(
+    recipe: &Recipe,
+    game: &Game,
+    transaction: &mut Transaction,
+) -> Result<(Mission, Option<Vec<u8>>), FileError> {
+    let path = recipe.mission.as_deref().map_or_else(|| own_hog(&recipe.path), disk::in_any_case);
+    if let Some(bytes) = transaction.read(&path)? {
+        let hog = Hog::read(&bytes).map_err(|error| FileError::new(&path, error))?;
+        return Ok((Mission::new(&path, hog)?, Some(bytes)));
+    }
+    if recipe.mission.is_some() {
+        return Err(FileError::new(&path, "there is no such file"));
+    }
+    if recipe.robots.is_empty() {
+        return Err(FileError::new(&recipe.path, "it names no robot; add a [[robot]] with a source"));
+    }
+    let (mut hog, description) = (Hog::default(), disk::companion(&path, "mn2"));
+    hog.set(LEVEL, room([], game));
+    if !description.exists() {
+        let title = recipe.path.file_stem().unwrap_or_default().to_string_lossy();
+        transaction.write(description, level::mission_file(&title, LEVEL));
+    }
+    Ok((Mission::new(&path, hog)?, None))
+}
+
+fn open_entry(
+    entry: &Entry,
+    game: &Arc<Game>,
+    side_files: &mut Vec<PathBuf>,
+) -> Result<(Job, Vec<Problem>), FileError> {
+    let mut opened = open(&entry.source, &entry.open_options(game.clone()))?;
+    side_files.append(&mut opened.side_files);
+    let options = entry.overrides().apply(&mut opened, game.clone());
+    Ok((Job { robot: opened.robot, options }, opened.problems))
+}
+
+/// The slot that a project remembers is only a wish. It gives way to the recipe's slots and to the author's robots.
+fn release_remembered_slots<'a>(
+    entries: impl Iterator<Item = &'a Entry> + Clone,
+    jobs: &mut [Job],
+    changed: &BTreeSet<usize>,
+) {
+    let changed = changed.iter().map(|&number| Replaced::Robot(number));
+    let mut taken: BTreeSet<Replaced> = entries.clone().filter_map(|entry| entry.slot).chain(changed).collect();
+    for (_, job) in entries.zip(jobs).filter(|(entry, _)| entry.slot.is_none()) {
+        job.options.destination.replaced.take_if(|replaced| !taken.insert(*replaced));
+    }
+}
+
+fn blame(recipe: &Recipe, entry: &Entry, mut error: ExportError) -> ExportError {
+    let source = plain(&entry.source.to_string_lossy());
+    match &mut error {
+        ExportError::Refused(problems) => {
+            problems.iter_mut().for_each(|it| it.message = format!("{source}: {}", it.message))
+        }
+        ExportError::Choice(choice) => {
+            choice.reason = format!("line {}: {}", entry.line, choice.reason);
+            return FileError::advised(&recipe.path, choice.clone()).into();
+        }
+        ExportError::File(_) | ExportError::Cancelled(_) => {}
+    }
+    error
+}

@@ -1,0 +1,118 @@
+//! The levels of a mission, as a build reads and stores them.
+
+use std::path::PathBuf;
+
+use super::recipe::Recipe;
+use super::record;
+use crate::files::export::Level;
+use crate::files::kinds;
+use crate::format::disk::{self, FileError};
+use crate::format::hog::{self, split_name};
+use crate::game::{CustomFiles, Game, Mission};
+use crate::report::{Problem, Severity, listed, plain};
+
+pub(super) fn chosen_levels(recipe: &Recipe, mission: &Mission) -> Result<Vec<String>, FileError> {
+    let mut all = mission.levels();
+    if all.is_empty() {
+        return Err(FileError::new(
+            &mission.path,
+            "it holds no level of Descent 2 (.rl2), so it is not a mission's HOG",
+        ));
+    }
+    let Some(wanted) = &recipe.levels else { return Ok(all) };
+    let is_named = |level: &str, name: &str| [level, split_name(level).0].iter().any(|n| n.eq_ignore_ascii_case(name));
+    let unknown = wanted.iter().find(|name| !all.iter().any(|level| is_named(level, name)));
+    if unknown.is_some() || wanted.is_empty() {
+        let (name, all) = (plain(unknown.map_or("", String::as_str)), listed(&all));
+        return Err(FileError::new(&recipe.path, format!("the mission has no level \"{name}\", only {all}")));
+    }
+    all.retain(|level| wanted.iter().any(|name| is_named(level, name)));
+    Ok(all)
+}
+
+pub(super) fn read_level(mission: &Mission, name: &str, shared: &Game) -> Result<Level, FileError> {
+    let missing = || {
+        let (level, palette) = (plain(name), plain(&mission.palette_name(name).unwrap_or_default()));
+        let reason =
+            format!("{level} uses the palette {palette}.256, which neither the mission nor {} has", shared.edition);
+        FileError::new(&mission.path, reason)
+    };
+    Ok(Level { game: mission.in_palette_of(name, shared)?.ok_or_else(missing)?, files: mission.custom_files(name)? })
+}
+
+/// Says so if the author has given robot `number` a model in any of these levels.
+pub(super) fn displaced(
+    mission: &Mission,
+    levels: &[String],
+    game: &Game,
+    number: Option<usize>,
+) -> Result<Option<Problem>, FileError> {
+    let Some(number) = number else { return Ok(None) };
+    let mut owners = Vec::new();
+    for level in levels {
+        owners.extend(game.custom_robots(&mission.custom_files(level)?).contains(&number).then(|| plain(level)));
+    }
+    let message = format!(
+        "The mission has its own robot {number} in {}. It returns when the recipe no longer names that slot.",
+        listed(&owners)
+    );
+    Ok((!owners.is_empty()).then(|| kinds::DISPLACED.problem(message)))
+}
+
+/// Puts the chosen levels' files into the HOG, and gives the other levels what they need to be as they were in DOS.
+pub(super) fn store(
+    mission: &mut Mission,
+    game: &Game,
+    names: &[String],
+    levels: &[Level],
+) -> Result<Vec<Problem>, FileError> {
+    let mut all: Vec<(String, CustomFiles)> =
+        names.iter().cloned().zip(levels.iter().map(|it| it.files.clone())).collect();
+    let changes = all.iter().map(|(name, files)| Ok(files.changes_since(&mission.custom_files(name)?)));
+    let changes = changes.collect::<Result<Vec<_>, FileError>>()?;
+    let others = Vec::from_iter(mission.levels().into_iter().filter(|level| !names.contains(level)));
+    for level in &others {
+        let mut files = mission.custom_files(level)?;
+        changes.iter().for_each(|changes| game.undo_in(&mut files, changes));
+        files.mend_joint_lists();
+        all.push((level.clone(), files));
+    }
+    let mut problems = Vec::new();
+    if !others.is_empty() {
+        let message = format!(
+            "In {}, the HXM brings back the game's own robots, or DOS would keep the new ones.",
+            listed(&others)
+        );
+        problems.push(kinds::LEVEL_FILES.problem(message));
+    }
+    record::store(mission, all.iter().map(|(name, files)| (name.as_str(), files)))?;
+    problems.extend(mission_problems(mission, game, &all));
+    Ok(problems)
+}
+
+fn mission_problems(mission: &Mission, game: &Game, levels: &[(String, CustomFiles)]) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (level, files) in levels {
+        let tables = game.clone().with_hxm(&files.hxm).tables;
+        // These are in the author's own records, which are not ours to refuse.
+        for problem in files.hxm.robots.iter().flat_map(|(number, _)| tables.record_problems(number)) {
+            let message = format!("{}: {}", plain(level), problem.message);
+            problems.push(Problem { message, ..problem.rated(Severity::Warning) });
+        }
+        for name in CustomFiles::names(level).iter().filter(|name| mission.hog.get(name).is_some()) {
+            let loose = mission.loose_file(name).or_else(|| disk::find_file(&game.folder, name));
+            let message =
+                |path: PathBuf| format!("The game may take {} instead of the HOG's.", plain(&path.to_string_lossy()));
+            problems.extend(loose.map(|path| kinds::HIDDEN_FILE.problem(message(path))));
+        }
+    }
+    if mission.vham.is_some() && mission.loaded_vham().is_none() {
+        let message = "The mission's V-HAM was ignored, as the game ignores it unless the MN2 starts with zname.";
+        problems.push(kinds::UNLOADED_VHAM.problem(message));
+    }
+    if mission.hog.files().len() > hog::MAX_FILES {
+        let message = format!("The HOG has {} files, and DOS reads {}.", mission.hog.files().len(), hog::MAX_FILES);
+        problems.push(kinds::FULL_HOG.problem(message));
+    }
+    problems
+}

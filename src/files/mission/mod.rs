@@ -1,0 +1,15 @@
+//! Whole missions: building a recipe into one, and trying a robot in one.
+
+mod build;
+mod levels;
+mod own_room;
+mod rebirth;
+mod recipe;
+mod record;
+mod test_room;
+mod unrecorded;
+
+pub use build::{BuiltEntry, MissionBuild, build, plan};
+pub use rebirth::Rebirth;
+pub use recipe::{Entry, Recipe};
+pub use test_room::{START_KEYS, TestMission};

@@ -1,0 +1,64 @@
+//! Keeps the record of a build in the mission's HOG, and takes a recorded build back.
+
+use std::collections::BTreeSet;
+
+use crate::format::disk::FileError;
+use crate::format::hog::split_name;
+use crate::format::record::{Changes, NAME_IN_HOG, Record};
+use crate::game::{CustomFiles, Game, Mission};
+
+fn key(level: &str) -> String {
+    split_name(level).0.to_ascii_lowercase()
+}
+
+/// Leaves the mission with its author's content alone. Returns whether it had a record.
+pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<bool, FileError> {
+    let path = mission.path.clone();
+    let faulty = |error: &dyn std::fmt::Display| FileError::new(&path, format!("in {NAME_IN_HOG}, {error}"));
+    let Some(bytes) = mission.hog.get(NAME_IN_HOG) else { return Ok(false) };
+    let (record, game) = (Record::read(bytes).map_err(|error| faulty(&error))?, mission.game(game)?);
+    mission.hog.remove(NAME_IN_HOG);
+    let levels: BTreeSet<String> = mission.levels().iter().map(|level| key(level)).collect();
+    for level in levels.iter().chain(record.levels.keys().filter(|level| !levels.contains(*level))) {
+        let file = format!("{level}.hxm");
+        let files = mission.custom_files(&file)?;
+        let Some((origin, changes)) = origin(&record, level, &files) else { continue };
+        let authors = game.take_back(&files, changes).map_err(|error| faulty(&error))?;
+        mission.set_custom_files(&file, &authors)?;
+        let names = CustomFiles::names(&file).into_iter().zip(CustomFiles::names(&format!("{origin}.hxm")));
+        for (((name, recorded), bytes), empty) in names.zip(authors.write()).zip(CustomFiles::default().write()) {
+            // An editor may have added padding to a file that holds nothing.
+            let is_empty = bytes.strip_prefix(&empty[..]).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));
+            if is_empty && record.added_files.contains(&recorded) {
+                mission.hog.remove(&name);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// The recorded level that these files come from. A level editor copies them when it saves a level under another name.
+fn origin<'a>(record: &'a Record, level: &str, files: &CustomFiles) -> Option<(&'a String, &'a Changes)> {
+    let likeness = |&(name, changes): &(&String, &Changes)| (files.matches(changes), name == level);
+    let has_models = |changes: &Changes| !files.intact_models(changes).is_empty();
+    record.levels.iter().rev().filter(|(name, changes)| *name == level || has_models(changes)).max_by_key(likeness)
+}
+
+/// Stores each level's new files, with the record of what that changed.
+pub(super) fn store<'a>(
+    mission: &mut Mission,
+    levels: impl IntoIterator<Item = (&'a str, &'a CustomFiles)>,
+) -> Result<(), FileError> {
+    let mut record = Record::default();
+    for (level, files) in levels {
+        let changes = files.changes_since(&mission.custom_files(level)?);
+        if changes != Changes::default() {
+            record.added_files.extend(mission.set_custom_files(level, files)?);
+            record.levels.insert(key(level), changes);
+        }
+    }
+    if record != Record::default() {
+        mission.hog.set(NAME_IN_HOG, record.write());
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Takes back the robots of a build that left no record, as Matcen 0.1 made them.
+//!
+//! Such a build shows by its traces. Its models have no links and take their textures from the top of the list, and
+//! `NAME.hog.orig`, the HOG before the first build, does not have them.
+
+use std::collections::BTreeSet;
+
+use crate::files::export::Job;
+use crate::files::kinds;
+use crate::format::disk::{self, FileError};
+use crate::format::record::NAME_IN_HOG;
+use crate::format::{ModelEntry, level};
+use crate::game::{CustomFiles, Game, Mission};
+use crate::geometry::Bounds;
+use crate::model::{Links, Replaced, Robot};
+use crate::report::{Problem, listed};
+
+/// Two models are of the same robot if their boxes differ by at most this share of the radius.
+const SAME_SHAPE: f64 = 0.05;
+
+/// Takes out those robots of an unrecorded build that `jobs` will put in again.
+pub(super) fn take_back(mission: &mut Mission, game: &Game, jobs: &[Job]) -> Result<Option<Problem>, FileError> {
+    let backup = |extension| Mission::open(&disk::in_any_case(&mission.path.with_added_extension(extension))).ok();
+    if backup("bak").is_some_and(|last| last.hog.get(NAME_IN_HOG).is_some()) {
+        return Ok(None);
+    }
+    let (game, original) = (mission.game(game)?, backup("orig"));
+    let is_room = |name: &String| mission.hog.get(name).is_some_and(level::is_untouched_room);
+    let was_built = original.is_some() || mission.levels().iter().all(is_room) && mission.description.is_some();
+    let mut taken_out = BTreeSet::new();
+    for level in mission.levels() {
+        let mut files = mission.custom_files(&level)?;
+        let first = original.as_ref().and_then(|it| it.custom_files(&level).ok()).unwrap_or_default();
+        let robots = built_robots(&game, &files, &first, jobs, was_built);
+        files = robots.iter().fold(files, |files, &number| game.without_robot(&files, number));
+        files = robots.iter().fold(files, |files, &number| game.with_robot_of(files, &first, number));
+        mission.set_custom_files(&level, &files)?;
+        taken_out.extend(robots);
+    }
+    let message = format!("Took out robot {}, which an earlier build put in.", listed(&taken_out));
+    Ok((!taken_out.is_empty()).then(|| kinds::EARLIER_BUILD.problem(message)))
+}
+
+/// For each job, the robot that an earlier build made of it. Where nothing shows that the HOG `was_built`, only a model
+/// of the very same shape counts.
+fn built_robots(game: &Game, files: &CustomFiles, first: &CustomFiles, jobs: &[Job], was_built: bool) -> Vec<usize> {
+    let model = |number: usize| {
+        let slot = game.tables.robot(number)?.1;
+        let is_new = |model: &&ModelEntry| first.hxm.models.get(slot) != Some(model);
+        files.hxm.models.get(slot).filter(|model| is_new(model) && has_traces(game, model))
+    };
+    let named = |job: &Job| job.options.destination.replaced.and_then(Replaced::robot);
+    let mut claimed: BTreeSet<usize> = jobs.iter().filter_map(named).collect();
+    let mut robots = Vec::new();
+    for job in jobs {
+        let is_same = |number: &usize| model(*number).is_some_and(|model| has_shape_of(model, &job.robot));
+        let is_built = |number: &usize| was_built && model(*number).is_some();
+        let found = match named(job) {
+            Some(number) => Some(number).filter(|number| is_same(number) || is_built(number)),
+            None => {
+                let mut free = game.robots_with_room(&CustomFiles::default(), &job.robot);
+                free.retain(|number| !claimed.contains(number));
+                let mut all = free.iter().chain(game.tables.robots.keys()).filter(|number| !claimed.contains(number));
+                all.find(|number| is_same(number)).or(free.first().filter(|number| is_built(number))).copied()
+            }
+        };
+        claimed.extend(found);
+        robots.extend(found);
+    }
+    robots
+}
+
+fn has_traces(game: &Game, model: &ModelEntry) -> bool {
+    model.links(0) == Links::default()
+        && model.texture_run().all(|entry| !game.tables.texture_list.contains_key(&entry))
+}
+
+fn has_shape_of(model: &ModelEntry, robot: &Robot) -> bool {
+    let Ok(built) = crate::import::from_stored(model.to_model(0)) else { return false };
+    let shape = |robot: &Robot| {
+        let Bounds { min, max } = robot.bounds();
+        [min, max].map(|corner| corner / robot.radius())
+    };
+    shape(&built).into_iter().zip(shape(robot)).all(|(a, b)| a.abs_diff_eq(b, SAME_SHAPE))
+}
