@@ -77,15 +77,24 @@ fn engine_light(normal: vec3f) -> f32 {
     return clamp(0.25 - 0.75 * dot(normal, view.forward), 0.0, 1.0);
 }
 
-@fragment
-fn front(fragment: Fragment) -> @location(0) vec4f {
+fn shaded(fragment: Fragment) -> vec3f {
     let light = select(studio_light(fragment.normal), engine_light(fragment.normal), view.style >= GAME);
     var colour = paint(fragment) * mix(1.0, light, fragment.colour.a);
     if view.style == ERRORS {
         // Grey, so that red means only one thing.
         colour = vec3f(0.18 + 0.3 * dot(colour, vec3f(0.3, 0.59, 0.11)) + 0.25 * light);
     }
-    return vec4f(mix(colour, vec3f(1.0, 0.9, 0.75), 0.16 * fragment.hovered), 1.0);
+    return mix(colour, vec3f(1.0, 0.9, 0.75), 0.16 * fragment.hovered);
+}
+
+@fragment
+fn front(fragment: Fragment) -> @location(0) vec4f {
+    return vec4f(shaded(fragment), 1.0);
+}
+
+@fragment
+fn glass(fragment: Fragment) -> @location(0) vec4f {
+    return vec4f(shaded(fragment), 0.45);
 }
 
 @fragment

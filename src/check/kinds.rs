@@ -4,6 +4,9 @@ crate::report::problem_kinds! {
     WARPED_POLYGON = "warped-polygon", Note,
         "A polygon is not flat. The compiler splits it; in model data that is kept as it was, it is a warning.",
         "Split it, or recompile.";
+    BENT_FACE = "bent-face", Note,
+        "A face is not flat, and so is several polygons. That costs bytes, and a fold inward makes its chunk concave.",
+        "Flatten it, unless the fold is meant.";
     CONCAVE_POLYGON = "concave-polygon", Note,
         "A polygon is not convex. The compiler splits it; in model data that is kept as it was, it is a warning.",
         "Split it, or recompile.";

@@ -1,18 +1,24 @@
 //! Validators for the editable robot: its polygons, normals and chunks.
 
+use std::collections::BTreeSet;
+
 use glam::{DMat3, DVec3};
 
 use super::kinds;
 use crate::compile::joint_turns;
 use crate::geometry::separation::separating_plane;
 use crate::geometry::tolerance::Tolerance;
-use crate::geometry::{Facet, Probe, Solid, polygon};
-use crate::mesh;
-use crate::model::{Chunk, ChunkId, PolygonId, Robot, Shape, SubmodelId, Topology, limits};
+use crate::geometry::{Facet, Probe, Solid, convex_hull, polygon};
+use crate::mesh::{self, BentFace};
+use crate::model::{Chunk, ChunkId, Edge, PolygonId, Robot, Shape, SubmodelId, Topology, limits};
 use crate::report::{Kind, Problem, Remedy, counted, listed};
 
-/// Above this many polygons, which is far past the engine's limits, chunks are not tested against each other.
-const MAX_POLYGONS_FOR_PENETRATION: usize = 8000;
+/// Above this many polygons, which is far past the engine's limits, only the quickest tests are made.
+const MOST_POLYGONS: usize = 8000;
+/// A chunk that fills this share of its hull has only dents.
+const NEARLY_CONVEX: f64 = 0.97;
+/// And it has no detail to lose if this share of its points lie on the hull.
+const MOST_POINTS_SHARE: f64 = 0.85;
 
 /// One chunk, as validators see it.
 struct Subject<'a> {
@@ -21,24 +27,29 @@ struct Subject<'a> {
     chunk: &'a Chunk,
     topology: Topology,
     tolerance: Tolerance,
+    /// Those that can be seen to be.
+    bent_faces: Vec<BentFace>,
     /// What messages call it.
     label: String,
 }
 
-const VALIDATORS: [fn(&Subject) -> Option<Problem>; 6] = [warped, concave, oversized, degenerate, normals, shape];
+const VALIDATORS: [fn(&Subject) -> Option<Problem>; 7] = [warped, bent, concave, oversized, degenerate, normals, shape];
 
 /// What is wrong with the robot's polygons and chunks. This is quick, and compiles nothing.
 pub fn shape_problems(robot: &Robot) -> Vec<Problem> {
     let tolerance = robot.tolerance();
+    let is_small = robot.submodels.iter().map(|part| part.polygon_count()).sum::<usize>() <= MOST_POLYGONS;
     let subjects = robot.chunks().map(|(submodel, id, chunk)| {
         let part = robot.label(submodel);
         let label = if robot[submodel].chunks.len() == 1 { part } else { format!("{part} (chunk {id})") };
-        Subject { submodel, id, chunk, topology: Topology::of(chunk), tolerance, label }
+        let mut bent_faces = if is_small { mesh::bent_faces(chunk, &tolerance, &robot.materials) } else { Vec::new() };
+        bent_faces.retain(|face| face.warp > tolerance.visible);
+        Subject { submodel, id, chunk, topology: Topology::of(chunk), tolerance, bent_faces, label }
     });
     let subjects: Vec<Subject> = subjects.collect();
     let mut problems: Vec<Problem> =
         subjects.iter().flat_map(|subject| VALIDATORS.iter().filter_map(|check| check(subject))).collect();
-    if subjects.iter().map(|subject| subject.chunk.polygons.len()).sum::<usize>() <= MAX_POLYGONS_FOR_PENETRATION {
+    if is_small {
         problems.extend(penetrations(&subjects));
     }
     for (id, _) in robot.numbered_submodels().filter(|(_, part)| part.polygon_count() == 0 && !subjects.is_empty()) {
@@ -68,6 +79,14 @@ impl Subject<'_> {
 fn warped(subject: &Subject) -> Option<Problem> {
     let is_warped = |outline: &[DVec3]| subject.has_area(outline) && polygon::warp(outline) > subject.tolerance.visible;
     Some(subject.flawed(kinds::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
+}
+
+fn bent(subject: &Subject) -> Option<Problem> {
+    let faces = &subject.bent_faces;
+    let worst = faces.iter().map(|face| face.fold_degrees).reduce(f64::max)?;
+    let message = format!("{} has {}, folded by up to {worst:.0}°.", subject.label, counted(faces.len(), "bent face"));
+    let polygons = faces.iter().flat_map(|face| face.polygons.iter().copied()).collect();
+    Some(subject.problem(kinds::BENT_FACE, message, polygons).mended_by(Remedy::Flatten))
 }
 
 fn concave(subject: &Subject) -> Option<Problem> {
@@ -118,14 +137,29 @@ fn shape(subject: &Subject) -> Option<Problem> {
         // Inside out, every edge would count, and that is reported already.
         Shape::Concave if chunk.volume() < 0.0 => None,
         Shape::Concave => {
-            let edges = counted(topology.reflex_edges(chunk, tolerance.flat).count(), "reflex edge");
-            Some(
-                subject
-                    .problem(kinds::CONCAVE_CHUNK, format!("{label} is concave: it has {edges}."), Vec::new())
-                    .mended_by(Remedy::SplitIntoConvex),
-            )
+            let is_fold = |edge: &&Edge| {
+                subject.bent_faces.iter().any(|face| edge.polygons().all(|id| face.polygons.contains(&id)))
+            };
+            let edges: Vec<&Edge> = topology.reflex_edges(chunk, tolerance.flat).collect();
+            let (cause, remedy) = match edges.iter().copied().filter(is_fold).count() {
+                0 if is_nearly_convex(chunk, tolerance) => (", in shallow dents".into(), Remedy::ConvexHull),
+                0 => (String::new(), Remedy::SplitIntoConvex),
+                folds => (format!(", {folds} of them in bent faces"), Remedy::Flatten),
+            };
+            let message = format!("{label} is concave: it has {}{cause}.", counted(edges.len(), "reflex edge"));
+            Some(subject.problem(kinds::CONCAVE_CHUNK, message, Vec::new()).mended_by(remedy))
         }
     }
+}
+
+/// Whether its hull would look much the same. A socket is small too, but the hull would swallow its points.
+fn is_nearly_convex(chunk: &Chunk, tolerance: &Tolerance) -> bool {
+    let triangles =
+        (chunk.polygons.len() <= MOST_POLYGONS).then(|| convex_hull(&chunk.points, tolerance.weld)).flatten();
+    triangles.map(|it| Chunk::from_faces(chunk.points.clone(), &it, Default::default())).is_some_and(|hull| {
+        let keeps_points = hull.polygons.iter().flat_map(|face| face.points()).collect::<BTreeSet<_>>().len() as f64;
+        chunk.volume() >= NEARLY_CONVEX * hull.volume() && keeps_points >= MOST_POINTS_SHARE * chunk.points.len() as f64
+    })
 }
 
 /// The space inside some chunks.
@@ -175,6 +209,10 @@ fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
         let probe = if sealed[guest] { Probe::Behind } else { Probe::InFront };
         sealed[host]
             && solids[guest].bounds().meets(solids[host].bounds(), -thickness)
+            // Chunks on two sides of a face only touch, though the probe would pass through a thin one.
+            && !solids[host].facets().any(|wall| {
+                wall.plane.span(&subjects[guest].chunk.points).0 >= -thickness && wall.plane.span(&subjects[host].chunk.points).1 <= thickness
+            })
             && solids[guest].facets().any(|facet| is_inside(facet, &solids[host], probe, thickness))
     };
     let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {

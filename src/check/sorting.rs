@@ -10,7 +10,7 @@ use super::proof::proves;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{ChunkId, DrawnPolygon, Engine, Polygon, PolygonId, Pose, Program, Robot};
-use crate::report::{Cancelled, FaultView, Problem, Progress, Severity};
+use crate::report::{Cancelled, FaultView, Problem, Progress, Remedy, Severity};
 
 const EYES: u64 = 200;
 const CONFIRMING_EYES: u64 = 60;
@@ -121,6 +121,7 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
         problem = problem.at(painted.submodel, chunk, vec![id]);
     }
     problem.view = Some(FaultView { eye: fault.eye, target: fault.target, pose });
+    problem.remedy = (pose.is_some() && !super::sunken_joints(robot).is_empty()).then_some(Remedy::SeatJoints);
     problem
 }
 

@@ -58,6 +58,8 @@ pub struct BackgroundCheck {
     verdict: Option<Arc<Verdict>>,
     /// Of a later revision than the verdict. It has an order and nothing else.
     sketch: Option<Arc<Verdict>>,
+    /// The last verdict on a committed robot, which outlasts those on previews.
+    committed: Option<Arc<Verdict>>,
     job: Option<(Task, Job<Option<Verdict>>)>,
     asked: Option<(Revision, check::Options)>,
     failed: bool,
@@ -83,6 +85,8 @@ impl BackgroundCheck {
                 }
             }
         }
+        let of_committed = self.verdict.as_ref().filter(|it| it.revision == document.committed_revision());
+        self.committed = of_committed.cloned().or(self.committed.take());
         let (robot, revision) = match live {
             true => (document.robot(), document.revision()),
             false => (&document.committed().robot, document.committed_revision()),
@@ -104,6 +108,13 @@ impl BackgroundCheck {
     /// The latest verdict, which may be about an earlier revision.
     pub fn verdict(&self) -> Option<&Arc<Verdict>> {
         self.verdict.as_ref()
+    }
+
+    /// What the committed robot uses, and what the previewed one would, as far as each is known.
+    pub fn budgets(&self, document: &Document) -> [Option<check::Budget>; 2] {
+        let verdicts = [(&self.committed, document.committed_revision()), (&self.verdict, document.revision())];
+        verdicts
+            .map(|(verdict, revision)| Some(verdict.as_ref().filter(|it| it.revision == revision)?.assessment.budget))
     }
 
     /// The newest order: that of the verdict, or a sketch whose assessment holds nothing else.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::solid::PointFinder;
+use super::solid::{self, PointFinder};
 use super::{ChunkRef, Item, Level, State};
 use crate::geometry::Plane;
 use crate::geometry::tolerance::Tolerance;
@@ -19,13 +19,15 @@ pub struct Rules {
     pub keep_convex: bool,
     /// What is done on one side of X = 0 is done on the other.
     pub symmetry: bool,
+    /// A polygon that changes its shape shows more or less of its texture, instead of stretching it.
+    pub texture_lock: bool,
     /// The planes that the compiler last chose, from which a plane starts when it is first moved.
     pub chosen_planes: BTreeMap<SubmodelId, Plane>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { keep_convex: true, symmetry: false, chosen_planes: BTreeMap::new() }
+        Self { keep_convex: true, symmetry: false, texture_lock: false, chosen_planes: BTreeMap::new() }
     }
 }
 
@@ -53,6 +55,8 @@ pub struct Draft {
     pub notes: Vec<Problem>,
     /// Each new chunk, and the chunk that it is a piece of.
     pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
+    /// The sign of X on the side that was selected, once symmetry has selected the other side too.
+    pub(super) chosen_side: Option<f64>,
 }
 
 impl std::ops::Deref for Draft {
@@ -75,6 +79,11 @@ impl Draft {
         Topology::of(chunk).shape(chunk, self.tolerance.flat)
     }
 
+    /// Whether the rules keep this chunk convex.
+    pub fn keeps_convex(&self, chunk: &Chunk) -> bool {
+        self.rules.keep_convex && solid::is_convex(chunk, &Topology::of(chunk), self.tolerance.flat)
+    }
+
     /// A chunk, to be changed in a way that keeps the numbers of its points and polygons.
     pub fn chunk_mut(&mut self, at: ChunkRef) -> &mut Chunk {
         Arc::make_mut(&mut self.state.robot[at.part].chunks[at.chunk.index()])
@@ -91,7 +100,8 @@ impl Draft {
     /// Adds a chunk that came out of `source`, beside it.
     pub fn add_piece(&mut self, source: ChunkRef, chunk: Chunk) -> ChunkRef {
         let at = self.add(source.part, chunk);
-        self.added.insert(at, Some(source));
+        // A piece of a new chunk is as new as that.
+        self.added.insert(at, self.added.get(&source).copied().unwrap_or(Some(source)));
         at
     }
 

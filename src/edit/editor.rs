@@ -3,7 +3,9 @@
 use glam::{DAffine3, DVec3};
 
 use super::tools::{Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool, ToolContext};
-use super::{Document, Draft, Item, Job, Outcome, Picker, Playback, Poll, Refusal, Revision, Show, State, Waker};
+use super::{
+    Document, Draft, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Revision, Run, Show, State, Waker,
+};
 use crate::geometry::Bounds;
 use crate::model::{Pose, Robot, SubmodelId};
 use crate::report::{Problem, Progress};
@@ -12,6 +14,8 @@ use crate::report::{Problem, Progress};
 #[derive(Debug)]
 struct SlowEdit {
     name: String,
+    /// Whether the result is to be shown for approval first.
+    is_proposal: bool,
     from: Revision,
     job: Job<Outcome<(State, Vec<Problem>)>>,
 }
@@ -33,6 +37,8 @@ pub struct Editor {
     pub playback: Option<Playback>,
     /// Whether guns are drawn and can be picked.
     pub shows_guns: bool,
+    /// Whether surfaces are seen, picked and cut through.
+    pub x_ray: bool,
     tool: Option<Box<dyn Tool>>,
     slow: Option<SlowEdit>,
     picker: Picker,
@@ -54,6 +60,7 @@ impl Editor {
             pose,
             playback,
             shows_guns,
+            x_ray: false,
             tool: None,
             slow: None,
             picker,
@@ -129,7 +136,7 @@ impl Editor {
             self.picker.follow(self.document.committed(), &wanted.1);
             self.picked = Some(wanted);
         }
-        self.picker.offer_guns(self.shows_guns);
+        self.picker.offer(self.shows_guns, self.x_ray);
         &self.picker
     }
 
@@ -163,7 +170,8 @@ impl Editor {
             let noted = |draft: &mut Draft| operation(draft, progress).map(|()| notes = draft.notes.clone());
             Ok((Draft::run(&state, &rules, noted)?, notes))
         });
-        self.slow = Some(SlowEdit { name: name.into(), from: self.document.committed_revision(), job });
+        self.slow =
+            Some(SlowEdit { name: name.into(), is_proposal: false, from: self.document.committed_revision(), job });
     }
 
     /// The name of the slow edit that is under way, and its [stage](Job::stage).
@@ -185,7 +193,10 @@ impl Editor {
             Ok((state, notes)) => {
                 (self.tool, self.notes) = (None, notes);
                 self.document.show(state);
-                self.document.commit(&slow.name);
+                match slow.is_proposal {
+                    true => self.tool = Some(Box::new(Proposal { name: slow.name })),
+                    false => self.document.commit(&slow.name),
+                }
             }
             Err(refusal) => self.refusal = Some(refusal),
         }
@@ -208,12 +219,32 @@ impl Editor {
         }
     }
 
-    /// Previews an edit, which Enter then makes an undo step of this name.
-    pub fn propose(&mut self, name: &'static str, operation: impl FnOnce(&mut Draft) -> Outcome) {
-        self.start(|_| Ok(Proposal { name }));
-        if let Err(refusal) = self.document.preview(operation) {
-            (self.tool, self.refusal) = (None, Some(refusal));
-        }
+    /// Works out an edit on another thread and previews it. Enter then makes it an undo step of this name.
+    pub fn propose(
+        &mut self,
+        name: &str,
+        waker: &Waker,
+        operation: impl FnOnce(&mut Draft, &Progress) -> Outcome + Send + 'static,
+    ) {
+        self.edit_slowly(name, waker, operation);
+        self.slow.iter_mut().for_each(|slow| slow.is_proposal = true);
+    }
+
+    /// Whether an edit is being shown for approval.
+    pub fn is_proposing(&self) -> bool {
+        self.tool().is_some_and(Tool::is_proposal)
+    }
+
+    /// Selects the run through the edge under the pointer. With Shift, it is added.
+    pub fn select_run(&mut self, pointer: &Pointer, run: Run) {
+        let Some((at, ends)) = self.picker().edge_at(&pointer.view, pointer.place) else { return };
+        self.document.select(|state| {
+            if state.level >= Level::Chunk {
+                (state.selection, state.level) = (Default::default(), Level::Edge);
+            }
+            let kept = state.selection.iter().filter(|item| pointer.shift && item.level().is_some());
+            state.select(kept.chain(state.run_through(at, ends, run)).collect::<Vec<_>>());
+        });
     }
 
     /// Hands input to the tool. With none in use, a press starts selecting.
@@ -234,6 +265,7 @@ impl Editor {
         match flow {
             Flow::Continue => self.tool = Some(tool),
             Flow::Commit(name) => self.document.commit(name),
+            Flow::Done => {}
             Flow::Then(next) => {
                 self.tool = Some(next);
                 self.feed(Input::Move, pointer);

@@ -13,13 +13,20 @@ impl Draft {
     /// Runs `operation` on a copy of `before`, and enforces the rules on the result.
     pub fn run(before: &State, rules: &Rules, operation: impl FnOnce(&mut Self) -> Outcome) -> Outcome<State> {
         let tolerance = before.robot.tolerance();
-        let mut draft =
-            Self { state: before.clone(), rules: rules.clone(), tolerance, notes: Vec::new(), added: BTreeMap::new() };
+        let mut draft = Self {
+            state: before.clone(),
+            rules: rules.clone(),
+            tolerance,
+            notes: Vec::new(),
+            added: BTreeMap::new(),
+            chosen_side: None,
+        };
         operation(&mut draft)?;
         draft.legalise(&before.robot.chunks().map(|(_, _, chunk)| Arc::as_ptr(chunk)).collect())?;
         if draft.rules.symmetry {
             symmetry::restore(before, &mut draft);
         }
+        symmetry::narrow_selection(&mut draft);
         draft.sweep();
         Ok(draft.state)
     }

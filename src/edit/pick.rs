@@ -5,47 +5,16 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
 
+use super::pick_index::{Element, Index};
 use super::{ChunkRef, Item, Level, State};
 use crate::geometry::tolerance::RAY_SLACK;
-use crate::geometry::{Bounds, Bvh, Ray, View, polygon};
-use crate::model::{Chunk, ChunkId, PointId, PolygonId, SubmodelId};
+use crate::geometry::{Bounds, Ray, View, polygon};
+use crate::model::{Chunk, PointId, PolygonId, SubmodelId};
 
 /// How near on the screen the pointer must come to a point or an edge.
 pub(super) const REACH: f64 = 10.0;
 /// The most points or edges that are tested for being hidden, nearest to the pointer first.
 const CANDIDATES: usize = 16;
-
-#[derive(Clone, Copy, Debug)]
-enum Element {
-    Polygon(PolygonId),
-    LoosePoint(PointId),
-}
-
-/// The polygons and loose points of one submodel, by where they are.
-#[derive(Debug, Default)]
-struct Index {
-    elements: Vec<(ChunkId, Element)>,
-    bvh: Bvh,
-}
-
-impl Index {
-    fn new(chunks: &[Arc<Chunk>]) -> Self {
-        let (mut elements, mut boxes) = (Vec::new(), Vec::<Bounds>::new());
-        for (id, chunk) in chunks.iter().enumerate().map(|(index, chunk)| (ChunkId::at(index), chunk)) {
-            let mut loose = vec![true; chunk.points.len()];
-            for (number, face) in chunk.numbered_polygons() {
-                face.points().for_each(|point| loose[point.index()] = false);
-                elements.push((id, Element::Polygon(number)));
-                boxes.push(face.points().map(|point| chunk[point]).collect());
-            }
-            for point in (0..loose.len()).filter(|&index| loose[index]).map(PointId::at) {
-                elements.push((id, Element::LoosePoint(point)));
-                boxes.push(Bounds::from_iter([chunk[point]]));
-            }
-        }
-        Self { elements, bvh: boxes.into_iter().enumerate().collect() }
-    }
-}
 
 /// Where a ray meets the robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,13 +40,20 @@ pub struct Picker {
     state: State,
     parts: Vec<Part>,
     offers_guns: bool,
+    pub(super) x_ray: bool,
     last: RefCell<Option<(View, DVec2, Option<Item>)>>,
 }
 
 impl Picker {
     /// A picker for the robot as built.
     pub fn new(state: &State) -> Self {
-        let mut picker = Self { state: state.clone(), parts: Vec::new(), offers_guns: false, last: RefCell::default() };
+        let mut picker = Self {
+            state: state.clone(),
+            parts: Vec::new(),
+            offers_guns: false,
+            x_ray: false,
+            last: RefCell::default(),
+        };
         picker.follow(state, &[]);
         picker
     }
@@ -94,10 +70,10 @@ impl Picker {
         (self.state, self.last) = (state.clone(), RefCell::default());
     }
 
-    /// Says whether guns are shown, and so can be picked.
-    pub(super) fn offer_guns(&mut self, offers_guns: bool) {
-        if std::mem::replace(&mut self.offers_guns, offers_guns) != offers_guns {
-            self.last.take();
+    /// Says whether guns are shown, and whether what is hidden can be picked.
+    pub(super) fn offer(&mut self, guns: bool, x_ray: bool) {
+        if (self.offers_guns, self.x_ray) != (guns, x_ray) {
+            (self.offers_guns, self.x_ray, self.last) = (guns, x_ray, RefCell::default());
         }
     }
 
@@ -198,12 +174,27 @@ impl Picker {
         }
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
         candidates.dedup_by_key(|candidate| candidate.2);
-        let is_visible = |spot: DVec3| {
-            let sight = view.ray_to(spot);
-            self.cast(&sight, |_| true)
-                .is_none_or(|hit| hit.distance + view.scale_at(spot) * 2.0 >= spot.distance(sight.origin))
+        candidates.into_iter().take(CANDIDATES).find(|it| self.sees(view, it.3)).map(|it| (it.2, it.3))
+    }
+
+    /// Whether nothing hides a place on the surface, or X-ray is on.
+    pub fn sees(&self, view: &View, spot: DVec3) -> bool {
+        let sight = view.ray_to(spot);
+        let reach = spot.distance(sight.origin) - view.scale_at(spot) * 2.0;
+        self.x_ray || self.cast(&sight, |_| true).is_none_or(|hit| hit.distance >= reach)
+    }
+
+    /// The edge within reach of a place, or else the nearest edge of the polygon there.
+    pub fn edge_at(&self, view: &View, place: DVec2) -> Option<(ChunkRef, [PointId; 2])> {
+        if let Some((Item::Edge(at, ends), _)) = self.nearest(view, place, Level::Edge, |_| true) {
+            return Some((at, ends));
+        }
+        let (ray, robot) = (view.ray(place), &self.state.robot);
+        let Hit { at, polygon: id, distance } = self.cast(&ray, |_| true)?;
+        let gap = |&(a, b): &(PointId, PointId)| {
+            polygon::distance_to_edge(self.position(at, a), self.position(at, b), ray.at(distance))
         };
-        candidates.into_iter().take(CANDIDATES).find(|it| is_visible(it.3)).map(|it| (it.2, it.3))
+        robot[at][id].edges().min_by_key(|edge| gap(edge).to_bits()).map(|(a, b)| (at, [a.min(b), a.max(b)]))
     }
 
     /// What a click at this place would select.
@@ -225,22 +216,29 @@ impl Picker {
         item
     }
 
-    /// Everything in a box on the screen, seen or behind other things. A polygon counts by its middle, an edge by
-    /// both ends, and a chunk by any point.
+    /// What can be seen in a box on the screen. A polygon counts by its middle, an edge by both ends, and a chunk by
+    /// any point or any polygon's middle.
     pub fn within(&self, view: &View, a: DVec2, b: DVec2) -> Vec<Item> {
         let is_inside =
             |point| view.project(point).is_some_and(|seen| seen.cmpge(a.min(b)).all() && seen.cmple(a.max(b)).all());
+        let is_caught = |point| is_inside(point) && self.sees(view, point);
         let mut found = Vec::new();
         for at in self.state.shown() {
-            let is_caught = |item: &Item| {
-                let mut points = item.points(&self.state.robot[at]).into_iter().map(|point| self.position(at, point));
-                match item {
-                    Item::Polygon(..) => is_inside(polygon::centre(&points.collect::<Vec<_>>())),
-                    Item::Edge(..) => points.all(is_inside),
-                    _ => points.any(is_inside),
+            let chunk = &self.state.robot[at];
+            let middle = |id| polygon::centre(&self.outline(at, id));
+            let holds = |item: &Item| match *item {
+                Item::Point(_, point) => is_caught(self.position(at, point)),
+                Item::Polygon(_, id) => is_caught(middle(id)),
+                Item::Edge(_, ends) => {
+                    let [from, to] = ends.map(|end| self.position(at, end));
+                    is_inside(from) && is_inside(to) && self.sees(view, from.midpoint(to))
+                }
+                _ => {
+                    let points = (0..chunk.points.len()).map(|point| self.position(at, PointId::at(point)));
+                    points.chain(chunk.numbered_polygons().map(|(id, _)| middle(id))).any(is_caught)
                 }
             };
-            found.extend(self.state.level.items(&self.state.robot, at).into_iter().filter(is_caught));
+            found.extend(self.state.level.items(&self.state.robot, at).into_iter().filter(holds));
         }
         found
     }

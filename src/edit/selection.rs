@@ -220,6 +220,17 @@ impl Selection {
         self.by_chunk(robot).into_iter().map(|(at, items)| (at, points(at, items))).collect()
     }
 
+    /// Its edges: those selected, those of its polygons, or else those whose ends both are.
+    pub fn edges(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<[PointId; 2]>> {
+        let mut groups: BTreeMap<ChunkRef, BTreeSet<[PointId; 2]>> = BTreeMap::new();
+        for item in self.at_level(robot, Level::Edge).iter() {
+            if let Item::Edge(at, ends) = item {
+                groups.entry(at).or_default().insert(ends);
+            }
+        }
+        groups
+    }
+
     /// Its polygons: those selected, or else those whose points all are.
     pub fn polygons(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<PolygonId>> {
         let mut groups: BTreeMap<ChunkRef, BTreeSet<PolygonId>> = BTreeMap::new();
@@ -235,6 +246,13 @@ impl Selection {
     pub fn at_level(&self, robot: &Robot, level: Level) -> Self {
         if self.iter().all(|item| item.level() == Some(level)) {
             return self.clone();
+        }
+        if level == Level::Edge && self.iter().all(|item| item.level() == Some(Level::Polygon)) {
+            let polygons =
+                self.polygons(robot).into_iter().flat_map(|(at, ids)| ids.into_iter().map(move |id| (at, id)));
+            return polygons
+                .flat_map(|(at, id)| robot[at][id].edges().map(move |(a, b)| Item::edge(at, a, b)))
+                .collect();
         }
         let covered = |(at, points): (ChunkRef, BTreeSet<PointId>)| {
             let inside = move |item: &Item| item.points(&robot[at]).iter().all(|point| points.contains(point));

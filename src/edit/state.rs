@@ -42,11 +42,15 @@ impl State {
         ChunkRef::all(&self.robot).filter(|at| !self.hidden.contains(at))
     }
 
-    /// Selects exactly these items, and takes its level and active submodel from the first.
+    /// Selects exactly these items, and takes its level and active submodel from the first. A limb stays active while
+    /// points, edges or polygons of what it hangs from are chosen, since its pivot and plane are put on those.
     pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
         self.selection = items.into_iter().collect();
         if let Some(first) = self.selection.iter().next() {
-            (self.level, self.active) = (first.level().unwrap_or(self.level), first.part());
+            let is_detail = first.level().is_some_and(|level| level < Level::Chunk);
+            let is_above = self.robot.skeleton().is_within(self.active, first.part());
+            self.level = first.level().unwrap_or(self.level);
+            self.active = if is_detail && is_above { self.active } else { first.part() };
         }
     }
 
@@ -60,6 +64,9 @@ impl State {
     /// Changes what a click selects, and converts the selection.
     pub fn set_level(&mut self, level: Level) {
         (self.selection, self.level) = (self.selection.at_level(&self.robot, level), level);
+        if level >= Level::Chunk && self.selection.iter().all(|item| item.part() != self.active) {
+            self.active = self.selection.iter().next().map_or(self.active, Item::part);
+        }
     }
 
     /// Everything shown at the present level.
@@ -87,6 +94,7 @@ impl State {
             return self.select([Item::Submodel(part)]);
         };
         let at = ChunkRef { part, chunk };
+        self.active = part;
         let count = self.robot[at].polygons.len();
         Arc::make_mut(&mut self.hidden).remove(&at);
         self.select(place.polygons.iter().filter(|id| id.index() < count).map(|&id| Item::Polygon(at, id)));

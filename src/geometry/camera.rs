@@ -16,7 +16,8 @@ const DISTANCES: (f64, f64) = (1e-3, 1e6);
 const PARALLEL_REACH: f64 = 200.0;
 
 /// A side of the robot to look at, straight on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Aspect {
     /// From +Z.
     Front,

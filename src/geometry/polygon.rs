@@ -61,6 +61,21 @@ pub fn edge_planes(corners: &[DVec3], normal: DVec3) -> impl Iterator<Item = Pla
     edges(corners).filter_map(move |(from, to)| Some(Plane::new((to - from).cross(normal).try_normalize()?, from)))
 }
 
+/// The step that moves a corner one unit away from both its edges, given the unit direction away from each.
+pub fn mitre(first: DVec3, second: DVec3) -> DVec3 {
+    (first + second) / (1.0 + first.dot(second))
+}
+
+/// The share of the way from `from` to `to` at which the edge between them comes nearest to `point`.
+pub fn share_along(from: DVec3, to: DVec3, point: DVec3) -> f64 {
+    ((point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// How far `point` is from the edge between two others.
+pub fn distance_to_edge(from: DVec3, to: DVec3, point: DVec3) -> f64 {
+    point.distance(from.lerp(to, share_along(from, to, point)))
+}
+
 /// Whether `point`, seen along `normal`, lies in the convex polygon or on its outline.
 pub fn contains(corners: &[DVec3], normal: DVec3, point: DVec3) -> bool {
     edges(corners).all(|(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0)

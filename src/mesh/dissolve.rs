@@ -3,13 +3,13 @@
 //! A point is needed where the outline of some region turns. Elsewhere it lies inside a region, or every outline
 //! runs straight through it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::UvMap;
 use super::rules::{Rules, is_legal};
-use crate::geometry::polygon;
+use super::{UvMap, outlines};
+use crate::geometry::polygon::{self, distance_to_edge};
 use crate::geometry::tolerance::{Tolerance, UV_LINEAR};
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, limits};
 
@@ -69,41 +69,15 @@ fn regions(chunk: &Chunk, rules: &Rules) -> Vec<Region> {
             next += 1;
         }
         polygons.sort_unstable();
-        regions.push(Region { loops: outline(chunk, &polygons), polygons });
+        regions.push(Region { loops: outlines(chunk, &polygons), polygons });
     }
     regions.sort_by_key(|region| region.polygons[0]);
     regions
 }
 
-fn outline(chunk: &Chunk, polygons: &[PolygonId]) -> Option<Vec<Vec<Corner>>> {
-    if let &[only] = polygons {
-        return Some(vec![chunk[only].corners.clone()]);
-    }
-    let mut border: BTreeMap<(PointId, PointId), Corner> = BTreeMap::new();
-    for (from, to) in polygons.iter().flat_map(|&id| polygon::edges(&chunk[id].corners)) {
-        if border.remove(&(to.point, from.point)).is_none() && border.insert((from.point, to.point), from).is_some() {
-            return None;
-        }
-    }
-    let mut next: BTreeMap<PointId, (Corner, PointId)> =
-        border.iter().map(|(&(from, to), &corner)| (from, (corner, to))).collect();
-    (next.len() == border.len()).then_some(())?;
-    let mut loops = Vec::new();
-    while let Some((start, (corner, mut to))) = next.pop_first() {
-        let mut corners = vec![corner];
-        while to != start {
-            let step = next.remove(&to)?;
-            corners.push(step.0);
-            to = step.1;
-        }
-        loops.push(corners);
-    }
-    Some(loops)
-}
-
 fn needed_points(chunk: &Chunk, regions: &[Region], slack: f64) -> Vec<bool> {
     let mut needed = vec![false; chunk.points.len()];
-    let stray = |from: PointId, point: PointId, to: PointId| stray(chunk[from], chunk[point], chunk[to]);
+    let stray = |from: PointId, point: PointId, to: PointId| distance_to_edge(chunk[from], chunk[to], chunk[point]);
     for region in regions.iter().filter(|region| region.loops.is_none()) {
         region.polygons.iter().flat_map(|&id| chunk[id].points()).for_each(|point| needed[point.index()] = true);
     }
@@ -214,18 +188,13 @@ fn without_cracks(points: &[DVec3], triangles: &[Vec<Corner>], loops: &[Vec<Corn
         let mut row = vec![from];
         if !whole.contains(&ends((from, to))) {
             let at = |corner: &Corner| points[corner.point.index()];
-            let is_between =
-                |c: &&Corner| ![from.point, to.point].contains(&c.point) && stray(at(&from), at(c), at(&to)) <= slack;
+            let is_between = |c: &&Corner| {
+                ![from.point, to.point].contains(&c.point) && distance_to_edge(at(&from), at(&to), at(c)) <= slack
+            };
             row.extend(loops.iter().flatten().filter(is_between));
             row.sort_by_key(|corner| at(corner).distance(at(&from)).to_bits());
         }
         row
     };
     triangles.iter().map(|corners| polygon::edges(corners).flat_map(with_passed).collect()).collect()
-}
-
-/// How far `point` is from the edge between two others.
-fn stray(from: DVec3, point: DVec3, to: DVec3) -> f64 {
-    let (way, reach) = (to - from, point - from);
-    reach.distance(way * (reach.dot(way) / way.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
 }

@@ -33,7 +33,12 @@ impl UvMap {
 
     /// The texture coordinates at a point.
     pub fn at(&self, point: DVec3) -> DVec2 {
-        self.uv_at_origin + DVec2::from_array(self.gradients.map(|gradient| gradient.dot(point - self.origin)))
+        self.uv_at_origin + self.shift(point - self.origin)
+    }
+
+    /// How far the texture coordinates change over a step in the plane.
+    pub fn shift(&self, step: DVec3) -> DVec2 {
+        DVec2::from_array(self.gradients.map(|gradient| gradient.dot(step)))
     }
 
     /// Whether every corner's own coordinates are within `slack` of the map's.

@@ -10,6 +10,7 @@ mod material;
 pub mod names;
 mod pose;
 mod program;
+mod reference;
 mod robot;
 mod stats;
 mod stored;
@@ -23,6 +24,7 @@ pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
 pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
+pub use reference::Reference;
 pub use robot::{Engine, Gun, Links, Rigging, Robot, Submodel};
 pub use stats::{
     Access, Behaviour, Boss, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault, Statistic,

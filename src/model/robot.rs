@@ -37,6 +37,8 @@ pub struct Robot {
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.
     pub stats: Stats,
+    /// The pictures that it is modelled from.
+    pub references: Vec<super::Reference>,
     /// The game model that it was read from. While the geometry is unedited, that model data is written back.
     pub original: Option<Arc<StoredModel>>,
 }

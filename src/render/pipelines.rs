@@ -46,6 +46,8 @@ pub(super) struct Pipelines {
     pub picture_layout: wgpu::BindGroupLayout,
     pub fronts: RenderPipeline,
     pub backs: RenderPipeline,
+    /// Fronts that are seen through, and leave no depth.
+    pub glass: RenderPipeline,
     /// Paints in the order given, and leaves the depth of whatever was painted last.
     pub painted: RenderPipeline,
     /// Paints red where a polygon is nearer than that.
@@ -112,6 +114,12 @@ impl Pipelines {
         Self {
             fronts: build(Description { cull_mode: Some(Face::Back), ..solid }),
             backs: build(Description { entries: ["set_back", "back"], cull_mode: Some(Face::Front), ..solid }),
+            glass: build(Description {
+                entries: ["in_place", "glass"],
+                cull_mode: Some(Face::Back),
+                opaque: false,
+                ..solid
+            }),
             painted: build(Description { depth: Always, ..solid }),
             wrong: build(Description { entries: ["set_back", "wrong"], depth: Greater, opaque: false, ..solid }),
             panes: build(Description {

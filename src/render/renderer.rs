@@ -114,7 +114,7 @@ impl Renderer {
         pass.grid(shot.grid.is_some() && shot.camera.parallel);
         match painted {
             Some((vertices, order)) => pass.compiled(vertices, &order, mode),
-            None => pass.modelled(mode),
+            None => pass.modelled(mode, shot.marks.x_ray),
         }
         pass.grid(shot.grid.is_some() && !shot.camera.parallel);
         pass.marks(Marks {
@@ -176,12 +176,13 @@ impl Pass<'_> {
         }
     }
 
-    fn modelled(&mut self, mode: Mode) {
+    fn modelled(&mut self, mode: Mode, x_ray: bool) {
         let (Renderer { gpu, pipelines, .. }, scene) = (self.renderer, self.scene);
+        let chosen: &[_] = if x_ray { &[&pipelines.glass] } else { &[&pipelines.fronts, &pipelines.backs] };
         for (number, part) in scene.parts.iter().enumerate() {
             if let Some(mesh) = part.triangles(gpu, &scene.swatches, mode, scene.tolerance) {
                 self.move_with(number);
-                self.triangles(&mesh.vertices, &mesh.indices, &[&pipelines.fronts, &pipelines.backs]);
+                self.triangles(&mesh.vertices, &mesh.indices, chosen);
             }
         }
     }

@@ -41,6 +41,8 @@ pub struct Marks {
     pub normals: bool,
     /// Reflex and open edges.
     pub convexity: bool,
+    /// The surface is glass, so that every mark shows.
+    pub x_ray: bool,
 }
 
 /// What becomes of the part of an overlay that lies behind the robot.

@@ -72,6 +72,12 @@ pub enum Remedy {
     FillHoles,
     /// Split the chunk into convex ones.
     SplitIntoConvex,
+    /// Make the chunk's bent faces flat.
+    Flatten,
+    /// Replace the chunk with its convex hull.
+    ConvexHull,
+    /// Seat every joint that is sunk into its parent.
+    SeatJoints,
     /// Put the submodels in this order, given by their present numbers.
     Renumber(Vec<SubmodelId>),
     /// Let the compiler choose the submodel's plane.

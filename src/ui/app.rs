@@ -217,7 +217,7 @@ impl App {
         if let Some(refusal) = self.editor.refusal.take() {
             self.tell(Severity::Warning, refusal.0);
         }
-        let live = self.mode.is_compiled() || self.settings.overlays.planes;
+        let live = self.mode.is_compiled() || self.settings.overlays.planes || self.editor.is_proposing();
         if self.background_check.update(&self.editor.document, &self.checks, live, &self.waker) {
             let planes = self.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
@@ -245,7 +245,7 @@ impl App {
         }
         let panel = |x, y| theme::frame(theme::PANEL, x, y);
         Panel::bottom("status").frame(bar(8, 3)).show_separator_line(false).show(ui, |ui| status::bar(self, ui));
-        let sidebar = Panel::right("sidebar").frame(panel(0, 0)).default_size(320.0).size_range(280.0..=560.0);
+        let sidebar = Panel::right("sidebar").frame(panel(0, 0)).default_size(356.0).size_range(280.0..=560.0);
         sidebar.show(ui, |ui| sidebar::show(self, ui));
         Panel::top("header").frame(panel(6, 4)).show(ui, |ui| bars::header(self, ui));
         Panel::left("shelf").frame(panel(5, 5)).exact_size(76.0).resizable(false).show(ui, |ui| bars::shelf(self, ui));

@@ -8,7 +8,7 @@ use super::filing::{self, Next};
 use super::{theme, widgets};
 use crate::edit::tools::Snapping;
 
-const HEADER_SIDE: f32 = 26.0;
+const HEADER_SIDE: f32 = 24.0;
 const SHELF_SIDE: f32 = 32.0;
 
 /// Groups of actions as the lines of a menu.
@@ -70,7 +70,7 @@ fn recent_files(app: &mut App, ui: &mut Ui) {
 fn plate(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     theme::frame(theme::CARD, 0, 0).corner_radius(4).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         contents(ui);
     });
 }
@@ -83,16 +83,17 @@ pub fn header(app: &mut App, ui: &mut Ui) {
     egui::ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.set_height(HEADER_SIDE);
-            ui.spacing_mut().item_spacing.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 6.0;
             [actions::LEVELS, actions::GIZMOS].into_iter().for_each(|group| tools(app, ui, group));
             plate(ui, |ui| {
                 [actions::SNAP_POINTS, actions::SNAP_GRID].iter().for_each(|action| action.tool(app, ui, HEADER_SIDE));
                 grid_step(app, ui);
             });
-            [actions::RULES, actions::MODES].into_iter().for_each(|group| tools(app, ui, group));
+            tools(app, ui, &[actions::RULES, &[actions::TEXTURE_LOCK]].concat());
+            tools(app, ui, actions::MODES);
             plate(ui, |ui| {
                 drop_down(ui, "Overlays", |ui| menu(app, ui, &[actions::OVERLAYS]));
-                actions::FOUR_VIEWS.tool(app, ui, HEADER_SIDE);
+                [actions::X_RAY, actions::FOUR_VIEWS].iter().for_each(|action| action.tool(app, ui, HEADER_SIDE));
             });
         });
     });
@@ -113,9 +114,10 @@ fn grid_step(app: &mut App, ui: &mut Ui) {
 }
 
 pub fn shelf(app: &mut App, ui: &mut Ui) {
-    let pulls = [actions::PULLS, &[actions::FLIP]].concat();
-    let copies = [actions::DUPLICATE, actions::MIRROR_COPY];
-    let groups = [actions::HISTORY, actions::PRIMITIVES, actions::DRAWING, &pulls, actions::SOLIDS, &copies];
+    let pulls = [actions::PULLS, &actions::BEVELS[..1], actions::CUTS, &[actions::BRIDGE]].concat();
+    let solids = [actions::SOLIDS, &[actions::SUBTRACT, actions::UNION]].concat();
+    let copies = [actions::DUPLICATE, actions::MIRROR_COPY, actions::RADIAL, actions::FLIP];
+    let groups = [actions::HISTORY, actions::PRIMITIVES, actions::DRAWING, &pulls, &solids, &copies];
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     egui::ScrollArea::vertical().show(ui, |ui| {
         for (index, group) in groups.into_iter().enumerate() {

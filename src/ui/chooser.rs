@@ -31,6 +31,8 @@ pub enum Purpose {
     Rebirth,
     /// For a material, or for a new one.
     Image(Option<MaterialId>),
+    /// An image to model from.
+    Reference,
 }
 
 impl Purpose {
@@ -41,7 +43,7 @@ impl Purpose {
             Self::Export => "Export",
             Self::Hxm | Self::VHam => "Write",
             Self::Rebirth => "Use this program",
-            Self::Image(_) => "Use this image",
+            Self::Image(_) | Self::Reference => "Use this image",
             Self::Game => "Use this folder",
             Self::Mission => "Use this mission",
         }
@@ -58,14 +60,14 @@ impl Purpose {
 
     /// Whether the path must exist already.
     fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Rebirth | Self::Image(_))
+        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Rebirth | Self::Image(_) | Self::Reference)
     }
 
     /// The first is added to a name that has none.
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof", "hog", "hxm", "ham", "vham", "pig"],
-            Self::Image(_) => &["png", "jpg", "jpeg"],
+            Self::Image(_) | Self::Reference => &["png", "jpg", "jpeg"],
             Self::Game => &["ham", "hog", "pig"],
             Self::Mission => &["hog", "hxm", "ham", "vham", "pog"],
             Self::Save => &[project::EXTENSION],

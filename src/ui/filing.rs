@@ -171,6 +171,7 @@ impl App {
             Purpose::Game => self.open_game(path),
             Purpose::Mission => self.open_mission(path, None),
             Purpose::Image(material) => self.load_image(path, material),
+            Purpose::Reference => self.load_reference(path),
             Purpose::Save => self.write(path, true),
             Purpose::Hxm | Purpose::VHam => self.write_mission(path),
             Purpose::Rebirth => self.use_rebirth(path),

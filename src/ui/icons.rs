@@ -35,6 +35,16 @@ pub const INSET: Icon = Icon(
     "O 1.5 1.5 14.5 1.5 14.5 14.5 1.5 14.5|T 5 5 11 5 11 11 5 11|L 1.5 1.5 5 5|L 14.5 1.5 11 5|L 14.5 14.5 11 11|L 1.5 14.5 5 11",
 );
 pub const PUSH: Icon = Icon("T 2 2 7 4 7 14 2 12|L 7 8.5 12 8.5|F 16 8.5 11 12 11 5");
+pub const BEVEL: Icon = Icon("O 2 14 2 7 7 2 14 2 14 14|F 1.2 6.6 6.6 1.2 8.6 3.2 3.2 8.6");
+pub const LOOP_CUT: Icon = Icon("O 1.5 3 14.5 3 14.5 13 1.5 13|F 7 0.5 9 0.5 9 15.5 7 15.5");
+pub const KNIFE: Icon = Icon("T 1 15 9 4.5 11.5 7 8 12|F 9.8 3.8 13.5 0.5 15.5 2.5 12.2 6.2");
+pub const SUBDIVIDE: Icon = Icon("O 2 2 14 2 14 14 2 14|L 8 2 8 14|L 2 8 14 8|D 8 8 1.8");
+pub const BRIDGE: Icon = Icon("F 1 2 4 2 4 14 1 14|F 12 4 15 4 15 12 12 12|L 4 3.5 12 5.5|L 4 12.5 12 10.5");
+pub const SUBTRACT: Icon = Icon("F 1 1 11 1 11 5 1 5|F 1 5 5 5 5 11 1 11|O 6.5 6.5 14.5 6.5 14.5 14.5 6.5 14.5");
+pub const UNION: Icon = Icon("F 1 1 11 1 11 11 1 11|F 5 5 15 5 15 15 5 15");
+pub const RADIAL: Icon = Icon("D 8 2.2 2|C 13 5.1 1.5|C 13 10.9 1.5|C 8 13.8 1.5|C 3 10.9 1.5|C 3 5.1 1.5|D 8 8 0.9");
+pub const X_RAY: Icon = Icon("O 1.5 1.5 10.5 1.5 10.5 10.5 1.5 10.5|T 5.5 5.5 14.5 5.5 14.5 14.5 5.5 14.5");
+pub const LOCK: Icon = Icon("T 3 7.5 13 7.5 13 14.5 3 14.5|L 5 7.5 5 4 6.5 2 9.5 2 11 4 11 7.5|D 8 11 1.2");
 pub const CLIP: Icon = Icon("T 2 3 9 3 5.5 13 2 13|O 12.5 3 14.5 3 14.5 13 9 13|L 11.8 0 6.2 16");
 pub const HULL: Icon =
     Icon("O 2 6 9 2 14 7 11 14 4 13|D 2 6 1.6|D 9 2 1.6|D 14 7 1.6|D 11 14 1.6|D 4 13 1.6|D 8 8.5 1.3");

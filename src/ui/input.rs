@@ -5,6 +5,7 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use super::actions;
 use super::app::App;
 use super::viewport::Steering;
+use crate::edit::Run;
 use crate::edit::tools::{Input, Select, gizmo};
 
 pub fn handle(app: &mut App) {
@@ -30,13 +31,22 @@ pub fn handle(app: &mut App) {
             Event::ModifiersChanged(modifiers) => feed(app, Input::Move, *modifiers),
             Event::PointerButton { pos, button, pressed: true, modifiers } if !is_taken => {
                 moved(app, *pos, *modifiers);
+                app.views.alt_press = Some(*pos).filter(|_| modifiers.alt && app.views.is_hovered);
                 pressed(app, *button, *modifiers);
             }
-            Event::PointerButton { button, pressed: false, modifiers, .. } => released(app, *button, *modifiers),
+            Event::PointerButton { pos, button, pressed: false, modifiers } => released(app, *pos, *button, *modifiers),
             _ if is_taken || app.dialog.is_some() || app.is_blocked() => {}
             Event::Key { key: Key::Escape, .. } if was_typing => {}
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-                keyed(app, *key, *physical_key, *modifiers)
+                if keyed(app, *key, *physical_key, sign(events.get(index + 1)), *modifiers) {
+                    keep_from_widgets(app, event);
+                }
+            }
+            // A sign that egui has no key for.
+            Event::Text(_) if !matches!(events[..index].last(), Some(Event::Key { pressed: true, .. })) => {
+                if let Some(sign) = sign(Some(event)).filter(|_| app.editor.tool().is_some()) {
+                    feed(app, Input::Key(sign), modifiers);
+                }
             }
             Event::Copy => actions::COPY.run(app),
             Event::Cut => actions::CUT.run(app),
@@ -47,6 +57,21 @@ pub fn handle(app: &mut App) {
     if app.views.steer_by_wheel_and_keys(&context) {
         feed(app, Input::Move, modifiers);
     }
+}
+
+/// The sign of a sum that an event types. Which keys give these depends on the layout.
+fn sign(event: Option<&Event>) -> Option<char> {
+    let Some(Event::Text(text)) = event else { return None };
+    text.parse().ok().filter(|&sign| "+-*/().,".contains(sign))
+}
+
+/// A key that the editor has used must not also press the button that has the focus, or move the focus to one.
+fn keep_from_widgets(app: &App, event: &Event) {
+    app.context.input_mut(|input| input.events.retain(|other| other != event));
+    app.context.memory_mut(|memory| {
+        memory.move_focus(egui::FocusDirection::None);
+        memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));
+    });
 }
 
 fn feed(app: &mut App, input: Input, modifiers: Modifiers) {
@@ -90,40 +115,51 @@ fn pressed(app: &mut App, button: PointerButton, modifiers: Modifiers) {
     }
 }
 
-fn released(app: &mut App, button: PointerButton, modifiers: Modifiers) {
+fn released(app: &mut App, place: Pos2, button: PointerButton, modifiers: Modifiers) {
+    let is_alt_click = app.views.alt_press.take().is_some_and(|pressed| pressed.distance(place) < 3.0);
+    if is_alt_click && button == PointerButton::Primary && app.editor.tool().is_none() {
+        app.editor.select_run(&app.views.pointer(modifiers), if modifiers.command { Run::Ring } else { Run::Loop });
+    }
     if app.views.steering.take().is_none() && button == PointerButton::Primary && app.views.is_held {
         feed(app, Input::Release, modifiers);
     }
 }
 
-fn keyed(app: &mut App, key: Key, physical: Option<Key>, modifiers: Modifiers) {
+/// Returns whether the key was used.
+fn keyed(app: &mut App, key: Key, physical: Option<Key>, sign: Option<char>, modifiers: Modifiers) -> bool {
     if app.views.steering == Some(Steering::Fly) {
         app.views.allows_menu = false;
-        return;
+        return true;
+    }
+    if key == Key::Escape && app.editor.cancel() {
+        app.context.stop_dragging();
+        return true;
+    }
+    if key == Key::Escape && app.editor.playback.take().is_some() {
+        return true;
     }
     // As shortcuts, the digit keys are known by their place, whatever Shift or the layout makes of them.
     let digit = physical.filter(|key| key.name().parse::<u8>().is_ok());
-    let is_for_tool =
-        app.editor.tool().is_some_and(|tool| !modifiers.command && (tool.holds_view() || digit.is_none()));
+    let is_for_tool = app
+        .editor
+        .tool()
+        .is_some_and(|tool| !modifiers.command && !modifiers.alt && (tool.takes_digits() || digit.is_none()));
     let input = match key {
-        Key::Escape if app.editor.cancel() => return app.context.stop_dragging(),
-        Key::Escape if app.editor.playback.take().is_some() => return,
         _ if !is_for_tool => None,
         Key::Enter => Some(Input::Confirm),
         Key::Backspace => Some(Input::Erase),
-        Key::Minus => Some(Input::Key('-')),
-        Key::Period => Some(Input::Key('.')),
-        Key::Comma => Some(Input::Key(',')),
         Key::Space => Some(Input::Key(' ')),
-        _ => key.name().to_lowercase().parse().ok().map(Input::Key),
+        Key::Minus => Some(Input::Key(sign.unwrap_or('-'))),
+        Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight => None,
+        _ => sign.or_else(|| key.symbol_or_name().to_lowercase().parse().ok()).map(Input::Key),
     };
-    match input {
-        Some(input) => feed(app, input, modifiers),
-        None => {
-            if let Some(action) = actions::for_key(digit.unwrap_or(key), modifiers) {
-                action.run(app);
-                feed(app, Input::Move, modifiers);
-            }
+    match (input, actions::for_key(digit.unwrap_or(key), modifiers)) {
+        (Some(input), _) => feed(app, input, modifiers),
+        (None, Some(action)) if app.start.is_none() || action.is_enabled(app) => {
+            action.run(app);
+            feed(app, Input::Move, modifiers);
         }
+        _ => return false,
     }
+    true
 }

@@ -16,6 +16,7 @@ mod icons;
 mod input;
 mod inspector;
 mod link;
+mod meters;
 mod mission;
 mod outliner;
 mod palette;

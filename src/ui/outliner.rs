@@ -9,10 +9,10 @@ use super::app::App;
 use super::icons::{self, Icon};
 use super::{actions, bars, theme, widgets};
 use crate::edit::{ChunkRef, Item, Level, ops};
-use crate::model::SubmodelId;
+use crate::model::{SubmodelId, limits};
 use crate::report::{counted, plain};
 
-const ROW: f32 = 22.0;
+const ROW: f32 = 20.0;
 const INDENT: f32 = 14.0;
 
 #[derive(Debug, Default)]
@@ -27,6 +27,12 @@ impl Outliner {
     pub fn rename(&mut self, part: SubmodelId) {
         self.renaming = Some((part, true));
     }
+}
+
+/// The height of its panel that shows every submodel that a robot may have, and at least a few rows.
+pub fn height_wanted(app: &App) -> f32 {
+    const HEADING: f32 = 42.0;
+    HEADING + ROW * app.state().robot.submodels.len().clamp(5, limits::SUBMODELS) as f32
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {

@@ -14,19 +14,31 @@ pub struct Palette {
     opening: &'static str,
 }
 
-/// The actions that have every word of the query, those with it in their label first.
+/// The actions that have every word of the query: by their names first, then by other words for them, and last by
+/// their help. Whether one can be done now only settles ties, so that Enter never runs another in its place.
 fn matches(app: &App, query: &str) -> Vec<&'static Action> {
-    let query = query.trim().to_lowercase();
-    let has_all = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+    let query = query.trim().to_lowercase().replace("color", "colour").replace("center", "centre");
+    let words =
+        |text: &str| text.to_lowercase().split(|it: char| !it.is_alphanumeric()).map(String::from).collect::<Vec<_>>();
+    let wanted: Vec<String> = words(&query).into_iter().filter(|word| !word.is_empty()).collect();
+    let has_all = |text: &str, is_match: fn(&str, &str) -> bool| {
+        let words = words(text);
+        wanted.iter().all(|wanted| words.iter().any(|word| is_match(word, wanted)))
+    };
     let rank = |(menu, action): (&str, &'static Action)| {
-        let label = action.label.to_lowercase();
+        let (label, named) =
+            (action.label.trim_end_matches('…').to_lowercase(), format!("{} {}", action.label, action.words));
         let tests = [
             label == query,
+            has_all(action.words, |word, wanted| word == wanted),
             label.starts_with(&query),
-            has_all(&label),
-            has_all(&format!("{menu} {label} {}", action.help).to_lowercase()),
+            has_all(&label, |word, wanted| word.starts_with(wanted)),
+            has_all(&named, |word, wanted| word.starts_with(wanted)),
+            has_all(&format!("{menu} {named} {}", action.help), |word, wanted| {
+                word.trim_end_matches('s') == wanted.trim_end_matches('s')
+            }),
         ];
-        Some(((!action.is_enabled(app), tests.iter().position(|&passed| passed)?), action))
+        Some(((tests.iter().position(|&passed| passed)?, !action.is_enabled(app)), action))
     };
     let mut found: Vec<_> = actions::all().filter_map(rank).collect();
     found.sort_by_key(|pair| pair.0);
@@ -69,7 +81,12 @@ impl Palette {
         ui.separator();
         ui.add(
             egui::Label::new(
-                egui::RichText::new(found.get(self.cursor).map_or("No command has those words.", |it| it.help)).weak(),
+                egui::RichText::new(
+                    found
+                        .get(self.cursor)
+                        .map_or("No command has those words.", |it| it.obstacle(app).unwrap_or(it.help)),
+                )
+                .weak(),
             )
             .truncate(),
         );

@@ -6,11 +6,11 @@ use super::advice::advised;
 use super::app::App;
 use super::icons::{self, Icon};
 use super::{theme, widgets};
-use crate::check::Assessment;
-use crate::edit::ops;
+use crate::check::{Assessment, kinds};
+use crate::edit::{Draft, ops};
 use crate::geometry::Camera;
 use crate::render::Mode;
-use crate::report::{Place, Problem, Remedy, Severity, counted};
+use crate::report::{Place, Problem, Progress, Remedy, Severity, counted};
 
 const LISTED: usize = 60;
 
@@ -35,6 +35,9 @@ fn remedy_name(remedy: &Remedy) -> String {
         Remedy::RecalculateOutside => "Turn outward".into(),
         Remedy::FillHoles => "Fill the holes".into(),
         Remedy::SplitIntoConvex => "Split the chunk".into(),
+        Remedy::Flatten => "Flatten".into(),
+        Remedy::ConvexHull => "Take its hull".into(),
+        Remedy::SeatJoints => "Seat the joint".into(),
         Remedy::Renumber(_) => "Renumber".into(),
         Remedy::UnpinPlane => "Unpin the plane".into(),
         Remedy::AddGun => "Add a gun".into(),
@@ -42,12 +45,18 @@ fn remedy_name(remedy: &Remedy) -> String {
     }
 }
 
-/// Applies a remedy, as one undo step.
+/// Applies a remedy, as one undo step. One that changes a shape is shown first, with its cost.
 pub fn mend(app: &mut App, place: Place, remedy: Remedy) {
     let (name, checks) = (remedy_name(&remedy), app.checks);
-    app.editor.edit_slowly(&name, &app.waker, move |draft, progress| {
-        ops::apply_remedy(draft, &place, &remedy, &checks, progress)
-    });
+    let is_proposal =
+        matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
+    let apply =
+        move |draft: &mut Draft, progress: &Progress| ops::apply_remedy(draft, &place, &remedy, &checks, progress);
+    if is_proposal {
+        app.editor.propose(&name, &app.waker, apply)
+    } else {
+        app.editor.edit_slowly(&name, &app.waker, apply)
+    }
 }
 
 /// Selects the problem's place and frames it, or flies to the view that shows it.
@@ -59,6 +68,7 @@ fn visit(app: &mut App, problem: &Problem) {
         app.views.fly_to(Camera::looking(view.eye, view.target));
     } else if problem.place.submodel.is_some() {
         app.select(|state| state.select_place(&problem.place));
+        app.settings.overlays.bends |= problem.kind == kinds::BENT_FACE;
         app.editor.show_pose(None);
         app.views.frame_loosely(app.editor.selection_bounds());
     }
@@ -71,32 +81,49 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let problems = verdict.as_ref().map_or(&[][..], |verdict| &verdict.assessment.problems);
     if app.survey.polygons == 0 {
         ui.weak("There is nothing to check yet.");
-    } else if problems.is_empty() && (is_current || is_brief) {
-        ui.horizontal(|ui| {
-            widgets::icon(ui, icons::TICK, theme::GOOD);
-            ui.label("No problems.");
-        });
     } else {
+        if !problems.iter().any(needs_action) && (is_current || is_brief) {
+            ui.horizontal(|ui| {
+                widgets::icon(ui, icons::TICK, theme::GOOD);
+                ui.label("No problems.");
+            });
+        }
         // Places and remedies hold only for the robot that was checked.
-        ui.add_enabled_ui(is_current || is_brief, |ui| {
-            for (index, problem) in problems.iter().enumerate().take(LISTED) {
-                match ui.push_id(index, |ui| card(ui, problem, true)).inner.filter(|_| is_current) {
-                    Some(Click::Visit) => visit(app, problem),
-                    Some(Click::Mend(remedy)) => mend(app, problem.place.clone(), remedy),
-                    None => {}
-                }
-            }
-        });
-    }
-    if problems.len() > LISTED {
-        ui.weak(format!("And {} more.", problems.len() - LISTED));
+        match ui.add_enabled_ui(is_current || is_brief, |ui| folded(ui, problems, true)).inner.filter(|_| is_current) {
+            Some((problem, Click::Visit)) => visit(app, problem),
+            Some((problem, Click::Mend(remedy))) => mend(app, problem.place.clone(), remedy),
+            None => {}
+        }
     }
     for (heading, notes) in [("The last fit", &app.editor.notes), ("When the file was opened", &app.filing.notes)] {
         if !notes.is_empty() {
             widgets::heading(ui, heading);
-            ui.push_id(heading, |ui| list(ui, notes));
+            ui.push_id(heading, |ui| folded(ui, notes, false));
         }
     }
+}
+
+/// Whether the modeller gains by doing something about it.
+pub fn needs_action(problem: &Problem) -> bool {
+    problem.severity > Severity::Note || problem.kind == kinds::BENT_FACE
+}
+
+/// The problems that need action, and one line that opens on the rest.
+fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
+    let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(|problem| needs_action(problem));
+    let cards = |ui: &mut Ui, problems: &[&'a Problem]| {
+        let shown = problems.iter().enumerate().take(LISTED);
+        let click =
+            shown.filter_map(|(index, &it)| Some((it, ui.push_id(index, |ui| card(ui, it, is_live)).inner?))).last();
+        if problems.len() > LISTED {
+            ui.weak(format!("And {} more.", problems.len() - LISTED));
+        }
+        click
+    };
+    let click = cards(ui, &urgent);
+    let line = RichText::new(format!("{}, with nothing to do", counted(notes.len(), "note"))).color(theme::WEAK);
+    let fold = || egui::CollapsingHeader::new(line).id_salt("notes").show_unindented(ui, |ui| cards(ui, &notes));
+    click.or((!notes.is_empty()).then(fold).and_then(|fold| fold.body_returned?))
 }
 
 /// Problems to read only.

@@ -24,6 +24,8 @@ pub struct Overlays {
     pub guns: bool,
     pub sphere: bool,
     pub size_reference: bool,
+    pub bends: bool,
+    pub hide_references: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -43,7 +43,9 @@ const POINTS: Hints = &[
     ("G", "move"),
     ("R", "rotate"),
     ("S", "scale"),
-    ("F", "make polygon"),
+    ("Ctrl+B", "bevel"),
+    ("Alt+click", "loop"),
+    ("F", "fill"),
     ("M", "weld"),
     ("X", "delete"),
     ("Right click", "more"),
@@ -54,8 +56,8 @@ const POLYGONS: Hints = &[
     ("S", "scale"),
     ("E", "extrude"),
     ("I", "inset"),
+    ("Ctrl+B", "bevel"),
     ("Alt+E", "push"),
-    ("N", "flip"),
     ("Right click", "more"),
 ];
 const CHUNKS: Hints = &[

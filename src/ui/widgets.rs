@@ -49,8 +49,12 @@ pub fn number(ui: &mut Ui, name: &str, value: f64, width: f32, speed: f64) -> Op
     let id = ui.scope_id().with(name);
     let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(value);
     let text = |value: f64, _| ((value * 1e4).round() / 1e4 + 0.0).to_string();
-    let field =
-        DragValue::new(&mut shown).speed(speed).max_decimals(4).custom_formatter(text).update_while_editing(false);
+    let field = DragValue::new(&mut shown)
+        .speed(speed)
+        .max_decimals(4)
+        .custom_formatter(text)
+        .custom_parser(crate::edit::evaluate)
+        .update_while_editing(false);
     let response = ui.add_sized([width, 22.0], field).accessible_name(name);
     ui.data_mut(|data| if response.dragged() { _ = data.insert_temp(id, shown) } else { data.remove::<f64>(id) });
     // Leaving a field unchanged must not round the value to what it showed.

@@ -1,10 +1,12 @@
 //! Tests that draw: the renderer, `matcen render` and the window. Without a graphics adapter they fail; `tests/run`
 //! installs one that works in software.
 
+mod calm;
 mod files;
 mod game;
 mod manual;
 mod mission;
+mod modelling;
 mod render;
 mod rig;
 mod scenarios;

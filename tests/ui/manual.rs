@@ -58,7 +58,7 @@ fn screenshots() {
     photograph(&mut window, "window");
 
     let mut window = Window::with_box();
-    window.keys("Shift+X Shift+B S 0 . 5 Enter G X 1 . 5 Enter Shift+3");
+    window.keys("Shift+X Shift+B S 0 . 5 Enter G X 1 . 5 Enter G Y Minus 2 Enter Shift+3");
     window.click_on([1.75, -0.3, 0.5]);
     window.keys("I 0 . 2 5 Enter E 1 Enter Home Q");
     photograph(&mut window, "first-robot");

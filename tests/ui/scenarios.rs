@@ -14,7 +14,7 @@ fn a_body_with_two_gun_pods_by_symmetry() {
     window.click("X symmetry");
     window.click("Add box");
     window.hover(window.place([0.0, 2.0, 0.0]));
-    window.keys("S 0 . 5 Enter G X 1 . 5 Enter");
+    window.keys("S 0 . 5 Enter G X 1 . 5 Enter G Y Minus 2 Enter");
     assert_eq!(window.shapes(), [Shape::Convex; 3]);
 
     // A barrel on one pod grows on both.
@@ -27,13 +27,11 @@ fn a_body_with_two_gun_pods_by_symmetry() {
         assert!(bounds.contains(&barrel), "{bounds:?}");
     }
     assert_eq!(window.shapes(), [Shape::Convex; 5]);
-    assert_eq!(window.steps(), ["Add box", "Add box", "Scale", "Move", "Inset", "Extrude"]);
+    assert_eq!(window.steps(), ["Add box", "Add box", "Scale", "Move", "Move", "Inset", "Extrude"]);
 
     window.keys("Shift+4 Escape 1");
-    for side in [1.0, -1.0] {
-        window.drag(window.place([2.6 * side, 0.8, 0.0]), window.place([1.15 * side, -0.8, 0.0]));
-        window.keys("Ctrl+G Escape");
-    }
+    window.drag(window.place([2.6, 0.8, 0.0]), window.place([1.15, -0.8, 0.0]));
+    window.keys("Ctrl+G Escape");
     assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [1, 2, 2]);
     assert_eq!(window.export_sound_pol().submodels, 3);
 }
@@ -54,6 +52,7 @@ fn a_u_is_drawn_pulled_up_and_split() {
     assert!((volume(&window) - 24.0).abs() < 1e-9);
 
     window.click("Split into convex chunks");
+    window.click("Keep");
     assert_eq!(window.shapes(), [Shape::Convex; 3]);
     assert!((volume(&window) - 24.0).abs() < 1e-6);
     assert_eq!(window.steps(), ["Draw polygon", "Extrude", "Split into convex chunks"]);
@@ -165,10 +164,10 @@ fn a_box_over_half_a_pod_takes_its_barrel_and_not_the_body() {
     window.click("X symmetry");
     window.click("Add box");
     window.hover(window.place([0.0, 0.0, 0.0]));
-    window.keys("S 0 Period 5 Enter G X 1 Period 5 Enter Shift+3");
+    window.keys("S 0 Period 5 Enter G X 1 Period 5 Enter G Y Minus 2 Enter Shift+3");
     window.click_on([1.5, 0.3, 0.5]);
     window.keys("I 0 Period 2 5 Enter E 1 Enter Shift+4 1");
     window.drag(window.place([2.6, 1.2, 0.0]), window.place([1.5, -1.2, 0.0]));
     window.keys("Ctrl+G");
-    assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [3, 2]);
+    assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [1, 2, 2]);
 }

@@ -34,7 +34,10 @@ fn clicks_and_boxes_select_at_every_level() {
 
     window.keys("Escape Shift+1 1");
     window.drag(window.place([2.0, 2.0, 0.0]), window.place([-2.0, 0.5, 0.0]));
-    assert_eq!(selected(&window), 4, "a box reaches the points behind");
+    assert_eq!(selected(&window), 2, "a box takes only what is seen");
+    window.keys("Escape Alt+Z");
+    window.drag(window.place([2.0, 2.0, 0.0]), window.place([-2.0, 0.5, 0.0]));
+    assert_eq!(selected(&window), 4, "with X-ray it reaches the points behind");
     window.keys("Shift+3");
     assert_eq!(window.app().editor().selection_bounds().centre(), DVec3::Y);
 }

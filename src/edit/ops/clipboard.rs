@@ -5,11 +5,15 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::some;
+use crate::edit::solid::PointFinder;
 use crate::edit::symmetry::FLIP;
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, State, solid};
 use crate::format::project;
+use crate::geometry::Ray;
 use crate::mesh;
 use crate::model::{Angles, Chunk, Gun, Material, MaterialId, Robot, Submodel, SubmodelId};
+
+const MOST_IN_A_RING: usize = 64;
 
 /// The selected chunks, or the selected polygons or points as chunks of their own.
 fn selected_geometry(state: &State) -> Outcome<Vec<(SubmodelId, Chunk)>> {
@@ -81,6 +85,29 @@ pub fn duplicate(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     let added: Vec<Item> =
         copies.iter().map(|(part, chunk)| Item::Chunk(draft.add(*part, solid::transformed(chunk, motion)))).collect();
     draft.select(added);
+    Ok(())
+}
+
+/// Adds copies of the selected chunks round an axis, until there are `count` in the ring, and selects them all.
+pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
+    let chunks = some(draft.selection.chunks(&draft.robot), "the chunks to repeat")?;
+    if !(2..=MOST_IN_A_RING).contains(&count) {
+        return Err(Refusal(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
+    }
+    let (mut ring, slack) = (chunks.clone(), draft.tolerance.visible);
+    for (&at, step) in chunks.iter().flat_map(|at| (1..count).map(move |step| (at, step))) {
+        let turn = DAffine3::from_axis_angle(axis.direction, std::f64::consts::TAU * step as f64 / count as f64);
+        let motion = DAffine3::from_translation(axis.origin) * turn * DAffine3::from_translation(-axis.origin);
+        let copy = solid::transformed(&draft.robot[at], &motion);
+        // A twin may stand in the ring already.
+        let finder = PointFinder::new(&copy.points, slack);
+        let is_same = |other: &Chunk| {
+            other.points.len() == copy.points.len() && other.points.iter().all(|&it| finder.find(it).is_some())
+        };
+        let standing = ChunkRef::all(&draft.robot).find(|&other| is_same(&draft.robot[other]));
+        ring.push(standing.unwrap_or_else(|| draft.add(at.part, copy)));
+    }
+    draft.select(ring.into_iter().map(Item::Chunk));
     Ok(())
 }
 

@@ -5,28 +5,31 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{move_points, some};
+use super::move_points;
+use super::rebuild::rebuild;
+use super::selected::{chosen_polygons, some};
 use crate::edit::solid::{self, exact};
-use crate::edit::{ChunkRef, Draft, Item, Outcome, State, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, State};
 use crate::geometry::{Ray, polygon};
-use crate::mesh::{self, UvMap};
+use crate::mesh;
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, Shape, Topology};
 
 type Chosen = BTreeSet<PolygonId>;
 
-fn chosen_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, Chosen>> {
-    symmetry::widen_selection(draft);
-    some(draft.selection.polygons(&draft.robot), "a polygon")
-}
-
-/// The middle of the first selected patch of polygons, and the way that it faces.
-pub fn extrusion_axis(state: &State) -> Outcome<Ray> {
-    let polygons = some(state.selection.polygons(&state.robot), "a polygon")?;
-    let (&at, chosen) = polygons.first_key_value().ok_or("Select a polygon first.")?;
-    let (chunk, directions) = (&state.robot[at], directions(&state.robot[at], chosen)?);
-    let direction = directions.values().next().copied().unwrap_or(DVec3::Y);
-    let patch: Vec<DVec3> = directions.iter().filter(|pair| *pair.1 == direction).map(|pair| chunk[*pair.0]).collect();
-    Ok(Ray { origin: polygon::centre(&patch), direction })
+/// The middle of each selected patch of polygons, and the way that it faces.
+pub fn extrusion_axes(state: &State) -> Outcome<Vec<Ray>> {
+    let mut axes = Vec::new();
+    for (at, chosen) in some(state.selection.polygons(&state.robot), "a polygon")? {
+        let (chunk, directions) = (&state.robot[at], directions(&state.robot[at], &chosen)?);
+        for patch in mesh::patches(chunk, &Vec::from_iter(chosen), |_| true) {
+            let corners: Vec<DVec3> = patch.iter().flat_map(|&id| chunk.outline(&chunk[id])).collect();
+            axes.push(Ray {
+                origin: polygon::centre(&corners),
+                direction: directions[&chunk[patch[0]].corners[0].point],
+            });
+        }
+    }
+    Ok(axes)
 }
 
 /// For each point of the chosen polygons, the way that its connected patch faces.
@@ -69,7 +72,7 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
         let before = draft.robot[at].clone();
         let directions = directions(&before, &chosen)?;
         let after = extruded(&before, &chosen, |point| exact(directions[&point] * distance));
-        if !draft.rules.keep_convex || draft.shape(&before) != Shape::Convex || draft.shape(&after) == Shape::Convex {
+        if !draft.keeps_convex(&before) || draft.shape(&after) == Shape::Convex {
             *draft.chunk_mut(at) = after;
             tops.extend(chosen.iter().map(|&id| Item::Polygon(at, id)));
             continue;
@@ -79,11 +82,18 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
                 "A pit would make the chunk concave. Turn off Keep convex (K), or push the face (Alt+E).".into()
             );
         }
-        for face in chosen.iter().map(|&id| &before[id]) {
-            let (base, lift) = (mesh::subset(&before.points, vec![face.clone()]), directions[&face.corners[0].point]);
-            let prism = extruded(&base, &Chosen::from([PolygonId(0)]), |_| exact(lift * distance));
-            if prism.volume() > polygon::area(&before.outline(face)) * draft.tolerance.visible / 2.0 {
-                tops.push(Item::Polygon(draft.add_piece(at, prism), PolygonId(0)));
+        let lifted = |patch: &[PolygonId]| {
+            let base = mesh::subset(&before.points, patch.iter().map(|&id| before[id].clone()).collect());
+            let lift = exact(directions[&before[patch[0]].corners[0].point] * distance);
+            (extruded(&base, &(0..patch.len()).map(PolygonId::at).collect(), |_| lift), patch.len())
+        };
+        for patch in mesh::patches(&before, &Vec::from_iter(chosen), |_| true) {
+            let whole = Some(lifted(&patch)).filter(|whole| draft.keeps_convex(&whole.0));
+            for (prism, count) in whole.map_or_else(|| patch.chunks(1).map(lifted).collect(), |whole| vec![whole]) {
+                if prism.volume() > polygon::area(&prism.outline(&prism.polygons[0])) * draft.tolerance.visible / 2.0 {
+                    let piece = draft.add_piece(at, prism);
+                    tops.extend((0..count).map(|top| Item::Polygon(piece, PolygonId::at(top))));
+                }
             }
         }
     }
@@ -128,45 +138,37 @@ fn extruded(before: &Chunk, chosen: &Chosen, lift: impl Fn(PointId) -> DVec3) ->
     chunk
 }
 
-/// Shrinks each selected polygon inside a border of this width.
+/// Shrinks each patch of the selected polygons inside one border of this width.
 pub fn inset(draft: &mut Draft, width: f64) -> Outcome {
-    let polygons = chosen_polygons(draft)?;
-    if width <= draft.tolerance.visible {
-        return Ok(());
-    }
-    let least = draft.tolerance.visible;
-    for (&at, chosen) in &polygons {
-        let chunk = draft.chunk_mut(at);
-        for &id in chosen {
-            let outer = chunk[id].clone();
-            let inner = shrunk(&chunk.outline(&outer), width, least).ok_or("The border is wider than the polygon.")?;
-            let map = UvMap::fit(&chunk.points, &outer.corners);
-            let uv = |point: DVec3| map.map(|map| map.at(point)).unwrap_or_default();
-            let corner = |(index, &point): (usize, &DVec3)| Corner { point: PointId::at(index), uv: uv(point) };
-            let corners: Vec<Corner> = (chunk.points.len()..).zip(&inner).map(corner).collect();
-            chunk.points.extend(inner);
-            for ((a, b), (inner_a, inner_b)) in polygon::edges(&outer.corners).zip(polygon::edges(&corners)) {
-                chunk.polygons.push(Polygon { corners: vec![a, b, inner_b, inner_a], ..outer });
-            }
-            chunk.polygons[id.index()].corners = corners;
-        }
-    }
-    draft.select(polygons.iter().flat_map(|(&at, chosen)| chosen.iter().map(move |&id| Item::Polygon(at, id))));
-    Ok(())
+    inset_patches(draft, width, |chunk, chosen| {
+        let patches = mesh::patches(chunk, chosen, |_| true).into_iter();
+        // A whole sealed surface has no outline to go by.
+        let is_closed = |patch: &[PolygonId]| mesh::outlines(chunk, patch).is_some_and(|loops| loops.is_empty());
+        patches.flat_map(|patch| if is_closed(&patch) { one_by_one(chunk, &patch) } else { vec![patch] }).collect()
+    })
 }
 
-/// A convex outline with each edge moved inward, unless that leaves an edge shorter than `least`.
-fn shrunk(outline: &[DVec3], width: f64, least: f64) -> Option<Vec<DVec3>> {
-    let walls: Vec<DVec3> = polygon::edge_planes(outline, polygon::area_vector(outline)).map(|it| it.normal).collect();
-    (walls.len() == outline.len()).then_some(())?;
-    let mitre = |index: usize| {
-        let (a, b) = (walls[(index + walls.len() - 1) % walls.len()], walls[index]);
-        exact(outline[index] - (a + b) / (1.0 + a.dot(b)) * width)
-    };
-    let inner: Vec<DVec3> = (0..outline.len()).map(mitre).collect();
-    let runs_on = |((a, b), (c, d)): ((DVec3, DVec3), (DVec3, DVec3))| (b - a).normalize().dot(d - c) > least;
-    let fits = polygon::edges(outline).zip(polygon::edges(&inner)).all(runs_on);
-    fits.then_some(inner)
+/// Shrinks each selected polygon inside a border of its own.
+pub fn inset_each(draft: &mut Draft, width: f64) -> Outcome {
+    inset_patches(draft, width, one_by_one)
+}
+
+fn one_by_one(_: &Chunk, chosen: &[PolygonId]) -> Vec<Vec<PolygonId>> {
+    chosen.iter().map(|&id| vec![id]).collect()
+}
+
+fn inset_patches(draft: &mut Draft, width: f64, patches: fn(&Chunk, &[PolygonId]) -> Vec<Vec<PolygonId>>) -> Outcome {
+    let (polygons, least) = (chosen_polygons(draft)?, draft.tolerance.visible);
+    if width <= least {
+        return Ok(());
+    }
+    rebuild(draft, polygons, |at, before, chosen| {
+        let (mut chunk, chosen) = (before.clone(), Vec::from_iter(chosen));
+        for patch in patches(before, &chosen) {
+            solid::inset(&mut chunk, &patch, width, least).ok_or("The border is wider than the polygon.")?;
+        }
+        Ok((chunk, chosen.into_iter().map(|id| Item::Polygon(at, id)).collect()))
+    })
 }
 
 /// Turns the selected polygons to face the other way.

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use super::{delete_submodel, move_points, some};
+use super::move_points;
+use super::rebuild::merge;
+use super::selected::some;
+use super::tree::{delete_submodels, with_opposites};
 use crate::edit::solid::{self, PointFinder, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::{Plane, polygon};
 use crate::mesh::{self, UvMap};
-use crate::model::{Chunk, Corner, MaterialId, PointId, Polygon, PolygonId, Shape, SubmodelId, Topology};
+use crate::model::{Chunk, Corner, MaterialId, PointId, Polygon, PolygonId, SubmodelId, Topology};
 
 /// Adds a point. On an edge it divides the edge, on a polygon it makes a fan of it, and elsewhere it stands loose.
 pub fn add_point(draft: &mut Draft, position: DVec3, on: Option<ChunkRef>) -> Outcome {
@@ -22,8 +25,7 @@ pub fn add_point(draft: &mut Draft, position: DVec3, on: Option<ChunkRef>) -> Ou
         draft.select(points);
         return Ok(());
     };
-    let is_symmetric =
-        draft.rules.symmetry && symmetry::counterparts(&draft.robot[at], &draft.robot[at], slack).is_some();
+    let is_symmetric = symmetry::images(draft, &draft.robot[at]).is_some();
     let chunk = draft.chunk_mut(at);
     let point = insert_point(chunk, position, slack).ok_or("There is a point there already.")?;
     if is_symmetric {
@@ -39,9 +41,9 @@ fn insert_point(chunk: &mut Chunk, position: DVec3, slack: f64) -> Option<PointI
     chunk.points.push(position);
     for mut face in std::mem::take(&mut chunk.polygons) {
         let along = |(place, (a, b)): (usize, (Corner, Corner))| {
-            let (start, way) = (chunk[a.point], chunk[b.point] - chunk[a.point]);
-            let share = ((position - start).dot(way) / way.length_squared()).clamp(0.0, 1.0);
-            ((start + way * share).distance(position) <= slack).then(|| (place + 1, a.uv.lerp(b.uv, share)))
+            let share = polygon::share_along(chunk[a.point], chunk[b.point], position);
+            (polygon::distance_to_edge(chunk[a.point], chunk[b.point], position) <= slack)
+                .then(|| (place + 1, a.uv.lerp(b.uv, share)))
         };
         let (on_edge, outline) = (polygon::edges(&face.corners).enumerate().find_map(along), chunk.outline(&face));
         let holds =
@@ -64,19 +66,25 @@ pub fn delete(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
     let items: Vec<Item> = some(draft.selection.iter().collect(), "something to delete")?;
     super::guns::delete_guns(draft);
-    let groups = draft.selection.by_chunk(&draft.robot);
+    let parts = items.iter().filter(|item| matches!(item, Item::Submodel(_)) && item.part() != SubmodelId::ROOT);
+    let parts = with_opposites(draft, parts.map(|item| item.part()));
+    let mut groups = draft.selection.by_chunk(&draft.robot);
+    if draft.level == Level::Submodel {
+        let chunks: Vec<ChunkRef> = groups.keys().copied().collect();
+        groups.extend(symmetry::with_twins(draft, &chunks).into_iter().map(|at| (at, vec![Item::Chunk(at)])));
+    }
     draft.select([]);
     for (at, items) in groups {
         let left = without(draft, &draft.robot[at], &items)?;
         draft.replace(at, left);
     }
-    // From the last, so that the numbers of the others hold.
-    for item in items.into_iter().rev() {
-        match item {
-            Item::Submodel(part) if part != SubmodelId::ROOT => delete_submodel(draft, part)?,
-            Item::Plane(part) => draft.robot[part].pinned_plane = None,
-            _ => {}
+    for item in items {
+        if let Item::Plane(part) = item {
+            draft.robot[part].pinned_plane = None;
         }
+    }
+    if !parts.is_empty() {
+        delete_submodels(draft, &parts);
     }
     Ok(())
 }
@@ -96,8 +104,8 @@ fn without(draft: &Draft, chunk: &Chunk, items: &[Item]) -> Outcome<Chunk> {
     let mut left =
         mesh::subset(&chunk.points, chunk.numbered_polygons().filter(stays).map(|it| it.1.clone()).collect());
     let loose = solid::loose_points(chunk);
-    let closes_up = draft.rules.keep_convex && items[0].level() != Some(Level::Polygon);
-    if closes_up && left.polygons.len() < chunk.polygons.len() && draft.shape(chunk) == Shape::Convex {
+    let closes_up = items[0].level() != Some(Level::Polygon);
+    if closes_up && left.polygons.len() < chunk.polygons.len() && draft.keeps_convex(chunk) {
         let is_kept = |point: &DVec3| gone.find(*point).is_none() && !loose.contains(point);
         let points: Vec<DVec3> = chunk.points.iter().copied().filter(is_kept).collect();
         if !points.is_empty() {
@@ -112,23 +120,10 @@ fn without(draft: &Draft, chunk: &Chunk, items: &[Item]) -> Outcome<Chunk> {
 
 /// Makes one chunk of those that the selection touches, and returns it with the selected points in it.
 fn gather(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
-    let groups = some(draft.selection.points(&draft.robot), what)?;
-    let chunks: Vec<ChunkRef> = groups.keys().copied().collect();
-    if chunks.iter().any(|at| at.part != chunks[0].part) {
-        return Err("Submodels never share points. Move these chunks into one submodel first.".into());
-    }
-    let (mut whole, mut selected) = (Chunk::default(), Vec::new());
+    let at = merge(draft, some(draft.selection.chunks(&draft.robot), what)?)?;
+    let points = draft.selection.points(&draft.robot).into_values().flatten().collect();
     draft.select([]);
-    for (at, points) in groups {
-        let (mut chunk, shift) = (Chunk::clone(&draft.robot[at]), whole.points.len() as u32);
-        chunk.polygons.iter_mut().flat_map(|face| &mut face.corners).for_each(|corner| corner.point.0 += shift);
-        selected.extend(points.iter().map(|point| PointId(point.0 + shift)));
-        whole.points.extend(chunk.points);
-        whole.polygons.extend(chunk.polygons);
-        draft.remove(at);
-    }
-    draft.replace(chunks[0], whole);
-    Ok((chunks[0], selected))
+    Ok((at, points))
 }
 
 /// Makes a polygon of the selected points, facing as its neighbours do or else away from its submodel.

@@ -2,23 +2,11 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::edit::symmetry::FLIP;
-use crate::edit::{Draft, Outcome, State};
-use crate::geometry::tolerance::TWIN_SHARE;
+use crate::edit::symmetry::twin_of;
+use crate::edit::{Draft, Outcome};
 use crate::model::{Angles, Pose, SubmodelId};
 
 pub(in crate::edit) const ROOT_IS_STILL: &str = "The game never turns the root. Select another submodel.";
-
-/// The submodel that mirrors this one across X = 0: its partner on the other side, or itself if it is in the middle.
-pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
-    let skeleton = state.robot.skeleton();
-    let (pivot, centre) = (skeleton[part].pivot * FLIP, state.part_centre(part) * FLIP);
-    let misfit = |id: SubmodelId| (id, pivot.distance(skeleton[id].pivot) + centre.distance(state.part_centre(id)));
-    let peers = skeleton.ids().filter(|&id| skeleton.level(id) == skeleton.level(part));
-    let (twin, misfit) =
-        peers.map(misfit).min_by(|a, b| a.1.total_cmp(&b.1).then((b.0 == part).cmp(&(a.0 == part))))?;
-    (misfit <= state.robot.radius() * TWIN_SHARE).then_some(twin)
-}
 
 /// Sets a joint's angles in one pose. Under symmetry, its twin takes their mirror image.
 pub fn set_angles(draft: &mut Draft, pose: Pose, part: SubmodelId, angles: Angles) -> Outcome {

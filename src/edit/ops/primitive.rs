@@ -2,11 +2,13 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DVec3, dvec3};
+use glam::{DAffine3, DMat4, DVec3, DVec4, dvec3};
 
 use crate::edit::solid::{self, LoosePolygon};
-use crate::edit::{Draft, Item, Outcome};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
+use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Plane, polygon};
+use crate::model::{Chunk, Corner, MaterialId, Polygon, Topology, limits};
 
 /// A convex shape to start from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +66,83 @@ impl Primitive {
     }
 }
 
+/// A shape between -1 and 1 after `motion`. Its points keep the order of [`Primitive::points`], which is how it is known again.
+fn made(shape: Primitive, sides: usize, motion: &DAffine3, material: MaterialId) -> Outcome<Chunk> {
+    let unit = solid::hull(&shape.points(sides), &Tolerance::for_radius(1.0));
+    let mut chunk = solid::transformed(&unit.ok_or("A shape needs at least three sides.")?, motion);
+    let area: f64 = chunk.polygons.iter().map(|face| polygon::area(&chunk.outline(face))).sum();
+    if chunk.volume() <= area * solid::own_tolerance(&chunk).flat {
+        return Err("A shape needs width, height and depth.".into());
+    }
+    for face in &mut chunk.polygons {
+        face.material = material;
+        solid::project_uvs(&chunk.points, face);
+    }
+    Ok(chunk)
+}
+
 /// Adds a shape to the active submodel, and selects it.
 pub fn add_primitive(draft: &mut Draft, shape: Primitive, sides: usize, centre: DVec3, size: DVec3) -> Outcome {
-    let points: Vec<DVec3> = shape.points(sides).into_iter().map(|point| centre + point * size / 2.0).collect();
-    let chunk = solid::painted_hull(&points, &[], draft.first_material());
-    let at = draft.add(draft.active, chunk.ok_or("A shape needs width, height, depth and at least three sides.")?);
+    let motion = DAffine3::from_translation(centre) * DAffine3::from_scale(size / 2.0);
+    let chunk = made(shape, sides, &motion, draft.first_material())?;
+    let at = draft.add(draft.active, chunk);
     draft.select([Item::Chunk(at)]);
+    Ok(())
+}
+
+/// A prism, cone or sphere that has at most been moved, turned and scaled since it was added.
+#[derive(Clone, Copy, Debug)]
+pub struct RoundShape {
+    shape: Primitive,
+    /// How many it has round its axis.
+    pub sides: usize,
+    model_from_shape: DAffine3,
+}
+
+impl RoundShape {
+    /// What a chunk is, if it is one. Nothing is stored, so this holds for copies, twins and saved robots too.
+    pub fn of(chunk: &Chunk) -> Option<Self> {
+        let round = Primitive::ALL.into_iter().filter(|shape| shape.is_round());
+        let kinds = round.flat_map(|shape| (3..=limits::CORNERS).map(move |sides| (shape, sides)));
+        kinds.filter(|&(_, sides)| [0, 1, 2].iter().any(|poles| chunk.points.len() % sides == *poles)).find_map(
+            |(shape, sides)| {
+                let unit = Some(shape.points(sides)).filter(|unit| unit.len() == chunk.points.len())?;
+                let pairs = || unit.iter().zip(&chunk.points).map(|(from, to)| (from.extend(1.0), to.extend(1.0)));
+                let outer = |a: DVec4, b: DVec4| DMat4::from_cols(a * b.x, a * b.y, a * b.z, a * b.w);
+                let spread: DMat4 = pairs().map(|(from, _)| outer(from, from)).sum();
+                let model_from_shape =
+                    DAffine3::from_mat4(pairs().map(|(from, to)| outer(to, from)).sum::<DMat4>() * spread.inverse());
+                let slack = solid::own_tolerance(chunk).flat;
+                let fits = unit
+                    .iter()
+                    .zip(&chunk.points)
+                    .all(|(&from, &to)| model_from_shape.transform_point3(from).distance(to) <= slack);
+                (fits && Topology::of(chunk).is_sealed()).then_some(Self { shape, sides, model_from_shape })
+            },
+        )
+    }
+}
+
+/// Makes a [`RoundShape`] again with another number of sides. Each polygon is painted as the one that faced its way.
+pub fn set_sides(draft: &mut Draft, at: ChunkRef, sides: usize) -> Outcome {
+    let before = draft.robot[at].clone();
+    let round = RoundShape::of(&before).ok_or("This chunk has been reshaped, so its sides can no longer be set.")?;
+    let mut chunk = made(round.shape, sides, &round.model_from_shape, MaterialId(0))?;
+    if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &chunk).is_none() {
+        // A shape mirrors itself across its own X, so that is turned to be the robot's.
+        let across = round.model_from_shape.inverse().transform_vector3(DVec3::X);
+        let turn = DAffine3::from_rotation_y((-across.z).atan2(across.x));
+        chunk = made(round.shape, sides, &(round.model_from_shape * turn), MaterialId(0))?;
+    }
+    let normal = |chunk: &Chunk, face: &Polygon| polygon::area_vector(&chunk.outline(face)).normalize_or_zero();
+    let repainted = |face: &Polygon| {
+        let like =
+            before.polygons.iter().min_by_key(|old| normal(&before, old).distance(normal(&chunk, face)).to_bits())?;
+        let corners = face.corners.iter().map(|corner| Corner { uv: like.spot().unwrap_or(corner.uv), ..*corner });
+        Some(Polygon { corners: corners.collect(), ..*like })
+    };
+    chunk.polygons = chunk.polygons.iter().filter_map(repainted).collect();
+    draft.replace(at, chunk);
     Ok(())
 }
 

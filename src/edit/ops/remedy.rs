@@ -5,7 +5,7 @@ use crate::check::Options;
 use crate::edit::{Draft, Level, Outcome, State, solid};
 use crate::fit::{self, Fitted};
 use crate::mesh;
-use crate::model::{Chunk, Polygon};
+use crate::model::{Chunk, Polygon, Robot};
 use crate::report::{Place, Progress, Remedy, Severity};
 
 /// Applies a remedy at a place of the robot that it was found in.
@@ -26,6 +26,9 @@ pub fn apply_remedy(
         Remedy::RecalculateOutside => whole_chunks(draft, recalculate_outside),
         Remedy::FillHoles => whole_chunks(draft, fill_holes),
         Remedy::SplitIntoConvex => split_into_convex(draft, progress),
+        Remedy::Flatten => whole_chunks(draft, |draft| super::flatten(draft, progress)),
+        Remedy::ConvexHull => whole_chunks(draft, |draft| fill_dents(draft, progress)),
+        Remedy::SeatJoints => super::seat_joints(draft, &draft.robot.skeleton().ids().collect::<Vec<_>>()),
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
         Remedy::AddGun => super::arm(draft),
@@ -44,13 +47,25 @@ pub fn take_fitted(draft: &mut Draft, fitted: Fitted) -> Outcome {
     }
     draft.rules.symmetry = false;
     draft.notes = fitted.problems;
-    draft.state = State { imported: draft.imported.clone(), ..State::new(fitted.robot) };
+    let robot = Robot { references: draft.robot.references.clone(), ..fitted.robot };
+    draft.state = State { imported: draft.imported.clone(), ..State::new(robot) };
     Ok(())
 }
 
-fn whole_chunks(draft: &mut Draft, operation: fn(&mut Draft) -> Outcome) -> Outcome {
+fn whole_chunks(draft: &mut Draft, operation: impl FnOnce(&mut Draft) -> Outcome) -> Outcome {
     draft.set_level(Level::Chunk);
     operation(draft)
+}
+
+/// Takes the hull. That spans a dent with triangles, which are flattened into faces where they can be.
+fn fill_dents(draft: &mut Draft, progress: &Progress) -> Outcome {
+    super::convex_hull(draft)?;
+    let mut flat = draft.clone();
+    flat.rules.keep_convex = true;
+    if super::flatten(&mut flat, progress).is_ok() {
+        draft.state = flat.state;
+    }
+    Ok(())
 }
 
 fn split_polygons(draft: &mut Draft) -> Outcome {

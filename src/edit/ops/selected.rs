@@ -1,7 +1,12 @@
 //! The part of the selection that an operation works on, or a refusal that says what to select.
 
-use crate::edit::{ChunkRef, Outcome, Refusal, State};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::edit::{ChunkRef, Draft, Outcome, Refusal, State, symmetry};
 use crate::model::PolygonId;
+
+/// Five times what a model can have. The work of some operations grows with the square.
+const MOST_ELEMENTS: usize = 5000;
 
 /// `selected`, or a refusal that names what to select if there is none of it.
 pub(super) fn some<T>(selected: T, what: &str) -> Outcome<T>
@@ -20,4 +25,20 @@ pub(in crate::edit) fn textured_selection(state: &State) -> Outcome<Vec<FaceRef>
     let faces = groups.flat_map(|(at, ids)| ids.into_iter().map(move |id| (at, id)));
     let faces = faces.filter(|&(at, id)| robot[robot[at][id].material].texture().is_some()).collect();
     some(faces, "polygons that have a texture")
+}
+
+/// The selected polygons, and under symmetry their mirror images.
+pub(super) fn chosen_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, BTreeSet<PolygonId>>> {
+    symmetry::widen_selection(draft);
+    some(draft.selection.polygons(&draft.robot), "a polygon")
+}
+
+/// Refuses far more points or polygons than a robot can have.
+pub(super) fn not_too_many(count: usize, what: &str) -> Outcome {
+    if count > MOST_ELEMENTS {
+        return Err(Refusal(format!(
+            "{count} {what} are more than this can take ({MOST_ELEMENTS}). Use Fit to the engine first."
+        )));
+    }
+    Ok(())
 }

@@ -2,17 +2,15 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::some;
+use super::flatten::{all_flat, bent_groups};
+use super::selected::{not_too_many, some};
 use crate::edit::solid::{self, LoosePolygon};
 use crate::edit::symmetry::{self, FLIP};
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::{Plane, Side, polygon};
 use crate::mesh;
 use crate::model::{Chunk, Shape};
 use crate::report::Progress;
-
-/// Five times what a model can have. The work grows with the square.
-const MOST_ELEMENTS: usize = 5000;
 
 /// What a clip leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +29,7 @@ pub fn clip(draft: &mut Draft, plane: &Plane, keep: Keep) -> Outcome {
     for at in some(draft.selection.chunks(&draft.robot), "a chunk to clip")? {
         let chunk = draft.robot[at].clone();
         let image = Plane { normal: plane.normal * FLIP, ..*plane };
-        let is_symmetric = draft.rules.symmetry && symmetry::counterparts(&chunk, &chunk, slack).is_some();
+        let is_symmetric = symmetry::images(draft, &chunk).is_some();
         let planes = if is_symmetric { vec![*plane, image] } else { vec![*plane] };
         let cut =
             |pieces: Vec<Chunk>, plane: &Plane| pieces.iter().flat_map(|it| halves(it, plane, keep, slack)).collect();
@@ -71,9 +69,7 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
         .flat_map(|(&at, ids)| ids.iter().map(move |&id| (at, id)))
         .map(|(at, id)| robot[at][id])
         .collect();
-    if points.len() > MOST_ELEMENTS {
-        return Err(too_many(points.len(), "points"));
-    }
+    not_too_many(points.len(), "points")?;
     let donors: Vec<LoosePolygon> = groups.keys().flat_map(|&at| solid::faces_of(&robot[at])).collect();
     let fallback = donors.first().map_or_else(|| draft.first_material(), |face| face.material);
     let hull =
@@ -87,30 +83,44 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
     Ok(())
 }
 
-fn too_many(count: usize, what: &str) -> Refusal {
-    Refusal(format!("{count} {what} are more than this can take ({MOST_ELEMENTS}). Use Fit to the engine first."))
-}
-
-/// Splits each selected concave chunk into convex ones that have the same outer surface.
+/// Splits each selected concave chunk into convex ones with the same surface. Bent faces would cost slivers, so a chunk
+/// that has some is flattened, and has its shallow dents filled, if that gives fewer pieces.
 pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
     let (mut results, mut reason) = (Vec::new(), "The selected chunks are convex already.");
     for at in some(draft.selection.chunks(&draft.robot), "a concave chunk")? {
         let mut chunk = Chunk::clone(&draft.robot[at]);
         mesh::orient_outward(&mut chunk);
         match draft.shape(&chunk) {
-            Shape::Convex => {}
-            Shape::Open => reason = "Only a sealed chunk can be split. Fill its holes first.",
-            Shape::Concave if chunk.polygons.len() > MOST_ELEMENTS => {
-                return Err(too_many(chunk.polygons.len(), "polygons"));
+            Shape::Convex => continue,
+            Shape::Open => {
+                reason = "Only a sealed chunk can be split. Fill its holes first.";
+                continue;
             }
-            Shape::Concave => results.extend(draft.replace_with_pieces(at, solid::convex_pieces(&chunk, progress)?)),
+            Shape::Concave => not_too_many(chunk.polygons.len(), "polygons")?,
         }
+        results.extend(draft.replace_with_pieces(at, fewest_pieces(draft, &chunk, progress)?));
     }
     if results.is_empty() {
         return Err(reason.into());
     }
     draft.select(results.into_iter().map(Item::Chunk));
     Ok(())
+}
+
+fn fewest_pieces(draft: &Draft, chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> {
+    let (images, materials) = (symmetry::images(draft, chunk), &draft.robot.materials);
+    let split = |chunk: &Chunk| solid::convex_pieces(chunk, images.is_some(), materials, progress);
+    let exact = split(chunk);
+    if bent_groups(chunk, materials).is_empty() {
+        return exact;
+    }
+    let smoothed = all_flat(chunk, materials, solid::Kept { images: images.as_deref(), convex: false }, progress)
+        .and_then(|flat| {
+            let pieces = split(&flat)?;
+            let fewer = solid::across_dents(&flat, pieces.clone(), progress)?;
+            Ok(if images.is_none() || solid::mirror_each_other(&fewer, draft.tolerance.flat) { fewer } else { pieces })
+        });
+    std::cmp::min_by_key(exact, smoothed, |pieces| pieces.as_ref().map_or(usize::MAX, Vec::len))
 }
 
 /// Moves the selected chunks so that they sit flush on the middle of `target`, an outline of another chunk. They sit

@@ -9,7 +9,7 @@ use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::Plane;
-use crate::model::{PointId, SubmodelId};
+use crate::model::{Chunk, PointId, SubmodelId};
 
 /// Applies `motion` to the selection. A submodel takes along its pivot, plane, guns and children.
 pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
@@ -39,7 +39,11 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
         whole.extend(points.extract_if(.., |&at, ids| ids.len() == draft.robot[at].points.len()).map(|pair| pair.0));
     }
     for at in whole {
-        *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], motion);
+        let mut moved = solid::transformed(&draft.robot[at], motion);
+        if draft.rules.texture_lock && motion.matrix3.determinant() > 0.0 {
+            solid::lock_textures(&draft.robot[at].points, &mut moved, draft.tolerance.weld);
+        }
+        draft.robot[at.part].chunks[at.chunk.index()] = moved.into();
     }
     for part in carried {
         carry(draft, part, motion);
@@ -91,11 +95,12 @@ fn move_some_points(
         let before = draft.robot[at].clone();
         let mut points = before.points.clone();
         selected.iter().for_each(|&id| points[id.index()] = target(at, id, before[id]));
-        if let Some(images) = draft.rules.symmetry.then(|| symmetry::counterparts(&before, &before, slack)).flatten() {
+        if let Some(images) = symmetry::images(draft, &before) {
+            let side = if selected.iter().map(|&id| before[id].x).sum::<f64>() < -slack { -1.0 } else { 1.0 };
             for (&id, image) in selected.iter().map(|id| (id, images[id.index()])) {
                 if image == id {
                     points[id.index()].x = 0.0;
-                } else if !selected.contains(&image) || before[id].x > 0.0 {
+                } else if !selected.contains(&image) || before[id].x * side > 0.0 {
                     points[image.index()] = points[id.index()] * FLIP;
                 }
             }
@@ -104,7 +109,11 @@ fn move_some_points(
             return Err("That is not a number.".into());
         }
         if points != before.points {
-            let after = solid::reshaped(&before, points.clone(), draft.rules.keep_convex, slack)?;
+            let mut moved = Chunk { points: points.clone(), polygons: before.polygons.clone() };
+            if draft.rules.texture_lock {
+                solid::lock_textures(&before.points, &mut moved, draft.tolerance.weld);
+            }
+            let after = solid::reshaped(&before, moved, draft.rules.keep_convex, slack)?;
             draft.chunk_mut(at).points = points;
             draft.replace(at, after);
         }

@@ -1,9 +1,13 @@
 //! The tree of submodels, and its planes.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
-use crate::edit::{ChunkRef, Draft, Item, Outcome};
-use crate::geometry::{Bounds, Plane};
+use super::pivot::meeting_point;
+use crate::edit::symmetry::{self, FLIP};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, solid};
+use crate::geometry::Plane;
 use crate::model::{Chunk, Joint, Robot, Submodel, SubmodelId};
 
 const ROOT_IS_FIRST: &str = "The root is always submodel 0, and hangs from nothing.";
@@ -15,27 +19,59 @@ pub(super) fn free_name(robot: &Robot, wanted: &str) -> String {
     names.find(|name| robot.submodels.iter().all(|part| part.name != *name)).unwrap_or_default()
 }
 
-/// Adds a child of `parent` and moves `chunks` into it. Its pivot is in the middle of the side of their box that faces
-/// the parent.
+/// Adds a child of `parent` and moves `chunks` into it, with its pivot where they meet the parent. Under symmetry the
+/// twins of a limb get a submodel too, and those of a part that stands in the middle come with it.
 pub fn add_submodel(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) -> Outcome {
-    let id = SubmodelId::at(draft.robot.submodels.len());
-    let joint = Joint { parent: Some(parent), pivot: draft.part_centre(parent), ..Joint::default() };
-    let name = free_name(&draft.robot, &format!("Part {id}"));
-    draft.robot.submodels.push(Submodel { name, joint, ..Submodel::default() });
-    move_chunks(draft, chunks, id)?;
-    let bounds: Bounds = draft.robot[id].points().collect();
-    if !bounds.is_empty() {
-        let towards = draft.part_centre(parent) - bounds.centre();
-        let side = DVec3::AXES[(towards.abs() / (bounds.size() + draft.tolerance.visible)).max_position()];
-        draft.robot[id].joint.pivot = (bounds.centre() + towards * side).clamp(bounds.min, bounds.max);
+    let is_central = chunks.iter().any(|&at| symmetry::twin_chunk(draft, at) == Some(at));
+    let is_second = |at: ChunkRef| {
+        let rank = |at: ChunkRef| (at.part == parent, draft.robot[at].bounds().centre().x, at);
+        symmetry::twin_chunk(draft, at).is_some_and(|twin| chunks.contains(&twin) && rank(at) < rank(twin))
+    };
+    let (own, twins): (Vec<ChunkRef>, Vec<ChunkRef>) = if is_central {
+        (symmetry::with_twins(draft, chunks), Vec::new())
+    } else {
+        let own: Vec<ChunkRef> = chunks.iter().copied().filter(|&at| !is_second(at)).collect();
+        let twins = own.iter().filter_map(|&at| symmetry::twin_chunk(draft, at)).collect();
+        (own, twins)
+    };
+    let other_parent = symmetry::opposite_part(draft, parent).unwrap_or(parent);
+    draft.rules.symmetry = false;
+    let id = add_child(draft, parent, &own);
+    let selection = draft.selection.clone();
+    let other = (!twins.is_empty()).then(|| add_child(draft, other_parent, &twins));
+    let pivot = meeting_point(&draft.robot, id, parent).unwrap_or(draft.part_centre(parent));
+    draft.robot[id].joint.pivot = solid::exact(if is_central { pivot.with_x(0.0) } else { pivot });
+    if let Some(other) = other {
+        draft.robot[other].joint.pivot = draft.robot[id].joint.pivot * FLIP + DVec3::ZERO;
     }
-    draft.active = id;
+    (draft.selection, draft.active) = (selection, id);
     Ok(())
 }
 
-/// Moves chunks into a submodel, and selects them.
+fn add_child(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) -> SubmodelId {
+    let id = SubmodelId::at(draft.robot.submodels.len());
+    let name = free_name(&draft.robot, &format!("Part {id}"));
+    let joint = Joint { parent: Some(parent), ..Joint::default() };
+    draft.robot.submodels.push(Submodel { name, joint, ..Submodel::default() });
+    transfer(draft, chunks, id);
+    id
+}
+
+/// Moves chunks into a submodel, and selects them. Under symmetry their twins go to the submodel opposite.
 pub fn move_chunks(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) -> Outcome {
+    let twins = chunks.iter().filter_map(|&at| symmetry::twin_chunk(draft, at)).filter(|twin| !chunks.contains(twin));
+    let (twins, opposite): (Vec<ChunkRef>, _) = (twins.collect(), symmetry::opposite_part(draft, to));
     draft.rules.symmetry = false;
+    // A limb that has no partner yet must not gather both sides.
+    let is_central = to == SubmodelId::ROOT || draft.part_centre(to).x.abs() <= draft.tolerance.visible;
+    if let Some(home) = opposite.or(is_central.then_some(to)) {
+        transfer(draft, &twins, home);
+    }
+    transfer(draft, chunks, to);
+    Ok(())
+}
+
+fn transfer(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) {
     draft.select([]);
     let mut moved = Vec::new();
     for &at in chunks {
@@ -48,7 +84,6 @@ pub fn move_chunks(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) -> Ou
         }
     }
     draft.select(moved.into_iter().map(Item::Chunk));
-    Ok(())
 }
 
 /// Renames a submodel.
@@ -60,17 +95,28 @@ pub fn rename(draft: &mut Draft, part: SubmodelId, name: &str) -> Outcome {
     Ok(())
 }
 
-/// Deletes a submodel with its chunks. Its parent takes over its children and guns.
+/// These submodels and, under symmetry, those opposite them.
+pub(super) fn with_opposites(draft: &Draft, parts: impl Iterator<Item = SubmodelId>) -> BTreeSet<SubmodelId> {
+    let opposite = |part| draft.rules.symmetry.then(|| symmetry::opposite_part(draft, part)).flatten();
+    parts.flat_map(|part| [Some(part), opposite(part)]).flatten().collect()
+}
+
+/// Deletes a submodel with its chunks, and under symmetry its partner. Its parent takes over its children and guns.
 pub fn delete_submodel(draft: &mut Draft, part: SubmodelId) -> Outcome {
-    let parent = draft.robot[part].joint.parent.ok_or("The root cannot be deleted; only its chunks can.")?;
-    let children = draft.robot.submodels.iter_mut().filter(|child| child.joint.parent == Some(part));
-    children.for_each(|child| child.joint.parent = Some(parent));
-    draft.robot.guns.iter_mut().filter(|gun| gun.submodel == part).for_each(|gun| gun.submodel = parent);
-    keep_in_order(draft, &draft.robot.skeleton().ids().filter(|&id| id != part).collect::<Vec<_>>());
+    draft.robot[part].joint.parent.ok_or("The root cannot be deleted; only its chunks can.")?;
+    delete_submodels(draft, &with_opposites(draft, std::iter::once(part)));
     Ok(())
 }
 
-/// Hangs a submodel from another. No point moves.
+pub(super) fn delete_submodels(draft: &mut Draft, parts: &BTreeSet<SubmodelId>) {
+    let skeleton = draft.robot.skeleton();
+    let heir = |id| skeleton.lineage(id).find(|above| !parts.contains(above)).unwrap_or(SubmodelId::ROOT);
+    draft.robot.submodels.iter_mut().for_each(|child| child.joint.parent = child.joint.parent.map(heir));
+    draft.robot.guns.iter_mut().for_each(|gun| gun.submodel = heir(gun.submodel));
+    keep_in_order(draft, &skeleton.ids().filter(|id| !parts.contains(id)).collect::<Vec<_>>());
+}
+
+/// Hangs a submodel from another, and under symmetry its partner from that one's. No point moves.
 pub fn reparent(draft: &mut Draft, part: SubmodelId, parent: SubmodelId) -> Outcome {
     if part == SubmodelId::ROOT {
         return Err(ROOT_IS_FIRST.into());
@@ -78,7 +124,12 @@ pub fn reparent(draft: &mut Draft, part: SubmodelId, parent: SubmodelId) -> Outc
     if draft.robot.skeleton().is_within(parent, part) {
         return Err("A submodel cannot hang from itself or from its own child.".into());
     }
+    let opposite = |part| draft.rules.symmetry.then(|| symmetry::opposite_part(draft, part)).flatten();
+    let partner = opposite(part).filter(|&it| it != parent).map(|it| (it, opposite(parent).unwrap_or(parent)));
     draft.robot[part].joint.parent = Some(parent);
+    if let Some((part, parent)) = partner.filter(|pair| !draft.robot.skeleton().is_within(pair.1, pair.0)) {
+        draft.robot[part].joint.parent = Some(parent);
+    }
     Ok(())
 }
 

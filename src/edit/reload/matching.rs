@@ -1,6 +1,6 @@
 //! Knows the parts of one import again in another.
 
-use crate::model::{Chunk, Robot, SubmodelId};
+use crate::model::{Robot, SubmodelId};
 
 /// The place in `other` of the name at `index` of `own`. Names that repeat pair up in order.
 pub(super) fn namesake(own: &[&str], index: usize, other: &[&str]) -> Option<usize> {
@@ -13,8 +13,4 @@ pub(super) fn counterpart(own: &Robot, id: SubmodelId, other: &Robot) -> Option<
     let [own, other] = [own, other].map(|it| it.submodels[1..].iter().map(|part| &*part.name).collect::<Vec<_>>());
     let Some(index) = id.index().checked_sub(1) else { return Some(SubmodelId::ROOT) };
     namesake(&own, index, &other).map(|place| SubmodelId::at(place + 1))
-}
-
-pub(super) fn is_joined_alike(a: &Chunk, b: &Chunk) -> bool {
-    a.polygons.len() == b.polygons.len() && a.polygons.iter().zip(&b.polygons).all(|(a, b)| a.points().eq(b.points()))
 }

@@ -8,7 +8,8 @@ mod paint;
 
 use std::sync::Arc;
 
-use self::matching::{counterpart, is_joined_alike};
+use self::matching::counterpart;
+use super::solid::is_joined_alike;
 use super::{Document, State};
 use crate::model::{Gun, Pose, Robot, Submodel, SubmodelId};
 use crate::report::listed;
@@ -41,6 +42,7 @@ impl Reload {
         losses.extend(carry_guns(base, ours, new));
         carry_order(base, ours, new);
         (new.stats, new.links) = (ours.stats.clone(), ours.links);
+        new.references = ours.references.clone();
         (new.first_texture, new.pinned_run) = (ours.first_texture, ours.pinned_run);
         (new.spawnable, new.engine, new.flat_colours) = (ours.spawnable, ours.engine, ours.flat_colours);
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();

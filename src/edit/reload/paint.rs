@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::matching::{counterpart, is_joined_alike, namesake};
+use super::matching::{counterpart, namesake};
+use crate::edit::solid::is_joined_alike;
 use crate::model::{Chunk, MaterialId, Polygon, Robot};
 use crate::report::counted;
 

@@ -3,14 +3,15 @@
 use glam::DVec3;
 
 use super::faces::LooseCorner;
-use super::{LoosePolygon, assemble, faces_of};
+use super::texture::LEAST_FACING;
+use super::{LoosePolygon, assemble, faces_of, loose_points};
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Bounds, Plane, convex_hull, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Shape, Topology};
 
 /// The unpainted hull of `points`, unless they lie in one plane.
-pub(super) fn hull(points: &[DVec3], tolerance: &Tolerance) -> Option<Chunk> {
+pub fn hull(points: &[DVec3], tolerance: &Tolerance) -> Option<Chunk> {
     let mut chunk = Chunk::from_faces(points.to_vec(), &convex_hull(points, tolerance.weld)?, MaterialId(0));
     mesh::join(&mut chunk, tolerance, &[]);
     Some(chunk)
@@ -33,6 +34,15 @@ pub fn painted_hull(points: &[DVec3], donors: &[LoosePolygon], fallback: Materia
     let attempt = |keep_donors| assemble(sides.iter().flat_map(|side| paint(side, keep_donors)));
     let is_convex = |chunk: &Chunk| Topology::of(chunk).shape(chunk, tolerance.flat) == Shape::Convex;
     [true, false].into_iter().map(attempt).find(is_convex)
+}
+
+/// The hull of a chunk, painted as it is, with its loose points left loose.
+pub fn wrapped(chunk: &Chunk) -> Option<Chunk> {
+    let (donors, loose): (Vec<LoosePolygon>, _) = (faces_of(chunk).collect(), loose_points(chunk));
+    let used: Vec<DVec3> = chunk.points.iter().copied().filter(|point| !loose.contains(point)).collect();
+    let mut hull = painted_hull(&used, &donors, donors.first()?.material)?;
+    hull.points.extend(loose);
+    Some(hull)
 }
 
 /// The part of `donor` that lies on `side`.
@@ -66,7 +76,7 @@ fn painted_like(side: &[DVec3], donors: &[&LoosePolygon], fallback: MaterialId, 
         return LoosePolygon::projected(side, fallback);
     };
     // A texture that is projected onto a side at a steep angle would streak.
-    let Some(map) = best.uv_map().filter(|_| shared(best) == side.len() || facing(best) > 0.5) else {
+    let Some(map) = best.uv_map().filter(|_| shared(best) == side.len() || facing(best) > LEAST_FACING) else {
         return LoosePolygon::projected(side, best.material);
     };
     // The other half of a bent face knows the corner that this half lacks.

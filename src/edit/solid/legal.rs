@@ -1,11 +1,16 @@
 //! Keeps the polygons of a chunk flat and convex.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::mesh;
-use crate::model::{Chunk, Polygon};
+use crate::model::{Chunk, Edge, Polygon, Shape, Topology};
+
+/// The work of spanning an outline grows with the cube of its corners.
+const MOST_CORNERS_SPANNED: usize = 200;
 
 /// The tolerances for making a chunk. They are those of a robot that has no other chunk, so what is made stays legal
 /// whatever becomes of the rest.
@@ -25,6 +30,47 @@ pub fn keeping_loose_points(chunk: &mut Chunk, change: impl FnOnce(&mut Chunk)) 
     let loose = loose_points(chunk);
     change(chunk);
     chunk.points.extend(loose);
+}
+
+/// Legal pieces of a polygon that have all its edges. The usual split looks at it from above, and so loses corners that
+/// are straight from there, and the edges of an outline that crosses itself.
+fn split_without_cracks(points: &[DVec3], face: &Polygon, tolerance: &Tolerance) -> Vec<Polygon> {
+    let pieces = mesh::split_polygon(points, face, tolerance);
+    let edges: HashSet<_> = pieces.iter().flat_map(Polygon::edges).collect();
+    let rim: HashSet<_> = edges.iter().copied().filter(|&(from, to)| !edges.contains(&(to, from))).collect();
+    if rim == face.edges().collect() || face.corners.len() > MOST_CORNERS_SPANNED {
+        return pieces;
+    }
+    let outline: Vec<DVec3> = face.points().map(|point| points[point.index()]).collect();
+    let triangle = |corners: [usize; 3]| Polygon { corners: corners.map(|at| face.corners[at]).to_vec(), ..*face };
+    least_surface(&outline, tolerance.flat).into_iter().map(triangle).collect()
+}
+
+/// The triangles that span an outline in space with the least area, and with as few as can be thinner than `slack`.
+fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
+    let count = outline.len();
+    // For the corners from one to another: the slivers and the area that spanning them takes, and the third corner.
+    let mut best = vec![vec![(0, 0.0, 0); count]; count];
+    for (from, to) in (2..count).flat_map(|gap| (0..count - gap).map(move |from| (from, from + gap))) {
+        let cost = |apex: usize| {
+            let (corners, left, right) = ([from, apex, to].map(|at| outline[at]), best[from][apex], best[apex][to]);
+            (
+                left.0 + right.0 + usize::from(polygon::width(&corners) <= slack),
+                left.1 + right.1 + polygon::area(&corners),
+                apex,
+            )
+        };
+        best[from][to] = (from + 1..to).map(cost).min_by_key(|it| (it.0, it.1.to_bits())).unwrap_or_default();
+    }
+    let (mut triangles, mut pending) = (Vec::new(), vec![(0, count - 1)]);
+    while let Some((from, to)) = pending.pop() {
+        if to > from + 1 {
+            let apex = best[from][to].2;
+            triangles.push([from, apex, to]);
+            pending.extend([(from, apex), (apex, to)]);
+        }
+    }
+    triangles
 }
 
 /// The chunk with its collapsed polygons dropped and its illegal ones split. None if it has neither.
@@ -47,7 +93,7 @@ pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
         for _ in 0..2 {
             let pieces = |face: &Polygon| match mesh::is_legal(&chunk.points, &face.corners, tolerance) {
                 true => vec![face.clone()],
-                false => mesh::split_polygon(&chunk.points, face, &own),
+                false => split_without_cracks(&chunk.points, face, &own),
             };
             chunk.polygons = chunk.polygons.iter().flat_map(pieces).collect();
             mesh::drop_degenerate(chunk, &own);
@@ -55,4 +101,20 @@ pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
         mesh::drop_unused_points(chunk);
     });
     Some(chunk)
+}
+
+/// Whether a chunk is one sealed, convex shell. Two convex shells have no reflex edge either, but Euler's formula tells.
+pub fn is_convex(chunk: &Chunk, topology: &Topology, slack: f64) -> bool {
+    let used = chunk.points.len() - loose_points(chunk).len();
+    used + chunk.polygons.len() <= topology.edges.len() + 2 && topology.shape(chunk, slack) == Shape::Convex
+}
+
+/// Whether a chunk encloses some space, with every polygon facing outward.
+pub fn is_solid(chunk: &Chunk, topology: &Topology) -> bool {
+    topology.is_sealed() && !topology.edges.iter().any(Edge::is_inconsistent) && chunk.volume() > 0.0
+}
+
+/// Whether two chunks have the same polygons over the same point numbers.
+pub fn is_joined_alike(a: &Chunk, b: &Chunk) -> bool {
+    a.polygons.len() == b.polygons.len() && a.polygons.iter().zip(&b.polygons).all(|(a, b)| a.points().eq(b.points()))
 }

@@ -5,6 +5,9 @@ use glam::{DAffine3, DVec3};
 use crate::geometry::tolerance::EDIT_STEP;
 use crate::model::{Chunk, Polygon};
 
+/// Multiplies a point into its mirror image across X = 0.
+pub const FLIP: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
+
 /// Rounds to [`EDIT_STEP`], so that adding and then taking away an offset gives exactly the start.
 pub fn exact(point: DVec3) -> DVec3 {
     (point / EDIT_STEP).round() * EDIT_STEP + DVec3::ZERO
@@ -17,6 +20,11 @@ pub fn moved(point: DVec3, motion: &DAffine3) -> DVec3 {
     } else {
         exact(motion.transform_point3(point))
     }
+}
+
+/// The mirror image of a chunk, with the same numbers for its points and polygons.
+pub fn mirrored(chunk: &Chunk) -> Chunk {
+    transformed(chunk, &DAffine3::from_scale(FLIP))
 }
 
 /// A whole chunk after `motion`, facing outward even if mirrored.

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use crate::model::PointId;
+use super::FLIP;
+use crate::model::{Chunk, PointId};
 
 /// Finds points by position.
 pub struct PointFinder {
@@ -28,4 +29,17 @@ impl PointFinder {
         let near = near.iter().take_while(|entry| entry.0 <= key + self.slack);
         near.filter(|entry| entry.1.distance(wanted) <= self.slack).map(|entry| entry.2).min()
     }
+}
+
+/// For each point of `chunk`, its mirror image in `other`, if the two mirror each other.
+pub fn counterparts(chunk: &Chunk, other: &Chunk, slack: f64) -> Option<Vec<PointId>> {
+    let may_match = chunk.points.len() == other.points.len()
+        && (chunk.bounds().centre() * FLIP).distance(other.bounds().centre()) <= 2.0 * slack;
+    let finder = may_match.then(|| PointFinder::new(&other.points, slack))?;
+    chunk.points.iter().map(|&point| finder.find(point * FLIP)).collect()
+}
+
+/// Whether each of these chunks has its mirror image among them.
+pub fn mirror_each_other(chunks: &[Chunk], slack: f64) -> bool {
+    chunks.iter().all(|chunk| chunks.iter().any(|other| counterparts(chunk, other, slack).is_some()))
 }

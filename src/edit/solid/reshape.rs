@@ -3,25 +3,24 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{LoosePolygon, PointFinder, faces_of, legalised, loose_points, own_tolerance, painted_hull};
+use super::{LoosePolygon, PointFinder, faces_of, is_convex, legalised, own_tolerance, wrapped};
 use crate::edit::Outcome;
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Side, polygon};
 use crate::mesh;
 use crate::model::{Chunk, Corner, PointId, Polygon, Shape, Topology};
 
-const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
+pub const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
 
-/// `before` with its points at `points`. Each corner keeps its texture coordinates, polygons that have become one
+/// Settles `moved`, which is `before` with its points elsewhere. Polygons that have become one
 /// flat face are joined, and those that bend are split. With `keep_convex`, a chunk that was convex within `slack`
 /// becomes the hull of its points, which is refused if a moved point would vanish inside it.
-pub fn reshaped(before: &Chunk, points: Vec<DVec3>, keep_convex: bool, slack: f64) -> Outcome<Chunk> {
+pub fn reshaped(before: &Chunk, mut moved: Chunk, keep_convex: bool, slack: f64) -> Outcome<Chunk> {
     let topology = Topology::of(before);
-    let mut moved = Chunk { points, polygons: before.polygons.clone() };
     let tolerance = own_tolerance(&moved);
     rejoin(before, &topology, &mut moved, &tolerance);
     let lenient = Tolerance { flat: slack.max(tolerance.flat), ..tolerance };
-    if !keep_convex || topology.shape(before, slack) != Shape::Convex {
+    if !keep_convex || !is_convex(before, &topology, slack) {
         return Ok(legalised(&moved, &lenient).unwrap_or(moved));
     }
     let is_moved = |point: PointId| before[point] != moved[point];
@@ -35,10 +34,7 @@ pub fn reshaped(before: &Chunk, points: Vec<DVec3>, keep_convex: bool, slack: f6
     if touched.all(is_sound) && Topology::of(&moved).shape(&moved, tolerance.flat) == Shape::Convex {
         return Ok(moved);
     }
-    let (donors, loose): (Vec<LoosePolygon>, _) = (faces_of(&moved).collect(), loose_points(&moved));
-    let used: Vec<DVec3> = moved.points.iter().copied().filter(|point| !loose.contains(point)).collect();
-    let mut hull = painted_hull(&used, &donors, donors[0].material).ok_or(NOT_CONVEX)?;
-    hull.points.extend(loose);
+    let hull = wrapped(&moved).ok_or(NOT_CONVEX)?;
     let finder = PointFinder::new(&hull.points, tolerance.weld);
     let is_buried = |point: DVec3| {
         let above = |face: LoosePolygon| face.plane().is_some_and(|plane| plane.distance(point) < -tolerance.flat);

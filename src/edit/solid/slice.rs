@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{LoosePolygon, assemble, faces_of, open_loops, own_tolerance};
+use super::{LoosePolygon, assemble, faces_of, mirrored, open_loops, own_tolerance};
 use crate::geometry::{Plane, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Topology};
@@ -18,6 +18,13 @@ pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
         half = assemble(faces_of(&half).chain(caps));
     }
     mesh::shells(&half)
+}
+
+/// The half of a chunk where X has the sign of `side`, joined to its mirror image.
+pub fn symmetrised(chunk: &Chunk, side: f64) -> Chunk {
+    let (middle, slack) = (Plane::new(DVec3::X * side, DVec3::ZERO), own_tolerance(chunk).weld / 2.0);
+    let half = assemble(faces_of(chunk).filter_map(|face| face.cut(&middle, slack)[0].take()));
+    assemble(faces_of(&half).chain(faces_of(&mirrored(&half))))
 }
 
 /// Faces that close the holes of `half`, which all lie in `plane`. A hole in a hole is the inside of a tube.

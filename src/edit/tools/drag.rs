@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Flow, Input, Pointer, ToolContext};
-use crate::edit::{Draft, Outcome, Refusal};
+use crate::edit::{Draft, Outcome, Refusal, evaluate};
 use crate::geometry::{Plane, Ray};
 
 /// An axis or a plane that is seen more nearly edge-on than this cosine cannot be followed by the pointer.
@@ -30,11 +30,10 @@ pub(super) fn across(plane: &Plane, centre: DVec3, from: &Pointer, to: &Pointer)
     hit(from).zip(hit(to)).map_or_else(|| flat(to) - flat(from), |(from, to)| to - from)
 }
 
-/// A number being typed.
+/// A number or a sum being typed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Typed {
-    digits: String,
-    negative: bool,
+    text: String,
     /// Why the number as it stands will not do.
     refusal: Option<Refusal>,
 }
@@ -42,24 +41,43 @@ pub(super) struct Typed {
 impl Typed {
     pub fn feed(&mut self, input: Input) {
         match input {
-            Input::Key('-') => self.negative = !self.negative,
-            Input::Key('.' | ',') if !self.digits.contains('.') => self.digits.push('.'),
-            Input::Key(digit) if digit.is_ascii_digit() && self.digits.len() < 16 => self.digits.push(digit),
-            Input::Erase if self.digits.pop().is_none() => self.negative = false,
+            Input::Key('-') if self.text.ends_with('-') => _ = self.text.pop(),
+            Input::Key(letter @ ('0'..='9' | '.' | ',' | '+' | '-' | '*' | '/' | '(' | ')'))
+                if self.text.len() < 40 =>
+            {
+                self.text.push(letter);
+            }
+            Input::Erase => _ = self.text.pop(),
             _ => {}
         }
     }
 
+    /// The value of as much as is whole. As in Blender, a minus after the number changes its sign.
+    fn sum(&self) -> Option<f64> {
+        let whole = self.text.trim_end_matches(['+', '-', '*', '/', '(']);
+        let open = whole.matches('(').count().saturating_sub(whole.matches(')').count());
+        let sign = if self.text[whole.len()..] == *"-" { -1.0 } else { 1.0 };
+        evaluate(&format!("{whole}{}", ")".repeat(open))).map(|value| value * sign)
+    }
+
+    /// None until a digit or a point is typed, and 0 while there is no value.
     pub fn value(&self) -> Option<f64> {
-        let size: f64 = (!self.digits.is_empty()).then(|| self.digits.parse().unwrap_or(0.0))?;
-        Some(if self.negative { -size } else { size })
+        self.text.contains(|it: char| it.is_ascii_digit() || it == '.').then(|| self.sum().unwrap_or(0.0))
+    }
+
+    /// The value as a count.
+    pub fn count(&self) -> Option<usize> {
+        self.value().map(|value| value.round() as usize)
     }
 
     /// Previews an operation. A typed number that is refused shows nothing, so that its first digits are not taken
     /// for it. The reason waits for [`finish`](Self::finish), because 0 may be the start of 0.5.
     pub fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) {
-        context.preview(operation);
-        self.refusal = context.refusal.take_if(|_| !self.digits.is_empty());
+        let is_broken = self.value().is_some() && self.sum().is_none();
+        context.preview(|draft| {
+            if is_broken { Err(Refusal(format!("{} is not a number.", self.text))) } else { operation(draft) }
+        });
+        self.refusal = context.refusal.take_if(|_| self.value().is_some());
         if self.refusal.is_some() {
             context.document.cancel();
         }
@@ -74,7 +92,7 @@ impl Typed {
     /// What was typed, or else `amount`.
     pub fn show(&self, amount: f64) -> String {
         match self.value() {
-            Some(_) => format!("[{}{}]", if self.negative { "-" } else { "" }, self.digits),
+            Some(_) => format!("[{}]", self.text),
             None => number(amount),
         }
     }

@@ -63,8 +63,7 @@ impl Tool for Outline {
     }
 
     fn guides(&self) -> Guides {
-        let dots: Vec<DVec3> = self.corners.iter().copied().chain(self.next).collect();
-        Guides { lines: dots.windows(2).map(|pair| ([pair[0], pair[1]], None)).collect(), dots, marquee: None }
+        Guides::path(self.corners.iter().copied().chain(self.next).collect())
     }
 
     fn holds_view(&self) -> bool {

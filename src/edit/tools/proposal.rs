@@ -6,20 +6,28 @@ use super::{Flow, Input, Pointer, Tool, ToolContext};
 #[derive(Debug)]
 pub struct Proposal {
     /// Of the undo step.
-    pub name: &'static str,
+    pub name: String,
 }
 
 impl Tool for Proposal {
-    fn feed(&mut self, input: Input, _: &Pointer, _: &mut ToolContext) -> Flow {
-        if input == Input::Confirm { Flow::Commit(self.name) } else { Flow::Continue }
+    fn feed(&mut self, input: Input, _: &Pointer, context: &mut ToolContext) -> Flow {
+        if matches!(input, Input::Confirm | Input::Press) {
+            context.document.commit(&self.name);
+            return Flow::Done;
+        }
+        Flow::Continue
     }
 
     fn status(&self) -> String {
-        format!("{}: this is a preview. Enter keeps it, and Esc does not.", self.name)
+        self.name.clone()
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
-        &[("Enter", "keep it"), ("Esc", "cancel"), ("Alt+drag", "orbit"), ("F9", "show errors")]
+        &[("Enter or click", "keep it"), ("Esc", "cancel"), ("Alt+drag", "orbit"), ("F9", "show errors")]
+    }
+
+    fn is_proposal(&self) -> bool {
+        true
     }
 
     fn keeps_pose(&self) -> bool {

@@ -1,11 +1,16 @@
-//! Extrude, push and inset: tools that set one distance.
+//! Extrude, push, inset, bevel and subdivide: tools that set one amount.
+
+use glam::DVec3;
 
 use super::drag::{self, Typed};
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
-use crate::edit::{Document, Outcome, ops};
+use crate::edit::{Document, Draft, Outcome, ops};
 use crate::geometry::Ray;
 
-/// What is done with the distance.
+/// How far the pointer goes, in screen points, for each further subdivision.
+const SUBDIVISION_TRAVEL: f64 = 150.0;
+
+/// What is done with the amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PullKind {
     /// [`ops::extrude`].
@@ -14,75 +19,113 @@ pub enum PullKind {
     Push,
     /// [`ops::inset`].
     Inset,
+    /// [`ops::inset_each`].
+    InsetEach,
+    /// [`ops::bevel`].
+    Bevel,
+    /// [`ops::bevel_corners`].
+    BevelCorners,
+    /// [`ops::subdivide`].
+    Subdivide,
 }
 
-/// Pulls the selected polygons.
+impl PullKind {
+    fn name(self) -> &'static str {
+        ["Extrude", "Push", "Inset", "Inset each", "Bevel", "Bevel corners", "Subdivide"][self as usize]
+    }
+
+    fn follows_normal(self) -> bool {
+        matches!(self, Self::Extrude | Self::Push)
+    }
+
+    fn apply(self, draft: &mut Draft, amount: f64) -> Outcome {
+        match self {
+            Self::Extrude => ops::extrude(draft, amount),
+            Self::Push => ops::push(draft, amount),
+            Self::Inset => ops::inset(draft, amount),
+            Self::InsetEach => ops::inset_each(draft, amount),
+            Self::Bevel => ops::bevel(draft, amount),
+            Self::BevelCorners => ops::bevel_corners(draft, amount),
+            Self::Subdivide => ops::subdivide(draft, amount as usize),
+        }
+    }
+}
+
+/// Sets the amount by the pointer or by typing.
 #[derive(Debug)]
 pub struct Pull {
     kind: PullKind,
-    axis: Ray,
+    /// One for each selected patch. The pointer follows the first, which is the nearest to it once it has begun.
+    axes: Vec<Ray>,
     start: Option<Pointer>,
     typed: Typed,
-    distance: f64,
+    amount: f64,
 }
 
 impl Pull {
     /// Follows the pointer until a click.
     pub fn new(document: &Document, kind: PullKind) -> Outcome<Self> {
         let state = document.committed();
-        let anywhere = |refusal| {
-            let origin = state.selection_bounds(|part| document.rules.plane(state, part)).centre();
-            let will_do = kind == PullKind::Inset && !state.selection.polygons(&state.robot).is_empty();
-            if will_do { Ok(Ray { origin, direction: glam::DVec3::Y }) } else { Err(refusal) }
-        };
-        let axis = ops::extrusion_axis(state).or_else(anywhere)?;
-        Ok(Self { kind, axis, start: None, typed: Typed::default(), distance: 0.0 })
-    }
-
-    fn name(&self) -> &'static str {
-        ["Extrude", "Push", "Inset"][self.kind as usize]
+        Draft::run(state, &document.rules, |draft| kind.apply(draft, 0.0))?;
+        let origin = state.selection_bounds(|part| document.rules.plane(state, part)).centre();
+        let axes =
+            if kind.follows_normal() { ops::extrusion_axes(state)? } else { vec![Ray { origin, direction: DVec3::Y }] };
+        Ok(Self { kind, axes, start: None, typed: Typed::default(), amount: 0.0 })
     }
 }
 
 impl Tool for Pull {
     fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
-        if matches!(input, Input::Press | Input::Confirm) {
-            return self.typed.finish(context, self.name());
-        }
-        self.typed.feed(input);
-        let (start, step) = (*self.start.get_or_insert(*pointer), context.snapping.step());
-        let (travel, step) = match self.kind {
-            // A border is small beside its polygon, so it moves in finer steps.
-            PullKind::Inset => {
-                (start.place.distance(pointer.place) * pointer.view.scale_at(self.axis.origin) / 2.0, step / 4.0)
+        match (input, self.kind) {
+            (Input::Press | Input::Confirm, _) if self.start.is_some() => {
+                return self.typed.finish(context, self.kind.name());
             }
-            _ => (drag::along(&self.axis, &start, pointer), step),
-        };
-        self.distance = self.typed.value().unwrap_or(context.snapping.round(travel, step, pointer));
-        let operation = [ops::extrude, ops::push, ops::inset][self.kind as usize];
-        self.typed.preview(context, |draft| operation(draft, self.distance));
-        Flow::Continue
+            (Input::Key('i'), PullKind::Inset) => self.kind = PullKind::InsetEach,
+            (Input::Key('i'), PullKind::InsetEach) => self.kind = PullKind::Inset,
+            (Input::Key('v'), PullKind::Bevel) => self.kind = PullKind::BevelCorners,
+            (Input::Key('v'), PullKind::BevelCorners) => self.kind = PullKind::Bevel,
+            _ => self.typed.feed(input),
+        }
+        let start = *self.start.get_or_insert_with(|| {
+            let gap = |axis: &Ray| pointer.view.project(axis.origin).map_or(f64::MAX, |it| it.distance(pointer.place));
+            self.axes.sort_by_cached_key(|axis| gap(axis).to_bits());
+            *pointer
+        });
+        let (axis, step, travel) = (self.axes[0], context.snapping.step(), start.place.distance(pointer.place));
+        self.amount = self.typed.value().unwrap_or(match self.kind {
+            PullKind::Extrude | PullKind::Push => {
+                context.snapping.round(drag::along(&axis, &start, pointer), step, pointer)
+            }
+            PullKind::Subdivide => (1.0 + travel / SUBDIVISION_TRAVEL).floor(),
+            // A border is small beside its polygon, so it moves in finer steps.
+            _ => context.snapping.round(travel * pointer.view.scale_at(axis.origin) / 2.0, step / 4.0, pointer),
+        });
+        self.typed.preview(context, |draft| self.kind.apply(draft, self.amount));
+        if input == Input::Confirm { self.typed.finish(context, self.kind.name()) } else { Flow::Continue }
     }
 
     fn status(&self) -> String {
-        format!("{}: {}", self.name(), self.typed.show(self.distance))
+        format!("{}: {}", self.kind.name(), self.typed.show(self.amount))
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("Move", "set the distance"),
-            ("Click", "confirm"),
-            ("0-9", "type a value"),
-            ("Ctrl", "snap or not"),
-            ("Esc", "cancel"),
-        ]
+        macro_rules! hints {
+            ($($more:expr)?) => {
+                &[("Move", "set the amount"), ("Click", "confirm"), ("0-9", "type it"), $($more,)? ("Ctrl", "snap or not"), ("Esc", "cancel")]
+            };
+        }
+        match self.kind {
+            PullKind::Inset | PullKind::InsetEach => hints!(("I", "as one, or each")),
+            PullKind::Bevel | PullKind::BevelCorners => hints!(("V", "edges or corners")),
+            _ => hints!(),
+        }
     }
 
     fn guides(&self) -> Guides {
-        let ends = [self.axis.origin, self.axis.at(self.distance)];
-        if self.kind == PullKind::Inset {
+        if !self.kind.follows_normal() {
             return Guides::default();
         }
+        let ends = [self.axes[0].origin, self.axes[0].at(self.amount)];
         Guides { lines: vec![(ends, None)], dots: ends.to_vec(), marquee: None }
     }
 }

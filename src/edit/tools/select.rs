@@ -55,6 +55,7 @@ impl Select {
         if caught.is_empty() && self.grip.is_some() {
             return;
         }
+        let posed = caught.first().filter(|_| context.pose.is_some()).map(|item| item.part());
         context.document.select(|state| {
             let held = state.selection.clone();
             let held = held.iter().filter(|item| item.level().is_some());
@@ -67,6 +68,7 @@ impl Select {
                     state.select(held.filter(|&item| !caught.contains(item)));
                 }
             }
+            state.active = posed.unwrap_or(state.active);
         });
     }
 }
@@ -85,7 +87,7 @@ impl Tool for Select {
             }
             (Input::Release, Some(start)) => {
                 self.finish(&start, context);
-                return Flow::Commit("Select");
+                return Flow::Done;
             }
             _ => {}
         }
@@ -97,7 +99,7 @@ impl Tool for Select {
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
-        &[("Drag", "select all in a box"), ("Shift", "add"), ("Ctrl", "take away"), ("Esc", "cancel")]
+        &[("Drag", "select what is seen in a box"), ("Shift", "add"), ("Ctrl", "take away"), ("Esc", "cancel")]
     }
 
     fn guides(&self) -> Guides {

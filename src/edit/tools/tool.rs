@@ -50,6 +50,8 @@ pub enum Flow {
     Continue,
     /// It is done, and its preview becomes an undo step of this name.
     Commit(&'static str),
+    /// It is done, and has nothing left to commit.
+    Done,
     /// It hands over to another.
     Then(Box<dyn Tool>),
 }
@@ -115,6 +117,13 @@ pub struct Guides {
     pub marquee: Option<[DVec2; 2]>,
 }
 
+impl Guides {
+    /// Dots with a line from each to the next.
+    pub(super) fn path(dots: Vec<DVec3>) -> Self {
+        Self { lines: dots.windows(2).map(|pair| ([pair[0], pair[1]], None)).collect(), dots, marquee: None }
+    }
+}
+
 /// A gesture in progress.
 pub trait Tool: std::fmt::Debug {
     /// Takes one input.
@@ -144,6 +153,16 @@ pub trait Tool: std::fmt::Debug {
     /// Whether it works on the robot as posed. Other tools show the robot as built.
     fn keeps_pose(&self) -> bool {
         false
+    }
+
+    /// Whether it only shows a finished edit, to be kept or not.
+    fn is_proposal(&self) -> bool {
+        false
+    }
+
+    /// Whether it takes a typed number now, so that the digit keys do not change the view.
+    fn takes_digits(&self) -> bool {
+        self.holds_view()
     }
 
     /// Whether the pointer stays with the view that it began in, even outside it.

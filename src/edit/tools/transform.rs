@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
+use super::axes::{Lock, own_axes};
 use super::drag::{self, Typed};
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
 use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
@@ -37,33 +38,13 @@ impl Motion {
     }
 }
 
-/// The axes that a transform is held to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lock {
-    /// None: it follows the screen.
-    Free,
-    /// This one.
-    Axis(usize),
-    /// All but this one.
-    Plane(usize),
-}
-
-impl Lock {
-    /// 1 for each axis that may change.
-    fn mask(self) -> DVec3 {
-        match self {
-            Self::Free => DVec3::ONE,
-            Self::Axis(axis) => DVec3::AXES[axis],
-            Self::Plane(axis) => DVec3::ONE - DVec3::AXES[axis],
-        }
-    }
-}
-
 /// Transforms the selection.
 #[derive(Debug)]
 pub struct Transform {
     motion: Motion,
     lock: Lock,
+    /// The selection's own axes and their name, while the lock is to those.
+    own_axes: Option<(DMat3, &'static str)>,
     typed: Typed,
     centre: DVec3,
     moving: BTreeMap<ChunkRef, BTreeSet<PointId>>,
@@ -92,6 +73,7 @@ impl Transform {
         Ok(Self {
             motion,
             lock: Lock::Free,
+            own_axes: None,
             typed,
             centre,
             moving,
@@ -134,6 +116,10 @@ impl Transform {
         *self.start.insert(*pointer)
     }
 
+    fn axes(&self) -> DMat3 {
+        self.own_axes.map_or(DMat3::IDENTITY, |own| own.0)
+    }
+
     fn name(&self) -> &'static str {
         match self.joint {
             Some(_) => "Pose joint",
@@ -143,8 +129,9 @@ impl Transform {
     }
 
     fn offset(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DVec3 {
+        let (axes, mask) = (self.axes(), self.lock.mask());
         if let Some(distance) = self.typed.value() {
-            return if self.lock == Lock::Free { DVec3::X } else { self.lock.mask() } * distance;
+            return axes * if self.lock == Lock::Free { DVec3::X } else { mask } * distance;
         }
         let is_still = |item| match item {
             Item::Point(at, id) => self.is_copy || self.moving.get(&at).is_none_or(|ids| !ids.contains(&id)),
@@ -155,18 +142,18 @@ impl Transform {
             snaps.then(|| context.picker.nearest(&pointer.view, pointer.place, Level::Point, is_still)).flatten();
         if let Some((_, target)) = target {
             self.guides.dots.push(target);
-            return (target - self.leader) * self.lock.mask();
+            return axes * (axes.transpose() * (target - self.leader) * mask);
         }
-        let in_plane = |normal| drag::across(&Plane::new(normal, self.centre), self.centre, start, pointer);
+        let in_plane =
+            |normal| axes.transpose() * drag::across(&Plane::new(normal, self.centre), self.centre, start, pointer);
         let travel = match self.lock {
             Lock::Free => in_plane(pointer.view.camera.forward()),
-            Lock::Plane(axis) => in_plane(DVec3::AXES[axis]) * self.lock.mask(),
-            Lock::Axis(_) => {
-                self.lock.mask()
-                    * drag::along(&Ray { origin: self.centre, direction: self.lock.mask() }, start, pointer)
+            Lock::Plane(axis) => in_plane(axes.col(axis)) * mask,
+            Lock::Axis(axis) => {
+                mask * drag::along(&Ray { origin: self.centre, direction: axes.col(axis) }, start, pointer)
             }
         };
-        travel.map(|distance| context.snapping.round(distance, context.snapping.step(), pointer))
+        axes * travel.map(|distance| context.snapping.round(distance, context.snapping.step(), pointer))
     }
 
     fn measure(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DAffine3 {
@@ -181,7 +168,7 @@ impl Transform {
             }
             Motion::Rotate => {
                 let axis =
-                    if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { DVec3::AXES[axis] } else { -forward };
+                    if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { self.axes().col(axis) } else { -forward };
                 let swept = -from.perp_dot(to).atan2(from.dot(to)).to_degrees() * axis.dot(forward).signum();
                 let degrees = self.typed.value().unwrap_or(context.snapping.round(swept, ANGLE_STEP, pointer));
                 self.reading = format!("{}°", self.typed.show(degrees));
@@ -192,7 +179,8 @@ impl Transform {
                 let ratio = 1.0 + (to.length() - from.length()) / from.length().max(40.0);
                 let factor = self.typed.value().unwrap_or(context.snapping.round(ratio, SCALE_STEP, pointer));
                 self.reading = format!("× {}", self.typed.show(factor));
-                DAffine3::from_scale(DVec3::ONE + self.lock.mask() * (factor - 1.0))
+                let stretch = DMat3::from_diagonal(DVec3::ONE + self.lock.mask() * (factor - 1.0));
+                DAffine3::from_mat3(self.axes() * stretch * self.axes().transpose())
             }
         };
         self.guides.lines.push(([self.centre, pointer.view.unproject(pointer.place, self.centre)], None));
@@ -209,14 +197,19 @@ impl Tool for Transform {
             Input::Key(letter @ 'x'..='z') => {
                 let axis = letter as usize - 'x' as usize;
                 let wanted = if pointer.shift { Lock::Plane(axis) } else { Lock::Axis(axis) };
-                self.lock = if self.lock == wanted { Lock::Free } else { wanted };
+                // The same key goes from the model's axis to the selection's own, and then frees it.
+                (self.lock, self.own_axes) = match (self.lock == wanted, self.own_axes) {
+                    (true, None) if self.joint.is_none() => (wanted, Some(own_axes(context.document.committed()))),
+                    (true, _) => (Lock::Free, None),
+                    (false, _) => (wanted, None),
+                };
             }
             _ => self.typed.feed(input),
         }
         let start = self.start.unwrap_or_else(|| self.begin(pointer, context.document));
         let reach = pointer.view.camera.distance / 2.0;
         let locked = (0..3).filter(|&axis| self.lock != Lock::Free && self.lock.mask()[axis] > 0.0);
-        let line = |axis: usize| ([-reach, reach].map(|far| self.centre + DVec3::AXES[axis] * far), Some(axis));
+        let line = |axis: usize| ([-reach, reach].map(|far| self.centre + self.axes().col(axis) * far), Some(axis));
         self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
         let motion = self.measure(&start, pointer, context);
         self.typed.preview(context, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, NOISE)) {
@@ -231,10 +224,11 @@ impl Tool for Transform {
     }
 
     fn status(&self) -> String {
+        let kind = self.own_axes.map(|own| format!("{} ", own.1)).unwrap_or_default();
         let lock = match self.lock {
             Lock::Free => String::new(),
-            Lock::Axis(axis) => format!(" on {}", AXIS_NAMES[axis]),
-            Lock::Plane(axis) => format!(" but not on {}", AXIS_NAMES[axis]),
+            Lock::Axis(axis) => format!(" on {kind}{}", AXIS_NAMES[axis]),
+            Lock::Plane(axis) => format!(" but not on {kind}{}", AXIS_NAMES[axis]),
         };
         format!("{}{lock}: {}", self.name(), self.reading)
     }
@@ -242,7 +236,7 @@ impl Tool for Transform {
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
         const HINTS: [(&str, &str); 6] = [
             ("Click", "confirm"),
-            ("X Y Z", "lock to axis"),
+            ("X Y Z", "lock to axis; twice, its own"),
             ("Shift+X Y Z", "lock to plane"),
             ("0-9", "type a value"),
             ("Ctrl", "snap or not"),

@@ -15,8 +15,8 @@ use crate::geometry::Plane;
 use crate::geometry::tolerance::{FIX_STEP, FURTHEST};
 use crate::model::{
     Angles, Chunk, Corner, Destination, Fix, FixVec, Glow, Gun, Joint, Links, Look, Material, MaterialId, PointId,
-    Polygon, Polymodel, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel, SubmodelId, Texture,
-    limits,
+    Polygon, Polymodel, Reference, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel,
+    SubmodelId, Texture, limits,
 };
 
 /// Limits far above any robot, that bound the work which a damaged file can ask for.
@@ -86,6 +86,7 @@ fn robot(project: schema::Project) -> Checked<Robot> {
     Ok(Robot {
         submodels: each("submodel", project.submodels, |part| submodel(part, materials))?,
         materials: each("material", project.materials, |it| material(it, &mut room))?,
+        references: each("reference", project.references, |it| reference(it, &mut room))?,
         guns: each("gun", project.guns, gun)?,
         first_texture: project.first_texture,
         pinned_run: project.pinned_run,
@@ -175,6 +176,13 @@ fn material(material: schema::Material, room: &mut u64) -> Checked<Material> {
     let texture = Texture { image, bitmap, entry };
     ensure(rgb555.is_none() || texture == Texture::default(), || "it is both a colour and a texture".into())?;
     Ok(Material { name, look: rgb555.map_or(Look::Texture(texture), |colour| Look::Flat(Rgb555(colour))), emissive })
+}
+
+fn reference(it: schema::Reference, room: &mut u64) -> Checked<Reference> {
+    let schema::Reference { view, centre, width, opacity, png } = it;
+    ensure(width > 0.0 && width <= FURTHEST, || format!("its width, {width}, is not above 0 and within {FURTHEST}"))?;
+    ensure((0.0..=1.0).contains(&opacity), || format!("its opacity, {opacity}, is not from 0 to 1"))?;
+    Ok(Reference { aspect: view, image: Arc::new(image(&png, room)?), centre: point(centre.0)?, width, opacity })
 }
 
 fn bytes(blob: &Blob) -> Checked<Vec<u8>> {

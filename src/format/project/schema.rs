@@ -60,6 +60,8 @@ pub struct Project {
     pub guns: Vec<Line<Gun<Vector>>>,
     pub submodels: Vec<Submodel>,
     pub materials: Vec<Material>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<Reference>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<Original>,
     /// What the linked file gave, if the robot differs from that.
@@ -175,6 +177,16 @@ pub struct Material {
     pub entry: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub png: Option<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reference {
+    pub view: crate::geometry::Aspect,
+    pub centre: Line<Vector>,
+    pub width: f64,
+    pub opacity: f64,
+    pub png: Blob,
 }
 
 #[derive(Serialize, Deserialize)]

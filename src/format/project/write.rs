@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::schema::{self, Blob, Line};
 use super::{Choices, ProjectError, VERSION};
-use crate::model::{Angles, Chunk, FixVec, Links, Look, Material, Polygon, Robot, StoredModel, Submodel};
+use crate::model::{Angles, Chunk, FixVec, Links, Look, Material, Polygon, Reference, Robot, StoredModel, Submodel};
 
 /// 96 letters of base64.
 const BYTES_IN_LINE: usize = 72;
@@ -69,6 +69,7 @@ fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
         guns: robot.guns.iter().map(gun).collect(),
         submodels: robot.submodels.iter().map(submodel).collect(),
         materials: robot.materials.iter().map(material).collect::<Result<_, _>>()?,
+        references: robot.references.iter().map(reference).collect::<Result<_, _>>()?,
         original: robot.original.as_deref().map(original),
     })
 }
@@ -108,14 +109,21 @@ fn material(Material { name, look, emissive }: &Material) -> Result<schema::Mate
         Look::Flat(colour) => written.rgb555 = Some(colour.0),
         Look::Texture(texture) => {
             (written.bitmap, written.entry) = (texture.bitmap.clone(), texture.entry);
-            if let Some(image) = &texture.image {
-                let mut png = Cursor::new(Vec::new());
-                image.write_to(&mut png, image::ImageFormat::Png)?;
-                written.png = Some(blob(png.get_ref()));
-            }
+            written.png = texture.image.as_deref().map(png).transpose()?;
         }
     }
     Ok(written)
+}
+
+fn reference(it: &Reference) -> Result<schema::Reference, ProjectError> {
+    let (centre, png) = (Line(it.centre.into()), png(&it.image)?);
+    Ok(schema::Reference { view: it.aspect, centre, width: it.width, opacity: it.opacity, png })
+}
+
+fn png(image: &image::RgbaImage) -> Result<Blob, ProjectError> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    Ok(blob(png.get_ref()))
 }
 
 fn blob(bytes: &[u8]) -> Blob {

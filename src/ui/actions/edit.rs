@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3, dvec3};
 
 use super::{Action, Group};
 use crate::edit::tools::{Motion, Select, Snapping, Transform};
-use crate::edit::{ChunkRef, Document, Level, State, ops};
+use crate::edit::{ChunkRef, Document, Level, Run, State, ops};
 use crate::report::Severity;
 use crate::ui::app::App;
 use crate::ui::icons::{self, Icon};
@@ -14,11 +14,11 @@ pub const HISTORY: Group = &[
     Action::new("Undo", "Take back the last step.", |app| travel(app, "Undid", Document::undo))
         .keys("Ctrl+Z")
         .icon(icons::UNDO)
-        .when(|app| app.editor.document.undo_names().len() > 0),
+        .needs(|app| app.editor.document.undo_names().len() > 0, "There is no step to take back."),
     Action::new("Redo", "Make the undone step again.", |app| travel(app, "Redid", Document::redo))
         .keys("Ctrl+Shift+Z Ctrl+Y")
         .icon(icons::REDO)
-        .when(|app| app.editor.document.redo_names().next().is_some()),
+        .needs(|app| app.editor.document.redo_names().next().is_some(), "No step has been undone."),
 ];
 
 fn travel(app: &mut App, verb: &str, step: fn(&mut Document) -> Option<String>) {
@@ -47,6 +47,7 @@ pub const DUPLICATE: Action = Action::new("Duplicate", "Copy the selection and m
 .on_selection();
 pub const DELETE: Action = Action::new("Delete", "Delete the selection.", |app| app.edit("Delete", ops::delete))
     .keys("X Delete")
+    .words("remove erase")
     .icon(icons::BIN)
     .on_selection();
 
@@ -86,8 +87,21 @@ pub const RULES: Group = &[
         app.editor.document.rules.symmetry ^= true;
     })
     .keys("Shift+X")
+    .words("mirror modifier")
     .checked(|app| app.editor.document.rules.symmetry),
 ];
+
+pub const TEXTURE_LOCK: Action = Action::new(
+    "Texture lock",
+    "A polygon that you reshape shows more or less of its bitmap, and does not stretch it.",
+    |app| {
+        app.editor.document.rules.texture_lock ^= true;
+    },
+)
+.keys("Shift+L")
+.icon(icons::LOCK)
+.words("correct face attributes")
+.checked(|app| app.editor.document.rules.texture_lock);
 
 pub const SNAP_GRID: Action =
     Action::new("Snap to grid", "Move in steps of the grid, turn in steps of 5° and scale in tenths.", |app| {
@@ -125,11 +139,31 @@ macro_rules! level {
 }
 
 pub const LEVELS: Group = &[
-    level!("Select points", "Clicks select points.", Point, "Shift+1", icons::POINT),
+    level!("Select points", "Clicks select points.", Point, "Shift+1", icons::POINT).words("vertex vertices mode"),
     level!("Select edges", "Clicks select edges.", Edge, "Shift+2", icons::EDGE),
-    level!("Select polygons", "Clicks select polygons.", Polygon, "Shift+3", icons::POLYGON),
-    level!("Select chunks", "Clicks select whole chunks.", Chunk, "Shift+4", icons::CHUNK),
+    level!("Select polygons", "Clicks select polygons.", Polygon, "Shift+3", icons::POLYGON).words("faces mode"),
+    level!("Select chunks", "Clicks select whole chunks.", Chunk, "Shift+4", icons::CHUNK).words("objects mode"),
     level!("Select submodels", "Clicks select whole submodels.", Submodel, "Shift+5", icons::SUBMODEL),
+];
+
+pub(super) const SWITCH_LEVEL: Action =
+    Action::new("Chunks or polygons", "Switch between selecting whole chunks and their polygons.", |app| {
+        app.select(|state| state.set_level(if state.level < Level::Chunk { Level::Chunk } else { Level::Polygon }))
+    })
+    .keys("Tab")
+    .words("edit mode");
+
+pub const RUNS: Group = &[
+    Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |app| {
+        app.select(|state| state.select_runs(Run::Loop))
+    })
+    .words("edge loops")
+    .on_selection(),
+    Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |app| {
+        app.select(|state| state.select_runs(Run::Ring))
+    })
+    .words("edge rings")
+    .on_selection(),
 ];
 
 pub const SELECTING: Group = &[
@@ -137,7 +171,9 @@ pub const SELECTING: Group = &[
         app.select(|state| state.selection = state.selectable().collect());
     })
     .keys("A Ctrl+A"),
-    Action::new("Select none", "Clear the selection.", |app| app.select(|state| state.select([]))).keys("Alt+A Escape"),
+    Action::new("Select none", "Clear the selection.", |app| app.select(|state| state.select([])))
+        .keys("Alt+A Escape")
+        .words("deselect"),
     Action::new("Invert selection", "Select what is not selected.", |app| app.select(State::invert_selection))
         .keys("Ctrl+I"),
     Action::new("Select linked", "Widen the selection to whole chunks, or from chunks to submodels.", |app| {
@@ -159,12 +195,14 @@ pub const HIDING: Group = &[
     .on_selection(),
     Action::new("Isolate", "Hide all but the selected chunks, or show all again.", |app| app.select(State::isolate))
         .keys("/ Shift+H")
-        .when(|app| !app.state().selection.is_empty() || !app.state().hidden.is_empty()),
+        .words("local view")
+        .needs(|app| !app.state().selection.is_empty() || !app.state().hidden.is_empty(), "Select something first."),
     Action::new("Show all", "Show every hidden chunk.", |app| {
         app.select(|state| state.set_hidden(&ChunkRef::all(&state.robot).collect::<Vec<_>>(), false));
     })
     .keys("Alt+H")
-    .when(|app| !app.state().hidden.is_empty()),
+    .words("reveal unhide")
+    .needs(|app| !app.state().hidden.is_empty(), "Nothing is hidden."),
 ];
 
 fn transform(app: &mut App, motion: Motion) {
@@ -177,6 +215,7 @@ fn transform(app: &mut App, motion: Motion) {
 pub const TRANSFORMS: Group = &[
     Action::new("Move", "Move the selection with the pointer.", |app| transform(app, Motion::Move))
         .keys("G")
+        .words("grab translate")
         .on_selection(),
     Action::new("Rotate", "Turn the selection with the pointer. In a pose, turn its joint.", |app| {
         transform(app, Motion::Rotate)
@@ -185,6 +224,7 @@ pub const TRANSFORMS: Group = &[
     .on_selection(),
     Action::new("Scale", "Resize the selection with the pointer.", |app| transform(app, Motion::Scale))
         .keys("S")
+        .words("resize")
         .on_selection(),
     Action::new("Round to grid", "Put each selected point on the nearest point of the grid.", |app| {
         let step = app.settings.snapping.step();
@@ -240,6 +280,7 @@ pub const MIRROR_COPY: Action =
         app.edit("Mirror a copy", ops::mirror_copy);
     })
     .keys("Ctrl+M")
+    .words("symmetrize")
     .icon(icons::MIRROR)
     .on_selection();
 

@@ -16,6 +16,7 @@ pub const OPEN: Action =
         app.choose(Purpose::Open)
     })
     .keys("Ctrl+O")
+    .words("import load")
     .icon(icons::FOLDER)
     .always();
 pub const BROWSE: Action = Action::new("The game's robots…", "Open one of the game's robots or models.", |app| {

@@ -5,6 +5,7 @@ mod file;
 mod manual;
 mod model;
 mod rig;
+mod shape;
 mod texture;
 mod view;
 
@@ -15,11 +16,13 @@ pub use self::file::*;
 pub use self::manual::{GESTURES, key_manual};
 pub use self::model::*;
 pub use self::rig::*;
+pub use self::shape::*;
 pub use self::texture::*;
 pub use self::view::*;
 use super::app::App;
 use super::icons::{self, Icon};
 use super::{theme, widgets};
+use crate::report::Severity;
 
 /// Actions that belong together.
 pub type Group = &'static [Action];
@@ -27,16 +30,16 @@ pub type Group = &'static [Action];
 /// Each menu with its groups.
 pub const MENUS: &[(&str, &[Group])] = &[
     ("File", &[OPENING, SAVING, INTO_THE_GAME, LINK, LEAVING]),
-    ("Edit", &[HISTORY, CLIPBOARD, RULES, SNAPPING]),
-    ("Select", &[LEVELS, SELECTING, HIDING]),
-    ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME]]),
-    ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS]),
-    ("Shape", &[PULLS, SOLIDS, MENDING, NORMALS]),
+    ("Edit", &[HISTORY, CLIPBOARD, RULES, &[TEXTURE_LOCK], SNAPPING]),
+    ("Select", &[LEVELS, &[SWITCH_LEVEL], SELECTING, RUNS, HIDING]),
+    ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME, ADD_REFERENCE]]),
+    ("Transform", &[TRANSFORMS, GIZMOS, NUDGES, MIRRORS, &[RADIAL]]),
+    ("Shape", &[PULLS, BEVELS, CUTS, SOLIDS, BOOLEANS, MENDING, NORMALS]),
     ("Texture", &[DRAWER, PAINTING, NEW_MATERIALS, MATERIAL_TOOLS, UV_MOTIONS, UV_LAYOUTS]),
-    ("Robot", &[TREE, PLACING, PLANES, GUNS, COMPILING]),
+    ("Robot", &[TREE, PLACING, PLANES, &[SEAT_JOINT], GUNS, COMPILING]),
     ("Pose", &[POSES, POSING, POSE_COPIES, PLAYBACK]),
     ("View", &[ASPECTS, ORBITS, FRAMING]),
-    ("Show", &[MODES, OVERLAYS]),
+    ("Show", &[MODES, &[X_RAY], OVERLAYS]),
     ("Help", &[HELP]),
 ];
 
@@ -48,7 +51,11 @@ pub struct Action {
     /// Shortcuts such as `Ctrl+Shift+Z`, parted by spaces. Ctrl is Command on a Mac.
     keys: &'static str,
     icon: Option<Icon>,
+    /// Other words that find it, such as Blender's.
+    pub words: &'static str,
     enabled: fn(&App) -> bool,
+    /// Why it cannot be done, when it is not enabled.
+    obstacle: &'static str,
     checked: Option<fn(&App) -> bool>,
     effect: fn(&mut App),
 }
@@ -56,7 +63,18 @@ pub struct Action {
 impl Action {
     /// An action that is available whenever a robot is open.
     const fn new(label: &'static str, help: &'static str, effect: fn(&mut App)) -> Self {
-        Self { label, help, keys: "", icon: None, enabled: |app| app.start.is_none(), checked: None, effect }
+        let enabled: fn(&App) -> bool = |app| app.start.is_none();
+        Self {
+            label,
+            help,
+            keys: "",
+            icon: None,
+            words: "",
+            enabled,
+            obstacle: "That cannot be done now.",
+            checked: None,
+            effect,
+        }
     }
 
     const fn keys(self, keys: &'static str) -> Self {
@@ -71,12 +89,20 @@ impl Action {
         Self { enabled, ..self }
     }
 
+    const fn needs(self, enabled: fn(&App) -> bool, obstacle: &'static str) -> Self {
+        Self { obstacle, ..self.when(enabled) }
+    }
+
+    const fn words(self, words: &'static str) -> Self {
+        Self { words, ..self }
+    }
+
     const fn always(self) -> Self {
         self.when(|_| true)
     }
 
     const fn on_selection(self) -> Self {
-        self.when(|app| !app.state().selection.is_empty())
+        self.needs(|app| !app.state().selection.is_empty(), "Select something first.")
     }
 
     const fn checked(self, checked: fn(&App) -> bool) -> Self {
@@ -91,12 +117,22 @@ impl Action {
         self.checked.is_some_and(|checked| checked(app))
     }
 
-    /// Does it, if it can be done now.
+    /// Why it cannot be done now, if so.
+    pub fn obstacle(&self, app: &App) -> Option<&'static str> {
+        (!self.is_enabled(app)).then_some(if app.start.is_some() {
+            "Open or start a robot first."
+        } else {
+            self.obstacle
+        })
+    }
+
+    /// Does it, or says why it cannot be done now.
     pub fn run(&self, app: &mut App) {
-        if self.is_enabled(app) {
-            (self.effect)(app);
-            app.context.request_repaint();
+        match self.obstacle(app) {
+            None => (self.effect)(app),
+            Some(obstacle) => app.tell(Severity::Note, format!("{}: {obstacle}", self.label.trim_end_matches('…'))),
         }
+        app.context.request_repaint();
     }
 
     fn shortcuts(&self) -> impl Iterator<Item = KeyboardShortcut> + use<> {
@@ -114,6 +150,7 @@ impl Action {
     }
 
     fn finish(&self, app: &mut App, response: egui::Response) {
+        let obstacle = self.obstacle(app);
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new(self.label).strong());
@@ -122,6 +159,7 @@ impl Action {
                 }
             });
             ui.weak(self.help);
+            obstacle.into_iter().for_each(|obstacle| _ = ui.label(obstacle));
         };
         if response.on_hover_ui(tip).on_disabled_hover_ui(tip).clicked() {
             self.run(app);

@@ -1,12 +1,15 @@
 //! Making shapes, and the tree of submodels.
 
+use std::collections::BTreeSet;
+
 use super::{Action, Group};
 use crate::check::Rules;
 use crate::edit::ops::{self, Primitive};
-use crate::edit::tools::{AddPoints, Clip, Outline, PickFace, Pull, PullKind};
+use crate::edit::tools::{AddPoints, Outline, PickFace};
 use crate::edit::{Item, Level};
 use crate::model::SubmodelId;
 use crate::ui::app::App;
+use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::Dialog;
 use crate::ui::icons;
 use crate::ui::inspector::NewShape;
@@ -15,12 +18,17 @@ use crate::ui::palette::Palette;
 const ADD: &str = "Add this shape to the active submodel. The inspector then sets its size and sides.";
 
 pub const PRIMITIVES: Group = &[
-    Action::new("Add box", ADD, |app| NewShape::add(app, Primitive::Box)).icon(icons::BOX).keys("Shift+B"),
-    Action::new("Add wedge", ADD, |app| NewShape::add(app, Primitive::Wedge)).icon(icons::WEDGE),
+    Action::new("Add box", ADD, |app| NewShape::add(app, Primitive::Box))
+        .icon(icons::BOX)
+        .keys("Shift+B")
+        .words("cube mesh"),
+    Action::new("Add wedge", ADD, |app| NewShape::add(app, Primitive::Wedge)).icon(icons::WEDGE).words("ramp"),
     Action::new("Add pyramid", ADD, |app| NewShape::add(app, Primitive::Pyramid)).icon(icons::PYRAMID),
-    Action::new("Add prism", ADD, |app| NewShape::add(app, Primitive::Prism)).icon(icons::PRISM),
+    Action::new("Add prism", ADD, |app| NewShape::add(app, Primitive::Prism))
+        .icon(icons::PRISM)
+        .words("cylinder circle tube"),
     Action::new("Add cone", ADD, |app| NewShape::add(app, Primitive::Cone)).icon(icons::CONE),
-    Action::new("Add sphere", ADD, |app| NewShape::add(app, Primitive::Sphere)).icon(icons::SPHERE),
+    Action::new("Add sphere", ADD, |app| NewShape::add(app, Primitive::Sphere)).icon(icons::SPHERE).words("ico ball"),
 ];
 
 pub(super) const ADD_BY_NAME: Action = Action::new("Choose a shape…", "List the shapes that can be added.", |app| {
@@ -28,138 +36,82 @@ pub(super) const ADD_BY_NAME: Action = Action::new("Choose a shape…", "List th
 })
 .keys("Shift+A");
 
+pub(super) const ADD_REFERENCE: Action = Action::new(
+    "Add a reference image…",
+    "Show a picture to model from in this straight view, or in the front view.",
+    |app| app.choose(Purpose::Reference),
+)
+.words("background blueprint");
+
 pub const DRAWING: Group = &[
     Action::new("Polygon tool", "Click the corners of an outline, close it on the first, and pull it up.", |app| {
         app.editor.start(|_| Ok(Outline::default()));
     })
     .keys("P")
+    .words("plane draw")
     .icon(icons::OUTLINE),
     Action::new("Add points", "Click to add points on edges, on polygons or on the grid.", |app| {
         app.select(|state| state.set_level(Level::Point));
         app.editor.start(|_| Ok(AddPoints::default()));
     })
     .keys("V")
+    .words("vertex vertices")
     .icon(icons::ADD_POINT),
 ];
 
-fn pull(app: &mut App, kind: PullKind) {
-    app.editor.start(|document| Pull::new(document, kind));
-}
-
-pub const PULLS: Group = &[
-    Action::new("Extrude", "Lift the selected polygons on new walls.", |app| pull(app, PullKind::Extrude))
-        .keys("E")
-        .icon(icons::EXTRUDE)
-        .on_selection(),
-    Action::new("Inset", "Shrink each selected polygon inside a border.", |app| pull(app, PullKind::Inset))
-        .keys("I")
-        .icon(icons::INSET)
-        .on_selection(),
-    Action::new("Push face", "Move the selected polygons along their normals.", |app| pull(app, PullKind::Push))
-        .keys("Alt+E")
-        .icon(icons::PUSH)
-        .on_selection(),
-];
-
-pub const SPLIT: Action =
-    Action::new("Split into convex chunks", "Cut concave chunks into convex ones with the same surface.", |app| {
-        app.editor.edit_slowly("Split into convex chunks", &app.waker, ops::split_into_convex);
-    })
-    .keys("Shift+C")
-    .icon(icons::SPLIT)
-    .on_selection();
-
-pub const SOLIDS: Group = &[
-    Action::new("Clip", "Cut the selected chunks with a plane, and keep one side or both.", |app| {
-        app.editor.start(Clip::new)
-    })
-    .keys("C")
-    .icon(icons::CLIP)
-    .on_selection(),
-    Action::new("Convex hull", "Wrap the selection in one convex chunk.", |app| {
-        app.edit("Convex hull", ops::convex_hull)
-    })
-    .keys("Ctrl+J")
-    .icon(icons::HULL)
-    .on_selection(),
-    SPLIT,
-    Action::new("Attach to face", "Seat the selected chunk flush on a polygon that you click.", |app| {
-        app.editor.start(PickFace::attach);
-    })
-    .keys("T")
-    .icon(icons::ATTACH)
-    .on_selection(),
-];
-
-pub const FILL: Action = Action::new("Fill holes", "Close each hole that the selection touches.", |app| {
-    app.edit("Fill holes", ops::fill_holes)
-})
-.keys("Alt+F")
-.on_selection();
-
-pub const MENDING: Group = &[
-    Action::new("Make polygon", "Join the selected points into a polygon.", |app| {
-        app.edit("Make polygon", ops::make_polygon)
-    })
-    .keys("F")
-    .on_selection(),
-    FILL,
-    Action::new("Weld", "Merge the selected points into one. Of chunks, merge the points that coincide.", |app| {
-        app.edit("Weld", ops::weld);
-    })
-    .keys("M")
-    .on_selection(),
-];
-
-pub const FLIP: Action = Action::new("Flip normals", "Turn the selected polygons to face the other way.", |app| {
-    app.edit("Flip normals", ops::flip_normals);
-})
-.keys("N")
-.icon(icons::FLIP)
-.on_selection();
-
-pub const NORMALS: Group = &[
-    FLIP,
-    Action::new("Recalculate outside", "Turn the selected polygons outward.", |app| {
-        app.edit("Recalculate outside", ops::recalculate_outside);
-    })
-    .keys("Shift+N")
-    .on_selection(),
-];
+const NO_JOINT: &str = "Select a submodel other than the root first.";
 
 fn has_joint(app: &App) -> bool {
     app.state().active != SubmodelId::ROOT
 }
 
-pub const NEW_SUBMODEL: Action =
-    Action::new("New submodel", "Add a child of the active submodel, with the selected chunks in it.", |app| {
+pub const NEW_SUBMODEL: Action = Action::new(
+    "New submodel",
+    "Move the selected chunks into a new child of their submodel, with its pivot where they meet.",
+    |app| {
         app.edit("New submodel", |draft| {
             let chunks = if draft.level == Level::Submodel { Vec::new() } else { draft.selection.chunks(&draft.robot) };
-            ops::add_submodel(draft, draft.active, &chunks)
+            let is_in_active = chunks.iter().any(|at| at.part == draft.active);
+            let parent = chunks.first().filter(|_| !is_in_active).map_or(draft.active, |at| at.part);
+            ops::add_submodel(draft, parent, &chunks)
         });
-    })
-    .keys("Ctrl+G")
-    .icon(icons::PLUS);
+    },
+)
+.keys("Ctrl+G")
+.words("parent bone joint object group limb")
+.icon(icons::PLUS);
 pub const DELETE_SUBMODEL: Action =
     Action::new("Delete submodel", "Delete the active submodel with its chunks.", |app| {
         app.edit("Delete submodel", |draft| ops::delete_submodel(draft, draft.active));
     })
     .icon(icons::BIN)
-    .when(has_joint);
+    .needs(has_joint, NO_JOINT);
 pub const MOVE_PIVOT: Action = Action::new("Select pivot", "Select the active submodel's pivot, to move it.", |app| {
     app.select(|state| state.select([Item::Pivot(state.active)]));
 })
-.when(has_joint);
-pub const CENTRE_PIVOT: Action = Action::new(
-    "Pivot to selection",
-    "Put the active submodel's pivot in the middle of the selection. For the root, the robot moves instead.",
-    |app| {
+.needs(has_joint, NO_JOINT);
+pub const CENTRE_PIVOT: Action =
+    Action::new("Pivot to selection", "Put the active submodel's pivot in the middle of the selection.", |app| {
         let centre = app.editor.selection_bounds().centre();
         app.edit("Set pivot", |draft| ops::set_pivot(draft, draft.active, centre));
+    })
+    .keys("Shift+P")
+    .words("set origin")
+    .needs(
+        |app| has_joint(app) && !app.state().selection.is_empty(),
+        "Make a limb active, and then select the place for its pivot.",
+    );
+pub const SEAT_JOINT: Action = Action::new(
+    "Seat the joint",
+    "Taper the active limb to a pivot on its parent, so that it sorts exactly as it turns.",
+    |app| {
+        app.editor.propose("Seat the joint", &app.waker, |draft, _| {
+            let twin = draft.rules.symmetry.then(|| ops::twin_of(draft, draft.active)).flatten();
+            ops::seat_joints(draft, &Vec::from_iter(BTreeSet::from([draft.active, twin.unwrap_or(draft.active)])))
+        })
     },
 )
-.keys("Shift+P")
-.on_selection();
+.needs(has_joint, NO_JOINT);
 
 pub const TREE: Group = &[
     NEW_SUBMODEL,
@@ -168,6 +120,15 @@ pub const TREE: Group = &[
     DELETE_SUBMODEL,
     MOVE_PIVOT,
     CENTRE_PIVOT,
+    Action::new(
+        "Centre on selection",
+        "Move the whole robot, so that the middle of the selection is its centre.",
+        |app| {
+            let centre = app.editor.selection_bounds().centre();
+            app.edit("Centre on selection", |draft| ops::set_pivot(draft, SubmodelId::ROOT, centre));
+        },
+    )
+    .on_selection(),
 ];
 
 pub const MOVE_PLANE: Action =
@@ -175,19 +136,22 @@ pub const MOVE_PLANE: Action =
         app.select(|state| state.select([Item::Plane(state.active)]));
     })
     .icon(icons::PLANE)
-    .when(has_joint);
+    .needs(has_joint, NO_JOINT);
 pub const PIN_PLANE: Action =
     Action::new("Pin plane to face", "Pin the active submodel's cutting plane to a polygon that you click.", |app| {
         app.editor.start(PickFace::pin);
     })
     .keys("Alt+P")
     .icon(icons::PIN)
-    .when(has_joint);
+    .needs(has_joint, NO_JOINT);
 pub const UNPIN_PLANE: Action =
     Action::new("Unpin plane", "Let the compiler choose the active submodel's cutting plane.", |app| {
         app.edit("Unpin plane", |draft| ops::pin_plane(draft, draft.active, None));
     })
-    .when(|app| app.state().robot[app.state().active].pinned_plane.is_some());
+    .needs(
+        |app| app.state().robot[app.state().active].pinned_plane.is_some(),
+        "The active submodel's plane is not pinned.",
+    );
 
 pub const PLANES: Group = &[MOVE_PLANE, PIN_PLANE, UNPIN_PLANE];
 
@@ -195,7 +159,8 @@ pub const FIT: Action = Action::new(
     "Fit to the engine",
     "Simplify the robot to the game's limits, or to fewer points, and compare the two.",
     App::show_fit_dialog,
-);
+)
+.words("decimate reduce remesh");
 
 pub(super) const COMPILING: Group = &[
     FIT,

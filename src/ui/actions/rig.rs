@@ -33,12 +33,12 @@ pub const SEAT_GUN: Action = Action::new("Move gun to a surface", "Put the selec
         app.editor.start(|_| Ok(PickFace::gun(Some(number))));
     }
 })
-.when(|app| matches!(app.state().selection.single(), Some(Item::Gun(..))));
+.needs(|app| matches!(app.state().selection.single(), Some(Item::Gun(..))), "Select a gun first.");
 pub const ARM: Action =
     Action::new("Arm the robot", "Give it a first gun, at the front: the game animates no robot without.", |app| {
         app.edit("Add a gun", ops::arm)
     })
-    .when(|app| app.start.is_none() && app.state().robot.guns.is_empty());
+    .needs(|app| app.start.is_none() && app.state().robot.guns.is_empty(), "It has a gun already.");
 
 pub const GUNS: Group = &[PLACE_GUN, ADD_GUN, SEAT_GUN, ARM];
 
@@ -52,20 +52,23 @@ pub(super) const PLACING: Group = &[
             ops::set_pivot(draft, SubmodelId::ROOT, import::smallest_sphere(&draft.robot).0)
         })
     })
-    .when(has_shape),
+    .needs(has_shape, "Add a shape first."),
     Action::new("Keep the file's origin", "Read the glTF file again, and never centre it unasked.", |app| {
         if let Some(options) = app.reading().map(|reading| reading.options.clone()) {
             app.read_again(SceneOptions { keep_origin: !options.keep_origin, ..options }, "Choose the origin");
         }
     })
     .checked(|app| app.reading().is_some_and(|reading| reading.options.keep_origin))
-    .when(|app| app.reading().is_some()),
+    .needs(|app| app.reading().is_some(), "The robot did not come from a glTF file."),
     Action::new("Turn the robot left", "Turn it by 90° about the vertical, with its poses.", |app| app.turn(-90.0))
-        .when(has_shape),
-    Action::new("Turn the robot right", "Turn it by 90° the other way.", |app| app.turn(90.0)).when(has_shape),
+        .needs(has_shape, "Add a shape first."),
+    Action::new("Turn the robot right", "Turn it by 90° the other way.", |app| app.turn(90.0))
+        .needs(has_shape, "Add a shape first."),
     Action::new("Turn the robot round", "Turn one that faces backwards by 180°.", |app| app.turn(180.0))
-        .when(has_shape),
+        .needs(has_shape, "Add a shape first."),
 ];
+
+const ONE_PIECE: &str = "The robot is one piece. Make a submodel first.";
 
 fn has_joints(app: &App) -> bool {
     app.state().robot.submodels.len() > 1
@@ -75,7 +78,7 @@ macro_rules! pose {
     ($label:literal, $help:expr, $pose:expr, $keys:literal) => {
         Action::new($label, $help, |app| app.editor.show_pose($pose))
             .keys($keys)
-            .when(|app| app.editor.pose.is_some() || has_joints(app))
+            .needs(|app| app.editor.pose.is_some() || has_joints(app), ONE_PIECE)
             .checked(|app| app.editor.pose == $pose && app.editor.playback.is_none())
     };
 }
@@ -102,16 +105,16 @@ fn edit_pose(app: &mut App, name: &str, operation: impl FnOnce(&mut Draft, Pose)
 pub const MIRROR_POSE: Action = Action::new("Mirror pose", "Swap left and right in this pose.", |app| {
     edit_pose(app, "Mirror pose", ops::mirror_pose)
 })
-.when(is_posing);
+.needs(is_posing, "Choose a pose first.");
 pub const MIRROR_LIMB: Action =
     Action::new("Mirror limb", "Pose the other side as the active submodel and its children are posed.", |app| {
         edit_pose(app, "Mirror limb", |draft, pose| ops::mirror_limb(draft, pose, draft.active))
     })
-    .when(|app| is_posing(app) && app.state().active != SubmodelId::ROOT);
+    .needs(|app| is_posing(app) && app.state().active != SubmodelId::ROOT, "Choose a pose and a limb first.");
 pub const CLEAR_POSE: Action = Action::new("Clear pose", "Set every angle of this pose to zero.", |app| {
     edit_pose(app, "Clear pose", |draft, pose| ops::copy_pose(draft, None, pose))
 })
-.when(is_posing);
+.needs(is_posing, "Choose a pose first.");
 
 pub const POSING: Group = &[MIRROR_POSE, MIRROR_LIMB, CLEAR_POSE];
 
@@ -121,7 +124,7 @@ macro_rules! copy_to {
             edit_pose(app, "Copy pose", |draft, pose| ops::copy_pose(draft, Some(pose), $pose));
             app.editor.show_pose(Some($pose));
         })
-        .when(|app| is_posing(app) && app.editor.pose != Some($pose))
+        .needs(|app| is_posing(app) && app.editor.pose != Some($pose), "Choose another pose first.")
     };
 }
 
@@ -141,16 +144,16 @@ pub const PLAY_POSES: Action =
         }
     })
     .keys("Space")
-    .when(has_joints);
+    .needs(has_joints, ONE_PIECE);
 pub const STOP: Action =
     Action::new("Stop playback", "Go back to the pose that was shown.", |app| app.editor.playback = None)
-        .when(|app| app.editor.playback.is_some());
+        .needs(|app| app.editor.playback.is_some(), "Nothing is playing.");
 pub const DEBRIS: Action =
     Action::new("Preview debris", "Break the robot apart, and draw each piece as the game will.", |app| {
         if app.editor.shows_debris() { app.editor.playback = None } else { app.play_debris() }
     })
     .checked(|app| app.editor.shows_debris())
-    .when(has_joints);
+    .needs(has_joints, ONE_PIECE);
 pub const SLOW_MOTION: Action =
     Action::new("Slow motion", "Play at a fifth of the game's speed.", |app| app.rig.is_slow ^= true)
         .checked(|app| app.rig.is_slow);
@@ -161,7 +164,7 @@ pub(super) const PLAYBACK: Group = &[
         app.editor.play(Show::Poses(Sequence::cycle()))
     })
     .keys("Shift+Space")
-    .when(has_joints),
+    .needs(has_joints, ONE_PIECE),
     DEBRIS,
     STOP,
     SLOW_MOTION,
@@ -175,7 +178,7 @@ pub const INTO_MISSION: Action =
 pub const PLAY: Action =
     Action::new("Play in the game", "Start DXX-Rebirth on a room with the robot in it.", |app| app.play())
         .keys("F12")
-        .when(|app| app.start.is_none() && app.playing.is_none());
+        .needs(|app| app.start.is_none() && app.playing.is_none(), "The game is running already.");
 
 pub(super) const INTO_THE_GAME: Group = &[INTO_MISSION, PLAY];
 
@@ -186,10 +189,10 @@ fn is_following(app: &App) -> bool {
 pub(super) const LINK: Group = &[
     Action::new("Reload", "Read the glTF file again, keeping textures, planes and statistics.", |app| app.reload())
         .keys("Ctrl+R")
-        .when(|app| app.link.is_some()),
+        .needs(|app| app.link.is_some(), "The robot did not come from a glTF file."),
     Action::new("Follow the glTF file", "Reload whenever Blender saves the file.", |app| {
         app.follow_link(!is_following(app))
     })
     .checked(is_following)
-    .when(|app| app.link.is_some()),
+    .needs(|app| app.link.is_some(), "The robot did not come from a glTF file."),
 ];

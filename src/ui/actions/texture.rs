@@ -20,7 +20,7 @@ macro_rules! page {
 }
 
 pub const DRAWER: Group = &[
-    page!("Bitmaps", "Show the game's bitmaps, to paint with.", Bitmaps).keys("Shift+T"),
+    page!("Bitmaps", "Show the game's bitmaps, to paint with.", Bitmaps).words("textures").keys("Shift+T"),
     page!("Colours", "Show flat colours as the palette has them, to paint with.", Colours),
     page!("Texture list", "Show the run of the game's texture list that a POL takes, and the robot with it.", Run),
     Action::new("UV editor", "Show the selected polygons over their texture.", |app| app.texturing.shows_uvs ^= true)
@@ -37,6 +37,7 @@ pub const PICK_MATERIAL: Action =
         app.editor.start(|document| Ok(Brush::new(document, None)));
     })
     .keys("Alt+I")
+    .words("eyedropper")
     .icon(icons::DROPPER);
 pub const GLOW: Action =
     Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
@@ -78,7 +79,7 @@ pub const UNPIN_RUN: Action =
     Action::new("Choose the run for me", "Let the export choose a POL's run of the texture list again.", |app| {
         app.edit("Unpin run", ops::unpin_run);
     })
-    .when(|app| app.state().robot.pinned_run);
+    .needs(|app| app.state().robot.pinned_run, "The run is not pinned.");
 
 pub const MATERIAL_TOOLS: Group = &[
     GLOW,
@@ -134,8 +135,10 @@ pub const UV_LAYOUTS: Group = &[
         "Planar projection",
         "Lay the texture once across the selection, from the way that it faces.",
         project_planar
-    ),
-    layout!("Box projection", "Lay the texture on each polygon from the nearest side of a box.", project_box),
+    )
+    .words("unwrap uv project from view"),
+    layout!("Box projection", "Lay the texture on each polygon from the nearest side of a box.", project_box)
+        .words("unwrap uv cube"),
     Action::new(
         "Wrap from a neighbour",
         "Continue the texture of a polygon that you click over the selection.",

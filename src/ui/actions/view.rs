@@ -24,6 +24,7 @@ pub(super) const ASPECTS: Group = &[
     .keys("0"),
     Action::new("Perspective", "Turn perspective on or off.", |app| app.views.toggle_perspective())
         .keys("5")
+        .words("orthographic")
         .checked(|app| !app.views.active().camera.parallel),
 ];
 
@@ -46,6 +47,7 @@ pub const FOUR_VIEWS: Action = Action::new("Four views", "Show top, front, side 
     app.settings.four_views ^= true;
 })
 .keys("Q Ctrl+Alt+Q")
+.words("quad")
 .icon(icons::QUAD)
 .checked(|app| app.settings.four_views);
 const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |app| {
@@ -87,11 +89,24 @@ macro_rules! overlay {
     };
 }
 
+pub const X_RAY: Action =
+    Action::new("X-ray", "See through the robot. A box then selects, and the knife cuts, what is behind too.", |app| {
+        app.editor.x_ray ^= true
+    })
+    .keys("Alt+Z")
+    .icon(icons::X_RAY)
+    .words("xray")
+    .checked(|app| app.editor.x_ray);
+
 pub const OVERLAYS: Group = &[
     overlay!("Grid and axes", "Draw the grid.", hide_grid).checked(|app| !app.settings.overlays.hide_grid),
     overlay!("Wireframe", "Draw every edge.", wireframe).keys("Z"),
     overlay!("Normal arrows", "Draw an arrow on each polygon.", normals),
     overlay!("Reflex and open edges", "Mark where chunks are concave or open.", convexity),
+    overlay!("Bent faces", "Colour each bent face by how far it is folded, and give the angle.", bends)
+        .words("distortion non-planar warped"),
+    overlay!("Reference images", "Show them in the straight views.", hide_references)
+        .checked(|app| !app.settings.overlays.hide_references),
     overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),
     overlay!("Pivots", "Draw the point that each submodel turns about.", pivots),
     overlay!("Gun points", "Draw each gun with its number, whichever tab is open.", guns),

@@ -29,6 +29,9 @@ pub fn submodel(app: &mut App, ui: &mut Ui) {
         actions::MOVE_PIVOT.button(app, ui, "Move pivot");
         actions::CENTRE_PIVOT.button(app, ui, "To selection");
     });
+    if app.state().robot.skeleton().moves(id) {
+        widgets::row(ui, "", |ui| actions::SEAT_JOINT.button(app, ui, "Seat the joint"));
+    }
     widgets::row(ui, "Number", |ui| {
         for (text, number) in [("Earlier", id.index() - 1), ("Later", id.index() + 1)] {
             let button = ui.add_enabled((1..count).contains(&number), egui::Button::new(text));

@@ -18,7 +18,8 @@ use crate::report::{counted, plain};
 const NEW_COLOURS: [[u8; 3]; 5] = [[90, 170, 110], [200, 70, 50], [70, 120, 190], [230, 180, 60], [110, 116, 130]];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let sections: [fn(&mut App, &mut Ui); 6] = [placement, material, glow, details, joint::submodel, joint::plane];
+    let sections: [fn(&mut App, &mut Ui); 7] =
+        [placement, material, glow, details, super::viewport::references::inspect, joint::submodel, joint::plane];
     for (index, section) in sections.into_iter().enumerate() {
         // Anything drawn before it in this frame may have made an edit.
         app.survey.update(&app.editor.document);
@@ -125,6 +126,7 @@ fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef) {
         ui.label(RichText::new(name).color(if shape == Shape::Convex { theme::GOOD } else { colour }));
         ui.add(egui::Label::new(RichText::new(counts).color(theme::WEAK)).truncate());
     });
+    new_shape::sides(app, ui, at);
     match shape {
         Shape::Convex => {}
         Shape::Concave => widgets::row(ui, "", |ui| actions::SPLIT.button(app, ui, "Split it into convex chunks")),

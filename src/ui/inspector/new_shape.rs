@@ -1,13 +1,15 @@
 //! The shape that was added last, which can be made again with other measures.
 
-use eframe::egui::{self, Ui};
-use glam::DVec3;
+use eframe::egui::Ui;
+use glam::{DVec2, DVec3};
 
-use crate::edit::ops::{self, Primitive};
-use crate::edit::{Revision, Selection};
+use crate::edit::ops::{self, Primitive, RoundShape};
+use crate::edit::{ChunkRef, Revision, Selection};
 use crate::model::limits;
 use crate::ui::app::App;
 use crate::ui::widgets;
+
+const SIZE: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct NewShape {
@@ -20,15 +22,15 @@ pub struct NewShape {
 }
 
 impl NewShape {
-    /// Adds a shape where the view looks.
+    /// Adds a shape on the middle plane, as near to where the view looks as it can be seen.
     pub fn add(app: &mut App, shape: Primitive) {
-        let step = app.settings.snapping.step();
-        let centre = if app.survey.bounds.is_some() {
-            (app.views.active().camera.target / step).round() * step
-        } else {
-            DVec3::ZERO
-        };
-        Self { shape, sides: 8, centre: centre + DVec3::ZERO, size: DVec3::splat(2.0), made: None }.make(app);
+        let (view, step) = (app.views.active().view(), app.settings.snapping.step());
+        let centre = app.editor.free_place(&view, SIZE, step);
+        let is_in_view =
+            view.project(centre).is_some_and(|place| place.cmpgt(DVec2::ZERO).all() && place.cmplt(view.size).all());
+        if (Self { shape, sides: 8, centre, size: DVec3::splat(SIZE), made: None }).make(app) && !is_in_view {
+            app.views.frame(app.state().robot.bounds());
+        }
     }
 
     fn make(mut self, app: &mut App) -> bool {
@@ -53,9 +55,7 @@ pub fn show(app: &mut App, ui: &mut Ui) -> bool {
     new.centre = widgets::vector(ui, "Centre", old.centre).unwrap_or(old.centre);
     new.size = widgets::vector(ui, "Size", old.size).unwrap_or(old.size).abs();
     if old.shape.is_round() {
-        let field =
-            egui::DragValue::new(&mut new.sides).range(3..=limits::CORNERS).speed(0.1).update_while_editing(false);
-        widgets::row(ui, "Sides", |ui| ui.add_sized([72.0, 22.0], field).accessible_name("Sides"));
+        new.sides = sides_field(ui, old.sides).unwrap_or(old.sides);
     }
     if (new.centre, new.size, new.sides) != (old.centre, old.size, old.sides) {
         app.editor.document.undo();
@@ -64,4 +64,17 @@ pub fn show(app: &mut App, ui: &mut Ui) -> bool {
         }
     }
     true
+}
+
+fn sides_field(ui: &mut Ui, sides: usize) -> Option<usize> {
+    let typed = widgets::row(ui, "Sides", |ui| widgets::number(ui, "Sides", sides as f64, 72.0, 0.1));
+    typed.map(|sides| (sides.round() as usize).clamp(3, limits::CORNERS))
+}
+
+/// The number of sides of a chunk that is still a prism, cone or sphere.
+pub fn sides(app: &mut App, ui: &mut Ui, at: ChunkRef) {
+    let Some(round) = app.new_shape.is_none().then(|| RoundShape::of(&app.state().robot[at])).flatten() else { return };
+    if let Some(sides) = sides_field(ui, round.sides) {
+        app.adjust("Set sides", |draft| ops::set_sides(draft, at, sides));
+    }
 }

@@ -7,7 +7,9 @@ use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use glam::DAffine3;
 
+use super::bends::Bends;
 use super::highlight;
+use super::references::Uploaded;
 use crate::edit::{Item, Level, Revision, Verdict};
 use crate::game::{Preview, Shown};
 use crate::geometry::Camera;
@@ -74,6 +76,7 @@ struct Look {
     size: [u32; 2],
     mode: Mode,
     grid: f64,
+    x_ray: bool,
 }
 
 pub struct Graphics {
@@ -90,6 +93,8 @@ pub struct Graphics {
     /// Glass and the like, the selection, what is hovered, and labels.
     overlays: [Overlay; 4],
     views: [Option<(Canvas, Look)>; 4],
+    pub(super) bends: Bends,
+    pub(super) references: Uploaded,
 }
 
 const OCCLUSIONS: [Occlusion; 4] = [Occlusion::Hidden, Occlusion::Faint, Occlusion::Faint, Occlusion::Shown];
@@ -109,6 +114,8 @@ impl Graphics {
             generation,
             overlays,
             views,
+            bends: Bends::default(),
+            references: Uploaded::default(),
         }
     }
 
@@ -198,6 +205,9 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
         if shown.pivots || state.level == Level::Submodel || matches!(state.selection.single(), Some(Item::Pivot(_))) {
             sketches::pivots(robot, motions, &mut labels);
         }
+        if shown.bends {
+            graphics.bends.draw(state, motions, &mut extras);
+        }
         if shown.sphere {
             sketches::collision_sphere(robot, &mut extras);
         }
@@ -229,17 +239,20 @@ pub fn picture(app: &mut App, index: usize, pixel_scale: f32) -> TextureId {
     let (graphics, slot, shown) = (&mut app.graphics, &app.views.slots[index], app.settings.overlays);
     let size = [slot.rect.width(), slot.rect.height()].map(|side| (side * pixel_scale).round() as u32);
     let (mode, grid, level) = (app.mode, app.settings.snapping.step(), app.editor.state().level);
-    let look = Look { generation: graphics.generation, camera: slot.camera, size, mode, grid };
+    let x_ray = app.editor.x_ray;
+    let look = Look { generation: graphics.generation, camera: slot.camera, size, mode, grid, x_ray };
     let old = graphics.views[index].take().filter(|old| old.1.size == size);
     let is_current = old.as_ref().is_some_and(|old| old.1 == look);
     let canvas = old.map_or_else(|| graphics.canvas(size), |old| old.0);
     if !is_current {
         let marks = Marks {
             // Seen straight on, faces all get the same light, and only edges tell chunks apart.
-            wireframe: shown.wireframe || (level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled(),
+            wireframe: shown.wireframe
+                || (x_ray || level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled(),
             points: level == Level::Point,
             normals: shown.normals,
             convexity: shown.convexity,
+            x_ray,
         };
         let hovered = match graphics.hovered.filter(|_| !mode.is_compiled()) {
             Some(Item::Chunk(at)) => Some((at.part, Some(at.chunk))),

@@ -1,8 +1,11 @@
 //! The views of the robot.
 
+mod bends;
 mod graphics;
 mod highlight;
 mod paint;
+mod proposal;
+pub mod references;
 mod views;
 
 use eframe::egui::{self, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2};
@@ -39,6 +42,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let painter = ui.painter_at(rect);
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         painter.image(graphics::picture(app, index, ui.pixels_per_point()), rect, whole, Color32::WHITE);
+        references::paint(app, &painter, index);
+        bends::label(app, &painter, index);
         paint::over(app, &painter, index, grabbed.filter(|_| index == app.views.active));
         paint::compass(app, ui, index);
         if response.double_clicked() && app.views.clicks_selected >= 2 {
@@ -49,6 +54,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         }
     }
     paint::banner(app, &ui.painter_at(app.views.area));
+    proposal::show(app);
     if app.views.is_hovered && app.editor.tool().is_some_and(|tool| !tool.status().is_empty()) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
     }
@@ -62,15 +68,19 @@ fn inspect_polygon(app: &mut App, pointer: &crate::edit::tools::Pointer) {
 }
 
 fn context_menu(app: &mut App, ui: &mut Ui) {
-    const COPIES: actions::Group = &[actions::DUPLICATE, actions::MIRROR_COPY, actions::DELETE];
+    const COPIES: actions::Group = &[actions::DUPLICATE, actions::MIRROR_COPY, actions::RADIAL, actions::DELETE];
     let groups: &[actions::Group] = match app.state().level {
         _ if app.state().selection.is_empty() => &[actions::PRIMITIVES, actions::DRAWING, actions::FRAMING],
         _ if app.editor.posed_joint().is_some() => &[actions::POSES, actions::POSING, actions::POSE_COPIES],
         _ if matches!(app.state().selection.single(), Some(Item::Gun(..))) => &[actions::GUNS, &[actions::DELETE]],
         _ if !app.state().selection.has_geometry() => &[actions::TRANSFORMS, actions::PLANES],
-        Level::Point | Level::Edge => &[actions::TRANSFORMS, actions::MENDING, actions::SOLIDS, COPIES],
-        Level::Polygon => &[actions::PULLS, actions::NORMALS, actions::MENDING, COPIES],
-        Level::Chunk => &[actions::SOLIDS, actions::NORMALS, &[actions::NEW_SUBMODEL], actions::HIDING, COPIES],
+        Level::Point | Level::Edge => {
+            &[actions::BEVELS, actions::CUTS, actions::RUNS, actions::MENDING, &[actions::HULL], COPIES]
+        }
+        Level::Polygon => &[actions::PULLS, actions::BEVELS, actions::CUTS, actions::NORMALS, actions::MENDING, COPIES],
+        Level::Chunk => {
+            &[actions::SOLIDS, actions::BOOLEANS, actions::NORMALS, &[actions::NEW_SUBMODEL], actions::HIDING, COPIES]
+        }
         Level::Submodel => &[actions::TREE, actions::PLANES, actions::HIDING, COPIES],
     };
     bars::menu(app, ui, groups);

@@ -125,6 +125,7 @@ pub fn compass(app: &mut App, ui: &Ui, index: usize) {
 pub fn banner(app: &App, painter: &Painter) {
     let is_compiled = app.background_check.verdict().is_some_and(|verdict| verdict.compiled.is_some());
     let text = match app.editor.tool().map(|tool| tool.status()).filter(|status| !status.is_empty()) {
+        Some(_) if app.editor.is_proposing() => return,
         Some(status) => status,
         None if app.survey.bounds.is_none() => {
             "Add a shape from the shelf at the left, or press P and draw one.".into()

@@ -101,6 +101,8 @@ pub struct Views {
     /// How many clicks in a row were not meant for a tool.
     pub clicks_selected: usize,
     pub was_typing: bool,
+    /// Where the main button went down with Alt. If it comes up there, that was a click and no orbit.
+    pub alt_press: Option<Pos2>,
 }
 
 impl Default for Views {
@@ -119,6 +121,7 @@ impl Default for Views {
             allows_menu: false,
             clicks_selected: 0,
             was_typing: false,
+            alt_press: None,
         }
     }
 }

@@ -1,50 +1,12 @@
-//! Live symmetry across X = 0.
-//!
-//! Nothing is stored. Two chunks that mirror each other are twins, and after each edit the one follows the other. A
-//! chunk that mirrors itself is kept so by the operations, which widen the selection to its mirror image.
+//! Makes the other side follow an edit.
 
-use glam::{DAffine3, DVec3, dvec3};
-
-use super::draft::found_again;
-use super::solid::{self, PointFinder};
-use super::{ChunkRef, Draft, Item, Level, State};
-use crate::model::{Chunk, PointId, Robot, Submodel, SubmodelId};
-
-pub(super) const FLIP: DVec3 = dvec3(-1.0, 1.0, 1.0);
-
-/// For each point of `chunk`, its mirror image in `other`, if the two mirror each other.
-pub(super) fn counterparts(chunk: &Chunk, other: &Chunk, slack: f64) -> Option<Vec<PointId>> {
-    let may_match = chunk.points.len() == other.points.len()
-        && (chunk.bounds().centre() * FLIP).distance(other.bounds().centre()) <= 2.0 * slack;
-    let finder = may_match.then(|| PointFinder::new(&other.points, slack))?;
-    chunk.points.iter().map(|&point| finder.find(point * FLIP)).collect()
-}
-
-fn twin(robot: &Robot, chunk: &Chunk, slack: f64) -> Option<ChunkRef> {
-    ChunkRef::all(robot).find(|&at| counterparts(chunk, &robot[at], slack).is_some())
-}
-
-fn mirrored(chunk: &Chunk) -> Chunk {
-    solid::transformed(chunk, &DAffine3::from_scale(FLIP))
-}
-
-/// Under symmetry, adds the mirror image of what is selected in each chunk that mirrors itself.
-pub(super) fn widen_selection(draft: &mut Draft) {
-    if !draft.rules.symmetry || draft.level >= Level::Chunk {
-        return;
-    }
-    let mut images = Vec::new();
-    for (at, items) in draft.selection.by_chunk(&draft.robot) {
-        let chunk = &draft.robot[at];
-        if let Some(image) = counterparts(chunk, chunk, draft.tolerance.flat) {
-            images.extend(found_again(&items, chunk, chunk, |point| Some(image[point.index()])));
-        }
-    }
-    draft.selection = draft.selection.iter().chain(images).collect();
-}
+use super::twins::{opposite_part, twin};
+use crate::edit::solid::{FLIP, counterparts, is_joined_alike, mirrored};
+use crate::edit::{ChunkRef, Draft, Item, Level, State};
+use crate::model::{Chunk, Robot, Submodel, SubmodelId};
 
 /// Makes each changed chunk's twin follow it, and gives each new chunk a twin.
-pub(super) fn restore(before: &State, draft: &mut Draft) {
+pub fn restore(before: &State, draft: &mut Draft) {
     let (slack, old) = (draft.tolerance.flat, &before.robot);
     let added = std::mem::take(&mut draft.added);
     let changed: Vec<ChunkRef> = ChunkRef::all(old).filter(|&at| old[at] != draft.robot[at]).collect();
@@ -53,30 +15,65 @@ pub(super) fn restore(before: &State, draft: &mut Draft) {
     sources.sort();
     sources.dedup();
     let mut single: Vec<ChunkRef> = added.iter().filter(|pair| pair.1.is_none()).map(|pair| *pair.0).collect();
+    let mut crossed = Vec::new();
     for &at in &sources {
+        let is_moved =
+            before.level >= Level::Chunk && pieces(at).next().is_none() && is_joined_alike(&old[at], &draft.robot[at]);
         if counterparts(&old[at], &old[at], slack).is_some() {
             // Moved off the middle as a whole, it becomes a pair.
-            let is_moved = before.level >= Level::Chunk && old[at].polygons == draft.robot[at].polygons;
             single.extend(is_moved.then_some(at));
         } else if let Some(other) = twin(old, &old[at], slack) {
-            if sources.contains(&other) && (old[at].bounds().centre().x, at) < (old[other].bounds().centre().x, other) {
+            if sources.contains(&other) && (middle(&old[at]), at) < (middle(&old[other]), other) {
                 continue;
             }
             let stale: Vec<ChunkRef> = pieces(other).collect();
             stale.into_iter().for_each(|piece| draft.remove(piece));
             let images = std::iter::once(at).chain(pieces(at)).map(|piece| mirrored(&draft.robot[piece])).collect();
             follow(draft, at, other, images);
+            crossed.extend((middle(&old[at]) * middle(&draft.robot[at]) < 0.0).then_some([at, other]));
         }
     }
     follow_pivots(old, &mut draft.state.robot, slack);
     for at in single {
         if !draft.robot[at].points.is_empty() && twin(&draft.robot, &draft.robot[at], slack).is_none() {
             // A shape added to the left arm has its twin in the right arm.
-            let siblings = old.submodels.get(at.part.index()).into_iter().flat_map(|part| &part.chunks);
-            let home = siblings.filter_map(|chunk| twin(old, chunk, slack)).next().map_or(at.part, |it| it.part);
-            draft.add(home, mirrored(&draft.robot[at]));
+            let opposite = (at.part.index() < old.submodels.len()).then(|| opposite_part(before, at.part)).flatten();
+            crossed.push([at, draft.add(opposite.unwrap_or(at.part), mirrored(&draft.robot[at]))]);
         }
     }
+    if before.level != Level::Submodel {
+        crossed.into_iter().for_each(|pair| keep_to_own_side(before, draft, pair));
+    }
+}
+
+fn middle(chunk: &Chunk) -> f64 {
+    chunk.bounds().centre().x
+}
+
+/// Swaps twins between a pair of limbs, if each has come to lie on the side of the other's limb.
+fn keep_to_own_side(before: &State, draft: &mut Draft, [a, b]: [ChunkRef; 2]) {
+    if a.part == b.part
+        || (before.part_centre(a.part).x - before.part_centre(b.part).x) * middle(&draft.robot[a]) >= 0.0
+    {
+        return;
+    }
+    let first = draft.robot[a].clone();
+    let second = std::mem::replace(&mut draft.robot[b.part].chunks[b.chunk.index()], first);
+    draft.robot[a.part].chunks[a.chunk.index()] = second;
+    draft.renumber(
+        |at| {
+            Some(if at == a {
+                b
+            } else if at == b {
+                a
+            } else {
+                at
+            })
+        },
+        Some,
+    );
+    let home = draft.selection.iter().next().map(Item::part);
+    draft.active = home.unwrap_or(draft.active);
 }
 
 /// A pivot that mirrored one which has moved follows it.

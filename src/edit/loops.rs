@@ -1,0 +1,85 @@
+//! Loops and rings of edges.
+
+use std::collections::BTreeSet;
+
+use super::{ChunkRef, Item, Level, State};
+use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
+
+/// Which way a run of edges goes from the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run {
+    /// End to end.
+    Loop,
+    /// Side by side, across quads.
+    Ring,
+}
+
+impl State {
+    /// The run through an edge, as items of the present level. Polygons are those that a ring crosses.
+    pub fn run_through(&self, at: ChunkRef, ends: [PointId; 2], run: Run) -> Vec<Item> {
+        let (chunk, topology) = (&self.robot[at], Topology::of(&self.robot[at]));
+        let Some(first) = topology.edge(ends[0], ends[1]) else { return Vec::new() };
+        let edges = match run {
+            Run::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
+            _ => spread(first, |edge| edge.polygons().filter_map(|id| opposite(chunk, &topology, edge, id)).collect()),
+        };
+        let items = |edge: &Edge| match self.level {
+            Level::Point => edge.ends.map(|end| Item::Point(at, end)).to_vec(),
+            Level::Polygon => {
+                edge.polygons().filter(|&id| chunk[id].corners.len() == 4).map(|id| Item::Polygon(at, id)).collect()
+            }
+            _ => vec![Item::Edge(at, edge.ends)],
+        };
+        edges.into_iter().flat_map(items).collect()
+    }
+
+    /// Adds the run through each selected edge.
+    pub fn select_runs(&mut self, run: Run) {
+        self.set_level(Level::Edge);
+        let mut all = BTreeSet::new();
+        for item in self.selection.iter() {
+            if let Item::Edge(at, ends) = item
+                && !all.contains(&item)
+            {
+                all.extend(self.run_through(at, ends, run));
+            }
+        }
+        self.select(all);
+    }
+}
+
+/// Every edge that steps lead to from the first.
+fn spread<'a>(first: &'a Edge, steps: impl Fn(&'a Edge) -> Vec<&'a Edge>) -> Vec<&'a Edge> {
+    let (mut found, mut seen, mut next) = (vec![first], BTreeSet::from([first.ends]), 0);
+    while let Some(&edge) = found.get(next) {
+        found.extend(steps(edge).into_iter().filter(|other| seen.insert(other.ends)));
+        next += 1;
+    }
+    found
+}
+
+fn opposite<'a>(chunk: &Chunk, topology: &'a Topology, edge: &Edge, id: PolygonId) -> Option<&'a Edge> {
+    let others: Vec<PointId> = chunk[id].points().filter(|point| !edge.ends.contains(point)).collect();
+    let [a, b] = others[..] else { return None };
+    topology.edge(a, b)
+}
+
+/// A loop goes straight over crossings, along the rim of a hole, or round a polygon of many corners.
+fn edge_loop<'a>(chunk: &Chunk, topology: &'a Topology, first: &'a Edge) -> Vec<&'a Edge> {
+    let mut spokes = vec![Vec::new(); chunk.points.len()];
+    topology.edges.iter().for_each(|edge| edge.ends.iter().for_each(|end| spokes[end.index()].push(edge)));
+    let cap = first.polygons().filter(|&id| chunk[id].corners.len() > 4).max_by_key(|&id| chunk[id].corners.len());
+    spread(first, |edge| {
+        let onward = |end: &PointId| {
+            let spokes: &Vec<&Edge> = &spokes[end.index()];
+            let continues = |other: &&Edge| match spokes.len() {
+                _ if edge.is_open() => other.is_open(),
+                2 => true,
+                4 => other.polygons().all(|id| edge.polygons().all(|own| own != id)),
+                _ => [edge, other].iter().all(|it| it.polygons().any(|id| Some(id) == cap)),
+            };
+            spokes.iter().copied().filter(|other| other.ends != edge.ends).find(continues)
+        };
+        edge.ends.iter().filter_map(onward).collect()
+    })
+}

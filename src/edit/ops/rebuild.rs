@@ -1,0 +1,86 @@
+//! What operations that change a chunk's polygons have in common: a solid stays solid, and a convex one convex.
+
+use super::selected::some;
+use crate::edit::solid::{self, NOT_CONVEX};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
+use crate::model::{Chunk, PointId, PolygonId, Topology};
+
+pub(super) const TORN: &str = "That would tear the chunk or turn it inside out.";
+
+/// Replaces chunks with what `change` makes of each and its `work`, and selects the items that come with that. A
+/// chunk that is kept convex becomes the hull of its new points, if need be.
+pub(super) fn rebuild<T>(
+    draft: &mut Draft,
+    work: impl IntoIterator<Item = (ChunkRef, T)>,
+    change: impl Fn(ChunkRef, &Chunk, T) -> Outcome<(Chunk, Vec<Item>)>,
+) -> Outcome {
+    let (slack, mut selected) = (draft.tolerance.flat, Vec::new());
+    for (at, work) in work {
+        let before = draft.robot[at].clone();
+        let (after, made) = change(at, &before, work)?;
+        if !after.points.iter().all(|point| point.is_finite()) {
+            return Err(TORN.into());
+        }
+        draft.select([]);
+        let legal = solid::legalised(&after, &solid::own_tolerance(&after));
+        draft.replace(at, after);
+        draft.selection = made.into_iter().collect();
+        legal.into_iter().for_each(|legal| draft.replace(at, legal));
+        // Points that mirror each other may be joined in ways that do not, and then the two sides come out unlike.
+        if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &draft.robot[at]).is_none() {
+            draft.replace(at, solid::symmetrised(&draft.robot[at], draft.chosen_side.unwrap_or(1.0)));
+        }
+        let after = draft.robot[at].clone();
+        let [old, new] = [&before, &after].map(|chunk| Topology::of(chunk));
+        if solid::is_solid(&before, &old) {
+            if !solid::is_solid(&after, &new) {
+                return Err(TORN.into());
+            }
+            if draft.rules.keep_convex
+                && solid::is_convex(&before, &old, slack)
+                && !solid::is_convex(&after, &new, slack)
+            {
+                draft.replace(at, solid::wrapped(&after).ok_or(NOT_CONVEX)?);
+            }
+        }
+        selected.extend(draft.selection.iter());
+    }
+    draft.select(selected);
+    Ok(())
+}
+
+/// Makes one chunk of these, in which the same things are selected.
+pub(super) fn merge(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Outcome<ChunkRef> {
+    if let [only] = chunks[..] {
+        return Ok(only);
+    }
+    let chunks = in_one_submodel(symmetry::as_one(draft, chunks))?;
+    let (groups, mut whole, mut items) = (draft.selection.by_chunk(&draft.robot), Chunk::default(), Vec::new());
+    draft.select([]);
+    let merged = draft.add(chunks[0].part, Chunk::default());
+    for at in chunks {
+        let (mut chunk, first_point) = (Chunk::clone(&draft.robot[at]), whole.points.len());
+        let shifted = |point: PointId| PointId::at(first_point + point.index());
+        items.extend(groups.get(&at).into_iter().flatten().map(|&item| match item {
+            Item::Point(_, point) => Item::Point(merged, shifted(point)),
+            Item::Edge(_, ends) => Item::Edge(merged, ends.map(shifted)),
+            Item::Polygon(_, id) => Item::Polygon(merged, PolygonId::at(whole.polygons.len() + id.index())),
+            _ => Item::Chunk(merged),
+        }));
+        chunk.polygons.iter_mut().flat_map(|face| &mut face.corners).for_each(|it| it.point = shifted(it.point));
+        whole.points.extend(chunk.points);
+        whole.polygons.extend(chunk.polygons);
+        draft.remove(at);
+    }
+    draft.replace(merged, whole);
+    draft.select(items);
+    Ok(merged)
+}
+
+/// These chunks, if there are some and one submodel holds them all.
+pub(super) fn in_one_submodel(chunks: Vec<ChunkRef>) -> Outcome<Vec<ChunkRef>> {
+    if chunks.iter().any(|at| at.part != chunks[0].part) {
+        return Err("Submodels never share points. Move these chunks into one submodel first.".into());
+    }
+    some(chunks, "chunks")
+}

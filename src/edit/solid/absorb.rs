@@ -1,0 +1,79 @@
+//! Merges convex pieces across shallow dents.
+//!
+//! A surface that was modelled by hand folds inward a little here and there, and an exact split pays for each such
+//! fold with slivers. Filling the dent instead changes the shape by less than the bends that caused it.
+
+use glam::DVec3;
+
+use super::{LoosePolygon, faces_of, hull, painted_hull};
+use crate::edit::Outcome;
+use crate::geometry::separation::separating_plane;
+use crate::geometry::tolerance::Tolerance;
+use crate::geometry::{Bounds, Plane, polygon};
+use crate::model::Chunk;
+use crate::report::Progress;
+
+/// The deepest dent that is filled, as a share of the whole's radius.
+const DENT_SHARE: f64 = 0.04;
+
+struct Piece {
+    chunk: Chunk,
+    bounds: Bounds,
+    walls: Vec<Plane>,
+}
+
+impl Piece {
+    fn new(chunk: Chunk) -> Self {
+        Self { bounds: chunk.bounds(), walls: faces_of(&chunk).filter_map(|face| face.plane()).collect(), chunk }
+    }
+
+    fn holds(&self, point: DVec3, margin: f64) -> bool {
+        self.bounds.meets(&Bounds::from_iter([point]), margin)
+            && self.walls.iter().all(|it| it.distance(point) <= margin)
+    }
+}
+
+/// Fewer convex chunks that hold these, which only touch, and that still only touch. `whole` is what they came from.
+pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> Outcome<Vec<Chunk>> {
+    let (tolerance, dent) = (Tolerance::for_radius(whole.bounds().radius()), whole.bounds().radius() * DENT_SHARE);
+    let exact: Vec<Piece> = pieces.iter().cloned().map(Piece::new).collect();
+    let surface: Vec<LoosePolygon> = faces_of(whole).collect();
+    let mut pieces: Vec<Piece> = pieces.into_iter().map(Piece::new).collect();
+    pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.chunk.volume().to_bits()));
+    // The hull of two pieces, and of those others that it would pass into.
+    let merged = |pieces: &[Piece], mut members: Vec<usize>| loop {
+        let points: Vec<DVec3> = members.iter().flat_map(|&member| pieces[member].chunk.points.clone()).collect();
+        let both = hull(&points, &tolerance)?;
+        let probes = |outline: Vec<DVec3>| {
+            polygon::edges(&outline).map(|(a, b)| a.midpoint(b)).chain([polygon::centre(&outline)]).collect::<Vec<_>>()
+        };
+        let mut probes = faces_of(&both).flat_map(|face| probes(face.outline()));
+        probes.all(|probe| exact.iter().any(|piece| piece.holds(probe, dent))).then_some(())?;
+        let is_entered = |other: &usize| {
+            let piece = &pieces[*other];
+            !members.contains(other)
+                && piece.bounds.meets(&both.bounds(), 0.0)
+                && separating_plane(&piece.chunk.points, &both.points, tolerance.flat).is_none()
+        };
+        let entered: Vec<usize> = (0..pieces.len()).filter(is_entered).collect();
+        if entered.is_empty() {
+            return Some((painted_hull(&both.points, &surface, surface.first()?.material)?, members));
+        }
+        members.extend(entered);
+    };
+    let mut first = 0;
+    while first < pieces.len() {
+        progress.report("Merging", first as f32 / pieces.len() as f32)?;
+        let mut near =
+            (first + 1..pieces.len()).filter(|&it| pieces[it].bounds.meets(&pieces[first].bounds, tolerance.flat));
+        let Some((chunk, mut members)) = near.find_map(|second| merged(&pieces, vec![first, second])) else {
+            first += 1;
+            continue;
+        };
+        members.sort_unstable();
+        first = members[0];
+        members[1..].iter().rev().for_each(|&member| _ = pieces.remove(member));
+        pieces[first] = Piece::new(chunk);
+    }
+    Ok(pieces.into_iter().map(|piece| piece.chunk).collect())
+}

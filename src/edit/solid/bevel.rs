@@ -1,0 +1,132 @@
+//! Bevels edges and corners of any sealed surface, convex or not.
+//!
+//! Each corner of a polygon at a bevelled point gives way: into the polygon where both its edges are bevelled, and
+//! otherwise along the edges that are not. A strip then takes the place of each edge, and a cap closes each hole.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::DVec3;
+
+use super::texture::{continued, slid};
+use super::{exact, keeping_loose_points, open_loops};
+use crate::edit::Outcome;
+use crate::geometry::polygon;
+use crate::mesh::{self, UvMap};
+use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId};
+
+/// Two edges that meet with a lower cosine than this run straight on, so sliding along one never leaves the other.
+const STRAIGHT: f64 = -0.98;
+
+/// What to bevel. Every edge at these points has one polygon on each side.
+pub struct Bevel<'a> {
+    /// Each with its lower point first.
+    pub edges: &'a BTreeSet<[PointId; 2]>,
+    /// The ends of those edges, and any corners to cut off.
+    pub points: &'a BTreeSet<PointId>,
+    /// How far the polygons beside an edge give way.
+    pub width: f64,
+}
+
+/// A corner with the points before and after it.
+fn with_neighbours(face: &Polygon) -> impl Iterator<Item = (PointId, Corner, PointId)> + '_ {
+    let (corners, count) = (&face.corners, face.corners.len());
+    (0..count).map(move |at| (corners[(at + count - 1) % count].point, corners[at], corners[(at + 1) % count].point))
+}
+
+fn direction(chunk: &Chunk, from: PointId, to: PointId) -> DVec3 {
+    (chunk[to] - chunk[from]).normalize_or_zero()
+}
+
+fn add_point(points: &mut Vec<DVec3>, position: DVec3) -> PointId {
+    points.push(exact(position));
+    PointId::at(points.len() - 1)
+}
+
+impl Bevel<'_> {
+    fn has(&self, a: PointId, b: PointId) -> bool {
+        self.edges.contains(&[a.min(b), a.max(b)])
+    }
+
+    /// The new point on each edge that leaves a bevelled point and is not bevelled itself.
+    fn slides(&self, before: &Chunk, points: &mut Vec<DVec3>) -> HashMap<(PointId, PointId), PointId> {
+        let mut wishes = std::collections::BTreeMap::<_, Vec<f64>>::new();
+        let corners = before.polygons.iter().flat_map(with_neighbours).filter(|it| self.points.contains(&it.1.point));
+        for (previous, Corner { point, .. }, next) in corners {
+            let cosine = direction(before, point, previous).dot(direction(before, point, next));
+            for (along, other) in [(previous, next), (next, previous)].into_iter().filter(|it| !self.has(point, it.0)) {
+                let wish =
+                    (self.has(point, other) && cosine > STRAIGHT).then(|| (1.0 - cosine * cosine).sqrt().recip());
+                wishes.entry((point, along)).or_default().extend(wish);
+            }
+        }
+        let slide = |((from, to), wishes): ((PointId, PointId), Vec<f64>)| {
+            let widths = if wishes.is_empty() { 1.0 } else { wishes.iter().sum::<f64>() / wishes.len() as f64 };
+            ((from, to), add_point(points, before[from] + direction(before, from, to) * widths * self.width))
+        };
+        wishes.into_iter().map(slide).collect()
+    }
+
+    /// The chunk with the new polygons after its own, unless an edge would be left shorter than `least`.
+    pub fn apply(&self, before: &Chunk, least: f64) -> Outcome<Chunk> {
+        let mut chunk = before.clone();
+        let slides = self.slides(before, &mut chunk.points);
+        // What became of each edge in the polygon that runs along it that way.
+        let mut sides: HashMap<(PointId, PointId), (PolygonId, [PointId; 2])> = HashMap::new();
+        let mut owners: HashMap<PointId, PolygonId> = HashMap::new();
+        for (id, face) in before.numbered_polygons().filter(|it| it.1.points().any(|p| self.points.contains(&p))) {
+            let normal = polygon::area_vector(&before.outline(face)).normalize_or_zero();
+            let rows: Vec<Vec<PointId>> =
+                with_neighbours(face).map(|it| self.give_way(before, it, normal, &slides, &mut chunk.points)).collect();
+            for (at, (from, to)) in face.edges().enumerate() {
+                let ends = [rows[at][rows[at].len() - 1], rows[(at + 1) % rows.len()][0]];
+                let left = (chunk[ends[1]] - chunk[ends[0]]).dot(direction(before, from, to));
+                if ends != [from, to] && (left.is_nan() || left <= least) {
+                    return Err("The bevel is wider than a polygon beside it.".into());
+                }
+                sides.insert((from, to), (id, ends));
+            }
+            owners.extend(rows.iter().flatten().map(|&point| (point, id)));
+            let (map, points) = (UvMap::fit(&before.points, &face.corners), &chunk.points);
+            let moved =
+                face.corners.iter().zip(rows).flat_map(|(&old, row)| row.into_iter().map(move |new| (old, new)));
+            chunk.polygons[id.index()].corners = moved.map(|(old, new)| slid(points, map, old, new)).collect();
+        }
+        for &[a, b] in self.edges {
+            let [(left, [left_a, left_b]), (right, [right_b, right_a])] = [sides[&(a, b)], sides[&(b, a)]];
+            let area = |id: &PolygonId| polygon::area(&before.outline(&before[*id])).to_bits();
+            let like = std::cmp::max_by_key(left, right, area);
+            chunk.polygons.push(continued(&chunk.points, &before[like], &[left_b, left_a, right_a, right_b]));
+        }
+        for rim in open_loops(&chunk).into_iter().filter(|rim| rim.iter().all(|it| it.index() >= before.points.len())) {
+            chunk.polygons.push(continued(&chunk.points, &before[owners[&rim[0]]], &rim));
+        }
+        let mut bevelled = before.clone();
+        keeping_loose_points(&mut bevelled, |it| *it = mesh::subset(&chunk.points, chunk.polygons));
+        Ok(bevelled)
+    }
+
+    /// The points that take the place of one corner of a polygon.
+    fn give_way(
+        &self,
+        before: &Chunk,
+        (previous, Corner { point, .. }, next): (PointId, Corner, PointId),
+        normal: DVec3,
+        slides: &HashMap<(PointId, PointId), PointId>,
+        points: &mut Vec<DVec3>,
+    ) -> Vec<PointId> {
+        if !self.points.contains(&point) {
+            return vec![point];
+        }
+        let (arriving, leaving) = (direction(before, previous, point), direction(before, point, next));
+        let step = polygon::mitre(normal.cross(arriving), normal.cross(leaving)) * self.width;
+        let mut inner = || add_point(points, before[point] + step);
+        let is_straight = -arriving.dot(leaving) <= STRAIGHT;
+        match [previous, next].map(|other| slides.get(&(point, other)).copied()) {
+            [Some(first), Some(second)] => vec![first, second],
+            [None, None] => vec![inner()],
+            [Some(first), None] if is_straight => vec![first, inner()],
+            [None, Some(second)] if is_straight => vec![inner(), second],
+            [Some(only), None] | [None, Some(only)] => vec![only],
+        }
+    }
+}

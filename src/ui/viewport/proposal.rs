@@ -1,0 +1,40 @@
+//! The bar over an edit that waits for approval: what it costs, and the two answers.
+
+use eframe::egui::{self, Align2, Id, Modifiers, RichText, vec2};
+
+use crate::check::Budget;
+use crate::edit::tools::Input;
+use crate::ui::app::App;
+use crate::ui::{theme, widgets};
+
+pub fn show(app: &mut App) {
+    let Some(name) = app.editor.tool().filter(|tool| tool.is_proposal()).map(|tool| tool.status()) else { return };
+    let document = &app.editor.document;
+    let budgets = app.background_check.budgets(document);
+    let of = |figure: fn(&Budget) -> usize| budgets.map(|budget| budget.as_ref().map(figure));
+    let chunks = [&document.committed().robot, document.robot()].map(|robot| Some(robot.chunks().count()));
+    let figures = [("chunks", chunks), ("points", of(|it| it.points)), ("bytes", of(|it| it.bytes))];
+    let area = egui::Area::new(Id::unique("proposal")).pivot(Align2::CENTER_TOP);
+    area.fixed_pos(app.views.area.center_top() + vec2(0.0, 10.0)).fade_in(false).show(&app.context.clone(), |ui| {
+        theme::frame(theme::BAR, 12, 6).corner_radius(6).stroke((1.0, theme::HOVER)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 12.0;
+                ui.label(RichText::new(name).strong());
+                for (unit, [before, after]) in figures {
+                    let (text, colour) = match (before, after) {
+                        (Some(before), Some(after)) if after < before => (format!("{before} to {after}"), theme::GOOD),
+                        (Some(before), Some(after)) if after > before => (format!("{before} to {after}"), theme::TEXT),
+                        (_, after) => (after.map_or("…".into(), |after| after.to_string()), theme::WEAK),
+                    };
+                    ui.add(egui::Label::new(RichText::new(format!("{text} {unit}")).color(colour)).extend());
+                }
+                if widgets::main_button(ui, "Keep").clicked() {
+                    app.editor.feed(Input::Confirm, &app.views.pointer(Modifiers::NONE));
+                }
+                if ui.button("Cancel").clicked() {
+                    app.editor.cancel();
+                }
+            });
+        });
+    });
+}
