@@ -31,8 +31,9 @@
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
 //! | [`fit`] | Simplifying and baking a dense robot, by its picture |
 //! | [`game`] | The game's own robots and bitmaps, and slots among them for ours |
-//! | [`files`] | Opening and exporting, for the command line and the window alike |
+//! | [`files`] | Opening, exporting and building missions, for the command line and the window alike |
 //! | [`edit`] | The document with its history, the modelling operations and the tools |
+//! | [`session`] | The application without a toolkit: the game and its mods, saving, the link to Blender, playing |
 //! | [`render`] | Drawing on the GPU |
 //! | [`ui`] | The window |
 //! | [`cli`] | The command line |
@@ -57,5 +58,6 @@ pub mod model;
 #[cfg(feature = "app")]
 pub mod render;
 pub mod report;
+pub mod session;
 #[cfg(feature = "app")]
 pub mod ui;

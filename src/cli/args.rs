@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
+use super::output::complain;
 use super::progress;
 use crate::check::{self, Assessment, Rules};
 use crate::edit::{self, Draft, ops};
@@ -30,10 +31,18 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    /// The game that was named, or else none.
+    /// The game that was named, or else the one that the window remembers, or else none.
     pub fn load(&self) -> Result<Arc<Game>> {
-        anyhow::ensure!(self.game.is_some() || self.palette.is_none(), "--palette needs --game");
-        self.game.as_deref().map_or(Ok(Arc::default()), |folder| self.load_from(folder))
+        if let Some(folder) = &self.game {
+            return self.load_from(folder);
+        }
+        match settings().and_then(|settings| settings.game.map(|folder| self.load_from(&folder)).transpose()) {
+            Ok(Some(game)) => return Ok(game),
+            Err(error) if self.palette.is_some() => return Err(error),
+            Err(error) => complain!("warning: going on without the remembered game. {error}"),
+            Ok(None) => anyhow::ensure!(self.palette.is_none(), "--palette needs --game"),
+        }
+        Ok(Arc::default())
     }
 
     /// The game that was named, or else `otherwise`, or else the one that the window remembers or that is installed.

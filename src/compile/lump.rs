@@ -68,8 +68,10 @@ fn legal_faces(
         let plane = polygon::plane(&corners).filter(|_| polygon::width(&corners) > tolerance.weld / 2.0)?;
         let (facet, (paint, see_through)) = (Facet { corners, plane }, paints[piece.material.index()]);
         let uvs = piece.corners.iter().map(|corner| corner.uv).collect();
-        let source = sources.add(Source { facet: facet.clone(), uvs, paint, glow: piece.glow });
         let is_textured = matches!(paint, Paint::Texture(_));
+        // A flat polygon would pass the engine's glow on to the next textured one that is drawn.
+        let glow = piece.glow.filter(|&glow| is_textured || glow != crate::model::Glow::ENGINE);
+        let source = sources.add(Source { facet: facet.clone(), uvs, paint, glow });
         Some(Face { facet, style: Style { submodel, source, is_cap: false, look: None, is_textured, see_through } })
     });
     faces.collect()

@@ -7,13 +7,13 @@ use glam::{DVec2, UVec2};
 use image::RgbaImage;
 
 use crate::model::limits::BITMAP_SIZE;
-use crate::model::{Look, Material, MaterialId, Rgb555, Robot, Texture};
+use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Robot, Texture};
 
 /// The smallest swatch, in texels. Its middle stays clean under any filter.
 const SMALLEST: u32 = 2;
 
 /// Paints the faces of every flat colour with a swatch of one new texture, and returns how many colours that were.
-/// Emissive colours and glowing faces stay flat, and so bright.
+/// Emissive colours and the headlight stay flat, and so bright.
 pub fn light_flat_colours(robot: &mut Robot) -> usize {
     let is_dull = |material: &Material| {
         if let Look::Flat(colour) = material.look { Some(colour).filter(|_| !material.emissive) } else { None }
@@ -36,7 +36,7 @@ pub fn light_flat_colours(robot: &mut Robot) -> usize {
     let look = Look::Texture(Texture { image: Some(Arc::new(image)), ..Texture::default() });
     robot.materials.push(Material { name: "Swatches".into(), look, emissive: false });
     for chunk in robot.submodels.iter_mut().flat_map(|submodel| &mut submodel.chunks) {
-        for face in Arc::make_mut(chunk).polygons.iter_mut().filter(|face| face.glow.is_none()) {
+        for face in Arc::make_mut(chunk).polygons.iter_mut().filter(|face| face.glow != Some(Glow::HEADLIGHT)) {
             let Some(&place) = colours[face.material.index()].and_then(|colour| places.get(&colour)) else { continue };
             let middle: DVec2 = (UVec2::new(place % columns, place / columns).as_dvec2() + 0.5) * f64::from(side);
             face.material = swatches;

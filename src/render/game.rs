@@ -22,10 +22,10 @@ impl GameMesh {
         let (mut vertices, mut first_vertex) = (Vec::new(), Vec::new());
         for polygon in &posed.polygons {
             let swatch = match polygon.paint {
-                Paint::Colour(colour) => swatches.of_colour(colour).lit(false),
+                Paint::Colour(colour) => swatches.of_colour(colour),
                 Paint::Texture(entry) => list.material(entry).map_or(Swatch::placeholder(0), |id| swatches.of(id)),
             };
-            let swatch = if polygon.glow.is_some() { swatch.lit(false) } else { swatch };
+            let swatch = swatch.with_glow(polygon.glow);
             first_vertex.push(vertices.len() as u32);
             let corners = polygon.corners.iter().zip(&polygon.uvs);
             vertices.extend(corners.map(|(&corner, &uv)| Vertex::new(corner, polygon.plane.normal, uv, swatch)));

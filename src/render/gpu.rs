@@ -1,5 +1,8 @@
 //! The graphics device.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
@@ -32,6 +35,33 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
+}
+
+/// Tells whether a device has been lost. Nothing can be drawn with it after that.
+#[derive(Debug)]
+pub struct LossWatch {
+    device: wgpu::Device,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl LossWatch {
+    /// Watches `device`, and calls `lost` from any thread when it is lost.
+    pub fn new(device: &wgpu::Device, lost: impl Fn() + Send + 'static) -> Self {
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = is_lost.clone();
+        device.set_device_lost_callback(move |_, _| {
+            flag.store(true, Ordering::Relaxed);
+            lost();
+        });
+        Self { device: device.clone(), is_lost }
+    }
+
+    /// Whether it has been lost.
+    pub fn is_lost(&self) -> bool {
+        // Some losses are reported only when the device is polled.
+        _ = self.device.poll(wgpu::PollType::Poll);
+        self.is_lost.load(Ordering::Relaxed)
+    }
 }
 
 /// A buffer with the number of items in it.

@@ -95,7 +95,7 @@ impl PartMesh {
                 for face in &chunk.polygons {
                     let normal = polygon::area_vector(&chunk.outline(face)).normalize_or_zero();
                     let swatch = swatches.of(face.material);
-                    let swatch = if face.glow.is_some() { swatch.lit(false) } else { swatch };
+                    let swatch = swatch.with_glow(face.glow);
                     indices.extend(fan(vertices.len() as u32, face.corners.len()));
                     let corners = face.corners.iter().map(|at| Vertex::new(chunk[at.point], normal, at.uv, swatch));
                     vertices.extend(corners.map(|vertex| Vertex { shape_colour, chunk: id.0, ..vertex }));

@@ -9,13 +9,16 @@ use image::imageops::{FilterType, resize};
 use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
+use crate::files;
 use crate::game::Shown;
-use crate::model::{Look, MaterialId, Rgb555, Robot, Texture};
+use crate::model::{Glow, Look, MaterialId, Rgb555, Robot, Texture};
 
 const WHITE_LAYER: u32 = 0;
 const PLACEHOLDER_LAYER: u32 = 1;
 const LARGEST_SIDE: u32 = 1024;
 const TEXEL_BUDGET: u32 = 1 << 25;
+/// The light of the engine's glow on a robot at rest.
+const GLOW_AT_REST: f32 = 0.2;
 /// Placeholders differ in tint, so that textures can be told apart.
 const PLACEHOLDER_TINTS: [[u8; 3]; 6] =
     [[215, 220, 230], [230, 200, 165], [170, 205, 235], [185, 220, 175], [225, 180, 190], [200, 185, 230]];
@@ -37,6 +40,18 @@ impl Swatch {
         Self { layer: PLACEHOLDER_LAYER, ..Self::flat(PLACEHOLDER_TINTS[number % PLACEHOLDER_TINTS.len()]) }
     }
 
+    /// As a polygon with this glow shows it. The engine's glow takes the place of all light, but only on a texture.
+    pub fn with_glow(mut self, glow: Option<Glow>) -> Self {
+        match glow {
+            Some(Glow::ENGINE) if self.layer != WHITE_LAYER => {
+                self.colour = self.colour.map(|channel| (f32::from(channel) * GLOW_AT_REST).round() as u8);
+                self.lit(false)
+            }
+            Some(Glow::HEADLIGHT) => self.lit(false),
+            _ => self,
+        }
+    }
+
     pub fn lit(mut self, lit: bool) -> Self {
         self.colour[3] = if lit { 255 } else { 0 };
         self
@@ -47,15 +62,15 @@ impl Swatch {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Swatches {
     by_material: Vec<Swatch>,
-    /// How the materials' flat colours show, which may be through the game's palette.
-    colours: HashMap<Rgb555, [u8; 3]>,
+    /// How the materials' flat colours show, which may be through the game's palette, and whether a mission lights them.
+    colours: HashMap<Rgb555, Swatch>,
     pub images: Vec<Arc<RgbaImage>>,
 }
 
 impl Swatches {
     pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Shown]) -> Self {
         let room = gpu.device.limits().max_texture_array_layers as usize - 3;
-        let mut swatches = Self::default();
+        let (mut swatches, lights_colours) = (Self::default(), files::lights_flat_colours(robot, usize::MAX));
         for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
             let swatch = match picture {
                 Shown::Colour(colour) => Swatch::flat(*colour),
@@ -66,7 +81,7 @@ impl Swatches {
                 _ => Swatch::placeholder(number),
             };
             if let (Look::Flat(stored), Shown::Colour(shown)) = (&material.look, picture) {
-                swatches.colours.insert(*stored, *shown);
+                swatches.colours.insert(*stored, Swatch::flat(*shown).lit(lights_colours && !material.emissive));
             }
             swatches.by_material.push(swatch.lit(!material.emissive));
         }
@@ -78,7 +93,7 @@ impl Swatches {
     }
 
     pub fn of_colour(&self, colour: Rgb555) -> Swatch {
-        Swatch::flat(self.colours.get(&colour).copied().unwrap_or(colour.to_srgb()))
+        self.colours.get(&colour).copied().unwrap_or(Swatch::flat(colour.to_srgb()).lit(false))
     }
 
     /// Uploads the images.

@@ -7,29 +7,28 @@ use eframe::egui::{self, CentralPanel, Panel};
 use etcetera::BaseStrategy;
 
 use super::dialogs::{self, Dialog};
-use super::filing::{Filing, Next};
-use super::game::Library;
 use super::inspector::NewShape;
-use super::link::Link;
-use super::mission::{Destination, Playing};
+use super::mission::Playing;
+use super::model_facts::ModelFacts;
+use super::opening::{FileTasks, Next};
 use super::outliner::Outliner;
+use super::rescue::{Rescue, Work};
 use super::rig::Rig;
 use super::settings::Settings;
 use super::sidebar::{self, Tab};
 use super::start::{self, Start};
 use super::status::{self, Notice};
-use super::survey::Survey;
 use super::texturing::{self, Texturing};
 use super::viewport::{self, Graphics, Views};
 use super::{bars, input, theme};
-use crate::check;
 use crate::edit::tools::Motion;
 use crate::edit::{BackgroundCheck, Draft, Editor, Outcome, RecoveredFile, State, Verdict, Waker};
 use crate::game::Game;
 use crate::geometry::View;
 use crate::model::Robot;
-use crate::render::{GpuError, Mode};
+use crate::render::{GpuError, LossWatch, Mode};
 use crate::report::Severity;
+use crate::session::{Games, Session};
 
 /// Where a window keeps its files, and what it opens first.
 #[derive(Clone, Debug)]
@@ -64,13 +63,12 @@ pub struct App {
     pub(super) settings: Settings,
     saved_settings: Settings,
     pub(super) editor: Editor,
-    /// The game that the open robot is shown and exported with.
-    pub(super) game: Arc<Game>,
-    pub(super) library: Library,
+    pub(super) session: Session,
+    /// What waits for the user to name the game's folder.
+    pub(super) awaiting_game: Option<fn(&mut App)>,
     pub(super) background_check: BackgroundCheck,
-    pub(super) checks: check::Options,
-    pub(super) survey: Survey,
-    pub(super) filing: Filing,
+    pub(super) facts: ModelFacts,
+    pub(super) tasks: FileTasks,
     /// The start screen, while it is shown instead of a robot.
     pub(super) start: Option<Start>,
     pub(super) graphics: Graphics,
@@ -81,10 +79,9 @@ pub struct App {
     pub(super) texturing: Texturing,
     pub(super) tab: Tab,
     pub(super) rig: Rig,
-    pub(super) destination: Destination,
     pub(super) playing: Option<Playing>,
-    /// The glTF file that the robot came from.
-    pub(super) link: Option<Link>,
+    device: LossWatch,
+    rescue: Rescue,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<Notice>,
     /// The shape that was added last, while it can still be adjusted.
@@ -96,22 +93,29 @@ pub struct App {
 impl App {
     /// Sets up the window in a context that draws with wgpu.
     pub fn new(creation: &eframe::CreationContext, setup: Setup) -> Result<Self, GpuError> {
+        Self::with_rescue(creation, setup, Rescue::default())
+    }
+
+    /// The same. It takes over any work that is in `rescue`, and leaves its own there if its device is lost.
+    pub fn with_rescue(creation: &eframe::CreationContext, setup: Setup, rescue: Rescue) -> Result<Self, GpuError> {
         let (context, settings) = (creation.egui_ctx.clone(), Settings::load(&setup.settings_folder));
         theme::apply(&context);
         settings.zoom.into_iter().for_each(|zoom| context.set_zoom_factor(zoom.clamp(0.5, 3.0)));
+        let (gpu, repainted) = (creation.wgpu_render_state.clone().ok_or(GpuError::NoAdapter)?, context.clone());
         let mut app = Self {
-            graphics: Graphics::new(creation.wgpu_render_state.clone().ok_or(GpuError::NoAdapter)?),
+            device: LossWatch::new(&gpu.device, move || repainted.request_repaint()),
+            rescue,
+            graphics: Graphics::new(gpu),
             waker: Arc::new({
                 let context = context.clone();
                 move || context.request_repaint()
             }),
             editor: Editor::new(Robot::default()),
-            game: setup.game.clone(),
-            library: Library::default(),
+            session: Session::new(Games::new(setup.game.clone(), &setup.settings_folder)),
+            awaiting_game: None,
             background_check: BackgroundCheck::default(),
-            checks: check::Options::default(),
-            survey: Survey::default(),
-            filing: Filing::default(),
+            facts: ModelFacts::default(),
+            tasks: FileTasks::default(),
             start: None,
             views: Views::default(),
             mode: Mode::default(),
@@ -120,9 +124,7 @@ impl App {
             texturing: Texturing::default(),
             tab: Tab::Inspector,
             rig: Rig::default(),
-            destination: Destination::default(),
             playing: None,
-            link: None,
             dialog: None,
             notice: None,
             new_shape: None,
@@ -132,7 +134,13 @@ impl App {
             context,
             setup,
         };
-        app.recall_game();
+        if let Some(work) = app.rescue.take() {
+            app.resume(work);
+            return Ok(app);
+        }
+        if let Err(error) = app.session.games.recall() {
+            app.tell(Severity::Warning, format!("The game cannot be read. {error}"));
+        }
         app.start = Some(Start::new(&app));
         app.start_autosave();
         if let Some(path) = app.setup.file.take() {
@@ -147,6 +155,28 @@ impl App {
         Ok(app)
     }
 
+    fn resume(&mut self, work: Work) {
+        (self.editor, self.session) = (work.editor, work.session);
+        self.views.reset(self.state().robot.bounds());
+        self.start = work.shows_start_screen.then(|| Start::new(self));
+        self.follow_link(self.session.link.as_ref().is_some_and(|link| link.is_following()));
+        self.tell(
+            Severity::Warning,
+            "The graphics device was lost, so the window was opened again. Your work is as it was.",
+        );
+    }
+
+    /// The robot's file, link and destination, and the game.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Changes whether own images are dithered, for this robot and for new ones.
+    pub(super) fn toggle_dither(&mut self) {
+        self.session.destination.dither ^= true;
+        self.settings.dither = self.session.destination.dither;
+    }
+
     /// What is being edited.
     pub fn editor(&self) -> &Editor {
         &self.editor
@@ -154,7 +184,7 @@ impl App {
 
     /// The game that the robot is shown with.
     pub fn game(&self) -> &Game {
-        &self.game
+        &self.session.games.shown
     }
 
     /// What the checks say of the committed robot, once they have finished with it.
@@ -181,7 +211,7 @@ impl App {
 
     /// Whether the user must wait for something.
     pub(super) fn is_blocked(&self) -> bool {
-        self.filing.task.is_some() || self.editor.slow_edit().is_some()
+        self.tasks.task.is_some() || self.editor.slow_edit().is_some()
     }
 
     /// The state that panels show and act on.
@@ -218,11 +248,11 @@ impl App {
             self.tell(Severity::Warning, refusal.0);
         }
         let live = self.mode.is_compiled() || self.settings.overlays.planes || self.editor.is_proposing();
-        if self.background_check.update(&self.editor.document, &self.checks, live, &self.waker) {
+        if self.background_check.update(&self.editor.document, &self.session.checks, live, &self.waker) {
             let planes = self.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
         }
-        self.survey.update(&self.editor.document);
+        self.facts.update(&self.editor.document);
         self.follow_texturing();
     }
 
@@ -254,8 +284,22 @@ impl App {
     }
 }
 
+impl Drop for App {
+    fn drop(&mut self) {
+        if !self.tasks.may_close && self.device.is_lost() {
+            self.editor.cancel();
+            let editor = std::mem::replace(&mut self.editor, Editor::new(Robot::default()));
+            let session = std::mem::take(&mut self.session);
+            self.rescue.keep(Work { editor, session, shows_start_screen: self.start.is_some() });
+        }
+    }
+}
+
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        if self.device.is_lost() {
+            return self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
         self.editor.snapping = self.settings.snapping;
         let was_waiting = self.editor.slow_edit().is_some();
         self.editor.poll();

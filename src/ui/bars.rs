@@ -4,9 +4,10 @@ use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
 
 use super::actions::{self, Action, Group};
 use super::app::App;
-use super::filing::{self, Next};
+use super::opening::Next;
 use super::{theme, widgets};
 use crate::edit::tools::Snapping;
+use crate::session;
 
 const HEADER_SIDE: f32 = 24.0;
 const SHELF_SIDE: f32 = 32.0;
@@ -60,7 +61,7 @@ fn recent_files(app: &mut App, ui: &mut Ui) {
         ui.separator();
     }
     for path in app.settings.recent.clone() {
-        if ui.button(filing::name_of(&path)).on_hover_text(path.display().to_string()).clicked() {
+        if ui.button(session::name_of(&path)).on_hover_text(path.display().to_string()).clicked() {
             app.request(Next::Open(path));
         }
     }

@@ -7,11 +7,12 @@ use eframe::egui::{self, Key, Ui};
 
 use super::app::App;
 use super::dialogs::{self, Dialog};
-use super::{filing, icons, theme, widgets};
+use super::{icons, theme, widgets};
 use crate::files::Format;
 use crate::format::disk::has_extension;
 use crate::format::project;
 use crate::model::MaterialId;
+use crate::session;
 
 /// A dialog that closes sooner than this was never seen: on Linux, having none looks like Cancel.
 const TOO_QUICK: Duration = Duration::from_millis(600);
@@ -93,9 +94,9 @@ impl App {
     /// Asks for a path, and then uses it.
     pub(super) fn choose(&mut self, purpose: Purpose) {
         self.editor.cancel();
-        let near = self.filing.path.as_ref().or(self.settings.recent.first()).and_then(|path| path.parent());
+        let near = self.session.file.path.as_ref().or(self.settings.recent.first()).and_then(|path| path.parent());
         let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let stem = Path::new(&self.filing.name).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(&self.session.file.name).file_stem().unwrap_or_default().to_string_lossy();
         let name = if purpose.reads() { String::new() } else { format!("{stem}.{}", purpose.extensions()[0]) };
         let typed = Chooser::new(purpose, &folder.join(&name));
         if !self.setup.system_dialogs || self.settings.type_paths {
@@ -131,7 +132,7 @@ impl App {
                     app.dialog = Some(Dialog::Path(Chooser::new(purpose, &purpose.complete(&path))));
                 }
                 Some(path) => app.use_path(purpose, purpose.complete(&path)),
-                None if was_seen => app.filing.after_saving = None,
+                None if was_seen => app.tasks.after_saving = None,
                 None => app.dialog = Some(Dialog::Path(typed)),
             }
         });
@@ -182,12 +183,12 @@ impl Chooser {
         let is_replacing = self.replacing.as_ref() == Some(&path);
         let is_merged = matches!(Format::of(&path), Ok(Format::Hxm | Format::VHam));
         if is_replacing && is_merged {
-            let text = format!("{} exists. Merge the robot into it? Its other robots stay.", filing::name_of(&path));
+            let text = format!("{} exists. Merge the robot into it? Its other robots stay.", session::name_of(&path));
             ui.colored_label(theme::WARNING, text);
         } else if self.purpose == Purpose::Rebirth {
             ui.weak("Type the path of d2x-rebirth, or pick it above.");
         } else if is_replacing {
-            ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", filing::name_of(&path)));
+            ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", session::name_of(&path)));
         } else {
             ui.weak(format!("Type a path, or pick one above: .{}", self.purpose.extensions().join(", .")));
         }
@@ -219,7 +220,7 @@ impl Chooser {
             area.show_rows(ui, 22.0, entries.len(), |ui, shown| {
                 for (is_folder, path) in &entries[shown] {
                     let label =
-                        if Some(path.as_path()) == folder.parent() { "..".into() } else { filing::name_of(path) };
+                        if Some(path.as_path()) == folder.parent() { "..".into() } else { session::name_of(path) };
                     let response = widgets::list_row(
                         ui,
                         Some(if *is_folder { icons::FOLDER } else { icons::FILE }),
@@ -241,9 +242,9 @@ impl Chooser {
 
 fn list(folder: &Path, purpose: Purpose) -> Vec<(bool, PathBuf)> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let entries = paths.filter(|path| !filing::name_of(path).starts_with('.')).map(|path| (path.is_dir(), path));
+    let entries = paths.filter(|path| !session::name_of(path).starts_with('.')).map(|path| (path.is_dir(), path));
     let mut entries: Vec<_> =
         entries.filter(|(is_folder, path)| *is_folder || purpose.takes(path)).take(LISTED).collect();
-    entries.sort_by_cached_key(|(is_folder, path)| (!is_folder, filing::name_of(path).to_lowercase()));
+    entries.sort_by_cached_key(|(is_folder, path)| (!is_folder, session::name_of(path).to_lowercase()));
     folder.parent().map(|parent| (true, parent.to_owned())).into_iter().chain(entries).collect()
 }

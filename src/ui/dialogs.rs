@@ -6,14 +6,15 @@ use eframe::egui::{self, Align, Id, Key, Layout, Modal, RichText, Ui};
 
 use super::app::App;
 use super::chooser::Chooser;
-use super::filing::Next;
 use super::fitting::FitDialog;
 use super::game::{Browser, GameDialog};
 use super::mission::{self, MissionDialog};
+use super::opening::Next;
 use super::palette::Palette;
 use super::saving::Overwrite;
 use super::{actions, link, problems, theme, widgets};
 use crate::report::Problem;
+use crate::session::Reloaded;
 
 pub enum Dialog {
     /// There are unsaved changes, and the user wants to do this.
@@ -29,11 +30,13 @@ pub enum Dialog {
     Game(GameDialog),
     Browser(Box<Browser>),
     Mission(Box<MissionDialog>),
+    /// This HXM has another custom robot under this number.
+    Displace(std::path::PathBuf, usize),
     Fit(Box<FitDialog>),
     /// DXX-Rebirth was not found.
     Rebirth,
     /// The linked file was saved again, and reloading it would lose work.
-    Reload(Box<link::Saved>),
+    Reload(Box<Reloaded>),
     Keys,
     About,
 }
@@ -77,7 +80,7 @@ pub fn show(app: &mut App) {
         contents(app, ui, dialog)
     });
     if shown.should_close() {
-        app.filing.after_saving = None;
+        app.tasks.after_saving = None;
     } else if app.dialog.is_none() {
         app.dialog = shown.inner;
     }
@@ -87,12 +90,12 @@ pub fn show(app: &mut App) {
 fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
     let is_answered = match &mut dialog {
         Dialog::Unsaved(_) => {
-            title(ui, &format!("Save the changes to {}?", app.filing.name));
+            title(ui, &format!("Save the changes to {}?", app.session.file.name));
             ui.label("They are lost if you do not save them.");
             let Some(choice) = answer(ui, &["Save", "Cancel", "Don't save"]) else { return Some(dialog) };
             match (choice, dialog) {
                 (0, Dialog::Unsaved(next)) => {
-                    app.filing.after_saving = Some(next);
+                    app.tasks.after_saving = Some(next);
                     app.save();
                 }
                 (2, Dialog::Unsaved(next)) => app.proceed(next),
@@ -111,7 +114,7 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
             let closed = chooser.show(ui);
             match &closed {
                 Some(Some(path)) => app.use_path(chooser.purpose, path.clone()),
-                Some(None) => app.filing.after_saving = None,
+                Some(None) => app.tasks.after_saving = None,
                 None => {}
             }
             closed.is_some()
@@ -121,6 +124,7 @@ fn contents(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
         Dialog::Browser(browser) => browser.show(app, ui),
         Dialog::Mission(mission) => mission.show(app, ui),
         Dialog::Fit(fitting) => fitting.show(app, ui),
+        Dialog::Displace(path, number) => mission::ask_to_displace(app, ui, path, *number),
         Dialog::Rebirth => mission::ask_for_rebirth(app, ui),
         Dialog::Reload(_) => {
             let Dialog::Reload(saved) = dialog else { return None };
@@ -165,7 +169,7 @@ fn keys(ui: &mut Ui) -> bool {
 /// Holds input back during long work, and shows its progress with a way to stop it.
 fn waiting(app: &mut App) {
     let context = app.context.clone();
-    let task = app.filing.task.as_ref().map(|(name, job)| (name.as_str(), job.stage()));
+    let task = app.tasks.task.as_ref().map(|(name, job)| (name.as_str(), job.stage()));
     let Some((name, stage)) = task.or(app.editor.slow_edit()) else { return };
     context.request_repaint_after(Duration::from_millis(100));
     let Some((stage, share)) = stage else {
@@ -185,7 +189,7 @@ fn waiting(app: &mut App) {
         buttons(ui, &["Cancel"]).is_some() || ui.input(|input| input.key_pressed(Key::Escape))
     });
     if shown.inner {
-        (app.filing.task, app.filing.after_saving) = (None, None);
+        (app.tasks.task, app.tasks.after_saving) = (None, None);
         app.editor.cancel();
     }
 }

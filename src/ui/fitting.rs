@@ -40,7 +40,7 @@ impl App {
         let robot = &self.state().robot;
         let points = robot.point_budget.unwrap_or(limits::POINTS);
         self.dialog = Some(Dialog::Fit(Box::new(FitDialog {
-            options: fit::Options { points, check: self.checks, ..Default::default() },
+            options: fit::Options { points, check: self.session.checks, ..Default::default() },
             attempt: None,
             source: self.portrait(robot, Preview::Modelled),
             camera: Camera::default().fitting(robot.points(), f64::from(PICTURE.x / PICTURE.y)),
@@ -49,7 +49,7 @@ impl App {
 
     fn portrait(&self, robot: &Robot, preview: Preview) -> Portrait {
         let size = [PICTURE.x, PICTURE.y].map(|side| (side * self.context.pixels_per_point()) as u32);
-        self.graphics.portrait(robot, &self.game.show(robot, preview), size)
+        self.graphics.portrait(robot, &self.session.games.shown.show(robot, preview), size)
     }
 }
 
@@ -92,8 +92,11 @@ impl FitDialog {
                 Poll::Running => ui.ctx().request_repaint_after(std::time::Duration::from_millis(100)),
                 Poll::Done(Ok(fitted)) => {
                     let is_baked = fitted.unlikeness.is_some() && self.options.bitmaps > 0;
-                    let preview =
-                        if is_baked { Preview::Hxm { dither: app.settings.dither } } else { Preview::Modelled };
+                    let preview = if is_baked {
+                        Preview::Hxm { dither: app.session.destination.dither }
+                    } else {
+                        Preview::Modelled
+                    };
                     let portrait = app.portrait(&fitted.robot, preview);
                     *stage = Stage::Done(Box::new((fitted, portrait)));
                     ui.ctx().request_repaint();

@@ -46,7 +46,7 @@ pub fn show(app: &App, ui: &mut Ui) {
         Meter {
             name: "Bytes",
             used: |budget| budget.bytes,
-            limit: app.checks.pof.then_some(limits::POF_BYTES),
+            limit: app.session.checks.pof.then_some(limits::POF_BYTES),
             kinds: &[kinds::POF_SIZE],
             help: format!(
                 "Model data. A POL or a mission has no limit; the game loads no POF over {}.",

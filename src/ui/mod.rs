@@ -9,7 +9,6 @@ mod app;
 mod bars;
 mod chooser;
 mod dialogs;
-mod filing;
 mod fitting;
 mod game;
 mod icons;
@@ -18,9 +17,12 @@ mod inspector;
 mod link;
 mod meters;
 mod mission;
+mod model_facts;
+mod opening;
 mod outliner;
 mod palette;
 mod problems;
+mod rescue;
 mod rig;
 mod saving;
 mod settings;
@@ -28,16 +30,19 @@ mod sidebar;
 mod start;
 mod stats_form;
 mod status;
-mod survey;
 mod texturing;
 mod theme;
 mod viewport;
 mod widgets;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::{Duration, Instant};
+
 use eframe::egui;
 
 pub use actions::key_manual;
 pub use app::{App, Setup};
+pub use rescue::Rescue;
 
 use crate::render::GpuError;
 
@@ -52,8 +57,28 @@ pub enum WindowError {
     Display(String),
 }
 
-/// Opens the window, and returns when it is closed.
+/// A device that is lost this often in a row, each time within [`SOON`] of opening the window, is given up.
+const ATTEMPTS: usize = 3;
+const SOON: Duration = Duration::from_secs(20);
+
+/// Opens the window, and returns when it is closed. If the graphics device is lost, a new window takes the work over.
 pub fn run(setup: Setup) -> Result<(), WindowError> {
+    let (rescue, mut losses) = (Rescue::default(), 0);
+    while losses < ATTEMPTS {
+        let opened = Instant::now();
+        // egui panics if it paints with a device that is lost.
+        let ended = catch_unwind(AssertUnwindSafe(|| open_window(setup.clone(), rescue.clone())));
+        if !rescue.has_work() {
+            return ended.unwrap_or_else(|panic| resume_unwind(panic));
+        }
+        losses = if opened.elapsed() < SOON { losses + 1 } else { 1 };
+        // A driver takes a moment to come back.
+        std::thread::sleep(Duration::from_secs(losses as u64));
+    }
+    Err(GpuError::Failed("it was lost again and again. Unsaved work is offered at the next start".into()).into())
+}
+
+fn open_window(setup: Setup, rescue: Rescue) -> Result<(), WindowError> {
     let viewport = egui::ViewportBuilder::default()
         .with_title("Matcen")
         .with_app_id("matcen")
@@ -61,7 +86,11 @@ pub fn run(setup: Setup) -> Result<(), WindowError> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    match eframe::run_native("Matcen", options, Box::new(|context| Ok(Box::new(App::new(context, setup)?)))) {
+    match eframe::run_native(
+        "Matcen",
+        options,
+        Box::new(|context| Ok(Box::new(App::with_rescue(context, setup, rescue)?))),
+    ) {
         Ok(()) => Ok(()),
         Err(eframe::Error::Wgpu(cause)) => {
             let error = GpuError::Failed(cause.to_string());

@@ -192,7 +192,7 @@ fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef, depth: usize) {
     let (name, is_hidden) = (format!("Chunk {}", at.chunk), app.state().hidden.contains(&at));
     let full_name = format!("{name} of {}", plain(&app.state().robot[at.part].name));
     let response = row(app, ui, Item::Chunk(at), &full_name);
-    let (shape, colour) = theme::shape(app.survey.shape(&chunk));
+    let (shape, colour) = theme::shape(app.facts.shape(&chunk));
     icons::BOX.paint(ui.painter(), response.rect.left_center() + vec2(x, 0.0), 13.0, colour);
     write(ui, response.rect, x + 15.0, &name, (shape, colour), if is_hidden { theme::WEAK } else { theme::TEXT });
     eye(app, ui, &response, &full_name, is_hidden, |_| vec![at]);

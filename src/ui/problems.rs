@@ -47,7 +47,7 @@ fn remedy_name(remedy: &Remedy) -> String {
 
 /// Applies a remedy, as one undo step. One that changes a shape is shown first, with its cost.
 pub fn mend(app: &mut App, place: Place, remedy: Remedy) {
-    let (name, checks) = (remedy_name(&remedy), app.checks);
+    let (name, checks) = (remedy_name(&remedy), app.session.checks);
     let is_proposal =
         matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
     let apply =
@@ -79,7 +79,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (verdict, is_current) = (app.background_check.verdict().cloned(), app.verdict().is_some());
     let is_brief = app.background_check.is_busy() && app.background_check.stage().is_none();
     let problems = verdict.as_ref().map_or(&[][..], |verdict| &verdict.assessment.problems);
-    if app.survey.polygons == 0 {
+    if app.facts.polygons == 0 {
         ui.weak("There is nothing to check yet.");
     } else {
         if !problems.iter().any(needs_action) && (is_current || is_brief) {
@@ -95,7 +95,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             None => {}
         }
     }
-    for (heading, notes) in [("The last fit", &app.editor.notes), ("When the file was opened", &app.filing.notes)] {
+    for (heading, notes) in [("The last fit", &app.editor.notes), ("When the file was opened", &app.session.file.notes)]
+    {
         if !notes.is_empty() {
             widgets::heading(ui, heading);
             ui.push_id(heading, |ui| folded(ui, notes, false));

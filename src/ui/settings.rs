@@ -38,7 +38,7 @@ pub struct Settings {
     pub four_views: bool,
     /// Ask for paths in the window, and never in the system's dialog.
     pub type_paths: bool,
-    /// Dither own images when they become bitmaps.
+    /// Whether a robot that is no project starts with its own images dithered.
     pub dither: bool,
     /// The size of the interface, where the user changed it.
     pub zoom: Option<f32>,

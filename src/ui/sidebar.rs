@@ -48,7 +48,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn tab_button(app: &mut App, ui: &mut Ui, tab: Tab, name: &str) {
-    let problems = app.background_check.verdict().filter(|_| tab == Tab::Problems && app.survey.polygons > 0);
+    let problems = app.background_check.verdict().filter(|_| tab == Tab::Problems && app.facts.polygons > 0);
     let worst = problems
         .and_then(|verdict| Some(verdict.assessment.problems.iter().find(|it| problems::needs_action(it))?.severity));
     let colour = if app.tab == tab { theme::TEXT } else { theme::WEAK };

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use eframe::egui::{self, Align, Layout, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::app::App;
-use super::filing::{self, Next};
+use super::opening::Next;
 use super::viewport::Canvas;
 use super::{actions, icons, theme, widgets};
 use crate::edit::{Job, Poll, RecoveredFile};
@@ -14,6 +14,7 @@ use crate::files::{self, FileError, Opened};
 use crate::game::Preview;
 use crate::model::Robot;
 use crate::report::counted;
+use crate::session;
 
 const WIDTH: f32 = 940.0;
 const GAP: f32 = 12.0;
@@ -82,7 +83,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             let size = [card, card * 0.8].map(|side| (side * ui.pixels_per_point()) as u32);
             start.thumbnails = robots
                 .iter()
-                .map(|it| app.graphics.thumbnail(it, &app.game.show(it, Preview::Modelled), size))
+                .map(|it| app.graphics.thumbnail(it, &app.session.games.shown.show(it, Preview::Modelled), size))
                 .collect();
             start.loading = None;
         }
@@ -125,7 +126,7 @@ fn title(ui: &mut Ui) -> Option<actions::Action> {
 fn recovered(start: &mut Start, ui: &mut Ui) -> Option<Next> {
     let mut chosen = None;
     for (index, file) in start.recovered.iter().enumerate() {
-        let name = file.origin.as_deref().map_or("an unnamed robot".into(), filing::name_of);
+        let name = file.origin.as_deref().map_or("an unnamed robot".into(), session::name_of);
         theme::frame(theme::CARD, 12, 8).corner_radius(6).stroke((1.0, theme::WARNING)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 widgets::icon(ui, icons::WARNING, theme::WARNING);
@@ -203,7 +204,7 @@ fn recent(app: &App, ui: &mut Ui) -> Option<Next> {
     let mut next = None;
     for path in &app.settings.recent {
         let folder = path.parent().map(|folder| folder.display().to_string()).unwrap_or_default();
-        if widgets::list_row(ui, Some(icons::FILE), &filing::name_of(path), &folder, false).clicked() {
+        if widgets::list_row(ui, Some(icons::FILE), &session::name_of(path), &folder, false).clicked() {
             next = Some(Next::Open(path.clone()));
         }
     }

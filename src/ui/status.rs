@@ -137,7 +137,7 @@ fn compiler(app: &mut App, ui: &mut Ui) {
         });
         return;
     };
-    if app.survey.polygons > 0 {
+    if app.facts.polygons > 0 {
         let (severity, summary) = problems::summary(&verdict.assessment);
         let (icon, colour) = severity.map_or((icons::TICK, theme::GOOD), |it| (Icon::of(it), theme::severity(it)));
         if ui.add(egui::Button::new(RichText::new(summary).color(colour)).frame(false)).clicked() {

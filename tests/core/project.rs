@@ -102,7 +102,11 @@ fn no_mutation_panics() {
 #[test]
 fn recovered_work_knows_its_file_from_any_folder() {
     let root = tempfile::tempdir().unwrap();
-    matcen::edit::Autosave::start(root.path()).unwrap().keep(&Robot::default(), Some(Path::new("robot.matcen")));
+    matcen::edit::Autosave::start(root.path()).unwrap().keep(
+        &Robot::default(),
+        Default::default(),
+        Some(Path::new("robot.matcen")),
+    );
     let origin = matcen::edit::RecoveredFile::find(root.path()).remove(0).origin;
     assert_eq!(origin, Some(std::env::current_dir().unwrap().join("robot.matcen")));
 }

@@ -63,7 +63,7 @@ pub const CLIPBOARD: Group = &[
 ];
 
 fn copy(app: &mut App) -> bool {
-    app.filing.pastes = 0;
+    app.tasks.pastes = 0;
     let copied = ops::copy(app.state()).map(|text| app.context.copy_text(text));
     app.editor.refusal = copied.err();
     app.editor.refusal.is_none()
@@ -71,8 +71,8 @@ fn copy(app: &mut App) -> bool {
 
 pub fn paste(app: &mut App, text: &str) {
     let in_place = app.context.input(|input| input.modifiers.shift);
-    app.filing.pastes += u32::from(!in_place);
-    let steps = if in_place { 0.0 } else { 2.0 * f64::from(app.filing.pastes) };
+    app.tasks.pastes += u32::from(!in_place);
+    let steps = if in_place { 0.0 } else { 2.0 * f64::from(app.tasks.pastes) };
     let offset = dvec3(1.0, 1.0, 1.0) * steps * app.settings.snapping.step();
     app.edit("Paste", |draft| ops::paste(draft, text, offset));
 }

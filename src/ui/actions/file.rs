@@ -3,9 +3,9 @@
 use super::{Action, Group};
 use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::Dialog;
-use crate::ui::filing::Next;
 use crate::ui::game::Browser;
 use crate::ui::icons;
+use crate::ui::opening::Next;
 
 pub const NEW: Action = Action::new("New robot", "Start from nothing.", |app| app.request(Next::New))
     .keys("Ctrl+N")
@@ -20,7 +20,7 @@ pub const OPEN: Action =
     .icon(icons::FOLDER)
     .always();
 pub const BROWSE: Action = Action::new("The game's robots…", "Open one of the game's robots or models.", |app| {
-    app.with_game(|app| app.dialog = Some(Dialog::Browser(Browser::of_game(&app.setup.game).into())));
+    app.with_game(|app| app.dialog = Some(Dialog::Browser(Browser::of_game(&app.session.games.modded).into())));
 })
 .keys("Ctrl+Shift+O")
 .always();

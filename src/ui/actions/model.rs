@@ -165,19 +165,20 @@ pub const FIT: Action = Action::new(
 pub(super) const COMPILING: Group = &[
     FIT,
     Action::new("Trim buried surface", "Leave out of the export what is buried in every pose.", |app| {
-        app.checks.trim ^= true
+        app.session.checks.trim ^= true
     })
-    .checked(|app| app.checks.trim),
+    .checked(|app| app.session.checks.trim),
     Action::new(
         "Recompile game models",
         "Sort an unedited POL or POF afresh, instead of keeping its model data.",
         |app| {
-            app.checks.recompile ^= true;
+            app.session.checks.recompile ^= true;
         },
     )
-    .checked(|app| app.checks.recompile),
+    .checked(|app| app.session.checks.recompile),
     Action::new("Polytron32's rules", "Also hold the robot to Polytron32's stricter rules.", |app| {
-        app.checks.rules = if app.checks.rules == Rules::Engine { Rules::Polytron } else { Rules::Engine };
+        app.session.checks.rules =
+            if app.session.checks.rules == Rules::Engine { Rules::Polytron } else { Rules::Engine };
     })
-    .checked(|app| app.checks.rules == Rules::Polytron),
+    .checked(|app| app.session.checks.rules == Rules::Polytron),
 ];

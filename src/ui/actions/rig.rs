@@ -8,9 +8,9 @@ use crate::edit::{Draft, Item, Outcome, Sequence, Show, ops};
 use crate::geometry::Bounds;
 use crate::import::{self, SceneOptions};
 use crate::model::{Gun, Pose, SubmodelId};
+use crate::session::Link;
 use crate::ui::app::App;
 use crate::ui::icons;
-use crate::ui::link::Link;
 use crate::ui::sidebar::Tab;
 
 pub const PLACE_GUN: Action = Action::new("Place a gun", "Add a gun where you click, on any submodel.", |app| {
@@ -183,16 +183,16 @@ pub const PLAY: Action =
 pub(super) const INTO_THE_GAME: Group = &[INTO_MISSION, PLAY];
 
 fn is_following(app: &App) -> bool {
-    app.link.as_ref().is_some_and(Link::is_following)
+    app.session.link.as_ref().is_some_and(Link::is_following)
 }
 
 pub(super) const LINK: Group = &[
     Action::new("Reload", "Read the glTF file again, keeping textures, planes and statistics.", |app| app.reload())
         .keys("Ctrl+R")
-        .needs(|app| app.link.is_some(), "The robot did not come from a glTF file."),
+        .needs(|app| app.session.link.is_some(), "The robot did not come from a glTF file."),
     Action::new("Follow the glTF file", "Reload whenever Blender saves the file.", |app| {
         app.follow_link(!is_following(app))
     })
     .checked(is_following)
-    .needs(|app| app.link.is_some(), "The robot did not come from a glTF file."),
+    .needs(|app| app.session.link.is_some(), "The robot did not come from a glTF file."),
 ];

@@ -91,9 +91,9 @@ pub const MATERIAL_TOOLS: Group = &[
         },
     ),
     Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |app| {
-        app.settings.dither ^= true
+        app.toggle_dither()
     })
-    .checked(|app| app.settings.dither),
+    .checked(|app| app.session.destination.dither),
     Action::new("Remove unused materials", "Delete the materials that no polygon has.", |app| {
         app.edit("Remove unused materials", ops::remove_unused_materials);
         app.texturing.source = None;

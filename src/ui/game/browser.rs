@@ -8,9 +8,10 @@ use super::gallery::{Card, Gallery};
 use crate::files::{Archive, Pick};
 use crate::game::{Game, ModelInfo};
 use crate::report::{counted, listed, plain};
+use crate::session;
 use crate::ui::app::App;
 use crate::ui::dialogs;
-use crate::ui::filing::{self, Next};
+use crate::ui::opening::Next;
 
 const PAGES: [&str; 2] = ["Robots", "Models"];
 
@@ -30,7 +31,7 @@ impl Browser {
     }
 
     pub fn of_file(path: &Path, archive: Archive) -> Self {
-        Self::new(format!("Choose from {}", filing::name_of(path)), archive, true)
+        Self::new(format!("Choose from {}", session::name_of(path)), archive, true)
     }
 
     fn new(title: String, archive: Archive, may_discard: bool) -> Self {

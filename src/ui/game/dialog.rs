@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use eframe::egui::{self, RichText, Ui};
 
 use crate::files::FileError;
-use crate::game::{self, Edition};
+use crate::game;
 use crate::report::{counted, plain};
+use crate::session;
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
-use crate::ui::{dialogs, filing, icons, theme, widgets};
+use crate::ui::{dialogs, icons, theme, widgets};
 
 pub struct GameDialog {
     usual: Vec<PathBuf>,
@@ -27,7 +28,7 @@ impl GameDialog {
         if app.is_blocked() {
             ui.disable();
         }
-        let has_game = app.library.stock.edition != Edition::None;
+        let has_game = app.session.games.has_game();
         dialogs::title(ui, if has_game { "The game" } else { "Where is Descent?" });
         if has_game {
             chosen(app, ui);
@@ -44,7 +45,7 @@ impl GameDialog {
             if has_game { &["Done", "Another folder…", "Use no game"] } else { &["Choose a folder…", "Not now"] };
         match (dialogs::buttons(ui, names), has_game) {
             (Some(0), false) | (Some(1), true) => app.choose(Purpose::Game),
-            (Some(2), _) => app.forget_game(),
+            (Some(2), _) => app.choose_game(None),
             (Some(_), _) => return true,
             (None, _) => {}
         }
@@ -52,7 +53,7 @@ impl GameDialog {
     }
 
     fn usual_places(&self, app: &mut App, ui: &mut Ui, has_game: bool) {
-        let current = app.library.stock.folder.clone();
+        let current = app.session.games.stock.folder.clone();
         let others: Vec<_> = self.usual.iter().filter(|folder| !current.starts_with(folder)).collect();
         if !others.is_empty() || !has_game {
             widgets::heading(ui, "Found on this computer");
@@ -69,33 +70,33 @@ impl GameDialog {
 }
 
 fn chosen(app: &mut App, ui: &mut Ui) {
-    let game = app.setup.game.clone();
+    let game = app.session.games.modded.clone();
     let (robots, bitmaps) = (counted(game.robots().len(), "robot"), counted(game.art.count().into(), "bitmap"));
     widgets::row(ui, "Game", |ui| ui.label(format!("{}, with {robots} and {bitmaps}", super::name_of(game.edition))));
     widgets::row(ui, "Folder", |ui| ui.add(egui::Label::new(plain(&game.folder.to_string_lossy())).truncate()));
     widgets::row(ui, "Palette", |ui| palette_list(app, ui));
     widgets::row(ui, "Mission", |ui| {
-        let Some(layer) = app.library.layer.clone() else {
+        let Some(layer) = app.session.games.layer.clone() else {
             let help = "Show a mission's own robots and bitmaps, from its HOG or from an HXM, V-HAM or POG.";
             if ui.button("Lay one over the game…").on_hover_text(help).clicked() {
                 app.choose(Purpose::Mission);
             }
             return;
         };
-        ui.label(filing::name_of(&layer.path));
+        ui.label(session::name_of(&layer.path));
         let names = layer.levels.iter().map(|level| plain(level));
         if let Some(place) = layer.level.and_then(|now| widgets::choose(ui, "Level", &plain(&now), 130.0, names)) {
             app.open_mission(layer.path, layer.levels.get(place).cloned());
         }
         if ui.button("Take it off").clicked() {
-            app.close_mission();
+            app.lay_mission(None);
         }
     });
 }
 
 /// A list of the game's palettes, to show everything in.
 pub fn palette_list(app: &mut App, ui: &mut Ui) {
-    let game = app.game.clone();
+    let game = app.session.games.shown.clone();
     if let Some(place) = widgets::choose(ui, "Palette", game.art.palette_name(), 80.0, game.palettes.iter().cloned()) {
         app.use_palette(&game.palettes[place]);
     }

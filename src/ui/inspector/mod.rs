@@ -22,7 +22,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         [placement, material, glow, details, super::viewport::references::inspect, joint::submodel, joint::plane];
     for (index, section) in sections.into_iter().enumerate() {
         // Anything drawn before it in this frame may have made an edit.
-        app.survey.update(&app.editor.document);
+        app.facts.update(&app.editor.document);
         ui.push_id(index, |ui| section(app, ui));
     }
 }
@@ -32,7 +32,7 @@ fn placement(app: &mut App, ui: &mut Ui) {
     if new_shape::show(app, ui) {
         return;
     }
-    let Some(bounds) = app.survey.selection_bounds.filter(|_| selection.has_geometry()) else {
+    let Some(bounds) = app.facts.selection_bounds.filter(|_| selection.has_geometry()) else {
         return if selection.is_empty() {
             robot(app, ui)
         };
@@ -52,13 +52,13 @@ fn placement(app: &mut App, ui: &mut Ui) {
 }
 
 fn robot(app: &mut App, ui: &mut Ui) {
-    let Some(bounds) = app.survey.bounds else { return };
+    let Some(bounds) = app.facts.bounds else { return };
     widgets::heading(ui, "Robot");
     let [x, y, z] = bounds.size().to_array();
     widgets::row(ui, "Size", |ui| {
-        ui.label(format!("{x:.2} × {y:.2} × {z:.2},  {}", counted(app.survey.polygons, "polygon")))
+        ui.label(format!("{x:.2} × {y:.2} × {z:.2},  {}", counted(app.facts.polygons, "polygon")))
     });
-    let radius = app.survey.radius;
+    let radius = app.facts.radius;
     let changed = widgets::row(ui, "Radius", |ui| {
         let changed = widgets::number(ui, "Radius", radius, 72.0, 0.02);
         actions::FIT.button(app, ui, "Fit to the engine");
@@ -110,7 +110,7 @@ fn details(app: &mut App, ui: &mut Ui) {
     }
     let state = app.state();
     if state.level == Level::Chunk && state.selection.has_geometry() && state.robot.submodels.len() > 1 {
-        let (chunks, now) = (app.survey.selected_chunks.clone(), state.active);
+        let (chunks, now) = (app.facts.selected_chunks.clone(), state.active);
         if let Some(to) = widgets::row(ui, "In", |ui| choose_submodel(app, ui, "Submodel of the chunks", now)) {
             app.edit("Move chunks", |draft| ops::move_chunks(draft, &chunks, to));
         }
@@ -119,7 +119,7 @@ fn details(app: &mut App, ui: &mut Ui) {
 
 fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef) {
     let chunk = app.state().robot[at].clone();
-    let shape = app.survey.shape(&chunk);
+    let shape = app.facts.shape(&chunk);
     let counts = format!("{}, {}", counted(chunk.points.len(), "point"), counted(chunk.polygons.len(), "polygon"));
     widgets::row(ui, "Shape", |ui| {
         let (name, colour) = theme::shape(shape);
@@ -143,15 +143,15 @@ pub fn choose_submodel(app: &App, ui: &mut Ui, name: &str, now: SubmodelId) -> O
 
 fn glow(app: &mut App, ui: &mut Ui) {
     let state = app.state();
-    if state.level == Level::Polygon && app.survey.materials.iter().any(|&id| state.robot[id].texture().is_some()) {
+    if state.level == Level::Polygon && app.facts.materials.iter().any(|&id| state.robot[id].texture().is_some()) {
         widgets::row(ui, "Light", |ui| actions::GLOW.button(app, ui, "Glows with the engine"));
     }
 }
 
 fn material(app: &mut App, ui: &mut Ui) {
-    let Some(&id) = app.survey.materials.first() else { return };
+    let Some(&id) = app.facts.materials.first() else { return };
     widgets::row(ui, "Material", |ui| {
-        let (materials, is_mixed) = (&app.state().robot.materials, app.survey.materials.len() > 1);
+        let (materials, is_mixed) = (&app.state().robot.materials, app.facts.materials.len() > 1);
         let (count, look) = (materials.len(), app.editor.state().robot[id].look.clone());
         let shown = if is_mixed { "Several".into() } else { plain(&materials[id.index()].name) };
         let names = materials.iter().map(|material| plain(&material.name)).chain(["New colour".into()]);

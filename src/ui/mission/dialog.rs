@@ -1,16 +1,20 @@
 //! The dialog that puts the robot in place of one of the game's, or adds it to a mission.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
 use crate::edit::Revision;
-use crate::files::{Archive, Pick};
-use crate::game::{CustomFiles, RobotInfo, joint_slots_of};
+use crate::files::{Archive, Occupancy, Pick};
+use crate::game::{RobotInfo, joint_slots_of};
+use crate::model::Replaced;
 use crate::report::{Problem, Severity, counted, listed};
+use crate::session;
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
 use crate::ui::game::{Card, Gallery};
-use crate::ui::{actions, dialogs, filing, problems, theme};
+use crate::ui::{actions, dialogs, problems, theme};
 
 /// The height of all but the gallery and the refusal.
 const FORM_HEIGHT: f32 = 290.0;
@@ -22,23 +26,26 @@ pub struct MissionDialog {
     gallery: Gallery,
     /// Those with room first, the best of them first.
     robots: Vec<RobotInfo>,
-    hosts: Vec<usize>,
+    with_room: Vec<usize>,
+    /// Those in whose place the chosen file has another custom robot.
+    others: BTreeSet<usize>,
     /// Why nothing was written.
     refusal: Vec<Problem>,
 }
 
 impl MissionDialog {
     pub(super) fn new(app: &App, mut refusal: Vec<Problem>) -> Self {
-        let (game, hxm) = (&app.library.stock, app.destination.existing());
-        let hosts = game.robots_with_room(&CustomFiles { hxm, ..CustomFiles::default() }, &app.state().robot);
+        let (game, Occupancy { files, others, .. }) = (&app.session.games.stock, app.session.occupancy());
+        let with_room = game.robots_with_room(&files, &app.state().robot);
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
-        robots.sort_by_key(|info| hosts.iter().position(|&host| host == info.robot).unwrap_or(usize::MAX));
+        robots.sort_by_key(|info| with_room.iter().position(|&slot| slot == info.robot).unwrap_or(usize::MAX));
         refusal.retain(|problem| problem.severity == Severity::Error);
         Self {
             revision: app.editor.document.committed_revision(),
             gallery: Gallery::new(Archive::of_game(game)),
             robots,
-            hosts,
+            with_room,
+            others,
             refusal,
         }
     }
@@ -50,38 +57,38 @@ impl MissionDialog {
         }
         dialogs::title(ui, "Put the robot in a mission");
         self.format(app, ui);
-        let host = app.host();
+        let slot = app.slot();
         let cards: Vec<Card> = self.robots.iter().map(|info| self.card(app, info)).collect();
         let taken = FORM_HEIGHT + if self.refusal.is_empty() { 0.0 } else { REFUSAL_HEIGHT };
         let height = (ui.ctx().content_rect().height() - taken).min(cards.len().div_ceil(6) as f32 * 148.0);
-        let selected = Pick { robot: host, ..Pick::default() };
+        let selected = Pick { robot: slot, ..Pick::default() };
         if let Some(card) = self.gallery.show(ui, &app.graphics, &cards, Some(&selected), height.clamp(148.0, 592.0)) {
-            (app.destination.robot, self.refusal) = (card.pick.robot, Vec::new());
+            (app.session.destination.replaced, self.refusal) = (card.pick.robot.map(Replaced::Robot), Vec::new());
         }
         if self.refusal.is_empty() {
-            self.summary(app, ui, host);
+            self.summary(app, ui, slot);
         }
-        self.options(app, ui, host);
+        self.options(app, ui, slot);
         if !self.refusal.is_empty() {
             ui.colored_label(theme::ERROR, "Nothing was written.");
             let area = egui::ScrollArea::vertical().id_salt("refusal").max_height(REFUSAL_HEIGHT - 24.0);
             area.show(ui, |ui| problems::list(ui, &self.refusal));
         }
-        answer(app, ui, host)
+        answer(app, ui, slot)
     }
 
     fn format(&mut self, app: &mut App, ui: &mut Ui) {
-        let to = &mut app.destination;
+        let to = &mut app.session;
         ui.horizontal(|ui| {
             for (is_added, name) in [(false, "Replace a robot (HXM)"), (true, "Add a robot (V-HAM)")] {
                 if ui.selectable_value(&mut to.is_added, is_added, name).changed() {
-                    (to.path, self.refusal) = (None, Vec::new());
+                    (to.output, self.refusal, self.others) = Default::default();
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.weak(match to.is_added {
                     true => "For the full game. Choose the robot whose sounds it starts from.".into(),
-                    false => format!("For one level. {} of {} have room.", self.hosts.len(), self.robots.len()),
+                    false => format!("For one level. {} of {} have room.", self.with_room.len(), self.robots.len()),
                 });
             });
         });
@@ -89,20 +96,23 @@ impl MissionDialog {
 
     fn card(&self, app: &App, info: &RobotInfo) -> Card {
         let card = Card::of_robot(info);
-        let is_full = !app.destination.is_added && !self.hosts.contains(&info.robot);
-        Card { caution: is_full.then_some("no room"), ..card }
+        let is_full = !app.session.is_added && !self.with_room.contains(&info.robot);
+        Card {
+            caution: self.others.contains(&info.robot).then_some("custom robot").or(is_full.then_some("no room")),
+            ..card
+        }
     }
 
-    fn summary(&self, app: &App, ui: &mut Ui, host: Option<usize>) {
-        let Some(info) = self.robots.iter().find(|info| Some(info.robot) == host) else {
+    fn summary(&self, app: &App, ui: &mut Ui, slot: Option<usize>) {
+        let Some(info) = self.robots.iter().find(|info| Some(info.robot) == slot) else {
             ui.colored_label(theme::WARNING, "No robot has room for it alone. Choose one, and lenders.");
             return;
         };
-        let (to, number, own) = (&app.destination, info.robot, app.survey.radius);
+        let (to, number, own) = (&app.session.destination, info.robot, app.facts.radius);
         let radius = info.radius.unwrap_or(own);
-        if to.is_added {
+        if app.session.is_added {
             ui.label(format!("The new robot keeps its radius of {own:.2}, and starts from robot {number}."));
-        } else if !self.hosts.contains(&number) && to.lenders.is_empty() {
+        } else if !self.with_room.contains(&number) && to.lenders.is_empty() {
             let (needed, sharers) = (joint_slots_of(&app.state().robot), listed(self.sharers(info)));
             let why = if !sharers.is_empty() {
                 format!("shares its model with robot {sharers}")
@@ -112,6 +122,8 @@ impl MissionDialog {
                 "shares its model or its joints with something else".into()
             };
             ui.colored_label(theme::WARNING, format!("Robot {number} {why}. Choose lenders, or another robot."));
+        } else if self.others.contains(&number) {
+            ui.colored_label(theme::WARNING, format!("The file has another custom robot in place of robot {number}."));
         } else if to.keep_size {
             ui.label(format!("It replaces robot {number} with a radius of {own:.2}. DOS collides with {radius:.2}."));
         } else {
@@ -123,16 +135,18 @@ impl MissionDialog {
         self.robots.iter().filter(|it| it.model == info.model && it.robot != info.robot).map(|it| it.robot)
     }
 
-    fn options(&self, app: &mut App, ui: &mut Ui, host: Option<usize>) {
+    fn options(&self, app: &mut App, ui: &mut Ui, slot: Option<usize>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 14.0;
-            let to = &mut app.destination;
-            if !to.is_added {
-                self.lenders(ui, &mut to.lenders, host);
+            let to = &mut app.session.destination;
+            if !app.session.is_added {
+                self.lenders(ui, &mut to.lenders, slot);
                 let help = "DOS and older ports keep the replaced robot's collision radius.";
                 ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
             }
-            ui.checkbox(&mut app.settings.dither, "Dither own images");
+            if ui.checkbox(&mut to.dither, "Dither own images").changed() {
+                app.settings.dither = to.dither;
+            }
             if app.state().robot.guns.is_empty() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     actions::ARM.button(app, ui, "Add a gun");
@@ -142,9 +156,9 @@ impl MissionDialog {
         });
     }
 
-    fn lenders(&self, ui: &mut Ui, lenders: &mut Vec<usize>, host: Option<usize>) {
+    fn lenders(&self, ui: &mut Ui, lenders: &mut Vec<usize>, slot: Option<usize>) {
         let text = if lenders.is_empty() { "Lenders: none".into() } else { format!("Lenders: {}", listed(&*lenders)) };
-        let mut others: Vec<&RobotInfo> = self.robots.iter().filter(|info| Some(info.robot) != host).collect();
+        let mut others: Vec<&RobotInfo> = self.robots.iter().filter(|info| Some(info.robot) != slot).collect();
         others.sort_by_key(|info| info.robot);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let (button, _) = MenuButton::new(text).config(config).ui(ui, |ui| {
@@ -163,20 +177,19 @@ impl MissionDialog {
     }
 }
 
-fn answer(app: &mut App, ui: &mut Ui, host: Option<usize>) -> bool {
-    let (path, purpose) =
-        (app.destination.path.clone(), if app.destination.is_added { Purpose::VHam } else { Purpose::Hxm });
-    let write = path.as_deref().map_or("Write…".into(), |path| format!("Write {}", filing::name_of(path)));
+fn answer(app: &mut App, ui: &mut Ui, slot: Option<usize>) -> bool {
+    let (path, purpose) = (app.session.output.clone(), if app.session.is_added { Purpose::VHam } else { Purpose::Hxm });
+    let write = path.as_deref().map_or("Write…".into(), |path| format!("Write {}", session::name_of(path)));
     let names = [&*write, "Close", "Another file…"];
     let Some(choice) = dialogs::buttons(ui, &names[..2 + usize::from(path.is_some())]) else { return false };
     if choice == 1 {
         return true;
     }
     // From now on, edits do not make Matcen suggest another.
-    app.destination.robot = host;
+    app.session.destination.replaced = slot.map(Replaced::Robot);
     match path.filter(|_| choice == 0) {
-        _ if host.is_none() => return false,
-        Some(path) => app.write_mission(path),
+        _ if slot.is_none() => return false,
+        Some(path) => app.request_mission(path),
         None => app.choose(purpose),
     }
     true

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use eframe::egui::Ui;
 
 use crate::edit::{Job, Poll};
-use crate::files::{ExportError, ExportOptions, Exported, GameSettings, Rebirth, START_KEYS, TestMission};
+use crate::files::{ExportError, Rebirth, START_KEYS};
 use crate::report::Severity;
+use crate::session::TestRoom;
 use crate::ui::advice::advised;
 use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
@@ -20,42 +21,41 @@ impl App {
     }
 
     fn prepare_room(&mut self) {
-        let (robot, options) = (self.state().robot.clone(), self.mission_options());
-        let named = GameSettings::read(&self.game_settings_path()).unwrap_or_default().rebirth;
-        let Ok(rebirth) = Rebirth::find(named.as_deref(), &options.game) else {
+        let Ok(rebirth) = self.session.games.rebirth() else {
             self.dialog = Some(Dialog::Rebirth);
             return;
         };
+        let work = self.session.making_room(&self.editor.document);
         self.in_background("Making a test room", move |progress| {
-            let made = TestMission::new(&robot, &options, progress);
+            let made = work(progress);
             move |app: &mut App| match made {
-                Ok((mission, exported)) => app.start_game(rebirth, mission, exported, options),
+                Ok(room) => app.start_game(rebirth, room),
                 Err(ExportError::Refused(problems)) => {
                     let text = "The Problems tab has fixes, and File, Put in a mission chooses the robot to replace.";
-                    app.complain("The game cannot use the robot", text, problems);
+                    app.show_message("The game cannot use the robot", text, problems);
                 }
-                Err(error) => {
-                    app.complain("The game was not started", advised(&error.to_string(), error.advice()), Vec::new())
-                }
+                Err(error) => app.show_message(
+                    "The game was not started",
+                    advised(&error.to_string(), error.advice()),
+                    Vec::new(),
+                ),
             }
         });
     }
 
-    fn start_game(&mut self, rebirth: Rebirth, mission: TestMission, mut exported: Exported, options: ExportOptions) {
-        self.playing = Some(Job::start(&self.waker, move |_| rebirth.play(&mission, &options.game)));
-        exported.problems.retain(|problem| problem.severity > Severity::Note);
-        let text = format!("{START_KEYS}\n\nYour robot stands in for robot {}.", exported.number.unwrap_or(0));
-        self.complain("The game is starting", text, exported.problems);
+    fn start_game(&mut self, rebirth: Rebirth, room: TestRoom) {
+        let warnings =
+            room.exported.problems.iter().filter(|problem| problem.severity > Severity::Note).cloned().collect();
+        let text = format!("{START_KEYS}\n\nYour robot stands in for robot {}.", room.exported.number.unwrap_or(0));
+        self.playing = Some(Job::start(&self.waker, move |_| room.play(&rebirth)));
+        self.show_message("The game is starting", text, warnings);
     }
 
     /// Remembers DXX-Rebirth's program, for the commands too, and plays.
     pub(in crate::ui) fn use_rebirth(&mut self, program: PathBuf) {
-        let (path, rebirth) = (self.game_settings_path(), Some(std::path::absolute(&program).unwrap_or(program)));
-        let known = Rebirth::find(rebirth.as_deref(), &self.game);
-        match known.and_then(|_| GameSettings { rebirth, ..GameSettings::read(&path).unwrap_or_default() }.write(&path))
-        {
+        match self.session.games.choose_rebirth(&program) {
             Ok(()) => self.play(),
-            Err(error) => self.complain("That program cannot be used", error, Vec::new()),
+            Err(error) => self.show_message("That program cannot be used", error, Vec::new()),
         }
     }
 
@@ -68,8 +68,8 @@ impl App {
         match self.playing.as_ref().map_or(Poll::Running, Job::poll) {
             Poll::Running => return,
             Poll::Done(Ok(())) => {}
-            Poll::Done(Err(error)) => self.complain("The game failed", error, Vec::new()),
-            Poll::Failed => self.complain("The game failed", "This is a fault in Matcen.", Vec::new()),
+            Poll::Done(Err(error)) => self.show_message("The game failed", error, Vec::new()),
+            Poll::Failed => self.show_message("The game failed", "This is a fault in Matcen.", Vec::new()),
         }
         self.playing = None;
     }

@@ -43,7 +43,7 @@ impl App {
         if !self.mode.is_compiled() {
             self.mode = Mode::Game;
         }
-        let (bounds, reach) = (self.state().robot.bounds(), self.survey.radius * Playback::DEBRIS_REACH / 3.0);
+        let (bounds, reach) = (self.state().robot.bounds(), self.facts.radius * Playback::DEBRIS_REACH / 3.0);
         self.views.frame(Bounds { min: bounds.min - reach, max: bounds.max + reach });
         self.tab = Tab::Poses;
     }

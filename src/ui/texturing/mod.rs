@@ -16,12 +16,13 @@ use self::looks::Looks;
 use self::pictures::Pictures;
 use super::app::App;
 use super::sidebar::Tab;
-use super::{actions, filing, game, theme, widgets};
+use super::{actions, game, opening, theme, widgets};
 use crate::edit::tools::Brush;
 use crate::edit::{Draft, PaintSource, Revision, UvLayout, ops};
 use crate::format::{disk, picture};
 use crate::game::Shown;
 use crate::model::{Look, MaterialId, Texture};
+use crate::session;
 
 /// What the drawer shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,8 +90,8 @@ impl App {
             texturing.layout =
                 Some((document.committed_stamp(), UvLayout::of(document.committed()).ok().map(Arc::new)));
         }
-        if texturing.selected != self.survey.materials {
-            texturing.selected.clone_from(&self.survey.materials);
+        if texturing.selected != self.facts.materials {
+            texturing.selected.clone_from(&self.facts.materials);
             texturing.active = texturing.selected.first().copied().unwrap_or(texturing.active);
         }
         if let Some(source) = self.editor.tool().and_then(|tool| tool.source()) {
@@ -99,7 +100,7 @@ impl App {
         }
         if self.tab == Tab::Materials || texturing.page.is_some() || texturing.shows_uvs {
             let wants_plan = self.tab == Tab::Materials || texturing.page == Some(Page::Run);
-            let options = self.export_options();
+            let options = self.session.export_options(document);
             self.texturing.looks.update(&self.editor.document, options, wants_plan, &self.waker);
         } else {
             texturing.looks.rest();
@@ -120,7 +121,7 @@ impl App {
             return self.replace_material(id, &source);
         }
         self.texturing.source = Some(source.clone());
-        if self.survey.materials.is_empty() || self.editor.tool().is_some_and(|tool| tool.source().is_some()) {
+        if self.facts.materials.is_empty() || self.editor.tool().is_some_and(|tool| tool.source().is_some()) {
             self.take_brush();
         } else {
             self.edit("Paint", |draft| ops::paint_with(draft, &source));
@@ -136,7 +137,7 @@ impl App {
 
     /// Adds a material, paints the selected polygons with it, and shows its details.
     pub(super) fn add_material(&mut self, name: &str, look: Look) {
-        let (id, paints) = (MaterialId::at(self.state().robot.materials.len()), !self.survey.materials.is_empty());
+        let (id, paints) = (MaterialId::at(self.state().robot.materials.len()), !self.facts.materials.is_empty());
         self.edit("Add material", |draft: &mut Draft| {
             ops::add_material(draft, name, look);
             if paints { ops::paint(draft, id) } else { Ok(()) }
@@ -147,19 +148,19 @@ impl App {
 
     /// Reads an image for a material, or for a new one.
     pub(super) fn load_image(&mut self, path: PathBuf, material: Option<MaterialId>) {
-        self.in_background(&format!("Reading {}", filing::name_of(&path)), move |_| {
+        self.in_background(&format!("Reading {}", session::name_of(&path)), move |_| {
             let image = disk::read(&path).map_err(|error| error.to_string()).and_then(|bytes| picture::read(&bytes));
             move |app: &mut App| {
                 let look =
                     image.map(|image| Look::Texture(Texture { image: Some(image.into()), ..Texture::default() }));
                 match (look, material) {
                     (Err(reason), _) => {
-                        app.complain(format!("{} cannot be used", filing::name_of(&path)), reason, Vec::new())
+                        app.show_message(format!("{} cannot be used", session::name_of(&path)), reason, Vec::new())
                     }
                     (Ok(look), Some(id)) => app.edit("Replace material", |draft| ops::replace_look(draft, id, look)),
                     (Ok(look), None) => {
                         if app.start.is_some() {
-                            app.proceed(filing::Next::New);
+                            app.proceed(opening::Next::New);
                         }
                         app.add_material(&path.file_stem().unwrap_or_default().to_string_lossy(), look);
                     }
@@ -200,7 +201,7 @@ fn tabs(app: &mut App, ui: &mut Ui) {
         ui.separator();
         [actions::BRUSH, actions::PICK_MATERIAL].iter().for_each(|action| action.tool(app, ui, 24.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if app.game.palettes.len() > 1 {
+            if app.session.games.shown.palettes.len() > 1 {
                 game::palette_list(app, ui);
             }
             let button =

@@ -196,7 +196,7 @@ fn strip(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, sheet: &Sheet, run: 
         }
     }
     if response.hovered() {
-        let name = plain(&app.game.name_at(entry.entry).unwrap_or("no bitmap".into()));
+        let name = plain(&app.session.games.shown.name_at(entry.entry).unwrap_or("no bitmap".into()));
         let users = users(std::iter::once(entry)).unwrap_or("nothing".into());
         response.on_hover_text_at_pointer(format!("Entry {}: {name}. Used by {users}.", entry.entry));
     }
@@ -204,7 +204,7 @@ fn strip(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, sheet: &Sheet, run: 
 
 /// An entry's bitmap, with its number below it and the materials that take it above.
 fn draw_entry(app: &mut App, painter: &Painter, picture: Rect, entry: usize, wanted: &[&Shown]) {
-    match app.game.tables.bitmap_at(entry).and_then(|number| app.game.art.image(number)) {
+    match app.session.games.shown.tables.bitmap_at(entry).and_then(|number| app.session.games.shown.art.image(number)) {
         Some(image) => app.texturing.pictures.paint(painter, picture, &Shown::Image(image)),
         None => _ = painter.rect_filled(picture, 2.0, theme::RULE),
     }

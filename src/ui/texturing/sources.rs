@@ -35,7 +35,7 @@ fn advice(app: &mut App, ui: &mut Ui) {
         return;
     }
     let has_brush = app.editor.tool().is_some_and(|tool| tool.source().is_some());
-    let click = if app.survey.materials.is_empty() || has_brush { "for the brush" } else { "to paint the selection" };
+    let click = if app.facts.materials.is_empty() || has_brush { "for the brush" } else { "to paint the selection" };
     let text = format!("Click one {click}, or drag it onto a polygon or a material.");
     ui.add(egui::Label::new(egui::RichText::new(text).weak()).truncate());
 }
@@ -90,7 +90,7 @@ pub fn bitmaps(app: &mut App, ui: &mut Ui) {
 fn bitmap(app: &mut App, ui: &mut Ui, info: &BitmapInfo) {
     let (name, source) = (plain(&info.name), PaintSource::Bitmap(info.name.clone()));
     let (shown, is_used) = (
-        app.game.art.image(info.number).map_or(Shown::Unknown, Shown::Image),
+        app.session.games.shown.art.image(info.number).map_or(Shown::Unknown, Shown::Image),
         source.material(&app.state().robot).is_some(),
     );
     let response = tile(app, ui, TILE, &name, source, &shown);
@@ -143,7 +143,7 @@ fn mixer(app: &mut App, ui: &mut Ui) {
     });
     app.texturing.sources.colour = Color32::from_rgb(rgb[0], rgb[1], rgb[2]);
     let colour = Rgb555::from_srgb(rgb);
-    let shown = app.game.show_colour(colour);
+    let shown = app.session.games.shown.show_colour(colour);
     widgets::row(ui, "In game", |ui| {
         tile(app, ui, Vec2::splat(TILE.x), "Mixed colour", PaintSource::Colour(colour), &Shown::Colour(shown))
             .on_hover_text(hex(shown));
@@ -158,9 +158,14 @@ pub fn carry(app: &mut App, ui: &Ui) {
     };
     let robot = &app.state().robot;
     let shown = match source.look(robot) {
-        Some(Look::Flat(colour)) => Shown::Colour(app.game.show_colour(colour)),
+        Some(Look::Flat(colour)) => Shown::Colour(app.session.games.shown.show_colour(colour)),
         Some(Look::Texture(texture)) => {
-            let stock = app.game.bitmap_of(&texture).and_then(|number| app.game.art.image(number));
+            let stock = app
+                .session
+                .games
+                .shown
+                .bitmap_of(&texture)
+                .and_then(|number| app.session.games.shown.art.image(number));
             texture.image.or(stock).map_or(Shown::Unknown, Shown::Image)
         }
         None => return,

@@ -171,9 +171,9 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
         paints: Paints {
             materials: state.robot.materials.clone(),
             first_texture: state.robot.first_texture,
-            game: Arc::as_ptr(&app.game).addr(),
+            game: Arc::as_ptr(&app.session.games.shown).addr(),
             preview: if app.mode.is_compiled() {
-                Preview::Hxm { dither: app.settings.dither }
+                Preview::Hxm { dither: app.session.destination.dither }
             } else {
                 Preview::Modelled
             },
@@ -185,7 +185,7 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
     if is_new {
         let is_shown = |part, chunk| !state.hidden.contains(&crate::edit::ChunkRef { part, chunk });
         if old.as_ref().is_none_or(|old| old.paints != contents.paints) {
-            let usual = || app.game.show(&state.robot, contents.paints.preview);
+            let usual = || app.session.games.shown.show(&state.robot, contents.paints.preview);
             graphics.pictures = contents.paints.run.clone().unwrap_or_else(usual);
         }
         graphics.scene.set_robot(&state.robot, &graphics.pictures, is_shown);

@@ -127,9 +127,7 @@ pub fn banner(app: &App, painter: &Painter) {
     let text = match app.editor.tool().map(|tool| tool.status()).filter(|status| !status.is_empty()) {
         Some(_) if app.editor.is_proposing() => return,
         Some(status) => status,
-        None if app.survey.bounds.is_none() => {
-            "Add a shape from the shelf at the left, or press P and draw one.".into()
-        }
+        None if app.facts.bounds.is_none() => "Add a shape from the shelf at the left, or press P and draw one.".into(),
         None if app.mode.is_compiled() && !is_compiled => "Not compiled, so it is shown as modelled.".into(),
         None if app.texturing.run_pictures().is_some() => "With the textures that a POL will show.".into(),
         None => return,

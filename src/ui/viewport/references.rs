@@ -11,7 +11,7 @@ use crate::geometry::Aspect;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Reference;
 use crate::ui::app::App;
-use crate::ui::{filing, widgets};
+use crate::ui::{widgets};
 
 /// Every adapter takes a texture of this side, and a larger image would only slow each save.
 const LONGEST_SIDE: u32 = 2048;
@@ -32,12 +32,12 @@ fn shrunk(image: RgbaImage) -> RgbaImage {
 impl App {
     /// Reads an image, and puts it in the straight view that is shown, or else in the front view.
     pub(in crate::ui) fn load_reference(&mut self, path: PathBuf) {
-        self.in_background(&format!("Reading {}", filing::name_of(&path)), move |_| {
+        self.in_background(&format!("Reading {}", crate::session::name_of(&path)), move |_| {
             let image = disk::read(&path).map_err(|error| error.to_string()).and_then(|bytes| picture::read(&bytes));
             let image = image.map(shrunk);
             move |app: &mut App| match image {
                 Ok(image) => add(app, image),
-                Err(reason) => app.complain(format!("{} cannot be used", filing::name_of(&path)), reason, Vec::new()),
+                Err(reason) => app.show_message(format!("{} cannot be used", crate::session::name_of(&path)), reason, Vec::new()),
             }
         });
     }

@@ -8,7 +8,7 @@ use crate::geometry::Bounds;
 use crate::model::{Chunk, MaterialId, Shape, Topology};
 
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct ModelFacts {
     /// Each chunk is held, so that its address names no other.
     shapes: HashMap<usize, (Arc<Chunk>, Shape)>,
     revision: Option<Revision>,
@@ -23,7 +23,7 @@ pub struct Survey {
     pub materials: Vec<MaterialId>,
 }
 
-impl Survey {
+impl ModelFacts {
     pub fn update(&mut self, document: &Document) {
         if self.stamp.replace(document.committed_stamp()) == Some(document.committed_stamp()) {
             return;

@@ -1,0 +1,129 @@
+//! The game's folder, a mod that is laid over it, and the palette.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files::{FileError, GameSettings, Rebirth};
+use crate::format::disk::{self, has_extension};
+use crate::format::hxm::Hxm;
+use crate::format::pog::Pog;
+use crate::format::vham::VHam;
+use crate::game::{Edition, Game, Mission};
+
+/// The game, with fewer and with more layers.
+#[derive(Clone, Debug, Default)]
+pub struct Games {
+    /// The folder's game alone, in its usual palette.
+    pub stock: Arc<Game>,
+    /// With the mod and the chosen palette. Files are opened with this.
+    pub modded: Arc<Game>,
+    /// What the open robot is shown with, which also has its own file's layers.
+    pub shown: Arc<Game>,
+    /// The mod.
+    pub layer: Option<ModLayer>,
+    /// Where the game's folder is remembered, for the commands too.
+    settings: PathBuf,
+}
+
+/// A mission's HOG, or a loose HXM, V-HAM or POG, laid over the game.
+#[derive(Clone, Debug)]
+pub struct ModLayer {
+    /// Its file.
+    pub path: PathBuf,
+    /// A mission's levels.
+    pub levels: Vec<String>,
+    /// The one of them that is shown.
+    pub level: Option<String>,
+    game: Arc<Game>,
+}
+
+impl ModLayer {
+    /// Reads the file, and lays it over `stock`. Of a HOG it takes `level`, or else the first.
+    pub fn read(stock: &Game, path: &Path, level: Option<String>) -> Result<Self, FileError> {
+        if has_extension(path, "hog") {
+            let mission = Mission::open(path)?;
+            let levels = mission.levels();
+            let level = level.filter(|level| levels.contains(level)).or(levels.first().cloned());
+            let game = mission.game_in(level.as_deref().unwrap_or_default(), stock)?.into();
+            return Ok(Self { path: path.into(), levels, level, game });
+        }
+        let pog = Some(disk::companion(path, "pog")).filter(|pog| pog.exists());
+        let game = match &*path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
+            "hxm" => stock.clone().with_hxm(&FileError::parse(path, Hxm::read)?),
+            "ham" | "vham" => stock.clone().with_vham(&FileError::parse(path, VHam::read)?),
+            "pog" if pog.is_some() => stock.clone(),
+            _ => return Err(FileError::new(path, "wanted a mission's HOG, or an HXM, V-HAM or POG")),
+        };
+        let pog = pog.map(|path| FileError::parse(&path, Pog::read)).transpose()?.unwrap_or_default();
+        Ok(Self { path: path.into(), levels: Vec::new(), level: None, game: game.with_pog(&pog).into() })
+    }
+}
+
+impl Games {
+    /// With this game, and with settings in that folder.
+    pub fn new(game: Arc<Game>, settings_folder: &Path) -> Self {
+        let settings = settings_folder.join("game.toml");
+        Self { stock: game.clone(), modded: game.clone(), shown: game, layer: None, settings }
+    }
+
+    /// Whether there is any game.
+    pub fn has_game(&self) -> bool {
+        self.stock.edition != Edition::None
+    }
+
+    /// Takes the game that is remembered, unless there is one already.
+    pub fn recall(&mut self) -> Result<(), FileError> {
+        if !self.has_game() {
+            let game = GameSettings::read(&self.settings)?.game.map(|folder| Game::open(&folder)).transpose()?;
+            self.stock = game.unwrap_or_default().into();
+            self.lay(None);
+        }
+        Ok(())
+    }
+
+    /// Takes the game of a folder, or none. It is in use even if that cannot be remembered.
+    pub fn choose(&mut self, game: Option<(Game, PathBuf)>) -> Result<(), FileError> {
+        let (game, folder) = game.unzip();
+        self.stock = game.unwrap_or_default().into();
+        self.lay(None);
+        GameSettings::update(&self.settings, |settings| settings.game = folder)
+    }
+
+    /// Lays a mod over the game in place of any other, or takes it off.
+    pub fn lay(&mut self, layer: Option<ModLayer>) {
+        self.modded = layer.as_ref().map_or(&self.stock, |layer| &layer.game).clone();
+        (self.shown, self.layer) = (self.modded.clone(), layer);
+    }
+
+    /// Shows everything in another of the game's palettes.
+    pub fn use_palette(&mut self, name: &str) -> Result<(), FileError> {
+        let change = |game: &Arc<Game>| Game::clone(game).with_palette(name).map(Arc::new);
+        (self.shown, self.modded) = (change(&self.shown)?, change(&self.modded).unwrap_or(self.modded.clone()));
+        Ok(())
+    }
+
+    /// The game to open a file with. A mission does not lie over itself, or over another.
+    pub fn for_file(&self, path: &Path) -> Arc<Game> {
+        let is_layer = self.layer.as_ref().is_some_and(|layer| layer.path == path);
+        if is_layer || has_extension(path, "hog") { &self.stock } else { &self.modded }.clone()
+    }
+
+    /// The game that a whole robot is written for. Own images take the palette that they are shown in, but slots are
+    /// counted without any mod.
+    pub fn for_mission(&self) -> Arc<Game> {
+        let palette = self.shown.art.palette_name();
+        Game::clone(&self.stock).with_palette(palette).map_or(self.stock.clone(), Arc::new)
+    }
+
+    /// DXX-Rebirth: the program that is remembered, or else the one that is installed.
+    pub fn rebirth(&self) -> Result<Rebirth, FileError> {
+        Rebirth::find(GameSettings::read(&self.settings)?.rebirth.as_deref(), &self.stock)
+    }
+
+    /// Remembers DXX-Rebirth's program, if there is such a program.
+    pub fn choose_rebirth(&self, program: &Path) -> Result<(), FileError> {
+        let program = std::path::absolute(program).unwrap_or_else(|_| program.into());
+        Rebirth::find(Some(&program), &self.stock)?;
+        GameSettings::update(&self.settings, |settings| settings.rebirth = Some(program))
+    }
+}

@@ -1,0 +1,171 @@
+//! The link to Blender: a robot that came from a glTF file follows that file.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use crate::edit::{Document, Reload, Waker};
+use crate::files::{self, FileError, OpenOptions, Watcher};
+use crate::format::project::SceneLink;
+use crate::game::Game;
+use crate::import::{self, ClipChoice, Clips, SceneOptions};
+use crate::model::Robot;
+use crate::report::Problem;
+
+/// The glTF file that the robot came from.
+pub struct Link {
+    /// The file.
+    pub path: PathBuf,
+    /// The files that it names, such as buffers and images.
+    side_files: Vec<PathBuf>,
+    follows: bool,
+    watcher: Option<Watcher>,
+    is_stale: Arc<AtomicBool>,
+    /// How each import that the history still holds was read. Undo brings back an import, and so its reading.
+    readings: Vec<(Weak<Robot>, Reading)>,
+}
+
+/// How the file was read, and the clips that it had.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// How it was read.
+    pub options: SceneOptions,
+    /// Its clips.
+    pub clips: Clips,
+}
+
+/// The file as it was read again.
+pub struct Reloaded {
+    /// The robot, with the work that could be carried over, and what could not.
+    pub reload: Reload,
+    /// The name of the undo step, if the user changed how the file is read.
+    pub step: Option<String>,
+    pub(super) notes: Vec<Problem>,
+    pub(super) reading: Reading,
+    pub(super) side_files: Vec<PathBuf>,
+}
+
+/// How a project says that its scene was read.
+pub(super) fn scene_options(stored: &SceneLink) -> SceneOptions {
+    let clips = stored.clips.iter().filter_map(|clip| clip.parse().ok()).collect();
+    SceneOptions { clips, turn_degrees: stored.turn_degrees, keep_origin: stored.keep_origin }
+}
+
+impl Link {
+    /// Links the document to the file that gave `imported`. It does not follow the file yet.
+    pub(super) fn new(
+        path: PathBuf,
+        side_files: Vec<PathBuf>,
+        reading: Reading,
+        imported: Arc<Robot>,
+        document: &mut Document,
+    ) -> Self {
+        document.select(|state| state.imported = Some(imported));
+        let mut link =
+            Self { path, side_files, follows: false, watcher: None, is_stale: Arc::default(), readings: Vec::new() };
+        link.note_reading(reading, document);
+        link
+    }
+
+    /// Whether the robot is reloaded whenever the file is saved.
+    pub fn is_following(&self) -> bool {
+        self.follows
+    }
+
+    /// Whether writing `path` would replace the linked file.
+    pub fn is_to(&self, path: &Path) -> bool {
+        files::is_same_file(&self.path, path)
+    }
+
+    /// How the file was read for the robot as it now is.
+    pub fn reading(&self, document: &Document) -> Option<&Reading> {
+        let imported = Arc::as_ptr(document.committed().imported.as_ref()?);
+        self.readings.iter().find(|known| known.0.as_ptr() == imported).map(|known| &known.1)
+    }
+
+    pub(super) fn note_reading(&mut self, reading: Reading, document: &Document) {
+        self.readings.retain(|known| known.0.strong_count() > 0);
+        self.readings
+            .extend(document.committed().imported.as_ref().map(|imported| (Arc::downgrade(imported), reading)));
+    }
+
+    /// Starts or stops watching the files. `waker` is called when one is saved.
+    pub fn follow(&mut self, follows: bool, waker: &Waker) -> Result<(), FileError> {
+        let (is_stale, waker) = (self.is_stale.clone(), waker.clone());
+        let changed = move || {
+            is_stale.store(true, Ordering::Relaxed);
+            waker();
+        };
+        let files = [std::slice::from_ref(&self.path), &self.side_files].concat();
+        (self.watcher, self.follows) = (follows.then(|| Watcher::new(&files, changed)).transpose()?, follows);
+        Ok(())
+    }
+
+    pub(super) fn mark_stale(&self) {
+        self.is_stale.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the file that is followed has been saved since this was last asked.
+    pub fn take_stale(&self) -> bool {
+        self.is_stale.swap(false, Ordering::Relaxed) && self.follows
+    }
+
+    /// Watches the files that the scene now names.
+    pub fn notice(&mut self, reloaded: &Reloaded, waker: &Waker) -> Result<(), FileError> {
+        if self.side_files == reloaded.side_files {
+            return Ok(());
+        }
+        self.side_files.clone_from(&reloaded.side_files);
+        self.follow(self.follows, waker)
+    }
+
+    /// The work of reading the file again: as before, or in another way as an undo step of that name.
+    pub fn reloading(
+        &self,
+        document: &Document,
+        game: Arc<Game>,
+        change: Option<(SceneOptions, String)>,
+    ) -> impl FnOnce() -> Result<Reloaded, FileError> + Send + use<> {
+        let (scene, step) = change.unzip();
+        let scene = scene.or(self.reading(document).map(|reading| reading.options.clone())).unwrap_or_default();
+        let (path, now, options) =
+            (self.path.clone(), document.committed().clone(), OpenOptions { game, scene, ..Default::default() });
+        move || {
+            let opened = files::open(&path, &options)?;
+            let (reload, reading) =
+                (Reload::new(&now, opened.robot), Reading { options: options.scene, clips: opened.clips });
+            Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
+        }
+    }
+
+    /// Turns the whole robot, in a way that later reloads keep. If the robot is still as its file gave it, this instead
+    /// returns how to read the file again, because guns that were found at the old front belong at the new one.
+    pub fn turn(link: Option<&mut Self>, document: &mut Document, degrees: f64, step: &str) -> Option<SceneOptions> {
+        let mut reading = link.as_ref().and_then(|link| link.reading(document)).cloned();
+        reading.iter_mut().for_each(|reading| reading.options.turn_degrees += degrees);
+        let state = document.committed();
+        if let Some(reading) = reading.take_if(|_| state.imported.as_deref() == Some(&state.robot)) {
+            return Some(reading.options);
+        }
+        let turned = document.edit(step, |draft| {
+            draft.rules.symmetry = false;
+            import::turn(&mut draft.robot, degrees);
+            draft.imported.iter_mut().for_each(|imported| import::turn(Arc::make_mut(imported), degrees));
+            Ok(())
+        });
+        if let Some((link, reading)) = link.zip(reading).filter(|_| turned.is_ok()) {
+            link.note_reading(reading, document);
+        }
+        None
+    }
+
+    /// As a project stores it.
+    pub(super) fn stored(&self, document: &Document) -> Option<SceneLink> {
+        let SceneOptions { clips, turn_degrees, keep_origin } = self.reading(document)?.options.clone();
+        let text = |ClipChoice { pose, clip, seconds }: ClipChoice| {
+            format!("{}={clip}{}", pose.name(), seconds.map_or(String::new(), |seconds| format!("@{seconds}")))
+        };
+        let (clips, imported) = (clips.into_iter().map(text).collect(), document.committed().imported.clone()?);
+        Some(SceneLink { path: self.path.clone(), follows: self.follows, turn_degrees, keep_origin, clips, imported })
+    }
+}

@@ -1,0 +1,91 @@
+//! Where the open robot goes in the game, and playing it there.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::state::Session;
+use crate::edit::Document;
+use crate::files::{ExportError, ExportOptions, Exported, FileError, Format, Occupancy, Rebirth, TestMission};
+use crate::game::Game;
+use crate::model::Replaced;
+use crate::report::Progress;
+
+/// A room with the robot in it, ready to be played.
+pub struct TestRoom {
+    /// What became of the robot.
+    pub exported: Exported,
+    mission: TestMission,
+    game: Arc<Game>,
+}
+
+impl TestRoom {
+    /// Runs the game on the room, and waits for it to end.
+    pub fn play(&self, rebirth: &Rebirth) -> Result<(), FileError> {
+        rebirth.play(&self.mission, &self.game)
+    }
+}
+
+impl Session {
+    /// Takes `path` as the file that the robot is written into, if it is an HXM or a V-HAM.
+    pub fn aim_at(&mut self, path: &Path) -> bool {
+        let Ok(format @ (Format::Hxm | Format::VHam)) = Format::of(path) else { return false };
+        (self.is_added, self.output) = (format == Format::VHam, Some(path.into()));
+        true
+    }
+
+    /// What the chosen HXM holds already.
+    pub fn occupancy(&self) -> Occupancy {
+        let options = ExportOptions::new(Default::default(), self.games.stock.clone(), self.file.identity.clone());
+        let path = self.output.as_ref().filter(|_| !self.is_added);
+        path.and_then(|path| Occupancy::read(path, &options).ok()).unwrap_or_default()
+    }
+
+    /// The robot to replace or to start from: the chosen one, or else the one that a build would choose.
+    pub fn slot(&mut self, document: &Document) -> Option<usize> {
+        let (game, revision) = (self.games.stock.clone(), document.committed_revision());
+        let chosen = self.destination.replaced.and_then(Replaced::robot).filter(|&it| game.radius_of(it).is_ok());
+        let is_current = |it: &(_, _, _, _)| it.0 == revision && Arc::ptr_eq(&it.1, &game) && it.2 == self.output;
+        if chosen.is_none() && !self.suggested.as_ref().is_some_and(is_current) {
+            let slot = game.default_slot(&document.committed().robot, &self.occupancy().changed);
+            self.suggested = Some((revision, game, self.output.clone(), slot));
+        }
+        chosen.or(self.suggested.as_ref().and_then(|it| it.3))
+    }
+
+    /// The slot, if writing the chosen HXM would displace another custom robot from it.
+    pub fn displaced_robot(&mut self, document: &Document) -> Option<usize> {
+        self.slot(document).filter(|slot| self.occupancy().others.contains(slot))
+    }
+
+    fn game_options(&mut self, document: &Document) -> ExportOptions {
+        let mut options = ExportOptions { game: self.games.for_mission(), ..self.export_options(document) };
+        options.destination.replaced = self.slot(document).map(Replaced::Robot);
+        options
+    }
+
+    /// The options to write the robot into the chosen HXM or V-HAM with.
+    pub fn mission_options(&mut self, document: &Document) -> ExportOptions {
+        let mut options = self.game_options(document);
+        // A V-HAM knows a robot again by its file, which a new robot does not have.
+        if let Some((_, number)) =
+            self.added.as_ref().filter(|added| Some(&added.0) == self.output.as_ref() && added.0.exists())
+        {
+            let to = &mut options.destination;
+            to.based_on = to.based_on.or(to.replaced.and_then(Replaced::robot));
+            to.replaced = Some(Replaced::Robot(*number));
+        }
+        options
+    }
+
+    /// The work of making a test room with the robot in it.
+    pub fn making_room(
+        &mut self,
+        document: &Document,
+    ) -> impl FnOnce(&Progress) -> Result<TestRoom, ExportError> + Send + use<> {
+        let (robot, options) = (document.committed().robot.clone(), self.game_options(document));
+        move |progress| {
+            let (mission, exported) = TestMission::new(&robot, &options, progress)?;
+            Ok(TestRoom { exported, mission, game: options.game })
+        }
+    }
+}
