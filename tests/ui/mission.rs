@@ -6,7 +6,7 @@ use std::time::Duration;
 use matcen::files::{self, OpenOptions, Pick};
 use matcen::format::hxm::Hxm;
 use matcen::format::vham::VHam;
-use matcen::model::{Look, Pose};
+use matcen::model::{Destination, Look, Pose};
 
 use crate::rig::two_armed;
 use crate::window::Window;
@@ -178,4 +178,42 @@ fn a_reload_asks_before_it_drops_geometry() {
     window.keys("Ctrl+R");
     window.click("Reload");
     assert_eq!((window.robot().chunks().count(), window.reach()), (3, 3.75));
+}
+
+#[test]
+fn the_window_shows_another_robot_and_asks_before_it_goes() {
+    let mut window = Window::with_box();
+    let desk = window.use_toy_game();
+    let options = files::ExportOptions {
+        game: window.app().game().clone().into(),
+        destination: Destination::robot(2),
+        identity: Some(desk.path("other")),
+        ..Default::default()
+    };
+    files::export(window.robot(), &window.path("l.hxm"), &options, &Default::default()).unwrap();
+    let theirs = fs::read(window.path("l.hxm")).unwrap();
+    window.keys("Ctrl+E");
+    window.give_path("l.hxm");
+    window.click("Merge");
+    window.click("Robot 2");
+    assert!(window.has("another custom robot in place of robot 2"));
+    window.click("Write l.hxm");
+    assert!(window.has("Replace the custom robot 2?") && !window.path("l.hxm.bak").exists());
+    window.click("Replace it");
+    assert!(window.has("Robot 2 is replaced") && fs::read(window.path("l.hxm.bak")).unwrap() == theirs);
+}
+
+#[test]
+fn a_lost_device_hands_the_work_to_a_new_window() {
+    let mut window = Window::with_box();
+    window.keys("Shift+D X 2 Enter");
+    let (robot, folder, rescue) = (window.robot().clone(), window.folder.clone(), window.rescue.clone());
+    window.device.destroy();
+    // egui panics if it paints with a lost device, and then the window is dropped in the same way.
+    drop(window);
+    assert!(rescue.has_work());
+    let mut window = Window::rescued(folder, None, 1.0, rescue);
+    assert!(window.robot() == &robot && window.has("graphics device was lost") && window.has("unsaved"));
+    window.keys("Ctrl+Z");
+    assert_eq!(window.robot().chunks().count(), 1);
 }

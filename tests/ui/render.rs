@@ -9,7 +9,7 @@ use matcen::edit::Document;
 use matcen::edit::ops::{self, Primitive};
 use matcen::game::Shown;
 use matcen::geometry::{Aspect, Camera};
-use matcen::model::{Program, Rgb555, Robot, Step};
+use matcen::model::{Glow, Program, Rgb555, Robot, Step};
 use matcen::render::{Gpu, Mode, Renderer, Scene, Shot, Target};
 use matcen::report::Progress;
 
@@ -124,4 +124,24 @@ fn without_an_adapter_the_command_says_how_to_get_one() {
     let output = command.arg("-o").arg(folder.path().join("out.png")).assert().code(2).get_output().clone();
     assert!(String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
     assert!(!folder.path().join("out.png").exists());
+}
+
+#[test]
+fn the_engine_glows_as_dimly_as_on_a_robot_at_rest() {
+    let mut robot = boxes().0;
+    Arc::make_mut(&mut robot.submodels[0].chunks[1]).polygons.iter_mut().for_each(|it| it.glow = Some(Glow::ENGINE));
+    let white = Shown::Image(Arc::new(RgbaImage::from_pixel(4, 4, [255; 4].into())));
+    assert_eq!(Studio::new(&robot, white).middle(Mode::Textured), [51; 3]);
+}
+
+#[test]
+fn the_game_mode_lights_flat_colours_if_a_mission_would() {
+    let seen_aslant = |flat_colours| {
+        let (robot, program) = boxes();
+        let mut studio = Studio::new(&Robot { flat_colours, ..robot.clone() }, Shown::Colour(GREEN));
+        studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
+        studio.scene.set_motions(&[DAffine3::from_rotation_y(0.7)], false);
+        studio.middle(Mode::Game)
+    };
+    assert!(seen_aslant(true) == BLUE && seen_aslant(false)[2] < 230);
 }

@@ -11,13 +11,14 @@ use glam::DVec3;
 use matcen::check;
 use matcen::model::{Robot, Shape, Topology};
 use matcen::report::{Progress, Severity};
-use matcen::ui::{App, Setup};
+use matcen::ui::{App, Rescue, Setup};
 use tempfile::TempDir;
 
 pub struct Window {
     pub harness: Harness<'static, App>,
     pub folder: Arc<TempDir>,
     pub device: eframe::wgpu::Device,
+    pub rescue: Rescue,
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -27,6 +28,11 @@ pub fn repository(path: &str) -> PathBuf {
 impl Window {
     /// The start screen, with settings and autosaves in `folder`.
     pub fn start_in(folder: Arc<TempDir>, file: Option<PathBuf>, pixels_per_point: f32) -> Self {
+        Self::rescued(folder, file, pixels_per_point, Rescue::default())
+    }
+
+    /// The same, or the work that another window left in `rescue`.
+    pub fn rescued(folder: Arc<TempDir>, file: Option<PathBuf>, pixels_per_point: f32, rescue: Rescue) -> Self {
         let (settings_folder, recovery_folder) = (folder.path().join("settings"), folder.path().join("recovery"));
         let setup = Setup { settings_folder, recovery_folder, system_dialogs: false, game: Arc::default(), file };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(pixels_per_point);
@@ -34,9 +40,9 @@ impl Window {
         let mut device = None;
         let harness = builder.build_eframe(|context| {
             device = context.wgpu_render_state.as_ref().map(|gpu| gpu.device.clone());
-            App::new(context, setup).unwrap()
+            App::with_rescue(context, setup, rescue.clone()).unwrap()
         });
-        let mut window = Self { harness, folder, device: device.unwrap() };
+        let mut window = Self { harness, folder, device: device.unwrap(), rescue };
         window.settle();
         window
     }

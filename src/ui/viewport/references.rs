@@ -11,7 +11,7 @@ use crate::geometry::Aspect;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Reference;
 use crate::ui::app::App;
-use crate::ui::{widgets};
+use crate::ui::widgets;
 
 /// Every adapter takes a texture of this side, and a larger image would only slow each save.
 const LONGEST_SIDE: u32 = 2048;
@@ -37,7 +37,9 @@ impl App {
             let image = image.map(shrunk);
             move |app: &mut App| match image {
                 Ok(image) => add(app, image),
-                Err(reason) => app.show_message(format!("{} cannot be used", crate::session::name_of(&path)), reason, Vec::new()),
+                Err(reason) => {
+                    app.show_message(format!("{} cannot be used", crate::session::name_of(&path)), reason, Vec::new())
+                }
             }
         });
     }

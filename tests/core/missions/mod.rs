@@ -1,5 +1,10 @@
 //! Whole robots in HXMs, V-HAMs and missions.
 
+mod history;
+mod never_broken;
+mod nothing_lost;
+pub mod workshop;
+
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 
@@ -14,7 +19,7 @@ use matcen::model::{Angles, Links};
 use crate::support::{Desk, open, shared};
 use crate::toy_game;
 
-fn patch(desk: &Desk, stem: &str) -> CustomFiles {
+fn custom_files(desk: &Desk, stem: &str) -> CustomFiles {
     let pog = std::fs::read(desk.path(&format!("{stem}.pog"))).map(|bytes| Pog::read(&bytes).unwrap());
     CustomFiles { hxm: Hxm::read(&desk.read(&format!("{stem}.hxm"))).unwrap(), pog: pog.unwrap_or_default() }
 }
@@ -59,7 +64,7 @@ fn source_poses(desk: &Desk, file: &str) -> Vec<[Angles; 5]> {
 fn a_replaced_robot_is_whole_and_disturbs_nothing() {
     let desk = toy_game::desk();
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0").says(&["collision radius of 5.00"]);
-    let (before, after) = (stock(&desk), stock(&desk).with_files(&patch(&desk, "l")));
+    let (before, after) = (stock(&desk), stock(&desk).with_files(&custom_files(&desk, "l")));
     assert_only_changed(&before, &after, &[0]);
     let model = after.tables.robot_model(0).unwrap();
     assert_eq!((model.links, model.guns.len()), (Links::default(), 1), "its own slot, and no simpler model");
@@ -91,14 +96,14 @@ fn two_robots_share_an_hxm_in_either_order_and_keep_their_slots() {
         order.iter().for_each(|&job| drop(desk.expect(0, &format!("convert {}", jobs[job].replace("STEM", stem)))));
         assert!(first == files(), "converting again gives the same bytes");
     }
-    let [a, b] = ["a", "b"].map(|stem| stock(&desk).with_files(&patch(&desk, stem)));
+    let [a, b] = ["a", "b"].map(|stem| stock(&desk).with_files(&custom_files(&desk, stem)));
     assert!(looks(&a) == looks(&b) && motions(&a) == motions(&b));
     assert_eq!([poses(&a, 0), poses(&a, 1)], ["claw.glb", "rigged.glb"].map(|file| source_poses(&desk, file)));
     assert_only_changed(&stock(&desk), &a, &[0, 1]);
 
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 0");
-    assert_only_changed(&a, &stock(&desk).with_files(&patch(&desk, "a")), &[0]);
-    assert_eq!(patch(&desk, "a").pog.bitmaps.iter().len(), 6, "the claw's bitmaps are reused, not left behind");
+    assert_only_changed(&a, &stock(&desk).with_files(&custom_files(&desk, "a")), &[0]);
+    assert_eq!(custom_files(&desk, "a").pog.bitmaps.iter().len(), 6, "the claw's bitmaps are reused, not left behind");
 }
 
 #[test]
@@ -108,7 +113,7 @@ fn too_few_joints_are_refused_until_a_lender_is_named() {
     refused.says(&["need 23 joint slots", "robot 0 has 20", "in place of robot 1", "--borrow"]);
     assert!(!desk.path("l.hxm").exists() && !desk.path("l.pog").exists());
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0").says(&["Robot 1 lent its joints"]);
-    let (first, after) = (desk.read("l.hxm"), stock(&desk).with_files(&patch(&desk, "l")));
+    let (first, after) = (desk.read("l.hxm"), stock(&desk).with_files(&custom_files(&desk, "l")));
     assert_only_changed(&stock(&desk), &after, &[1, 2]);
     assert_eq!((poses(&after, 2), motions(&after)[&1].len()), (source_poses(&desk, "rigged.glb"), 0));
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0");
@@ -133,10 +138,10 @@ fn with_no_spare_bitmaps_only_the_robots_private_ones_are_taken() {
     desk.write("d2/GroupA.PIG", toy_game::pig(2619));
     desk.expect(1, "convert drone.glb l.hxm --game d2 --robot 0").says(&["needs 3 bitmaps, and 2 can be had"]);
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
-    let first = patch(&desk, "l");
+    let first = custom_files(&desk, "l");
     assert!(looks(&stock(&desk)).iter().skip(2).eq(looks(&stock(&desk).with_files(&first)).iter().skip(2)));
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
-    assert!(patch(&desk, "l") == first);
+    assert!(custom_files(&desk, "l") == first);
 }
 
 #[test]

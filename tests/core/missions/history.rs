@@ -1,0 +1,108 @@
+//! A build depends on the recipe and on the author's content, and never on what was built before.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use matcen::format::hog::Hog;
+use matcen::format::hxm::Hxm;
+use matcen::format::{level, record};
+use matcen::game::CustomFiles;
+
+use super::workshop::{HOG, Workshop};
+
+const STEPS: usize = 10;
+
+/// What the game makes of a HOG: its files, whatever their order and that of their records.
+fn meaning(shop: &Workshop) -> (BTreeMap<String, Vec<u8>>, Vec<CustomFiles>) {
+    let mission = shop.mission();
+    let is_plain = |name: &String| !["hxm", "pog", "rec"].iter().any(|end| name.ends_with(end));
+    let files = mission.hog.files().map(|(name, bytes)| (name.to_lowercase(), bytes.to_vec()));
+    let custom = |level: &String| {
+        let CustomFiles { hxm, pog } = mission.custom_files(level).unwrap().sorted();
+        let mut bare = Hxm::default();
+        (bare.robots, bare.joints, bare.models) = (hxm.robots, hxm.joints, hxm.models);
+        (bare.bitmap_slots, bare.texture_list) = (hxm.bitmap_slots, hxm.texture_list);
+        CustomFiles { hxm: bare, pog }
+    };
+    let mut levels = mission.levels();
+    levels.sort();
+    (files.filter(|file| is_plain(&file.0)).collect(), levels.iter().map(custom).collect())
+}
+
+fn random_recipe(random: &mut Rng) -> (&'static str, Vec<String>) {
+    let mut slots = [0, 1, 2];
+    random.shuffle(&mut slots);
+    let count = random.usize(0..=3);
+    let mut entry = |slot: &usize| {
+        let source = random.choice(["still", "arm", "arms"]).unwrap();
+        let keys =
+            [format!("slot = {slot}"), format!("borrow = [{}]", random.usize(0..2)), "stats.strength = 7".into()];
+        let kept = keys.into_iter().zip([0.8, 0.5, 0.4]).filter(|key| random.f64() < key.1);
+        kept.fold(source.to_string(), |entry, (key, _)| format!("{entry};{key}"))
+    };
+    let entries = slots[..count].iter().map(&mut entry).collect();
+    (random.choice(["", "", "levels = ['one']", "levels = ['two']"]).unwrap(), entries)
+}
+
+/// Makes the same edit to the HOG that is built into, and to one that never is.
+fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
+    let level = random.choice(shops[0].mission().levels()).unwrap();
+    let (kind, number, new) = (random.usize(0..6), random.usize(0..3), format!("new{step}.rl2"));
+    for shop in shops {
+        let store = |level: &str, files: [Vec<u8>; 2]| {
+            shop.edit_hog(|hog| {
+                CustomFiles::names(level).iter().zip(files).for_each(|(name, bytes)| hog.set(name, bytes))
+            });
+        };
+        match kind {
+            0 => shop.set_strength(&level, number, 200.0 + step as f64),
+            1 => store(&level, shop.authors_robot(number).write()),
+            2 => shop.edit_hog(|hog| hog.set(&new, level::room(&[], "groupa"))),
+            // A level is saved under another name, with its custom files.
+            3 => {
+                shop.edit_hog(|hog| hog.set(&new, hog.get(&level).unwrap().to_vec()));
+                store(&new, shop.files(&level).write());
+            }
+            // A level editor's save orders the records, pads the HXM, and moves both files to the HOG's end.
+            4 => {
+                let [hxm, pog] = shop.files(&level).sorted().write();
+                shop.edit_hog(|hog| CustomFiles::names(&level).iter().for_each(|name| hog.remove(name)));
+                store(&level, [[hxm, vec![0; 4]].concat(), pog]);
+            }
+            _ => shop.edit_hog(|hog| CustomFiles::names(&level).iter().for_each(|name| hog.remove(name))),
+        }
+    }
+}
+
+#[test]
+fn any_history_gives_one_build_of_the_last_recipe() {
+    let seeds = std::env::var("MATCEN_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
+    let ([built, author, fresh], mut successes) = ([(); 3].map(|()| Workshop::new()), 0);
+    let start = built.desk.read(HOG);
+    for seed in 0..seeds {
+        let random = &mut Rng::with_seed(seed);
+        [&built, &author].iter().for_each(|shop| shop.desk.write(HOG, &start));
+        for step in 0..STEPS {
+            if random.bool() {
+                random_edit([&built, &author], step, random);
+                continue;
+            }
+            let (head, entries) = random_recipe(random);
+            let (entries, before) = (Vec::from_iter(entries.iter().map(String::as_str)), built.desk.read(HOG));
+            fresh.desk.write(HOG, author.desk.read(HOG));
+            // Backups from another seed are not this mission's.
+            for (shop, end) in [&built, &fresh].into_iter().flat_map(|shop| [(shop, "orig"), (shop, "bak")]) {
+                _ = std::fs::remove_file(shop.desk.path(&format!("{HOG}.{end}")));
+            }
+            let [now, once] = [&built, &fresh].map(|shop| shop.try_build(head, &entries).is_ok());
+            let context = format!("seed {seed}, step {step}: {head} {entries:?}");
+            assert_eq!(now, once, "{context}");
+            assert!(if now { meaning(&built) == meaning(&fresh) } else { built.desk.read(HOG) == before }, "{context}");
+            successes += usize::from(now && !entries.is_empty());
+        }
+        built.build(&[]);
+        assert!(meaning(&built) == meaning(&author), "seed {seed}: an empty recipe gives the author's content back");
+        assert!(Hog::read(&built.desk.read(HOG)).unwrap().get(record::NAME_IN_HOG).is_none());
+    }
+    assert!(successes as u64 >= seeds, "only {successes} builds had room");
+}
