@@ -17,7 +17,7 @@ use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
-use crate::render::{Gpu, Mode, Occlusion, Renderer, Scene, Shot, Sketch, Target, sketches};
+use crate::render::{Gpu, Mode, Occlusion, Renderer, Shot, Sketch, Target, sketches};
 
 const LARGEST_SIDE: u32 = 4096;
 
@@ -110,7 +110,7 @@ impl Render {
         let camera = self.eye.or(fault.map(|view| view.eye)).map_or(fitted, |eye| Camera::looking(eye, fitted.target));
 
         let renderer = Renderer::new(Gpu::headless()?);
-        let (gpu, mut scene) = (renderer.gpu(), Scene::new(&renderer));
+        let (gpu, mut scene) = (renderer.gpu(), renderer.new_scene());
         scene.set_robot(robot, &opened.game.show(robot, preview), |_, _| true);
         scene.set_program(assessment.built.map(|built| (Arc::new(built.program), robot.texture_list())));
         scene.set_motions(&motions, false);

@@ -4,10 +4,14 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::paint::SourceId;
 use crate::geometry::polygon::{self, Cut};
 use crate::geometry::{Bounds, Facet, Plane};
-use crate::model::{FixVec, SubmodelId};
+use crate::model::{FixVec, SubmodelId, id};
+
+id!(
+    /// The polygon of the robot that a face comes from.
+    SourceId
+);
 
 /// A flat, convex polygon in model space. Its pieces keep its plane, so cutting never tilts anything.
 #[derive(Clone, Debug, PartialEq)]

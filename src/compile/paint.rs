@@ -2,15 +2,10 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::face::Face;
+use super::face::{Face, SourceId};
 use crate::geometry::tolerance::{Tolerance, UV_SHIFT};
 use crate::geometry::{Facet, polygon};
-use crate::model::{Glow, Paint, id};
-
-id!(
-    /// One of [`Sources`].
-    SourceId
-);
+use crate::model::{Glow, Paint};
 
 /// A polygon of the robot, or a flat and convex piece of one.
 pub struct Source {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::format::disk::{self, FileError};
+use crate::report::plain;
 
 /// How often work is done again because its files changed meanwhile.
 const ATTEMPTS: usize = 8;
@@ -64,6 +65,17 @@ impl Transaction {
     pub fn copy(&mut self, from: &Path, to: PathBuf) {
         let bytes = self.read.iter().find(|read| read.0 == from).and_then(|read| read.1.clone());
         self.writes.extend(bytes.map(|bytes| (to, bytes)));
+    }
+
+    /// Adds copies of files that belong together, under an added extension that is numbered so that no earlier copy
+    /// is replaced. Returns the name of the first one's copy.
+    pub fn keep_copies(&mut self, paths: &[&Path], extension: &str) -> String {
+        let mut extensions =
+            std::iter::once(extension.to_string()).chain((2..).map(|number| format!("{extension}{number}")));
+        let free =
+            extensions.find(|it| paths.iter().all(|path| !path.with_added_extension(it).exists())).unwrap_or_default();
+        paths.iter().for_each(|path| self.copy(path, path.with_added_extension(&free)));
+        plain(&paths[0].with_added_extension(free).file_name().unwrap_or_default().to_string_lossy())
     }
 
     fn changed_file(&self) -> Option<&Path> {

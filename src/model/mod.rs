@@ -25,10 +25,10 @@ pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
 pub use reference::Reference;
-pub use robot::{Engine, Gun, Links, Rigging, Robot, Submodel};
+pub use robot::{Engine, Gun, Rigging, Robot, Submodel};
 pub use stats::{
     Access, Behaviour, Boss, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault, Statistic,
     Stats, WeaponId,
 };
-pub use stored::{Polymodel, StoredGun, StoredModel, StoredSubmodel};
+pub use stored::{Links, Polymodel, StoredGun, StoredModel, StoredSubmodel};
 pub use topology::{Edge, Shape, Topology};

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Chunk, ChunkId, Joint, Material, MaterialId, Skeleton, Stats, StoredModel, SubmodelId, TextureList};
+use super::{
+    Chunk, ChunkId, Joint, Links, Material, MaterialId, Skeleton, Stats, StoredModel, SubmodelId, TextureList,
+};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, Plane};
 
@@ -99,19 +101,6 @@ pub struct Gun {
     pub position: DVec3,
     /// Of unit length. Only reactors use it.
     pub direction: DVec3,
-}
-
-/// The model slots that a model is tied to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Links {
-    /// The slot that it came from.
-    pub slot: u32,
-    /// The model drawn in its place from afar.
-    pub simpler: Option<u8>,
-    /// The model that breaks apart in its place.
-    pub dying: Option<u32>,
-    /// The model that remains afterwards.
-    pub dead: Option<u32>,
 }
 
 impl Submodel {

@@ -1,6 +1,6 @@
 //! A model as the game's files hold it, rounded to 16.16.
 
-use super::{Angles, Fix, FixVec, Links, SubmodelId};
+use super::{Angles, Fix, FixVec, SubmodelId};
 
 /// Everything that a POL, POF, HAM or HXM says about one model. No format holds all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,19 @@ pub struct StoredModel {
     pub poses: Option<Vec<[Angles; 5]>>,
     /// The bitmap name of each entry of its texture list. Empty where the file has none.
     pub texture_names: Vec<String>,
+}
+
+/// The model slots that a model is tied to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Links {
+    /// The slot that it came from.
+    pub slot: u32,
+    /// The model drawn in its place from afar.
+    pub simpler: Option<u8>,
+    /// The model that breaks apart in its place.
+    pub dying: Option<u32>,
+    /// The model that remains afterwards.
+    pub dead: Option<u32>,
 }
 
 /// The game's polymodel record with its model data.

@@ -78,6 +78,11 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// A scene with nothing in it.
+    pub fn new_scene(&self) -> Scene {
+        Scene::new(self.gpu().clone(), self.pipelines.picture_layout.clone())
+    }
+
     /// Builds the pipelines.
     pub fn new(gpu: Gpu) -> Self {
         let pipelines = Pipelines::new(&gpu.device);

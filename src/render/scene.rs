@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
-use super::Renderer;
 use super::game::GameMesh;
 use super::gpu::{Gpu, Items};
 use super::mesh::PartMesh;
@@ -39,9 +38,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// A scene with nothing in it.
-    pub fn new(renderer: &Renderer) -> Self {
-        let (gpu, layout) = (renderer.gpu().clone(), renderer.pipelines.picture_layout.clone());
+    pub(super) fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
         Self {
             parts: Vec::new(),
             swatches: Swatches::default(),

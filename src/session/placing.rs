@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::state::Session;
+use super::state::{Session, Suggestion};
 use crate::edit::Document;
 use crate::files::{ExportError, ExportOptions, Exported, FileError, Format, Occupancy, Rebirth, TestMission};
 use crate::game::Game;
@@ -44,12 +44,13 @@ impl Session {
     pub fn slot(&mut self, document: &Document) -> Option<usize> {
         let (game, revision) = (self.games.stock.clone(), document.committed_revision());
         let chosen = self.destination.replaced.and_then(Replaced::robot).filter(|&it| game.radius_of(it).is_ok());
-        let is_current = |it: &(_, _, _, _)| it.0 == revision && Arc::ptr_eq(&it.1, &game) && it.2 == self.output;
+        let is_current =
+            |it: &Suggestion| it.revision == revision && Arc::ptr_eq(&it.game, &game) && it.output == self.output;
         if chosen.is_none() && !self.suggested.as_ref().is_some_and(is_current) {
             let slot = game.default_slot(&document.committed().robot, &self.occupancy().changed);
-            self.suggested = Some((revision, game, self.output.clone(), slot));
+            self.suggested = Some(Suggestion { slot, revision, game, output: self.output.clone() });
         }
-        chosen.or(self.suggested.as_ref().and_then(|it| it.3))
+        chosen.or(self.suggested.as_ref().and_then(|it| it.slot))
     }
 
     /// The slot, if writing the chosen HXM would displace another custom robot from it.

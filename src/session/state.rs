@@ -51,6 +51,14 @@ pub struct OwnFile {
     pub(super) choices: Choices,
 }
 
+/// A default slot, and what it was found for.
+pub(super) struct Suggestion {
+    pub slot: Option<usize>,
+    pub revision: Revision,
+    pub game: Arc<Game>,
+    pub output: Option<PathBuf>,
+}
+
 /// Everything about the open robot that is not the robot.
 #[derive(Default)]
 pub struct Session {
@@ -70,8 +78,8 @@ pub struct Session {
     pub output: Option<PathBuf>,
     /// The V-HAM that it was last written into, and its number there.
     pub(super) added: Option<(PathBuf, usize)>,
-    /// The slot that it takes until one is chosen, with what that was found for.
-    pub(super) suggested: Option<(Revision, Arc<Game>, Option<PathBuf>, Option<usize>)>,
+    /// The slot that it takes until one is chosen.
+    pub(super) suggested: Option<Suggestion>,
     pub(super) autosave: Option<Autosave>,
     /// The unsaved work that the autosave has been given.
     kept: Option<(Revision, Choices)>,

@@ -59,9 +59,11 @@ fn resolve(modules: &BTreeMap<Module, String>, from: &Module, path: &[String]) -
             _ if modules.contains_key(&inner) && path.len() > 1 => at = inner,
             _ if place == 0 => return None,
             _ => {
-                let uses = modules.get(&at)?.split(';').filter(|statement| statement.contains("use "));
-                let origin =
-                    uses.flat_map(paths).find(|used| used.len() > 1 && used.last() == Some(word) && at != *from);
+                let is_passed_on = |used: &Module| {
+                    used.len() > 1 && used.last() == Some(word) && !["crate", "super"].contains(&&*used[0])
+                };
+                let uses = modules.get(&at)?.split(';').filter(|statement| statement.contains("use ") && at != *from);
+                let origin = uses.flat_map(paths).find(is_passed_on);
                 return origin.and_then(|origin| resolve(modules, &at, &origin)).or(Some(at));
             }
         }

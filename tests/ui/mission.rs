@@ -208,6 +208,7 @@ fn a_lost_device_hands_the_work_to_a_new_window() {
     let mut window = Window::with_box();
     window.keys("Shift+D X 2 Enter");
     let (robot, folder, rescue) = (window.robot().clone(), window.folder.clone(), window.rescue.clone());
+    window.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
     window.device.destroy();
     // egui panics if it paints with a lost device, and then the window is dropped in the same way.
     drop(window);

@@ -38,7 +38,7 @@ struct Studio {
 impl Studio {
     fn new(robot: &Robot, front: Shown) -> Self {
         let renderer = Renderer::new(Gpu::headless().unwrap());
-        let mut scene = Scene::new(&renderer);
+        let mut scene = renderer.new_scene();
         scene.set_robot(robot, &[Shown::Unknown, Shown::Colour(BLUE), front], |_, _| true);
         Self { renderer, scene }
     }

@@ -15,7 +15,7 @@ use crate::format::robot::RobotRecord;
 use crate::format::vham::{VHam, slots};
 use crate::game::{self, Addition, Game};
 use crate::model::{Replaced, Robot};
-use crate::report::{Progress, Unusable, plain};
+use crate::report::{Progress, Unusable};
 
 pub(super) fn write_vham(
     robot: &Robot,
@@ -65,7 +65,7 @@ pub(super) fn write_vham(
     let (new, pog, problems) = add(record).map_err(|error| out.refused(*error))?;
     out.problems.extend(problems);
     if number < next && earlier.is_none() && new != vham {
-        let backup = plain(&companions.back_up(transaction));
+        let backup = companions.back_up(transaction);
         let message = format!("Robot {number} was in the V-HAM already. {backup} has the file as it was.");
         out.problems.push(kinds::DISPLACED.problem(message));
     }
@@ -90,7 +90,8 @@ fn based_on(
     let to = &options.destination;
     let replaced = to.replaced.and_then(Replaced::robot).filter(|&number| number < slots::ROBOTS.start);
     let added: BTreeSet<usize> = slots::ROBOTS.collect();
-    let usual = || game.default_slot(&Robot { guns: Vec::new(), ..robot.clone() }, &added);
+    let usual =
+        || game.default_slot(robot, &added).or(game.default_slot(&Robot { guns: Vec::new(), ..robot.clone() }, &added));
     to.based_on.or(replaced).or(earlier.and_then(|it| it.based_on)).or(updated).or_else(usual).unwrap_or(0)
 }
 

@@ -55,12 +55,7 @@ impl Companions {
 
     /// Keeps the file and its POG as they are, and returns the name of the file's backup.
     pub fn back_up(&self, transaction: &mut Transaction) -> String {
-        let free = |number: &usize| !numbered_backup(&self.path, *number).exists();
-        let number = (1..).find(free).unwrap_or(1);
-        for path in [&self.path, &disk::companion(&self.path, "pog")] {
-            transaction.copy(path, numbered_backup(path, number));
-        }
-        numbered_backup(&self.path, number).file_name().unwrap_or_default().to_string_lossy().into()
+        transaction.keep_copies(&[&self.path, &disk::companion(&self.path, "pog")], "bak")
     }
 
     /// The POG goes before the file: bitmaps that nothing uses yet are harmless, and a model without its bitmaps is not.
@@ -71,11 +66,6 @@ impl Companions {
         }
         transaction.write(self.path, bytes);
     }
-}
-
-/// Each backup holds a robot that may be nowhere else, so none is ever overwritten.
-fn numbered_backup(path: &Path, number: usize) -> PathBuf {
-    path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
 }
 
 /// The bitmap numbers that a new robot at `path` must leave alone. A V-HAM's robots appear in every level, so a V-HAM

@@ -14,7 +14,7 @@ use crate::format::hxm::Hxm;
 use crate::format::record::{Converted, Record};
 use crate::game::{CustomFiles, Game};
 use crate::model::{Replaced, Robot};
-use crate::report::{Advice, Progress, either, plain};
+use crate::report::{Advice, Progress, either};
 
 /// What a loose HXM holds already, as one robot that is to go into it sees that.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +74,7 @@ pub(super) fn write_hxm(
         Vec::from_iter(converted.changes.robots.written.keys().chain([&number]).filter(|it| others.contains(it)));
     if let Some(other) = displaced.first() {
         let backup = companions.back_up(transaction);
-        let message = format!("Robot {other} was another custom robot. {} has the file as it was.", plain(&backup));
+        let message = format!("Robot {other} was another custom robot. {backup} has the file as it was.");
         out.problems.push(kinds::DISPLACED.problem(message));
     }
     companions.record.robots.insert(number, converted);

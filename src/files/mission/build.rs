@@ -77,7 +77,7 @@ fn plan_in(
     let opened: Vec<_> = recipe.robots.iter().map(|entry| open_entry(entry, &shared, &mut build.side_files)).collect();
     let (mut jobs, notes): (Vec<Job>, Vec<_>) = opened.iter().flatten().cloned().unzip();
     if !has_record {
-        build.problems.extend(unrecorded::take_back(&mut mission, game, &jobs)?);
+        build.problems.extend(unrecorded::take_back(&mut mission, game, &jobs, transaction)?);
     }
 
     build.levels = chosen_levels(recipe, &mission)?;

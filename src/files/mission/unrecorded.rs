@@ -5,8 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use super::own_room::LEVEL;
 use crate::files::export::Job;
 use crate::files::kinds;
+use crate::files::write::Transaction;
 use crate::format::disk::{self, FileError};
 use crate::format::record::NAME_IN_HOG;
 use crate::format::{ModelEntry, level};
@@ -18,15 +20,21 @@ use crate::report::{Problem, listed};
 /// Two models are of the same robot if their boxes differ by at most this share of the radius.
 const SAME_SHAPE: f64 = 0.05;
 
-/// Takes out those robots of an unrecorded build that `jobs` will put in again.
-pub(super) fn take_back(mission: &mut Mission, game: &Game, jobs: &[Job]) -> Result<Option<Problem>, FileError> {
+/// Takes out those robots of an unrecorded build that `jobs` will put in again. Traces are no proof, so the HOG as
+/// it is gets a backup that no later build replaces.
+pub(super) fn take_back(
+    mission: &mut Mission,
+    game: &Game,
+    jobs: &[Job],
+    transaction: &mut Transaction,
+) -> Result<Option<Problem>, FileError> {
     let backup = |extension| Mission::open(&disk::in_any_case(&mission.path.with_added_extension(extension))).ok();
     if backup("bak").is_some_and(|last| last.hog.get(NAME_IN_HOG).is_some()) {
         return Ok(None);
     }
     let (game, original) = (mission.game(game)?, backup("orig"));
-    let is_room = |name: &String| mission.hog.get(name).is_some_and(level::is_untouched_room);
-    let was_built = original.is_some() || mission.levels().iter().all(is_room) && mission.description.is_some();
+    let is_own_room = mission.levels() == [LEVEL] && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room);
+    let was_built = original.is_some() || is_own_room;
     let mut taken_out = BTreeSet::new();
     for level in mission.levels() {
         let mut files = mission.custom_files(&level)?;
@@ -37,8 +45,15 @@ pub(super) fn take_back(mission: &mut Mission, game: &Game, jobs: &[Job]) -> Res
         mission.set_custom_files(&level, &files)?;
         taken_out.extend(robots);
     }
-    let message = format!("Took out robot {}, which an earlier build put in.", listed(&taken_out));
-    Ok((!taken_out.is_empty()).then(|| kinds::EARLIER_BUILD.problem(message)))
+    if taken_out.is_empty() {
+        return Ok(None);
+    }
+    let backup = transaction.keep_copies(&[&mission.path], "old");
+    let message = format!(
+        "Took out robot {}, which an earlier build put in. {backup} has the HOG as it was.",
+        listed(&taken_out)
+    );
+    Ok(Some(kinds::EARLIER_BUILD.problem(message)))
 }
 
 /// For each job, the robot that an earlier build made of it. Where nothing shows that the HOG `was_built`, only a model

@@ -10,7 +10,7 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use image::RgbaImage;
 
-use super::{MAX_TRIANGLES, SPECULAR_GLOSSINESS, draco, meshopt};
+use super::{MAX_TRIANGLES, SPECULAR_GLOSSINESS};
 use crate::format::{disk, picture};
 use crate::report::plain;
 
@@ -45,13 +45,13 @@ pub struct Document {
 }
 
 impl Document {
-    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed.
-    pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self, GltfError> {
+    /// Parses a file, and reads its buffers from `folder`, except those that are `unneeded`.
+    pub(super) fn load(bytes: &[u8], folder: &Path, unneeded: fn(&json::Buffer) -> bool) -> Result<Self, GltfError> {
         let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (Cow::from(bytes), None) };
         let mut document = Self { root: parse_json(&text)?, buffers: Vec::new(), size: 0, folder: folder.into() };
         let mut loaded = HashMap::from([(None, Arc::new(blob.unwrap_or_default().into_owned()))]);
         for (number, buffer) in document.root.buffers.clone().iter().enumerate() {
-            if meshopt::is_fallback(buffer) {
+            if unneeded(buffer) {
                 document.add_buffer(Vec::new());
                 continue;
             }
@@ -70,8 +70,6 @@ impl Document {
             }
             document.buffers.push(loaded[&uri].clone());
         }
-        meshopt::unpack(&mut document)?;
-        draco::unpack(&mut document)?;
         Ok(document)
     }
 

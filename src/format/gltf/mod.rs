@@ -36,3 +36,13 @@ pub const PLACEHOLDER_IMAGE: &str = "matcen-placeholder";
 
 /// Endings of a material's name that mark its faces with the game's glow values, by number.
 pub const GLOW_SUFFIXES: [&str; 2] = ["+glow", "+headlight"];
+
+impl Document {
+    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed.
+    pub fn parse(bytes: &[u8], folder: &std::path::Path) -> Result<Self, GltfError> {
+        let mut document = Self::load(bytes, folder, meshopt::is_fallback)?;
+        meshopt::unpack(&mut document)?;
+        draco::unpack(&mut document)?;
+        Ok(document)
+    }
+}

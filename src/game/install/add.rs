@@ -56,7 +56,8 @@ impl Game {
         let own = old_numbers.iter().rev().filter(|&&number| number > self.art.count() && !shown.contains(&number));
         let held: Vec<usize> = own.map(|&number| number.into()).collect();
         Free {
-            model: own_model.or(slots::MODELS.into_iter().nth(lists.models.len())),
+            model: own_model
+                .or(Some(slots::MODELS.start + lists.models.len()).filter(|slot| slots::MODELS.contains(slot))),
             joints: free(
                 slots::JOINTS,
                 lists.joints.len(),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use glam::{DAffine2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -11,7 +11,9 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
+use super::base_name;
 use super::images::{Images, Recipe, to_linear, to_srgb};
+use super::mapping::{main_texture, mapping};
 use super::shading::{self, Cover, Shading};
 use super::triangles::Triangle;
 use super::wrapping::Wrapping;
@@ -54,32 +56,6 @@ impl Palette {
         self.double_sided[id.index()] |= double_sided;
         id
     }
-}
-
-/// A name without the number that Blender adds to a copy: `Steel` for `Steel.001`.
-pub fn base_name(name: &str) -> &str {
-    let is_number = |end: &str| end.len() >= 3 && end.bytes().all(|byte| byte.is_ascii_digit());
-    name.rsplit_once('.').filter(|(_, end)| is_number(end)).map_or(name, |(base, _)| base)
-}
-
-/// The texture that gives a material its colour.
-fn main_texture(material: &json::Material) -> Option<&json::texture::Info> {
-    material.pbr_metallic_roughness.base_color_texture.as_ref().or(material.emissive_texture.as_ref())
-}
-
-/// Which set of texture coordinates a material uses, and how it transforms them.
-pub(super) fn uv_source(material: Option<&json::Material>) -> (u32, DAffine2) {
-    material.and_then(main_texture).map_or((0, DAffine2::IDENTITY), mapping)
-}
-
-fn mapping(info: &json::texture::Info) -> (u32, DAffine2) {
-    let Some(transform) = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) else {
-        return (info.tex_coord, DAffine2::IDENTITY);
-    };
-    let [scale, offset] = [transform.scale.0, transform.offset.0].map(|pair| Vec2::from(pair).as_dvec2());
-    // The angle is anticlockwise on the image, whose v points down.
-    let matrix = DAffine2::from_scale_angle_translation(scale, -f64::from(transform.rotation.0), offset);
-    (transform.tex_coord.unwrap_or(info.tex_coord), matrix)
 }
 
 /// What a glTF material means to the game.

@@ -13,6 +13,7 @@ mod extensions;
 mod guns;
 mod images;
 mod inlays;
+mod mapping;
 mod materials;
 mod nodes;
 mod occlusion;
@@ -22,6 +23,7 @@ mod shading;
 mod skin;
 mod tidy;
 mod triangles;
+mod weights;
 mod wrapping;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,7 +45,13 @@ use crate::model::{Joint, Pose, Rigging, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, counted, listed};
 
 pub use clip_names::{ClipChoice, without_prefix};
-pub use materials::{BitmapNamer, base_name};
+pub use materials::BitmapNamer;
+
+/// A name without the number that Blender adds to a copy: `Steel` for `Steel.001`.
+pub fn base_name(name: &str) -> &str {
+    let is_number = |end: &str| end.len() >= 3 && end.bytes().all(|byte| byte.is_ascii_digit());
+    name.rsplit_once('.').filter(|(_, end)| is_number(end)).map_or(name, |(base, _)| base)
+}
 
 /// How large to make an imported model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
-use smallvec::SmallVec;
 
 use super::triangles::Triangle;
+use super::weights::{leader, weight_of};
 use crate::geometry::polygon;
 use crate::model::SubmodelId;
 
@@ -15,24 +15,9 @@ const SNAP_SHARE: f64 = 0.25;
 /// A patch with less than this share of its part's surface is stray weight, and stays with the skin round it.
 const STRAY_SHARE: f64 = 0.03;
 
-/// The nodes that a vertex follows, with weights that add up to 1.
-pub(super) type Weights = SmallVec<[(u32, f32); 4]>;
-
 /// A point's exact bits. Copies of one vertex have the same.
 pub(super) fn key(point: DVec3) -> [u64; 3] {
     (point + 0.0).to_array().map(f64::to_bits)
-}
-
-fn weight_of<T: PartialEq>(weights: &Weights, group: &T, group_of: impl Fn(usize) -> T) -> f64 {
-    weights.iter().filter(|(node, _)| group_of(*node as usize) == *group).map(|&(_, weight)| f64::from(weight)).sum()
-}
-
-/// The group of nodes that a vertex follows most. Of two that tie, the lower.
-pub(super) fn leader<T: Ord + Default>(weights: &Weights, group_of: impl Fn(usize) -> T + Copy) -> T {
-    let groups = weights.iter().map(|&(node, _)| group_of(node as usize));
-    groups
-        .min_by(|a, b| weight_of(weights, b, group_of).total_cmp(&weight_of(weights, a, group_of)).then(a.cmp(b)))
-        .unwrap_or_default()
 }
 
 /// Where the lead passes from one group to another along an edge: the point, and its share of each corner.

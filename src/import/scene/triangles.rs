@@ -7,9 +7,9 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 
-use super::materials;
+use super::mapping;
 use super::nodes::Nodes;
-use super::skin::Weights;
+use super::weights::{Weights, leader};
 use crate::format::gltf::{Accessor, Document, GltfError, MAX_TRIANGLES};
 use crate::import::kinds;
 use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
@@ -30,7 +30,7 @@ pub(super) struct Triangle {
     /// The vertex colours, linear.
     pub tints: [Vec3; 3],
     pub source: Option<Index<json::Material>>,
-    /// Filled in by [`materials::assign`].
+    /// Filled in by [`assign`](super::materials::assign).
     pub paint: (MaterialId, Option<Glow>),
     /// The node whose mesh it is part of.
     pub object: usize,
@@ -51,7 +51,7 @@ impl Triangle {
 
     /// The node that it follows most.
     pub fn owner(&self) -> usize {
-        super::skin::leader(&(0..3).flat_map(|corner| self.weights(corner)).collect(), |node| node)
+        leader(&(0..3).flat_map(|corner| self.weights(corner)).collect(), |node| node)
     }
 
     /// A triangle with its paint. Each corner is a point, and the shares of this one's corners that colour it.
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
             }
             _ => None,
         };
-        let (uv_set, uv_transform) = materials::uv_source(primitive.material.map(|m| document.get(m)).transpose()?);
+        let (uv_set, uv_transform) = mapping::uv_source(primitive.material.map(|m| document.get(m)).transpose()?);
         let uvs = attribute(Semantic::TexCoords(uv_set))?.map(|uvs| (uvs, uv_transform));
         let (indices, colours) = (open(primitive.indices)?, attribute(Semantic::Colors(0))?);
         Ok(Some(Self {

@@ -104,7 +104,7 @@ impl Graphics {
         let renderer = Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() });
         let (contents, pictures, verdict, hovered, generation, overlays, views) = Default::default();
         Self {
-            scene: Scene::new(&renderer),
+            scene: renderer.new_scene(),
             state,
             renderer,
             contents,
@@ -136,7 +136,7 @@ impl Graphics {
 
     /// Any robot, ready to be drawn at a size.
     pub fn portrait(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> Portrait {
-        let mut scene = Scene::new(&self.renderer);
+        let mut scene = self.renderer.new_scene();
         scene.set_robot(robot, pictures, |_, _| true);
         Portrait { scene, canvas: self.canvas(size), camera: None }
     }

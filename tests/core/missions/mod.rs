@@ -3,6 +3,7 @@
 mod history;
 mod never_broken;
 mod nothing_lost;
+mod upgrade;
 pub mod workshop;
 
 use std::collections::BTreeMap;
@@ -44,7 +45,10 @@ fn motions(game: &Game) -> BTreeMap<usize, Vec<JointRecord>> {
 /// Asserts that nothing but these robots looks or moves differently, walls included.
 #[track_caller]
 fn assert_only_changed(before: &Game, after: &Game, robots: &[usize]) {
-    let models: Vec<usize> = robots.iter().map(|&robot| before.tables.robot(robot).unwrap().1).collect();
+    // A replaced robot's simpler model is no longer drawn, and gives up its bitmaps too.
+    let simpler = |slot: &usize| before.tables.models[slot].links(0).simpler.map(usize::from);
+    let slots = robots.iter().map(|&robot| before.tables.robot(robot).unwrap().1);
+    let models: Vec<usize> = slots.flat_map(|slot| std::iter::successors(Some(slot), simpler)).collect();
     let (old, new) = (looks(before), looks(after));
     assert!(old.iter().all(|(slot, look)| models.contains(slot) || new[slot] == *look));
     let (old, new) = (motions(before), motions(after));

@@ -12,6 +12,7 @@ use crate::import::rig::{Limb, Moments, Target, moment_of};
 use crate::import::scene::nodes::Nodes;
 use crate::import::scene::skin;
 use crate::import::scene::triangles::Triangle;
+use crate::import::scene::weights::{Weights, leader};
 
 /// Only the largest so many bones are tried as joints, which bounds the search.
 const MAX_LIMBS: usize = 64;
@@ -39,7 +40,7 @@ pub(super) struct Limbs {
 }
 
 /// Each corner of each triangle, with its share of the area.
-fn corners(triangles: &[Triangle]) -> impl Iterator<Item = (DVec3, skin::Weights, f64)> + '_ {
+fn corners(triangles: &[Triangle]) -> impl Iterator<Item = (DVec3, Weights, f64)> + '_ {
     triangles.iter().flat_map(|triangle| {
         let area = polygon::area(&triangle.points) / 3.0;
         (0..3).map(move |corner| (triangle.points[corner], triangle.weights(corner), area))
@@ -52,8 +53,8 @@ fn largest(nodes: &Nodes, triangles: &[Triangle], animated: &BTreeSet<usize>) ->
     let movers = nodes.nearest_above(|node| animated.contains(&node));
     let (mut areas, mut still) = (BTreeMap::new(), BTreeSet::new());
     for (_, weights, area) in corners(triangles) {
-        let mover = skin::leader(&weights, |node| movers[node]);
-        still.extend(mover.is_none().then(|| skin::leader(&weights, |node| node)));
+        let mover = leader(&weights, |node| movers[node]);
+        still.extend(mover.is_none().then(|| leader(&weights, |node| node)));
         *areas.entry(mover).or_insert(0.0) += area;
     }
     let (total, still_area) = (areas.values().sum::<f64>(), areas.get(&None).copied().unwrap_or(0.0));
@@ -135,7 +136,7 @@ impl Limbs {
 fn moments(triangles: &[Triangle], of_node: &[usize]) -> BTreeMap<(usize, [usize; 2]), DMat4> {
     let mut sums = BTreeMap::new();
     for (point, weights, area) in corners(triangles) {
-        let limb = skin::leader(&weights, |node| of_node[node]);
+        let limb = leader(&weights, |node| of_node[node]);
         // The weights must add up to 1 more exactly than they are stored, or rest would seem to move.
         let total: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
         for (first, second) in weights.iter().flat_map(|first| weights.iter().map(move |second| (first, second))) {
@@ -160,7 +161,7 @@ impl Contacts {
         let (mut points, mut cuts) = (vec![Vec::new(); count], BTreeMap::<_, Vec<_>>::new());
         let limb_of = |node: usize| of_node[node];
         for triangle in triangles {
-            let leaders = [0, 1, 2].map(|corner| skin::leader(&triangle.weights(corner), limb_of));
+            let leaders = [0, 1, 2].map(|corner| leader(&triangle.weights(corner), limb_of));
             for (from, to) in polygon::edges(&[0, 1, 2]) {
                 points[leaders[from]].push(triangle.points[from]);
                 if leaders[from] != leaders[to] {
