@@ -142,14 +142,21 @@ impl Reading {
         replacing: &Replacing,
         adds: bool,
     ) -> Result<(Opened, ExportOptions)> {
-        // Without --replace, --robot is about the output.
+        // Without --replace, --robot is about the output, and also picks from an input that has several robots.
         let (picked, other) = if replacing.replace.is_some() { (self.robot, None) } else { (None, self.robot) };
         let overrides = Overrides {
             replaced: replacing.replace.or(other.filter(|_| !adds).map(Replaced::Robot)),
             based_on: other.filter(|_| adds),
             ..replacing.overrides()
         };
-        let (opened, options) = Self { robot: picked, ..self.clone() }.open_with(path, game, compiling, overrides)?;
+        let open = |robot| Self { robot, ..self.clone() }.open_with(path, game, compiling, overrides.clone());
+        let needs_pick = |error: &anyhow::Error| {
+            error.downcast_ref().is_some_and(|it: &files::FileError| it.advice == Some(Advice::Pick))
+        };
+        let (opened, options) = match open(picked) {
+            Err(error) if other.is_some() && needs_pick(&error) => open(other)?,
+            opened => opened?,
+        };
         Ok((opened, ExportOptions { game: game.clone(), ..options }))
     }
 

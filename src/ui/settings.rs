@@ -52,6 +52,11 @@ impl Settings {
     }
 
     pub fn save(&self, folder: &Path) -> std::io::Result<()> {
+        // Someone may have edited them by hand, and a slip there must not cost the rest.
+        let old = disk::read(&folder.join(FILE)).unwrap_or_default();
+        if let Some(error) = serde_json::from_slice::<Self>(disk::without_bom(&old)).err().filter(|_| !old.is_empty()) {
+            return Err(std::io::Error::other(format!("{FILE} cannot be read ({error}), and was left as it is")));
+        }
         std::fs::create_dir_all(folder)?;
         files::write_atomically(&folder.join(FILE), &serde_json::to_vec_pretty(self)?)
     }

@@ -92,7 +92,7 @@ fn each_layer_leans_only_on_those_before_it() {
         imports
             .contains(&(["check", "record"].map(String::from).into(), ["format", "weapon"].map(String::from).into()))
     );
-    assert_eq!(Vec::from_iter(imports.iter().filter(is_upward)), [&Default::default(); 0]);
+    assert_eq!(imports.iter().find(is_upward), None);
 }
 
 /// A module may share types with its own parts. The window is left out, because each of its panels is both drawn by

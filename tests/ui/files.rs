@@ -171,3 +171,14 @@ fn a_typed_name_replaces_the_one_that_is_offered() {
     window.keys("Enter");
     assert!(window.path("second.matcen").exists());
 }
+
+#[test]
+fn settings_that_do_not_parse_are_kept() {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let (path, text) = (folder.path().join("settings/settings.json"), r#"{"four_views": true,}"#);
+    fs::create_dir(folder.path().join("settings")).unwrap();
+    fs::write(&path, text).unwrap();
+    let mut window = Window::start_in(folder, None, 1.0);
+    window.command("type paths");
+    assert!(window.has("left as it is") && fs::read_to_string(&path).unwrap() == text);
+}
