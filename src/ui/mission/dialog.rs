@@ -7,7 +7,7 @@ use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
 use crate::edit::Revision;
 use crate::files::{Archive, Occupancy, Pick};
-use crate::game::{RobotInfo, joint_slots_of};
+use crate::game::{Game, RobotInfo, joint_slots_of};
 use crate::model::Replaced;
 use crate::report::{Problem, Severity, counted, listed};
 use crate::session;
@@ -42,7 +42,7 @@ impl MissionDialog {
         refusal.retain(|problem| problem.severity == Severity::Error);
         Self {
             revision: app.editor.document.committed_revision(),
-            gallery: Gallery::new(Archive::of_game(game)),
+            gallery: Gallery::new(Archive::of_game(&Game::clone(game).with_files(&files))),
             robots,
             with_room,
             others,

@@ -220,3 +220,11 @@ fn replace_names_the_slot_while_robot_picks() {
         serde_json::json!(["rbot005", "rbot003"])
     );
 }
+
+#[test]
+fn the_games_own_records_pass() {
+    for folder in ["game-data/d2-demo", "game-data/d1-shareware"].into_iter().filter_map(shared) {
+        let tables = matcen::game::Game::open(&folder).unwrap().tables;
+        assert_eq!(Vec::from_iter(tables.robots.keys().flat_map(|&number| tables.record_problems(number))), []);
+    }
+}
