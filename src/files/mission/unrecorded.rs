@@ -39,6 +39,12 @@ pub(super) fn take_back(
     for level in mission.levels() {
         let mut files = mission.custom_files(&level)?;
         let first = original.as_ref().and_then(|it| it.custom_files(&level).ok()).unwrap_or_default();
+        // Such a build gave its first own image the number just past the PIG.
+        let has_old_numbers =
+            files.pog.bitmaps.iter().len() == 0 || files.pog.bitmaps.get(usize::from(game.art.count()) + 1).is_some();
+        if !was_built && !has_old_numbers {
+            continue;
+        }
         let robots = built_robots(&game, &files, &first, jobs, was_built);
         files = robots.iter().fold(files, |files, &number| game.without_robot(&files, number));
         files = robots.iter().fold(files, |files, &number| game.with_robot_of(files, &first, number));

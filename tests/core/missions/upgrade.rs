@@ -41,3 +41,14 @@ fn what_such_a_build_overwrote_returns_from_its_first_backup() {
         assert!(shop.files(level).sorted() == original.custom_files(level).unwrap().sorted(), "{level}");
     }
 }
+
+#[test]
+fn a_robot_that_the_author_converted_is_no_earlier_build() {
+    let shop = Workshop::new();
+    let own = shop.authors_robot(2);
+    shop.edit_files("one", |files| *files = own.clone());
+    shop.save("same", &small_robot(0, 3, 4.0));
+    assert_ne!(shop.build(&["same"]), [2]);
+    shop.build(&[]);
+    assert!(shop.files("one") == own);
+}
