@@ -105,6 +105,9 @@ fn two_robots_share_an_hxm_in_either_order_and_keep_their_slots() {
     assert_eq!([poses(&a, 0), poses(&a, 1)], ["claw.glb", "rigged.glb"].map(|file| source_poses(&desk, file)));
     assert_only_changed(&stock(&desk), &a, &[0, 1]);
 
+    // Robot 0's simpler model is no longer drawn, and shows whatever has taken its bitmaps.
+    let mut a = a;
+    a.tables.models.remove(&1);
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 0");
     assert_only_changed(&a, &stock(&desk).with_files(&custom_files(&desk, "a")), &[0]);
     assert_eq!(custom_files(&desk, "a").pog.bitmaps.iter().len(), 6, "the claw's bitmaps are reused, not left behind");
