@@ -110,11 +110,10 @@ impl BackgroundCheck {
         self.verdict.as_ref()
     }
 
-    /// What the committed robot uses, and what the previewed one would, as far as each is known.
-    pub fn budgets(&self, document: &Document) -> [Option<check::Budget>; 2] {
+    /// The assessments of the committed robot and of the previewed one, as far as each is known.
+    pub fn before_and_after(&self, document: &Document) -> [Option<&Assessment>; 2] {
         let verdicts = [(&self.committed, document.committed_revision()), (&self.verdict, document.revision())];
-        verdicts
-            .map(|(verdict, revision)| Some(verdict.as_ref().filter(|it| it.revision == revision)?.assessment.budget))
+        verdicts.map(|(verdict, revision)| Some(&verdict.as_ref().filter(|it| it.revision == revision)?.assessment))
     }
 
     /// The newest order: that of the verdict, or a sketch whose assessment holds nothing else.

@@ -55,6 +55,8 @@ pub struct Draft {
     pub notes: Vec<Problem>,
     /// Each new chunk, and the chunk that it is a piece of.
     pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
+    /// Chunks that the operation has made legal itself.
+    pub(super) legal: Vec<Arc<Chunk>>,
     /// The sign of X on the side that was selected, once symmetry has selected the other side too.
     pub(super) chosen_side: Option<f64>,
 }
@@ -129,13 +131,15 @@ impl Draft {
         std::iter::once(at).chain(pieces.map(|piece| self.add_piece(at, piece))).collect()
     }
 
-    /// The material for new shapes, which is made if the robot has none.
-    pub fn first_material(&mut self) -> MaterialId {
+    /// The material for new shapes: the one that most polygons have. It is made if the robot has none.
+    pub fn usual_material(&mut self) -> MaterialId {
         if self.robot.materials.is_empty() {
             let look = Look::Texture(Texture::default());
             self.robot.materials.push(Material { name: "Hull".into(), look, emissive: false });
         }
-        MaterialId(0)
+        let mut uses = vec![0; self.robot.materials.len()];
+        self.robot.chunks().flat_map(|(.., chunk)| &chunk.polygons).for_each(|face| uses[face.material.index()] += 1);
+        MaterialId::at((0..uses.len()).rev().max_by_key(|&material| uses[material]).unwrap_or(0))
     }
 
     /// Follows a renumbering of chunks and submodels in everything but the robot.

@@ -259,9 +259,17 @@ impl Editor {
             snapping: self.snapping,
             pose: self.pose,
             refusal: None,
+            deferred: None,
         };
         let flow = tool.feed(input, pointer, &mut context);
         self.refusal = context.refusal.or(self.refusal.take());
+        if let Some(select) = context.deferred {
+            let waker: Waker = std::sync::Arc::new(|| ());
+            self.edit_slowly("Selecting", &waker, |draft, _| {
+                select(draft);
+                Ok(())
+            });
+        }
         match flow {
             Flow::Continue => self.tool = Some(tool),
             Flow::Commit(name) => self.document.commit(name),

@@ -19,10 +19,12 @@ impl Draft {
             tolerance,
             notes: Vec::new(),
             added: BTreeMap::new(),
+            legal: Vec::new(),
             chosen_side: None,
         };
         operation(&mut draft)?;
-        draft.legalise(&before.robot.chunks().map(|(_, _, chunk)| Arc::as_ptr(chunk)).collect())?;
+        let legal = before.robot.chunks().map(|(_, _, chunk)| chunk).chain(&draft.legal);
+        draft.legalise(&legal.map(Arc::as_ptr).collect())?;
         if draft.rules.symmetry {
             symmetry::restore(before, &mut draft);
         }
@@ -36,7 +38,8 @@ impl Draft {
         let is_new = |at: &ChunkRef| !unchanged.contains(&Arc::as_ptr(&self.robot[*at]));
         let changed: Vec<ChunkRef> = ChunkRef::all(&self.robot).filter(is_new).collect();
         let in_range = |point: DVec3| point.abs().cmplt(DVec3::splat(FURTHEST)).all();
-        let points = changed.iter().flat_map(|&at| self.robot[at].points.iter().copied());
+        let points =
+            changed.iter().map(|&at| &self.robot[at]).chain(&self.legal).flat_map(|it| it.points.iter().copied());
         let pivots = self.robot.submodels.iter().map(|part| part.joint.pivot);
         let planes = self.robot.submodels.iter().filter_map(|part| part.pinned_plane.map(|it| it.normal * it.offset));
         if !points.chain(pivots).chain(planes).all(in_range) {

@@ -1,7 +1,7 @@
 //! Finds what is under the pointer, in time that does not grow with the robot.
 
-use std::cell::{OnceCell, RefCell};
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec2, DVec3};
 
@@ -27,15 +27,15 @@ pub struct Hit {
     pub distance: f64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Part {
     chunks: Vec<Arc<Chunk>>,
     motion: DAffine3,
-    index: OnceCell<Index>,
+    index: Arc<OnceLock<Index>>,
 }
 
 /// Picks from one [`State`]. A submodel is indexed when it is first picked from, and again only after it changes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Picker {
     state: State,
     parts: Vec<Part>,

@@ -222,30 +222,25 @@ impl Selection {
 
     /// Its edges: those selected, those of its polygons, or else those whose ends both are.
     pub fn edges(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<[PointId; 2]>> {
-        let mut groups: BTreeMap<ChunkRef, BTreeSet<[PointId; 2]>> = BTreeMap::new();
-        for item in self.at_level(robot, Level::Edge).iter() {
-            if let Item::Edge(at, ends) = item {
-                groups.entry(at).or_default().insert(ends);
-            }
-        }
-        groups
+        let edges = self.at_level(robot, Level::Edge).by_chunk(robot).into_iter();
+        let ends = |item| if let Item::Edge(_, ends) = item { Some(ends) } else { None };
+        edges.map(|(at, items)| (at, items.into_iter().filter_map(ends).collect())).collect()
     }
 
     /// Its polygons: those selected, or else those whose points all are.
     pub fn polygons(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<PolygonId>> {
-        let mut groups: BTreeMap<ChunkRef, BTreeSet<PolygonId>> = BTreeMap::new();
-        for item in self.at_level(robot, Level::Polygon).iter() {
-            if let Item::Polygon(at, id) = item {
-                groups.entry(at).or_default().insert(id);
-            }
-        }
-        groups
+        let polygons = self.at_level(robot, Level::Polygon).by_chunk(robot).into_iter();
+        let id = |item| if let Item::Polygon(_, id) = item { Some(id) } else { None };
+        polygons.map(|(at, items)| (at, items.into_iter().filter_map(id).collect())).collect()
     }
 
     /// The same geometry as items of another level: small items that it covers, or whole ones that it touches.
     pub fn at_level(&self, robot: &Robot, level: Level) -> Self {
         if self.iter().all(|item| item.level() == Some(level)) {
             return self.clone();
+        }
+        if level >= Level::Chunk || self.iter().all(|item| item.level() >= Some(Level::Chunk)) {
+            return self.chunks(robot).into_iter().flat_map(|at| level.items(robot, at)).collect();
         }
         if level == Level::Edge && self.iter().all(|item| item.level() == Some(Level::Polygon)) {
             let polygons =
@@ -256,7 +251,7 @@ impl Selection {
         }
         let covered = |(at, points): (ChunkRef, BTreeSet<PointId>)| {
             let inside = move |item: &Item| item.points(&robot[at]).iter().all(|point| points.contains(point));
-            level.items(robot, at).into_iter().filter(move |item| level >= Level::Chunk || inside(item))
+            level.items(robot, at).into_iter().filter(inside)
         };
         self.points(robot).into_iter().flat_map(covered).collect()
     }

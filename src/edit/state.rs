@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::{ChunkRef, Item, Level, Selection};
 use crate::geometry::{Bounds, Plane};
-use crate::model::{Robot, Submodel, SubmodelId};
+use crate::model::{Robot, Submodel, SubmodelId, limits};
 use crate::report::Place;
 
 /// A robot, with what is selected and hidden in it. Cloning is cheap.
@@ -35,6 +35,12 @@ impl State {
         }
         let (selection, hidden) = Default::default();
         Self { robot, selection, level: Level::default(), active: SubmodelId::ROOT, hidden, imported: None }
+    }
+
+    /// Whether the robot has so many polygons, twenty times what the game can take, that work on all of them would
+    /// hold up a frame.
+    pub fn is_dense(&self) -> bool {
+        self.robot.submodels.iter().map(Submodel::polygon_count).sum::<usize>() > 20 * limits::POINTS
     }
 
     /// The chunks that are not hidden.

@@ -53,7 +53,8 @@ impl Rules<'_> {
 pub fn is_legal(points: &[DVec3], corners: &[Corner], tolerance: &Tolerance) -> bool {
     corners.len() <= 3
         || corners.len() <= limits::CORNERS && {
-            let outline: Vec<DVec3> = corners.iter().map(|corner| points[corner.point.index()]).collect();
+            let outline: smallvec::SmallVec<[DVec3; limits::CORNERS]> =
+                corners.iter().map(|corner| points[corner.point.index()]).collect();
             polygon::warp(&outline) <= tolerance.flat / 2.0 && polygon::overhang(&outline) <= tolerance.weld
         }
 }

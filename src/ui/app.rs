@@ -247,7 +247,10 @@ impl App {
         if let Some(refusal) = self.editor.refusal.take() {
             self.tell(Severity::Warning, refusal.0);
         }
-        let live = self.mode.is_compiled() || self.settings.overlays.planes || self.editor.is_proposing();
+        // A proposal is checked once there is something to compare it with.
+        let is_comparing =
+            self.editor.is_proposing() && self.background_check.before_and_after(&self.editor.document)[0].is_some();
+        let live = self.mode.is_compiled() || self.settings.overlays.planes || is_comparing;
         if self.background_check.update(&self.editor.document, &self.session.checks, live, &self.waker) {
             let planes = self.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();

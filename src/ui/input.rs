@@ -38,7 +38,8 @@ pub fn handle(app: &mut App) {
             _ if is_taken || app.dialog.is_some() || app.is_blocked() => {}
             Event::Key { key: Key::Escape, .. } if was_typing => {}
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-                if keyed(app, *key, *physical_key, sign(events.get(index + 1)), *modifiers) {
+                let is_used = keyed(app, *key, *physical_key, sign(events.get(index + 1)), *modifiers);
+                if is_used {
                     keep_from_widgets(app, event);
                 }
             }

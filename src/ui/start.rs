@@ -34,11 +34,12 @@ macro_rules! sample {
 }
 
 const SAMPLES: &[Sample] = &[
-    sample!("Sentry", "sentry.matcen", "Built in this editor"),
-    sample!("Drone", "drone.glb", "Convex chunks, textured"),
-    sample!("Hulk", "hulk.glb", "Limbs sunk into the body"),
+    sample!("Warden", "warden.matcen", "Built in this editor"),
+    sample!("Sentry", "sentry.matcen", "Plain shapes"),
+    sample!("Drone", "drone.glb", "Convex and textured"),
+    sample!("Hulk", "hulk.glb", "Sunken limbs"),
     sample!("Claw", "claw.glb", "Five poses and a gun"),
-    sample!("Rigged", "rigged.glb", "Skinned to an armature"),
+    sample!("Rigged", "rigged.glb", "On an armature"),
 ];
 
 impl Sample {

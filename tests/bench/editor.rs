@@ -1,16 +1,18 @@
 //! The CPU's share of a frame of the editor: `cargo bench --bench editor`.
 //!
-//! It drives the real window without a display. A frame is timed from the input to the commands being handed to the
-//! graphics driver, with egui's tessellation. Rasterising is waited for outside the timing, and shown beside it.
+//! It drives the real window without a display. A frame is the CPU time of the window's own thread, from the input to
+//! the commands being handed to the graphics driver, with egui's tessellation. Rasterising and compiling run on other
+//! threads, and do not count.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use cpu_time::ThreadTime;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_kittest::Harness;
-use glam::dvec3;
+use glam::{DVec3, dvec3};
 use matcen::edit::Document;
 use matcen::edit::ops::{self, Primitive};
 use matcen::model::{Chunk, MaterialId, Robot, SubmodelId};
@@ -18,13 +20,15 @@ use matcen::ui::{App, Setup};
 
 const FRAMES: usize = 40;
 
-struct Bench {
+struct Window {
     harness: Harness<'static, App>,
     gpu: RenderState,
+    /// The longest frame since the last row was printed, those of starting and ending a gesture included.
+    longest: Duration,
     _folder: tempfile::TempDir,
 }
 
-impl Bench {
+impl Window {
     fn open(robot: &Robot) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (file, mut gpu) = (folder.path().join("robot.matcen"), None);
@@ -36,61 +40,101 @@ impl Bench {
             gpu = context.wgpu_render_state.clone();
             App::new(context, setup).unwrap()
         });
-        let mut bench = Self { harness, gpu: gpu.unwrap(), _folder: folder };
-        bench.settle();
-        bench
+        let mut window = Self { harness, gpu: gpu.unwrap(), longest: Duration::ZERO, _folder: folder };
+        window.settle();
+        window
+    }
+
+    fn frame(&mut self) -> Duration {
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        let start = ThreadTime::now();
+        self.harness.step();
+        std::hint::black_box(self.harness.ctx.tessellate(self.harness.output().shapes.clone(), 1.0));
+        self.longest = self.longest.max(start.elapsed());
+        start.elapsed()
     }
 
     fn settle(&mut self) {
-        self.harness.run_steps(2);
-        while self.harness.state().is_busy() {
-            std::thread::sleep(Duration::from_millis(20));
-            self.harness.step();
+        let mut calm = 0;
+        while calm < 3 {
+            self.frame();
+            calm = if self.harness.state().is_busy() { 0 } else { calm + 1 };
+            std::thread::sleep(Duration::from_millis(if calm == 0 { 20 } else { 0 }));
         }
-        self.harness.run_steps(2);
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        self.settle();
+    fn send(&mut self, event: Event) {
+        self.harness.input_mut().events.push(event);
+        self.frame();
     }
 
-    fn centre(&self) -> Pos2 {
-        self.harness.state().active_view().1.center()
+    /// Presses keys such as `G` or `Shift+1 A`.
+    fn keys(&mut self, keys: &str) {
+        for keys in keys.split(' ') {
+            let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| keys.contains(held));
+            let (key, modifiers) = (
+                Key::from_name(keys.rsplit('+').next().unwrap()).unwrap(),
+                Modifiers { command, shift, alt, ..Modifiers::NONE },
+            );
+            for pressed in [true, false] {
+                self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
+            }
+            self.settle();
+        }
     }
 
-    fn middle_button(&mut self, pressed: bool) {
-        let (pos, button) = (self.centre(), PointerButton::Middle);
-        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
-        self.harness.step();
+    fn command(&mut self, name: &str) {
+        self.keys("F3");
+        self.send(Event::Text(name.into()));
+        self.keys("Enter");
     }
 
-    /// Moves the pointer round a circle, one step in each frame.
-    fn measure(&mut self, what: &str) {
+    fn place(&self, point: DVec3) -> Pos2 {
+        let (view, rect) = self.harness.state().active_view();
+        let place = view.project(point).unwrap();
+        rect.min + vec2(place.x as f32, place.y as f32)
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.send(Event::PointerMoved(pos));
+        self.send(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+    }
+
+    fn click(&mut self, place: Pos2) {
+        [true, false].into_iter().for_each(|pressed| self.button(place, PointerButton::Primary, pressed));
+    }
+
+    /// Moves the pointer round a circle, one step in each frame. Returns the times, and how many showed an edit.
+    fn circle(&mut self, centre: Pos2, radius: f32) -> (Vec<Duration>, usize) {
+        let mut previews = 0;
         let frame = |index: usize| {
-            let angle = index as f32 * 0.1;
-            self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            self.harness.hover_at(self.centre() + vec2(angle.cos(), angle.sin()) * 120.0);
-            let start = Instant::now();
-            self.harness.step();
-            std::hint::black_box(self.harness.ctx.tessellate(self.harness.output().shapes.clone(), 1.0));
-            let cpu = start.elapsed();
-            self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            (cpu, start.elapsed() - cpu)
+            self.harness.hover_at(centre + Vec2::angled(index as f32 * 0.1) * radius);
+            let time = self.frame();
+            previews += usize::from(self.harness.state().editor().document.is_previewing());
+            time
         };
-        let (mut cpu, mut rest): (Vec<Duration>, Vec<Duration>) = (0..FRAMES + 2).map(frame).skip(2).unzip();
-        cpu.sort();
-        rest.sort();
-        let [median, slow, rest] =
-            [cpu[FRAMES / 2], cpu[FRAMES * 95 / 100], rest[FRAMES / 2]].map(|it| it.as_secs_f64() * 1e3);
-        println!("| {what} | {median:.2} | {slow:.2} | {rest:.1} |");
+        ((0..FRAMES).map(frame).collect(), previews)
     }
 
-    fn measure_move(&mut self, what: &str) {
-        self.press(Modifiers::NONE, Key::G);
-        self.measure(what);
-        assert!(self.harness.state().editor().document.is_previewing());
-        self.press(Modifiers::NONE, Key::Escape);
+    fn report(&mut self, what: &str, mut times: Vec<Duration>) {
+        times.sort();
+        let figures = [times[FRAMES / 2], times[FRAMES * 95 / 100], std::mem::take(&mut self.longest)];
+        let [median, slow, longest] = figures.map(|time| time.as_secs_f64() * 1e3);
+        println!("| {what} | {median:.1} | {slow:.1} | {longest:.0} |");
+    }
+
+    /// Measures the tool that is in hand, and cancels it.
+    fn measure_tool(&mut self, what: &str, centre: Pos2, radius: f32) {
+        let (times, previews) = self.circle(centre, radius);
+        assert!(previews > FRAMES / 2, "{what} showed nothing");
+        self.keys("Escape");
+        self.report(what, times);
+    }
+
+    /// Measures the frames while an edit is worked out and waits for approval.
+    fn measure_proposal(&mut self, name: &str, centre: Pos2) {
+        self.command(name);
+        self.measure_tool(name, centre, 20.0);
     }
 }
 
@@ -103,7 +147,7 @@ fn thousand_points() -> Robot {
             if number % 5 == 0 && number > 0 {
                 ops::add_submodel(draft, SubmodelId::ROOT, &[])?;
             }
-            ops::add_primitive(draft, Primitive::Prism, 10, centre, glam::DVec3::splat(0.8))
+            ops::add_primitive(draft, Primitive::Prism, 10, centre, DVec3::splat(0.8))
         };
         document.edit("Add", add).unwrap();
     }
@@ -129,37 +173,110 @@ fn torus(rings: usize, sides: usize) -> Robot {
     robot
 }
 
-fn main() {
-    let mut bench = Bench::open(&thousand_points());
-    let adapter = bench.gpu.adapter.get_info();
+fn tools() {
+    let mut window = Window::open(&thousand_points());
+    let adapter = window.gpu.adapter.get_info();
     println!("{} ({:?}), 1280x720\n", adapter.name, adapter.backend);
-    println!("| Gesture | CPU, median ms | CPU, 95th percentile | Waiting for the adapter |\n|---|--:|--:|--:|");
-    bench.harness.hover_at(bench.centre());
-    bench.press(Modifiers::NONE, Key::A);
-    bench.measure_move("1,000 points: dragging every chunk");
-    bench.press(Modifiers::SHIFT, Key::Num1);
-    bench.measure_move("1,000 points: dragging every point");
-    bench.press(Modifiers::NONE, Key::Escape);
-    let ((view, rect), corner) =
-        (bench.harness.state().active_view(), bench.harness.state().editor().state().robot.bounds().max);
-    let points = bench.harness.state().editor().state().robot.points();
-    let place = view.project(points.min_by(|a, b| a.distance(corner).total_cmp(&b.distance(corner))).unwrap()).unwrap();
-    let place = rect.min + vec2(place.x as f32, place.y as f32);
-    bench.harness.hover_at(place);
-    bench.harness.drag_at(place);
-    bench.harness.drop_at(place);
-    bench.harness.hover_at(place);
-    bench.measure_move("1,000 points: dragging one point, kept convex");
-
-    for (name, rings, sides) in [("2,000", 50, 20), ("200,000", 500, 200)] {
-        let mut bench = Bench::open(&torus(rings, sides));
-        bench.harness.hover_at(bench.centre());
-        bench.middle_button(true);
-        bench.measure(&format!("{name} triangles: orbiting"));
-        bench.middle_button(false);
-        bench.press(Modifiers::SHIFT, Key::Num3);
-        bench.measure(&format!("{name} triangles: picking polygons"));
-        bench.press(Modifiers::SHIFT, Key::Num1);
-        bench.measure(&format!("{name} triangles: picking points"));
+    println!("| Gesture | Median ms | 95th percentile | Longest frame |\n|---|--:|--:|--:|");
+    // The top and the front of a prism in the top row.
+    let (top, front) = (window.place(dvec3(0.15, 2.4, 0.1)), window.place(dvec3(0.0, 2.0, 0.38)));
+    window.send(Event::PointerMoved(front));
+    for (what, keys) in [
+        ("Moving every chunk", "A G"),
+        ("Moving every point", "Shift+1 G"),
+        ("Moving every chunk, with symmetry", "Shift+X Shift+4 G"),
+    ] {
+        window.keys(keys);
+        window.measure_tool(what, front, 120.0);
     }
+    window.keys("Shift+X Escape Shift+1");
+    window.click(
+        window.place(
+            window
+                .harness
+                .state()
+                .editor()
+                .state()
+                .robot
+                .points()
+                .max_by_key(|it| (it.element_sum() * 1e3) as i64)
+                .unwrap(),
+        ),
+    );
+    window.keys("G");
+    window.measure_tool("Moving one point, kept convex", front, 120.0);
+
+    window.keys("Shift+3");
+    window.click(top);
+    for (what, keys) in [
+        ("Extrude", "E"),
+        ("Inset", "I"),
+        ("Bevel", "Ctrl+B"),
+        ("Radial array", "Shift+R"),
+        ("Loop cut", "Ctrl+Shift+R"),
+    ] {
+        window.send(Event::PointerMoved(front));
+        window.keys(keys);
+        window.measure_tool(what, front, 14.0);
+    }
+    window.command("Subdivide");
+    window.measure_tool("Subdivide", front, 120.0);
+    window.keys("Escape Shift+K");
+    window.click(front + vec2(-250.0, 60.0));
+    window.measure_tool("Knife, across the robot", front + vec2(250.0, 60.0), 30.0);
+    window.keys("Shift+4 A");
+    window.send(Event::PointerMoved(front));
+    window.keys("Ctrl+B");
+    window.measure_tool("Bevel of all 1,500 edges", front, 8.0);
+
+    window.keys("Escape");
+    window.click(front);
+    window.keys("G Y Minus 0 . 6 Enter G Z 0 . 3 Enter");
+    window.measure_proposal("Subtract", front);
+    window.keys("L");
+    window.measure_proposal("Union", front);
+}
+
+fn looking(name: &str, robot: &Robot) -> Window {
+    let mut window = Window::open(robot);
+    let centre = window.harness.state().active_view().1.center();
+    window.button(centre, PointerButton::Middle, true);
+    let times = window.circle(centre, 120.0).0;
+    window.button(centre, PointerButton::Middle, false);
+    window.report(&format!("{name} triangles: opening and orbiting"), times);
+    for (what, keys) in [("polygons", "Shift+3"), ("points", "Shift+1")] {
+        window.keys(keys);
+        let times = window.circle(centre, 120.0).0;
+        window.click(centre + vec2(120.0, 0.0));
+        window.settle();
+        window.report(&format!("{name} triangles: picking {what}"), times);
+    }
+    window
+}
+
+/// Work on the whole of a robot that has not been fitted yet.
+fn dense_edits(window: &mut Window) {
+    println!("\n| On 200,000 triangles | Longest frame, ms |\n|---|--:|");
+    let centre = window.harness.state().active_view().1.center();
+    window.keys("Escape Shift+3");
+    window.longest = Duration::ZERO;
+    window.button(centre - vec2(250.0, 250.0), PointerButton::Primary, true);
+    window.button(centre + vec2(0.0, 250.0), PointerButton::Primary, false);
+    window.settle();
+    println!("| Selecting half of what is seen | {} |", std::mem::take(&mut window.longest).as_millis());
+    for (what, keys) in [
+        ("Deleting those", "X"),
+        ("Undoing that", "Ctrl+Z"),
+        ("Selecting the chunk", "Escape Shift+4 A"),
+        ("Moving it", "G 1 Enter"),
+    ] {
+        window.keys(keys);
+        println!("| {what} | {} |", std::mem::take(&mut window.longest).as_millis());
+    }
+}
+
+fn main() {
+    tools();
+    looking("2,000", &torus(50, 20));
+    dense_edits(&mut looking("200,000", &torus(500, 200)));
 }

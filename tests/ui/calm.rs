@@ -34,3 +34,12 @@ fn a_small_window_has_one_row_of_tabs_the_whole_header_and_ten_submodels() {
         assert!(window.rect(&part.name).bottom() < window.rect("Inspector").top() - 10.0, "{}", part.name);
     }
 }
+
+#[test]
+fn the_warden_opens_from_the_start_screen_with_no_problem_and_can_be_spawned() {
+    let mut window = Window::start(None);
+    window.click("Warden");
+    window.click("Problems");
+    assert!(window.has("No problems.") && window.has(" / 199, fine"), "{:?}", window.codes());
+    assert!(window.robot().skeleton().is_animated() && window.robot().guns.len() == 3);
+}

@@ -53,9 +53,15 @@ fn photograph(window: &mut Window, name: &str) {
 #[ignore = "writes docs/images"]
 fn screenshots() {
     let mut window = Window::start(None);
-    window.click("Hulk");
-    window.click_at(window.rect("Cannon.R").center());
+    window.click("Warden");
+    window.click_at(window.rect("Claw.R").center());
     photograph(&mut window, "window");
+
+    let mut window = Window::start(Some(repository("tests/models/warped.glb")));
+    window.command("bent faces");
+    window.keys("Plus Plus");
+    window.click("Problems");
+    photograph(&mut window, "bent");
 
     let mut window = Window::with_box();
     window.keys("Shift+X Shift+B S 0 . 5 Enter G X 1 . 5 Enter G Y Minus 2 Enter Shift+3");

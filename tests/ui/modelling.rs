@@ -214,3 +214,20 @@ fn a_reference_image_shows_in_its_straight_views_and_is_saved() {
     assert_eq!(&crate::support::open(&window.path("robot.matcen")), window.robot());
     assert_eq!(window.robot().references.len(), 1);
 }
+
+#[test]
+fn seating_a_joint_is_previewed_and_is_one_step() {
+    let mut window = Window::with_box();
+    window.add_box([0.0, 1.5, 0.0], [0.5, 3.0, 0.5]);
+    window.keys("Ctrl+G Alt+2 R Z 3 0 Enter");
+    let sunken = window.robot().clone();
+    window.click("Seat the joint");
+    assert!(window.robot() != &sunken && window.steps().last() == Some(&"Pose joint"));
+    window.click("Keep");
+    assert!(
+        window.app().verdict().unwrap().assessment.sorting.as_ref().unwrap().proved
+            && window.steps().last() == Some(&"Seat the joint")
+    );
+    window.keys("Ctrl+Z");
+    assert_eq!(window.robot(), &sunken);
+}

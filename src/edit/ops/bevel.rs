@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rebuild::rebuild;
-use super::selected::some;
+use super::selected::{not_too_dense, some};
 use crate::edit::solid::Bevel;
-use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
 
 /// Cuts the selected edges back by `width` on each side, or the selected points if they make no edge.
 pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
+    not_too_dense(draft)?;
     symmetry::widen_selection(draft);
     let mut edges = draft.selection.edges(&draft.robot);
     if edges.is_empty() {
@@ -61,6 +62,9 @@ fn apply(draft: &mut Draft, work: Work, width: f64) -> Outcome {
             );
         }
         let chunk = Bevel { edges: &edges, points: &points, width }.apply(before, least)?;
+        if level >= Level::Chunk {
+            return Ok((chunk, vec![Item::Chunk(at)]));
+        }
         let made =
             (before.polygons.len()..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
         Ok((chunk, made))

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use super::rebuild::rebuild;
-use super::selected::some;
+use super::selected::{not_too_dense, not_too_many, some};
 use crate::edit::solid::cut;
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, Refusal};
@@ -97,6 +97,7 @@ impl Stroke {
 pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
     let selected = draft.selection.chunks(&draft.robot);
     let chunks = if selected.is_empty() { draft.shown().collect() } else { symmetry::with_twins(draft, &selected) };
+    not_too_many(chunks.iter().map(|&at| draft.robot[at].polygons.len()).sum(), "polygons")?;
     let paired: Vec<ChunkRef> =
         chunks.iter().copied().filter(|&at| symmetry::twin_chunk(draft, at).is_some()).collect();
     let (slack, mut robot, mut made) = (draft.tolerance.flat, draft.robot.clone(), Vec::new());
@@ -127,6 +128,7 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
 pub fn subdivide(draft: &mut Draft, times: usize) -> Outcome {
     symmetry::widen_selection(draft);
     let (level, slack) = (draft.level, draft.tolerance.flat);
+    not_too_dense(draft)?;
     let edges = some(draft.selection.edges(&draft.robot), "edges or polygons to subdivide")?;
     rebuild(draft, edges, |at, before, mut edges| {
         let mut chunk = before.clone();

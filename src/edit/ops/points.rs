@@ -129,7 +129,7 @@ fn gather(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
 /// Makes a polygon of the selected points, facing as its neighbours do or else away from its submodel.
 pub fn make_polygon(draft: &mut Draft) -> Outcome {
     let (at, mut rim) = gather(draft, "three or more points")?;
-    let (fallback, inside) = (draft.first_material(), draft.part_centre(at.part));
+    let (fallback, inside) = (draft.usual_material(), draft.part_centre(at.part));
     let chunk = draft.chunk_mut(at);
     let chosen: BTreeSet<PointId> = rim.iter().copied().collect();
     if chunk

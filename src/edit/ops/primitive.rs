@@ -84,7 +84,7 @@ fn made(shape: Primitive, sides: usize, motion: &DAffine3, material: MaterialId)
 /// Adds a shape to the active submodel, and selects it.
 pub fn add_primitive(draft: &mut Draft, shape: Primitive, sides: usize, centre: DVec3, size: DVec3) -> Outcome {
     let motion = DAffine3::from_translation(centre) * DAffine3::from_scale(size / 2.0);
-    let chunk = made(shape, sides, &motion, draft.first_material())?;
+    let chunk = made(shape, sides, &motion, draft.usual_material())?;
     let at = draft.add(draft.active, chunk);
     draft.select([Item::Chunk(at)]);
     Ok(())
@@ -159,7 +159,7 @@ pub fn add_outline(draft: &mut Draft, outline: &[DVec3], plane: &Plane) -> Outco
     if edges.iter().any(|&one| edges.iter().any(|&other| parts(one, other) && parts(other, one))) {
         return Err("The outline crosses itself. Take back corners with Backspace.".into());
     }
-    let sheet = solid::assemble([LoosePolygon::projected(&outline, draft.first_material())]);
+    let sheet = solid::assemble([LoosePolygon::projected(&outline, draft.usual_material())]);
     if sheet.polygons.is_empty() {
         return Err("An outline needs three corners that are not in a line.".into());
     }

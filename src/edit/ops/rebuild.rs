@@ -1,8 +1,11 @@
 //! What operations that change a chunk's polygons have in common: a solid stays solid, and a convex one convex.
 
-use super::selected::some;
+use glam::DVec3;
+
+use super::selected::{not_too_many, some};
 use crate::edit::solid::{self, NOT_CONVEX};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
+use crate::geometry::tolerance::FURTHEST;
 use crate::model::{Chunk, PointId, PolygonId, Topology};
 
 pub(super) const TORN: &str = "That would tear the chunk or turn it inside out.";
@@ -17,8 +20,9 @@ pub(super) fn rebuild<T>(
     let (slack, mut selected) = (draft.tolerance.flat, Vec::new());
     for (at, work) in work {
         let before = draft.robot[at].clone();
+        not_too_many(before.polygons.len(), "polygons")?;
         let (after, made) = change(at, &before, work)?;
-        if !after.points.iter().all(|point| point.is_finite()) {
+        if !after.points.iter().all(|point| point.abs().cmplt(DVec3::splat(FURTHEST)).all()) {
             return Err(TORN.into());
         }
         draft.select([]);
@@ -43,6 +47,8 @@ pub(super) fn rebuild<T>(
                 draft.replace(at, solid::wrapped(&after).ok_or(NOT_CONVEX)?);
             }
         }
+        let legal = draft.robot[at].clone();
+        draft.legal.push(legal);
         selected.extend(draft.selection.iter());
     }
     draft.select(selected);

@@ -42,3 +42,11 @@ pub(super) fn not_too_many(count: usize, what: &str) -> Outcome {
     }
     Ok(())
 }
+
+/// The same for the polygons of the selected chunks.
+pub(super) fn not_too_dense(state: &State) -> Outcome {
+    not_too_many(
+        state.selection.chunks(&state.robot).iter().map(|&at| state.robot[at].polygons.len()).sum(),
+        "polygons",
+    )
+}

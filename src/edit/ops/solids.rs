@@ -71,7 +71,7 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
         .collect();
     not_too_many(points.len(), "points")?;
     let donors: Vec<LoosePolygon> = groups.keys().flat_map(|&at| solid::faces_of(&robot[at])).collect();
-    let fallback = donors.first().map_or_else(|| draft.first_material(), |face| face.material);
+    let fallback = donors.first().map_or_else(|| draft.usual_material(), |face| face.material);
     let hull =
         solid::painted_hull(&points, &donors, fallback).ok_or("A hull needs four points that are not in one plane.")?;
     let swallowed: Vec<ChunkRef> =

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::some;
 use crate::edit::solid::{self, exact};
@@ -38,12 +38,16 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     if !flattens && !draft.rules.symmetry {
         whole.extend(points.extract_if(.., |&at, ids| ids.len() == draft.robot[at].points.len()).map(|pair| pair.0));
     }
+    let is_only_shifted = motion.matrix3 == DMat3::IDENTITY && draft.is_dense();
     for at in whole {
         let mut moved = solid::transformed(&draft.robot[at], motion);
         if draft.rules.texture_lock && motion.matrix3.determinant() > 0.0 {
             solid::lock_textures(&draft.robot[at].points, &mut moved, draft.tolerance.weld);
         }
-        draft.robot[at.part].chunks[at.chunk.index()] = moved.into();
+        let moved = std::sync::Arc::new(moved);
+        // Shifting a chunk bends nothing, and checking a dense one takes longer than moving it.
+        draft.legal.extend(is_only_shifted.then(|| moved.clone()));
+        draft.robot[at.part].chunks[at.chunk.index()] = moved;
     }
     for part in carried {
         carry(draft, part, motion);

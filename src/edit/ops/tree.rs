@@ -86,19 +86,29 @@ fn transfer(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) {
     draft.select(moved.into_iter().map(Item::Chunk));
 }
 
-/// Renames a submodel.
+/// Renames a submodel. Under symmetry, a name that ends in `.R` or `.L` gives its partner the other ending.
 pub fn rename(draft: &mut Draft, part: SubmodelId, name: &str) -> Outcome {
     if name.trim().is_empty() {
         return Err("A submodel needs a name.".into());
     }
-    draft.robot[part].name = name.trim().into();
+    let name = name.trim();
+    let other_name = [(".R", ".L"), (".L", ".R")]
+        .into_iter()
+        .find_map(|(own, other)| Some([name.strip_suffix(own)?, other].concat()));
+    if let Some((partner, other_name)) = opposite(draft, part).zip(other_name) {
+        draft.robot[partner].name = other_name;
+    }
+    draft.robot[part].name = name.into();
     Ok(())
+}
+
+fn opposite(draft: &Draft, part: SubmodelId) -> Option<SubmodelId> {
+    draft.rules.symmetry.then(|| symmetry::opposite_part(draft, part)).flatten()
 }
 
 /// These submodels and, under symmetry, those opposite them.
 pub(super) fn with_opposites(draft: &Draft, parts: impl Iterator<Item = SubmodelId>) -> BTreeSet<SubmodelId> {
-    let opposite = |part| draft.rules.symmetry.then(|| symmetry::opposite_part(draft, part)).flatten();
-    parts.flat_map(|part| [Some(part), opposite(part)]).flatten().collect()
+    parts.flat_map(|part| [Some(part), opposite(draft, part)]).flatten().collect()
 }
 
 /// Deletes a submodel with its chunks, and under symmetry its partner. Its parent takes over its children and guns.
@@ -124,8 +134,8 @@ pub fn reparent(draft: &mut Draft, part: SubmodelId, parent: SubmodelId) -> Outc
     if draft.robot.skeleton().is_within(parent, part) {
         return Err("A submodel cannot hang from itself or from its own child.".into());
     }
-    let opposite = |part| draft.rules.symmetry.then(|| symmetry::opposite_part(draft, part)).flatten();
-    let partner = opposite(part).filter(|&it| it != parent).map(|it| (it, opposite(parent).unwrap_or(parent)));
+    let partner =
+        opposite(draft, part).filter(|&it| it != parent).map(|it| (it, opposite(draft, parent).unwrap_or(parent)));
     draft.robot[part].joint.parent = Some(parent);
     if let Some((part, parent)) = partner.filter(|pair| !draft.robot.skeleton().is_within(pair.1, pair.0)) {
         draft.robot[part].joint.parent = Some(parent);

@@ -33,8 +33,8 @@ impl PointFinder {
 
 /// For each point of `chunk`, its mirror image in `other`, if the two mirror each other.
 pub fn counterparts(chunk: &Chunk, other: &Chunk, slack: f64) -> Option<Vec<PointId>> {
-    let may_match = chunk.points.len() == other.points.len()
-        && (chunk.bounds().centre() * FLIP).distance(other.bounds().centre()) <= 2.0 * slack;
+    let has_image = |point: &DVec3| other.points.iter().any(|it| it.distance_squared(point * FLIP) <= slack * slack);
+    let may_match = chunk.points.len() == other.points.len() && chunk.points.first().is_none_or(has_image);
     let finder = may_match.then(|| PointFinder::new(&other.points, slack))?;
     chunk.points.iter().map(|&point| finder.find(point * FLIP)).collect()
 }

@@ -1,7 +1,7 @@
 //! What a press of the main button becomes: a click, a box, or a drag of the selection.
 
 use super::{Flow, Guides, Input, Lock, Motion, Pointer, Tool, ToolContext, Transform};
-use crate::edit::Item;
+use crate::edit::{Item, Picker, Selection, State};
 
 /// How far the pointer may stray during a click.
 const CLICK_SLOP: f64 = 4.0;
@@ -47,29 +47,40 @@ impl Select {
         Self { start: None, may_move: false, grip: None, corner: None }
     }
 
-    fn finish(&self, start: &Pointer, context: &mut ToolContext) {
-        let caught: Vec<Item> = match self.corner {
-            Some(corner) => context.picker.within(&start.view, start.place, corner),
-            None => context.picker.pick(&start.view, start.place).into_iter().collect(),
-        };
-        if caught.is_empty() && self.grip.is_some() {
-            return;
-        }
-        let posed = caught.first().filter(|_| context.pose.is_some()).map(|item| item.part());
-        context.document.select(|state| {
-            let held = state.selection.clone();
-            let held = held.iter().filter(|item| item.level().is_some());
-            match (self.corner, start.shift, start.control) {
-                (_, false, false) => state.select(caught),
-                (None, ..) => caught.into_iter().for_each(|item| state.toggle(item)),
-                (Some(_), true, _) => state.select(held.chain(caught)),
-                (Some(_), false, true) => {
-                    let caught: crate::edit::Selection = caught.into_iter().collect();
-                    state.select(held.filter(|&item| !caught.contains(item)));
-                }
+    fn finish(&self, start: Pointer, context: &mut ToolContext) {
+        let (corner, is_gripping, is_posed) = (self.corner, self.grip.is_some(), context.pose.is_some());
+        let select = move |picker: &Picker, state: &mut State| {
+            let caught: Vec<Item> = match corner {
+                Some(corner) => picker.within(&start.view, start.place, corner),
+                None => picker.pick(&start.view, start.place).into_iter().collect(),
+            };
+            if !(caught.is_empty() && is_gripping) {
+                let posed = caught.first().filter(|_| is_posed).map(|item| item.part());
+                take(state, caught, &start, corner.is_some());
+                state.active = posed.unwrap_or(state.active);
             }
-            state.active = posed.unwrap_or(state.active);
-        });
+        };
+        if corner.is_some() && context.document.committed().is_dense() {
+            let picker = context.picker.clone();
+            context.deferred = Some(Box::new(move |state| select(&picker, state)));
+        } else {
+            context.document.select(|state| select(context.picker, state));
+        }
+    }
+}
+
+/// Selects what was caught, or adds it or takes it away, as the held keys say.
+fn take(state: &mut State, caught: Vec<Item>, keys: &Pointer, is_box: bool) {
+    let held = state.selection.clone();
+    let held = held.iter().filter(|item| item.level().is_some());
+    match (is_box, keys.shift, keys.control) {
+        (_, false, false) => state.select(caught),
+        (false, ..) => caught.into_iter().for_each(|item| state.toggle(item)),
+        (true, true, _) => state.select(held.chain(caught)),
+        (true, false, true) => {
+            let caught: Selection = caught.into_iter().collect();
+            state.select(held.filter(|&item| !caught.contains(item)));
+        }
     }
 }
 
@@ -86,7 +97,7 @@ impl Tool for Select {
                 self.corner = Some(pointer.place);
             }
             (Input::Release, Some(start)) => {
-                self.finish(&start, context);
+                self.finish(start, context);
                 return Flow::Done;
             }
             _ => {}

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal};
+use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, State};
 use crate::geometry::{Ray, View};
 use crate::model::Pose;
 
@@ -89,6 +89,8 @@ impl Snapping {
     }
 }
 
+type SelectionChange = Box<dyn FnOnce(&mut State) + Send>;
+
 /// What a tool works on.
 pub struct ToolContext<'a> {
     pub(in crate::edit) document: &'a mut Document,
@@ -96,6 +98,8 @@ pub struct ToolContext<'a> {
     pub(in crate::edit) snapping: Snapping,
     pub(in crate::edit) pose: Option<Pose>,
     pub(in crate::edit) refusal: Option<Refusal>,
+    /// A selection that the tool leaves to be found on another thread.
+    pub(in crate::edit) deferred: Option<SelectionChange>,
 }
 
 impl ToolContext<'_> {

@@ -176,6 +176,12 @@ pub(super) const COMPILING: Group = &[
         },
     )
     .checked(|app| app.session.checks.recompile),
+    Action::new(
+        "Hold to a POF's size",
+        "Give up cuts to stay within the bytes that the game loads from a POF, and show that limit.",
+        |app| app.session.checks.pof ^= true,
+    )
+    .checked(|app| app.session.checks.pof),
     Action::new("Polytron32's rules", "Also hold the robot to Polytron32's stricter rules.", |app| {
         app.session.checks.rules =
             if app.session.checks.rules == Rules::Engine { Rules::Polytron } else { Rules::Engine };

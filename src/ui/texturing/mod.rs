@@ -18,7 +18,7 @@ use super::app::App;
 use super::sidebar::Tab;
 use super::{actions, game, opening, theme, widgets};
 use crate::edit::tools::Brush;
-use crate::edit::{Draft, PaintSource, Revision, UvLayout, ops};
+use crate::edit::{Draft, Level, PaintSource, Revision, UvLayout, ops};
 use crate::format::{disk, picture};
 use crate::game::Shown;
 use crate::model::{Look, MaterialId, Texture};
@@ -87,8 +87,10 @@ impl App {
     pub(super) fn follow_texturing(&mut self) {
         let (texturing, document) = (&mut self.texturing, &self.editor.document);
         if texturing.layout.as_ref().is_none_or(|known| known.0 != document.committed_stamp()) {
+            // Whole chunks of a dense robot are too many polygons to lay out, or to tell apart on a bitmap.
+            let state = Some(document.committed()).filter(|state| !state.is_dense() || state.level < Level::Chunk);
             texturing.layout =
-                Some((document.committed_stamp(), UvLayout::of(document.committed()).ok().map(Arc::new)));
+                Some((document.committed_stamp(), state.and_then(|it| UvLayout::of(it).ok()).map(Arc::new)));
         }
         if texturing.selected != self.facts.materials {
             texturing.selected.clone_from(&self.facts.materials);

@@ -12,6 +12,9 @@ const SELECTED: Rgba = [255, 160, 50, 255];
 const GUN: Rgba = [110, 225, 235, 255];
 const HOVERED: Rgba = [255, 240, 215, 255];
 
+/// More edges or items than this in one chunk would take too long to draw, so an even share of them stands for all.
+const MOST_DRAWN: usize = 20_000;
+
 fn tint([red, green, blue, _]: Rgba, alpha: u8) -> Rgba {
     [red, green, blue, alpha]
 }
@@ -50,6 +53,10 @@ fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: R
             sketch.pane(&outline, tint(colour, if colour == SELECTED { 90 } else { 45 }));
             sketch.outline(&outline, colour, 1.8);
         }
+        _ if chunk.polygons.len() > MOST_DRAWN => {
+            let faces = chunk.polygons.iter().step_by(chunk.polygons.len().div_ceil(MOST_DRAWN));
+            faces.flat_map(|face| face.edges()).for_each(|(a, b)| sketch.line(posed(a), posed(b), colour, 1.5));
+        }
         _ => {
             let edges = Topology::of(chunk).edges;
             edges.iter().for_each(|edge| sketch.line(posed(edge.ends[0]), posed(edge.ends[1]), colour, 1.5));
@@ -63,7 +70,8 @@ fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: R
 /// Adds the selection to one sketch, and to another what must be seen through the robot.
 pub fn selection(state: &State, motions: &[DAffine3], sketch: &mut Sketch, labels: &mut Sketch) {
     for (at, items) in state.selection.by_chunk(&state.robot).into_iter().filter(|(at, _)| !state.hidden.contains(at)) {
-        items.into_iter().for_each(|item| draw(state, motions, at, item, SELECTED, sketch));
+        let step = items.len().div_ceil(MOST_DRAWN);
+        items.into_iter().step_by(step).for_each(|item| draw(state, motions, at, item, SELECTED, sketch));
     }
     match state.selection.single() {
         Some(Item::Pivot(part)) => {

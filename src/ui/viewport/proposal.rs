@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Id, Modifiers, RichText, vec2};
 
-use crate::check::Budget;
+use crate::check::Assessment;
 use crate::edit::tools::Input;
 use crate::ui::app::App;
 use crate::ui::{theme, widgets};
@@ -10,10 +10,16 @@ use crate::ui::{theme, widgets};
 pub fn show(app: &mut App) {
     let Some(name) = app.editor.tool().filter(|tool| tool.is_proposal()).map(|tool| tool.status()) else { return };
     let document = &app.editor.document;
-    let budgets = app.background_check.budgets(document);
-    let of = |figure: fn(&Budget) -> usize| budgets.map(|budget| budget.as_ref().map(figure));
-    let chunks = [&document.committed().robot, document.robot()].map(|robot| Some(robot.chunks().count()));
-    let figures = [("chunks", chunks), ("points", of(|it| it.points)), ("bytes", of(|it| it.bytes))];
+    let assessments = app.background_check.before_and_after(document);
+    let of = |figure: fn(&Assessment) -> f64| assessments.map(|assessment| assessment.map(figure));
+    let chunks = [&document.committed().robot, document.robot()].map(|robot| Some(robot.chunks().count() as f64));
+    let wrong = of(|it| it.sorting.as_ref().map_or(0.0, |sorting| (sorting.mean_wrong_pct() * 100.0).round() / 100.0));
+    let mut figures = vec![
+        (" chunks", chunks),
+        (" points", of(|it| it.budget.points as f64)),
+        (" bytes", of(|it| it.budget.bytes as f64)),
+    ];
+    figures.extend(wrong.iter().flatten().any(|&share| share > 0.0).then_some(("% wrong", wrong)));
     let area = egui::Area::new(Id::unique("proposal")).pivot(Align2::CENTER_TOP);
     area.fixed_pos(app.views.area.center_top() + vec2(0.0, 10.0)).fade_in(false).show(&app.context.clone(), |ui| {
         theme::frame(theme::BAR, 12, 6).corner_radius(6).stroke((1.0, theme::HOVER)).show(ui, |ui| {
@@ -26,7 +32,7 @@ pub fn show(app: &mut App) {
                         (Some(before), Some(after)) if after > before => (format!("{before} to {after}"), theme::TEXT),
                         (_, after) => (after.map_or("…".into(), |after| after.to_string()), theme::WEAK),
                     };
-                    ui.add(egui::Label::new(RichText::new(format!("{text} {unit}")).color(colour)).extend());
+                    ui.add(egui::Label::new(RichText::new(format!("{text}{unit}")).color(colour)).extend());
                 }
                 if widgets::main_button(ui, "Keep").clicked() {
                     app.editor.feed(Input::Confirm, &app.views.pointer(Modifiers::NONE));

@@ -56,6 +56,9 @@ fn one_command_makes_both_limbs_with_their_pivots_where_they_meet_the_body() {
     {
         assert_eq!(pivots(&with_legs(x)), [DVec3::ZERO, pivot, pivot.with_x(-pivot.x)]);
     }
+    let mut document = with_legs(1.5);
+    edit(&mut document, |draft| ops::rename(draft, SubmodelId(1), "Leg.R"));
+    assert_eq!(document.robot()[SubmodelId(2)].name, "Leg.L");
     let apart = pivots(&with_legs(2.0))[1];
     assert!(apart.x == 1.5 && apart.y > -1.0, "{apart}");
 }
