@@ -113,13 +113,6 @@ pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Result<O
     (!chooser.orders.is_solved()).then(|| chooser.quick()).transpose()
 }
 
-/// About how many points a robot has once what never moves is sorted exactly, whatever its budget. It errs high.
-pub fn needed_points(robot: &Robot, trim: bool, progress: &Progress) -> Result<usize, CompileError> {
-    refuse_the_hopeless(robot)?;
-    let Chooser { orders, .. } = Chooser::new(robot, &Options { trim, ..Options::default() }, progress)?;
-    Ok(orders.points(&orders.rough_exact(progress)?))
-}
-
 fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
     let pivots = robot.submodels.iter().map(|submodel| submodel.joint.pivot);
     // Half the range, since a point is stored relative to its pivot.

@@ -113,13 +113,6 @@ impl Orders {
         Ok(Order { script: self.script(nodes.collect()), problems: problems.clone() })
     }
 
-    /// An exact order in a fraction of the time, whatever points it takes within reason.
-    pub fn rough_exact(&self, progress: &Progress) -> Outcome<Script> {
-        let hung = joints::hang(&self.input, &self.trimmed(progress)?.parts);
-        let sorter = Sorter::new(self.input.tolerance.flat, 0, CUTS_PER_POINT * limits::POINTS, progress);
-        Ok(self.script(joints::sort_rigid(&hung.nodes, &self.input.motion, &|faces| sorter.order_quickly(faces))?))
-    }
-
     /// None if it would take too many points. Where joints are loose, half of those to spare are left for them.
     pub fn exact(&self, progress: &Progress) -> Outcome<Option<&Exact>> {
         let exact = once(&self.exact, || {

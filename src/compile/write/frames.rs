@@ -8,13 +8,13 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::layout::{Item, SequenceId, Sequences};
+use super::layout::{Item, RELAY_BYTES, SequenceId, Sequences};
 use crate::compile::debris::{Debris, Polygons};
 use crate::compile::face::points_of;
 use crate::compile::script::{FaceId, Script, Step, draws_in};
 use crate::format::model_data::Record;
 use crate::geometry::Bounds;
-use crate::model::{FixVec, Skeleton, SubmodelId};
+use crate::model::{FixVec, Skeleton, SubmodelId, limits};
 
 /// A submodel's point lists, each with its first slot.
 pub struct Part {
@@ -58,13 +58,16 @@ struct Framing<'a> {
     whole: HashMap<StepKey, &'a [Step]>,
     /// Each run by its first step, with how many steps it has.
     runs: HashMap<StepKey, (SequenceId, usize)>,
+    /// What it costs to share a run: two jumps, and in a large model the relays that keep one of them in reach.
+    run_bytes: usize,
 }
 
 impl Framer<'_> {
     /// The sequences, the one that draws the whole model, and those that draw each submodel alone.
     pub fn frame(&self, parts: &[Part], debris: &[Debris]) -> (Sequences, SequenceId, Vec<SequenceId>) {
-        let mut framing =
-            Framing { framer: self, sequences: Sequences::default(), whole: HashMap::new(), runs: HashMap::new() };
+        let relays = self.records.iter().flatten().map(Record::size).sum::<usize>() / limits::JUMP;
+        let (sequences, run_bytes) = (Sequences::default(), RELAY_BYTES * (2 + relays));
+        let mut framing = Framing { framer: self, sequences, whole: HashMap::new(), runs: HashMap::new(), run_bytes };
         framing.index(&self.script.steps);
         let (mut entries, mut preludes) = (Vec::new(), Vec::new());
         for (id, (part, Debris { steps, polygons })) in self.skeleton.ids().zip(parts.iter().zip(debris)) {
@@ -104,12 +107,21 @@ impl<'a> Framing<'a> {
         steps.iter().zip(whole).take_while(|(a, b)| a == b).count()
     }
 
+    /// Flat colours are never copied, since the game prepares only those that the whole model draws.
+    fn is_cheaper_to_copy(&self, steps: &[Step]) -> bool {
+        let records = || draws_in(steps).flat_map(|face| &self.framer.records[face.index()]);
+        records().all(|record| !matches!(record, Record::Flat(_)))
+            && records().map(Record::size).sum::<usize>() <= self.run_bytes
+    }
+
     fn debris_items(&mut self, mut steps: &[Step], id: SubmodelId) -> Vec<Item> {
         let mut items = Vec::new();
         while let Some(step) = steps.first() {
             let shared = self.shared_steps(steps);
-            if shared == 0 {
-                items.extend(self.step_items(step, id, Self::debris_items));
+            if shared == 0 || self.is_cheaper_to_copy(&steps[..shared]) {
+                for step in &steps[..shared.max(1)] {
+                    items.extend(self.step_items(step, id, Self::debris_items));
+                }
             } else {
                 let run = self.whole_items(&steps[..shared], id);
                 let run = self.sequences.add(run);

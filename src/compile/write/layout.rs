@@ -15,7 +15,7 @@ use crate::model::{FixVec, limits};
 
 /// In a model that needs relays, no sequence goes on past this, so that there is always a gap for them in time.
 const LONGEST_SEQUENCE: usize = 8192;
-const RELAY_BYTES: usize = 34;
+pub const RELAY_BYTES: usize = 34;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SequenceId(usize);
@@ -217,15 +217,23 @@ impl Page {
         Ok(())
     }
 
-    /// Relays every jump that could no longer be caught once `items` are placed.
+    /// Relays the jumps that could no longer be caught, the oldest first, once `items` are placed.
     fn relay_before(&mut self, id: SequenceId, items: &[Item]) -> Result<(), CompileError> {
-        let new_jumps = items.iter().flat_map(|item| item.targets).flatten().count();
-        // Once for the relays placed now, and once for those that may be needed afterwards.
-        let horizon = self.end + size(items) + RELAY_BYTES * (2 * self.waiting.len() + new_jumps);
         let oldest = |jumps: &Vec<Jump>| self.records[jumps[0].record].0;
-        let mut late: Vec<_> = self.waiting.iter().map(|(&target, jumps)| (oldest(jumps), target)).collect();
-        late.retain(|&(start, target)| target != id && start + limits::JUMP < horizon);
-        late.sort_unstable();
-        late.into_iter().try_for_each(|(_, target)| self.place(target, &[Item::run(target)]))
+        let others = self.waiting.iter().filter(|(target, _)| **target != id);
+        let mut queue: Vec<_> = others.map(|(&target, jumps)| (oldest(jumps), target)).collect();
+        queue.sort_unstable();
+        // Whether they come before the items or after, the relays of all older jumps are placed before a jump's own.
+        let is_late = |(place, &(start, _)): (usize, &(usize, SequenceId))| {
+            start + limits::JUMP < self.end + size(items) + RELAY_BYTES * (place + 1)
+        };
+        let late = queue.iter().enumerate().rposition(is_late).map_or(0, |last| last + 1);
+        // The jumps to the items themselves may not last until after those relays.
+        let own =
+            self.waiting.get(&id).map(oldest).filter(|start| start + limits::JUMP < self.end + RELAY_BYTES * late);
+        queue.truncate(late);
+        queue.extend(own.map(|start| (start, id)));
+        queue.sort_unstable();
+        queue.into_iter().try_for_each(|(_, target)| self.place(target, &[Item::run(target)]))
     }
 }
