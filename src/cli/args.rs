@@ -15,7 +15,7 @@ use crate::files::{self, ExportOptions, GameSettings, OpenOptions, Opened, Overr
 use crate::fit::{self, Unlikeness};
 use crate::game::{self, Game, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
-use crate::model::{Engine, Replaced, limits};
+use crate::model::{Engine, Replaced, limits, names};
 use crate::report::{Advice, Severity};
 
 /// Which game's data to use.
@@ -68,7 +68,7 @@ pub(super) fn settings() -> Result<GameSettings> {
 #[command(next_help_heading = "Reading the robot")]
 pub(super) struct Reading {
     /// Read this robot of a HAM, HXM or HOG. Without --replace, for an HXM as output and for `play`, the robot to replace; for a V-HAM, the one to start from
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = robot)]
     pub robot: Option<usize>,
     /// Read this model of a HAM, HXM or HOG
     #[arg(long, value_name = "N")]
@@ -109,6 +109,10 @@ pub(super) struct Reading {
     /// Reshape the hidden end of each sunken limb, so that one plane sorts it through its whole swing
     #[arg(long)]
     seat_joints: bool,
+}
+
+fn robot(text: &str) -> Result<usize, String> {
+    names::ROBOTS.find(text)
 }
 
 fn finite(text: &str) -> Result<f64, &'static str> {
@@ -157,7 +161,11 @@ impl Reading {
             Err(error) if other.is_some() && needs_pick(&error) => open(other)?,
             opened => opened?,
         };
-        Ok((opened, ExportOptions { game: game.clone(), ..options }))
+        let scene = SceneOptions { turn_degrees: self.turn.unwrap_or(0.0), ..SceneOptions::default() };
+        let of_wreck = OpenOptions { size: self.size(), scene, game: game.clone(), ..OpenOptions::default() };
+        let wreck = replacing.wreck.as_ref().map(|path| files::open(path, &of_wreck)).transpose()?;
+        let (wreck, long_records) = (wreck.map(|wreck| wreck.robot.into()), replacing.long_records.then_some(true));
+        Ok((opened, ExportOptions { game: game.clone(), wreck, long_records, ..options }))
     }
 
     pub fn open_with(
@@ -211,7 +219,7 @@ pub(super) struct Compiling {
     #[arg(long)]
     spawnable: bool,
     /// The engines that it must look right in [default: any]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     engine: Option<Engine>,
     /// Keep surface that is buried in other parts
     #[arg(long)]
@@ -220,7 +228,7 @@ pub(super) struct Compiling {
     #[arg(long)]
     recompile: bool,
     /// Whose rules the model is held to
-    #[arg(long, value_enum, default_value_t = RulesName::Engine)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = RulesName::Engine)]
     rules: RulesName,
 }
 
@@ -277,15 +285,21 @@ pub(super) fn assess(
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Replacing a robot")]
 pub(super) struct Replacing {
-    /// The robot to replace, by number or name. --robot then picks from the input
+    /// A robot's number or name, reactor, reactor:N, ship, marker, weapon:N or model:N. --robot then picks from the input
     #[arg(long, value_name = "WHAT")]
     replace: Option<Replaced>,
     /// Robots that may give up their joints or bitmaps if the replaced one has too few
-    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = robot)]
     borrow: Option<Vec<usize>>,
     /// Dither own images as they are brought to the palette
     #[arg(long)]
     dither: bool,
+    /// What remains of a reactor [default: made from the reactor]
+    #[arg(long, value_name = "FILE")]
+    wreck: Option<PathBuf>,
+    /// Write an HX1 for 64-bit D1X-Rebirth 0.58.1 or Redux, which no other version reads
+    #[arg(long)]
+    long_records: bool,
 }
 
 impl Replacing {

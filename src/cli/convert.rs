@@ -12,7 +12,7 @@ pub(super) struct Convert {
     /// A .glb, .gltf, .matcen, POL or POF; or a HAM, HXM, HOG or Descent 1's PIG
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// Its extension picks the format: .pol, .pof, .hxm, .ham (a V-HAM), .glb or .matcen
+    /// Its extension picks the format: .pol, .pof, .hxm, .hx1, .ham (a V-HAM), .glb or .matcen
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]

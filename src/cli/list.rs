@@ -6,12 +6,13 @@ use super::Verdict;
 use super::args::GameArgs;
 use super::output::{self, say};
 use crate::files;
-use crate::game::{BitmapInfo, ModelInfo, RobotInfo};
+use crate::game::{BitmapInfo, Mission, ModelInfo, RobotInfo};
+use crate::model::names;
 use crate::report::{counted, listed};
 
 #[derive(clap::Args)]
 pub(super) struct List {
-    /// A HOG, HAM, V-HAM, HXM, PIG or POG
+    /// A HOG or its MN2 or MSN, a HAM, V-HAM, HXM, HX1, PIG, POG or PG1
     file: PathBuf,
     /// List this file inside a HOG
     #[arg(long, value_name = "NAME")]
@@ -25,17 +26,26 @@ pub(super) struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let contents = files::list(&self.file, self.entry.as_deref(), &*self.game.load()?)?;
+        let contents = files::list(&Mission::hog_of(&self.file), self.entry.as_deref(), &*self.game.load()?)?;
         if self.json {
             output::json(&contents)?;
             return Ok(Verdict::Success);
         }
-        let files::Contents { format, files, robots, models, bitmaps } = &contents;
+        let files::Contents { format, files, robots, models, bitmaps, levels: _, cast } = &contents;
         let counts =
             [(files.len(), "file"), (robots.len(), "robot"), (models.len(), "model"), (bitmaps.len(), "bitmap")];
         let counts = listed(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
         say!("{}: {format}{}{counts}", self.file.display(), if counts.is_empty() { "" } else { " with " });
         table("File             Bytes", files, |file| format!("{:13}{:9}", file.name, file.bytes));
+        let appearances = cast.iter().flat_map(|member| member.levels.iter().enumerate().map(move |it| (member, it)));
+        table(
+            "Cast                          Level         How",
+            &Vec::from_iter(appearances),
+            |(member, (row, it))| {
+                let robot = if *row == 0 { names::ROBOTS.label(member.robot) } else { String::new() };
+                format!("{robot:30}{:14}{}", it.level, it.entrances)
+            },
+        );
         table("Robot  Model  Radius  Guns  Joints", robots, robot_line);
         table("Model  Submodels   Bytes  Radius  First texture  Textures", models, model_line);
         table("Bitmap  Name          Size", bitmaps, bitmap_line);
@@ -54,7 +64,7 @@ fn table<T>(heading: &str, rows: &[T], line: impl Fn(&T) -> String) {
 fn robot_line(info: &RobotInfo) -> String {
     let RobotInfo { robot, model, guns, joints, .. } = info;
     let radius = info.radius.map_or(String::new(), |radius| format!("{radius:.2}"));
-    let traits: Vec<&str> = info.role.into_iter().chain(info.shoots.then_some("shoots")).collect();
+    let traits: Vec<&str> = info.name.into_iter().chain(info.role).chain(info.shoots.then_some("shoots")).collect();
     format!("{robot:5}{model:7}{radius:>8}{guns:6}{joints:8}  {}", traits.join(", "))
 }
 

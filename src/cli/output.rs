@@ -9,7 +9,7 @@ use super::advice::Wording;
 use crate::check::{self, Budget, Sorting};
 use crate::files::{ExportError, Exported, FileError};
 use crate::game::Game;
-use crate::model::Robot;
+use crate::model::{Replaced, Robot};
 use crate::report::{Problem, Severity, Unusable, counted, plain};
 
 /// Prints a line of a command's result.
@@ -114,7 +114,8 @@ impl TextureLine {
 /// Prints what became of a robot. `game` names what its run of the texture list shows.
 pub(super) fn summary(exported: &Exported, game: &Game) {
     let Some(budget) = &exported.budget else { return };
-    say!("{}{}", exported.number.map_or(String::new(), |number| format!("Robot {number}: ")), counts(budget));
+    let place = exported.replaced.map(Replaced::title).or(exported.number.map(|number| format!("Robot {number}")));
+    say!("{}{}", place.map_or(String::new(), |place| place + ": "), counts(budget));
     TextureLine::all(&exported.robot, game).iter().for_each(TextureLine::print);
     exported.sorting.iter().for_each(|sorting| say!("{}", draw_order(sorting)));
 }

@@ -15,7 +15,7 @@ pub(super) struct Play {
     /// Only write the mission, into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// DXX-Rebirth's program [default: d2x-rebirth on the PATH]
+    /// DXX-Rebirth's program [default: d2x-rebirth or d1x-rebirth on the PATH]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "out")]
     rebirth: Option<PathBuf>,
     #[command(flatten)]

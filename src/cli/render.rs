@@ -29,7 +29,7 @@ pub(super) struct Render {
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// What to show
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     mode: Mode,
     /// Show this pose: rest, alert, fire, recoil or flinch [default: all angles zero]
     #[arg(long, value_name = "NAME", value_parser = pose)]

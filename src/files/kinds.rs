@@ -7,6 +7,12 @@ crate::report::problem_kinds! {
     LEVEL_FILES = "level-files", Note,
         "The game finds an HXM or POG by the level's name, and DOS keeps an HXM's changes for later levels.",
         "Give every level of the mission its own HXM and POG.";
+    SPAWNED = "spawned", Note,
+        "The mission spawns the robot, which DOS survives only with few points, so it was simplified.",
+        "Nothing. For a mission that is only for the ports, a recipe can say `spawnable = false`.";
+    UNREAD_LEVEL = "unread-level", Warning,
+        "A level cannot be read, so the robots that it shows and spawns are not known.",
+        "Save it again with a level editor.";
     DISPLACED = "displaced", Warning,
         "The slot held a custom robot that did not come from this source. It is kept in a backup.",
         "Nothing, if it was meant to go. In a mission it returns when the recipe no longer names its slot.";

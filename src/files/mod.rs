@@ -4,6 +4,7 @@ mod export;
 pub mod kinds;
 mod mission;
 mod open;
+mod recent;
 mod settings;
 mod watch;
 mod write;

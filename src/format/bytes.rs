@@ -81,8 +81,12 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read<T: for<'b> BinRead<Args<'b> = ()>>(&mut self, what: &str) -> Result<T, FormatError> {
+        self.read_with((), what)
+    }
+
+    pub fn read_with<T: BinRead>(&mut self, arguments: T::Args<'_>, what: &str) -> Result<T, FormatError> {
         let mut cursor = Cursor::new(self.rest());
-        let value = T::read_le(&mut cursor).map_err(|_| self.cut_off(what))?;
+        let value = T::read_le_args(&mut cursor, arguments).map_err(|_| self.cut_off(what))?;
         self.at += cursor.position() as usize;
         Ok(value)
     }

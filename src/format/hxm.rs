@@ -1,5 +1,6 @@
-//! HXM: the robots, joints, models and texture slots that one level replaces.
+//! HXM: the robots, joints, models and texture slots that one level replaces. Descent 1's HX1 has the same layout.
 
+use super::Generation;
 use super::bytes::{FormatError, Reader, Writer};
 use super::polymodel::ModelEntry;
 use super::robot::{JointRecord, RobotRecord};
@@ -65,9 +66,34 @@ impl<T> Replacements<T> {
     }
 }
 
-/// A level's `.hxm`.
+/// The kinds of file that have this layout.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// Descent 2's.
+    #[default]
+    Hxm,
+    /// Descent 1's, whose flat colours are palette indices.
+    Hx1,
+    /// The same, with four more bytes in each model's record, where 64-bit D1X-Rebirth 0.58.1 and Redux have the rest
+    /// of a pointer.
+    LongHx1,
+}
+
+impl Form {
+    /// An HX1 with long records or with standard ones.
+    pub fn hx1(long_records: bool) -> Self {
+        if long_records { Self::LongHx1 } else { Self::Hx1 }
+    }
+}
+
+/// Where the longer record has its four more bytes.
+const POINTER_END: usize = 12;
+
+/// A level's `.hxm` or `.hx1`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hxm {
+    /// Which kind of file it is.
+    pub form: Form,
     /// Robot records.
     pub robots: Replacements<RobotRecord>,
     /// Joints.
@@ -85,11 +111,29 @@ pub struct Hxm {
 impl Hxm {
     /// Reads an HXM.
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::read_form(bytes, Form::Hxm)
+    }
+
+    /// Reads an HXM, or an HX1 of either form. Nothing in an HX1 says which it is, but only one reads to its end.
+    pub fn read_for(generation: Generation, bytes: &[u8]) -> Result<Self, FormatError> {
+        if generation == Generation::Descent2 {
+            return Self::read(bytes);
+        }
+        match [Form::Hx1, Form::LongHx1].map(|form| Self::read_form(bytes, form)) {
+            [Ok(standard), Ok(long)] if standard.rest.len() <= long.rest.len() => Ok(standard),
+            [standard, long] => long.or(standard),
+        }
+    }
+
+    fn read_form(bytes: &[u8], form: Form) -> Result<Self, FormatError> {
         let mut reader = Reader::new(bytes);
         reader.signature(SIGNATURE, "an HXM")?;
         reader.version(&[1], "an HXM")?;
-        let model = |reader: &mut Reader| Ok((reader.read("a model's slot")?, ModelEntry::read(reader)?));
+        let padding = if form == Form::LongHx1 { 4 } else { 0 };
+        let model =
+            |reader: &mut Reader| Ok((reader.read("a model's slot")?, ModelEntry::read_padded(reader, padding)?));
         Ok(Self {
+            form,
             robots: Replacements(reader.list("the robots")?),
             joints: Replacements(reader.list("the joints")?),
             models: (0..reader.count("the models")?).map(|_| model(&mut reader)).collect::<Result<_, FormatError>>()?,
@@ -104,7 +148,11 @@ impl Hxm {
         let mut writer = Writer::default();
         writer.bytes(SIGNATURE).put(&1i32).list(&self.robots.0).list(&self.joints.0).count(self.models.0.len());
         for (slot, model) in &self.models.0 {
-            model.write(writer.put(slot));
+            let pointer_end = writer.put(slot).0.len() + POINTER_END;
+            model.write(&mut writer);
+            if self.form == Form::LongHx1 {
+                writer.0.splice(pointer_end..pointer_end, [0; 4]);
+            }
         }
         writer.list(&self.bitmap_slots.0).list(&self.texture_list.0).bytes(&self.rest);
         writer.0

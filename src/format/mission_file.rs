@@ -2,9 +2,6 @@
 
 use super::disk::without_bom;
 
-/// The extensions of Descent 2's and Descent 1's.
-pub const EXTENSIONS: [&str; 2] = ["mn2", "msn"];
-
 /// The V-HAM that the game loads with a mission.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum AddedRobots {

@@ -114,15 +114,23 @@ fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatE
     Ok((Lists { robots, joints, models, bitmap_slots, texture_list }, surroundings, macintosh))
 }
 
-/// A model of Descent 1's PIG, with its flat colours turned from palette indices into RGB555. Data that cannot be run
-/// is left for whoever opens it to report.
-pub fn with_rgb_colours(mut entry: ModelEntry, palette: &Palette) -> ModelEntry {
+/// A model of Descent 1's PIG or of an HX1, with its flat colours turned from palette indices into RGB555.
+pub fn with_rgb_colours(entry: ModelEntry, palette: &Palette) -> ModelEntry {
+    recoloured(entry, |index| Rgb555::from_srgb(palette.colour(index as u8)).0)
+}
+
+/// The reverse.
+pub fn with_indexed_colours(entry: ModelEntry, palette: &Palette) -> ModelEntry {
+    recoloured(entry, |colour| palette.nearest(Rgb555(colour)).into())
+}
+
+/// Data that cannot be run is left for whoever opens it to report.
+fn recoloured(mut entry: ModelEntry, change: impl Fn(u16) -> u16) -> ModelEntry {
     const PAINT_AT: usize = 28;
     let Ok((program, _)) = model_data::decode(&entry.to_model(0)) else { return entry };
     for polygon in program.polygons {
-        if let crate::model::Paint::Colour(Rgb555(index)) = polygon.paint {
-            let colour = Rgb555::from_srgb(palette.colour(index as u8));
-            entry.data[polygon.byte + PAINT_AT..][..2].copy_from_slice(&colour.0.to_le_bytes());
+        if let crate::model::Paint::Colour(Rgb555(colour)) = polygon.paint {
+            entry.data[polygon.byte + PAINT_AT..][..2].copy_from_slice(&change(colour).to_le_bytes());
         }
     }
     entry

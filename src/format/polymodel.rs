@@ -13,10 +13,12 @@ const MODEL_SLOTS: u32 = 200;
 /// The 734 bytes that describe a model, with whatever stale values they hold.
 #[binrw]
 #[brw(little)]
+#[br(import(padding: usize))]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Header {
     submodel_count: i32,
     data_size: u32,
+    #[br(pad_after = padding)]
     pointer: u32,
     entries: [u32; SUBMODELS],
     offsets: [FixVec; SUBMODELS],
@@ -38,8 +40,13 @@ impl Header {
     pub const SIZE: usize = 734;
 
     pub fn read(reader: &mut Reader) -> Result<Self, FormatError> {
+        Self::read_padded(reader, 0)
+    }
+
+    /// The same, with so many more bytes after the pointer.
+    fn read_padded(reader: &mut Reader, padding: usize) -> Result<Self, FormatError> {
         let before = reader.clone();
-        let header: Self = reader.read("a polymodel record")?;
+        let header: Self = reader.read_with((padding,), "a polymodel record")?;
         if !(1..=SUBMODELS as i32).contains(&header.submodel_count) {
             let count = header.submodel_count;
             return Err(before.fault(format!("a model has {count} submodels, where 1 to {SUBMODELS} are possible")));
@@ -149,7 +156,12 @@ impl ModelEntry {
 
     /// Reads record, data and links in a row, as a POL and an HXM have them.
     pub(super) fn read(reader: &mut Reader) -> Result<Self, FormatError> {
-        let entry = Header::read(reader)?.with_data(reader)?;
+        Self::read_padded(reader, 0)
+    }
+
+    /// The same, with so many more bytes after the record's pointer.
+    pub(super) fn read_padded(reader: &mut Reader, padding: usize) -> Result<Self, FormatError> {
+        let entry = Header::read_padded(reader, padding)?.with_data(reader)?;
         let (dying, dead) = reader.read("the dying and dead models")?;
         Ok(Self { dying, dead, ..entry })
     }

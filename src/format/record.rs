@@ -33,6 +33,9 @@ pub struct Record {
     /// In a loose file, each robot that was converted into it, by number.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub robots: BTreeMap<usize, Converted>,
+    /// Likewise each model that is no robot, by slot.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub models: BTreeMap<usize, Converted>,
 }
 
 /// One robot of a loose HXM or V-HAM.
@@ -94,7 +97,8 @@ impl<'de> Deserialize<'de> for Bytes {
 
 impl Default for Record {
     fn default() -> Self {
-        Self { matcen_record: VERSION, levels: BTreeMap::new(), added_files: Vec::new(), robots: BTreeMap::new() }
+        let (levels, added_files, robots, models) = Default::default();
+        Self { matcen_record: VERSION, levels, added_files, robots, models }
     }
 }
 

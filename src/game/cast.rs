@@ -1,13 +1,15 @@
-//! A level's cast: every robot that can appear in it, and how it gets there.
+//! A mission's cast: every robot that can appear in each of its levels, and how it gets there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::Tables;
-use crate::format::population::{Drop, Population};
-use crate::model::{Boss, LootKind, names};
-use crate::report::{counted, listed};
+use super::{Game, Mission};
+use crate::format::disk::FileError;
+use crate::format::level::{Drop, Population};
+use crate::format::robot::RobotRecord;
+use crate::model::{Boss, LootKind, Stats, names};
+use crate::report::{counted, listed, plain};
 
 /// The ways in which one kind of robot enters one level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -55,10 +57,9 @@ pub struct LevelCast {
 }
 
 impl LevelCast {
-    /// The cast of a level that has these tables, with its own HXM over them.
-    pub fn new(population: &Population, tables: &Tables) -> Self {
+    /// The cast of a level that has these `records`, in a game whose table of robots has that length.
+    fn new(population: &Population, records: &BTreeMap<usize, RobotRecord>, table_length: usize) -> Self {
         let mut robots: BTreeMap<usize, Entrances> = BTreeMap::new();
-        let table_length = tables.robots.keys().last().map_or(usize::MAX, |last| last + 1);
         // These can drop what their records say, which a level may overrule only for those that it places.
         let mut usual: Vec<usize> = Vec::new();
         for placed in &population.placed {
@@ -80,7 +81,7 @@ impl LevelCast {
         let mut waiting: Vec<(usize, bool)> = robots.keys().map(|&robot| (robot, usual.contains(&robot))).collect();
         let mut followed = BTreeSet::new();
         while let Some((robot, drops)) = waiting.pop() {
-            let Some(record) = tables.robots.get(&robot).filter(|_| followed.insert((robot, drops))) else { continue };
+            let Some(record) = records.get(&robot).filter(|_| followed.insert((robot, drops))) else { continue };
             let stats = record.stats();
             let loot = stats.drop.filter(|it| drops && it.kind == LootKind::Robot && it.count > 0 && it.chance > 0.0);
             if let Some(dropped) = loot.map(|loot| usize::from(loot.id)) {
@@ -93,5 +94,89 @@ impl LevelCast {
             }
         }
         Self { robots, reactors: population.reactors.iter().copied().collect() }
+    }
+}
+
+/// Who can appear in a whole mission.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cast {
+    /// Each level's file name with its cast, or with the reason why it cannot be read.
+    pub levels: Vec<(String, Result<LevelCast, String>)>,
+}
+
+/// One robot of a mission's cast.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct CastMember {
+    /// Its number.
+    pub robot: usize,
+    /// What players call the game's robot of that number.
+    pub name: Option<&'static str>,
+    /// Where it appears.
+    pub levels: Vec<Appearance>,
+}
+
+/// How a robot enters one level.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Appearance {
+    /// The level's file name.
+    pub level: String,
+    /// The ways.
+    #[serde(flatten)]
+    pub entrances: Entrances,
+}
+
+impl Cast {
+    /// The levels that could be read.
+    pub fn known(&self) -> impl Iterator<Item = (&String, &LevelCast)> {
+        self.levels.iter().filter_map(|(name, cast)| Some((name, cast.as_ref().ok()?)))
+    }
+
+    /// Every robot that appears.
+    pub fn robots(&self) -> BTreeSet<usize> {
+        self.known().flat_map(|(_, cast)| cast.robots.keys().copied()).collect()
+    }
+
+    /// Every reactor that appears.
+    pub fn reactors(&self) -> BTreeSet<usize> {
+        self.known().flat_map(|(_, cast)| cast.reactors.iter().copied()).collect()
+    }
+
+    /// The robots that materialise in any of these levels.
+    pub fn spawned_in(&self, levels: &[String]) -> BTreeSet<usize> {
+        let robots = self.known().filter(|(name, _)| levels.contains(name)).flat_map(|(_, cast)| &cast.robots);
+        robots.filter(|(_, entrances)| entrances.is_spawned()).map(|(&robot, _)| robot).collect()
+    }
+
+    /// Every robot that appears, with its levels.
+    pub fn members(&self) -> Vec<CastMember> {
+        let member = |robot: usize| {
+            let appearance = |(level, cast): (&String, &LevelCast)| {
+                Some(Appearance { level: level.clone(), entrances: cast.robots.get(&robot)?.clone() })
+            };
+            CastMember { robot, name: names::ROBOTS.get(robot), levels: self.known().filter_map(appearance).collect() }
+        };
+        self.robots().into_iter().map(member).collect()
+    }
+}
+
+impl Mission {
+    /// Reads the cast from the levels. Each of `changes` is a robot that will get these statistics, and so may drop or
+    /// release others than now. Without game data, only what the levels themselves say is known.
+    pub fn cast(&self, game: &Game, changes: &[(usize, &Stats)]) -> Result<Cast, FileError> {
+        let shared = self.game(game)?.tables.robots;
+        let of_level = |level: String| {
+            let (mut records, files) = (shared.clone(), self.custom_files(&level)?);
+            records.extend(files.hxm.robots.iter().map(|(number, record)| (number, record.clone())));
+            for (number, stats) in changes {
+                records.entry(*number).and_modify(|record| record.set_stats(stats));
+            }
+            let population = Population::read(self.hog.get(&level).unwrap_or_default());
+            let cast = population.map(|population| {
+                LevelCast::new(&population, &records, shared.keys().last().map_or(usize::MAX, |last| last + 1))
+            });
+            let cast = cast.map_err(|error| format!("in {}, {error}", plain(&level)));
+            Ok((level, cast))
+        };
+        Ok(Cast { levels: self.levels().into_iter().map(of_level).collect::<Result<_, FileError>>()? })
     }
 }

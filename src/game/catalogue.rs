@@ -13,6 +13,8 @@ use crate::report::{Problem, counted};
 pub struct RobotInfo {
     /// Its number.
     pub robot: usize,
+    /// What players call the game's robot of that number.
+    pub name: Option<&'static str>,
     /// Its model's slot.
     pub model: usize,
     /// Its collision radius, if its model is at hand.
@@ -70,6 +72,7 @@ impl Game {
             let model = record.model_slot()?;
             Some(RobotInfo {
                 robot,
+                name: crate::model::names::ROBOTS.get(robot),
                 model,
                 radius: self.tables.models.get(&model).map(|model| model.radius()),
                 guns: record.gun_count.into(),

@@ -28,6 +28,18 @@ crate::report::problem_kinds! {
     RADIUS_MISMATCH = "radius-mismatch", Warning,
         "The model's radius differs from that of the robot it replaces. DOS and older ports collide with the old one.",
         "Let Matcen choose the size, or replace a robot of the right size.";
+    OTHER_MODEL = "other-model", Note,
+        "A reactor, ship or weapon got the further models and markings that the game expects of it.",
+        "Nothing.";
+    STRAY_GUNS = "stray-guns", Warning,
+        "A reactor's guns are the game's, and one of them lies far from the model, so its shots come from thin air.",
+        "Build the model round the guns, which the editor shows.";
+    FEW_TEXTURES = "few-textures", Note,
+        "The model may have only so many textures there, so its looks were baked onto fewer.",
+        "Nothing, or in Descent 1 replace a robot that has more textures.";
+    IGNORED_STATISTIC = "ignored-statistic", Warning,
+        "A statistic is set that Descent 1 does not read, or for something that is no robot.",
+        "Leave it out.";
     NO_GUNS = "no-guns", Warning,
         "The robot has no guns. The game never animates such a robot, and any shots come from its centre.",
         "Add one in the editor or as an empty named gun0.", AddGun;

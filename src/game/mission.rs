@@ -6,11 +6,11 @@ use super::{Art, CustomFiles, Game};
 use crate::format::disk::{self, FileError, find_file};
 use crate::format::ham::{self, Ham};
 use crate::format::hog::{Hog, split_name};
-use crate::format::mission_file::{self, AddedRobots, MissionFile};
+use crate::format::mission_file::{AddedRobots, MissionFile};
 use crate::format::palette::Palette;
 use crate::format::pig::Pig;
 use crate::format::vham::VHam;
-use crate::format::{FormatError, level};
+use crate::format::{FormatError, Generation, level};
 use crate::report::plain;
 
 /// The ports take this from a mission's HOG in place of the game's.
@@ -23,6 +23,8 @@ pub struct Mission {
     pub path: PathBuf,
     /// Its files.
     pub hog: Hog,
+    /// The game that it is for: that of its description, or else of its levels.
+    pub generation: Generation,
     /// Its MN2 or MSN, if that was found.
     pub description: Option<MissionFile>,
     /// Its V-HAM, whether or not the game [loads](Self::loaded_vham) it.
@@ -30,18 +32,34 @@ pub struct Mission {
 }
 
 impl Mission {
-    /// Reads a mission's HOG.
+    /// Reads a mission's HOG, which may be named by its MN2 or MSN.
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        let path = &Self::hog_of(path);
         Self::new(path, FileError::parse(path, Hog::read)?)
+    }
+
+    /// The HOG that a mission's description goes with. Any other path stays as it is.
+    pub fn hog_of(path: &Path) -> PathBuf {
+        let is_description = |generation: Generation| disk::has_extension(path, generation.description());
+        let has_hog = is_description(Generation::Descent1) || is_description(Generation::Descent2);
+        if has_hog { disk::companion(path, "hog") } else { path.into() }
     }
 
     /// The mission of a HOG that is, or will be, at `path`. Its other files lie beside it or inside it.
     pub fn new(path: &Path, hog: Hog) -> Result<Self, FileError> {
         let mut mission = Self { path: path.into(), hog, ..Self::default() };
         let namesake = |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
-        let mut descriptions =
-            mission_file::EXTENSIONS.iter().filter_map(|end| mission.file(&namesake(*end)).transpose());
-        let description = descriptions.next().transpose()?.map(|bytes| MissionFile::read(&bytes));
+        let (first, mut description) = (Generation::Descent1, None);
+        let levels = mission.levels();
+        if !levels.is_empty() && levels.iter().all(|level| Generation::of_file(level) == first) {
+            mission.generation = first;
+        }
+        for generation in [mission.generation, Generation::Descent2, first] {
+            if let Some(bytes) = mission.file(&namesake(generation.description()))? {
+                (mission.generation, description) = (generation, Some(MissionFile::read(&bytes)));
+                break;
+            }
+        }
         let name = match description.as_ref().map(|file| &file.added_robots) {
             Some(AddedRobots::File(name)) => name.clone(),
             _ => namesake("ham"),
@@ -84,15 +102,15 @@ impl Mission {
 
     /// The custom files of a level, which may be named with or without an extension.
     pub fn custom_files(&self, level: &str) -> Result<CustomFiles, FileError> {
-        let names = CustomFiles::names(level);
-        let read = CustomFiles::read(names.each_ref().map(|name| self.hog.get(name)));
+        let names = CustomFiles::names(self.generation, level);
+        let read = CustomFiles::read(self.generation, names.each_ref().map(|name| self.hog.get(name)));
         read.map_err(|(file, error)| self.fault(&names[file], error))
     }
 
     /// Stores those of a level's custom files that have changed, and returns the names of any that are new.
     pub fn set_custom_files(&mut self, level: &str, files: &CustomFiles) -> Result<Vec<String>, FileError> {
         let (old, mut added) = (self.custom_files(level)?.write(), Vec::new());
-        for ((name, bytes), old) in CustomFiles::names(level).into_iter().zip(files.write()).zip(old) {
+        for ((name, bytes), old) in CustomFiles::names(self.generation, level).into_iter().zip(files.write()).zip(old) {
             if bytes != old {
                 added.extend(self.hog.get(&name).is_none().then(|| name.to_ascii_lowercase()));
                 self.hog.set(&name, bytes);
@@ -106,8 +124,9 @@ impl Mission {
         let mut game = game.clone();
         if let Some(bytes) = self.hog.get(OWN_HAM).filter(|bytes| bytes.starts_with(ham::SIGNATURE)) {
             let own = Game::of_ham(&Ham::read(bytes).map_err(|error| self.fault(OWN_HAM, error))?).tables;
-            let shown = std::mem::replace(&mut game.tables, own).shown_robots;
-            game = game.with_shown_robots(shown);
+            let old = std::mem::replace(&mut game.tables, own);
+            (game.tables.shown_robots, game.tables.shown_reactors) = (old.shown_robots, old.shown_reactors);
+            game.tables.surroundings.samples = old.surroundings.samples;
         }
         // A V-HAM that is not loaded yet will be, once its author has changed the description.
         let reserved = self.vham.iter().flat_map(|vham| vham.lists.bitmap_slots.iter().copied());

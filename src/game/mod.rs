@@ -17,6 +17,7 @@ mod install;
 pub mod kinds;
 mod mission;
 mod naming;
+mod other;
 mod preview;
 mod run;
 mod shareware;
@@ -29,21 +30,25 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use art::{Art, BitmapInfo};
-pub use atlas::fit_images;
-pub use cast::{Entrances, LevelCast};
+pub use atlas::{MOST_PAGES, fit_images};
+pub use cast::{Appearance, Cast, CastMember, Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
 pub use folder::usual_folders;
-pub use install::{Addition, CustomFiles, Room, Target, arm, joint_slots_of, unplayed_poses, with_edits};
+pub use install::{
+    Addition, CustomFiles, Entries, Piece, Room, Target, arm, joint_slots_of, unplayed_poses, with_edits,
+};
 pub use mission::Mission;
 pub use naming::{TextureChoice, bitmap_for, choose_textures};
+pub use other::{Role, StockModel, parts, ship, wreck};
 pub use preview::{Preview, Shown};
 pub use run::RunFreedom;
 pub use swatches::light_flat_colours;
 pub use tables::Tables;
 
-use crate::format::hxm::Hxm;
+use crate::format::hxm::{Form, Hxm};
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
+use crate::format::{Generation, pig};
 
 /// Which game a folder holds. Slot numbers differ between all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +62,13 @@ pub enum Edition {
     Descent2Demo,
     /// Descent 2.
     Descent2,
+}
+
+impl Edition {
+    /// The game whose missions it plays.
+    pub fn generation(self) -> Generation {
+        if self == Self::Descent1 { Generation::Descent1 } else { Generation::Descent2 }
+    }
 }
 
 impl std::fmt::Display for Edition {
@@ -92,6 +104,10 @@ impl Game {
     /// The game with what a level replaces.
     pub fn with_hxm(mut self, hxm: &Hxm) -> Self {
         self.tables.replace(hxm);
+        if let Some(palette) = self.art.palette().filter(|_| hxm.form != Form::Hxm) {
+            let models = hxm.models.iter().map(|(slot, model)| (slot, pig::with_rgb_colours(model.clone(), palette)));
+            self.tables.models.extend(models);
+        }
         self
     }
 
@@ -99,6 +115,13 @@ impl Game {
     pub fn with_shown_robots(mut self, robots: BTreeSet<usize>) -> Self {
         self.tables.shown_robots = robots;
         self
+    }
+
+    /// The same for a whole cast, whose first reactor is then the one that is meant unless another is named.
+    pub fn with_cast(mut self, cast: &Cast) -> Self {
+        self.tables.shown_reactors = cast.reactors();
+        let robots = &self.tables.shown_robots | &cast.robots();
+        self.with_shown_robots(robots)
     }
 
     /// The game of a mission whose other files use these bitmap numbers, so that no own image takes them.

@@ -33,6 +33,8 @@ pub struct Tables {
     pub model_names: BTreeMap<usize, String>,
     /// The robots that the mission shows, as far as that is known.
     pub shown_robots: BTreeSet<usize>,
+    /// The reactors that it shows.
+    pub shown_reactors: BTreeSet<usize>,
     /// Bitmap numbers that the mission's other files use.
     pub reserved_bitmaps: BTreeSet<u16>,
 }

@@ -1,21 +1,53 @@
 //! Where a robot goes in the game, and how.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{NumberOrName, names};
 
 /// The thing of the game that a model takes the place of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Replaced {
     /// The robot of this number.
     Robot(usize),
+    /// The reactor of this number, or with none the one that the mission has.
+    Reactor(Option<usize>),
+    /// The player's ship.
+    Ship,
+    /// The marker that a player drops.
+    Marker,
+    /// The weapon of this number.
+    Weapon(usize),
+    /// The model in this slot, whatever uses it.
+    Model(usize),
 }
 
 impl Replaced {
     /// Its number, if it is a robot.
     pub fn robot(self) -> Option<usize> {
+        if let Self::Robot(number) = self { Some(number) } else { None }
+    }
+
+    /// As an option or a recipe gives it.
+    pub fn keyword(self) -> String {
         match self {
-            Self::Robot(number) => Some(number),
+            Self::Robot(number) => number.to_string(),
+            Self::Reactor(None) => "reactor".into(),
+            Self::Reactor(Some(number)) => format!("reactor:{number}"),
+            Self::Ship => "ship".into(),
+            Self::Marker => "marker".into(),
+            Self::Weapon(number) => format!("weapon:{number}"),
+            Self::Model(slot) => format!("model:{slot}"),
         }
+    }
+
+    /// At the start of a line, with its name: `Robot 40 (Diamond Claw)`.
+    pub fn title(self) -> String {
+        let phrase = match self {
+            Self::Robot(number) => names::ROBOTS.phrase(number),
+            Self::Weapon(number) => names::WEAPONS.phrase(number),
+            _ => self.to_string().replace("the ", ""),
+        };
+        phrase[..1].to_uppercase() + &phrase[1..]
     }
 }
 
@@ -24,23 +56,39 @@ impl std::str::FromStr for Replaced {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.trim().parse().or_else(|_| super::names::ROBOTS.find(text)).map(Self::Robot)
+        let Some((kind, which)) = text.split_once(':') else {
+            let words = [("reactor", Self::Reactor(None)), ("ship", Self::Ship), ("marker", Self::Marker)];
+            let robot = || names::ROBOTS.find(text).map(Self::Robot);
+            let others = "; it can also be reactor, ship, marker, weapon:N or model:N";
+            return names::keyword(text, &words).or_else(|_| robot().map_err(|error| error + others));
+        };
+        let number = || which.trim().parse().map_err(|_| format!("wanted a number after \"{kind}:\""));
+        let kinds = ["robot", "reactor", "weapon", "model"].map(|kind| (kind, kind));
+        match names::keyword(kind, &kinds)? {
+            "robot" => names::ROBOTS.find(which).map(Self::Robot),
+            "reactor" => number().map(|number| Self::Reactor(Some(number))),
+            "weapon" => names::WEAPONS.find(which).map(Self::Weapon),
+            _ => number().map(Self::Model),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Replaced {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "wanted a robot's number or name")]
-        enum Written {
-            Number(i64),
-            Text(String),
-        }
-        let text = match Written::deserialize(deserializer)? {
-            Written::Number(number) => number.to_string(),
-            Written::Text(text) => text,
+        let text = match NumberOrName::deserialize(deserializer)? {
+            NumberOrName::Number(number) => number.to_string(),
+            NumberOrName::Name(text) => text,
         };
         text.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl Serialize for Replaced {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Robot(number) => number.serialize(serializer),
+            _ => self.keyword().serialize(serializer),
+        }
     }
 }
 
@@ -48,6 +96,8 @@ impl std::fmt::Display for Replaced {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Robot(number) => write!(f, "robot {number}"),
+            Self::Reactor(None) | Self::Ship | Self::Marker => write!(f, "the {}", self.keyword()),
+            _ => f.write_str(&self.keyword().replace(':', " ")),
         }
     }
 }

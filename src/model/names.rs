@@ -98,6 +98,9 @@ pub fn find<'a>(
     if let Ok(number) = text.trim().parse() {
         return Ok(number);
     }
+    if text.trim().parse::<f64>().is_ok() {
+        return Err(format!("there is no {noun} {}", text.trim()));
+    }
     let wanted = letters(text);
     if let Some((number, _)) = named.clone().find(|(_, name)| letters(name) == wanted) {
         return Ok(number);

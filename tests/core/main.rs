@@ -1,12 +1,14 @@
 //! Tests of the library and the command line that need no GPU.
 
 mod cases;
+mod cast;
 mod cli;
 mod clips;
 mod compiler;
 mod compression;
 mod containers;
 mod damage;
+mod descent1;
 mod editing;
 mod fitting;
 mod import;
@@ -14,6 +16,7 @@ mod layers;
 mod manual;
 mod mesh;
 mod missions;
+mod other_models;
 mod project;
 mod rigging;
 mod session;

@@ -78,18 +78,18 @@ pub fn model(textures: u16) -> StoredModel {
 }
 
 /// The count, all polymodel records and all model data.
-fn models() -> Vec<u8> {
+fn models(models: &[(u16, u16, f64)], with_simpler: &[usize]) -> Vec<u8> {
     let pol = |(slot, &(first, count, radius)): (usize, &(u16, u16, f64))| {
         let mut model = model(count);
         (model.polymodel.first_texture, model.polymodel.radius) = (first, Fix::nearest(radius));
-        model.links.simpler = (slot == 0).then_some(1);
+        model.links.simpler = with_simpler.contains(&slot).then_some(slot as u8 + 1);
         let mut pol = pol::write(&model);
         pol[24..28].copy_from_slice(b"JUNK");
         pol
     };
-    let pols: Vec<Vec<u8>> = MODELS.iter().enumerate().map(pol).collect();
+    let pols: Vec<Vec<u8>> = models.iter().enumerate().map(pol).collect();
     let (records, data): (Vec<_>, Vec<_>) = pols.iter().map(|pol| pol[16..pol.len() - 8].split_at(734)).unzip();
-    [int(MODELS.len()), records.concat(), data.concat()].concat()
+    [int(models.len()), records.concat(), data.concat()].concat()
 }
 
 fn robot(model: i32, first_joint: u16, joints_per_pose: u16) -> Vec<u8> {
@@ -118,9 +118,30 @@ fn texture_tables(size: usize) -> Vec<u8> {
 
 /// A HAM of version 3. Its ship colours take entries 9 to 22.
 pub fn ham() -> Vec<u8> {
+    sections().concat()
+}
+
+/// The same with models that are no robots: reactor 0 in slot 5 and its wreck in 6, the marker in 7, the ship in 8 with
+/// its simpler and dying models in 9 and 10, and weapon 1 in 11 with its inner model in 12.
+pub fn ham_with_other_models() -> Vec<u8> {
+    let others =
+        [(6, 2, 12.0), (6, 1, 10.0), (8, 1, 1.5), (0, 6, 4.75), (0, 6, 4.75), (0, 6, 4.75), (8, 1, 2.5), (8, 1, 2.0)];
+    let all = [&MODELS[..], &others].concat();
+    let link =
+        |from: usize, to: usize| (0..all.len()).flat_map(move |slot| if slot == from { int(to) } else { vec![255; 4] });
+    let mut sections = sections();
+    sections[9] = list(&[vec![4; 125], record(125, &[(0, vec![2]), (2, words(&[11, 12]))]), vec![6; 125]]);
+    sections[11] = models(&all, &[0, 8]).into_iter().chain(link(8, 10)).chain(link(5, 6)).collect();
+    sections[14] = record(132, &[(0, int(8))]);
+    sections[17] = list(&[record(200, &[(0, int(5)), (4, int(2)), (16, int(6 << 16)), (20, int(40 << 16))])]);
+    sections[18] = int(7);
+    sections.concat()
+}
+
+fn sections() -> Vec<Vec<u8>> {
     let robots = [robot(0, 0, 4), robot(2, 20, 5), robot(3, 0, 0), robot(4, 0, 0), robot(4, 0, 0), robot(-1, 0, 0)];
     let joints: Vec<Vec<u8>> = (0..45).map(|joint| words(&[1, joint, 0, 0])).collect();
-    let sections = [
+    vec![
         b"HAM!".to_vec(),
         int(3),
         [int(1), words(&[7]), vec![1; 20]].concat(),
@@ -132,7 +153,7 @@ pub fn ham() -> Vec<u8> {
         list(&joints),
         list(&[vec![4; 125], vec![5; 125], vec![6; 125]]),
         list(&[vec![7; 16], vec![7; 16], vec![7; 16]]),
-        [models(), vec![255; 8 * MODELS.len()]].concat(),
+        [models(&MODELS, &[0]), vec![255; 8 * MODELS.len()]].concat(),
         list(&[vec![8; 4]]),
         [int(600), texture_tables(600)].concat(),
         vec![9; 132],
@@ -140,8 +161,7 @@ pub fn ham() -> Vec<u8> {
         int(9),
         list(&[]),
         vec![10; 44],
-    ];
-    sections.concat()
+    ]
 }
 
 /// Run-length encoded, 64 by 64.
@@ -171,10 +191,18 @@ pub fn descent1_pig() -> Vec<u8> {
     let robot = record(486, &[(0, int(2)), (4, int(2)), (20, int(3 << 16)), (134, int(70 << 16))]);
     let head = record(61750, &[(28652, list(&[effect()])), (38440, list(&[robot]))]);
     let tail = [vec![0; 160], vec![255; 680], texture_tables(210), vec![0; 4960]].concat();
-    let mut tables = [head, models(), tail].concat();
+    let mut tables = [head, models(&MODELS, &[0]), tail].concat();
     let size = int(tables.len());
     tables[..4].copy_from_slice(&size);
     [tables, int(BITMAPS.len()), int(0), bitmaps(BITMAPS.len(), &[])].concat()
+}
+
+/// A desk with Descent 1 in `d1`. Its one robot has model 2, whose second texture is animated.
+pub fn descent1_desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("d1/DESCENT.PIG", descent1_pig());
+    desk.write("d1/descent.hog", hog(&[("palette.256", palette())]));
+    desk
 }
 
 /// A desk with the game in `d2`, under names as DOS left them.

@@ -66,7 +66,7 @@ impl Framer<'_> {
     /// The sequences, the one that draws the whole model, and those that draw each submodel alone.
     pub fn frame(&self, parts: &[Part], debris: &[Debris]) -> (Sequences, SequenceId, Vec<SequenceId>) {
         let relays = self.records.iter().flatten().map(Record::size).sum::<usize>() / limits::JUMP;
-        let (sequences, run_bytes) = (Sequences::default(), RELAY_BYTES * (2 + relays));
+        let (sequences, run_bytes) = (Sequences::default(), RELAY_BYTES * (2 + relays / 2));
         let mut framing = Framing { framer: self, sequences, whole: HashMap::new(), runs: HashMap::new(), run_bytes };
         framing.index(&self.script.steps);
         let (mut entries, mut preludes) = (Vec::new(), Vec::new());

@@ -30,6 +30,10 @@ pub(super) fn write_vham(
     let (source, next) = (companions.source_name(options), slots::ROBOTS.start + vham.lists.robots.len());
     let recorded = &companions.record.robots;
     // A slot among the game's own robots is meant for an HXM.
+    options.game.is_for(crate::format::Generation::Descent2)?;
+    if let Some(other) = to.replaced.filter(|replaced| replaced.robot().is_none()) {
+        return Err(Unusable::from(format!("a V-HAM only adds robots; an HXM replaces {other}")).into());
+    }
     let named = to.replaced.and_then(Replaced::robot).filter(|&number| number >= slots::ROBOTS.start);
     if let Some(number) = named.filter(|&number| number > next) {
         return Err(Unusable::from(format!("the V-HAM has no robot {number}; its next new one is {next}")).into());

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::options::ExportOptions;
 use crate::files::write::Transaction;
-use crate::format::FormatError;
 use crate::format::disk::{self, FileError, has_extension};
 use crate::format::pog::Pog;
 use crate::format::record::{self, Record};
 use crate::format::vham::VHam;
+use crate::format::{FormatError, Generation};
 use crate::game::Mission;
 
 pub(super) struct Companions {
@@ -20,13 +20,22 @@ pub(super) struct Companions {
 /// An existing file to merge into, or else an empty one.
 fn existing<T: Default, E: std::fmt::Display>(
     path: &Path,
-    read: fn(&[u8]) -> Result<T, E>,
+    read: impl Fn(&[u8]) -> Result<T, E>,
     transaction: &mut Transaction,
 ) -> Result<T, FileError> {
     let explained =
         |error: &dyn std::fmt::Display| FileError::new(path, format!("it exists and cannot be merged into: {error}"));
     let bytes = transaction.read(path).map_err(|error| explained(&error.reason))?.filter(|bytes| !bytes.is_empty());
     bytes.map_or_else(|| Ok(T::default()), |bytes| read(&bytes).map_err(|error| explained(&error)))
+}
+
+/// The game that a loose file is for.
+pub(super) fn generation_of(path: &Path) -> Generation {
+    Generation::of_file(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn pog_beside(path: &Path) -> PathBuf {
+    disk::companion(path, generation_of(path).custom_files()[1])
 }
 
 fn record_path(path: &Path) -> PathBuf {
@@ -37,11 +46,11 @@ impl Companions {
     /// Reads the file at `path`, and those that go with it.
     pub fn read<T: Default>(
         path: &Path,
-        read: fn(&[u8]) -> Result<T, FormatError>,
+        read: impl Fn(&[u8]) -> Result<T, FormatError>,
         transaction: &mut Transaction,
     ) -> Result<(T, Self), FileError> {
         let main = existing(path, read, transaction)?;
-        let pog = existing(&disk::companion(path, "pog"), Pog::read, transaction)?;
+        let pog = existing(&pog_beside(path), Pog::read, transaction)?;
         // A record whose file has been deleted is about nothing.
         let record = path.exists().then(|| existing(&record_path(path), Record::read, transaction)).transpose()?;
         Ok((main, Self { path: path.into(), pog, record: record.unwrap_or_default() }))
@@ -55,14 +64,14 @@ impl Companions {
 
     /// Keeps the file and its POG as they are, and returns the name of the file's backup.
     pub fn back_up(&self, transaction: &mut Transaction) -> String {
-        transaction.keep_copies(&[&self.path, &disk::companion(&self.path, "pog")], "bak")
+        transaction.keep_copies(&[&self.path, &pog_beside(&self.path)], "bak")
     }
 
     /// The POG goes before the file: bitmaps that nothing uses yet are harmless, and a model without its bitmaps is not.
     pub fn write(self, bytes: Vec<u8>, pog: &Pog, transaction: &mut Transaction) {
         transaction.write(record_path(&self.path), self.record.write());
         if *pog != self.pog {
-            transaction.write(disk::companion(&self.path, "pog"), pog.write());
+            transaction.write(pog_beside(&self.path), pog.write());
         }
         transaction.write(self.path, bytes);
     }
@@ -71,6 +80,9 @@ impl Companions {
 /// The bitmap numbers that a new robot at `path` must leave alone. A V-HAM's robots appear in every level, so a V-HAM
 /// keeps clear of all levels' POGs in its folder and its HOG, and a level keeps clear of every V-HAM in its folder.
 pub(super) fn bitmaps_used_beside(path: &Path) -> Vec<u16> {
+    if generation_of(path) == Generation::Descent1 {
+        return Vec::new();
+    }
     let folder = path.parent().unwrap_or(path);
     let files = disk::names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
     if has_extension(path, "hxm") {

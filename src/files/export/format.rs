@@ -13,7 +13,7 @@ pub enum Format {
     Pol,
     /// One model with its guns and poses.
     Pof,
-    /// A whole robot in place of one of the game's, with a POG for own images.
+    /// A whole robot in place of one of the game's, with a POG for own images. For Descent 1, an HX1 and a PG1.
     Hxm,
     /// A whole robot as a new one of a mission.
     VHam,
@@ -25,10 +25,11 @@ pub enum Format {
 
 impl Format {
     /// Every format with its extension.
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 8] = [
         (Self::Pol, "pol"),
         (Self::Pof, "pof"),
         (Self::Hxm, "hxm"),
+        (Self::Hxm, "hx1"),
         (Self::VHam, "ham"),
         (Self::VHam, "vham"),
         (Self::Glb, "glb"),

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::companions::{Companions, bitmaps_used_beside};
+use super::companions::{Companions, bitmaps_used_beside, generation_of};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
-use super::replace::{Job, Level, replace_all};
+use super::replace::{Job, Level, Stage, replace_all};
 use crate::files::kinds;
 use crate::files::write::Transaction;
 use crate::format::disk::{self, FileError};
 use crate::format::hxm::Hxm;
-use crate::format::record::{Converted, Record};
+use crate::format::record::Converted;
 use crate::game::{CustomFiles, Game};
 use crate::model::{Replaced, Robot};
 use crate::report::{Advice, Progress, either};
@@ -30,7 +30,7 @@ pub struct Occupancy {
 impl Occupancy {
     /// Reads the HXM at `path`, which need not exist.
     pub fn read(path: &Path, options: &ExportOptions) -> Result<Self, FileError> {
-        let (hxm, companions) = Companions::read(&disk::in_any_case(path), Hxm::read, &mut Transaction::default())?;
+        let (hxm, companions) = read(&disk::in_any_case(path), &mut Transaction::default())?;
         Ok(Self::of(hxm, &companions, options))
     }
 
@@ -44,6 +44,10 @@ impl Occupancy {
     }
 }
 
+fn read(path: &Path, transaction: &mut Transaction) -> Result<(Hxm, Companions), FileError> {
+    Companions::read(path, |bytes| Hxm::read_for(generation_of(path), bytes), transaction)
+}
+
 pub(super) fn write_hxm(
     robot: &Robot,
     path: &Path,
@@ -51,45 +55,44 @@ pub(super) fn write_hxm(
     transaction: &mut Transaction,
     progress: &Progress,
 ) -> Result<Exported, ExportError> {
-    let (hxm, mut companions) = Companions::read(path, Hxm::read, transaction)?;
+    let (hxm, mut companions) = read(path, transaction)?;
     let Occupancy { files: old, others, .. } = Occupancy::of(hxm, &companions, options);
     let game = Game::clone(&options.game).with_reserved_bitmaps(bitmaps_used_beside(path));
-    game.takes_robots()?;
+    game.is_for(generation_of(path))?;
     let unnamed = || {
         let robots = Some(either(game.robots_with_room(&old, robot))).filter(|robots| !robots.is_empty());
         let offer = robots.map_or(String::new(), |robots| format!(", such as {robots}"));
         Advice::Replace.because(format!("an HXM replaces one of the game's robots{offer}"))
     };
-    let Replaced::Robot(number) = options.destination.replaced.ok_or_else(unnamed)?;
-    let before =
-        without_earlier(&game, &old, &companions.record, number).map_err(|error| FileError::new(path, error))?;
+    let replaced = game.settled(options.destination.replaced.ok_or_else(unnamed)?);
+    let (source, slot) = (companions.source_name(options), game.model_slot(replaced)?);
+    let (records, key) = match replaced.robot() {
+        Some(number) => (&mut companions.record.robots, number),
+        None => (&mut companions.record.models, slot),
+    };
+    let earlier = records.get(&key);
+    let before = earlier.map_or_else(|| Ok(old.clone()), |earlier| game.take_back(&old, &earlier.changes));
+    let before = before.map_err(|error| FileError::new(path, error))?;
+    let was_own = earlier.is_some_and(|it| it.source == source && old.intact_models(&it.changes).contains(&slot));
 
-    let (job, mut levels) =
-        (Job { robot: robot.clone(), options: options.clone() }, [Level { game, files: before.clone() }]);
-    let mut out = replace_all(&[job], &mut levels, &BTreeSet::new(), progress).remove(0)?;
+    let (job, mut levels) = (Job::new(robot.clone(), options.clone()), [Level { game, files: before.clone() }]);
+    let mut out = replace_all(&[job], &mut levels, &Stage::default(), progress).remove(0)?;
     let [Level { files: new, .. }] = levels;
-    let converted =
-        Converted { source: companions.source_name(options), based_on: None, changes: new.changes_since(&before) };
-    let displaced =
-        Vec::from_iter(converted.changes.robots.written.keys().chain([&number]).filter(|it| others.contains(it)));
-    if let Some(other) = displaced.first() {
+    let changes = new.changes_since(&before);
+    let mut robots = changes.robots.written.keys().copied().chain(replaced.robot()).filter(|it| others.contains(it));
+    let has_model = |slot: &usize| old.hxm.models.get(*slot).is_some();
+    let displaced = match replaced {
+        Replaced::Robot(_) => robots.next().map(|other| format!("Robot {other} was another custom robot")),
+        _ => (!was_own && (has_model(&slot) || changes.models.written.keys().any(has_model)))
+            .then(|| format!("{} was another custom model", replaced.title())),
+    };
+    records.insert(key, Converted { source, based_on: None, changes });
+    if let Some(displaced) = displaced {
         let backup = companions.back_up(transaction);
-        let message = format!("Robot {other} was another custom robot. {backup} has the file as it was.");
-        out.problems.push(kinds::DISPLACED.problem(message));
+        out.problems.push(kinds::DISPLACED.problem(format!("{displaced}. {backup} has the file as it was.")));
     }
-    companions.record.robots.insert(number, converted);
     // Converting again must give the same bytes, although it takes the robot out and puts it back at the end.
     let new = if new.clone().sorted() == old.clone().sorted() { old } else { new };
     companions.write(new.hxm.write(), &new.pog, transaction);
     Ok(out)
-}
-
-/// The files without what an earlier conversion put in the place of robot `number`.
-fn without_earlier(
-    game: &Game,
-    files: &CustomFiles,
-    record: &Record,
-    number: usize,
-) -> Result<CustomFiles, crate::format::FormatError> {
-    record.robots.get(&number).map_or_else(|| Ok(files.clone()), |earlier| game.take_back(files, &earlier.changes))
 }

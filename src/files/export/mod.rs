@@ -6,9 +6,11 @@ mod format;
 mod loose;
 mod losses;
 mod options;
+mod other;
 mod outcome;
 mod prepare;
 mod replace;
+mod textures;
 
 use std::path::Path;
 
@@ -18,7 +20,7 @@ pub use self::losses::losses;
 pub use self::options::{ExportOptions, Overrides};
 pub use self::outcome::{ExportError, Exported};
 pub use self::prepare::{as_in_game, fit, lights_flat_colours};
-pub(super) use self::replace::{Job, Level, replace_all};
+pub(super) use self::replace::{Job, Level, Stage, distinct, replace_all};
 use super::write::until_settled;
 use crate::check;
 use crate::format::disk::{self, FileError};

@@ -23,6 +23,10 @@ pub struct ExportOptions {
     pub destination: Destination,
     /// The robot's [identity](Opened::identity), by which an HXM or V-HAM knows it again.
     pub identity: Option<PathBuf>,
+    /// Whether an HX1 gets the longer model records. Unless that is said, it keeps the form that it has.
+    pub long_records: Option<bool>,
+    /// For a reactor, what remains of it. Without one, a wreck is made from the reactor.
+    pub wreck: Option<Arc<Robot>>,
     /// What a project remembers for the editor.
     pub workspace: Workspace,
 }
@@ -30,7 +34,8 @@ pub struct ExportOptions {
 impl ExportOptions {
     /// The options that follow these choices.
     pub fn new(Choices { destination, trim, workspace }: Choices, game: Arc<Game>, identity: Option<PathBuf>) -> Self {
-        Self { check: check::Options { trim, ..Default::default() }, fit: None, game, destination, identity, workspace }
+        let check = check::Options { trim, ..Default::default() };
+        Self { check, game, destination, identity, workspace, ..Self::default() }
     }
 
     /// The choices that a project of the robot remembers.

@@ -6,7 +6,7 @@ use crate::check::{Budget, Sorting};
 use crate::fit::Unlikeness;
 use crate::format::disk::FileError;
 use crate::game::Room;
-use crate::model::{Robot, StoredModel};
+use crate::model::{Replaced, Robot, StoredModel};
 use crate::report::{Advice, Cancelled, Problem, Severity, Unusable};
 
 /// What was written.
@@ -26,6 +26,8 @@ pub struct Exported {
     pub unlikeness: Option<Unlikeness>,
     /// Its robot number in an HXM or V-HAM.
     pub number: Option<usize>,
+    /// What it replaced, in the most exact terms.
+    pub replaced: Option<Replaced>,
     /// What is left for it in the fullest level, if it replaced something.
     pub room: Option<Room>,
     /// The files.

@@ -2,12 +2,14 @@
 
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
+use super::textures;
 use crate::check::{self, Options};
+use crate::files::recent::Recent;
 use crate::fit::{self, Fitted};
-use crate::game::{self, Game, kinds};
+use crate::game::{self, Entries, Game, kinds};
 use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
-use crate::model::{Rigging, Robot, StoredModel, limits};
+use crate::model::{Replaced, Rigging, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress, Severity};
 
 /// Fits a robot to so many points, if a number is given or it has too many to be spawnable.
@@ -43,11 +45,23 @@ pub fn as_in_game(robot: &mut Robot, bitmaps: usize) -> Vec<Problem> {
     problems
 }
 
-/// The robot that ours stands in for.
+/// What ours stands in for.
 pub(super) struct Replacing<'a> {
     pub game: &'a Game,
-    pub number: usize,
-    pub radius: f64,
+    pub replaced: Replaced,
+    /// Its model's slot.
+    pub slot: usize,
+}
+
+/// All that the slow part of a robot's way into the game depends on.
+#[derive(PartialEq)]
+struct Preparation {
+    robot: Robot,
+    fit: Option<usize>,
+    check: Options,
+    bitmaps: usize,
+    keep_size: bool,
+    place: Option<(Replaced, f64, Option<Entries>)>,
 }
 
 impl Exported {
@@ -90,8 +104,8 @@ impl Exported {
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<StoredModel, ExportError> {
-        if let Some(old) = &replacing {
-            self.problems.extend(inherit_guns_and_poses(&mut self.robot, old.game, old.number));
+        if let Some((old, number)) = replacing.as_ref().and_then(|old| Some((old, old.replaced.robot()?))) {
+            self.problems.extend(inherit_guns_and_poses(&mut self.robot, old.game, number));
         }
         if self.robot.rigging != Rigging::Authored {
             self.problems.extend(import::find_guns(&mut self.robot));
@@ -99,21 +113,62 @@ impl Exported {
         if self.robot.rigging == Rigging::Derived {
             self.problems.extend(import::fold_joints(&mut self.robot, has_room));
         }
-        self.fit(bitmaps, options, progress)?;
-        if let Some(old) = replacing {
-            self.problems.extend(hold_to_radius(
-                &mut self.robot,
-                old.number,
-                old.radius,
-                options.destination.keep_size,
-            ));
-        }
-        self.problems.extend(as_in_game(&mut self.robot, bitmaps));
-        self.compile(options, progress)
+        self.prepare(replacing, bitmaps, options, progress, Self::compile)?;
+        Ok(self.model.clone().unwrap_or_default())
+    }
+
+    /// Fits, scales and paints the robot for its place, and has `finish` compile it. The results of the last few are
+    /// remembered, so that building a mission again takes time only for the robots that have changed.
+    pub(super) fn prepare(
+        &mut self,
+        replacing: Option<Replacing>,
+        bitmaps: usize,
+        options: &ExportOptions,
+        progress: &Progress,
+        finish: fn(&mut Self, &ExportOptions, &Progress) -> Result<StoredModel, ExportError>,
+    ) -> Result<(), ExportError> {
+        static PREPARED: Recent<Preparation, Exported> = Recent::new();
+        let stats = std::mem::take(&mut self.robot.stats);
+        let place = replacing
+            .as_ref()
+            .map(|old| (old.replaced, old.game.tables.models[&old.slot].radius(), old.game.entries_for(old.slot)));
+        let entries = place.as_ref().and_then(|place| place.2.as_ref());
+        let bitmaps =
+            entries.map_or(bitmaps, |entries| bitmaps.min(textures::own_images_allowed(&self.robot, entries)));
+        // No robot has a use for more, so a change in what other robots leave over seldom matters.
+        let images = self.robot.used_materials().filter_map(|(_, it)| it.texture()?.image.as_ref()).count();
+        let bitmaps = bitmaps.min(fit::BITMAPS.max(images * game::MOST_PAGES) + 1);
+        let (fit, check, keep_size) = (options.fit, options.check, options.destination.keep_size);
+        let key = Preparation { robot: self.robot.clone(), fit, check, bitmaps, keep_size, place: place.clone() };
+        let prepared = PREPARED.get_or_try(
+            key,
+            |_| true,
+            || {
+                let mut out = Self::of(&self.robot);
+                out.fit(bitmaps, options, progress)?;
+                if let Some((replaced, radius, _)) = &place {
+                    out.problems.extend(hold_to_radius(&mut out.robot, *replaced, *radius, keep_size));
+                }
+                out.problems.extend(as_in_game(&mut out.robot, bitmaps));
+                if let Some((old, entries)) = replacing.as_ref().zip(entries) {
+                    out.problems.extend(textures::confine(&mut out.robot, old.game, entries));
+                }
+                finish(&mut out, options, progress)?;
+                Ok(out)
+            },
+        );
+        let earlier = std::mem::take(&mut self.problems);
+        *self = prepared.map_err(|error| match error {
+            ExportError::Refused(problems) => ExportError::Refused([&earlier[..], &problems].concat()),
+            error => error,
+        })?;
+        self.problems.splice(..0, earlier);
+        self.robot.stats = stats;
+        Ok(())
     }
 }
 
-fn hold_to_radius(robot: &mut Robot, number: usize, wanted: f64, keep_size: bool) -> Option<Problem> {
+pub(super) fn hold_to_radius(robot: &mut Robot, replaced: Replaced, wanted: f64, keep_size: bool) -> Option<Problem> {
     let stored =
         robot.original.as_ref().filter(|_| import::is_unedited(robot)).map(|model| model.polymodel.radius.to_f64());
     let radius = stored.unwrap_or_else(|| robot.radius());
@@ -121,15 +176,21 @@ fn hold_to_radius(robot: &mut Robot, number: usize, wanted: f64, keep_size: bool
     if is_near && (keep_size || stored.is_some()) || robot.radius() == 0.0 || wanted <= 0.0 {
         None
     } else if keep_size {
-        Some(kinds::RADIUS_MISMATCH.problem(format!(
-            "The radius is {radius:.2}, but DOS and older ports will collide with robot {number}'s own radius of {wanted:.2}."
-        )))
+        Some(kinds::RADIUS_MISMATCH.problem(match replaced {
+            Replaced::Robot(_) => format!(
+                "The radius is {radius:.2}, but DOS and older ports will collide with {replaced}'s own radius of {wanted:.2}."
+            ),
+            Replaced::Reactor(_) | Replaced::Ship => {
+                format!("The radius is {radius:.2}, but the game will collide with {replaced}'s own radius of {wanted:.2}.")
+            }
+            _ => format!("The radius is {radius:.2} instead of {wanted:.2}, which changes what {replaced} hits."),
+        }))
     } else {
         let factor = wanted / robot.radius();
         robot.scale(factor);
         Some(
             kinds::FITTED_RADIUS
-                .problem(format!("Scaled by {factor:.3} to fit robot {number}'s collision radius of {wanted:.2}.")),
+                .problem(format!("Scaled by {factor:.3} to fit {replaced}'s collision radius of {wanted:.2}.")),
         )
     }
 }

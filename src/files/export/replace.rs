@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::options::ExportOptions;
+use super::other;
 use super::outcome::{ExportError, Exported};
 use super::prepare::Replacing;
-use crate::game::{CustomFiles, Game, Room, Target};
-use crate::model::{Replaced, Robot};
-use crate::report::{Advice, Progress};
+use crate::files::kinds;
+use crate::format::hxm::Form;
+use crate::game::{CustomFiles, Edition, Game, Room, StockModel, Target};
+use crate::model::{Engine, Replaced, Robot, limits};
+use crate::report::{Advice, Problem, Progress};
 
 /// A level that gets the robots.
 #[derive(Clone)]
@@ -22,20 +25,45 @@ pub(in crate::files) struct Level {
 pub(in crate::files) struct Job {
     pub robot: Robot,
     pub options: ExportOptions,
+    /// Whether nobody has said if it must be spawnable.
+    pub may_be_made_spawnable: bool,
+}
+
+impl Job {
+    pub fn new(robot: Robot, options: ExportOptions) -> Self {
+        Self { robot, options, may_be_made_spawnable: true }
+    }
+}
+
+/// What is known of the mission that the robots go into.
+#[derive(Clone, Debug, Default)]
+pub(in crate::files) struct Stage {
+    /// The robots that its author has changed. None of them is chosen as a default slot.
+    pub changed: BTreeSet<usize>,
+    /// The robots that a generator or a boss spawns, and so must be spawnable unless a job says otherwise.
+    pub spawned: BTreeSet<usize>,
+    /// The robots that it never shows, which lend their joints and bitmaps unasked.
+    pub unseen: BTreeSet<usize>,
 }
 
 /// Puts each job's robot into every one of `levels`, of which there is at least one. A job that fails changes nothing.
-/// No robot that is `changed` is chosen as a default slot.
 pub(in crate::files) fn replace_all(
     jobs: &[Job],
     levels: &mut [Level],
-    changed: &BTreeSet<usize>,
+    stage: &Stage,
     progress: &Progress,
 ) -> Vec<Result<Exported, ExportError>> {
-    let targets = targets(jobs, &levels[0].game, changed);
-    let mut results: Vec<_> = targets.iter().map(|target| target.clone().map(|_| Exported::default())).collect();
-    let mut waiting: Vec<(usize, &Target)> =
-        (0..).zip(&targets).filter_map(|(at, it)| Some((at, it.as_ref().ok()?))).collect();
+    for level in levels.iter_mut().filter(|level| level.game.edition == Edition::Descent1) {
+        let asked = jobs.iter().find_map(|job| job.options.long_records);
+        level.files.hxm.form = Form::hx1(asked.unwrap_or(level.files.hxm.form == Form::LongHx1));
+    }
+    let places = places(jobs, &levels[0].game, stage);
+    let mut results: Vec<_> = places.iter().map(|place| place.clone().map(|_| Exported::default())).collect();
+    let targets: Vec<(usize, &Target)> = (0..)
+        .zip(&places)
+        .filter_map(|(job, place)| if let Ok(Place::Robot(target)) = place { Some((job, target)) } else { None })
+        .collect();
+    let mut waiting = targets.clone();
     while !waiting.is_empty() {
         // A lender that is itself replaced goes first, so that it lends only what its new model leaves over.
         let is_waiting = |lender: &usize| waiting.iter().any(|other| other.1.robot == *lender);
@@ -43,56 +71,130 @@ pub(in crate::files) fn replace_all(
         let next = (0..waiting.len()).min_by_key(|&at| (!is_ready(waiting[at].1), !waiting[at].1.lenders.is_empty()));
         let (job, target) = waiting[next.unwrap_or(0)];
         let lenders = target.lenders.iter().copied().filter(|lender| !is_waiting(lender)).collect();
-        results[job] = replace(&jobs[job], &Target { lenders, ..target.clone() }, levels, progress);
+        results[job] = replace(&jobs[job], &Target { lenders, ..target.clone() }, stage, levels, progress);
         waiting.retain(|other| other.0 != job);
     }
-    for (result, target) in results.iter_mut().zip(&targets) {
-        if let (Ok(out), Ok(target)) = (result, target) {
-            let rooms = levels.iter().map(|level| level.game.room_left(&level.files, target));
-            out.room = rooms.reduce(|a, b| Room { joints: a.joints.min(b.joints), bitmaps: a.bitmaps.min(b.bitmaps) });
+    for (job, place) in places.iter().enumerate() {
+        if let Ok(Place::Other(stock)) = place {
+            results[job] = other::replace(&jobs[job], stock, levels, progress);
         }
+    }
+    for (job, target) in targets {
+        let rooms = distinct(levels).map(|level| level.game.room_left(&level.files, target));
+        let room = rooms.reduce(|a, b| Room { joints: a.joints.min(b.joints), bitmaps: a.bitmaps.min(b.bitmaps) });
+        results[job].iter_mut().for_each(|out| out.room = room);
     }
     levels.iter_mut().for_each(|level| level.files.mend_joint_lists());
     results
 }
 
-fn targets(jobs: &[Job], game: &Game, changed: &BTreeSet<usize>) -> Vec<Result<Target, ExportError>> {
-    let destinations = jobs.iter().map(|job| &job.options.destination);
-    let named = destinations.flat_map(|to| to.replaced.and_then(Replaced::robot).into_iter().chain(to.lenders.clone()));
-    let mut taken: BTreeSet<usize> = named.chain(changed.iter().copied()).collect();
-    let target = |job: &Job| {
+/// Where a job's robot goes.
+#[derive(Clone)]
+enum Place {
+    Robot(Target),
+    Other(StockModel),
+}
+
+fn places(jobs: &[Job], game: &Game, stage: &Stage) -> Vec<Result<Place, ExportError>> {
+    let replaced = |job: &Job| job.options.destination.replaced.map(|replaced| game.settled(replaced));
+    let named = jobs.iter().filter_map(|job| replaced(job)?.robot());
+    let lenders = jobs.iter().flat_map(|job| job.options.destination.lenders.iter().copied());
+    let mut taken: BTreeSet<usize> = named.chain(lenders).chain(stage.changed.iter().copied()).collect();
+    let mut slots = BTreeSet::new();
+    let place = |job: &Job| {
         let to = &job.options.destination;
         game.takes_robots()?;
         let none_free = || Advice::Replace.because("no robot that nobody has changed has room for this one");
-        let robot = match to.replaced {
+        let robot = match replaced(job) {
             Some(Replaced::Robot(number)) => number,
             None => game.default_slot(&job.robot, &taken).ok_or_else(none_free)?,
+            Some(other) => {
+                let stock = game.stock_model(other)?;
+                let is_free = stock.slots().all(|slot| slots.insert(slot));
+                let twice = || Advice::Replace.because(format!("another entry replaces {other} or a part of it too"));
+                return Ok(is_free.then_some(Place::Other(stock)).ok_or_else(twice)?);
+            }
         };
         to.lenders.iter().chain([&robot]).try_for_each(|&number| game.radius_of(number).map(drop))?;
         taken.insert(robot);
-        Ok(Target { robot, lenders: to.lenders.clone(), dither: to.dither })
+        Ok(Place::Robot(Target { robot, lenders: to.lenders.clone(), dither: to.dither }))
     };
-    jobs.iter().map(target).collect()
+    let mut places: Vec<Result<Place, ExportError>> = jobs.iter().map(place).collect();
+    let unseen = &stage.unseen - &taken;
+    for place in places.iter_mut().flatten() {
+        if let Place::Robot(target) = place {
+            target.lenders.extend(&unseen);
+        }
+    }
+    places
 }
 
-fn replace(job: &Job, target: &Target, levels: &mut [Level], progress: &Progress) -> Result<Exported, ExportError> {
-    let (mut out, game) = (Exported::of(&job.robot), &levels[0].game);
-    let has_room = |robot: &Robot| levels.iter().all(|level| level.game.has_joint_slots(&level.files, robot, target));
-    let bitmaps = levels.iter().map(|level| level.game.bitmaps_to_replace(&level.files, target)).min().unwrap_or(0);
-    let replacing = Replacing { game, number: target.robot, radius: game.radius_of(target.robot)? };
-    let model = out.compile_for_game(Some(replacing), has_room, bitmaps, &job.options, progress)?;
-
-    let replaced = levels.iter().map(|level| level.game.replace(&level.files, &out.robot, &model, target));
-    let replaced = replaced.collect::<Result<Vec<_>, _>>().map_err(|error| out.refused(*error))?;
-    for (level, (files, problems)) in levels.iter_mut().zip(replaced) {
-        level.files = files;
-        // A mission has many levels, with the same things to say about each.
-        let fresh = Vec::from_iter(problems.into_iter().filter(|problem| !out.problems.contains(problem)));
-        out.problems.extend(fresh);
+impl Level {
+    /// Whether a robot would go into both in just the same way. In a long mission most levels are alike.
+    fn is_like(&self, other: &Self) -> bool {
+        self.game.art.palette() == other.game.art.palette()
+            && self.game.art.palette_name() == other.game.art.palette_name()
+            && self.files == other.files
     }
-    let Level { game, files } = &levels[0];
-    let written = game.tables.robot(target.robot).and_then(|(_, slot)| files.hxm.models.get(slot));
-    out.robot.first_texture = written.map_or(0, |model| model.texture_run().start as u16);
-    out.number = Some(target.robot);
-    Ok(out)
+}
+
+/// The first of each kind of level.
+pub(in crate::files) fn distinct(levels: &[Level]) -> impl Iterator<Item = &Level> {
+    let is_first = |&(place, level): &(usize, &Level)| !levels[..place].iter().any(|earlier| earlier.is_like(level));
+    levels.iter().enumerate().filter(is_first).map(|(_, level)| level)
+}
+
+impl Exported {
+    /// Changes every level's files, or on an error none.
+    pub(super) fn install(
+        &mut self,
+        levels: &mut [Level],
+        change: impl Fn(&Level) -> Result<(CustomFiles, Vec<Problem>), Box<Problem>>,
+    ) -> Result<(), ExportError> {
+        let changed = distinct(levels).map(|level| Ok((level.clone(), change(level)?)));
+        let changed = changed.collect::<Result<Vec<_>, Box<Problem>>>().map_err(|error| self.refused(*error))?;
+        for level in levels {
+            let Some((_, (files, problems))) = changed.iter().find(|(before, _)| before.is_like(level)) else {
+                continue;
+            };
+            level.files = files.clone();
+            // A mission has many levels, with the same things to say about each.
+            let fresh = Vec::from_iter(problems.iter().filter(|problem| !self.problems.contains(problem)).cloned());
+            self.problems.extend(fresh);
+        }
+        Ok(())
+    }
+
+    /// Notes where the model in `slot` went.
+    pub(super) fn placed(mut self, replaced: Replaced, slot: usize, level: &Level) -> Self {
+        self.robot.first_texture = level.files.hxm.models.get(slot).map_or(0, |model| model.texture_run().start as u16);
+        Self { number: replaced.robot(), replaced: Some(replaced), ..self }
+    }
+}
+
+fn replace(
+    job: &Job,
+    target: &Target,
+    stage: &Stage,
+    levels: &mut [Level],
+    progress: &Progress,
+) -> Result<Exported, ExportError> {
+    let (mut out, game, replaced) = (Exported::of(&job.robot), &levels[0].game, Replaced::Robot(target.robot));
+    // Only DOS has the limit, and it loads neither an HX1 nor a robot that was made for a depth buffer.
+    let has_limit = game.edition != Edition::Descent1 && out.robot.engine == Engine::Any;
+    if has_limit && stage.spawned.contains(&target.robot) && job.may_be_made_spawnable && !out.robot.spawnable {
+        out.robot.spawnable = true;
+        let message = format!("A generator or a boss spawns {replaced}, so it is held to what DOS can spawn.");
+        let is_larger = out.robot.points().count() > limits::SPAWNED_POINTS;
+        out.problems.extend(is_larger.then(|| kinds::SPAWNED.problem(message)));
+    }
+    let kinds = Vec::from_iter(distinct(levels));
+    let has_room = |robot: &Robot| kinds.iter().all(|level| level.game.has_joint_slots(&level.files, robot, target));
+    let bitmaps = kinds.iter().map(|level| level.game.bitmaps_to_replace(&level.files, target)).min().unwrap_or(0);
+    let slot = game.model_slot(replaced)?;
+    let model =
+        out.compile_for_game(Some(Replacing { game, replaced, slot }), has_room, bitmaps, &job.options, progress)?;
+    let robot = out.robot.clone();
+    out.install(levels, |level| level.game.replace(&level.files, &robot, &model, target))?;
+    Ok(out.placed(replaced, slot, &levels[0]))
 }

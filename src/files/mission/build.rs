@@ -3,20 +3,23 @@
 //! A build first takes the last one back, so its result depends only on the recipe and on the mission's own content.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::levels::{chosen_levels, displaced, read_level, store};
-use super::own_room::{LEVEL, own_hog, room};
+use super::own_room::{level_name, own_hog, room};
 use super::recipe::{Entry, Recipe};
 use super::{record, unrecorded};
-use crate::files::export::{ExportError, Exported, Job, replace_all};
-use crate::files::open;
+use crate::files::export::{ExportError, Exported, Job, Stage, distinct, replace_all};
+use crate::files::kinds;
+use crate::files::open::{OpenOptions, Opened, open};
+use crate::files::recent::Recent;
 use crate::files::write::{Transaction, until_settled};
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
 use crate::format::level;
-use crate::game::{Game, Mission};
+use crate::game::kinds::BAD_STATISTIC;
+use crate::game::{Cast, Game, Mission};
 use crate::model::Replaced;
 use crate::report::{Problem, Progress, plain};
 
@@ -27,6 +30,10 @@ pub struct MissionBuild {
     pub mission: Mission,
     /// The levels that got the robots.
     pub levels: Vec<String>,
+    /// Who can appear in the mission once it is built.
+    pub cast: Cast,
+    /// How many more flat colours its fullest level has room for, if the game has a limit.
+    pub colours_left: Option<usize>,
     /// What became of each entry of the recipe.
     pub entries: Vec<BuiltEntry>,
     /// What there is to say about the mission as a whole.
@@ -72,15 +79,21 @@ fn plan_in(
     progress: &Progress,
 ) -> Result<MissionBuild, ExportError> {
     let (mut mission, old) = read_mission(recipe, game, transaction)?;
+    game.is_for(mission.generation).map_err(|error| FileError::advised(&mission.path, error))?;
     let has_record = record::take_back(&mut mission, game)?;
     let (shared, mut build) = (Arc::new(mission.game(game)?), MissionBuild::default());
-    let opened: Vec<_> = recipe.robots.iter().map(|entry| open_entry(entry, &shared, &mut build.side_files)).collect();
+    let opened: Vec<_> =
+        recipe.robots.iter().map(|entry| open_entry(recipe, entry, &shared, &mut build.side_files)).collect();
     let (mut jobs, notes): (Vec<Job>, Vec<_>) = opened.iter().flatten().cloned().unzip();
     if !has_record {
         build.problems.extend(unrecorded::take_back(&mut mission, game, &jobs, transaction)?);
     }
 
     build.levels = chosen_levels(recipe, &mission)?;
+    build.cast = cast_of(recipe, &mission, game, &jobs)?;
+    let unread = build.cast.levels.iter().filter_map(|level| level.1.as_ref().err());
+    build.problems.extend(unread.map(|error| kinds::UNREAD_LEVEL.problem(format!("A level cannot be read: {error}."))));
+    let shared = Game::clone(&shared).with_cast(&build.cast);
     let mut levels =
         build.levels.iter().map(|name| read_level(&mission, name, &shared)).collect::<Result<Vec<_>, _>>()?;
     let all = mission.levels().iter().map(|name| mission.custom_files(name)).collect::<Result<Vec<_>, _>>()?;
@@ -88,10 +101,12 @@ fn plan_in(
     let entries = recipe.robots.iter().zip(&opened).filter(|(_, opened)| opened.is_ok()).map(|(entry, _)| entry);
     release_remembered_slots(entries, &mut jobs, &changed);
 
-    let mut results = replace_all(&jobs, &mut levels, &changed, progress).into_iter().zip(notes);
+    let spawned = build.cast.spawned_in(&build.levels);
+    let stage = Stage { unseen: unseen(&build.cast, &shared), spawned, changed };
+    let mut results = replace_all(&jobs, &mut levels, &stage, progress).into_iter().zip(notes);
     progress.check()?;
     for (entry, opened) in recipe.robots.iter().zip(opened) {
-        let result = opened.map_err(ExportError::File).and_then(|_| {
+        let result = opened.and_then(|_| {
             let (result, notes) = results.next().expect("each entry that opened has a job");
             let mut out = result?;
             out.problems.splice(..0, notes);
@@ -100,9 +115,12 @@ fn plan_in(
         });
         build.entries.push(BuiltEntry { source: entry.source.clone(), result });
     }
+    build.colours_left = distinct(&levels).filter_map(|level| level.game.colours_left(&level.files)).min();
     // A room that an earlier build made follows the recipe, so that every robot stands in it.
-    if recipe.mission.is_none() && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room) {
-        mission.hog.set(LEVEL, room(build.entries.iter().flat_map(|entry| &entry.result), &shared));
+    if has_own_room(recipe, &mission) {
+        mission
+            .hog
+            .set(level_name(mission.generation), room(build.entries.iter().flat_map(|entry| &entry.result), &shared));
     }
     // An empty recipe leaves the author's content exactly as it is.
     if !jobs.is_empty() {
@@ -119,6 +137,28 @@ fn plan_in(
         transaction.write(path.clone(), new);
     }
     Ok(MissionBuild { mission, ..build })
+}
+
+fn has_own_room(recipe: &Recipe, mission: &Mission) -> bool {
+    recipe.mission.is_none() && mission.hog.get(level_name(mission.generation)).is_some_and(level::is_untouched_room)
+}
+
+/// Who the author's levels show, once the jobs' statistics are in force.
+fn cast_of(recipe: &Recipe, mission: &Mission, game: &Game, jobs: &[Job]) -> Result<Cast, FileError> {
+    let changes = jobs.iter().filter_map(|job| Some((job.options.destination.replaced?.robot()?, &job.robot.stats)));
+    let mut cast = mission.cast(game, &Vec::from_iter(changes))?;
+    // That room shows whatever the last build put in.
+    cast.levels.retain(|level| {
+        !(has_own_room(recipe, mission) && level.0.eq_ignore_ascii_case(level_name(mission.generation)))
+    });
+    Ok(cast)
+}
+
+/// The ordinary robots that are sure never to appear. A mission that shows nobody is not finished, and tells nothing.
+fn unseen(cast: &Cast, game: &Game) -> BTreeSet<usize> {
+    let (shown, is_known) = (cast.robots(), cast.known().count() == cast.levels.len());
+    let ordinary = game.robots().into_iter().filter(|info| info.role.is_none() && info.radius.is_some());
+    ordinary.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
 }
 
 /// The recipe's mission with the bytes of its HOG, or a new one of one room.
@@ -138,24 +178,54 @@ fn read_mission(
     if recipe.robots.is_empty() {
         return Err(FileError::new(&recipe.path, "it names no robot; add a [[robot]] with a source"));
     }
-    let (mut hog, description) = (Hog::default(), disk::companion(&path, "mn2"));
-    hog.set(LEVEL, room([], game));
+    let generation = game.edition.generation();
+    let (mut hog, description) = (Hog::default(), disk::companion(&path, generation.description()));
+    hog.set(level_name(generation), room([], game));
     if !description.exists() {
         let title = recipe.path.file_stem().unwrap_or_default().to_string_lossy();
-        transaction.write(description, level::mission_file(&title, LEVEL));
+        transaction.write(description, level::mission_file(&title, level_name(generation)));
     }
     Ok((Mission::new(&path, hog)?, None))
 }
 
 fn open_entry(
+    recipe: &Recipe,
     entry: &Entry,
     game: &Arc<Game>,
     side_files: &mut Vec<PathBuf>,
-) -> Result<(Job, Vec<Problem>), FileError> {
-    let mut opened = open(&entry.source, &entry.open_options(game.clone()))?;
+) -> Result<(Job, Vec<Problem>), ExportError> {
+    if let Err(faults) = game.resolve_stats(&entry.stats) {
+        let problem =
+            |fault| BAD_STATISTIC.problem(format!("At line {} of the recipe, {fault}.", entry.line_of(fault)));
+        return Err(ExportError::Refused(faults.iter().map(problem).collect()));
+    }
+    let mut opened = open_remembered(&entry.source, &entry.open_options(game.clone()))?;
     side_files.append(&mut opened.side_files);
-    let options = entry.overrides().apply(&mut opened, game.clone());
-    Ok((Job { robot: opened.robot, options }, opened.problems))
+    let mut options = entry.overrides().apply(&mut opened, game.clone());
+    if let Some(path) = &entry.wreck {
+        let mut wreck = open_remembered(
+            path,
+            &OpenOptions { pick: Default::default(), textures: Vec::new(), ..entry.open_options(game.clone()) },
+        )?;
+        side_files.append(&mut wreck.side_files);
+        options.wreck = Some(wreck.robot.into());
+    }
+    options.long_records = recipe.long_records;
+    Ok((Job { robot: opened.robot, options, may_be_made_spawnable: entry.spawnable.is_none() }, opened.problems))
+}
+
+/// A dense scene takes a second to import, and from one build to the next most have not changed.
+fn open_remembered(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
+    static OPENED: Recent<String, (Opened, Vec<Option<u32>>)> = Recent::new();
+    if !["glb", "gltf"].iter().any(|extension| disk::has_extension(path, extension)) {
+        return open(path, options);
+    }
+    let checksum = |path: &Path| disk::read(path).ok().map(|bytes| crc32fast::hash(&bytes));
+    let checksums = |opened: &Opened| Vec::from_iter(opened.side_files.iter().map(|file| checksum(file)));
+    let OpenOptions { size, scene, textures, game, .. } = options;
+    let key = format!("{:?}", (path, checksum(path), size, scene, textures, &game.folder, game.art.palette_name()));
+    let read = || open(path, options).map(|opened| (opened.clone(), checksums(&opened)));
+    Ok(OPENED.get_or_try(key, |known| checksums(&known.0) == known.1, read)?.0)
 }
 
 /// The slot that a project remembers is only a wish. It gives way to the recipe's slots and to the author's robots.

@@ -8,16 +8,13 @@ use crate::files::export::Level;
 use crate::files::kinds;
 use crate::format::disk::{self, FileError};
 use crate::format::hog::{self, split_name};
-use crate::game::{CustomFiles, Game, Mission};
+use crate::game::{CustomFiles, Edition, Game, Mission};
 use crate::report::{Problem, Severity, listed, plain};
 
 pub(super) fn chosen_levels(recipe: &Recipe, mission: &Mission) -> Result<Vec<String>, FileError> {
     let mut all = mission.levels();
     if all.is_empty() {
-        return Err(FileError::new(
-            &mission.path,
-            "it holds no level of Descent 2 (.rl2), so it is not a mission's HOG",
-        ));
+        return Err(FileError::new(&mission.path, "it holds no level (.rl2 or .rdl), so it is not a mission's HOG"));
     }
     let Some(wanted) = &recipe.levels else { return Ok(all) };
     let is_named = |level: &str, name: &str| [level, split_name(level).0].iter().any(|n| n.eq_ignore_ascii_case(name));
@@ -74,15 +71,16 @@ pub(super) fn store(
     for level in &others {
         let mut files = mission.custom_files(level)?;
         changes.iter().for_each(|changes| game.undo_in(&mut files, changes));
+        files.hxm.form = levels[0].files.hxm.form;
         files.mend_joint_lists();
         all.push((level.clone(), files));
     }
     let mut problems = Vec::new();
     if !others.is_empty() {
-        let message = format!(
-            "In {}, the HXM brings back the game's own robots, or DOS would keep the new ones.",
-            listed(&others)
-        );
+        let (file, keeper) = if game.edition == Edition::Descent1 { ("HX1", "the game") } else { ("HXM", "DOS") };
+        let levels = listed(&others);
+        let message =
+            format!("In {levels}, the {file} brings back the game's own robots, or {keeper} would keep the new ones.");
         problems.push(kinds::LEVEL_FILES.problem(message));
     }
     record::store(mission, all.iter().map(|(name, files)| (name.as_str(), files)))?;
@@ -99,7 +97,8 @@ fn mission_problems(mission: &Mission, game: &Game, levels: &[(String, CustomFil
             let message = format!("{}: {}", plain(level), problem.message);
             problems.push(Problem { message, ..problem.rated(Severity::Warning) });
         }
-        for name in CustomFiles::names(level).iter().filter(|name| mission.hog.get(name).is_some()) {
+        for name in CustomFiles::names(mission.generation, level).iter().filter(|name| mission.hog.get(name).is_some())
+        {
             let loose = mission.loose_file(name).or_else(|| disk::find_file(&game.folder, name));
             let message =
                 |path: PathBuf| format!("The game may take {} instead of the HOG's.", plain(&path.to_string_lossy()));

@@ -3,25 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::export::Exported;
-use crate::format::level::{self, Occupant};
-use crate::format::{disk, hog};
+use crate::format::level::{self, Occupant, OccupantKind};
+use crate::format::{Generation, disk, hog};
 use crate::game::Game;
-use crate::model::Behaviour;
+use crate::model::{Behaviour, Replaced};
 
-pub(super) const LEVEL: &str = "room.rl2";
+pub(super) fn level_name(generation: Generation) -> &'static str {
+    ["room.rdl", "room.rl2"][generation as usize]
+}
 
-/// The room, with each of these robots in it.
-pub(super) fn room<'a>(robots: impl IntoIterator<Item = &'a Exported>, game: &Game) -> Vec<u8> {
+/// The room, with each of these robots and other models in it.
+pub(super) fn room<'a>(models: impl IntoIterator<Item = &'a Exported>, game: &Game) -> Vec<u8> {
     let occupant = |out: &Exported| {
-        let radius = out.robot.radius().max(game.radius_of(out.number?).unwrap_or(0.0));
-        // One that stands still stays in view, and still aims and fires.
-        Some(Occupant {
-            robot: out.number? as u8,
-            radius,
-            behaviour: out.robot.stats.behaviour.unwrap_or(Behaviour::Still),
-        })
+        let slot = game.model_slot(out.replaced?).ok()?;
+        let kind = match out.replaced? {
+            // One that stands still stays in view, and still aims and fires.
+            Replaced::Robot(number) => {
+                OccupantKind::Robot(number as u8, out.robot.stats.behaviour.unwrap_or(Behaviour::Still))
+            }
+            Replaced::Reactor(number) => OccupantKind::Reactor { number: number? as u8, model: slot as u8 },
+            _ => OccupantKind::Exhibit(slot as u8),
+        };
+        Some(Occupant { kind, radius: out.robot.radius().max(game.tables.models[&slot].radius()) })
     };
-    level::room(&Vec::from_iter(robots.into_iter().filter_map(occupant)), game.art.palette_name())
+    let occupants = Vec::from_iter(models.into_iter().filter_map(occupant));
+    level::room_for(game.edition.generation(), &occupants, game.art.palette_name())
 }
 
 /// The HOG of a recipe that names none. It has the recipe's name, unless the game could not load a new one so named.

@@ -10,9 +10,9 @@ use toml::Spanned;
 use crate::files::export::Overrides;
 use crate::files::open::{OpenOptions, Pick};
 use crate::format::disk::{self, FileError, beside};
-use crate::game::{Game, TextureChoice};
+use crate::game::{Game, Mission, TextureChoice};
 use crate::import::{ClipChoice, SceneOptions, Size};
-use crate::model::{Engine, Pose, Replaced, Stats, limits};
+use crate::model::{Engine, Pose, Replaced, StatFault, Stats, limits};
 use crate::report::plain;
 
 /// A recipe, checked, with its paths made relative to where Matcen runs.
@@ -26,6 +26,8 @@ pub struct Recipe {
     pub mission: Option<PathBuf>,
     /// The levels that get the robots. Without a list, all do.
     pub levels: Option<Vec<String>>,
+    /// Whether a mission of Descent 1 gets the longer model records.
+    pub long_records: Option<bool>,
     /// What goes in. With nothing here, a build only takes the last one back.
     pub robots: Vec<Entry>,
 }
@@ -36,8 +38,22 @@ struct Text {
     game: Option<String>,
     mission: Option<String>,
     levels: Option<Vec<String>>,
+    long_records: Option<bool>,
     #[serde(default)]
     robot: Vec<Spanned<Entry>>,
+}
+
+/// The same text again, for where each statistic stands.
+#[derive(Deserialize)]
+struct Places {
+    #[serde(default)]
+    robot: Vec<EntryPlaces>,
+}
+
+#[derive(Deserialize)]
+struct EntryPlaces {
+    #[serde(default)]
+    stats: BTreeMap<String, Spanned<serde::de::IgnoredAny>>,
 }
 
 /// One `[[robot]]`. `docs/missions.md` has the meaning of each key.
@@ -64,7 +80,9 @@ pub struct Entry {
     pub flat_colours: Option<bool>,
     pub engine: Option<Engine>,
     pub trim: Option<bool>,
+    #[serde(default, deserialize_with = "robots")]
     pub borrow: Option<Vec<usize>>,
+    pub wreck: Option<PathBuf>,
     pub dither: Option<bool>,
     #[serde(default, alias = "lit_colors")]
     pub lit_colours: bool,
@@ -77,6 +95,14 @@ pub struct Entry {
     /// Where it starts in the recipe's file.
     #[serde(skip)]
     pub line: usize,
+    /// The line of each of its statistics.
+    #[serde(skip)]
+    pub stat_lines: BTreeMap<String, usize>,
+}
+
+fn robots<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<usize>>, D::Error> {
+    let number = |it: Replaced| it.robot().ok_or_else(|| serde::de::Error::custom(format!("{it} is no robot")));
+    Vec::deserialize(deserializer)?.into_iter().map(number).collect::<Result<_, _>>().map(Some)
 }
 
 fn points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
@@ -130,6 +156,11 @@ impl Entry {
         }
     }
 
+    /// The line at which a statistic is set.
+    pub fn line_of(&self, fault: &StatFault) -> usize {
+        self.stat_lines.get(fault.key).copied().unwrap_or(self.line)
+    }
+
     fn clips(&self) -> impl Iterator<Item = Result<ClipChoice, &'static str>> {
         self.clips.iter().map(|(&pose, clip)| ClipChoice::new(pose, clip))
     }
@@ -147,10 +178,8 @@ impl Entry {
             Some("turn must be a number of degrees".into())
         } else if let Some(fault) = self.clips().find_map(Result::err) {
             Some(format!("clips: {fault}"))
-        } else if let Some(twin) = twin {
-            Some(format!("its slot is taken by the robot at line {}", twin.line))
         } else {
-            self.stats.faults().first().map(ToString::to_string)
+            twin.map(|twin| format!("its slot is taken by the robot at line {}", twin.line))
         }
     }
 }
@@ -173,24 +202,30 @@ impl Recipe {
             at(line, &format!("{message}{}", hint(text.lines().nth(line - 1).unwrap_or_default(), &message)))
         })?;
         let mut robots: Vec<Entry> = Vec::new();
-        for entry in parsed.robot {
-            let mut entry = Entry { line: line(entry.span().start), ..entry.into_inner() };
-            entry.source = beside(path, &entry.source.to_string_lossy());
+        let places = toml::from_str::<Places>(&text).map(|places| places.robot).unwrap_or_default();
+        for (entry, places) in parsed.robot.into_iter().zip(places) {
+            let stat_lines = places.stats.into_iter().map(|(key, value)| (key, line(value.span().start))).collect();
+            let mut entry = Entry { line: line(entry.span().start), stat_lines, ..entry.into_inner() };
+            for file in entry.wreck.iter_mut().chain([&mut entry.source]) {
+                *file = beside(path, &file.to_string_lossy());
+            }
+            if let Some(fault) = entry.stats.faults().first() {
+                return Err(at(entry.line_of(fault), &fault.reason));
+            }
             if let Some(fault) = entry.fault(&robots) {
                 return Err(at(entry.line, &format!("in this robot, {fault}")));
             }
             robots.push(entry);
         }
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
-        if mission.as_ref().is_some_and(|mission| disk::has_extension(mission, "mn2")) {
-            return Err(FileError::new(path, "mission must name the .hog that lies beside the .mn2"));
-        }
-        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, robots })
+        let (mission, long_records) = (mission.as_deref().map(Mission::hog_of), parsed.long_records);
+        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, long_records, robots })
     }
 
     /// The recipe itself, and each robot's source.
     pub fn sources(&self) -> Vec<PathBuf> {
-        std::iter::once(&self.path).chain(self.robots.iter().map(|robot| &robot.source)).cloned().collect()
+        let sources = self.robots.iter().flat_map(|robot| robot.wreck.iter().chain([&robot.source]));
+        std::iter::once(&self.path).chain(sources).cloned().collect()
     }
 }
 

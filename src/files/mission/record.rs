@@ -25,7 +25,9 @@ pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<bool, File
         let Some((origin, changes)) = origin(&record, level, &files) else { continue };
         let authors = game.take_back(&files, changes).map_err(|error| faulty(&error))?;
         mission.set_custom_files(&file, &authors)?;
-        let names = CustomFiles::names(&file).into_iter().zip(CustomFiles::names(&format!("{origin}.hxm")));
+        let names = CustomFiles::names(mission.generation, &file)
+            .into_iter()
+            .zip(CustomFiles::names(mission.generation, &format!("{origin}.hxm")));
         for (((name, recorded), bytes), empty) in names.zip(authors.write()).zip(CustomFiles::default().write()) {
             // An editor may have added padding to a file that holds nothing.
             let is_empty = bytes.strip_prefix(&empty[..]).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::own_room::{LEVEL, room};
+use super::own_room::{level_name, room};
 use super::record;
-use crate::files::export::{ExportError, ExportOptions, Exported, Job, Level, replace_all};
+use crate::files::export::{ExportError, ExportOptions, Exported, Job, Level, Stage, replace_all};
 use crate::files::write::{Transaction, until_settled};
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
@@ -15,8 +15,8 @@ use crate::model::{Replaced, Robot, limits};
 use crate::report::{Problem, Progress};
 
 /// Within [`MAX_STEM`](crate::format::hog::MAX_STEM).
-const NAME: &str = "matcen";
-pub(super) const TITLE: &str = "Matcen test";
+pub(super) const NAME: &str = "matcen";
+const TITLE: &str = "Matcen test";
 
 /// What to tell the user once the game is starting: no flag takes it to a level.
 pub const START_KEYS: &str = "In the game, press Return past the title screens, and type a pilot's name if it asks. \
@@ -25,8 +25,8 @@ pub const START_KEYS: &str = "In the game, press Return past the title screens, 
 /// A mission of one room.
 #[derive(Clone, Debug)]
 pub struct TestMission {
-    description: Vec<u8>,
-    hog: Hog,
+    pub(super) description: Vec<u8>,
+    pub(super) mission: Mission,
     game: Game,
 }
 
@@ -34,11 +34,11 @@ impl TestMission {
     /// The mission, with `robot` where it would go in any other. A dense robot is fitted unasked. Nothing else is in the
     /// room, so if the robot lacks joints or bitmaps there, all other robots lend theirs.
     pub fn new(robot: &Robot, options: &ExportOptions, progress: &Progress) -> Result<(Self, Exported), ExportError> {
-        let (game, mut job) = (&*options.game, Job { robot: robot.clone(), options: options.clone() });
+        let (game, mut job) = (&*options.game, Job::new(robot.clone(), options.clone()));
         job.options.fit = options.fit.or((robot.points().count() > limits::POINTS).then_some(limits::POINTS));
         let mut levels = [Level { game: game.clone(), files: CustomFiles::default() }];
         let mut attempt =
-            |job: &Job| replace_all(std::slice::from_ref(job), &mut levels, &BTreeSet::new(), progress).remove(0);
+            |job: &Job| replace_all(std::slice::from_ref(job), &mut levels, &Stage::default(), progress).remove(0);
         let lacks_room = |problem: &Problem| [kinds::NO_ROOM, kinds::SHARED_MODEL].contains(&problem.kind);
         let out = match attempt(&job) {
             Err(ExportError::Refused(problems)) if problems.iter().any(lacks_room) => attempt(&with_all_lenders(job)),
@@ -47,16 +47,18 @@ impl TestMission {
         };
         let mut out = out?;
         out.problems.retain(|problem| problem.kind != kinds::BORROWED);
-        let mut mission = Mission::default();
-        mission.hog.set(LEVEL, room([&out], game));
-        record::store(&mut mission, [(LEVEL, &levels[0].files)])?;
-        Ok((Self { description: level::mission_file(TITLE, LEVEL), hog: mission.hog, game: game.clone() }, out))
+        let generation = game.edition.generation();
+        let (mut mission, level) = (Mission { generation, ..Mission::default() }, level_name(generation));
+        mission.hog.set(level, room([&out], game));
+        record::store(&mut mission, [(level, &levels[0].files)])?;
+        Ok((Self { description: level::mission_file(TITLE, level), mission, game: game.clone() }, out))
     }
 
     /// Writes its MN2 and HOG into a folder, which is made if need be, and returns their paths. It replaces only a test
     /// mission that nobody has edited.
     pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, FileError> {
-        let [hog, description] = ["hog", "mn2"].map(|end| disk::in_any_case(&folder.join(NAME).with_extension(end)));
+        let [hog, description] = ["hog", self.mission.generation.description()]
+            .map(|end| disk::in_any_case(&folder.join(NAME).with_extension(end)));
         std::fs::create_dir_all(folder).map_err(|error| FileError::new(folder, error))?;
         let written = until_settled(|transaction| {
             let is_other = transaction.read(&description)?.map_or(hog.exists(), |old| old != self.description);
@@ -65,7 +67,7 @@ impl TestMission {
                     "a mission of this name is here already, and Matcen did not make all of it; choose another folder";
                 return Err(FileError::new(&hog, reason));
             }
-            transaction.write(hog.clone(), self.hog.write());
+            transaction.write(hog.clone(), self.mission.hog.write());
             transaction.write(description.clone(), self.description.clone());
             Ok(())
         });
@@ -75,13 +77,14 @@ impl TestMission {
     fn may_replace(&self, path: &Path, transaction: &mut Transaction) -> Result<bool, FileError> {
         let Some(bytes) = transaction.read(path)? else { return Ok(true) };
         let Ok(hog) = Hog::read(&bytes) else { return Ok(false) };
-        let mut old = Mission { path: path.into(), hog, ..Mission::default() };
+        let (generation, level) = (self.mission.generation, level_name(self.mission.generation));
+        let mut old = Mission { path: path.into(), hog, generation, ..Mission::default() };
         // Without a record there is no telling who wrote the HXM and the POG, so those are kept in a backup.
         if !record::take_back(&mut old, &self.game)? {
-            CustomFiles::names(LEVEL).iter().for_each(|name| old.hog.remove(name));
+            CustomFiles::names(generation, level).iter().for_each(|name| old.hog.remove(name));
             transaction.copy(path, path.with_added_extension("bak"));
         }
-        Ok(old.hog.files().len() == 1 && old.hog.get(LEVEL).is_some_and(level::is_untouched_room))
+        Ok(old.hog.files().len() == 1 && old.hog.get(level).is_some_and(level::is_untouched_room))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::own_room::LEVEL;
+use super::own_room::level_name;
 use crate::files::export::Job;
 use crate::files::kinds;
 use crate::files::write::Transaction;
@@ -33,7 +33,7 @@ pub(super) fn take_back(
         return Ok(None);
     }
     let (game, original) = (mission.game(game)?, backup("orig"));
-    let is_own_room = mission.levels() == [LEVEL] && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room);
+    let is_own_room = mission.levels() == [level_name(mission.generation)] && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room);
     let was_built = original.is_some() || is_own_room;
     let mut taken_out = BTreeSet::new();
     for level in mission.levels() {

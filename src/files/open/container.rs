@@ -9,14 +9,14 @@ use super::identify::Kind;
 use super::layer::{Layer, Outcome};
 use crate::format::disk::{FileError, find_file};
 use crate::format::ham::Ham;
-use crate::format::hog::{Hog, split_name};
+use crate::format::hog::Hog;
 use crate::format::hxm::Hxm;
 use crate::format::palette::Palette;
 use crate::format::pig::Pig;
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
-use crate::format::{disk, pof, pol};
-use crate::game::{Art, BitmapInfo, Edition, Game, Mission, ModelInfo};
+use crate::format::{Generation, disk, pof, pol};
+use crate::game::{Art, BitmapInfo, Cast, CustomFiles, Edition, Game, Mission, ModelInfo};
 use crate::model::{Robot, StoredModel};
 use crate::report::{Advice, Problem, Unusable, counted, listed, plain};
 
@@ -57,6 +57,7 @@ pub(super) struct Container {
     home: Game,
     files: Vec<FileInfo>,
     bitmaps: Vec<BitmapInfo>,
+    cast: Cast,
 }
 
 impl Container {
@@ -70,7 +71,9 @@ impl Container {
             return Err(format!("only a HOG has files to pick from, and this is a {}", kind.name()).into());
         }
         let pog = match kind {
-            Kind::Hxm | Kind::VHam => find_file(path.parent().unwrap_or(path), &format!("{}.pog", split_name(&name).0)),
+            Kind::Hxm | Kind::Hx1 | Kind::VHam => {
+                find_file(path.parent().unwrap_or(path), &CustomFiles::names(Generation::of_file(&name), &name)[1])
+            }
             _ => None,
         };
         let pog = pog.map(|path| FileError::parse(&path, Pog::read)).transpose()?.unwrap_or_default();
@@ -82,7 +85,15 @@ impl Container {
     }
 
     fn empty(kind: Kind, home: Game) -> Self {
-        Self { kind, layers: Vec::new(), loose: Vec::new(), home, files: Vec::new(), bitmaps: Vec::new() }
+        Self {
+            kind,
+            layers: Vec::new(),
+            loose: Vec::new(),
+            home,
+            files: Vec::new(),
+            bitmaps: Vec::new(),
+            cast: Cast::default(),
+        }
     }
 
     fn of_file(kind: Kind, bytes: &[u8], name: &str, path: Option<&Path>, game: Game, pog: &Pog) -> Outcome<Self> {
@@ -91,6 +102,7 @@ impl Container {
             Kind::Pol => container.loose.push((name.into(), kind, pol::read(bytes)?)),
             Kind::Pof => container.loose.push((name.into(), kind, pof::read(bytes)?)),
             Kind::Hxm => container.layers.push(Layer::of_hxm(game, &Hxm::read(bytes)?, pog)),
+            Kind::Hx1 => container.layers.push(Layer::of_hxm(game, &Hxm::read_for(Generation::Descent1, bytes)?, pog)),
             Kind::VHam => container.layers.push(Layer::of_vham(game, &VHam::read(bytes)?, pog)),
             Kind::Ham => {
                 let bare = Game::of_ham(&Ham::read(bytes)?);
@@ -127,11 +139,12 @@ impl Container {
         }
         let mut container = Self::empty(Kind::Hog, home.clone());
         container.files = hog.files().map(|(name, bytes)| FileInfo { name, bytes: bytes.len() }).collect();
+        container.cast = mission.cast(&home, &[]).unwrap_or_default();
         if home.edition == Edition::Descent1 && hog.get(SHAREWARE_TABLE).is_some() {
             container.layers.push(Layer::whole(home));
             return Ok(container);
         }
-        for (name, _) in hog.files_of_type("hxm").take(MOST_LEVELS) {
+        for (name, _) in hog.files_of_type(mission.generation.custom_files()[0]).take(MOST_LEVELS) {
             let files = mission.custom_files(&name)?;
             container.layers.push(Layer::of_hxm(mission.game_before(&name, &home)?, &files.hxm, &files.pog));
         }
@@ -180,7 +193,8 @@ impl Container {
         robots.dedup_by_key(|info| info.robot);
         models.sort_by_key(|info| info.model);
         models.dedup_by_key(|info| info.model);
-        Contents { format: self.kind.name(), files: self.files, robots, models, bitmaps: self.bitmaps }
+        let (levels, cast) = (self.cast.levels.iter().map(|level| level.0.clone()).collect(), self.cast.members());
+        Contents { format: self.kind.name(), files: self.files, robots, models, bitmaps: self.bitmaps, levels, cast }
     }
 
     /// The robot that is meant, and the game as it sees it. `first_texture` overrules a POL's.

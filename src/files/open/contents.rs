@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::format::disk;
-use crate::game::{BitmapInfo, ModelInfo, RobotInfo};
+use crate::game::{BitmapInfo, CastMember, ModelInfo, RobotInfo};
 
 /// Which model of a container is meant. With only one there, nothing need be set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,6 +42,10 @@ pub struct Contents {
     pub models: Vec<ModelInfo>,
     /// Its bitmaps.
     pub bitmaps: Vec<BitmapInfo>,
+    /// The levels of a HOG.
+    pub levels: Vec<String>,
+    /// The robots that can appear in them.
+    pub cast: Vec<CastMember>,
 }
 
 /// One file of an archive.

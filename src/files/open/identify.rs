@@ -1,6 +1,6 @@
 //! Tells a file's format from its first bytes, or from its name where the format has no signature.
 
-use crate::format::{disk, ham, hog, hxm, pig, pof, pog, pol, project, vham};
+use crate::format::{Generation, disk, ham, hog, hxm, pig, pof, pog, pol, project, vham};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -12,6 +12,7 @@ pub(super) enum Kind {
     Ham,
     VHam,
     Hxm,
+    Hx1,
     Pig,
     Pog,
     Palette,
@@ -42,7 +43,8 @@ const MISTAKES: [(&[u8], &str); 5] = [
 impl Kind {
     pub fn of(bytes: &[u8], name: &str) -> Result<Self, String> {
         if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-            return Ok(*kind);
+            let is_hx1 = *kind == Kind::Hxm && Generation::of_file(name) == Generation::Descent1;
+            return Ok(if is_hx1 { Kind::Hx1 } else { *kind });
         }
         if let Some((_, mistake)) = MISTAKES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
             return Err(mistake.to_string());
@@ -61,13 +63,13 @@ impl Kind {
             }
             _ => Err(format!(
                 "it starts with \"{}\", and so is damaged or not a file that Matcen reads: \
-                 glTF, .matcen, POL, POF, HOG, HAM, V-HAM, HXM, PIG or POG",
+                 glTF, .matcen, POL, POF, HOG, HAM, V-HAM, HXM, HX1, PIG, POG or PG1",
                 bytes[..bytes.len().min(4)].escape_ascii()
             )),
         }
     }
 
     pub fn name(self) -> &'static str {
-        ["glTF", "project", "POL", "POF", "HOG", "HAM", "V-HAM", "HXM", "PIG", "POG", "palette"][self as usize]
+        ["glTF", "project", "POL", "POF", "HOG", "HAM", "V-HAM", "HXM", "HX1", "PIG", "POG", "palette"][self as usize]
     }
 }

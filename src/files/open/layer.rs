@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::contents::Pick;
-use crate::format::hxm::Hxm;
+use crate::format::hxm::{Form, Hxm};
 use crate::format::pog::Pog;
 use crate::format::vham::{self, VHam};
-use crate::game::Game;
+use crate::game::{Edition, Game};
 use crate::model::{Robot, StoredModel};
-use crate::report::Problem;
+use crate::report::{Advice, Problem};
 
 pub(super) type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -20,13 +20,14 @@ pub(super) struct Layer {
     pub before: Game,
     pub robots: BTreeSet<usize>,
     pub models: BTreeSet<usize>,
+    pub is_hx1: bool,
 }
 
 impl Layer {
     pub fn whole(game: Game) -> Self {
         let (robots, models) =
             (game.tables.robots.keys().copied().collect(), game.tables.models.keys().copied().collect());
-        Self { game, before: Game::default(), robots, models }
+        Self { game, before: Game::default(), robots, models, is_hx1: false }
     }
 
     pub fn of_hxm(before: Game, hxm: &Hxm, pog: &Pog) -> Self {
@@ -35,13 +36,13 @@ impl Layer {
         let remodelled =
             game.tables.robots.iter().filter(|(_, robot)| robot.model_slot().is_some_and(|m| models.contains(&m)));
         let robots = hxm.robots.iter().map(|(number, _)| number).chain(remodelled.map(|(&number, _)| number)).collect();
-        Self { game, before, robots, models }
+        Self { game, before, robots, models, is_hx1: hxm.form != Form::Hxm }
     }
 
     pub fn of_vham(before: Game, vham: &VHam, pog: &Pog) -> Self {
         let robots = (vham::slots::ROBOTS.start..).take(vham.lists.robots.len()).collect();
         let models = (vham::slots::MODELS.start..).take(vham.lists.models.len()).collect();
-        Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models }
+        Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models, is_hx1: false }
     }
 
     /// Whether all its models are the same as without it.
@@ -64,6 +65,9 @@ impl Layer {
     pub fn edit(&self, model: StoredModel, robot: Option<usize>) -> Outcome<(Robot, Game)> {
         let number = robot.or(self.game.tables.robots_with(model.links.slot as usize).next());
         let stats = |game: &Game| Some(game.tables.robots.get(&number?)?.stats());
+        if self.is_hx1 && self.game.edition != Edition::Descent1 {
+            return Err(Advice::GameFolder.because("an HX1's colours and textures need the data of Descent 1").into());
+        }
         let mut robot = self.game.edit(model)?;
         robot.stats =
             stats(&self.game).zip(stats(&self.before)).map(|(now, was)| now.without(&was)).unwrap_or_default();

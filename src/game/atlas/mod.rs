@@ -24,7 +24,7 @@ use crate::report::{Problem, counted};
 /// A colour that is off by more than this, of 255 in any channel, is lost.
 const BLEED: f32 = 10.0;
 /// Bitmaps are scarce in the full game. More are used only if the islands cannot be packed at all.
-const MOST_PAGES: usize = 4;
+pub const MOST_PAGES: usize = 4;
 /// A robot with more faces of one material is far past the engine's limits, and will be refused.
 const MOST_FACES: usize = 20_000;
 

@@ -119,7 +119,7 @@ impl Game {
         pog.bitmaps.exchange(&free.held, filled.bitmaps);
         let tables = self.clone().with_vham(&vham).tables;
         tables.check_record(number)?;
-        report.extend(colour_overflow(&tables));
+        report.extend(colour_overflow(self, &tables));
         Ok((vham, pog, report))
     }
 

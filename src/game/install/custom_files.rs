@@ -1,9 +1,9 @@
 //! The files in which one level replaces things of the game.
 
-use crate::format::FormatError;
 use crate::format::hog::split_name;
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
+use crate::format::{FormatError, Generation};
 
 /// What one level replaces. A file that the level lacks is empty here.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,19 +15,21 @@ pub struct CustomFiles {
 }
 
 impl CustomFiles {
-    /// The files' extensions, in the order that [`read`](Self::read) and [`write`](Self::write) have them.
-    pub const EXTENSIONS: [&str; 2] = ["hxm", "pog"];
-
-    /// The files' names for a level, which may be named with or without an extension.
-    pub fn names(level: &str) -> [String; 2] {
-        Self::EXTENSIONS.map(|extension| format!("{}.{extension}", split_name(level).0))
+    /// The files' names for a level, which may be named with or without an extension. They are in the order that
+    /// [`read`](Self::read) and [`write`](Self::write) have.
+    pub fn names(generation: Generation, level: &str) -> [String; 2] {
+        generation.custom_files().map(|extension| format!("{}.{extension}", split_name(level).0))
     }
 
     /// Reads those of the files that exist and are not empty. An error comes with the place of the faulty file.
-    pub fn read(files: [Option<&[u8]>; 2]) -> Result<Self, (usize, FormatError)> {
+    pub fn read(generation: Generation, files: [Option<&[u8]>; 2]) -> Result<Self, (usize, FormatError)> {
         let [hxm, pog] = files.map(|bytes| bytes.filter(|bytes| !bytes.is_empty()));
         Ok(Self {
-            hxm: hxm.map(Hxm::read).transpose().map_err(|error| (0, error))?.unwrap_or_default(),
+            hxm: hxm
+                .map(|bytes| Hxm::read_for(generation, bytes))
+                .transpose()
+                .map_err(|error| (0, error))?
+                .unwrap_or_default(),
             pog: pog.map(Pog::read).transpose().map_err(|error| (1, error))?.unwrap_or_default(),
         })
     }

@@ -3,7 +3,9 @@
 mod add;
 mod changes;
 mod custom_files;
+mod entries;
 mod joints;
+mod other;
 mod records;
 mod remove;
 mod replace;
@@ -17,11 +19,13 @@ use serde::Serialize;
 pub use self::add::Addition;
 pub use self::changes::with_edits;
 pub use self::custom_files::CustomFiles;
+pub use self::entries::Entries;
 pub(super) use self::joints::JointPlan;
+pub use self::other::Piece;
 use self::records::fill_record;
 use super::{Edition, Game, Tables, kinds};
-use crate::format::model_data;
-use crate::model::{Paint, Robot, limits};
+use crate::format::{Generation, ModelEntry, model_data, pig};
+use crate::model::{Paint, Robot, StoredModel, limits};
 use crate::report::{Advice, Problem, Remedy, Unusable, listed};
 
 /// A [`Destination`](crate::model::Destination) whose robot has been settled.
@@ -64,9 +68,22 @@ fn runs(free: &BTreeSet<usize>, length: usize) -> impl DoubleEndedIterator<Item 
 impl Game {
     /// Fails unless this is a game whose missions can have robots of their own.
     pub fn takes_robots(&self) -> Result<(), Unusable> {
-        let wrong =
-            || Advice::GameFolder.because(format!("this needs the data of Descent 2, and found {}", self.edition));
-        matches!(self.edition, Edition::Descent2 | Edition::Descent2Demo).then_some(()).ok_or_else(wrong)
+        let wrong = || Advice::GameFolder.because(format!("this needs the game's data, and found {}", self.edition));
+        (self.edition != Edition::None).then_some(()).ok_or_else(wrong)
+    }
+
+    /// Fails unless this is the game that a file or a mission is for.
+    pub fn is_for(&self, generation: Generation) -> Result<(), Unusable> {
+        let reason = format!("this needs the data of Descent {}, and found {}", generation.number(), self.edition);
+        let is_right = self.edition != Edition::None && self.edition.generation() == generation;
+        is_right.then_some(()).ok_or_else(|| Advice::GameFolder.because(reason))
+    }
+
+    /// A model as this game's custom files hold it.
+    fn entry_of(&self, model: &StoredModel) -> ModelEntry {
+        let (entry, palette) =
+            (ModelEntry::new(model), self.art.palette().filter(|_| self.edition == Edition::Descent1));
+        palette.into_iter().fold(entry, pig::with_indexed_colours)
     }
 
     /// The collision radius that a robot keeps whatever replaces it, or why there is no such robot.
@@ -93,12 +110,23 @@ pub fn unplayed_poses(robot: &Robot) -> Option<Problem> {
 }
 
 /// DOS keeps one table of flat colours for all models, and never checks it.
-fn colour_overflow(tables: &Tables) -> Option<Problem> {
-    let programs = tables.models.values().filter_map(|model| model_data::decode(&model.to_model(0)).ok());
-    let paints = programs.flat_map(|(program, _)| program.polygons).map(|polygon| polygon.paint);
-    let colours: BTreeSet<_> =
-        paints.filter_map(|paint| if let Paint::Colour(rgb) = paint { Some(rgb) } else { None }).collect();
-    let (found, limit) = (colours.len(), limits::COLOUR_TABLE);
+fn colour_overflow(game: &Game, tables: &Tables) -> Option<Problem> {
+    let (found, limit) = (flat_colours(game, tables)?, limits::COLOUR_TABLE);
     let message = format!("All models together now have {found} flat colours. DOS holds {limit}, and may crash.");
     (found > limit).then(|| kinds::COLOUR_TABLE.problem(message))
+}
+
+/// How many places of that table all models take. Descent 1 has no such table.
+fn flat_colours(game: &Game, tables: &Tables) -> Option<usize> {
+    let programs = tables.models.values().filter_map(|model| model_data::decode(&model.to_model(0)).ok());
+    let paints = programs.flat_map(|(program, _)| program.polygons).map(|polygon| polygon.paint);
+    let colours = paints.filter_map(|paint| if let Paint::Colour(rgb) = paint { Some(rgb) } else { None });
+    (game.edition != Edition::Descent1).then(|| colours.collect::<BTreeSet<_>>().len())
+}
+
+impl Game {
+    /// How many more flat colours a level with these files has room for, if there is a limit.
+    pub fn colours_left(&self, files: &CustomFiles) -> Option<usize> {
+        flat_colours(self, &self.level_tables(files).now).map(|taken| limits::COLOUR_TABLE.saturating_sub(taken))
+    }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{CustomFiles, textures};
-use crate::format::ModelEntry;
 use crate::format::hxm::Replacements;
 use crate::format::record::{Changes, TableChanges};
 use crate::game::Game;
@@ -55,10 +54,15 @@ impl Game {
         files
     }
 
-    /// Makes a level undo another level's `changes`, wherever it has nothing of its own. DOS keeps replaced robots,
-    /// joints and models from level to level, but not the pixels that they show.
+    /// Makes a level undo another level's `changes`, wherever it has nothing of its own. DOS and Descent 1's ports
+    /// keep replaced robots, joints and models from level to level, but not the pixels that they show.
     pub fn undo_in(&self, files: &mut CustomFiles, changes: &Changes) {
-        fn fill<T>(own: &mut Replacements<T>, changes: &TableChanges, stock: &BTreeMap<usize, T>, copy: fn(&T) -> T) {
+        fn fill<T>(
+            own: &mut Replacements<T>,
+            changes: &TableChanges,
+            stock: &BTreeMap<usize, T>,
+            copy: impl Fn(&T) -> T,
+        ) {
             for &slot in changes.written.keys() {
                 if let Some(item) = stock.get(&slot).filter(|_| own.get(slot).is_none()) {
                     own.set(slot, copy(item));
@@ -68,6 +72,7 @@ impl Game {
         fill(&mut files.hxm.robots, &changes.robots, &self.tables.robots, Clone::clone);
         fill(&mut files.hxm.joints, &changes.joints, &self.tables.joints, Clone::clone);
         // A HAM's own entry has a stale pointer, which DOS would free.
-        fill(&mut files.hxm.models, &changes.models, &self.tables.models, |it| ModelEntry::new(&it.to_model(0)));
+        fill(&mut files.hxm.models, &changes.models, &self.tables.models, |it| self.entry_of(&it.to_model(0)));
+        fill(&mut files.hxm.bitmap_slots, &changes.bitmap_slots, &self.tables.bitmap_slots, Clone::clone);
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::joints::{JointPlan, Placed};
 use super::slots::LevelTables;
+use super::textures::Claim;
 use super::{CustomFiles, Room, Target, colour_overflow, fill_record, textures};
-use crate::format::ModelEntry;
 use crate::game::{Game, kinds};
 use crate::model::{Links, Robot, StoredModel};
 use crate::report::{Problem, counted, either, listed};
@@ -25,6 +25,9 @@ impl Game {
         let no_robot = || kinds::NO_ROOM.problem(format!("There is no robot {} to replace.", target.robot));
         let (_, slot) = self.tables.robot(target.robot).ok_or_else(no_robot)?;
         let stats = self.clone().with_hxm(&files.hxm).usable_stats(&robot.stats)?;
+        let ignored = listed(stats.keys().into_iter().filter(|key| !self.reads_statistic(key)));
+        let message = format!("{} does not read {ignored}.", self.edition);
+        report.extend((!ignored.is_empty()).then(|| kinds::IGNORED_STATISTIC.problem(message)));
         let twins = tables.sharers(target.robot, slot, &target.lenders);
         let twins = twins.map_err(|others| tables.shared_model(robot, target, slot, &others))?;
         let changed = [&[target.robot], &twins[..]].concat();
@@ -44,12 +47,13 @@ impl Game {
         let wanted = textures::wanted(self, robot, model.polymodel.texture_count.into(), target.dither, &mut report);
         // The simpler and dying models are those of the old robot.
         let mut model = StoredModel { links: Links::default(), ..model.clone() };
-        model.polymodel.first_texture = textures::place(self, &mut files, slot, wanted, target, &mut report)? as u16;
-        files.hxm.models.set(slot, ModelEntry::new(&model));
+        model.polymodel.first_texture =
+            textures::place(self, &mut files, &Claim::of_robot(slot, target), wanted, &mut report)? as u16;
+        files.hxm.models.set(slot, self.entry_of(&model));
 
         let now = self.level_tables(&files).now;
         changed.iter().try_for_each(|&number| now.check_record(number))?;
-        report.extend(colour_overflow(&now));
+        report.extend(colour_overflow(self, &now));
         Ok((files, report))
     }
 

@@ -7,24 +7,31 @@ use super::CustomFiles;
 use super::joints::JointPlan;
 use crate::format::ModelEntry;
 use crate::format::robot::RobotRecord;
-use crate::game::{Game, Tables};
+use crate::game::{Edition, Game, Tables};
 use crate::model::{Rigging, Robot};
 
 /// The game treats these numbers specially, whatever their records say: the first never fires, the second loses part of
 /// its debris, and the third never moves.
 const SPECIAL_ROBOTS: [usize; 3] = [7, 44, 65];
 
+/// An HX1 may fill Descent 1's table of joints to its end.
+const DESCENT1_JOINTS: usize = 600;
+
 /// The game's tables before and after a level's HXM.
 pub(super) struct LevelTables<'a> {
     pub stock: &'a Tables,
     pub now: Tables,
+    /// The joint slots past the game's own that a level may fill.
+    spare_joints: std::ops::Range<usize>,
 }
 
 impl Game {
     pub(super) fn level_tables(&self, files: &CustomFiles) -> LevelTables<'_> {
         let mut now = self.tables.clone();
         now.replace(&files.hxm);
-        LevelTables { stock: &self.tables, now }
+        let spare_joints =
+            if self.edition == Edition::Descent1 { self.tables.joints.len()..DESCENT1_JOINTS } else { 0..0 };
+        LevelTables { stock: &self.tables, now, spare_joints }
     }
 
     /// The robots that `robot` could replace in a level without borrowing, the most suitable first.
@@ -90,7 +97,7 @@ impl LevelTables<'_> {
         let records = owners.iter().flat_map(|owner| [self.stock.robots.get(owner), self.now.robots.get(owner)]);
         let owned =
             records.flatten().flat_map(RobotRecord::joint_slots).filter(|slot| self.stock.joints.contains_key(slot));
-        &owned.collect::<BTreeSet<_>>() - &self.joints_of_all_but(released)
+        &owned.chain(self.spare_joints.clone()).collect::<BTreeSet<_>>() - &self.joints_of_all_but(released)
     }
 
     /// Those of `lenders` that share a robot's model; or, in words, everything else that shares it.
@@ -124,7 +131,8 @@ impl LevelTables<'_> {
             (is_derived || robot.guns.is_empty() || plan.place(free).is_some()).then_some(())?;
             let is_origin = robot.original.as_ref().is_some_and(|own| own.polymodel.data == model.data());
             let is_unusual = record.role().is_some() || !self.stock.is_plain_robot(number);
-            let (is_shown, misfit) = (self.stock.shown_robots.contains(&number), (model.radius() / radius).ln().abs());
+            let (is_shown, misfit) =
+                (self.stock.shown_robots.contains(&number), libm::log(model.radius() / radius).abs());
             Some(((!is_origin, is_unusual, is_shown, lacking, !record.shoots(), misfit.to_bits()), number))
         };
         self.stock.robots.keys().filter_map(rank).collect::<BTreeSet<_>>().into_iter().map(|rank| rank.1).collect()

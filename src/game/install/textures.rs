@@ -9,15 +9,31 @@ use std::collections::BTreeSet;
 
 use image::RgbaImage;
 
-use super::{CustomFiles, Target, runs};
+use super::{CustomFiles, Target, entries, runs};
 use crate::format::bitmap::Bitmap;
 use crate::format::pog::Pog;
-use crate::game::{Game, Tables, kinds};
+use crate::game::{Edition, Game, Tables, kinds};
 use crate::model::{Material, Robot, Texture, limits};
 use crate::report::{Advice, Problem, counted, listed};
 
-/// The size of the game's table of bitmaps.
-const BITMAP_NUMBERS: u16 = 2620;
+/// The sizes of the two games' tables of bitmaps.
+const BITMAP_NUMBERS: [u16; 2] = [1800, 2620];
+
+/// The model slot that textures are for, and whose bitmaps it may take.
+pub(super) struct Claim<'a> {
+    pub model: usize,
+    /// The game's models that will no longer be seen: the replaced one, and those that go with it.
+    pub own_models: Vec<usize>,
+    /// The robot that is replaced, if it is one.
+    pub robot: Option<usize>,
+    pub lenders: &'a [usize],
+}
+
+impl<'a> Claim<'a> {
+    pub fn of_robot(model: usize, target: &'a Target) -> Self {
+        Self { model, own_models: vec![model], robot: Some(target.robot), lenders: &target.lenders }
+    }
+}
 
 /// What an entry of the texture list should show.
 #[derive(Clone, PartialEq)]
@@ -113,7 +129,9 @@ pub(super) fn shortage(needed: usize, noun: &str, free: usize, advice: &str) -> 
 /// The bitmap numbers past the end of the PIG that nothing has taken, the highest first.
 pub(super) fn spare_numbers(game: &Game, tables: &Tables, pog: &Pog) -> Vec<usize> {
     let shown: BTreeSet<u16> = tables.bitmap_slots.values().chain(&tables.reserved_bitmaps).copied().collect();
-    let free = (game.art.count() + 1..BITMAP_NUMBERS).rev().filter(|number| !shown.contains(number));
+    let free = (game.art.count() + 1..BITMAP_NUMBERS[game.edition.generation() as usize])
+        .rev()
+        .filter(|number| !shown.contains(number));
     free.map(usize::from).filter(|&number| pog.bitmaps.get(number).is_none()).collect()
 }
 
@@ -149,12 +167,18 @@ impl Held {
     }
 }
 
-/// The game's bitmaps that nothing shows but these robots' own stock models, the first robot's first.
-fn private_bitmaps(game: &Game, now: &Tables, robots: &[usize], replaced: usize) -> Vec<usize> {
-    let stock = &game.tables;
+/// The game's bitmaps that nothing shows but the claim's own stock models and those of `lenders`, its own first.
+fn private_bitmaps(game: &Game, now: &Tables, claim: &Claim, lenders: &[usize]) -> Vec<usize> {
+    // What Descent 1's walls show is not known here, and it has spare numbers enough.
+    if game.edition == Edition::Descent1 {
+        return Vec::new();
+    }
+    let (stock, replaced) = (&game.tables, claim.model);
     let simpler = |slot: &usize| stock.models.get(slot)?.links(0).simpler.map(usize::from);
-    let chain = |&robot: &usize| std::iter::successors(stock.robot(robot).map(|found| found.1), simpler).take(8);
-    let models: Vec<usize> = robots.iter().flat_map(chain).collect();
+    let lent = lenders.iter().filter_map(|&robot| Some(stock.robot(robot)?.1));
+    let chain = |slot: usize| std::iter::successors(Some(slot), simpler).take(8);
+    let models: Vec<usize> = claim.own_models.iter().copied().chain(lent).flat_map(chain).collect();
+    let robots: Vec<usize> = lenders.iter().copied().chain(claim.robot).collect();
     let is_stock = |slot: &usize| *slot == replaced || now.models.get(slot) == stock.models.get(slot);
     let only_theirs = |slot: &usize| now.robots_with(*slot).all(|robot| robots.contains(&robot));
     let others = now.entries_in_use(&models.iter().copied().filter(is_stock).filter(only_theirs).collect());
@@ -166,11 +190,10 @@ fn private_bitmaps(game: &Game, now: &Tables, robots: &[usize], replaced: usize)
 
 /// Takes what a model slot holds out of a level's tables, and finds the bitmap numbers that its own images may have.
 /// Those of lenders come last, because a lender then shows them too.
-fn vacate(game: &Game, files: &CustomFiles, model: usize, target: &Target) -> (Tables, Held, Vec<usize>) {
+fn vacate(game: &Game, files: &CustomFiles, claim: &Claim) -> (Tables, Held, Vec<usize>) {
     let mut now = game.level_tables(files).now;
-    let own = private_bitmaps(game, &now, &[target.robot], model);
-    let all = private_bitmaps(game, &now, &[&[target.robot], &target.lenders[..]].concat(), model);
-    let held = Held::release(game, &mut now, &files.pog, model, &all);
+    let [own, all] = [&[], claim.lenders].map(|lenders| private_bitmaps(game, &now, claim, lenders));
+    let held = Held::release(game, &mut now, &files.pog, claim.model, &all);
     let mut pog = files.pog.clone();
     pog.bitmaps.exchange(&held.numbers, Vec::new());
     let lent = all.iter().copied().filter(|number| !own.contains(number));
@@ -181,7 +204,7 @@ fn vacate(game: &Game, files: &CustomFiles, model: usize, target: &Target) -> (T
 
 /// Takes the textures of a robot's replaced model out of the files.
 pub(super) fn remove(game: &Game, files: &mut CustomFiles, model: usize, robot: usize) {
-    let (_, held, _) = vacate(game, files, model, &Target { robot, ..Target::default() });
+    let (_, held, _) = vacate(game, files, &Claim::of_robot(model, &Target { robot, ..Target::default() }));
     files.hxm.texture_list.exchange(&held.entries, Vec::new());
     files.hxm.bitmap_slots.exchange(&held.slots, Vec::new());
     files.pog.bitmaps.exchange(&held.numbers, Vec::new());
@@ -203,7 +226,11 @@ fn copy_taken_bitmaps(game: &Game, now: &Tables, pog: &Pog, wants: &mut [Wanted]
 impl Game {
     /// How many own images a robot may have in place of the target, in a level that has `files` already.
     pub fn bitmaps_to_replace(&self, files: &CustomFiles, target: &Target) -> usize {
-        self.tables.robot(target.robot).map_or(0, |(_, model)| vacate(self, files, model, target).2.len())
+        self.tables.robot(target.robot).map_or(0, |(_, model)| self.bitmaps_for(files, &Claim::of_robot(model, target)))
+    }
+
+    pub(super) fn bitmaps_for(&self, files: &CustomFiles, claim: &Claim) -> usize {
+        vacate(self, files, claim).2.len()
     }
 }
 
@@ -211,12 +238,14 @@ impl Game {
 pub(super) fn place(
     game: &Game,
     files: &mut CustomFiles,
-    model: usize,
+    claim: &Claim,
     mut wants: Vec<Wanted>,
-    target: &Target,
     report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
-    let (now, held, mut numbers) = vacate(game, files, model, target);
+    if game.edition == Edition::Descent1 {
+        return entries::repaint_run(game, files, claim.model, wants);
+    }
+    let ((now, held, mut numbers), model) = (vacate(game, files, claim), claim.model);
     copy_taken_bitmaps(game, &now, &files.pog, &mut wants);
     numbers.retain(|&number| !wants.contains(&Wanted::Stock(number as u16)));
 
@@ -239,7 +268,7 @@ pub(super) fn place(
         as_before.or_else(|| runs(&free, wants.len()).next_back()).ok_or_else(too_few)?
     };
 
-    let private = private_bitmaps(game, &now, &[target.robot], model);
+    let private = private_bitmaps(game, &now, claim, &[]);
     let lent = filled.bitmaps.iter().filter(|own| !private.contains(&own.0));
     let borrowed: Vec<String> = lent.filter_map(|own| game.art.name(own.0 as u16)).collect();
     if !borrowed.is_empty() {

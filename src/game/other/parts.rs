@@ -7,42 +7,48 @@ use glam::DVec3;
 use crate::geometry::polygon;
 use crate::import::base_name;
 use crate::mesh;
-use crate::model::{Engine, Joint, Polygon, Pose, Robot, Submodel, SubmodelId};
+use crate::model::{Engine, Joint, Polygon, Polymodel, Pose, Rigging, Robot, StoredModel, Submodel, SubmodelId};
 
 /// A face flies off with a side of the model if it lies further out than this share of that side's reach.
 const OUTER_SHARE: f64 = 0.4;
 
-/// Joins all submodels into one, as they stand at rest, and drops the guns.
-pub fn join_parts(robot: &mut Robot) {
+/// Joins all submodels into one, as they stand at rest, and drops the guns. With `keeps_inner`, parts named `inner` or
+/// `core` become a second submodel instead, unless there is nothing else.
+pub fn join(robot: &mut Robot, keeps_inner: bool) {
     robot.guns.clear();
+    robot.rigging = Rigging::Authored;
     if robot.submodels.len() < 2 {
         return;
     }
+    let is_inner =
+        |part: &Submodel| ["inner", "core"].iter().any(|name| base_name(&part.name).eq_ignore_ascii_case(name));
+    let keeps_inner = keeps_inner && robot.submodels.iter().any(|part| !part.chunks.is_empty() && !is_inner(part));
     let skeleton = robot.skeleton();
     let motions = skeleton.motions(&skeleton.angles(Some(Pose::Rest)));
-    let mut whole = Submodel { name: robot.submodels[0].name.clone(), ..Submodel::default() };
+    let mut outer = Submodel { name: robot.submodels[0].name.clone(), ..Submodel::default() };
+    let joint = Joint { parent: Some(SubmodelId::ROOT), ..Joint::default() };
+    let mut inner = Submodel { name: "Inner".into(), joint, ..Submodel::default() };
     for (part, motion) in robot.submodels.drain(..).zip(motions) {
+        let whole = if keeps_inner && is_inner(&part) { &mut inner } else { &mut outer };
         for mut chunk in part.chunks {
             Arc::make_mut(&mut chunk).points.iter_mut().for_each(|point| *point = motion.transform_point3(*point));
             whole.chunks.push(chunk);
         }
     }
-    robot.submodels.push(whole);
+    robot.submodels.extend([outer].into_iter().chain(Some(inner).filter(|inner| !inner.chunks.is_empty())));
 }
 
-/// Takes the parts named `inner` or `core` out of a weapon, as a model of their own, unless there is nothing else.
+/// Takes out the second submodel that [`join`] left, as a model of its own.
 pub fn take_inner(robot: &mut Robot) -> Option<Robot> {
-    let is_inner = |part: &Submodel| ["inner", "core"].iter().any(|name| base_name(&part.name).eq_ignore_ascii_case(name));
-    let shaped = || robot.submodels.iter().filter(|part| !part.chunks.is_empty());
-    if !shaped().any(is_inner) || shaped().all(is_inner) {
-        return None;
-    }
-    let mut inner = robot.clone();
-    for (outer, inner) in robot.submodels.iter_mut().zip(&mut inner.submodels) {
-        if is_inner(outer) { outer.chunks.clear() } else { inner.chunks.clear() }
-    }
-    join_parts(&mut inner);
-    Some(inner)
+    let inner = robot.submodels.drain(1..).next().filter(|inner| !inner.chunks.is_empty())?;
+    Some(Robot { submodels: vec![Submodel { joint: Joint::default(), ..inner }], original: None, ..robot.clone() })
+}
+
+/// A model that draws nothing.
+pub fn nothing() -> StoredModel {
+    // Two end records, because DXX-Rebirth rejects data that starts in its last two bytes.
+    let polymodel = Polymodel { submodels: vec![Default::default()], data: vec![0; 4], ..Polymodel::default() };
+    StoredModel { polymodel, ..StoredModel::default() }
 }
 
 /// A model of one submodel in pieces that can fly off as debris: its two sides, its nose, its tail and its top.
@@ -53,7 +59,9 @@ pub fn in_pieces(robot: &Robot) -> Robot {
     for (_, _, chunk) in robot.chunks() {
         let piece_of = |face: &Polygon| {
             let centre = polygon::centre(&chunk.outline(face));
-            (0..sides.len()).find(|&side| centre.dot(sides[side]) > OUTER_SHARE * reach[side]).map_or(0, |side| side + 1)
+            (0..sides.len())
+                .find(|&side| centre.dot(sides[side]) > OUTER_SHARE * reach[side])
+                .map_or(0, |side| side + 1)
         };
         for (number, piece) in pieces.iter_mut().enumerate() {
             let faces: Vec<Polygon> = chunk.polygons.iter().filter(|face| piece_of(face) == number).cloned().collect();

@@ -19,14 +19,14 @@ const FACING: f64 = 0.5;
 const TAIL_SHARE: f64 = 0.1;
 
 /// Gives the materials named `Team`, `Team 1` or `Team 2` the first player's `bitmaps`, and returns how many there were.
-pub fn paint_team_colours(robot: &mut Robot, bitmaps: &[String]) -> usize {
+pub fn paint_team_colours(robot: &mut Robot, bitmaps: &[&String]) -> usize {
     let place = |material: &Material| {
         let name: String = base_name(&material.name).to_lowercase().replace([' ', '_', '-'], "");
         let stock = material.texture().and_then(|texture| texture.bitmap.as_ref());
         let by_bitmap = bitmaps.iter().position(|bitmap| stock.is_some_and(|stock| stock.eq_ignore_ascii_case(bitmap)));
         by_bitmap.or(name.starts_with("team").then(|| usize::from(name.ends_with('2'))))
     };
-    let marked = robot.used_materials().filter_map(|(id, material)| Some((id, bitmaps.get(place(material)?)?)));
+    let marked = robot.used_materials().filter_map(|(id, material)| Some((id, *bitmaps.get(place(material)?)?)));
     let (marked, size): (Vec<(MaterialId, &String)>, f64) = (marked.collect(), robot.radius());
     for &(id, bitmap) in &marked {
         let look = Look::Texture(Texture { bitmap: Some(bitmap.clone()), ..Texture::default() });

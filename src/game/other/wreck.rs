@@ -39,7 +39,8 @@ pub fn scorch(robot: &mut Robot) {
 pub fn break_open(robot: &mut Robot) {
     let (tolerance, normal) = (robot.tolerance(), BREAK_NORMAL.normalize());
     let (low, high) = Plane::new(normal, DVec3::ZERO).span(&Vec::from_iter(robot.points()));
-    let (plane, soot) = (Plane::new(normal, normal * (low + BREAK_AT * (high - low))), MaterialId::at(robot.materials.len()));
+    let (plane, soot) =
+        (Plane::new(normal, normal * (low + BREAK_AT * (high - low))), MaterialId::at(robot.materials.len()));
     robot.materials.push(Material::flat("Soot", Rgb555::from_srgb(SOOT)));
     let remains = |chunk: &Arc<Chunk>| {
         let mut shell = Chunk::default();
@@ -49,15 +50,22 @@ pub fn break_open(robot: &mut Robot) {
                 shell.points.push(position);
                 Corner { point: PointId::at(shell.points.len() - 1), uv }
             };
-            let corners: Vec<Corner> = polygon::behind(corners, &plane, tolerance.flat).into_iter().map(corner).collect();
-            shell.polygons.extend((!corners.is_empty()).then_some(Polygon { corners, material: face.material, glow: None }));
+            let corners: Vec<Corner> =
+                polygon::behind(corners, &plane, tolerance.flat).into_iter().map(corner).collect();
+            shell.polygons.extend((!corners.is_empty()).then_some(Polygon {
+                corners,
+                material: face.material,
+                glow: None,
+            }));
         }
         mesh::weld(&mut shell, tolerance.weld);
         mesh::drop_degenerate(&mut shell, &tolerance);
         mesh::drop_unused_points(&mut shell);
         if plane.span(&chunk.points).1 > tolerance.flat {
-            let lining = |face: &Polygon| {
-                Polygon { corners: face.corners.iter().rev().copied().collect(), material: soot, glow: None }
+            let lining = |face: &Polygon| Polygon {
+                corners: face.corners.iter().rev().copied().collect(),
+                material: soot,
+                glow: None,
             };
             shell.polygons.extend(shell.polygons.iter().map(lining).collect::<Vec<_>>());
         }

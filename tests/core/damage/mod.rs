@@ -8,6 +8,7 @@ mod targets;
 use std::path::Path;
 
 use fastrand::Rng;
+use matcen::format::hxm::{Form, Hxm};
 
 use crate::toy_scene::Scene;
 use crate::{support, toy_game};
@@ -35,6 +36,9 @@ fn all_targets() -> Vec<Target> {
     let mission = toy_game::hog(&["toy.hxm", "drone.pog", "toy.pof"].map(|name| (name, desk.read(name))));
     let table = b"$ROBOT a.pof name=x b.bbm %1 simple_model=c.pof\n$ECLIP clip_num=1\nd.abm\n";
     let scrambled = table.map(|byte| if byte == b'\n' { byte } else { (byte.rotate_right(1) ^ 0xD3).rotate_right(1) });
+    let mut long = Hxm::read(&desk.read("toy.hxm")).unwrap();
+    long.form = Form::LongHx1;
+    let levels = [(1, 25), (8, 32), (27, 40)].map(|versions| crate::cast::level(versions, &[(0, Some(1))], &[&[1, 2]]));
     let mut random = Rng::with_seed(0);
     let target = |name, feed, mutations, seeds| Target { name, feed, mutations, seeds };
     vec![
@@ -44,6 +48,15 @@ fn all_targets() -> Vec<Target> {
         target("ham", targets::ham, 300, vec![toy_game::ham()]),
         target("vham", targets::vham, 300, files(&["toy.ham"])),
         target("hxm", targets::hxm, 300, files(&["toy.hxm"])),
+        target("hx1", targets::hx1, 300, vec![desk.read("toy.hxm"), long.write()]),
+        target("level", targets::level, 2000, levels.into()),
+        target(
+            "description",
+            targets::description,
+            500,
+            vec![b"zname = A\r\nnum_levels = 2\na.rl2\nb.rl2,1\n".to_vec()],
+        ),
+        target("record", targets::record, 500, files(&["toy.hxm.rec"])),
         target("pig", targets::pig, 500, vec![toy_game::pig(3), toy_game::descent1_pig()]),
         target("pog", targets::pog, 500, files(&["drone.pog"])),
         target("tables", targets::tables, 300, vec![scrambled.to_vec(), toy_game::palette()]),
@@ -52,6 +65,7 @@ fn all_targets() -> Vec<Target> {
         target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
         target("sequence", targets::sequence, 500, vec![b"alert 300ms fire 0.1 s, RECOIL 0ms flinch".to_vec()]),
         target("geometry", targets::geometry, 20, (0..5).map(|_| (0..84).map(|_| random.u8(..)).collect()).collect()),
+        target("fit", targets::fit, 3, (0..3).map(|_| (0..168).map(|_| random.u8(..)).collect()).collect()),
         target("pipeline", targets::pipeline, 12, files(&["toy.pol", "toy.pof", "toy.hxm", "toy.glb", "toy.matcen"])),
     ]
 }

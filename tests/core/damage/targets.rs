@@ -13,12 +13,14 @@ use matcen::format::bitmaps_tbl::Table;
 use matcen::format::ham::Ham;
 use matcen::format::hog::Hog;
 use matcen::format::hxm::Hxm;
+use matcen::format::mission_file::MissionFile;
 use matcen::format::palette::Palette;
 use matcen::format::pig::Pig;
 use matcen::format::pog::Pog;
+use matcen::format::record::Record;
 use matcen::format::vham::VHam;
-use matcen::format::{self, FormatError};
-use matcen::game::Game;
+use matcen::format::{self, FormatError, Generation};
+use matcen::game::{CustomFiles, Game, Mission};
 use matcen::model::{Angles, Chunk, Joint, Material, MaterialId, Rgb555, Robot, Submodel, SubmodelId};
 use matcen::report::{Progress, Severity};
 
@@ -74,6 +76,38 @@ pub fn hxm(bytes: &[u8]) {
     robots(bytes, "hxm");
 }
 
+/// An HX1 of either form.
+pub fn hx1(bytes: &[u8]) {
+    round_trip(bytes, |bytes| Hxm::read_for(Generation::Descent1, bytes), Hxm::write);
+    robots(bytes, "hx1");
+}
+
+/// A level of either game, as far as its cast.
+pub fn level(bytes: &[u8]) {
+    let mut mission = Mission::default();
+    mission.hog.set("one.rl2", bytes.into());
+    mission.palette_name("one");
+    mission.cast(&Game::default(), &[]).expect("a level that cannot be read is only unknown").members();
+}
+
+/// An MN2 or MSN.
+pub fn description(bytes: &[u8]) {
+    let file = MissionFile::read(bytes);
+    assert!(file.levels.len() + file.secret_levels.len() <= bytes.len());
+}
+
+/// The record of a build, and taking it back.
+pub fn record(bytes: &[u8]) {
+    let Ok(record) = Record::read(bytes) else { return };
+    assert_eq!(Record::read(&record.write()).as_ref(), Ok(&record));
+    let loose = record.robots.values().chain(record.models.values()).map(|converted| &converted.changes);
+    for changes in record.levels.values().chain(loose) {
+        let mut files = CustomFiles::default();
+        changes.robots.written.keys().for_each(|&slot| files.hxm.robots.set(slot, Default::default()));
+        Game::default().take_back(&files, changes).ok().map(|files| files.write());
+    }
+}
+
 pub fn pig(bytes: &[u8]) {
     for bitmap in Pig::read(bytes).iter().flat_map(|pig| &pig.bitmaps) {
         let (width, height) = bitmap.size();
@@ -87,7 +121,8 @@ pub fn pog(bytes: &[u8]) {
 
 /// Descent 1's `bitmaps.bin`, and palettes.
 pub fn tables(bytes: &[u8]) {
-    Table::read_scrambled(bytes);
+    let table = Table::read_scrambled(bytes);
+    table.0.iter().for_each(|line| drop((line.loaded(), table.stats(0, line))));
     Palette::read(bytes).ok().map(|palette| palette.nearest(Rgb555(0x1234)));
 }
 
@@ -129,6 +164,18 @@ pub fn pipeline(bytes: &[u8]) {
 
 /// Robots of tetrahedra and stray polygons on a coarse grid, where nearly everything touches, overlaps or is flat.
 pub fn geometry(bytes: &[u8]) {
+    compile_and_write(&on_a_grid(bytes));
+}
+
+/// The same robots, simplified to few points and baked.
+pub fn fit(bytes: &[u8]) {
+    let options = matcen::fit::Options { points: 16, ..Default::default() };
+    let fitted = matcen::fit::fit(&on_a_grid(bytes), &options, &Progress::default()).expect("nobody cancels");
+    assert!(fitted.robot.points().all(DVec3::is_finite));
+    compile_and_write(&fitted.robot);
+}
+
+fn on_a_grid(bytes: &[u8]) -> Robot {
     let mut robot = Robot { materials: vec![Material::flat("Grey", Rgb555(0x4210))], ..Robot::default() };
     for &[kind, turn, ref corners @ ..] in bytes.as_chunks::<14>().0.iter().take(12) {
         let count = robot.submodels.len();
@@ -149,7 +196,7 @@ pub fn geometry(bytes: &[u8]) {
         let last = robot.submodels.len() - 1;
         robot.submodels[last].chunks.push(Arc::new(Chunk::from_faces(points, faces, MaterialId(0))));
     }
-    compile_and_write(&robot);
+    robot
 }
 
 fn compile_and_write(robot: &Robot) {

@@ -51,7 +51,10 @@ fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
     for shop in shops {
         let store = |level: &str, files: [Vec<u8>; 2]| {
             shop.edit_hog(|hog| {
-                CustomFiles::names(level).iter().zip(files).for_each(|(name, bytes)| hog.set(name, bytes))
+                CustomFiles::names(Default::default(), level)
+                    .iter()
+                    .zip(files)
+                    .for_each(|(name, bytes)| hog.set(name, bytes))
             });
         };
         match kind {
@@ -66,10 +69,14 @@ fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
             // A level editor's save orders the records, pads the HXM, and moves both files to the HOG's end.
             4 => {
                 let [hxm, pog] = shop.files(&level).sorted().write();
-                shop.edit_hog(|hog| CustomFiles::names(&level).iter().for_each(|name| hog.remove(name)));
+                shop.edit_hog(|hog| {
+                    CustomFiles::names(Default::default(), &level).iter().for_each(|name| hog.remove(name))
+                });
                 store(&level, [[hxm, vec![0; 4]].concat(), pog]);
             }
-            _ => shop.edit_hog(|hog| CustomFiles::names(&level).iter().for_each(|name| hog.remove(name))),
+            _ => shop.edit_hog(|hog| {
+                CustomFiles::names(Default::default(), &level).iter().for_each(|name| hog.remove(name))
+            }),
         }
     }
 }

@@ -139,7 +139,7 @@ impl Workshop {
         };
         files::export(&robot, &folder.path().join("own.hxm"), &options, &Progress::default()).unwrap();
         let [hxm, pog] = ["own.hxm", "own.pog"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
-        CustomFiles::read([Some(&hxm), Some(&pog)]).unwrap()
+        CustomFiles::read(Default::default(), [Some(&hxm), Some(&pog)]).unwrap()
     }
 
     /// Changes the game's HAM, given its bytes and where robot 0's record starts in them.

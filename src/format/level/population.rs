@@ -3,15 +3,13 @@
 //! It goes by the file's offsets and skips the mine, whose layout differs most between versions. That reads the levels
 //! of both games, of their demos and of D2X-XL.
 
-use super::bytes::{FormatError, Reader};
-use super::robot::ROBOT_OBJECT;
+use super::{GAME_SIGNATURE, REACTOR_OBJECT, SIGNATURE};
+use crate::format::bytes::{FormatError, Reader};
+use crate::format::robot::ROBOT_OBJECT;
 
-const SIGNATURE: &[u8] = b"LVLP";
-const GAME_SIGNATURE: u16 = 0x6705;
 /// Where the game header has the offset and count of the objects, and of the generators.
 const OBJECTS_AT: usize = 35;
 const GENERATORS_AT: usize = 107;
-const REACTOR_OBJECT: u8 = 9;
 
 /// What a level holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

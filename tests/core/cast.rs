@@ -1,0 +1,123 @@
+//! Who is in a mission, and what a build makes of that.
+
+use std::collections::BTreeSet;
+
+use matcen::format::level::{Drop, Placed, Population};
+use matcen::game::{Game, Mission};
+use serde_json::json;
+
+use crate::support::{Desk, sample, shared};
+use crate::toy_game::{self, int};
+
+/// A level with these file and game versions, written without the library. Each robot may drop another, and has a
+/// powerup and a light before it. Nothing reads its mine, so it has none.
+pub fn level((file, game): (usize, u16), robots: &[(u8, Option<u8>)], generators: &[&[u32]]) -> Vec<u8> {
+    let object = |start: [u8; 5], drop: [u8; 3], rest: usize| {
+        [&start[..], &vec![9; 71 + usize::from(game > 37)], &drop, &vec![9; rest]].concat()
+    };
+    let robot = |&(robot, dropped): &(u8, Option<u8>)| {
+        let powerup = object([7, 1, 13, 0, 5], [0; 3], 9 + if game >= 25 { 4 } else { 0 });
+        let drop = dropped.map_or([0; 3], |dropped| [2, dropped, 1]);
+        let ai = if game <= 25 { 24 } else { 20 };
+        [powerup, object([13, 0, 14, 0, 0], [0; 3], 4), object([2, robot, 1, 1, 1], drop, 64 + ai + 72)].concat()
+    };
+    let generator = |robots: &&[u32]| {
+        let flags = robots.iter().fold(0u64, |flags, robot| flags | 1 << robot).to_le_bytes();
+        [&flags[..if game < 27 { 4 } else { 8 }], &[9; 12]].concat()
+    };
+    let objects: Vec<u8> = robots.iter().flat_map(robot).collect();
+    let mut header = [&0x6705u16.to_le_bytes()[..], &game.to_le_bytes(), &[0; 139]].concat();
+    header[35..43].copy_from_slice(&[int(170), int(3 * robots.len())].concat());
+    header[107..115].copy_from_slice(&[int(170 + objects.len()), int(generators.len())].concat());
+    let start = [&b"LVLP"[..], &int(file), &int(0), &int(27), b"groupa.256\n"].concat();
+    [start, header, objects, generators.iter().flat_map(generator).collect()].concat()
+}
+
+#[test]
+fn levels_of_every_version_give_the_same_population() {
+    let placed = vec![Placed { robot: 3, drop: Drop::Robot(14) }, Placed { robot: 20, drop: Drop::Usual }];
+    let wanted = Population { placed, generators: vec![vec![1, 19], vec![]], reactors: Vec::new() };
+    for versions in [(1, 22), (1, 25), (5, 31), (7, 32), (8, 32), (27, 40)] {
+        let bytes = level(versions, &[(3, Some(14)), (20, None)], &[&[1, 19], &[]]);
+        assert_eq!(Population::read(&bytes).as_ref(), Ok(&wanted), "{versions:?}");
+        assert!(Population::read(&bytes[..bytes.len() - 1]).is_err());
+    }
+}
+
+/// Level one places robot 2, which drops robot 3, and level two has a generator of robot 1.
+fn mission_desk(entries: &str) -> Desk {
+    let desk = toy_game::desk();
+    let levels =
+        [("one.rl2", level((7, 32), &[(2, Some(3)), (2, None)], &[])), ("two.rl2", level((7, 32), &[], &[&[1]]))];
+    desk.write("mine.hog", toy_game::hog(&levels));
+    desk.write("mine.mn2", "name = Mine\nnum_levels = 2\none.rl2\ntwo.rl2\n");
+    desk.write("r.toml", format!("game = 'd2'\nmission = 'mine.mn2'\n{entries}"));
+    desk
+}
+
+#[test]
+fn list_shows_the_cast_in_text_and_json() {
+    let desk = mission_desk("");
+    desk.expect(0, "list mine.mn2").says(&[
+        "1 Medium Lifter",
+        "made by 1 generator",
+        "2 placed",
+        "dropped by Spider Processor",
+    ]);
+    let listed = desk.json("list mine.hog --game d2 --json");
+    let one = json!({"level": "one.rl2", "placed": 0, "generators": 0, "dropped_by": [2], "released_by": []});
+    assert_eq!(listed["cast"][2], json!({"robot": 3, "name": "Class 1 Drone", "levels": [one]}));
+    assert_eq!(listed["levels"], json!(["one.rl2", "two.rl2"]));
+}
+
+#[test]
+fn drops_and_bosses_bring_in_robots_that_no_level_names() {
+    let desk = mission_desk("");
+    let (mission, game) = (Mission::open(&desk.path("mine.hog")).unwrap(), Game::open(&desk.path("d2")).unwrap());
+    let [dropper, boss] = ["drop = { kind = 'robot', id = 0 }", "boss = 22"].map(|text| toml::from_str(text).unwrap());
+    let cast = mission.cast(&game, &[(3, &dropper), (0, &boss)]).unwrap();
+    assert_eq!(cast.robots(), BTreeSet::from([0, 1, 2, 3, 37]));
+    assert_eq!(cast.spawned_in(&["one.rl2".into()]), BTreeSet::from([37]));
+}
+
+#[test]
+fn a_build_takes_its_slots_and_lenders_from_robots_that_never_appear() {
+    // Robot 2 is nearest to the drone in size, but it is shown.
+    mission_desk("[[robot]]\nsource = 'drone.glb'\n").expect(0, "build r.toml").says(&["Robot 0 (Medium Hulk)"]);
+    // Robot 2 has no joints. Robot 1 has the most, but it is shown.
+    let desk = mission_desk("[[robot]]\nsource = 'claw.glb'\nreplace = 'spider processor'\n");
+    desk.expect(0, "build r.toml").says(&["Robot 0 lent its joints"]);
+    let files = Mission::open(&desk.path("mine.hog")).unwrap().custom_files("one").unwrap();
+    assert!(files.hxm.robots.get(1).is_none() && files.hxm.robots.get(2).unwrap().joint_slots().count() > 0);
+}
+
+#[test]
+fn a_robot_that_a_generator_makes_becomes_spawnable() {
+    let spawn_points = |more: &str| {
+        let desk = mission_desk(&format!("[[robot]]\nsource = 'hulk.glb'\nslot = 1\n{more}"));
+        desk.write("hulk.glb", std::fs::read(sample("hulk.glb")).unwrap());
+        desk.expect(0, "build r.toml");
+        desk.json("info mine.hog --robot 1 --game d2 --json")["budget"]["spawn_points"].as_u64().unwrap()
+    };
+    assert!(spawn_points("") <= 199 && spawn_points("spawnable = false") > 199);
+}
+
+#[test]
+fn a_statistic_that_would_break_the_game_is_refused_at_its_own_line() {
+    let stats =
+        |line: &str| mission_desk(&format!("[[robot]]\nsource = 'drone.glb'\n[robot.stats]\nmass = 2\n{line}\n"));
+    stats("boss = 9").expect(2, "build r.toml").says(&["line 7: boss is 9"]);
+    stats("weapon = 'missile'").expect(2, "build r.toml").says(&["line 7:", "Homing missile (15)"]);
+    stats("weapon = 'gauss'").expect(1, "build r.toml").says(&["line 7", "no weapon 32"]);
+}
+
+#[test]
+fn the_levels_of_both_demos_are_read() {
+    for (hog, folder, placed) in [("d2demo.hog", "d2-demo", 3), ("descent.hog", "d1-shareware", 7)] {
+        let Some(folder) = shared(&format!("game-data/{folder}")) else { return };
+        let game = Game::open(&folder).unwrap();
+        let cast = Mission::open(&folder.join(hog)).unwrap().cast(&game, &[]).unwrap();
+        assert_eq!(cast.known().count(), placed);
+        assert!(cast.robots().len() >= 10 && cast.robots().iter().all(|&robot| game.tables.robot(robot).is_some()));
+    }
+}
