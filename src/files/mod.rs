@@ -13,7 +13,7 @@ pub use export::{
     ExportError, ExportOptions, Exported, Format, Occupancy, Overrides, as_in_game, export, fit, lights_flat_colours,
     losses,
 };
-pub use mission::{BuiltEntry, Entry, MissionBuild, Rebirth, Recipe, START_KEYS, TestMission, build, plan};
+pub use mission::{BuiltEntry, Entry, MissionBuild, Rebirth, Recipe, RecipeText, START_KEYS, TestMission, build, plan};
 pub use open::{Archive, Contents, FileInfo, OpenOptions, Opened, Pick, list, open, open_bytes, record_problems};
 pub use settings::GameSettings;
 pub use watch::Watcher;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::{FileError, GameSettings, Rebirth};
+use crate::format::Generation;
 use crate::format::disk::{self, has_extension};
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
@@ -47,11 +48,12 @@ impl ModLayer {
             let game = mission.game_in(level.as_deref().unwrap_or_default(), stock)?.into();
             return Ok(Self { path: path.into(), levels, level, game });
         }
-        let pog = Some(disk::companion(path, "pog")).filter(|pog| pog.exists());
+        let generation = Generation::of_file(&path.to_string_lossy());
+        let pog = Some(disk::companion(path, generation.custom_files()[1])).filter(|pog| pog.exists());
         let game = match &*path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
-            "hxm" => stock.clone().with_hxm(&FileError::parse(path, Hxm::read)?),
+            "hxm" | "hx1" => stock.clone().with_hxm(&FileError::parse(path, |bytes| Hxm::read_for(generation, bytes))?),
             "ham" | "vham" => stock.clone().with_vham(&FileError::parse(path, VHam::read)?),
-            "pog" if pog.is_some() => stock.clone(),
+            "pog" | "pg1" if pog.is_some() => stock.clone(),
             _ => return Err(FileError::new(path, "wanted a mission's HOG, or an HXM, V-HAM or POG")),
         };
         let pog = pog.map(|path| FileError::parse(&path, Pog::read)).transpose()?.unwrap_or_default();
@@ -117,7 +119,12 @@ impl Games {
 
     /// DXX-Rebirth: the program that is remembered, or else the one that is installed.
     pub fn rebirth(&self) -> Result<Rebirth, FileError> {
-        Rebirth::find(GameSettings::read(&self.settings)?.rebirth.as_deref(), &self.stock)
+        self.rebirth_for(&self.stock)
+    }
+
+    /// The same, for another game than the window's.
+    pub fn rebirth_for(&self, game: &Game) -> Result<Rebirth, FileError> {
+        Rebirth::find(GameSettings::read(&self.settings)?.rebirth.as_deref(), game)
     }
 
     /// Remembers DXX-Rebirth's program, if there is such a program.

@@ -6,6 +6,7 @@
 
 mod games;
 mod link;
+mod mission;
 mod opening;
 mod placing;
 mod saving;
@@ -13,6 +14,7 @@ mod state;
 
 pub use games::{Games, ModLayer};
 pub use link::{Link, Reading, Reloaded};
+pub use mission::OpenMission;
 pub use opening::Loaded;
 pub use placing::TestRoom;
 pub use saving::{SavePlan, Written};

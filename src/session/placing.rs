@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::state::{Session, Suggestion};
 use crate::edit::Document;
 use crate::files::{ExportError, ExportOptions, Exported, FileError, Format, Occupancy, Rebirth, TestMission};
-use crate::game::Game;
-use crate::model::Replaced;
+use crate::game::{Game, Role, StockModel};
+use crate::model::{Gun, Replaced, Robot};
 use crate::report::Progress;
 
 /// A room with the robot in it, ready to be played.
@@ -40,10 +40,31 @@ impl Session {
         path.and_then(|path| Occupancy::read(path, &options).ok()).unwrap_or_default()
     }
 
+    fn chosen(&self) -> Option<Replaced> {
+        let chosen = self.cast_member.or(self.destination.replaced)?;
+        self.games.stock.model_slot(chosen).is_ok().then(|| self.games.stock.settled(chosen))
+    }
+
+    /// What the robot replaces, which need not be a robot.
+    pub fn replaced(&mut self, document: &Document) -> Option<Replaced> {
+        self.chosen().filter(|_| !self.is_added).or_else(|| self.slot(document).map(Replaced::Robot))
+    }
+
+    /// The game's guns, if the robot replaces a reactor. They are where they will be before it is scaled to fit.
+    pub fn reactor_guns(&self, robot: &Robot) -> Vec<Gun> {
+        let stock = self
+            .chosen()
+            .filter(|it| matches!(it, Replaced::Reactor(_)))
+            .and_then(|it| self.games.stock.stock_model(it).ok());
+        let Some(StockModel { role: Role::Reactor { guns, .. }, radius, .. }) = stock else { return Vec::new() };
+        let scale = if self.destination.keep_size || robot.radius() == 0.0 { 1.0 } else { robot.radius() / radius };
+        guns.into_iter().map(|gun| Gun { position: gun.position * scale, ..gun }).collect()
+    }
+
     /// The robot to replace or to start from: the chosen one, or else the one that a build would choose.
     pub fn slot(&mut self, document: &Document) -> Option<usize> {
         let (game, revision) = (self.games.stock.clone(), document.committed_revision());
-        let chosen = self.destination.replaced.and_then(Replaced::robot).filter(|&it| game.radius_of(it).is_ok());
+        let chosen = self.chosen().and_then(Replaced::robot);
         let is_current =
             |it: &Suggestion| it.revision == revision && Arc::ptr_eq(&it.game, &game) && it.output == self.output;
         if chosen.is_none() && !self.suggested.as_ref().is_some_and(is_current) {
@@ -55,12 +76,12 @@ impl Session {
 
     /// The slot, if writing the chosen HXM would displace another custom robot from it.
     pub fn displaced_robot(&mut self, document: &Document) -> Option<usize> {
-        self.slot(document).filter(|slot| self.occupancy().others.contains(slot))
+        self.replaced(document)?.robot().filter(|slot| self.occupancy().others.contains(slot))
     }
 
     fn game_options(&mut self, document: &Document) -> ExportOptions {
         let mut options = ExportOptions { game: self.games.for_mission(), ..self.export_options(document) };
-        options.destination.replaced = self.slot(document).map(Replaced::Robot);
+        (options.destination.replaced, options.long_records) = (self.replaced(document), self.long_records);
         options
     }
 

@@ -12,7 +12,7 @@ use crate::files::ExportOptions;
 use crate::format::disk::has_extension;
 use crate::format::project::{self, Choices, Workspace};
 use crate::game::Game;
-use crate::model::Destination;
+use crate::model::{Destination, Replaced};
 use crate::report::{Problem, plain};
 
 /// A file's name, safe to show.
@@ -72,6 +72,10 @@ pub struct Session {
     pub checks: check::Options,
     /// Where it goes in the game.
     pub destination: Destination,
+    /// What it stands in for in the open mission, if it was opened from there. That overrules its destination.
+    pub cast_member: Option<Replaced>,
+    /// Whether an HX1 gets the longer model records, once that has been chosen.
+    pub long_records: Option<bool>,
     /// Whether it goes through a V-HAM, and not an HXM.
     pub is_added: bool,
     /// The HXM or V-HAM that it is written into.

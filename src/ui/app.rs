@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{self, CentralPanel, Panel};
 use etcetera::BaseStrategy;
 
+use super::cast::{self, MissionView};
 use super::dialogs::{self, Dialog};
 use super::inspector::NewShape;
 use super::mission::Playing;
@@ -71,6 +72,8 @@ pub struct App {
     pub(super) tasks: FileTasks,
     /// The start screen, while it is shown instead of a robot.
     pub(super) start: Option<Start>,
+    /// The mission that is open. It is shown in the start screen's place.
+    pub(super) mission: Option<MissionView>,
     pub(super) graphics: Graphics,
     pub(super) views: Views,
     pub(super) mode: Mode,
@@ -117,6 +120,7 @@ impl App {
             facts: ModelFacts::default(),
             tasks: FileTasks::default(),
             start: None,
+            mission: None,
             views: Views::default(),
             mode: Mode::default(),
             gizmo: Some(Motion::Move),
@@ -201,7 +205,8 @@ impl App {
             || self.background_check.is_busy()
             || self.texturing.is_busy()
             || matches!(&self.dialog, Some(Dialog::Fit(fitting)) if fitting.is_busy())
-            || self.start.as_ref().is_some_and(Start::is_loading)
+            || self.shows_mission() && self.mission.as_ref().is_some_and(MissionView::is_busy)
+            || !self.shows_mission() && self.start.as_ref().is_some_and(Start::is_loading)
     }
 
     /// The view that the pointer was last in, and where it lies in the window.
@@ -272,6 +277,9 @@ impl App {
     fn panels(&mut self, ui: &mut egui::Ui) {
         let bar = |x, y| theme::frame(theme::BAR, x, y);
         Panel::top("menus").frame(bar(8, 4)).show_separator_line(false).show(ui, |ui| bars::menus(self, ui));
+        if self.shows_mission() {
+            return cast::show(self, ui);
+        }
         if self.start.is_some() {
             CentralPanel::no_frame().frame(theme::frame(theme::PANEL, 0, 0)).show(ui, |ui| start::show(self, ui));
             return;
@@ -310,6 +318,7 @@ impl eframe::App for App {
             self.tell(note.severity, super::advice::advised(&note.message, note.advice));
         }
         self.poll_files();
+        self.poll_mission();
         self.poll_game();
         input::handle(self);
         self.follow_rig();

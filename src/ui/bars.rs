@@ -45,7 +45,10 @@ pub fn menus(app: &mut App, ui: &mut Ui) {
                 actions::EXPORT.run(app);
             }
             if app.start.is_none() {
-                actions::INTO_MISSION.button(app, ui, "Mission");
+                match app.mission {
+                    Some(_) => actions::BACK_TO_MISSION.button(app, ui, "Back to the mission"),
+                    None => actions::INTO_MISSION.button(app, ui, "Mission"),
+                }
                 actions::PLAY.button(app, ui, if app.playing.is_some() { "Playing" } else { "Play" });
             }
             actions::PALETTE.button(app, ui, "Search  F3");

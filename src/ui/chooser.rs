@@ -25,8 +25,15 @@ pub enum Purpose {
     Export,
     /// The game's folder.
     Game,
+    /// A mod to lay over the game.
     Mission,
+    /// A mission for the mission view.
+    OpenMission,
+    /// A model for a member of its cast.
+    Member,
+    Wreck,
     Hxm,
+    Hx1,
     VHam,
     /// The program that plays the game.
     Rebirth,
@@ -39,10 +46,11 @@ pub enum Purpose {
 impl Purpose {
     fn verb(self) -> &'static str {
         match self {
-            Self::Open => "Open",
+            Self::Open | Self::OpenMission => "Open",
+            Self::Member | Self::Wreck => "Use this model",
             Self::Save => "Save",
             Self::Export => "Export",
-            Self::Hxm | Self::VHam => "Write",
+            Self::Hxm | Self::Hx1 | Self::VHam => "Write",
             Self::Rebirth => "Use this program",
             Self::Image(_) | Self::Reference => "Use this image",
             Self::Game => "Use this folder",
@@ -61,25 +69,43 @@ impl Purpose {
 
     /// Whether the path must exist already.
     fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Game | Self::Mission | Self::Rebirth | Self::Image(_) | Self::Reference)
+        !matches!(self, Self::Save | Self::Export | Self::Hxm | Self::Hx1 | Self::VHam)
     }
 
     /// The first is added to a name that has none.
     fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &[project::EXTENSION, "glb", "gltf", "pol", "pof", "hog", "hxm", "ham", "vham", "pig"],
+            Self::Open => &[
+                project::EXTENSION,
+                "glb",
+                "gltf",
+                "pol",
+                "pof",
+                "hog",
+                "hxm",
+                "hx1",
+                "ham",
+                "vham",
+                "pig",
+                "mn2",
+                "msn",
+                "toml",
+            ],
+            Self::OpenMission => &["mn2", "msn", "hog", "toml"],
+            Self::Member | Self::Wreck => &[project::EXTENSION, "glb", "gltf", "pol", "pof"],
             Self::Image(_) | Self::Reference => &["png", "jpg", "jpeg"],
             Self::Game => &["ham", "hog", "pig"],
-            Self::Mission => &["hog", "hxm", "ham", "vham", "pog"],
+            Self::Mission => &["hog", "hxm", "hx1", "ham", "vham", "pog", "pg1"],
             Self::Save => &[project::EXTENSION],
-            Self::Export => &["pol", "pof", "glb", "hxm", "ham"],
+            Self::Export => &["pol", "pof", "glb", "hxm", "hx1", "ham"],
+            Self::Hx1 => &["hx1"],
             Self::Hxm => &["hxm"],
             Self::VHam => &["ham", "vham"],
             Self::Rebirth => &[],
         }
     }
 
-    fn takes(self, path: &Path) -> bool {
+    pub fn takes(self, path: &Path) -> bool {
         self == Self::Rebirth || self.extensions().iter().any(|extension| has_extension(path, extension))
     }
 
@@ -186,7 +212,7 @@ impl Chooser {
             let text = format!("{} exists. Merge the robot into it? Its other robots stay.", session::name_of(&path));
             ui.colored_label(theme::WARNING, text);
         } else if self.purpose == Purpose::Rebirth {
-            ui.weak("Type the path of d2x-rebirth, or pick it above.");
+            ui.weak("Type the path of d2x-rebirth or d1x-rebirth, or pick it above.");
         } else if is_replacing {
             ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", session::name_of(&path)));
         } else {

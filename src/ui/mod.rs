@@ -7,6 +7,7 @@ mod actions;
 mod advice;
 mod app;
 mod bars;
+mod cast;
 mod chooser;
 mod dialogs;
 mod fitting;

@@ -14,7 +14,7 @@ use super::start::{Sample, Start};
 use crate::edit::{BackgroundCheck, Job, Poll, RecoveredFile};
 use crate::files::{Archive, FileError, Opened, Pick};
 use crate::report::{Problem, Progress, Severity, counted};
-use crate::session::{Games, Loaded, name_of};
+use crate::session::{Games, Loaded, OpenMission, name_of};
 
 /// What is left to do in the window when background work has ended.
 type Finish = Box<dyn FnOnce(&mut App) + Send>;
@@ -36,6 +36,8 @@ pub enum Next {
 #[derive(Default)]
 pub struct FileTasks {
     pub task: Option<(String, Job<Finish>)>,
+    /// A mission that is opened once there is a game for it.
+    pub mission_awaiting_game: Option<PathBuf>,
     pub after_saving: Option<Next>,
     /// How often the clipboard has been pasted.
     pub pastes: u32,
@@ -80,6 +82,7 @@ impl App {
         match next {
             Next::New => self.take_up(empty("Untitled")),
             Next::Start => {
+                self.return_to_mission();
                 self.take_up(empty(""));
                 self.start = Some(Start::new(self));
             }
@@ -110,16 +113,20 @@ impl App {
     /// Opens a file, or if it holds several models, a browser of them.
     fn open(&mut self, games: Games, path: PathBuf) {
         self.in_background(&format!("Opening {}", name_of(&path)), move |_| {
+            if OpenMission::takes(&path) {
+                let opened = OpenMission::read(&path, &games.stock);
+                return Box::new(move |app: &mut App| app.take_mission(path, opened)) as Finish;
+            }
             let loaded = Loaded::read(&path, &games);
             let archive = loaded.is_err().then(|| Archive::read(&path, &games.for_file(&path)).ok()).flatten();
-            move |app: &mut App| {
+            Box::new(move |app: &mut App| {
                 if let Some(archive) = archive.filter(|archive| archive.contents().models.len() > 1) {
                     app.dialog = Some(Dialog::Browser(Browser::of_file(&path, archive).into()));
                 } else if !app.take_loaded(loaded, &name_of(&path)) {
                     return;
                 }
                 app.settings.remember(&path);
-            }
+            })
         });
     }
 
@@ -129,6 +136,7 @@ impl App {
         self.texturing.reset();
         (self.editor, self.background_check) = (editor, BackgroundCheck::default());
         (self.start, self.new_shape, self.outliner) = Default::default();
+        self.note_member();
         self.mention_missing_game();
         let notes = &self.session.file.notes;
         if let Some(worst) = notes.iter().map(|problem| problem.severity).max() {
@@ -153,8 +161,10 @@ impl App {
             Purpose::Mission => self.open_mission(path, None),
             Purpose::Image(material) => self.load_image(path, material),
             Purpose::Reference => self.load_reference(path),
+            Purpose::Member | Purpose::Wreck => self.use_for_member(&path, purpose == Purpose::Wreck),
+            Purpose::OpenMission => self.request(Next::Open(path)),
             Purpose::Save => self.write(path, true),
-            Purpose::Hxm | Purpose::VHam => self.request_mission(path),
+            Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => self.request_mission(path),
             Purpose::Rebirth => self.use_rebirth(path),
             Purpose::Export if self.session.aim_at(&path) => self.show_mission_dialog(),
             Purpose::Export => self.write(path, false),
@@ -180,7 +190,10 @@ impl App {
         }
         let dropped = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped.filter(|_| !self.is_blocked()) {
-            self.use_path(Purpose::of_dropped(&path), path);
+            match self.shows_mission() && Purpose::Member.takes(&path) {
+                true => self.drop_on_cast(path),
+                false => self.use_path(Purpose::of_dropped(&path), path),
+            }
         }
         let wants_to_close = self.context.input(|input| input.viewport().close_requested());
         if wants_to_close && !self.tasks.may_close && (self.is_modified() || self.tasks.task.is_some()) {
@@ -207,7 +220,9 @@ impl App {
         if let Some(error) = self.session.keep_safe(&self.editor.document, self.tasks.may_close) {
             self.autosave_failed(&error);
         }
-        let title = if self.start.is_some() { "Matcen".into() } else { format!("{} — Matcen", self.title()) };
+        let name =
+            if self.start.is_some() { self.mission.as_ref().map(|view| view.title()) } else { Some(self.title()) };
+        let title = name.map_or("Matcen".into(), |name| format!("{name} — Matcen"));
         if self.tasks.title != title {
             self.tasks.title = title.clone();
             self.context.send_viewport_cmd(ViewportCommand::Title(title));

@@ -128,6 +128,11 @@ fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'
 }
 
 /// Problems to read only.
+/// Problems that cannot be visited or mended from here, with the notes folded away.
+pub fn folded_list(ui: &mut Ui, problems: &[Problem]) {
+    folded(ui, problems, false);
+}
+
 pub fn list(ui: &mut Ui, problems: &[Problem]) {
     problems
         .iter()

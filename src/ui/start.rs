@@ -116,6 +116,7 @@ fn title(ui: &mut Ui) -> Option<actions::Action> {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().button_padding = vec2(18.0, 9.0);
             let browse = ui.button(actions::BROWSE.label).clicked().then_some(actions::BROWSE);
+            let browse = ui.button(actions::OPEN_MISSION.label).clicked().then_some(actions::OPEN_MISSION).or(browse);
             let (open, new) = (ui.button("Open a file…").clicked(), widgets::main_button(ui, "New robot").clicked());
             chosen = open.then_some(actions::OPEN).or(new.then_some(actions::NEW)).or(browse);
         });

@@ -243,7 +243,7 @@ fn hint(line: &str, message: &str) -> &'static str {
 }
 
 /// Notepad writes UTF-8 with or without a mark, or UTF-16 with one.
-fn decode(bytes: &[u8]) -> Option<String> {
+pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     match bytes.strip_prefix(b"\xFF\xFE") {
         Some(wide) => {
             String::from_utf16(&wide.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect::<Vec<_>>())

@@ -33,7 +33,8 @@ pub(super) fn take_back(
         return Ok(None);
     }
     let (game, original) = (mission.game(game)?, backup("orig"));
-    let is_own_room = mission.levels() == [level_name(mission.generation)] && mission.hog.get(LEVEL).is_some_and(level::is_untouched_room);
+    let is_own_room = mission.levels() == [level_name(mission.generation)]
+        && mission.hog.get(level_name(mission.generation)).is_some_and(level::is_untouched_room);
     let was_built = original.is_some() || is_own_room;
     let mut taken_out = BTreeSet::new();
     for level in mission.levels() {

@@ -11,14 +11,24 @@ use crate::ui::app::App;
 use crate::ui::icons::{self, Icon};
 
 pub const HISTORY: Group = &[
-    Action::new("Undo", "Take back the last step.", |app| travel(app, "Undid", Document::undo))
-        .keys("Ctrl+Z")
-        .icon(icons::UNDO)
-        .needs(|app| app.editor.document.undo_names().len() > 0, "There is no step to take back."),
-    Action::new("Redo", "Make the undone step again.", |app| travel(app, "Redid", Document::redo))
-        .keys("Ctrl+Shift+Z Ctrl+Y")
-        .icon(icons::REDO)
-        .needs(|app| app.editor.document.redo_names().next().is_some(), "No step has been undone."),
+    Action::new("Undo", "Take back the last step.", |app| {
+        if app.shows_mission() { app.undo_in_mission(false) } else { travel(app, "Undid", Document::undo) }
+    })
+    .keys("Ctrl+Z")
+    .icon(icons::UNDO)
+    .needs(
+        |app| app.editor.document.undo_names().len() > 0 || app.can_undo_in_mission(false),
+        "There is no step to take back.",
+    ),
+    Action::new("Redo", "Make the undone step again.", |app| {
+        if app.shows_mission() { app.undo_in_mission(true) } else { travel(app, "Redid", Document::redo) }
+    })
+    .keys("Ctrl+Shift+Z Ctrl+Y")
+    .icon(icons::REDO)
+    .needs(
+        |app| app.editor.document.redo_names().next().is_some() || app.can_undo_in_mission(true),
+        "No step has been undone.",
+    ),
 ];
 
 fn travel(app: &mut App, verb: &str, step: fn(&mut Document) -> Option<String>) {

@@ -1,6 +1,7 @@
 //! Files, and help.
 
 use super::{Action, Group};
+use crate::ui::app::App;
 use crate::ui::chooser::Purpose;
 use crate::ui::dialogs::Dialog;
 use crate::ui::game::Browser;
@@ -19,6 +20,27 @@ pub const OPEN: Action =
     .words("import load")
     .icon(icons::FOLDER)
     .always();
+pub const OPEN_MISSION: Action = Action::new(
+    "Open a mission…",
+    "See a mission's levels and cast, and replace its robots and other models.",
+    |app| app.choose(Purpose::OpenMission),
+)
+.words("hog mn2 msn recipe campaign")
+.always();
+pub const BUILD: Action =
+    Action::new("Build the mission", "Write every replacement into the mission's HOG.", |app| app.build_mission(false))
+        .keys("F5")
+        .needs(App::shows_mission, "Open a mission first.");
+pub const PLAY_MISSION: Action =
+    Action::new("Play the mission", "Build the mission, and start the game on it.", |app| app.build_mission(true))
+        .keys("Shift+F5")
+        .needs(|app| app.shows_mission() && app.playing.is_none(), "Open a mission first, and end the game.");
+pub const BACK_TO_MISSION: Action =
+    Action::new("Back to the mission", "Close the robot, and show the mission again.", |app| app.request(Next::Start))
+        .needs(|app| app.mission.is_some() && app.start.is_none(), "No mission is open behind this robot.");
+pub const CLOSE_MISSION: Action =
+    Action::new("Close the mission", "Its recipe is saved already.", |app| app.mission = None)
+        .needs(|app| app.mission.is_some(), "No mission is open.");
 pub const BROWSE: Action = Action::new("The game's robots…", "Open one of the game's robots or models.", |app| {
     app.with_game(|app| app.dialog = Some(Dialog::Browser(Browser::of_game(&app.session.games.modded).into())));
 })
@@ -49,6 +71,8 @@ pub(super) const OPENING: Group = &[
         app.request(Next::Start)
     }),
 ];
+
+pub(super) const MISSIONS: Group = &[OPEN_MISSION, BUILD, PLAY_MISSION, BACK_TO_MISSION, CLOSE_MISSION];
 
 pub(super) const SAVING: Group = &[
     Action::new("Save", "Save the project.", |app| app.save()).keys("Ctrl+S"),

@@ -29,7 +29,7 @@ pub type Group = &'static [Action];
 
 /// Each menu with its groups.
 pub const MENUS: &[(&str, &[Group])] = &[
-    ("File", &[OPENING, SAVING, INTO_THE_GAME, LINK, LEAVING]),
+    ("File", &[OPENING, SAVING, MISSIONS, INTO_THE_GAME, LINK, LEAVING]),
     ("Edit", &[HISTORY, CLIPBOARD, RULES, &[TEXTURE_LOCK], SNAPPING]),
     ("Select", &[LEVELS, &[SWITCH_LEVEL], SELECTING, RUNS, HIDING]),
     ("Add", &[PRIMITIVES, DRAWING, &[ADD_BY_NAME, ADD_REFERENCE]]),

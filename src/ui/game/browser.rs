@@ -56,7 +56,11 @@ impl Browser {
             });
         });
         let query = self.query.trim().to_lowercase();
-        let is_found = |card: &&Card| format!("{} {}", card.title, card.remark).to_lowercase().contains(&query);
+        let is_found = |card: &&Card| {
+            format!("{} {} {}", card.title, card.name.as_deref().unwrap_or_default(), card.remark)
+                .to_lowercase()
+                .contains(&query)
+        };
         let found: Vec<Card> = self.cards[self.page].iter().filter(is_found).cloned().collect();
         let most = self.cards.iter().map(Vec::len).max().unwrap_or(0);
         let height = (ui.ctx().content_rect().height() - 220.0).min(Gallery::height(ui, most));
@@ -83,10 +87,8 @@ fn model_card(info: &ModelInfo) -> Card {
     };
     let (parts, bytes) = (counted(info.submodels, "submodel"), counted(info.bytes, "byte"));
     Card {
-        pick: Pick { model: Some(info.model), ..Pick::default() },
-        title: format!("Model {}", info.model),
         remark: info.file.as_deref().map_or(users, plain),
         details: format!("{parts}, {bytes}, radius {:.2}, {}", info.radius, counted(info.textures.len(), "texture")),
-        caution: None,
+        ..Card::new(Pick { model: Some(info.model), ..Pick::default() }, format!("Model {}", info.model))
     }
 }

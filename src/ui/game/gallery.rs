@@ -6,7 +6,8 @@ use std::sync::Arc;
 use eframe::egui::{self, Align2, FontId, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::files::{Archive, Pick};
-use crate::game::{Preview, RobotInfo};
+use crate::game::{Game, Preview, RobotInfo, Shown};
+use crate::model::{Replaced, Robot, names};
 use crate::report::counted;
 use crate::ui::viewport::{Canvas, Graphics};
 use crate::ui::{icons, theme};
@@ -24,7 +25,11 @@ const KEPT: usize = 96;
 pub struct Card {
     pub pick: Pick,
     pub title: String,
+    /// What is written on it, if that is not its title.
+    pub name: Option<String>,
     pub remark: String,
+    /// Whether its remark stands out.
+    pub is_marked: bool,
     /// Its tooltip.
     pub details: String,
     /// A few words on why it may not do. Its picture is dimmed.
@@ -32,16 +37,36 @@ pub struct Card {
 }
 
 impl Card {
+    /// With no remark.
+    pub fn new(pick: Pick, title: String) -> Self {
+        Self { pick, title, name: None, remark: String::new(), is_marked: false, details: String::new(), caution: None }
+    }
+
+    /// The card of one of a game's robots or other models.
+    pub fn of(replaced: Replaced, game: &Game) -> Self {
+        let pick = Pick { model: game.model_slot(replaced).ok(), ..Pick::default() };
+        match replaced {
+            Replaced::Robot(robot) => Self::named_robot(robot),
+            Replaced::Weapon(number) => {
+                Self { name: Some(names::WEAPONS.label(number)), ..Self::new(pick, format!("Weapon {number}")) }
+            }
+            _ => Self::new(pick, replaced.title()),
+        }
+    }
+
+    fn named_robot(robot: usize) -> Self {
+        let name = names::ROBOTS.get(robot).map(|_| names::ROBOTS.label(robot));
+        Self { name, ..Self::new(Pick { robot: Some(robot), ..Pick::default() }, format!("Robot {robot}")) }
+    }
+
     pub fn of_robot(info: &RobotInfo) -> Self {
         let arms = if info.shoots { counted(info.guns, "gun") } else { "no shots".into() };
         let remarks = [info.role.map(String::from), Some(arms), (info.joints > 0).then(|| "moves".into())];
         let (radius, joints) = (info.radius.unwrap_or_default(), counted(info.joints, "joint slot"));
         Self {
-            pick: Pick { robot: Some(info.robot), ..Pick::default() },
-            title: format!("Robot {}", info.robot),
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
             details: format!("Model {}, radius {radius:.2}, {joints}", info.model),
-            caution: None,
+            ..Self::named_robot(info.robot)
         }
     }
 }
@@ -51,11 +76,22 @@ pub struct Gallery {
     pub archive: Arc<Archive>,
     /// None for a model that cannot be read.
     pictures: HashMap<Pick, Option<Canvas>>,
+    /// Other robots that are shown in the place of some.
+    stand_ins: HashMap<Pick, (Robot, Vec<Shown>)>,
+    /// The card that the pointer was last over.
+    pub hovered: Option<Pick>,
 }
 
 impl Gallery {
     pub fn new(archive: Archive) -> Self {
-        Self { archive: archive.into(), pictures: HashMap::new() }
+        Self { archive: archive.into(), pictures: HashMap::new(), stand_ins: HashMap::new(), hovered: None }
+    }
+
+    /// Shows these robots on some cards, and the archive's own on all others.
+    pub fn set_stand_ins(&mut self, robots: Vec<(Pick, Robot, Vec<Shown>)>) {
+        let new: HashMap<_, _> = robots.into_iter().map(|(pick, robot, pictures)| (pick, (robot, pictures))).collect();
+        self.pictures.retain(|pick, _| new.get(pick) == self.stand_ins.get(pick));
+        self.stand_ins = new;
     }
 
     fn columns(ui: &Ui) -> usize {
@@ -77,6 +113,7 @@ impl Gallery {
         height: f32,
     ) -> Option<&'a Card> {
         let (columns, mut clicked) = (Self::columns(ui), None);
+        self.hovered = None;
         let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP);
@@ -84,7 +121,8 @@ impl Gallery {
                 let shown = &cards[(rows.start * columns).min(cards.len())..(rows.end * columns).min(cards.len())];
                 self.draw(ui, graphics, shown);
                 for row in shown.chunks(columns) {
-                    let is_clicked = |ui: &mut Ui, it: &Card| self.card(ui, it, selected == Some(&it.pick)).clicked();
+                    let mut is_clicked =
+                        |ui: &mut Ui, it: &Card| self.card(ui, it, selected == Some(&it.pick)).clicked();
                     clicked = ui.horizontal(|ui| row.iter().filter(|it| is_clicked(ui, it)).last()).inner.or(clicked);
                 }
             });
@@ -99,16 +137,21 @@ impl Gallery {
         let size = [PICTURE.x, PICTURE.y].map(|side| (side * ui.pixels_per_point()) as u32);
         let missing: Vec<_> = shown.iter().filter(|card| !self.pictures.contains_key(&card.pick)).collect();
         for card in missing.into_iter().take(DRAWN_EACH_FRAME) {
-            let opened = self.archive.open(&card.pick).ok();
-            let picture =
-                opened.map(|it| graphics.thumbnail(&it.robot, &it.game.show(&it.robot, Preview::Modelled), size));
+            let own =
+                || self.archive.open(&card.pick).ok().map(|it| (it.game.show(&it.robot, Preview::Modelled), it.robot));
+            let shown =
+                self.stand_ins.get(&card.pick).cloned().or_else(|| own().map(|(pictures, robot)| (robot, pictures)));
+            let picture = shown.map(|(robot, pictures)| graphics.thumbnail(&robot, &pictures, size));
             self.pictures.insert(card.pick.clone(), picture);
             ui.ctx().request_repaint();
         }
     }
 
-    fn card(&self, ui: &mut Ui, card: &Card, is_selected: bool) -> Response {
+    fn card(&mut self, ui: &mut Ui, card: &Card, is_selected: bool) -> Response {
         let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
+        if response.contains_pointer() {
+            self.hovered = Some(card.pick.clone());
+        }
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &card.title));
         let (picture, caption) = rect.split_top_bottom_at_y(rect.top() + PICTURE.y);
         let fill = if response.hovered() { theme::HOVER } else { theme::CARD };
@@ -126,7 +169,9 @@ impl Gallery {
             ui.painter().text(corner, Align2::RIGHT_TOP, caution, font, theme::WARNING);
         }
         let (painter, weak) = (ui.painter_at(caption.shrink(2.0)), if is_selected { theme::TEXT } else { theme::WEAK });
-        for (text, y, size, colour) in [(&card.title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {
+        let (title, weak) =
+            (card.name.as_ref().unwrap_or(&card.title), if card.is_marked { theme::SELECTED } else { weak });
+        for (text, y, size, colour) in [(title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {
             painter.text(caption.min + vec2(8.0, y), Align2::LEFT_TOP, text, FontId::proportional(size), colour);
         }
         response.on_hover_text(&card.details)

@@ -6,8 +6,8 @@ use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
 use crate::edit::Revision;
-use crate::files::{Archive, Occupancy, Pick};
-use crate::game::{Game, RobotInfo, joint_slots_of};
+use crate::files::{Archive, Occupancy};
+use crate::game::{Edition, Game, RobotInfo, joint_slots_of};
 use crate::model::Replaced;
 use crate::report::{Problem, Severity, counted, listed};
 use crate::session;
@@ -58,14 +58,24 @@ impl MissionDialog {
         dialogs::title(ui, "Put the robot in a mission");
         self.format(app, ui);
         let slot = app.slot();
-        let cards: Vec<Card> = self.robots.iter().map(|info| self.card(app, info)).collect();
+        let (game, replaced) = (app.session.games.stock.clone(), app.session.replaced(&app.editor.document));
+        let others = if app.session.is_added { Vec::new() } else { game.other_models() };
+        let robots = self.robots.iter().map(|info| self.card(app, info));
+        let cards: Vec<Card> = robots.chain(others.iter().map(|&other| Card::of(other, &game))).collect();
         let taken = FORM_HEIGHT + if self.refusal.is_empty() { 0.0 } else { REFUSAL_HEIGHT };
         let height = (ui.ctx().content_rect().height() - taken).min(cards.len().div_ceil(6) as f32 * 148.0);
-        let selected = Pick { robot: slot, ..Pick::default() };
+        let selected = replaced.map(|replaced| Card::of(replaced, &game).pick).unwrap_or_default();
         if let Some(card) = self.gallery.show(ui, &app.graphics, &cards, Some(&selected), height.clamp(148.0, 592.0)) {
-            (app.session.destination.replaced, self.refusal) = (card.pick.robot.map(Replaced::Robot), Vec::new());
+            let other = card.pick.model.map(|slot| game.settled(Replaced::Model(slot)));
+            (app.session.destination.replaced, self.refusal) =
+                (card.pick.robot.map(Replaced::Robot).or(other), Vec::new());
+            app.session.cast_member = None;
         }
-        if self.refusal.is_empty() {
+        if let Some(other) = replaced.filter(|replaced| replaced.robot().is_none()) {
+            ui.label(format!(
+                "It replaces {other}, as one part at that size. Its guns, poses and statistics are left out."
+            ));
+        } else if self.refusal.is_empty() {
             self.summary(app, ui, slot);
         }
         self.options(app, ui, slot);
@@ -74,13 +84,17 @@ impl MissionDialog {
             let area = egui::ScrollArea::vertical().id_salt("refusal").max_height(REFUSAL_HEIGHT - 24.0);
             area.show(ui, |ui| problems::list(ui, &self.refusal));
         }
-        answer(app, ui, slot)
+        answer(app, ui, replaced)
     }
 
     fn format(&mut self, app: &mut App, ui: &mut Ui) {
         let to = &mut app.session;
         ui.horizontal(|ui| {
-            for (is_added, name) in [(false, "Replace a robot (HXM)"), (true, "Add a robot (V-HAM)")] {
+            let formats: &[(bool, &str)] = match to.games.stock.edition {
+                Edition::Descent1 => &[(false, "Replace a robot (HX1)")],
+                _ => &[(false, "Replace a robot (HXM)"), (true, "Add a robot (V-HAM)")],
+            };
+            for &(is_added, name) in formats {
                 if ui.selectable_value(&mut to.is_added, is_added, name).changed() {
                     (to.output, self.refusal, self.others) = Default::default();
                 }
@@ -147,6 +161,13 @@ impl MissionDialog {
             if ui.checkbox(&mut to.dither, "Dither own images").changed() {
                 app.settings.dither = to.dither;
             }
+            let mut is_long = app.session.long_records.unwrap_or(false);
+            let help = "For 64-bit D1X-Rebirth 0.58.1 and Redux. No other version reads them.";
+            if app.session.games.stock.edition == Edition::Descent1
+                && ui.checkbox(&mut is_long, "Long records").on_hover_text(help).changed()
+            {
+                app.session.long_records = Some(is_long);
+            }
             if app.state().robot.guns.is_empty() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     actions::ARM.button(app, ui, "Add a gun");
@@ -165,7 +186,8 @@ impl MissionDialog {
             egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
                 for info in others {
                     let mut lends = lenders.contains(&info.robot);
-                    let text = format!("Robot {}, {}", info.robot, counted(info.joints, "joint slot"));
+                    let text =
+                        format!("{}, {}", Replaced::Robot(info.robot).title(), counted(info.joints, "joint slot"));
                     if ui.checkbox(&mut lends, text).changed() {
                         lenders.retain(|&lender| lender != info.robot);
                         lenders.extend(lends.then_some(info.robot));
@@ -177,8 +199,9 @@ impl MissionDialog {
     }
 }
 
-fn answer(app: &mut App, ui: &mut Ui, slot: Option<usize>) -> bool {
-    let (path, purpose) = (app.session.output.clone(), if app.session.is_added { Purpose::VHam } else { Purpose::Hxm });
+fn answer(app: &mut App, ui: &mut Ui, replaced: Option<Replaced>) -> bool {
+    let replacing = if app.session.games.stock.edition == Edition::Descent1 { Purpose::Hx1 } else { Purpose::Hxm };
+    let (path, purpose) = (app.session.output.clone(), if app.session.is_added { Purpose::VHam } else { replacing });
     let write = path.as_deref().map_or("Write…".into(), |path| format!("Write {}", session::name_of(path)));
     let names = [&*write, "Close", "Another file…"];
     let Some(choice) = dialogs::buttons(ui, &names[..2 + usize::from(path.is_some())]) else { return false };
@@ -186,9 +209,9 @@ fn answer(app: &mut App, ui: &mut Ui, slot: Option<usize>) -> bool {
         return true;
     }
     // From now on, edits do not make Matcen suggest another.
-    app.session.destination.replaced = slot.map(Replaced::Robot);
+    app.session.destination.replaced = replaced;
     match path.filter(|_| choice == 0) {
-        _ if slot.is_none() => return false,
+        _ if replaced.is_none() => return false,
         Some(path) => app.request_mission(path),
         None => app.choose(purpose),
     }

@@ -28,7 +28,7 @@ impl App {
     }
 
     /// Runs `then` if the window's game is one that takes whole robots.
-    fn with_descent_2(&mut self, then: impl FnOnce(&mut App)) {
+    fn with_usable_game(&mut self, then: impl FnOnce(&mut App)) {
         match self.session.games.stock.takes_robots() {
             Ok(()) => then(self),
             Err(error) => {
@@ -41,7 +41,7 @@ impl App {
     /// Opens the dialog that writes an HXM or a V-HAM.
     pub(super) fn show_mission_dialog(&mut self) {
         self.editor.cancel();
-        self.with_game(|app| app.with_descent_2(|app| app.show_refusal(Vec::new())));
+        self.with_game(|app| app.with_usable_game(|app| app.show_refusal(Vec::new())));
     }
 
     fn show_refusal(&mut self, problems: Vec<Problem>) {
@@ -83,8 +83,8 @@ impl App {
         let (title, advice) = match self.session.is_added {
             true => (format!("Added as robot {number}"), ""),
             false => (
-                format!("Robot {number} is replaced"),
-                " Put the HXM, and its POG if it has one, into the mission's HOG under the level's name.",
+                format!("{} is replaced", exported.replaced.map_or(String::new(), |replaced| replaced.title())),
+                " Put it, and its file of bitmaps if it has one, into the mission's HOG under the level's name.",
             ),
         };
         self.show_message(title, format!("Wrote {names}.{advice}"), exported.problems);

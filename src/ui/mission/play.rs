@@ -17,7 +17,7 @@ impl App {
     /// Starts DXX-Rebirth on a room with the robot in it.
     pub(in crate::ui) fn play(&mut self) {
         self.editor.cancel();
-        self.with_game(|app| app.with_descent_2(App::prepare_room));
+        self.with_game(|app| app.with_usable_game(App::prepare_room));
     }
 
     fn prepare_room(&mut self) {
@@ -46,7 +46,10 @@ impl App {
     fn start_game(&mut self, rebirth: Rebirth, room: TestRoom) {
         let warnings =
             room.exported.problems.iter().filter(|problem| problem.severity > Severity::Note).cloned().collect();
-        let text = format!("{START_KEYS}\n\nYour robot stands in for robot {}.", room.exported.number.unwrap_or(0));
+        let text = format!(
+            "{START_KEYS}\n\nYour model stands in for {}.",
+            room.exported.replaced.map_or(String::new(), |it| it.to_string())
+        );
         self.playing = Some(Job::start(&self.waker, move |_| room.play(&rebirth)));
         self.show_message("The game is starting", text, warnings);
     }
@@ -54,6 +57,7 @@ impl App {
     /// Remembers DXX-Rebirth's program, for the commands too, and plays.
     pub(in crate::ui) fn use_rebirth(&mut self, program: PathBuf) {
         match self.session.games.choose_rebirth(&program) {
+            Ok(()) if self.shows_mission() => self.build_mission(true),
             Ok(()) => self.play(),
             Err(error) => self.show_message("That program cannot be used", error, Vec::new()),
         }
@@ -78,7 +82,7 @@ impl App {
 /// The dialog for when DXX-Rebirth is not found. Returns whether it closes.
 pub fn ask_for_rebirth(app: &mut App, ui: &mut Ui) -> bool {
     dialogs::title(ui, "Where is DXX-Rebirth?");
-    ui.label("Play needs the program d2x-rebirth, which was not found. Install it, or show where it is.");
+    ui.label("Play needs the program d2x-rebirth, or for Descent 1 d1x-rebirth, which was not found. Install it, or show where it is.");
     ui.weak("It runs in a temporary folder, so your pilots, settings and missions stay as they are.");
     let choice = dialogs::buttons(ui, &["Choose the program…", "Not now"]);
     if choice == Some(0) {

@@ -51,6 +51,7 @@ struct Contents {
     motions: Vec<DAffine3>,
     as_debris: bool,
     is_playing: bool,
+    reactor_guns: Vec<crate::model::Gun>,
     joint: Option<(Pose, SubmodelId)>,
     verdict: Option<usize>,
     overlays: Overlays,
@@ -167,6 +168,7 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
         is_playing: app.editor.playback.is_some(),
         joint: app.editor.posed_joint(),
         verdict: verdict.map(|verdict| Arc::as_ptr(verdict).addr()),
+        reactor_guns: app.session.reactor_guns(&state.robot),
         overlays: Overlays { guns: app.editor.shows_guns, ..app.settings.overlays },
         paints: Paints {
             materials: state.robot.materials.clone(),
@@ -214,7 +216,10 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
         if shown.size_reference {
             sketches::size_reference(&mut extras);
         }
-        if shown.guns {
+        if !contents.reactor_guns.is_empty() {
+            let reactor = Robot { guns: contents.reactor_guns.clone(), ..robot.clone() };
+            sketches::guns(&reactor, &[DAffine3::IDENTITY], |_| highlight::GUN, &mut labels);
+        } else if shown.guns {
             highlight::guns(state, motions, &mut labels);
         }
         match contents.joint {

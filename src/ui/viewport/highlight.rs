@@ -9,7 +9,7 @@ use crate::render::sketches::Pane;
 use crate::render::{Rgba, Sketch, sketches};
 
 const SELECTED: Rgba = [255, 160, 50, 255];
-const GUN: Rgba = [110, 225, 235, 255];
+pub const GUN: Rgba = [110, 225, 235, 255];
 const HOVERED: Rgba = [255, 240, 215, 255];
 
 /// More edges or items than this in one chunk would take too long to draw, so an even share of them stands for all.

@@ -1,0 +1,165 @@
+//! A whole mission that is open. Its recipe is its saved form, and is written with every change.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files::{self, ExportError, FileError, MissionBuild, Recipe, RecipeText};
+use crate::format::disk::{self, has_extension};
+use crate::game::{Game, Mission};
+use crate::model::Replaced;
+use crate::report::Progress;
+
+const RECIPE: &str = "toml";
+/// Nothing is ever built into these.
+const GAMES_OWN: [&str; 4] = ["descent", "descent2", "d2demo", "d2x"];
+
+/// A mission with its recipe.
+#[derive(Debug)]
+pub struct OpenMission {
+    /// What the recipe says.
+    pub recipe: Recipe,
+    /// The game that it is built for.
+    pub game: Arc<Game>,
+    /// The mission with its author's content alone, as it was opened.
+    pub authors: MissionBuild,
+    text: RecipeText,
+    /// The recipe's file as it was last read or written. None until there is one.
+    on_disk: Option<Vec<u8>>,
+    /// The recipe before each change, and after each that was undone.
+    undone: [Vec<RecipeText>; 2],
+}
+
+fn contents(path: &Path) -> Result<Option<Vec<u8>>, FileError> {
+    path.exists().then(|| disk::read(path).map_err(|error| FileError::new(path, error))).transpose()
+}
+
+/// The recipe beside a HOG that builds into it, or else a name for a new one.
+fn recipe_of(hog: &Path) -> PathBuf {
+    let builds_it = |path: &PathBuf| {
+        let target =
+            Recipe::read(path).ok().map(|recipe| recipe.mission.unwrap_or_else(|| disk::companion(path, "hog")));
+        target.is_some_and(|target| files::is_same_file(&disk::in_any_case(&target), hog))
+    };
+    let (folder, namesake) = (hog.parent().unwrap_or(hog), disk::companion(hog, RECIPE));
+    let others = disk::names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
+    let mut existing = std::iter::once(namesake.clone()).chain(others.filter(|path| has_extension(path, RECIPE)));
+    let is_for_another = |path: &PathBuf| Recipe::read(path).is_ok();
+    let stem = hog.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = (2..).map(|number| folder.join(format!("{stem}-{number}.{RECIPE}")));
+    // A namesake that cannot be read is opened all the same, so that its fault is shown.
+    let free = || std::iter::once(namesake.clone()).chain(numbered).find(|path| !is_for_another(path));
+    existing.find(builds_it).or_else(free).unwrap_or_default()
+}
+
+impl OpenMission {
+    /// Whether a file is a recipe, a mission's description, or a HOG with levels that is not the game's own.
+    pub fn takes(path: &Path) -> bool {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let has_levels = || Mission::open(path).is_ok_and(|mission| !mission.levels().is_empty());
+        has_extension(path, RECIPE)
+            || Mission::hog_of(path) != path
+            || has_extension(path, "hog") && !GAMES_OWN.contains(&stem.as_str()) && has_levels()
+    }
+
+    /// Opens a file that it [`takes`](Self::takes). `usual` is the game unless the recipe names one.
+    pub fn read(path: &Path, usual: &Arc<Game>) -> Result<Self, ExportError> {
+        let hog = Some(Mission::hog_of(path)).filter(|_| !has_extension(path, RECIPE));
+        let path = hog.as_deref().map_or_else(|| path.into(), recipe_of);
+        let on_disk = contents(&path)?;
+        let text = match (&on_disk, hog) {
+            (Some(bytes), _) => RecipeText::parse(bytes, &path)?,
+            (None, Some(hog)) => {
+                usual.takes_robots()?;
+                RecipeText::new(&path, &hog, &usual.folder)
+            }
+            (None, None) => return Err(FileError::new(&path, "there is no such file").into()),
+        };
+        let recipe = text.recipe()?;
+        let named = recipe.game.as_ref().filter(|folder| !files::is_same_file(folder, &usual.folder));
+        let game = named.map(|folder| Game::open(folder)).transpose()?.map_or_else(|| usual.clone(), Arc::new);
+        game.takes_robots()?;
+        let authors = match files::plan(&Recipe { robots: Vec::new(), ..recipe.clone() }, &game, &Progress::default()) {
+            // Such a recipe gets its room with its first build.
+            Err(_) if recipe.mission.is_none() => MissionBuild::default(),
+            authors => authors?,
+        };
+        Ok(Self { recipe, game, authors, text, on_disk, undone: Default::default() })
+    }
+
+    /// Takes up whatever another program has saved into the recipe, and returns whether there was anything.
+    pub fn reread(&mut self) -> Result<bool, FileError> {
+        let path = self.recipe.path.clone();
+        let Some(bytes) = contents(&path)?.filter(|bytes| Some(bytes) != self.on_disk.as_ref()) else {
+            return Ok(false);
+        };
+        let text = RecipeText::parse(&bytes, &path)?;
+        (self.recipe, self.on_disk) = (text.recipe()?, Some(bytes));
+        self.undone = [std::mem::take(&mut self.undone[0]), Vec::new()];
+        self.undone[0].push(std::mem::replace(&mut self.text, text));
+        Ok(true)
+    }
+
+    /// Makes `text` the recipe and saves it, and returns the one before.
+    fn store(&mut self, text: RecipeText) -> Result<RecipeText, FileError> {
+        let path = self.recipe.path.clone();
+        if self.reread()? {
+            return Err(FileError::new(&path, "another program has just changed it, so it was read again instead"));
+        }
+        let (recipe, bytes) = (text.recipe()?, text.to_bytes());
+        files::write_atomically(&path, &bytes).map_err(|error| FileError::new(&path, error))?;
+        (self.recipe, self.on_disk) = (recipe, Some(bytes));
+        Ok(std::mem::replace(&mut self.text, text))
+    }
+
+    /// Changes the recipe and saves it. If the change is refused, nothing changes.
+    pub fn edit(&mut self, change: impl FnOnce(&mut RecipeText)) -> Result<(), FileError> {
+        let mut text = self.text.clone();
+        change(&mut text);
+        let before = self.store(text)?;
+        self.undone[0].push(before);
+        self.undone[1].clear();
+        Ok(())
+    }
+
+    /// Whether there is a change to undo, or with `redo` one to make again.
+    pub fn can_undo(&self, redo: bool) -> bool {
+        !self.undone[usize::from(redo)].is_empty()
+    }
+
+    /// Takes the last change back, or with `redo` makes it again.
+    pub fn undo(&mut self, redo: bool) -> Result<(), FileError> {
+        let Some(text) = self.undone[usize::from(redo)].last().cloned() else { return Ok(()) };
+        let before = self.store(text)?;
+        self.undone[usize::from(redo)].pop();
+        self.undone[usize::from(!redo)].push(before);
+        Ok(())
+    }
+
+    /// What each entry replaces: what it names, or else what it was given in `planned`.
+    pub fn places(&self, planned: Option<&MissionBuild>) -> Vec<Option<Replaced>> {
+        let game = Game::clone(&self.game).with_cast(&self.authors.cast);
+        let given = |index: usize| planned?.entries.get(index)?.result.as_ref().ok()?.replaced;
+        let entries = self.recipe.robots.iter().enumerate();
+        entries.map(|(index, entry)| entry.slot.map(|slot| game.settled(slot)).or_else(|| given(index))).collect()
+    }
+
+    /// Puts a model in the place of `replaced`. An `entry` that is there already keeps its other keys.
+    pub fn replace(&mut self, replaced: Replaced, entry: Option<usize>, source: &Path) -> Result<(), FileError> {
+        self.edit(|text| match entry {
+            Some(entry) => {
+                text.set(entry, "source", Some(text.file(source)));
+                // These name things inside the old file.
+                ["entry", "model", "clips", "textures"].into_iter().for_each(|key| text.set(entry, key, None));
+            }
+            None => text.add(source, replaced),
+        })
+    }
+
+    /// The work of building the recipe. Unless it `writes`, it only finds out what would become of each entry.
+    pub fn building(&self, writes: bool) -> impl FnOnce(&Progress) -> Result<MissionBuild, ExportError> + Send + use<> {
+        let (recipe, game) = (self.recipe.clone(), self.game.clone());
+        move |progress| {
+            if writes { files::build(&recipe, &game, progress) } else { files::plan(&recipe, &game, progress) }
+        }
+    }
+}
