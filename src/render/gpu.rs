@@ -7,9 +7,14 @@ use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
 /// What to do when there is no graphics adapter.
-pub const ADAPTER_ADVICE: &str = "Install or update your graphics driver. Without a graphics card, Mesa draws in \
-    software: on Debian or Ubuntu, run `sudo apt install mesa-vulkan-drivers libvulkan1`. The commands convert, info \
-    and check need no graphics.";
+pub const ADAPTER_ADVICE: &str = if cfg!(windows) {
+    "Install the newest driver from your graphics card's maker. The commands convert, check and build need no graphics."
+} else if cfg!(target_os = "macos") {
+    "Update macOS: Matcen draws with Metal. The commands convert, check and build need no graphics."
+} else {
+    "Install or update your graphics driver. Without a graphics card, Mesa draws in software: on Debian or Ubuntu, run \
+     `sudo apt install mesa-vulkan-drivers libvulkan1`. The commands convert, check and build need no graphics."
+};
 
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +31,17 @@ impl GpuError {
     pub(super) fn failed(cause: impl ToString) -> Self {
         Self::Failed(cause.to_string())
     }
+}
+
+/// Adapters in the order in which they are tried: real cards before software, and OpenGL last among equals.
+pub fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+    let mut adapters = adapters.to_vec();
+    adapters.sort_by_cached_key(|adapter| {
+        let (info, kinds) = (adapter.get_info(), [DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu]);
+        (kinds.iter().position(|kind| *kind == info.device_type), info.backend == wgpu::Backend::Gl)
+    });
+    adapters
 }
 
 /// A graphics device. Clones share it.
@@ -75,11 +91,15 @@ impl Gpu {
     /// A device that needs no window.
     pub fn headless() -> Result<Self, GpuError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
-        let adapter = adapter.map_err(|_| GpuError::NoAdapter)?;
-        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(GpuError::failed)?;
-        Ok(Self { device, queue })
+        let mut failure = GpuError::NoAdapter;
+        for adapter in best_first(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))) {
+            let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+            match pollster::block_on(adapter.request_device(&wanted)) {
+                Ok((device, queue)) => return Ok(Self { device, queue }),
+                Err(error) => failure = GpuError::failed(error),
+            }
+        }
+        Err(failure)
     }
 
     /// Uploads as many of `items` as one buffer holds. None if there are none.

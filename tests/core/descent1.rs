@@ -7,8 +7,7 @@ use matcen::format::{Generation, model_data};
 use matcen::game::{Game, Mission};
 use matcen::model::Paint;
 
-use crate::cast::level;
-use crate::toy_game::{self, descent1_desk};
+use crate::toy_game::{self, descent1_desk, level};
 
 fn hx1(bytes: &[u8]) -> Hxm {
     Hxm::read_for(Generation::Descent1, bytes).unwrap()

@@ -197,6 +197,30 @@ pub fn descent1_pig() -> Vec<u8> {
     [tables, int(BITMAPS.len()), int(0), bitmaps(BITMAPS.len(), &[])].concat()
 }
 
+/// A level with these file and game versions, written without the library. Each robot may drop another, and has a
+/// powerup and a light before it. Nothing reads its mine, so it has none.
+pub fn level((file, game): (usize, u16), robots: &[(u8, Option<u8>)], generators: &[&[u32]]) -> Vec<u8> {
+    let object = |start: [u8; 5], drop: [u8; 3], rest: usize| {
+        [&start[..], &vec![9; 71 + usize::from(game > 37)], &drop, &vec![9; rest]].concat()
+    };
+    let robot = |&(robot, dropped): &(u8, Option<u8>)| {
+        let powerup = object([7, 1, 13, 0, 5], [0; 3], 9 + if game >= 25 { 4 } else { 0 });
+        let drop = dropped.map_or([0; 3], |dropped| [2, dropped, 1]);
+        let ai = if game <= 25 { 24 } else { 20 };
+        [powerup, object([13, 0, 14, 0, 0], [0; 3], 4), object([2, robot, 1, 1, 1], drop, 64 + ai + 72)].concat()
+    };
+    let generator = |robots: &&[u32]| {
+        let flags = robots.iter().fold(0u64, |flags, robot| flags | 1 << robot).to_le_bytes();
+        [&flags[..if game < 27 { 4 } else { 8 }], &[9; 12]].concat()
+    };
+    let objects: Vec<u8> = robots.iter().flat_map(robot).collect();
+    let mut header = [&0x6705u16.to_le_bytes()[..], &game.to_le_bytes(), &[0; 139]].concat();
+    header[35..43].copy_from_slice(&[int(170), int(3 * robots.len())].concat());
+    header[107..115].copy_from_slice(&[int(170 + objects.len()), int(generators.len())].concat());
+    let start = [&b"LVLP"[..], &int(file), &int(0), &int(27), b"groupa.256\n"].concat();
+    [start, header, objects, generators.iter().flat_map(generator).collect()].concat()
+}
+
 /// A desk with Descent 1 in `d1`. Its one robot has model 2, whose second texture is animated.
 pub fn descent1_desk() -> Desk {
     let desk = Desk::new();

@@ -11,7 +11,7 @@ use matcen::format::project;
 use crate::window::{Window, repository};
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub struct Dropped(pub PathBuf);
 
 impl DroppedFile for Dropped {
     fn path(&self) -> &Path {

@@ -2,6 +2,7 @@
 //! installs one that works in software.
 
 mod calm;
+mod cast;
 mod files;
 mod game;
 mod manual;

@@ -38,7 +38,7 @@ fn all_targets() -> Vec<Target> {
     let scrambled = table.map(|byte| if byte == b'\n' { byte } else { (byte.rotate_right(1) ^ 0xD3).rotate_right(1) });
     let mut long = Hxm::read(&desk.read("toy.hxm")).unwrap();
     long.form = Form::LongHx1;
-    let levels = [(1, 25), (8, 32), (27, 40)].map(|versions| crate::cast::level(versions, &[(0, Some(1))], &[&[1, 2]]));
+    let levels = [(1, 25), (8, 32), (27, 40)].map(|versions| toy_game::level(versions, &[(0, Some(1))], &[&[1, 2]]));
     let mut random = Rng::with_seed(0);
     let target = |name, feed, mutations, seeds| Target { name, feed, mutations, seeds };
     vec![

@@ -1,0 +1,91 @@
+//! The mission view.
+
+use std::sync::Arc;
+
+use matcen::files::Recipe;
+use matcen::game::Mission;
+use matcen::model::Replaced;
+
+use crate::files::Dropped;
+use crate::support::Desk;
+use crate::toy_game;
+use crate::window::Window;
+
+/// A mission whose first level places robot 2, and whose second has a generator of robot 1.
+fn opened_mission(recipe: Option<&str>) -> (Window, Desk) {
+    let mut window = Window::start(None);
+    let desk = window.use_toy_game();
+    desk.write("d2/DESCENT2.HAM", toy_game::ham_with_other_models());
+    let levels =
+        [("one.rl2", toy_game::level((7, 32), &[(2, None)], &[])), ("two.rl2", toy_game::level((7, 32), &[], &[&[1]]))];
+    desk.write("mine.hog", toy_game::hog(&levels));
+    desk.write("mine.mn2", "name = The Mine\nnum_levels = 2\none.rl2\ntwo.rl2\n");
+    recipe.into_iter().for_each(|recipe| desk.write("robots.toml", recipe));
+    let mut window = Window::start_in(window.folder.clone(), Some(desk.path("mine.mn2")), 1.0);
+    window.settle();
+    (window, desk)
+}
+
+fn drop_on(window: &mut Window, card: &str, file: std::path::PathBuf) {
+    window.hover(window.rect(card).center());
+    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(file)));
+    window.settle();
+}
+
+#[test]
+fn models_are_dropped_on_the_cast_and_the_command_builds_the_same_bytes() {
+    let (mut window, desk) = opened_mission(None);
+    let original = desk.read("mine.hog");
+    assert!(window.has("The Mine") && window.has("Robot 1") && window.has("Robot 2") && !window.has("Robot 0"));
+    drop_on(&mut window, "Robot 1", desk.path("claw.glb"));
+    assert!(window.has("made by 1 generator") && window.has("rest, alert") && window.has("joints"));
+    window.set("Strength", "33");
+    drop_on(&mut window, "Robot 2", desk.path("drone.glb"));
+    window.click("Reactors, ship and weapons");
+    window.click("Reactor 0");
+    window.click("Choose a model…");
+    window.enter(desk.path("drone.glb").to_str().unwrap());
+    window.click("Cast");
+    window.click("Robot 2");
+    window.click("Take out");
+    let recipe = Recipe::read(&desk.path("mine.toml")).unwrap();
+    let places: Vec<_> = recipe.robots.iter().map(|entry| (entry.slot.unwrap(), entry.stats.strength)).collect();
+    assert_eq!(places, [(Replaced::Robot(1), Some(33.0)), (Replaced::Reactor(Some(0)), None)]);
+    assert_eq!(desk.read("mine.hog"), original, "only Build writes it");
+
+    window.click("Build");
+    let built = desk.read("mine.hog");
+    let files = Mission::open(&desk.path("mine.hog")).unwrap().custom_files("two").unwrap();
+    assert_eq!(Vec::from_iter(files.hxm.models.iter().map(|model| model.0)), [2, 5, 6]);
+    desk.write("mine.hog", original);
+    desk.expect(0, "build mine.toml");
+    assert!(desk.read("mine.hog") == built);
+}
+
+#[test]
+fn a_recipe_keeps_its_comments_and_its_order_and_changes_can_be_undone() {
+    let recipe = "# Ours\r\nmission = 'mine.hog'\r\n\r\n# The big one\r\n[[robot]]\r\nslot = 2  # by the door\r\n\
+                  source = 'drone.glb'\r\n\r\n[robot.stats]\r\nmass = 3  # heavy\r\nweapon = 'laser 2'\r\n";
+    let (mut window, desk) = opened_mission(Some(recipe));
+    let text = || String::from_utf8(desk.read("robots.toml")).unwrap();
+    window.click("Robot 2");
+    window.set("Mass", "5");
+    assert_eq!(text(), recipe.replace("mass = 3", "mass = 5.0"));
+    window.set("Mass", "0");
+    assert!(window.has("mass is 0") && text().contains("mass = 5.0"));
+    window.keys("Ctrl+Z");
+    assert!(text() == recipe && !desk.path("mine.toml").exists());
+}
+
+#[test]
+fn a_member_opens_in_the_editor_and_comes_back_as_a_project() {
+    let (mut window, desk) = opened_mission(None);
+    window.click("Robot 2");
+    window.click("Open in the editor");
+    window.keys("Shift+B Ctrl+S");
+    window.enter(desk.path("mine.matcen").to_str().unwrap());
+    window.click("Back to the mission");
+    let entry = Recipe::read(&desk.path("mine.toml")).unwrap().robots.remove(0);
+    assert_eq!((entry.slot, entry.source), (Some(Replaced::Robot(2)), desk.path("mine.matcen")));
+    assert!(window.has("mine.matcen") && window.has("Take out"));
+}
