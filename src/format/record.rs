@@ -30,6 +30,9 @@ pub struct Record {
     /// In a HOG, the files that a build added, in lower case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub added_files: Vec<String>,
+    /// In a HOG, the source and the slot of each entry that named none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slots: Vec<(String, usize)>,
     /// In a loose file, each robot that was converted into it, by number.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub robots: BTreeMap<usize, Converted>,
@@ -97,8 +100,8 @@ impl<'de> Deserialize<'de> for Bytes {
 
 impl Default for Record {
     fn default() -> Self {
-        let (levels, added_files, robots, models) = Default::default();
-        Self { matcen_record: VERSION, levels, added_files, robots, models }
+        let (levels, added_files, slots, robots, models) = Default::default();
+        Self { matcen_record: VERSION, levels, added_files, slots, robots, models }
     }
 }
 

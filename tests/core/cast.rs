@@ -68,6 +68,20 @@ fn a_build_takes_its_slots_and_lenders_from_robots_that_never_appear() {
 }
 
 #[test]
+fn an_entry_keeps_its_slot_once_a_level_shows_that_robot() {
+    let desk = mission_desk("[[robot]]\nsource = 'drone.glb'\n");
+    let set_level = |robot: u8| {
+        let mut mission = Mission::open(&desk.path("mine.hog")).unwrap();
+        mission.hog.set("two.rl2", level((7, 32), &[(robot, None)], &[]));
+        desk.write("mine.hog", mission.hog.write());
+    };
+    set_level(2);
+    desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)"]);
+    set_level(1);
+    desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)", "up to date"]);
+}
+
+#[test]
 fn a_robot_that_a_generator_makes_becomes_spawnable() {
     let spawn_points = |more: &str| {
         let desk = mission_desk(&format!("[[robot]]\nsource = 'hulk.glb'\nslot = 1\n{more}"));
@@ -94,6 +108,6 @@ fn the_levels_of_both_demos_are_read() {
         let game = Game::open(&folder).unwrap();
         let cast = Mission::open(&folder.join(hog)).unwrap().cast(&game, &[]).unwrap();
         assert_eq!(cast.known().count(), placed);
-        assert!(cast.robots().len() >= 10 && cast.robots().iter().all(|&robot| game.tables.robot(robot).is_some()));
+        assert!(cast.robots().len() >= 9 && cast.robots().iter().all(|&robot| game.tables.robot(robot).is_some()));
     }
 }

@@ -121,6 +121,7 @@ fn the_commands_that_the_manual_shows_work() {
     let mut count = 0;
     for path in pages() {
         let desk = toy_game::desk();
+        desk.write("d2/DESCENT2.HAM", toy_game::ham_with_other_models());
         for sample in page("sample_models").read_dir().unwrap().map(|entry| entry.unwrap()) {
             desk.write(
                 &format!("sample_models/{}", sample.file_name().display()),

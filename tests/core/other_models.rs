@@ -80,7 +80,12 @@ fn a_reactor_is_one_submodel_with_a_wreck() {
         (vec![5, 6], 1, 12.0, Some(6))
     );
     let top = |slot| {
-        program(&game, slot).polygons.iter().flat_map(|it| it.corners.clone()).map(|it| it.y).fold(0.0, f64::max)
+        program(&game, slot)
+            .polygons
+            .iter()
+            .flat_map(|it| it.corners.clone())
+            .map(|it| it.x + 2.0 * it.y + it.z)
+            .fold(0.0, f64::max)
     };
     assert!(wreck.submodel_count() == 1 && top(6) < top(5) && wreck.texture_run() != reactor.texture_run());
 

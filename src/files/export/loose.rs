@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::companions::{Companions, bitmaps_used_beside, generation_of};
+use super::levels::{Job, Level};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
-use super::replace::{Job, Level, Stage, replace_all};
+use super::replace::{Stage, replace_all};
 use crate::files::kinds;
 use crate::files::write::Transaction;
 use crate::format::disk::{self, FileError};

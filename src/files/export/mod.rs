@@ -3,6 +3,7 @@
 mod added;
 mod companions;
 mod format;
+mod levels;
 mod loose;
 mod losses;
 mod options;
@@ -15,12 +16,13 @@ mod textures;
 use std::path::Path;
 
 pub use self::format::Format;
+pub(super) use self::levels::{Job, Level, distinct};
 pub use self::loose::Occupancy;
 pub use self::losses::losses;
 pub use self::options::{ExportOptions, Overrides};
 pub use self::outcome::{ExportError, Exported};
 pub use self::prepare::{as_in_game, fit, lights_flat_colours};
-pub(super) use self::replace::{Job, Level, Stage, distinct, replace_all};
+pub(super) use self::replace::{Stage, replace_all};
 use super::write::until_settled;
 use crate::check;
 use crate::format::disk::{self, FileError};

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
+use super::levels::{Job, Level, distinct};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
 use super::prepare::Replacing;
-use super::replace::{Job, Level, distinct};
 use crate::game::{Game, Piece, Role, Room, StockModel, kinds, parts, ship, wreck};
 use crate::geometry::{Triangle, polygon};
 use crate::model::{Fix, Gun, Links, Replaced, Robot, StoredModel, limits};

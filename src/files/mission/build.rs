@@ -3,24 +3,21 @@
 //! A build first takes the last one back, so its result depends only on the recipe and on the mission's own content.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::entries::open_entry;
 use super::levels::{chosen_levels, displaced, read_level, store};
 use super::own_room::{level_name, own_hog, room};
 use super::recipe::{Entry, Recipe};
-use super::{record, unrecorded};
+use super::{record, slots, unrecorded};
 use crate::files::export::{ExportError, Exported, Job, Stage, distinct, replace_all};
 use crate::files::kinds;
-use crate::files::open::{OpenOptions, Opened, open};
-use crate::files::recent::Recent;
 use crate::files::write::{Transaction, until_settled};
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
 use crate::format::level;
-use crate::game::kinds::BAD_STATISTIC;
 use crate::game::{Cast, Game, Mission};
-use crate::model::Replaced;
 use crate::report::{Problem, Progress, plain};
 
 /// What a build did, or would do.
@@ -80,14 +77,20 @@ fn plan_in(
 ) -> Result<MissionBuild, ExportError> {
     let (mut mission, old) = read_mission(recipe, game, transaction)?;
     game.is_for(mission.generation).map_err(|error| FileError::advised(&mission.path, error))?;
-    let has_record = record::take_back(&mut mission, game)?;
+    let recorded = record::take_back(&mut mission, game)?;
     let (shared, mut build) = (Arc::new(mission.game(game)?), MissionBuild::default());
     let opened: Vec<_> =
         recipe.robots.iter().map(|entry| open_entry(recipe, entry, &shared, &mut build.side_files)).collect();
     let (mut jobs, notes): (Vec<Job>, Vec<_>) = opened.iter().flatten().cloned().unzip();
-    if !has_record {
-        build.problems.extend(unrecorded::take_back(&mut mission, game, &jobs, transaction)?);
-    }
+    let entries = recipe.robots.iter().zip(&opened).filter(|(_, opened)| opened.is_ok()).map(|(entry, _)| entry);
+    let slots_before = match recorded {
+        Some(record) => record.slots,
+        None => {
+            let (robots, problem) = unrecorded::take_back(&mut mission, game, &jobs, transaction)?;
+            build.problems.extend(problem);
+            entries.clone().zip(robots).filter_map(|(entry, robot)| slots::record_name(entry).zip(robot)).collect()
+        }
+    };
 
     build.levels = chosen_levels(recipe, &mission)?;
     build.cast = cast_of(recipe, &mission, game, &jobs)?;
@@ -98,11 +101,11 @@ fn plan_in(
         build.levels.iter().map(|name| read_level(&mission, name, &shared)).collect::<Result<Vec<_>, _>>()?;
     let all = mission.levels().iter().map(|name| mission.custom_files(name)).collect::<Result<Vec<_>, _>>()?;
     let changed: BTreeSet<usize> = all.iter().flat_map(|files| shared.changed_robots(files)).collect();
-    let entries = recipe.robots.iter().zip(&opened).filter(|(_, opened)| opened.is_ok()).map(|(entry, _)| entry);
-    release_remembered_slots(entries, &mut jobs, &changed);
+    slots::keep_placed_slots(entries.clone(), &mut jobs, slots_before, &build.cast);
+    slots::release_remembered_slots(entries, &mut jobs, &changed);
 
     let spawned = build.cast.spawned_in(&build.levels);
-    let stage = Stage { unseen: unseen(&build.cast, &shared), spawned, changed };
+    let stage = Stage { unseen: slots::unseen(&build.cast, &shared), spawned, changed };
     let mut results = replace_all(&jobs, &mut levels, &stage, progress).into_iter().zip(notes);
     progress.check()?;
     for (entry, opened) in recipe.robots.iter().zip(opened) {
@@ -124,7 +127,10 @@ fn plan_in(
     }
     // An empty recipe leaves the author's content exactly as it is.
     if !jobs.is_empty() {
-        build.problems.extend(store(&mut mission, &shared, &build.levels, &levels)?);
+        let given =
+            |(entry, built): (&Entry, &BuiltEntry)| slots::record_name(entry).zip(built.result.as_ref().ok()?.number);
+        let given = recipe.robots.iter().zip(&build.entries).filter_map(given).collect();
+        build.problems.extend(store(&mut mission, &shared, &build.levels, &levels, given)?);
     }
 
     let (path, new) = (&mission.path, mission.hog.write());
@@ -154,13 +160,6 @@ fn cast_of(recipe: &Recipe, mission: &Mission, game: &Game, jobs: &[Job]) -> Res
     Ok(cast)
 }
 
-/// The ordinary robots that are sure never to appear. A mission that shows nobody is not finished, and tells nothing.
-fn unseen(cast: &Cast, game: &Game) -> BTreeSet<usize> {
-    let (shown, is_known) = (cast.robots(), cast.known().count() == cast.levels.len());
-    let ordinary = game.robots().into_iter().filter(|info| info.role.is_none() && info.radius.is_some());
-    ordinary.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
-}
-
 /// The recipe's mission with the bytes of its HOG, or a new one of one room.
 fn read_mission(
     recipe: &Recipe,
@@ -186,59 +185,6 @@ fn read_mission(
         transaction.write(description, level::mission_file(&title, level_name(generation)));
     }
     Ok((Mission::new(&path, hog)?, None))
-}
-
-fn open_entry(
-    recipe: &Recipe,
-    entry: &Entry,
-    game: &Arc<Game>,
-    side_files: &mut Vec<PathBuf>,
-) -> Result<(Job, Vec<Problem>), ExportError> {
-    if let Err(faults) = game.resolve_stats(&entry.stats) {
-        let problem =
-            |fault| BAD_STATISTIC.problem(format!("At line {} of the recipe, {fault}.", entry.line_of(fault)));
-        return Err(ExportError::Refused(faults.iter().map(problem).collect()));
-    }
-    let mut opened = open_remembered(&entry.source, &entry.open_options(game.clone()))?;
-    side_files.append(&mut opened.side_files);
-    let mut options = entry.overrides().apply(&mut opened, game.clone());
-    if let Some(path) = &entry.wreck {
-        let mut wreck = open_remembered(
-            path,
-            &OpenOptions { pick: Default::default(), textures: Vec::new(), ..entry.open_options(game.clone()) },
-        )?;
-        side_files.append(&mut wreck.side_files);
-        options.wreck = Some(wreck.robot.into());
-    }
-    options.long_records = recipe.long_records;
-    Ok((Job { robot: opened.robot, options, may_be_made_spawnable: entry.spawnable.is_none() }, opened.problems))
-}
-
-/// A dense scene takes a second to import, and from one build to the next most have not changed.
-fn open_remembered(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
-    static OPENED: Recent<String, (Opened, Vec<Option<u32>>)> = Recent::new();
-    if !["glb", "gltf"].iter().any(|extension| disk::has_extension(path, extension)) {
-        return open(path, options);
-    }
-    let checksum = |path: &Path| disk::read(path).ok().map(|bytes| crc32fast::hash(&bytes));
-    let checksums = |opened: &Opened| Vec::from_iter(opened.side_files.iter().map(|file| checksum(file)));
-    let OpenOptions { size, scene, textures, game, .. } = options;
-    let key = format!("{:?}", (path, checksum(path), size, scene, textures, &game.folder, game.art.palette_name()));
-    let read = || open(path, options).map(|opened| (opened.clone(), checksums(&opened)));
-    Ok(OPENED.get_or_try(key, |known| checksums(&known.0) == known.1, read)?.0)
-}
-
-/// The slot that a project remembers is only a wish. It gives way to the recipe's slots and to the author's robots.
-fn release_remembered_slots<'a>(
-    entries: impl Iterator<Item = &'a Entry> + Clone,
-    jobs: &mut [Job],
-    changed: &BTreeSet<usize>,
-) {
-    let changed = changed.iter().map(|&number| Replaced::Robot(number));
-    let mut taken: BTreeSet<Replaced> = entries.clone().filter_map(|entry| entry.slot).chain(changed).collect();
-    for (_, job) in entries.zip(jobs).filter(|(entry, _)| entry.slot.is_none()) {
-        job.options.destination.replaced.take_if(|replaced| !taken.insert(*replaced));
-    }
 }
 
 fn blame(recipe: &Recipe, entry: &Entry, mut error: ExportError) -> ExportError {

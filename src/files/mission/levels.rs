@@ -62,6 +62,7 @@ pub(super) fn store(
     game: &Game,
     names: &[String],
     levels: &[Level],
+    slots: Vec<(String, usize)>,
 ) -> Result<Vec<Problem>, FileError> {
     let mut all: Vec<(String, CustomFiles)> =
         names.iter().cloned().zip(levels.iter().map(|it| it.files.clone())).collect();
@@ -83,7 +84,7 @@ pub(super) fn store(
             format!("In {levels}, the {file} brings back the game's own robots, or {keeper} would keep the new ones.");
         problems.push(kinds::LEVEL_FILES.problem(message));
     }
-    record::store(mission, all.iter().map(|(name, files)| (name.as_str(), files)))?;
+    record::store(mission, all.iter().map(|(name, files)| (name.as_str(), files)), slots)?;
     problems.extend(mission_problems(mission, game, &all));
     Ok(problems)
 }

@@ -1,12 +1,14 @@
 //! Whole missions: building a recipe into one, and trying a robot in one.
 
 mod build;
+mod entries;
 mod levels;
 mod own_room;
 mod rebirth;
 mod recipe;
 mod recipe_text;
 mod record;
+mod slots;
 mod test_room;
 mod unrecorded;
 

@@ -11,11 +11,11 @@ fn key(level: &str) -> String {
     split_name(level).0.to_ascii_lowercase()
 }
 
-/// Leaves the mission with its author's content alone. Returns whether it had a record.
-pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<bool, FileError> {
+/// Leaves the mission with its author's content alone. Returns the record that it had.
+pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<Option<Record>, FileError> {
     let path = mission.path.clone();
     let faulty = |error: &dyn std::fmt::Display| FileError::new(&path, format!("in {NAME_IN_HOG}, {error}"));
-    let Some(bytes) = mission.hog.get(NAME_IN_HOG) else { return Ok(false) };
+    let Some(bytes) = mission.hog.get(NAME_IN_HOG) else { return Ok(None) };
     let (record, game) = (Record::read(bytes).map_err(|error| faulty(&error))?, mission.game(game)?);
     mission.hog.remove(NAME_IN_HOG);
     let levels: BTreeSet<String> = mission.levels().iter().map(|level| key(level)).collect();
@@ -36,7 +36,7 @@ pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<bool, File
             }
         }
     }
-    Ok(true)
+    Ok(Some(record))
 }
 
 /// The recorded level that these files come from. A level editor copies them when it saves a level under another name.
@@ -50,8 +50,10 @@ fn origin<'a>(record: &'a Record, level: &str, files: &CustomFiles) -> Option<(&
 pub(super) fn store<'a>(
     mission: &mut Mission,
     levels: impl IntoIterator<Item = (&'a str, &'a CustomFiles)>,
+    slots: Vec<(String, usize)>,
 ) -> Result<(), FileError> {
     let mut record = Record::default();
+    record.slots = slots;
     for (level, files) in levels {
         let changes = files.changes_since(&mission.custom_files(level)?);
         if changes != Changes::default() {

@@ -50,7 +50,7 @@ impl TestMission {
         let generation = game.edition.generation();
         let (mut mission, level) = (Mission { generation, ..Mission::default() }, level_name(generation));
         mission.hog.set(level, room([&out], game));
-        record::store(&mut mission, [(level, &levels[0].files)])?;
+        record::store(&mut mission, [(level, &levels[0].files)], Vec::new())?;
         Ok((Self { description: level::mission_file(TITLE, level), mission, game: game.clone() }, out))
     }
 
@@ -80,7 +80,7 @@ impl TestMission {
         let (generation, level) = (self.mission.generation, level_name(self.mission.generation));
         let mut old = Mission { path: path.into(), hog, generation, ..Mission::default() };
         // Without a record there is no telling who wrote the HXM and the POG, so those are kept in a backup.
-        if !record::take_back(&mut old, &self.game)? {
+        if record::take_back(&mut old, &self.game)?.is_none() {
             CustomFiles::names(generation, level).iter().for_each(|name| old.hog.remove(name));
             transaction.copy(path, path.with_added_extension("bak"));
         }

@@ -21,16 +21,17 @@ use crate::report::{Problem, listed};
 const SAME_SHAPE: f64 = 0.05;
 
 /// Takes out those robots of an unrecorded build that `jobs` will put in again. Traces are no proof, so the HOG as
-/// it is gets a backup that no later build replaces.
+/// it is gets a backup that no later build replaces. Also returns the robot that each job was.
 pub(super) fn take_back(
     mission: &mut Mission,
     game: &Game,
     jobs: &[Job],
     transaction: &mut Transaction,
-) -> Result<Option<Problem>, FileError> {
+) -> Result<(Vec<Option<usize>>, Option<Problem>), FileError> {
+    let mut of_jobs = vec![None; jobs.len()];
     let backup = |extension| Mission::open(&disk::in_any_case(&mission.path.with_added_extension(extension))).ok();
     if backup("bak").is_some_and(|last| last.hog.get(NAME_IN_HOG).is_some()) {
-        return Ok(None);
+        return Ok((of_jobs, None));
     }
     let (game, original) = (mission.game(game)?, backup("orig"));
     let is_own_room = mission.levels() == [level_name(mission.generation)]
@@ -46,26 +47,34 @@ pub(super) fn take_back(
         if !was_built && !has_old_numbers {
             continue;
         }
-        let robots = built_robots(&game, &files, &first, jobs, was_built);
+        let found = built_robots(&game, &files, &first, jobs, was_built);
+        of_jobs.iter_mut().zip(&found).for_each(|(known, found)| *known = known.or(*found));
+        let robots: Vec<usize> = found.into_iter().flatten().collect();
         files = robots.iter().fold(files, |files, &number| game.without_robot(&files, number));
         files = robots.iter().fold(files, |files, &number| game.with_robot_of(files, &first, number));
         mission.set_custom_files(&level, &files)?;
         taken_out.extend(robots);
     }
     if taken_out.is_empty() {
-        return Ok(None);
+        return Ok((of_jobs, None));
     }
     let backup = transaction.keep_copies(&[&mission.path], "old");
     let message = format!(
         "Took out robot {}, which an earlier build put in. {backup} has the HOG as it was.",
         listed(&taken_out)
     );
-    Ok(Some(kinds::EARLIER_BUILD.problem(message)))
+    Ok((of_jobs, Some(kinds::EARLIER_BUILD.problem(message))))
 }
 
 /// For each job, the robot that an earlier build made of it. Where nothing shows that the HOG `was_built`, only a model
 /// of the very same shape counts.
-fn built_robots(game: &Game, files: &CustomFiles, first: &CustomFiles, jobs: &[Job], was_built: bool) -> Vec<usize> {
+fn built_robots(
+    game: &Game,
+    files: &CustomFiles,
+    first: &CustomFiles,
+    jobs: &[Job],
+    was_built: bool,
+) -> Vec<Option<usize>> {
     let model = |number: usize| {
         let slot = game.tables.robot(number)?.1;
         let is_new = |model: &&ModelEntry| first.hxm.models.get(slot) != Some(model);
@@ -87,7 +96,7 @@ fn built_robots(game: &Game, files: &CustomFiles, first: &CustomFiles, jobs: &[J
             }
         };
         claimed.extend(found);
-        robots.extend(found);
+        robots.push(found);
     }
     robots
 }

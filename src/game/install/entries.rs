@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::CustomFiles;
-use super::textures::{Wanted, fill, shortage, spare_numbers};
+use super::textures::{Claim, Wanted, fill, place, shortage, spare_numbers};
 use crate::game::{Edition, Game, ship};
 use crate::model::{Material, Robot};
 use crate::report::Problem;
@@ -73,13 +73,22 @@ impl Game {
     }
 }
 
-/// Points the slots of a Descent 1 model's stock run at what it `wants`, and returns where that run starts.
-pub(super) fn repaint_run(
+/// Puts the textures for a model slot into the files, in the way that its game allows. Returns where its run starts.
+pub(super) fn place_textures(
     game: &Game,
     files: &mut CustomFiles,
-    model: usize,
+    claim: &Claim,
     wants: Vec<Wanted>,
+    report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
+    match game.edition {
+        Edition::Descent1 => repaint_run(game, files, claim.model, wants),
+        _ => place(game, files, claim, wants, report),
+    }
+}
+
+/// Points the slots of a Descent 1 model's stock run at what it `wants`, and returns where that run starts.
+fn repaint_run(game: &Game, files: &mut CustomFiles, model: usize, wants: Vec<Wanted>) -> Result<usize, Box<Problem>> {
     let run = game.kept_run(model);
     if wants.len() > run.len() {
         return Err(shortage(wants.len(), "texture", run.len(), "Replace a model that has more").into());

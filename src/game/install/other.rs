@@ -1,5 +1,6 @@
 //! Replaces a model that is no robot, together with the models that belong to it.
 
+use super::entries::place_textures;
 use super::textures::{self, Claim, Wanted};
 use super::{CustomFiles, colour_overflow};
 use crate::game::{Game, Role, StockModel, ship};
@@ -42,7 +43,7 @@ impl Game {
                     let first = self.tables.models[slot].texture_run().start;
                     wanted[entry] = Wanted::Stock(self.tables.bitmap_at(first + entry).unwrap_or(1));
                 }
-                run = (textures::place(self, &mut files, &claim(stock, *slot), wanted, &mut report)?, count);
+                run = (place_textures(self, &mut files, &claim(stock, *slot), wanted, &mut report)?, count);
             }
             let mut model = model.clone();
             (model.polymodel.first_texture, model.polymodel.texture_count) = (run.0 as u16, run.1 as u16);

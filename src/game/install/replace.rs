@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::entries::place_textures;
 use super::joints::{JointPlan, Placed};
 use super::slots::LevelTables;
 use super::textures::Claim;
@@ -48,7 +49,7 @@ impl Game {
         // The simpler and dying models are those of the old robot.
         let mut model = StoredModel { links: Links::default(), ..model.clone() };
         model.polymodel.first_texture =
-            textures::place(self, &mut files, &Claim::of_robot(slot, target), wanted, &mut report)? as u16;
+            place_textures(self, &mut files, &Claim::of_robot(slot, target), wanted, &mut report)? as u16;
         files.hxm.models.set(slot, self.entry_of(&model));
 
         let now = self.level_tables(&files).now;

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use image::RgbaImage;
 
-use super::{CustomFiles, Target, entries, runs};
+use super::{CustomFiles, Target, runs};
 use crate::format::bitmap::Bitmap;
 use crate::format::pog::Pog;
 use crate::game::{Edition, Game, Tables, kinds};
@@ -242,9 +242,6 @@ pub(super) fn place(
     mut wants: Vec<Wanted>,
     report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
-    if game.edition == Edition::Descent1 {
-        return entries::repaint_run(game, files, claim.model, wants);
-    }
     let ((now, held, mut numbers), model) = (vacate(game, files, claim), claim.model);
     copy_taken_bitmaps(game, &now, &files.pog, &mut wants);
     numbers.retain(|&number| !wants.contains(&Wanted::Stock(number as u16)));
