@@ -32,8 +32,10 @@ const FULL: Density = Density { eyes: 3000, rays_per_eye: 2500, occlusions: 220_
 const QUICK: Density = Density { eyes: 120, rays_per_eye: 400, occlusions: 12_000 };
 /// Choosing what to give up takes less than finding it did.
 const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
-/// How often faces are offered a cut. After about this many rounds, a round mostly fits the noise of the rays.
-const ROUNDS: usize = 6;
+/// How many rounds of cuts and moves are made with each set of rays, and what a pixel is then worth beside its real
+/// worth. Cuts gain only once they have joined up into rings, so the first rounds overspend. After a few rounds the order
+/// mostly fits the noise of its rays, so the last rounds take fresh ones, and give back whatever does not pay on those.
+const PASSES: [(usize, f64); 2] = [(4, 2.0), (2, 0.67)];
 /// Every so many rounds, branches of any size may move. In between, only those of a few faces.
 const ROUNDS_PER_LARGE_MOVES: usize = 3;
 /// The bytes that it is worth to put one percent of the pixels right, at least and at most. At the most, a robot with
@@ -77,7 +79,7 @@ pub fn optimise(
     progress: &Progress,
 ) -> Result<Script, Cancelled> {
     progress.report("Casting rays", 0.0)?;
-    let samples = Samples::cast(&script.faces, input, if effort == Effort::Quick { QUICK } else { FULL });
+    let samples = Samples::cast(&script.faces, input, if effort == Effort::Quick { QUICK } else { FULL }, 0);
     if start == Start::Unsorted {
         progress.report("Sorting without cuts", 0.0)?;
         let (ray_price, thickness) = (samples.ray_price(SPLITTING_WORTH), input.tolerance.flat);
@@ -90,16 +92,26 @@ pub fn optimise(
     if effort == Effort::Quick {
         return Ok(optimiser.script());
     }
-    optimiser.set_worth(worth_at(optimiser.wrong_pct()));
-    for round in 1..=ROUNDS {
-        let share = round as f32 / ROUNDS as f32;
-        progress.report("Cutting faces", share)?;
-        optimiser.cut_faces();
-        optimiser.recut_faces();
-        progress.report("Moving faces", share)?;
-        optimiser.move_branches(if round % ROUNDS_PER_LARGE_MOVES == 0 { Branches::All } else { Branches::Small });
-        progress.report("Cutting faces", share)?;
-        optimiser.recut_faces();
+    let (worth, mut round) = (worth_at(optimiser.wrong_pct()), 0);
+    let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
+    for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
+        optimiser.set_worth(worth * factor);
+        if pass > 0 {
+            progress.report("Casting rays", 0.0)?;
+            optimiser = optimiser.with_fresh_rays(FULL, pass as u64);
+            optimiser.recut_faces();
+        }
+        for _ in 0..rounds {
+            round += 1;
+            let share = round as f32 / all_rounds as f32;
+            progress.report("Cutting faces", share)?;
+            optimiser.cut_faces();
+            optimiser.recut_faces();
+            progress.report("Moving faces", share)?;
+            optimiser.move_branches(if round % ROUNDS_PER_LARGE_MOVES == 0 { Branches::All } else { Branches::Small });
+            progress.report("Cutting faces", share)?;
+            optimiser.recut_faces();
+        }
     }
     Ok(optimiser.script())
 }
@@ -112,7 +124,7 @@ pub fn economise<T>(
     written: impl Fn(&Script) -> Result<Option<T>, Cancelled>,
 ) -> Result<Option<T>, Cancelled> {
     progress.report("Casting rays", 0.0)?;
-    let samples = Samples::cast(&script.faces, input, THRIFTY);
+    let samples = Samples::cast(&script.faces, input, THRIFTY, PASSES.len() as u64);
     let (mut optimiser, mut worth) = (Optimiser::new(script, samples, input, WORTH[1]), WORTH[1]);
     while worth > LEAST_THRIFTY_WORTH {
         progress.report("Giving up cuts", 0.0)?;

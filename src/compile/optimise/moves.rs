@@ -10,8 +10,8 @@ const SMALL: usize = 16;
 /// To move the larger half of a fork is much the same as to move the smaller, and takes longer. So a branch that is not
 /// small stays if it is more than this many times the size of the other half.
 const LOPSIDED: usize = 4;
-/// A move may lose this share of one ray. Drifting among places that are as good opens the way to later gains.
-const DRIFT: f64 = 0.5;
+/// A move may lose this many rays. Drifting among places that are as good opens the way to later gains.
+const DRIFT: f64 = 2.0;
 /// At how many places a new plane is fitted for a branch.
 const PLANE_TRIALS: usize = 2;
 

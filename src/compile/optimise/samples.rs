@@ -16,6 +16,8 @@ use crate::model::SubmodelId;
 /// Nearly all faults are between faces nearer each other than this, as a share of the radius. Further apart they are
 /// easy to order, and a few rays can stand for many: one in two is kept at this distance, one in three at twice it, and so on.
 const EASY_GAP_SHARE: f64 = 0.025;
+/// Two faces that are nearer each other than this share of what the eye can see may be painted in either order.
+const UNSEEN_GAP_SHARE: f64 = 0.5;
 /// The most rays that one occlusion stands for. With more, small pieces slip between them.
 const HEAVIEST: f32 = 12.0;
 /// However few the rays, one is never worth more bytes than this, or single rays would buy planes by chance.
@@ -87,19 +89,20 @@ struct View {
 type Nearest = (FaceId, f32);
 
 impl Samples {
-    pub fn cast(faces: &[Face], input: &Input, most: Density) -> Self {
-        let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input);
+    /// Each `set` has other eyes.
+    pub fn cast(faces: &[Face], input: &Input, most: Density, set: u64) -> Self {
+        let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input, set);
         let share = (most.occlusions * TRIAL_EYES) as f64 / (trial.occlusions.len() * most.eyes) as f64;
-        Self::cast_from(most.eyes, (most.rays_per_eye as f64 * share.min(1.0)).ceil() as usize, faces, input)
+        Self::cast_from(most.eyes, (most.rays_per_eye as f64 * share.min(1.0)).ceil() as usize, faces, input, set)
     }
 
-    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &Input) -> Self {
-        let (motion, slack) = (&input.motion, input.tolerance.flat);
+    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &Input, set: u64) -> Self {
+        let (motion, slack) = (&input.motion, UNSEEN_GAP_SHARE * input.tolerance.visible);
         let mut views: Vec<View> = Vec::new();
         for (stance, eyes) in motion.share_out(eyes) {
             let posed = Posed::new(faces, motion, stance, slack);
             let numbers = (views.len()..views.len() + eyes).into_par_iter();
-            views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt())));
+            views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt(), set)));
         }
         let (occlusions, points) = views.iter().flat_map(|view| &view.found).copied().unzip();
         let eyes = motion.skeleton.ids().map(|id| views.iter().map(|view| view.eye[id.index()]).collect()).collect();
@@ -191,8 +194,8 @@ impl<'a> Posed<'a> {
         Self { faces, outlines, points, submodel_from_model, radius: bounds.radius(), slack }
     }
 
-    fn look(&self, id: EyeId, side: usize) -> View {
-        let mut random = fastrand::Rng::with_seed(!u64::from(id.0));
+    fn look(&self, id: EyeId, side: usize, set: u64) -> View {
+        let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
         let (raster, mut spans) = (Raster::new(eye, &self.points, side, &mut random), Vec::new());
         for (face, (corners, plane)) in

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::points::Points;
 use super::price::Prices;
-use super::samples::{Occlusion, Samples};
+use super::samples::{Density, Occlusion, Samples};
 use super::tree::{Builder, Tree};
 use crate::compile::face::Face;
 use crate::compile::input::Input;
@@ -12,7 +12,7 @@ use crate::compile::script::{FaceId, Script, substituted};
 use crate::model::limits;
 
 /// In bytes. A point takes 24 in two lists, but points run out long before bytes do.
-const POINT_PRICE: f64 = 62.0;
+const POINT_PRICE: f64 = 70.0;
 /// A call record and the end of what it calls.
 const CALL_BYTES: f64 = 22.0;
 /// What the last call costs on top of that, in bytes. The last but one costs half of it, and so on.
@@ -73,6 +73,13 @@ impl<'a> Optimiser<'a> {
             random,
             attempts: HashMap::new(),
         }
+    }
+
+    /// The same order and prices, with another set of rays as its evidence.
+    pub fn with_fresh_rays(self, density: Density, set: u64) -> Self {
+        let script = self.script();
+        let samples = Samples::cast(&script.faces, self.input, density, set);
+        Self { point_scarcity: self.point_scarcity, ..Self::new(script, samples, self.input, self.worth) }
     }
 
     /// Whether an attempt is worth making again: only if its wrong rays have changed. Notes that it is made.
