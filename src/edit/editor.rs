@@ -144,7 +144,7 @@ impl Editor {
     pub fn hovered(&mut self, pointer: &Pointer) -> Option<Item> {
         match &self.tool {
             Some(tool) => tool.hovered(),
-            None => self.picker().pick(&pointer.view, pointer.place),
+            None => Some(self.picker()).filter(|picker| !picker.is_busy())?.pick(&pointer.view, pointer.place),
         }
     }
 

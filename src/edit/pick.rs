@@ -39,6 +39,8 @@ struct Part {
 pub struct Picker {
     state: State,
     parts: Vec<Part>,
+    /// Its submodels are indexed on other threads.
+    is_dense: bool,
     offers_guns: bool,
     pub(super) x_ray: bool,
     last: RefCell<Option<(View, DVec2, Option<Item>)>>,
@@ -50,6 +52,7 @@ impl Picker {
         let mut picker = Self {
             state: state.clone(),
             parts: Vec::new(),
+            is_dense: false,
             offers_guns: false,
             x_ray: false,
             last: RefCell::default(),
@@ -60,14 +63,24 @@ impl Picker {
 
     /// Takes a new state, with each submodel moved by its motion.
     pub fn follow(&mut self, state: &State, motions: &[DAffine3]) {
-        let mut old = std::mem::take(&mut self.parts).into_iter();
+        let (mut old, is_dense) = (std::mem::take(&mut self.parts).into_iter(), state.is_dense());
+        self.is_dense = is_dense;
         for (id, part) in state.robot.numbered_submodels() {
             let is_same = |old: &Part| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
-            let index = old.next().filter(is_same).map(|old| old.index).unwrap_or_default();
+            let index: Arc<OnceLock<Index>> = old.next().filter(is_same).map(|old| old.index).unwrap_or_default();
+            if is_dense && Arc::strong_count(&index) == 1 && index.get().is_none() {
+                let (index, chunks) = (index.clone(), part.chunks.clone());
+                std::thread::spawn(move || _ = index.get_or_init(|| Index::new(&chunks)));
+            }
             let motion = motions.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY);
             self.parts.push(Part { chunks: part.chunks.clone(), motion, index });
         }
         (self.state, self.last) = (state.clone(), RefCell::default());
+    }
+
+    /// Whether picking now would have to wait for a dense robot to be indexed.
+    pub fn is_busy(&self) -> bool {
+        self.is_dense && self.parts.iter().any(|part| part.index.get().is_none())
     }
 
     /// Says whether guns are shown, and whether what is hidden can be picked.

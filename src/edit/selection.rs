@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::model::{Chunk, ChunkId, PointId, PolygonId, Robot, SubmodelId, Topology};
+use crate::model::{Chunk, ChunkId, MaterialId, PointId, Polygon, PolygonId, Robot, SubmodelId, Topology};
 
 /// Where a chunk is in its robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -232,6 +232,18 @@ impl Selection {
         let polygons = self.at_level(robot, Level::Polygon).by_chunk(robot).into_iter();
         let id = |item| if let Item::Polygon(_, id) = item { Some(id) } else { None };
         polygons.map(|(at, items)| (at, items.into_iter().filter_map(id).collect())).collect()
+    }
+
+    /// The materials of its polygons, in order.
+    pub fn materials(&self, robot: &Robot) -> Vec<MaterialId> {
+        let mut is_used = vec![false; robot.materials.len()];
+        let mut note = |face: &Polygon| is_used[face.material.index()] = true;
+        if self.iter().all(|item| item.level() >= Some(Level::Chunk)) {
+            self.chunks(robot).into_iter().flat_map(|at| &robot[at].polygons).for_each(note);
+        } else {
+            self.polygons(robot).iter().for_each(|(&at, ids)| ids.iter().for_each(|&id| note(&robot[at][id])));
+        }
+        (0..is_used.len()).filter(|&index| is_used[index]).map(MaterialId::at).collect()
     }
 
     /// The same geometry as items of another level: small items that it covers, or whole ones that it touches.

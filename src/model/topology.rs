@@ -59,7 +59,10 @@ impl Topology {
             let real = polygon.edges().filter(|(from, to)| from != to);
             uses.extend(real.map(|(from, to)| ([from.min(to), from.max(to)], id, from < to)));
         }
-        uses.sort_unstable();
+        // One number compares much faster than a tuple.
+        uses.sort_unstable_by_key(|&([low, high], id, forward)| {
+            u128::from(low.0) << 96 | u128::from(high.0) << 64 | u128::from(id.0) << 1 | u128::from(forward)
+        });
         let edge = |group: &[([PointId; 2], PolygonId, bool)]| {
             let running = |forward: bool| group.iter().filter(|used| used.2 == forward).map(|used| used.1).collect();
             Edge { ends: group[0].0, forward: running(true), backward: running(false) }

@@ -5,18 +5,21 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
+use smallvec::SmallVec;
 
 use super::gpu::{Gpu, Items};
 use super::pictures::{Swatch, Swatches};
 use super::{Marks, Mode, Overlay, Rgba, Sketch};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
-use crate::model::{Chunk, ChunkId, Shape, Topology};
+use crate::model::{Chunk, ChunkId, PointId, Polygon, Shape, Topology};
 
 const CALM: [Rgba; 5] =
     [[118, 156, 176, 255], [122, 168, 150, 255], [138, 148, 186, 255], [108, 166, 170, 255], [146, 166, 140, 255]];
 const CONCAVE: Rgba = [245, 150, 40, 255];
 const OPEN: Rgba = [225, 80, 190, 255];
+/// Beyond this many edges at one point, drawing some twice is quicker than looking for them.
+const MOST_SPOKES: usize = 32;
 const REFLEX_EDGE: Rgba = [255, 30, 30, 255];
 const OPEN_EDGE: Rgba = [255, 240, 60, 255];
 
@@ -85,7 +88,10 @@ impl PartMesh {
         let build = || {
             let mut shapes =
                 by_shape.then(|| self.topologies().map(|(chunk, edges)| edges.shape(chunk, tolerance.flat)));
-            let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+            let corners =
+                self.chunks.iter().flat_map(|(_, chunk)| &chunk.polygons).map(|face| face.corners.len()).sum();
+            let (mut vertices, mut indices, mut outline) =
+                (Vec::with_capacity(corners), Vec::with_capacity(corners), Vec::new());
             for (id, chunk) in &self.chunks {
                 let shape_colour = match shapes.as_mut().and_then(Iterator::next) {
                     Some(Shape::Concave) => CONCAVE,
@@ -93,7 +99,9 @@ impl PartMesh {
                     _ => CALM[(id.index() + chunk.points.len()) % CALM.len()],
                 };
                 for face in &chunk.polygons {
-                    let normal = polygon::area_vector(&chunk.outline(face)).normalize_or_zero();
+                    outline.clear();
+                    outline.extend(face.points().map(|point| chunk[point]));
+                    let normal = polygon::area_vector(&outline).normalize_or_zero();
                     let swatch = swatches.of(face.material);
                     let swatch = swatch.with_glow(face.glow);
                     indices.extend(fan(vertices.len() as u32, face.corners.len()));
@@ -125,9 +133,14 @@ impl PartMesh {
     }
 
     fn draw_wireframe(&self, sketch: &mut Sketch, _: Tolerance) {
-        for (chunk, topology) in self.topologies() {
-            for edge in &topology.edges {
-                sketch.line(chunk[edge.ends[0]], chunk[edge.ends[1]], [10, 12, 16, 150], 1.0);
+        for (_, chunk) in &self.chunks {
+            // Each edge once, without the sort that a topology takes.
+            let mut reached = vec![SmallVec::<[PointId; 6]>::new(); chunk.points.len()];
+            for (from, to) in chunk.polygons.iter().flat_map(Polygon::edges).map(|(a, b)| (a.min(b), a.max(b))) {
+                if !reached[from.index()].iter().take(MOST_SPOKES).any(|&known| known == to) {
+                    reached[from.index()].push(to);
+                    sketch.line(chunk[from], chunk[to], [10, 12, 16, 150], 1.0);
+                }
             }
         }
     }

@@ -38,10 +38,7 @@ impl ModelFacts {
         let bounds = state.selection_bounds(|part| document.rules.plane(state, part));
         self.selection_bounds = Some(bounds).filter(|bounds| !bounds.is_empty());
         self.selected_chunks = state.selection.chunks(robot);
-        let polygons = state.selection.polygons(robot).into_iter();
-        self.materials = polygons.flat_map(|(at, ids)| ids.into_iter().map(move |id| robot[at][id].material)).collect();
-        self.materials.sort_unstable();
-        self.materials.dedup();
+        self.materials = state.selection.materials(robot);
     }
 
     pub fn shape(&mut self, chunk: &Arc<Chunk>) -> Shape {

@@ -215,7 +215,8 @@ fn tools() {
         ("Radial array", "Shift+R"),
         ("Loop cut", "Ctrl+Shift+R"),
     ] {
-        window.send(Event::PointerMoved(front));
+        // An extrusion begins from below, so that it goes outward all the way round the circle.
+        window.send(Event::PointerMoved(front + vec2(0.0, if what == "Extrude" { 40.0 } else { 0.0 })));
         window.keys(keys);
         window.measure_tool(what, front, 14.0);
     }

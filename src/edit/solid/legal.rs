@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
@@ -77,8 +78,9 @@ fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
 pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
     let own = own_tolerance(chunk);
     let is_collapsed = |face: &Polygon| {
-        let outline = chunk.outline(face);
-        polygon::width(&outline) <= own.weld || polygon::edges(&outline).any(|(a, b)| a.distance(b) <= own.weld)
+        let outline: SmallVec<[DVec3; 8]> = face.points().map(|point| chunk[point]).collect();
+        let is_short = |(a, b): (DVec3, DVec3)| a.distance_squared(b) <= own.weld * own.weld;
+        polygon::width(&outline) <= own.weld || polygon::edges(&outline).any(is_short)
     };
     let collapsed = chunk.polygons.iter().any(is_collapsed);
     if !collapsed && chunk.polygons.iter().all(|face| mesh::is_legal(&chunk.points, &face.corners, tolerance)) {

@@ -1,11 +1,11 @@
-//! History, the clipboard, selecting and transforming.
+//! History, the clipboard, the rules, and transforming.
 
 use eframe::egui::ViewportCommand;
 use glam::{DAffine3, DVec3, dvec3};
 
-use super::{Action, Group};
-use crate::edit::tools::{Motion, Select, Snapping, Transform};
-use crate::edit::{ChunkRef, Document, Level, Run, State, ops};
+use super::{Action, Group, apply};
+use crate::edit::tools::{Motion, Snapping, Transform};
+use crate::edit::{Document, ops};
 use crate::report::Severity;
 use crate::ui::app::App;
 use crate::ui::icons::{self, Icon};
@@ -44,7 +44,7 @@ pub const COPY: Action = Action::new("Copy", "Copy the selection, for this windo
     .on_selection();
 pub const CUT: Action = Action::new("Cut", "Copy the selection and delete it.", |app| {
     if copy(app) {
-        app.edit("Cut", ops::delete);
+        apply(app, "Cut", ops::delete);
     }
 })
 .keys("Ctrl+X")
@@ -55,7 +55,7 @@ pub const DUPLICATE: Action = Action::new("Duplicate", "Copy the selection and m
 .keys("Shift+D Ctrl+D")
 .icon(icons::DUPLICATE)
 .on_selection();
-pub const DELETE: Action = Action::new("Delete", "Delete the selection.", |app| app.edit("Delete", ops::delete))
+pub const DELETE: Action = Action::new("Delete", "Delete the selection.", |app| apply(app, "Delete", ops::delete))
     .keys("X Delete")
     .words("remove erase")
     .icon(icons::BIN)
@@ -139,82 +139,6 @@ fn resize_grid(app: &mut App, by: i8) {
     *power = power.saturating_add(by).clamp(Snapping::POWERS.0, Snapping::POWERS.1);
 }
 
-macro_rules! level {
-    ($label:literal, $help:literal, $level:ident, $keys:literal, $icon:expr) => {
-        Action::new($label, $help, |app| app.select(|state| state.set_level(Level::$level)))
-            .keys($keys)
-            .icon($icon)
-            .checked(|app| app.state().level == Level::$level)
-    };
-}
-
-pub const LEVELS: Group = &[
-    level!("Select points", "Clicks select points.", Point, "Shift+1", icons::POINT).words("vertex vertices mode"),
-    level!("Select edges", "Clicks select edges.", Edge, "Shift+2", icons::EDGE),
-    level!("Select polygons", "Clicks select polygons.", Polygon, "Shift+3", icons::POLYGON).words("faces mode"),
-    level!("Select chunks", "Clicks select whole chunks.", Chunk, "Shift+4", icons::CHUNK).words("objects mode"),
-    level!("Select submodels", "Clicks select whole submodels.", Submodel, "Shift+5", icons::SUBMODEL),
-];
-
-pub(super) const SWITCH_LEVEL: Action =
-    Action::new("Chunks or polygons", "Switch between selecting whole chunks and their polygons.", |app| {
-        app.select(|state| state.set_level(if state.level < Level::Chunk { Level::Chunk } else { Level::Polygon }))
-    })
-    .keys("Tab")
-    .words("edit mode");
-
-pub const RUNS: Group = &[
-    Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |app| {
-        app.select(|state| state.select_runs(Run::Loop))
-    })
-    .words("edge loops")
-    .on_selection(),
-    Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |app| {
-        app.select(|state| state.select_runs(Run::Ring))
-    })
-    .words("edge rings")
-    .on_selection(),
-];
-
-pub const SELECTING: Group = &[
-    Action::new("Select all", "Select everything that is shown.", |app| {
-        app.select(|state| state.selection = state.selectable().collect());
-    })
-    .keys("A Ctrl+A"),
-    Action::new("Select none", "Clear the selection.", |app| app.select(|state| state.select([])))
-        .keys("Alt+A Escape")
-        .words("deselect"),
-    Action::new("Invert selection", "Select what is not selected.", |app| app.select(State::invert_selection))
-        .keys("Ctrl+I"),
-    Action::new("Select linked", "Widen the selection to whole chunks, or from chunks to submodels.", |app| {
-        app.select(State::select_linked);
-    })
-    .keys("L Ctrl+L")
-    .on_selection(),
-    Action::new("Box select", "Drag a box, even from on top of the selection.", |app| {
-        app.editor.start(|_| Ok(Select::boxed()))
-    })
-    .keys("B"),
-];
-
-pub const HIDING: Group = &[
-    Action::new("Hide", "Hide the selected chunks. They are still exported.", |app| {
-        app.select(|state| state.set_hidden(&state.selection.chunks(&state.robot), true));
-    })
-    .keys("H")
-    .on_selection(),
-    Action::new("Isolate", "Hide all but the selected chunks, or show all again.", |app| app.select(State::isolate))
-        .keys("/ Shift+H")
-        .words("local view")
-        .needs(|app| !app.state().selection.is_empty() || !app.state().hidden.is_empty(), "Select something first."),
-    Action::new("Show all", "Show every hidden chunk.", |app| {
-        app.select(|state| state.set_hidden(&ChunkRef::all(&state.robot).collect::<Vec<_>>(), false));
-    })
-    .keys("Alt+H")
-    .words("reveal unhide")
-    .needs(|app| !app.state().hidden.is_empty(), "Nothing is hidden."),
-];
-
 fn transform(app: &mut App, motion: Motion) {
     match app.editor.posed_joint().filter(|_| motion == Motion::Rotate) {
         Some((pose, _)) => app.editor.start(|document| Transform::posing(document, pose)),
@@ -287,7 +211,7 @@ pub(super) const NUDGES: Group = &[
 
 pub const MIRROR_COPY: Action =
     Action::new("Mirror a copy", "Add the selection's mirror image on the robot's other side.", |app| {
-        app.edit("Mirror a copy", ops::mirror_copy);
+        apply(app, "Mirror a copy", ops::mirror_copy);
     })
     .keys("Ctrl+M")
     .words("symmetrize")

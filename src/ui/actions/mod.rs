@@ -5,6 +5,7 @@ mod file;
 mod manual;
 mod model;
 mod rig;
+mod select;
 mod shape;
 mod texture;
 mod view;
@@ -16,12 +17,14 @@ pub use self::file::*;
 pub use self::manual::{GESTURES, key_manual};
 pub use self::model::*;
 pub use self::rig::*;
+pub use self::select::*;
 pub use self::shape::*;
 pub use self::texture::*;
 pub use self::view::*;
 use super::app::App;
 use super::icons::{self, Icon};
 use super::{theme, widgets};
+use crate::edit::{Draft, Outcome};
 use crate::report::Severity;
 
 /// Actions that belong together.
@@ -193,6 +196,15 @@ impl Action {
     pub fn button(&self, app: &mut App, ui: &mut Ui, text: &str) {
         let response = ui.add_enabled(self.is_enabled(app), egui::Button::new(text).selected(self.is_checked(app)));
         self.finish(app, response);
+    }
+}
+
+/// Makes one whole edit: at once, or for a dense robot on another thread.
+fn apply(app: &mut App, name: &str, operation: fn(&mut Draft) -> Outcome) {
+    if app.state().is_dense() {
+        app.editor.edit_slowly(name, &app.waker, move |draft, _| operation(draft));
+    } else {
+        app.edit(name, operation);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Changing shapes.
 
-use super::{Action, Group};
+use super::{Action, Group, apply};
 use crate::edit::ops;
 use crate::edit::tools::{Clip, Knife, LoopCut, PickFace, Pull, PullKind, Radial};
 use crate::ui::app::App;
@@ -104,12 +104,12 @@ pub const BOOLEANS: Group = &[
     .words("boolean")
     .on_selection(),
     Action::new("Join", "Make one chunk of the selected ones, and change no polygon.", |app| {
-        app.edit("Join", ops::join)
+        apply(app, "Join", ops::join)
     })
     .keys("J")
     .on_selection(),
     Action::new("Separate", "Make a chunk of the selected polygons, or of each loose part of a chunk.", |app| {
-        app.edit("Separate", ops::separate)
+        apply(app, "Separate", ops::separate)
     })
     .keys("Y")
     .words("loose parts")
@@ -127,7 +127,7 @@ pub const RADIAL: Action = Action::new(
 .on_selection();
 
 pub const HULL: Action = Action::new("Convex hull", "Wrap the selection in one convex chunk.", |app| {
-    app.edit("Convex hull", ops::convex_hull)
+    apply(app, "Convex hull", ops::convex_hull)
 })
 .keys("Ctrl+J")
 .icon(icons::HULL)
@@ -162,14 +162,14 @@ pub const SOLIDS: Group = &[
 ];
 
 pub const FILL: Action = Action::new("Fill holes", "Close each hole that the selection touches.", |app| {
-    app.edit("Fill holes", ops::fill_holes)
+    apply(app, "Fill holes", ops::fill_holes)
 })
 .keys("Alt+F")
 .on_selection();
 
 pub const MENDING: Group = &[
     Action::new("Make polygon", "Join the selected points into a polygon.", |app| {
-        app.edit("Make polygon", ops::make_polygon)
+        apply(app, "Make polygon", ops::make_polygon)
     })
     .keys("F")
     .words("fill face")
@@ -179,7 +179,7 @@ pub const MENDING: Group = &[
     Action::new(
         "Dissolve",
         "Take out the selected points or edges, or join the selected polygons, and leave no hole.",
-        |app| app.edit("Dissolve", ops::dissolve),
+        |app| apply(app, "Dissolve", ops::dissolve),
     )
     .keys("Ctrl+Delete")
     .words("limited tris to quads")
@@ -191,7 +191,7 @@ pub const MENDING: Group = &[
     .words("make planar faces")
     .on_selection(),
     Action::new("Weld", "Merge the selected points into one. Of chunks, merge the points that coincide.", |app| {
-        app.edit("Weld", ops::weld);
+        apply(app, "Weld", ops::weld);
     })
     .keys("M")
     .words("merge vertices doubles collapse")
@@ -199,7 +199,7 @@ pub const MENDING: Group = &[
 ];
 
 pub const FLIP: Action = Action::new("Flip normals", "Turn the selected polygons to face the other way.", |app| {
-    app.edit("Flip normals", ops::flip_normals);
+    apply(app, "Flip normals", ops::flip_normals);
 })
 .keys("N")
 .icon(icons::FLIP)
@@ -208,7 +208,7 @@ pub const FLIP: Action = Action::new("Flip normals", "Turn the selected polygons
 pub const NORMALS: Group = &[
     FLIP,
     Action::new("Recalculate outside", "Turn the selected polygons outward.", |app| {
-        app.edit("Recalculate outside", ops::recalculate_outside);
+        apply(app, "Recalculate outside", ops::recalculate_outside);
     })
     .keys("Shift+N")
     .words("normals")

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::{Action, Group};
+use super::{Action, Group, apply};
 use crate::edit::ops;
 use crate::edit::tools::{Brush, PickFace};
 use crate::model::{Look, Rgb555, Texture};
@@ -41,7 +41,7 @@ pub const PICK_MATERIAL: Action =
     .icon(icons::DROPPER);
 pub const GLOW: Action =
     Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
-        app.edit("Engine glow", ops::toggle_engine_glow);
+        apply(app, "Engine glow", ops::toggle_engine_glow);
     })
     .on_selection()
     .checked(|app| app.texturing.glows());
@@ -77,7 +77,7 @@ pub const NEW_MATERIALS: Group = &[
 
 pub const UNPIN_RUN: Action =
     Action::new("Choose the run for me", "Let the export choose a POL's run of the texture list again.", |app| {
-        app.edit("Unpin run", ops::unpin_run);
+        apply(app, "Unpin run", ops::unpin_run);
     })
     .needs(|app| app.state().robot.pinned_run, "The run is not pinned.");
 
@@ -87,7 +87,7 @@ pub const MATERIAL_TOOLS: Group = &[
         "Light flat colours",
         "Turn the flat colours into swatches of one texture, which the game lights.",
         |app| {
-            app.edit("Light flat colours", ops::light_flat_colours);
+            apply(app, "Light flat colours", ops::light_flat_colours);
         },
     ),
     Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |app| {
@@ -125,7 +125,7 @@ pub const UV_MOTIONS: Group = &[
 
 macro_rules! layout {
     ($label:literal, $help:literal, $operation:ident) => {
-        Action::new($label, $help, |app| app.edit($label, ops::$operation)).on_selection()
+        Action::new($label, $help, |app| apply(app, $label, ops::$operation)).on_selection()
     };
 }
 

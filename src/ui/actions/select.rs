@@ -1,0 +1,82 @@
+//! Selecting and hiding.
+
+use super::{Action, Group};
+use crate::edit::tools::Select;
+use crate::edit::{ChunkRef, Level, Run, State};
+use crate::ui::icons;
+
+macro_rules! level {
+    ($label:literal, $help:literal, $level:ident, $keys:literal, $icon:expr) => {
+        Action::new($label, $help, |app| app.select(|state| state.set_level(Level::$level)))
+            .keys($keys)
+            .icon($icon)
+            .checked(|app| app.state().level == Level::$level)
+    };
+}
+
+pub const LEVELS: Group = &[
+    level!("Select points", "Clicks select points.", Point, "Shift+1", icons::POINT).words("vertex vertices mode"),
+    level!("Select edges", "Clicks select edges.", Edge, "Shift+2", icons::EDGE),
+    level!("Select polygons", "Clicks select polygons.", Polygon, "Shift+3", icons::POLYGON).words("faces mode"),
+    level!("Select chunks", "Clicks select whole chunks.", Chunk, "Shift+4", icons::CHUNK).words("objects mode"),
+    level!("Select submodels", "Clicks select whole submodels.", Submodel, "Shift+5", icons::SUBMODEL),
+];
+
+pub(super) const SWITCH_LEVEL: Action =
+    Action::new("Chunks or polygons", "Switch between selecting whole chunks and their polygons.", |app| {
+        app.select(|state| state.set_level(if state.level < Level::Chunk { Level::Chunk } else { Level::Polygon }))
+    })
+    .keys("Tab")
+    .words("edit mode");
+
+pub const RUNS: Group = &[
+    Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |app| {
+        app.select(|state| state.select_runs(Run::Loop))
+    })
+    .words("edge loops")
+    .on_selection(),
+    Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |app| {
+        app.select(|state| state.select_runs(Run::Ring))
+    })
+    .words("edge rings")
+    .on_selection(),
+];
+
+pub const SELECTING: Group = &[
+    Action::new("Select all", "Select everything that is shown.", |app| {
+        app.select(|state| state.selection = state.selectable().collect());
+    })
+    .keys("A Ctrl+A"),
+    Action::new("Select none", "Clear the selection.", |app| app.select(|state| state.select([])))
+        .keys("Alt+A Escape")
+        .words("deselect"),
+    Action::new("Invert selection", "Select what is not selected.", |app| app.select(State::invert_selection))
+        .keys("Ctrl+I"),
+    Action::new("Select linked", "Widen the selection to whole chunks, or from chunks to submodels.", |app| {
+        app.select(State::select_linked);
+    })
+    .keys("L Ctrl+L")
+    .on_selection(),
+    Action::new("Box select", "Drag a box, even from on top of the selection.", |app| {
+        app.editor.start(|_| Ok(Select::boxed()))
+    })
+    .keys("B"),
+];
+
+pub const HIDING: Group = &[
+    Action::new("Hide", "Hide the selected chunks. They are still exported.", |app| {
+        app.select(|state| state.set_hidden(&state.selection.chunks(&state.robot), true));
+    })
+    .keys("H")
+    .on_selection(),
+    Action::new("Isolate", "Hide all but the selected chunks, or show all again.", |app| app.select(State::isolate))
+        .keys("/ Shift+H")
+        .words("local view")
+        .needs(|app| !app.state().selection.is_empty() || !app.state().hidden.is_empty(), "Select something first."),
+    Action::new("Show all", "Show every hidden chunk.", |app| {
+        app.select(|state| state.set_hidden(&ChunkRef::all(&state.robot).collect::<Vec<_>>(), false));
+    })
+    .keys("Alt+H")
+    .words("reveal unhide")
+    .needs(|app| !app.state().hidden.is_empty(), "Nothing is hidden."),
+];
