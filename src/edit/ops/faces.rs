@@ -73,8 +73,9 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
         let directions = directions(&before, &chosen)?;
         let after = extruded(&before, &chosen, |point| exact(directions[&point] * distance));
         if !draft.keeps_convex(&before) || draft.shape(&after) == Shape::Convex {
-            *draft.chunk_mut(at) = after;
-            tops.extend(chosen.iter().map(|&id| Item::Polygon(at, id)));
+            let lifted = chosen.iter().map(|&id| Item::Polygon(at, id)).collect();
+            rebuild(draft, [(at, (after, lifted))], |_, _, made| Ok(made))?;
+            tops.extend(draft.selection.iter());
             continue;
         }
         if distance < 0.0 {
@@ -88,9 +89,15 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
             (extruded(&base, &(0..patch.len()).map(PolygonId::at).collect(), |_| lift), patch.len())
         };
         for patch in mesh::patches(&before, &Vec::from_iter(chosen), |_| true) {
-            let whole = Some(lifted(&patch)).filter(|whole| draft.keeps_convex(&whole.0));
+            // A wall that has collapsed, or bent, would be mended later at the cost of the prism's seal.
+            let is_sound = |prism: &Chunk| solid::legalised(prism, &solid::own_tolerance(prism)).is_none();
+            let whole = Some(lifted(&patch))
+                .filter(|whole| is_sound(&whole.0) && whole.0.volume() > 0.0 && draft.keeps_convex(&whole.0));
             for (prism, count) in whole.map_or_else(|| patch.chunks(1).map(lifted).collect(), |whole| vec![whole]) {
-                if prism.volume() > polygon::area(&prism.outline(&prism.polygons[0])) * draft.tolerance.visible / 2.0 {
+                if is_sound(&prism)
+                    && prism.volume()
+                        > polygon::area(&prism.outline(&prism.polygons[0])) * draft.tolerance.visible / 2.0
+                {
                     let piece = draft.add_piece(at, prism);
                     tops.extend((0..count).map(|top| Item::Polygon(piece, PolygonId::at(top))));
                 }

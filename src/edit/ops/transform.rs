@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 
+use super::rebuild::TORN;
 use super::some;
 use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::Plane;
-use crate::model::{Chunk, PointId, SubmodelId};
+use crate::model::{Chunk, PointId, SubmodelId, Topology};
 
 /// Applies `motion` to the selection. A submodel takes along its pivot, plane, guns and children.
 pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
@@ -52,9 +53,14 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     for part in carried {
         carry(draft, part, motion);
     }
+    let reshaped: Vec<_> = points.keys().map(|&at| (at, draft.robot[at].clone())).collect();
     move_some_points(draft, points, |_, _, point| solid::moved(point, motion))?;
     if draft.level < Level::Chunk && motion.matrix3.determinant() < 0.0 {
         turn_mirrored_chunks_outward(draft);
+    }
+    let is_solid = |chunk: &Chunk| solid::is_solid(chunk, &Topology::of(chunk));
+    if !draft.is_dense() && reshaped.iter().any(|(at, before)| !is_solid(&draft.robot[*at]) && is_solid(before)) {
+        return Err(TORN.into());
     }
     Ok(())
 }
