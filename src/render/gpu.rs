@@ -44,6 +44,12 @@ pub fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
     adapters
 }
 
+/// What wgpu checks. Matcen makes no indirect calls, and the shader that would check them does not compile on every
+/// driver: NVIDIA's OpenGL then reports the device as lost.
+pub fn instance_flags() -> wgpu::InstanceFlags {
+    (wgpu::InstanceFlags::from_build_config() - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL).with_env()
+}
+
 /// A graphics device. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Gpu {
@@ -90,7 +96,8 @@ pub(super) struct Items {
 impl Gpu {
     /// A device that needs no window.
     pub fn headless() -> Result<Self, GpuError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let usual = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { flags: instance_flags(), ..usual });
         let mut failure = GpuError::NoAdapter;
         for adapter in best_first(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))) {
             let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };

@@ -15,7 +15,7 @@ mod sketch;
 pub mod sketches;
 mod target;
 
-pub use gpu::{ADAPTER_ADVICE, Gpu, GpuError, LossWatch, best_first};
+pub use gpu::{ADAPTER_ADVICE, Gpu, GpuError, LossWatch, best_first, instance_flags};
 pub use renderer::Renderer;
 pub use scene::Scene;
 pub use shot::{Marks, Mode, Occlusion, Shot};

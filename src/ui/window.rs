@@ -11,7 +11,7 @@ use eframe::egui_wgpu::WgpuSetup;
 use super::app::{App, Setup};
 use super::icons;
 use super::rescue::Rescue;
-use crate::render::{GpuError, best_first};
+use crate::render::{GpuError, best_first, instance_flags};
 
 /// Why the window did not open.
 #[derive(Debug, thiserror::Error)]
@@ -123,6 +123,7 @@ fn open_window(setup: &Setup, rescue: &Rescue, adapters: &Adapters, has_started:
         .with_min_inner_size([900.0, 560.0]);
     let (mut options, adapters) = (eframe::NativeOptions { viewport, ..Default::default() }, adapters.clone());
     if let WgpuSetup::CreateNew(new) = &mut options.wgpu_options.wgpu_setup {
+        new.instance_descriptor.flags = instance_flags();
         new.native_adapter_selector = Some(Arc::new(move |all, surface| adapters.choose(all, surface)));
     }
     let create = |context: &eframe::CreationContext| {
