@@ -16,7 +16,7 @@ fn volumes(robot: &Robot) -> Vec<f64> {
     robot.submodels.iter().map(|part| part.chunks.iter().map(|chunk| chunk.volume()).sum()).collect()
 }
 
-fn draco() -> Vec<u8> {
+pub fn draco() -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models/draco.glb")).unwrap()
 }
 
@@ -43,8 +43,41 @@ fn a_damaged_draco_stream_is_refused_or_read_and_never_panics() {
     assert!((0..120).filter(opens).count() < 120);
 }
 
+/// A scene of so many primitives that all use one Draco stream, and each state so many triangles.
+fn draco_refusal(stream: &[u8], primitives: usize, triangles: u64) -> String {
+    let mut scene = Scene::new();
+    let buffer = scene.buffer(stream);
+    scene.add("bufferViews", json!({ "buffer": buffer, "byteLength": stream.len() }));
+    scene.add("accessors", json!({ "componentType": 5126, "count": 3, "type": "VEC3" }));
+    scene.add("accessors", json!({ "componentType": 5125, "count": 3 * triangles, "type": "SCALAR" }));
+    let packed = json!({ "KHR_draco_mesh_compression": { "bufferView": 0, "attributes": {} } });
+    let primitive = json!({ "attributes": { "POSITION": 0 }, "indices": 1, "extensions": packed });
+    scene.add("meshes", json!({ "primitives": vec![primitive; primitives] }));
+    scene.add("nodes", json!({ "mesh": 0 }));
+    scene.open_with(&OpenOptions::default()).unwrap_err().to_string()
+}
+
+#[test]
+fn draco_primitives_are_held_to_the_limits_before_they_are_unpacked() {
+    assert!(draco_refusal(b"no stream", 2, 1_000_000).contains("cannot be unpacked"));
+    assert!(draco_refusal(b"no stream", 2, 1_000_001).contains("more than 2000000 triangles"));
+}
+
+#[test]
+fn a_draco_stream_that_holds_more_than_is_stated_is_held_to_the_limits() {
+    let (two_to_the_21, two_to_the_22) = ([0x80, 0x80, 0x80, 1], [0x80, 0x80, 0x80, 2]);
+    // Edgebreaker, with these many points and faces.
+    let faces = [&b"DRACO\x02\x02\x01\x01\0\0\0"[..], &two_to_the_21, &two_to_the_21, &[0], &two_to_the_21, &[0; 64]];
+    // Sequential, with no faces, these many points and no attributes.
+    let points = [&b"DRACO\x02\x02\x01\0\0\0\0"[..], &two_to_the_22, &[1, 0]];
+    for (stream, primitives) in [(faces.concat(), 1), (points.concat(), 2)] {
+        let refusal = draco_refusal(&stream, primitives, 1);
+        assert!(refusal.contains("more than 2000000 triangles"), "{refusal}");
+    }
+}
+
 /// A box of 4 x 2 x 2 with positions of 16 bits, and with no plain copy.
-fn packed_box() -> Scene {
+pub fn packed_box() -> Scene {
     let corner = |[x, y, z]: [f32; 3]| [x as i16, y as i16, z as i16, 0].map(i16::to_le_bytes);
     let points: Vec<u8> = cuboid([200.0, 100.0, 100.0]).into_iter().flat_map(corner).flatten().collect();
     let mut streams = [vertexcodec::encode_vertex_buffer_bound(36, 8), indexcodec::encode_index_buffer_bound(36, 36)]
@@ -86,6 +119,10 @@ fn meshopt_views_are_held_to_the_limits_before_they_are_unpacked() {
     };
     assert!(refusal(0, "count", json!(1u64 << 40)).contains("pass 512 MB"));
     assert!(refusal(1, "count", json!(6_000_003)).contains("more than 2000000 triangles"));
+    let sequence = json!({ "buffer": 1, "byteLength": 9, "byteStride": 2, "count": 6_000_003, "mode": "INDICES" });
+    let mut scene = packed_box();
+    scene.0["bufferViews"][1]["extensions"][MESHOPT] = sequence;
+    assert!(scene.open_with(&OpenOptions::default()).unwrap_err().to_string().contains("more than 2000000 triangles"));
     for (view, key, value) in [(0, "byteStride", 0), (0, "byteLength", 9), (1, "count", 35), (1, "buffer", 9)] {
         assert!(refusal(view, key, json!(value)).contains("cannot be unpacked"), "{key}");
     }

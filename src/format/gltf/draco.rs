@@ -27,24 +27,37 @@ struct Packed {
     attributes: BTreeMap<Checked<Semantic>, u32>,
 }
 
-/// Gives each compressed primitive new accessors with its plain data.
+/// The extension of a primitive that is compressed and has faces. Points and lines are skipped anyway.
+fn extension(primitive: &Primitive) -> Option<&serde_json::Value> {
+    let has_faces = matches!(primitive.mode, Checked::Valid(Mode::Triangles | Mode::TriangleStrip));
+    primitive.extensions.as_ref()?.others.get(DRACO).filter(|_| has_faces)
+}
+
+/// How many triangles the accessors say that the streams hold.
+fn stated_triangles(root: &json::Root) -> u64 {
+    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives).filter(|it| extension(it).is_some());
+    primitives.filter_map(|it| Some(root.get(it.indices?)?.count.0 / 3)).fold(0, u64::saturating_add)
+}
+
+/// Gives each compressed primitive new accessors with its plain data. The stated sizes of all are checked first.
 pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
+    if stated_triangles(&document.root) > MAX_TRIANGLES as u64 {
+        return Err(GltfError::too_many_triangles());
+    }
     let (mut meshes, mut triangles_left) = (std::mem::take(&mut document.root.meshes), MAX_TRIANGLES);
     for primitives in meshes.iter_mut().map(|mesh| &mut mesh.primitives) {
         let mut positions = Vec::new();
         for primitive in primitives {
-            let Some(extension) = primitive.extensions.as_ref().and_then(|all| all.others.get(DRACO)) else { continue };
-            // Points and lines are skipped anyway.
-            if matches!(primitive.mode, Checked::Valid(Mode::Triangles | Mode::TriangleStrip)) {
-                let packed = Packed::deserialize(extension).map_err(GltfError::damaged)?;
-                let mesh = decode(document, &packed, triangles_left)?;
-                triangles_left = triangles_left.saturating_sub(mesh.num_faces());
-                replace_accessors(document, primitive, &packed, &mesh)?;
-                let position = Checked::Valid(Semantic::Positions);
-                positions.extend(
-                    primitive.attributes.get_mut(&position).filter(|_| packed.attributes.contains_key(&position)),
-                );
-            }
+            let Some(extension) = extension(primitive) else { continue };
+            let packed = Packed::deserialize(extension).map_err(GltfError::damaged)?;
+            let mesh = decode(document, &packed, triangles_left)?;
+            // Points that no face uses count too, or many primitives could unpack one stream of them without end.
+            let triangles = mesh.num_faces().max(mesh.num_points() / 3);
+            triangles_left = triangles_left.checked_sub(triangles).ok_or_else(GltfError::too_many_triangles)?;
+            replace_accessors(document, primitive, &packed, &mesh)?;
+            let position = Checked::Valid(Semantic::Positions);
+            positions
+                .extend(primitive.attributes.get_mut(&position).filter(|_| packed.attributes.contains_key(&position)));
         }
         if positions.len() > 1 {
             close_cracks(document, positions)?;
@@ -54,7 +67,7 @@ pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
     Ok(())
 }
 
-/// The decoder holds the stream's own counts to the limits before it allocates anything.
+/// A stream may hold more than its accessors state, so the decoder holds its own counts to the limits too.
 fn decode(document: &Document, packed: &Packed, most_triangles: usize) -> Result<Mesh, GltfError> {
     let limits = DecodeLimits::default().with_max_faces(most_triangles as u64).with_max_decoded_bytes(document.room());
     let (mut stream, mut mesh) =

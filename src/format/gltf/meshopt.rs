@@ -58,7 +58,7 @@ pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
             continue;
         };
         let packed = Packed::deserialize(extension).map_err(GltfError::damaged)?;
-        triangles = triangles.saturating_add(if packed.mode == Mode::Triangles { packed.count / 3 } else { 0 });
+        triangles = triangles.saturating_add(if packed.mode == Mode::Attributes { 0 } else { packed.count / 3 });
         views.push((number, packed));
     }
     if triangles > MAX_TRIANGLES {
