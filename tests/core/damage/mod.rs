@@ -6,12 +6,13 @@ mod model_data;
 mod targets;
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use matcen::format::hxm::{Form, Hxm};
 
 use crate::toy_scene::Scene;
-use crate::{support, toy_game};
+use crate::{compression, support, toy_game};
 
 struct Target {
     name: &'static str,
@@ -61,6 +62,7 @@ fn all_targets() -> Vec<Target> {
         target("pog", targets::pog, 500, files(&["drone.pog"])),
         target("tables", targets::tables, 300, vec![scrambled.to_vec(), toy_game::palette()]),
         target("gltf", targets::gltf, 200, files(&["toy.gltf", "toy.glb", "rigged.glb"])),
+        target("gltf", targets::gltf, 100, vec![compression::draco(), compression::packed_box().bytes()]),
         target("project", targets::project, 500, files(&["toy.matcen", "stored.matcen"])),
         target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
         target("sequence", targets::sequence, 500, vec![b"alert 300ms fire 0.1 s, RECOIL 0ms flinch".to_vec()]),
@@ -75,10 +77,20 @@ fn mutated(seed: &[u8], random: &mut Rng) -> Vec<u8> {
     for _ in 0..random.usize(1..4) {
         // Counts and offsets gather near the start.
         let at = (random.f64().powi(2) * bytes.len() as f64) as usize;
-        let patch: Vec<u8> = match random.u8(..8) {
+        let piece: Vec<u8> = seed.iter().skip(random.usize(..seed.len())).take(random.usize(1..40)).copied().collect();
+        let patch: Vec<u8> = match random.u8(..11) {
             0 => return bytes[..at].to_vec(),
             1 | 2 => random.choice([0, 1, -1, i32::MAX, i32::MIN, 0x7FFF]).unwrap().to_le_bytes().to_vec(),
             3 | 4 => vec![random.digit(10) as u8],
+            5 => piece,
+            6 => {
+                bytes.splice(at..at, piece);
+                continue;
+            }
+            7 => {
+                bytes.drain(at..bytes.len().min(at + piece.len()));
+                continue;
+            }
             _ => vec![random.u8(..)],
         };
         bytes[at..].iter_mut().zip(patch).for_each(|(byte, new)| *byte = new);
@@ -86,21 +98,42 @@ fn mutated(seed: &[u8], random: &mut Rng) -> Vec<u8> {
     bytes
 }
 
+impl Target {
+    /// If the bytes cause a panic, returns the file that they were kept in.
+    fn failure(&self, bytes: &[u8]) -> Option<String> {
+        std::panic::catch_unwind(|| (self.feed)(bytes)).err()?;
+        let kept = format!("{}/{}-{:08x}", env!("CARGO_TARGET_TMPDIR"), self.name, crc32fast::hash(bytes));
+        std::fs::write(&kept, bytes).unwrap();
+        Some(kept)
+    }
+}
+
 #[test]
 fn no_mutation_of_a_good_file_makes_anything_panic() {
     let mut random = Rng::with_seed(1);
-    for Target { name, feed, mutations, seeds } in all_targets() {
-        for seed in &seeds {
-            feed(seed);
-            for bytes in (0..mutations).map(|_| mutated(seed, &mut random)) {
-                if std::panic::catch_unwind(|| feed(&bytes)).is_err() {
-                    let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-                    std::fs::write(&kept, &bytes).unwrap();
-                    panic!("{name} panicked on {}", kept.display());
-                }
-            }
+    for target in all_targets() {
+        for seed in &target.seeds {
+            (target.feed)(seed);
+            assert_eq!((0..target.mutations).find_map(|_| target.failure(&mutated(seed, &mut random))), None);
         }
     }
+}
+
+/// `FUZZ_TARGETS` names some, with commas between, and `FUZZ_SECONDS` is the time for each.
+#[test]
+#[ignore = "tries fresh mutations for minutes"]
+fn fresh_mutations() {
+    let (wanted, seconds) = (std::env::var("FUZZ_TARGETS").ok(), std::env::var("FUZZ_SECONDS").ok());
+    let time = Duration::from_secs(seconds.map_or(10, |seconds| seconds.parse().unwrap()));
+    let is_wanted = |target: &Target| wanted.as_ref().is_none_or(|all| all.split(',').any(|it| it == target.name));
+    let (mut random, mut failures) = (Rng::new(), Vec::new());
+    for target in all_targets().into_iter().filter(is_wanted) {
+        let (start, mut tries) = (Instant::now(), 0);
+        let mut inputs = target.seeds.iter().cycle().take_while(|_| start.elapsed() < time).inspect(|_| tries += 1);
+        failures.extend(inputs.find_map(|seed| target.failure(&mutated(seed, &mut random))));
+        println!("{}: {tries} inputs", target.name);
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
@@ -109,8 +142,8 @@ fn write_fuzz_corpus() {
     for target in all_targets() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/corpus").join(target.name);
         std::fs::create_dir_all(&folder).unwrap();
-        for (index, seed) in target.seeds.iter().enumerate() {
-            std::fs::write(folder.join(format!("seed-{index}")), seed).unwrap();
+        for seed in &target.seeds {
+            std::fs::write(folder.join(format!("seed-{:08x}", crc32fast::hash(seed))), seed).unwrap();
         }
     }
 }
