@@ -108,8 +108,8 @@ pub fn relative_to(path: &Path, file: &Path) -> PathBuf {
     folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }
 
-/// The full path of a file that need not exist yet.
+/// The full path of a file that need not exist yet, as people write it: on Windows, without `\\?\` before it.
 pub fn located(file: &Path) -> PathBuf {
-    let in_folder = || Some(Path::new(".").join(file.parent()?).canonicalize().ok()?.join(file.file_name()?));
+    let in_folder = || Some(dunce::canonicalize(Path::new(".").join(file.parent()?)).ok()?.join(file.file_name()?));
     in_folder().or_else(|| std::path::absolute(file).ok()).unwrap_or_else(|| file.into())
 }
