@@ -101,7 +101,7 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
         greatest.max(-least) > tolerance.visible && polygon::warp(&polygon.corners) <= tolerance.visible
     };
     let backward = |polygon: &DrawnPolygon| {
-        polygon::area_vector(&polygon.corners).dot(polygon.plane.normal) < -tolerance.visible.powi(2)
+        polygon::area_vector(&polygon.corners).dot(polygon.plane.normal) < -tolerance.visible * tolerance.visible
     };
     let past_the_list =
         |polygon: &DrawnPolygon| matches!(polygon.paint, Paint::Texture(entry) if entry >= polymodel.texture_count);

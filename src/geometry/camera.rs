@@ -81,7 +81,7 @@ impl Default for Camera {
 /// Sine and cosine, exact at right angles, so that straight views give exact coordinates.
 fn sin_cos(angle: f64) -> (f64, f64) {
     let exact = |value: f64| if value.abs() < NOISE { 0.0 } else { value };
-    (exact(angle.sin()), exact(angle.cos()))
+    (exact(libm::sin(angle)), exact(libm::cos(angle)))
 }
 
 impl Camera {
@@ -89,7 +89,8 @@ impl Camera {
     pub fn looking(eye: DVec3, target: DVec3) -> Self {
         let forward = (target - eye).normalize_or(DVec3::NEG_Z);
         let distance = eye.distance(target).clamp(DISTANCES.0, DISTANCES.1);
-        Self { target, heading: forward.x.atan2(forward.z), pitch: -forward.y.asin(), distance, parallel: false }
+        let (heading, pitch) = (libm::atan2(forward.x, forward.z), -libm::asin(forward.y));
+        Self { target, heading, pitch, distance, parallel: false }
     }
 
     /// The same target and distance, straight on and without perspective.
@@ -148,8 +149,8 @@ impl Camera {
     /// The same direction of view, moved so that `bounds` fill a picture whose width is `shape` times its height.
     pub fn framing(self, bounds: Bounds, shape: f64) -> Self {
         let radius = if bounds.is_empty() { 5.0 } else { bounds.radius() };
-        let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * shape.min(1.0)).atan();
-        let distance = if radius > 0.0 { radius / half_angle.sin() } else { self.distance };
+        let half_angle = libm::atan(libm::tan(FIELD_OF_VIEW / 2.0) * shape.min(1.0));
+        let distance = if radius > 0.0 { radius / libm::sin(half_angle) } else { self.distance };
         Self { target: bounds.centre(), distance: distance.clamp(DISTANCES.0, DISTANCES.1), ..self }
     }
 
@@ -157,7 +158,7 @@ impl Camera {
     pub fn fitting(self, points: impl Iterator<Item = DVec3>, shape: f64) -> Self {
         let points: Vec<DVec3> = points.collect();
         let framed = self.framing(points.iter().copied().collect(), shape);
-        let reach = dvec2(shape, 1.0) * (FIELD_OF_VIEW / 2.0).tan() * FILLED_SHARE;
+        let reach = dvec2(shape, 1.0) * libm::tan(FIELD_OF_VIEW / 2.0) * FILLED_SHARE;
         let needed = |offset: DVec3| {
             (dvec2(offset.dot(self.right()), offset.dot(self.up())).abs() / reach).max_element()
                 - offset.dot(self.forward())
@@ -173,7 +174,7 @@ impl Camera {
             target: self.target.lerp(goal.target, t),
             heading: self.heading + turn * t,
             pitch: self.pitch + (goal.pitch - self.pitch) * t,
-            distance: self.distance * (goal.distance / self.distance).powf(t),
+            distance: self.distance * libm::pow(goal.distance / self.distance, t),
             parallel: goal.parallel,
         }
     }
@@ -207,7 +208,7 @@ impl View {
     pub fn scale_at(&self, point: DVec3) -> f64 {
         let camera = &self.camera;
         let beyond_target = if camera.parallel { 0.0 } else { (point - camera.target).dot(camera.forward()) };
-        (camera.distance + beyond_target) * 2.0 * (FIELD_OF_VIEW / 2.0).tan() / self.size.y
+        (camera.distance + beyond_target) * 2.0 * libm::tan(FIELD_OF_VIEW / 2.0) / self.size.y
     }
 
     /// Where `point` is in the picture, unless it is behind the eye.

@@ -28,8 +28,9 @@ pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
         let (mut slope, mut curvature) = (fit * DAMPING, Mat4::IDENTITY * DAMPING);
         for &(eye, weight) in &sample {
             // This sigmoid needs only a square root, which unlike `exp` rounds alike on every system.
-            let (height, flatness) = (fit.dot(eye), (1.0 + fit.dot(eye).powi(2)).sqrt().recip());
-            let spread = eye * (weight.abs() * flatness.powi(3));
+            let height = fit.dot(eye);
+            let flatness = (1.0 + height * height).sqrt().recip();
+            let spread = eye * (weight.abs() * (flatness * flatness * flatness));
             slope += eye * (weight.abs() * height * flatness - weight);
             curvature += Mat4::from_cols(spread * eye.x, spread * eye.y, spread * eye.z, spread * eye.w);
         }

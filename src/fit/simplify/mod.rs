@@ -219,7 +219,8 @@ impl<'a> Simplifier<'a> {
         let evenness = weight * LENGTH_COST * LENGTH_COST * a.distance_squared(b);
         let saves_one = ends.iter().all(|&end| self.is_in_mirror(end));
         let thinning = if self.left.len() < FEW_POINTS {
-            THINNING_COST * weight * self.lost_share(ends, goal).powi(2)
+            let lost = self.lost_share(ends, goal);
+            THINNING_COST * weight * (lost * lost)
         } else {
             0.0
         };

@@ -203,7 +203,7 @@ fn pick<'a>(rig: &Rig, candidates: &'a [Candidate], unit: f64) -> [Option<&'a Ca
             let fidelity = |index: usize| {
                 let miss = in_radii(posed[index].error) / TOLERATED_MISS;
                 let tipped = posed[index].body_turn_radians() / TOLERATED_TURN_RADIANS;
-                (1.0 + miss * miss + tipped * tipped).powi(-2)
+                libm::pow(1.0 + miss * miss + tipped * tipped, -2.0)
             };
             let will_do = |&index: &usize| {
                 let same_clip =
