@@ -1,8 +1,10 @@
-//! Scenes with Draco and meshopt compression.
+//! Scenes with Draco and meshopt compression, and with instances.
 
 use std::path::Path;
 
 use matcen::files::{self, OpenOptions};
+use matcen::format::gltf::INSTANCING;
+use matcen::geometry::Bounds;
 use matcen::model::{Robot, Topology};
 use optimesh::{indexcodec, vertexcodec};
 use serde_json::{Value, json};
@@ -126,6 +128,35 @@ fn meshopt_views_are_held_to_the_limits_before_they_are_unpacked() {
     for (view, key, value) in [(0, "byteStride", 0), (0, "byteLength", 9), (1, "count", 35), (1, "buffer", 9)] {
         assert!(refusal(view, key, json!(value)).contains("cannot be unpacked"), "{key}");
     }
+}
+
+/// A cube of side 2 with two instances, on a node that doubles them.
+pub fn instanced_cubes() -> Scene {
+    let mut scene = Scene::new();
+    let half_turn_about_y = [0.0, 1.0, 0.0, 0.0];
+    let attributes = json!({
+        "TRANSLATION": scene.accessor(&[[0.0, 0.0, 0.0], [0.0, 2.0, 0.0]]),
+        "ROTATION": scene.accessor(&[[0.0, 0.0, 0.0, 1.0], half_turn_about_y]),
+        "SCALE": scene.accessor(&[[1.0, 1.0, 1.0], [0.5, 0.5, 0.5]]),
+    });
+    scene.block(json!({ "scale": [2, 2, 2], "extensions": { INSTANCING: { "attributes": attributes } } }), 1.0);
+    scene.0["extensionsRequired"] = json!([INSTANCING]);
+    scene
+}
+
+#[test]
+fn every_instance_of_a_mesh_is_imported() {
+    let opened = instanced_cubes().open();
+    assert!(opened.problems.is_empty(), "{:?}", opened.problems);
+    assert!((volumes(&opened.robot).iter().sum::<f64>() - (64.0 + 8.0)).abs() < 1e-4);
+    assert!(opened.robot.points().collect::<Bounds>().size().abs_diff_eq(glam::dvec3(4.0, 7.0, 4.0), 1e-9));
+}
+
+#[test]
+fn instances_count_as_objects() {
+    let mut scene = instanced_cubes();
+    scene.0["accessors"][0] = json!({ "componentType": 5126, "count": 1u64 << 40, "type": "VEC3" });
+    assert!(scene.open_with(&OpenOptions::default()).unwrap_err().to_string().contains("more than 100000 objects"));
 }
 
 #[test]

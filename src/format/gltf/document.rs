@@ -10,7 +10,7 @@ use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use image::RgbaImage;
 
-use super::{MAX_TRIANGLES, SPECULAR_GLOSSINESS};
+use super::{MAX_NODES, MAX_TRIANGLES, SPECULAR_GLOSSINESS};
 use crate::format::{disk, picture};
 use crate::report::plain;
 
@@ -23,6 +23,11 @@ impl GltfError {
     /// A fault that no exporter would write.
     pub fn damaged(fault: impl std::fmt::Display) -> Self {
         Self(format!("{}; the file is damaged, so export it again", plain(&fault.to_string())))
+    }
+
+    /// For a file with more than [`MAX_NODES`].
+    pub fn too_many_nodes() -> Self {
+        Self(format!("it has more than {MAX_NODES} objects; export the robot alone"))
     }
 
     /// For a scene with more than [`MAX_TRIANGLES`].

@@ -6,6 +6,7 @@
 mod accessor;
 mod document;
 mod draco;
+mod instancing;
 mod meshopt;
 mod write;
 
@@ -14,11 +15,15 @@ use glam::{DMat4, dvec3};
 pub use accessor::Accessor;
 pub use document::{Document, GltfError};
 pub use draco::DRACO;
+pub use instancing::INSTANCING;
 pub use meshopt::MESHOPT;
 pub use write::write;
 
 /// The most triangles that a scene may have, counting each copy of a shared mesh.
 pub const MAX_TRIANGLES: usize = 2_000_000;
+
+/// The most nodes that a file may have, counting each instance.
+pub const MAX_NODES: usize = 100_000;
 
 /// The extension for an older kind of material, which is read as the usual kind.
 pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -38,11 +43,12 @@ pub const PLACEHOLDER_IMAGE: &str = "matcen-placeholder";
 pub const GLOW_SUFFIXES: [&str; 2] = ["+glow", "+headlight"];
 
 impl Document {
-    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed.
+    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed or instanced.
     pub fn parse(bytes: &[u8], folder: &std::path::Path) -> Result<Self, GltfError> {
         let mut document = Self::load(bytes, folder, meshopt::is_fallback)?;
         meshopt::unpack(&mut document)?;
         draco::unpack(&mut document)?;
+        instancing::expand(&mut document)?;
         Ok(document)
     }
 }

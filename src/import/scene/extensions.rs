@@ -3,12 +3,13 @@
 use gltf::json::Root;
 
 use super::shading::TRANSMISSION;
-use crate::format::gltf::{DRACO, GltfError, MESHOPT, SPECULAR_GLOSSINESS};
+use crate::format::gltf::{DRACO, GltfError, INSTANCING, MESHOPT, SPECULAR_GLOSSINESS};
 use crate::import::kinds;
-use crate::report::{Problem, Severity, listed, plain};
+use crate::report::{Problem, listed, plain};
 
-const READ: [&str; 10] = [
+const READ: [&str; 11] = [
     DRACO,
+    INSTANCING,
     MESHOPT[0],
     MESHOPT[1],
     SPECULAR_GLOSSINESS,
@@ -37,10 +38,6 @@ pub(super) fn vet(root: &Root, report: &mut Vec<Problem>) -> Result<(), GltfErro
     let mut names: Vec<_> = root.extensions_used.iter().chain(&root.extensions_required).filter(unread).collect();
     names.sort_unstable();
     names.dedup();
-    if names.iter().any(|name| *name == "EXT_mesh_gpu_instancing") {
-        let message = "Only one copy of each instanced mesh was imported; export with GPU Instances off.";
-        report.push(kinds::IGNORED_EXTENSION.problem(message).rated(Severity::Warning));
-    }
     if !names.is_empty() {
         let names = listed(names.iter().map(|name| plain(name)));
         report.push(kinds::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));

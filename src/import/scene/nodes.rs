@@ -3,11 +3,9 @@
 use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index};
 
-use crate::format::gltf::{Document, GltfError, mirror};
+use crate::format::gltf::{Document, GltfError, MAX_NODES, mirror};
 use crate::import::kinds;
 use crate::report::{Problem, listed, plain};
-
-const MAX_NODES: usize = 100_000;
 
 /// A node's transform relative to its parent.
 #[derive(Clone, Copy)]
@@ -71,7 +69,7 @@ pub(super) struct Nodes<'a> {
 impl<'a> Nodes<'a> {
     pub fn of(document: &'a Document, report: &mut Vec<Problem>) -> Result<Self, GltfError> {
         if document.root.nodes.len() > MAX_NODES {
-            return Err(GltfError(format!("it has more than {MAX_NODES} objects; export the robot alone")));
+            return Err(GltfError::too_many_nodes());
         }
         let mut nodes = Self { all: Vec::new(), by_number_in_file: vec![None; document.root.nodes.len()] };
         let mut pending: Vec<_> = roots(document)?.into_iter().rev().map(|root| (root, None)).collect();

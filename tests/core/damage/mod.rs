@@ -40,6 +40,7 @@ fn all_targets() -> Vec<Target> {
     let mut long = Hxm::read(&desk.read("toy.hxm")).unwrap();
     long.form = Form::LongHx1;
     let levels = [(1, 25), (8, 32), (27, 40)].map(|versions| toy_game::level(versions, &[(0, Some(1))], &[&[1, 2]]));
+    let packed = vec![compression::draco(), compression::packed_box().bytes(), compression::instanced_cubes().bytes()];
     let mut random = Rng::with_seed(0);
     let target = |name, feed, mutations, seeds| Target { name, feed, mutations, seeds };
     vec![
@@ -62,7 +63,7 @@ fn all_targets() -> Vec<Target> {
         target("pog", targets::pog, 500, files(&["drone.pog"])),
         target("tables", targets::tables, 300, vec![scrambled.to_vec(), toy_game::palette()]),
         target("gltf", targets::gltf, 200, files(&["toy.gltf", "toy.glb", "rigged.glb"])),
-        target("gltf", targets::gltf, 100, vec![compression::draco(), compression::packed_box().bytes()]),
+        target("gltf", targets::gltf, 100, packed),
         target("project", targets::project, 500, files(&["toy.matcen", "stored.matcen"])),
         target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
         target("sequence", targets::sequence, 500, vec![b"alert 300ms fire 0.1 s, RECOIL 0ms flinch".to_vec()]),
