@@ -139,20 +139,26 @@ fn what_is_under_a_glass_dome_can_be_seen() {
     assert_eq!(paints, [Paint::Colour(RED), Paint::Texture(0)]);
 }
 
+fn with_game(folder: &Path) -> OpenOptions {
+    OpenOptions { game: Arc::new(Game::open(folder).unwrap()), ..OpenOptions::default() }
+}
+
 #[test]
 fn everyday_names_of_materials_mean_no_bitmap() {
     let desk = toy_game::desk();
-    let options = |folder: &Path| OpenOptions { game: Arc::new(Game::open(folder).unwrap()), ..OpenOptions::default() };
     let (mut scene, names) = (Scene::new(), ["Eye01", "eye01", "Rbot002.001"]);
     for (place, name) in names.into_iter().enumerate() {
         let material = scene.add("materials", json!({ "name": name }));
         scene.object(json!({}), &square(3.0 * place as f32), &[[0.0; 2]; 6], Some(material));
     }
-    let robot = scene.open_with(&options(&desk.path("d2"))).unwrap().robot;
+    let robot = scene.open_with(&with_game(&desk.path("d2"))).unwrap().robot;
     assert_eq!(names.map(|name| material(&robot, name).texture().is_some()), [false, true, true]);
+}
 
-    let Some(folder) = shared("game-data/d2-demo") else { return };
-    let robot = case_with("everyday-names.glb", &options(&folder)).robot;
+#[test]
+#[ignore = "needs ../shared"]
+fn everyday_names_mean_no_bitmap_of_the_demo() {
+    let robot = case_with("everyday-names.glb", &with_game(&shared("game-data/d2-demo"))).robot;
     let looks = ["Missiles", "Flare", "Steel1"].map(|name| material(&robot, name).look.clone());
     assert_eq!(looks, [RED, Rgb555(0x001F), Rgb555(0x03E0)].map(Look::Flat));
 }

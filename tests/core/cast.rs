@@ -102,9 +102,10 @@ fn a_statistic_that_would_break_the_game_is_refused_at_its_own_line() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_levels_of_both_demos_are_read() {
     for (hog, folder, placed) in [("d2demo.hog", "d2-demo", 3), ("descent.hog", "d1-shareware", 7)] {
-        let Some(folder) = shared(&format!("game-data/{folder}")) else { return };
+        let folder = shared(&format!("game-data/{folder}"));
         let game = Game::open(&folder).unwrap();
         let cast = Mission::open(&folder.join(hog)).unwrap().cast(&game, &[]).unwrap();
         assert_eq!(cast.known().count(), placed);

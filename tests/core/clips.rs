@@ -284,8 +284,9 @@ fn a_turn_takes_guns_and_poses_along() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn other_peoples_animated_models_move_and_shoot() {
-    let Some(folder) = shared("wild") else { return };
+    let folder = shared("wild");
     for name in ["wasp", "walker", "flyer", "mech", "crawler", "beetle"] {
         let opened = matcen::files::open(&folder.join(format!("{name}.glb")), &OpenOptions::default()).unwrap();
         let (robot, skeleton) = (&opened.robot, opened.robot.skeleton());

@@ -160,8 +160,9 @@ fn instances_count_as_objects() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn other_peoples_compressed_files_open() {
-    let Some(folder) = shared("wild") else { return };
+    let folder = shared("wild");
     assert!(open(&folder.join("frog-mech.glb")).skeleton().is_animated());
     let pirate = open(&folder.join("pirate.glb"));
     assert!(

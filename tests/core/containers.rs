@@ -136,8 +136,9 @@ fn damaged_files_are_errors_and_never_panics() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_stock_model_is_written_back_with_the_same_data() {
-    let Some(data) = shared("game-data") else { return };
+    let data = shared("game-data");
     let (desk, mut pofs) = (Desk::new(), 0);
     for path in ["d2-demo/d2demo.hog", "d1-shareware/descent.hog"].map(|name| data.join(name)) {
         let bytes = std::fs::read(&path).unwrap();
@@ -163,8 +164,9 @@ fn every_stock_model_is_written_back_with_the_same_data() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn stock_robots_come_back_from_glb_with_their_guns_poses_and_bitmaps() {
-    let Some(folder) = shared("game-data/d2-demo") else { return };
+    let folder = shared("game-data/d2-demo");
     let (desk, game) = (Desk::new(), std::sync::Arc::new(Game::open(&folder).unwrap()));
     assert_eq!(game.robots().len(), 10);
     for number in game.robots().iter().map(|info| info.robot) {
@@ -203,8 +205,9 @@ fn stock_robots_come_back_from_glb_with_their_guns_poses_and_bitmaps() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_sharewares_robots_take_their_textures_from_its_table() {
-    let Some(folder) = shared("game-data/d1-shareware") else { return };
+    let folder = shared("game-data/d1-shareware");
     let game = Game::open(&folder).unwrap();
     let textures = |robot: usize| game.models()[game.tables.robot(robot).unwrap().1].textures.clone();
     assert_eq!(textures(0), ["rbot010", "rbot011", "rbot012"]);

@@ -217,8 +217,9 @@ fn the_commands_report_the_unlikeness_and_play_fits_unasked() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn downloaded_models_look_like_themselves() {
-    let Some((wild, demo)) = shared("wild").zip(shared("game-data/d2-demo")) else { return };
+    let (wild, demo) = (shared("wild"), shared("game-data/d2-demo"));
     let game = std::sync::Arc::new(matcen::game::Game::open(&demo).unwrap());
     let options = matcen::files::ExportOptions {
         fit: Some(1000),

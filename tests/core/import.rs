@@ -214,8 +214,9 @@ fn a_gltf_as_people_save_it_opens_like_a_clean_one() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn blenders_exports_come_out_as_modelled() {
-    let Some(folder) = shared("blender") else { return };
+    let folder = shared("blender");
     let scene = SceneOptions { keep_origin: true, ..SceneOptions::default() };
     let marker = files::open(&folder.join("marker.glb"), &OpenOptions { scene, ..Default::default() }).unwrap().robot;
     for (name, tip) in

@@ -127,9 +127,10 @@ fn sounds_take_their_names_from_the_game() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_real_games_accept_their_own_robots() {
     for folder in ["game-data/d2-demo", "game-data/d1-shareware"] {
-        let Some(folder) = shared(folder) else { return };
+        let folder = shared(folder);
         let game = Game::open(&folder).unwrap();
         for info in game.robots() {
             let stats = game.tables.robots[&info.robot].stats();
@@ -137,14 +138,15 @@ fn the_real_games_accept_their_own_robots() {
             assert_eq!(game.resolve_stats(&stats).err(), None, "robot {}", info.robot);
         }
     }
-    let game = Game::open(&shared("game-data/d2-demo").unwrap()).unwrap();
+    let game = Game::open(&shared("game-data/d2-demo")).unwrap();
     assert_eq!(game.resolve_stats(&parse("see_sound = 'frog'").unwrap()).unwrap().see_sound, Some(Sound::Number(219)));
     assert!(game.resolve_stats(&parse("weapon = 7").unwrap()).unwrap_err()[0].reason.contains("ends the game"));
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_sharewares_tables_come_out_in_the_games_own_slots() {
-    let Some(folder) = shared("game-data/d1-shareware") else { return };
+    let folder = shared("game-data/d1-shareware");
     let tables = Game::open(&folder).unwrap().tables;
     let runs = [(0, 0, 0), (1, 2, 5), (4, 8, 21), (14, 10, 28), (17, 14, 39), (19, 17, 44), (20, 19, 54)];
     for (robot, model, first_entry) in runs {

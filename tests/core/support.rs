@@ -11,9 +11,13 @@ pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("sample_models").join(name)
 }
 
-/// A file of the reference material beside the repository, which a plain clone does not have.
-pub fn shared(name: &str) -> Option<PathBuf> {
-    Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name)).filter(|path| path.exists())
+/// A file of the reference material beside the repository, which a plain clone does not have. A test that uses one
+/// is ignored with the reason "needs ../shared", and `tests/run` runs it if that folder is there.
+#[track_caller]
+pub fn shared(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
 }
 
 /// Opens a robot with the default options.

@@ -96,8 +96,9 @@ fn a_pol_that_was_opened_without_a_game_gets_its_bitmaps_later() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_demo_has_ten_robots_to_choose_from() {
-    let Some(ham) = support::shared("game-data/d2-demo/d2demo.ham") else { return };
+    let ham = support::shared("game-data/d2-demo/d2demo.ham");
     let mut window = Window::start(Some(ham));
     assert_eq!(window.count("Robot "), 10);
     window.click("Robot 38");

@@ -287,8 +287,9 @@ fn play_runs_the_game_on_copies_of_the_users_files() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_sample_recipe_disturbs_nothing_in_the_demo() {
-    let Some(folder) = shared("game-data/d2-demo") else { return };
+    let folder = shared("game-data/d2-demo");
     let desk = Desk::new();
     assert!(desk.command("build mission.toml --game").arg(&folder).output().unwrap().status.success());
     let (before, mission) = (Game::open(&folder).unwrap(), Mission::open(&desk.path("mission.hog")).unwrap());

@@ -59,8 +59,9 @@ fn check_finds_each_broken_record() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_shared_case_of_missing_submodels_is_found() {
-    let Some(path) = shared("cases/missing-submodel.hxm") else { return };
+    let path = shared("cases/missing-submodel.hxm");
     let problems = matcen::files::record_problems(&path, &Default::default(), &Default::default());
     assert!(problems.len() >= 2 && codes(&problems).iter().all(|code| *code == "missing-submodel"), "{problems:?}");
 }
@@ -222,8 +223,9 @@ fn replace_names_the_slot_while_robot_picks() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_games_own_records_pass() {
-    for folder in ["game-data/d2-demo", "game-data/d1-shareware"].into_iter().filter_map(shared) {
+    for folder in ["game-data/d2-demo", "game-data/d1-shareware"].map(shared) {
         let tables = matcen::game::Game::open(&folder).unwrap().tables;
         assert_eq!(Vec::from_iter(tables.robots.keys().flat_map(|&number| tables.record_problems(number))), []);
     }
