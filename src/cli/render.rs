@@ -17,7 +17,7 @@ use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
-use crate::render::{Gpu, Mode, Occlusion, Renderer, Shot, Sketch, Target, sketches};
+use crate::render::{Mode, Occlusion, Renderer, Shot, Sketch, Target, sketches};
 
 const LARGEST_SIDE: u32 = 4096;
 
@@ -109,7 +109,7 @@ impl Render {
         let fitted = Camera::default().fitting(seen, f64::from(self.size[0]) / f64::from(self.size[1]));
         let camera = self.eye.or(fault.map(|view| view.eye)).map_or(fitted, |eye| Camera::looking(eye, fitted.target));
 
-        let renderer = Renderer::new(Gpu::headless()?);
+        let renderer = Renderer::headless()?;
         let (gpu, mut scene) = (renderer.gpu(), renderer.new_scene());
         scene.set_robot(robot, &opened.game.show(robot, preview), |_, _| true);
         scene.set_program(assessment.built.map(|built| (Arc::new(built.program), robot.texture_list())));

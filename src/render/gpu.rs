@@ -29,7 +29,7 @@ pub enum GpuError {
 
 impl GpuError {
     pub(super) fn failed(cause: impl ToString) -> Self {
-        Self::Failed(cause.to_string())
+        Self::Failed(Vec::from_iter(cause.to_string().split_whitespace()).join(" "))
     }
 }
 
@@ -94,19 +94,31 @@ pub(super) struct Items {
 }
 
 impl Gpu {
-    /// A device that needs no window.
-    pub fn headless() -> Result<Self, GpuError> {
+    /// Runs `prepare` on a device that needs no window, on one adapter after another until it causes no error.
+    pub(super) fn first_working<T>(prepare: impl Fn(Self) -> T) -> Result<T, GpuError> {
         let usual = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { flags: instance_flags(), ..usual });
         let mut failure = GpuError::NoAdapter;
         for adapter in best_first(&pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))) {
-            let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-            match pollster::block_on(adapter.request_device(&wanted)) {
-                Ok((device, queue)) => return Ok(Self { device, queue }),
-                Err(error) => failure = GpuError::failed(error),
+            match Self::try_adapter(&adapter, &prepare) {
+                Ok(prepared) => return Ok(prepared),
+                Err(error) => failure = error,
             }
         }
         Err(failure)
+    }
+
+    /// A driver may give a device, and then fail to compile its shaders.
+    fn try_adapter<T>(adapter: &wgpu::Adapter, prepare: impl Fn(Self) -> T) -> Result<T, GpuError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(GpuError::failed)?;
+        let mut scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+        let prepared = prepare(Self { device, queue });
+        // All must be closed, the last first.
+        scopes.reverse();
+        let errors = scopes.map(|scope| pollster::block_on(scope.pop()));
+        errors.into_iter().flatten().next().map_or(Ok(prepared), |error| Err(GpuError::failed(error)))
     }
 
     /// Uploads as many of `items` as one buffer holds. None if there are none.

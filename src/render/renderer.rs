@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 
 use super::gpu::Items;
 use super::pipelines::{MOTION_BYTES, Pipelines};
-use super::{Gpu, Marks, Mode, Occlusion, Overlay, Scene, Shot, Target};
+use super::{Gpu, GpuError, Marks, Mode, Occlusion, Overlay, Scene, Shot, Target};
 use crate::geometry::View;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.17, g: 0.185, b: 0.215, a: 1.0 };
@@ -81,6 +81,11 @@ impl Renderer {
     /// A scene with nothing in it.
     pub fn new_scene(&self) -> Scene {
         Scene::new(self.gpu().clone(), self.pipelines.picture_layout.clone())
+    }
+
+    /// One that needs no window, on the best adapter that works.
+    pub fn headless() -> Result<Self, GpuError> {
+        Gpu::first_working(Self::new)
     }
 
     /// Builds the pipelines.

@@ -79,7 +79,8 @@ pub fn run(setup: Setup) -> Result<(), WindowError> {
         if can_ask && matches!(error, WindowError::Gpu(_)) {
             rfd::MessageDialog::new()
                 .set_title("Matcen cannot open its window")
-                .set_description(error.to_string())
+                .set_level(rfd::MessageLevel::Error)
+                .set_description(format!("Nothing can be drawn, because {error}"))
                 .show();
         }
     })

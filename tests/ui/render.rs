@@ -10,7 +10,7 @@ use matcen::edit::ops::{self, Primitive};
 use matcen::game::Shown;
 use matcen::geometry::{Aspect, Camera};
 use matcen::model::{Glow, Program, Rgb555, Robot, Step};
-use matcen::render::{Gpu, Mode, Renderer, Scene, Shot, Target};
+use matcen::render::{Mode, Renderer, Scene, Shot, Target};
 use matcen::report::Progress;
 
 use crate::window::repository;
@@ -37,7 +37,7 @@ struct Studio {
 
 impl Studio {
     fn new(robot: &Robot, front: Shown) -> Self {
-        let renderer = Renderer::new(Gpu::headless().unwrap());
+        let renderer = Renderer::headless().unwrap();
         let mut scene = renderer.new_scene();
         scene.set_robot(robot, &[Shown::Unknown, Shown::Colour(BLUE), front], |_, _| true);
         Self { renderer, scene }
