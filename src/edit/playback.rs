@@ -132,7 +132,7 @@ fn segments(sequence: &Sequence, robot: &Robot) -> Vec<Segment> {
 fn flight(robot: &Robot, id: SubmodelId, reach: f64, share: f64) -> DAffine3 {
     let bounds: Bounds = robot[id].points().collect();
     let centre = if bounds.is_empty() { robot[id].joint.pivot } else { bounds.centre() };
-    let (sine, cosine) = (f64::from(id.0) * 2.4).sin_cos();
+    let (sine, cosine) = libm::sincos(f64::from(id.0) * 2.4);
     let axis = DVec3::new(sine, 0.6, cosine).normalize();
     let way = if id == SubmodelId::ROOT { DVec3::ZERO } else { centre.normalize_or(axis) };
     DAffine3::from_translation(centre + way * reach * share * (2.0 - share))

@@ -91,6 +91,6 @@ fn diagonals(chunk: &Chunk, rules: &Rules) -> Vec<Diagonal> {
 fn is_plain(outline: &[DVec3]) -> bool {
     let normal = polygon::area_vector(outline).normalize_or_zero();
     let sides: Vec<DVec3> = polygon::edges(outline).map(|(a, b)| (b - a).reject_from_normalized(normal)).collect();
-    let turns = |(a, b): (DVec3, DVec3)| a.cross(b).dot(normal).atan2(a.dot(b)).to_degrees();
+    let turns = |(a, b): (DVec3, DVec3)| libm::atan2(a.cross(b).dot(normal), a.dot(b)).to_degrees();
     outline.len() <= limits::CORNERS && polygon::edges(&sides).all(|pair| turns(pair) >= 180.0 - MOST_CORNER_DEGREES)
 }

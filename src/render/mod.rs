@@ -3,6 +3,8 @@
 //! A [`Renderer`] holds the pipelines, a [`Scene`] one robot's geometry, and a [`Target`] one picture. A [`Shot`]
 //! says how to look at the scene. Anything else to be seen is a [`Sketch`] of lines and panes.
 
+#![allow(clippy::disallowed_methods, reason = "only pictures show these results")]
+
 mod game;
 mod gpu;
 mod mesh;

@@ -3,6 +3,8 @@
 //! Each frame, [`App`] collects finished background work, hands the pointer and keys to the editor's tools, and then
 //! draws the panels. Panels hold no editing logic: they run rows of the action table, or operations of the edit layer.
 
+#![allow(clippy::disallowed_methods, reason = "only the screen shows these results")]
+
 mod actions;
 mod advice;
 mod app;

@@ -4,6 +4,8 @@
 //! the commands being handed to the graphics driver, with egui's tessellation. Rasterising and compiling run on other
 //! threads, and do not count.
 
+#![allow(clippy::disallowed_methods, reason = "it only moves the pointer and makes shapes to time")]
+
 use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::time::Duration;

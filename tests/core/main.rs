@@ -1,5 +1,7 @@
 //! Tests of the library and the command line that need no GPU.
 
+#![allow(clippy::disallowed_methods, reason = "no bytes are compared between systems here")]
+
 mod cases;
 mod cast;
 mod cli;

@@ -1,6 +1,8 @@
 //! Tests that draw: the renderer, `matcen render` and the window. Without a graphics adapter they fail; `tests/run`
 //! installs one that works in software.
 
+#![allow(clippy::disallowed_methods, reason = "no bytes are compared between systems here")]
+
 mod calm;
 mod cast;
 mod files;

@@ -157,8 +157,9 @@ fn sort_round(chunk: &Chunk, rim: &mut [PointId], inside: DVec3) -> Option<()> {
     let across = points.iter().map(|point| point - centre).max_by(longest)?.try_normalize()?;
     let normal = points.iter().map(|point| across.cross(point - centre)).max_by(longest)?;
     (normal.length() > solid::own_tolerance(chunk).visible).then_some(())?;
-    let angle =
-        |id: &PointId| normal.normalize().cross(across).dot(chunk[*id] - centre).atan2(across.dot(chunk[*id] - centre));
+    let angle = |id: &PointId| {
+        libm::atan2(normal.normalize().cross(across).dot(chunk[*id] - centre), across.dot(chunk[*id] - centre))
+    };
     rim.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
     let topology = Topology::of(chunk);
     let vote = |(a, b): (PointId, PointId)| {

@@ -47,9 +47,9 @@ impl Primitive {
         // Half a step round, so that a flat side faces forward and the shape mirrors itself.
         let ring = |y: f64, radius: f64| {
             // With flat sides on all four sides, those touch the box instead of the corners.
-            let radius = if sides.is_multiple_of(4) { radius / (PI / sides as f64).cos() } else { radius };
+            let radius = if sides.is_multiple_of(4) { radius / libm::cos(PI / sides as f64) } else { radius };
             let angles = (0..sides).map(move |side| (side as f64 + 0.5) * TAU / sides as f64);
-            angles.map(move |angle| dvec3(angle.sin() * radius, y, angle.cos() * radius))
+            angles.map(move |angle| dvec3(libm::sin(angle) * radius, y, libm::cos(angle) * radius))
         };
         match self {
             Self::Box => [square(-1.), square(1.)].concat(),
@@ -60,7 +60,10 @@ impl Primitive {
             Self::Sphere => {
                 let bands = (sides / 2).max(3);
                 let latitudes = (1..bands).map(|band| band as f64 * PI / bands as f64);
-                latitudes.flat_map(|angle| ring(angle.cos(), angle.sin())).chain([DVec3::Y, DVec3::NEG_Y]).collect()
+                latitudes
+                    .flat_map(|angle| ring(libm::cos(angle), libm::sin(angle)))
+                    .chain([DVec3::Y, DVec3::NEG_Y])
+                    .collect()
             }
         }
     }
@@ -131,7 +134,7 @@ pub fn set_sides(draft: &mut Draft, at: ChunkRef, sides: usize) -> Outcome {
     if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &chunk).is_none() {
         // A shape mirrors itself across its own X, so that is turned to be the robot's.
         let across = round.model_from_shape.inverse().transform_vector3(DVec3::X);
-        let turn = DAffine3::from_rotation_y((-across.z).atan2(across.x));
+        let turn = DAffine3::from_rotation_y(libm::atan2(-across.z, across.x));
         chunk = made(round.shape, sides, &(round.model_from_shape * turn), MaterialId(0))?;
     }
     let normal = |chunk: &Chunk, face: &Polygon| polygon::area_vector(&chunk.outline(face)).normalize_or_zero();

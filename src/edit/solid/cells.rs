@@ -30,7 +30,7 @@ impl Notch {
     fn is_resolved_by(&self, plane: &Plane) -> bool {
         let along = (self.ends[1] - self.ends[0]).normalize_or_zero();
         let [first, second] = [self.normals[0].cross(along), along.cross(self.normals[1])];
-        plane.normal.dot(first) * plane.normal.dot(second) <= SAME_DIRECTION_RADIANS.powi(2)
+        plane.normal.dot(first) * plane.normal.dot(second) <= SAME_DIRECTION_RADIANS * SAME_DIRECTION_RADIANS
     }
 
     fn planes(&self, others: &[Self]) -> impl Iterator<Item = Plane> {

@@ -105,7 +105,8 @@ fn union(a: &Chunk, b: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
     };
     (is_flush(a, b) && is_flush(b, a)).then_some(())?;
     let both = hull(&[&a.points[..], &b.points].concat(), tolerance)?;
-    (both.volume() - a.volume() - b.volume() <= tolerance.weld * both.volume().powf(2.0 / 3.0) / 8.0).then_some(both)
+    let slack = tolerance.weld * libm::pow(both.volume(), 2.0 / 3.0) / 8.0;
+    (both.volume() - a.volume() - b.volume() <= slack).then_some(both)
 }
 
 fn merged(mut pending: Vec<Chunk>, tolerance: &Tolerance, progress: &Progress) -> Outcome<Vec<Chunk>> {

@@ -80,7 +80,7 @@ impl Snapping {
 
     /// The grid's step in game units.
     pub fn step(&self) -> f64 {
-        2f64.powi(self.power.clamp(Self::POWERS.0, Self::POWERS.1).into())
+        libm::ldexp(1.0, self.power.clamp(Self::POWERS.0, Self::POWERS.1).into())
     }
 
     /// `value` in whole steps, if the grid is on and not overruled by the pointer's key.

@@ -169,7 +169,7 @@ impl Transform {
             Motion::Rotate => {
                 let axis =
                     if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { self.axes().col(axis) } else { -forward };
-                let swept = -from.perp_dot(to).atan2(from.dot(to)).to_degrees() * axis.dot(forward).signum();
+                let swept = -libm::atan2(from.perp_dot(to), from.dot(to)).to_degrees() * axis.dot(forward).signum();
                 let degrees = self.typed.value().unwrap_or(context.snapping.round(swept, ANGLE_STEP, pointer));
                 self.reading = format!("{}°", self.typed.show(degrees));
                 DAffine3::from_axis_angle(axis, degrees.to_radians())
