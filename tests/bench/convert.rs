@@ -1,16 +1,19 @@
-//! Time, memory and results of converting models: `cargo bench --bench convert [-- [--pof] [--beside PROGRAM] FILE...]`.
+//! Time, memory and results of converting models: `cargo bench --bench convert [-- [OPTION...] FILE...]`.
 //!
 //! Each conversion runs in a process of its own, so that its CPU time and peak memory are its own; Linux alone tells
-//! those. The output is a POL, or with `--pof` a POF, which has a budget of bytes. `--beside` also times `convert` of
-//! another build of Matcen. A model over the limit on points is converted with `--fit`.
+//! those. The output is a POL, or with `--pof` a POF, which has a budget of bytes. With `--game DIR` it is an HXM in
+//! place of robot 40, with `--fit`; otherwise only a model over the limit on points is fitted. `--beside PROGRAM` also times
+//! `convert` of another build of Matcen.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Instant;
 
 use matcen::check;
 use matcen::files::{self, ExportOptions, OpenOptions};
-use matcen::model::limits;
+use matcen::game::Game;
+use matcen::model::{Destination, limits};
 use matcen::report::Progress;
 
 const RUNS: usize = 3;
@@ -20,23 +23,33 @@ const TICKS_PER_SECOND: f64 = 100.0;
 
 fn main() {
     let mut arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if let [flag, file, output] = &arguments[..]
+    if let [flag, file, output, game @ ..] = &arguments[..]
         && flag == ONE
     {
-        return convert(Path::new(file), Path::new(output));
+        return convert(Path::new(file), Path::new(output), game.first());
     }
     let is_pof = arguments.extract_if(.., |argument| argument == "--pof").count() > 0;
-    let beside = arguments.iter().position(|argument| argument == "--beside");
-    let beside = beside.and_then(|at| arguments.drain(at..at + 2).next_back());
+    let [beside, game] = ["--beside", "--game"].map(|option| {
+        let at = arguments.iter().position(|argument| argument == option)?;
+        arguments.drain(at..at + 2).next_back()
+    });
     let files = if arguments.is_empty() { own_models() } else { arguments.iter().map(PathBuf::from).collect() };
     let folder = tempfile::tempdir().unwrap();
-    let output = folder.path().join(if is_pof { "out.pof" } else { "out.pol" });
-    println!("| Model | CPU seconds | Beside | Peak MB | Bytes | Points | Spawn points | Calls | Proved | Wrong % |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|---|--:|");
+    let output = folder.path().join(if game.is_some() {
+        "out.hxm"
+    } else if is_pof {
+        "out.pof"
+    } else {
+        "out.pol"
+    });
+    println!(
+        "| Model | CPU seconds | Beside | Seconds | Peak MB | Bytes | Points | Spawn points | Calls | Proved | Wrong % |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|---|--:|");
     let mut stages = Vec::new();
     for file in files {
         let (seconds, printed) =
-            median_run(Command::new(std::env::current_exe().unwrap()).arg(ONE).args([&file, &output]));
+            median_run(Command::new(std::env::current_exe().unwrap()).arg(ONE).args([&file, &output]).args(&game));
         let other = beside.as_ref().map(|program| {
             median_run(Command::new(program).arg("convert").args([&*file, &output, Path::new("--fit")]))
         });
@@ -86,14 +99,19 @@ fn own_models() -> Vec<PathBuf> {
     models
 }
 
-fn convert(file: &Path, output: &Path) {
-    let robot = files::open(file, &OpenOptions::default()).unwrap().robot;
-    let fit = (robot.points().count() > limits::POINTS).then_some(limits::POINTS);
-    let (options, progress) = (ExportOptions { fit, ..ExportOptions::default() }, Progress::default());
+fn convert(file: &Path, output: &Path, game: Option<&String>) {
+    let start = Instant::now();
+    let opened = Arc::new(game.map(|folder| Game::open(folder.as_ref()).unwrap()).unwrap_or_default());
+    let robot = files::open(file, &OpenOptions { game: opened.clone(), ..OpenOptions::default() }).unwrap().robot;
+    let fit = (game.is_some() || robot.points().count() > limits::POINTS).then_some(limits::POINTS);
+    let options = ExportOptions { fit, game: opened, destination: Destination::robot(40), ..ExportOptions::default() };
+    let progress = Progress::default();
     let exported = files::export(&robot, output, &options, &progress).unwrap();
+    exported.written.iter().for_each(|path| std::fs::remove_file(path).unwrap());
     let (budget, sorting) = (exported.budget.unwrap(), exported.sorting.unwrap());
     println!(
-        "{} | {} | {} | {} | {} | {} | {:.2} |",
+        "{:.2} | {} | {} | {} | {} | {} | {} | {:.2} |",
+        start.elapsed().as_secs_f64(),
         peak_megabytes().map_or("?".into(), |megabytes| megabytes.to_string()),
         budget.bytes,
         budget.points,

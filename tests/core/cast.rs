@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use matcen::files::Recipe;
 use matcen::format::level::{Drop, Placed, Population};
 use matcen::game::{Game, Mission};
 use serde_json::json;
@@ -79,6 +80,22 @@ fn an_entry_keeps_its_slot_once_a_level_shows_that_robot() {
     desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)"]);
     set_level(1);
     desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)", "up to date"]);
+}
+
+#[test]
+fn a_second_build_compiles_only_what_has_changed() {
+    // No other test uses these sizes, so none shares what this process remembers.
+    let entries = |radius| {
+        format!("[[robot]]\nsource = 'drone.glb'\nradius = 4.321\n[[robot]]\nsource = 'drone.glb'\nradius = {radius}\n")
+    };
+    let remembered = |entries: String| {
+        let desk = mission_desk(&entries);
+        let (recipe, game) = (Recipe::read(&desk.path("r.toml")).unwrap(), Game::open(&desk.path("d2")).unwrap());
+        let built = matcen::files::plan(&recipe, &game, &Default::default()).unwrap();
+        Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().was_remembered))
+    };
+    assert_eq!(remembered(entries(5.432)), [false, false]);
+    assert_eq!(remembered(entries(6.543)), [true, false]);
 }
 
 #[test]

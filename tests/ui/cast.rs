@@ -12,7 +12,7 @@ use crate::toy_game;
 use crate::window::Window;
 
 /// A mission whose first level places robot 2, and whose second has a generator of robot 1.
-fn opened_mission(recipe: Option<&str>) -> (Window, Desk) {
+pub fn opened_mission(recipe: Option<&str>) -> (Window, Desk) {
     let mut window = Window::start(None);
     let desk = window.use_toy_game();
     desk.write("d2/DESCENT2.HAM", toy_game::ham_with_other_models());

@@ -88,4 +88,10 @@ fn screenshots() {
     window.keys("U Shift+M Shift+3 Home");
     window.click_on([0.0; 3]);
     photograph(&mut window, "textures");
+
+    let entries = [("claw.glb", "1"), ("drone.glb", "2"), ("rigged.glb", "'reactor'")];
+    let entries = entries.map(|(source, replaced)| format!("[[robot]]\nsource = '{source}'\nreplace = {replaced}\n"));
+    let (mut window, _desk) = crate::cast::opened_mission(Some(&format!("mission = 'mine.hog'\n{}", entries.concat())));
+    window.click("Robot 1");
+    photograph(&mut window, "mission");
 }

@@ -140,10 +140,12 @@ impl Exported {
         let bitmaps = bitmaps.min(fit::BITMAPS.max(images * game::MOST_PAGES) + 1);
         let (fit, check, keep_size) = (options.fit, options.check, options.destination.keep_size);
         let key = Preparation { robot: self.robot.clone(), fit, check, bitmaps, keep_size, place: place.clone() };
+        let mut was_remembered = true;
         let prepared = PREPARED.get_or_try(
             key,
             |_| true,
             || {
+                was_remembered = false;
                 let mut out = Self::of(&self.robot);
                 out.fit(bitmaps, options, progress)?;
                 if let Some((replaced, radius, _)) = &place {
@@ -163,7 +165,7 @@ impl Exported {
             error => error,
         })?;
         self.problems.splice(..0, earlier);
-        self.robot.stats = stats;
+        (self.robot.stats, self.was_remembered) = (stats, was_remembered);
         Ok(())
     }
 }
