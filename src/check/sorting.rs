@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::kinds;
 use super::measure::{Fault, measure};
 use super::proof::proves;
+use crate::compile::USUAL_WRONG_PCT;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{ChunkId, DrawnPolygon, Engine, Polygon, PolygonId, Pose, Program, Robot};
@@ -17,8 +18,6 @@ const CONFIRMING_EYES: u64 = 60;
 const RAYS_PER_EYE: usize = 1500;
 /// Each pose has eyes of its own, so their mean is as sure with fewer.
 const RAYS_PER_EYE_IN_A_POSE: usize = 400;
-/// The median share of wrong pixels among the game's own robots, in percent. No more than this is only a note.
-const USUAL_PCT: f64 = 0.35;
 
 /// How right a draw order is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -93,7 +92,7 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
             );
             fault.map(|fault| Problem { view: fault.view, ..kinds::NEEDS_DEPTH_BUFFER.problem(message) })
         }
-        (Engine::Any, ..=USUAL_PCT) => fault.map(|fault| fault.rated(Severity::Note)),
+        (Engine::Any, ..=USUAL_WRONG_PCT) => fault.map(|fault| fault.rated(Severity::Note)),
         (Engine::Any, _) => fault,
     };
     Ok((sorting, problem))

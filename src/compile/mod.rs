@@ -41,6 +41,8 @@ use crate::format::model_data::DataFacts;
 use crate::model::{Program, Robot, StoredModel, limits};
 use crate::report::{Cancelled, Problem, Progress};
 
+/// The median share of wrong pixels among the game's own robots, in percent.
+pub(crate) const USUAL_WRONG_PCT: f64 = 0.35;
 /// Trimming can remove points, so a model is refused unseen only if it is this far over.
 const HOPELESS_POINTS: usize = 2 * limits::POINTS;
 /// More than a model with that many points has any use for.

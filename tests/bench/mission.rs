@@ -38,7 +38,7 @@ fn main() {
     println!("| Open {LEVELS} levels | {:.2} | 0 |", start.elapsed().as_secs_f64());
 
     for (robot, source) in
-        [desk.path("claw.glb"), models.join("turret.glb"), models.join("dense.glb")].iter().enumerate()
+        [desk.path("claw.glb"), models.join("turret.glb"), support::sample("dense.glb")].iter().enumerate()
     {
         mission.replace(Replaced::Robot(robot), None, source).unwrap();
     }

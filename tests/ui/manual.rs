@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use image::DynamicImage;
+
 use crate::scenarios::planes_in_the_wrong_order;
 use crate::window::{Window, repository};
 
@@ -40,12 +42,15 @@ fn every_menu_and_dialog_opens() {
     assert_eq!(window.app().editor().pose, Some(matcen::model::Pose::Flinch));
 }
 
-fn photograph(window: &mut Window, name: &str) {
+fn picture(window: &mut Window) -> DynamicImage {
     window.harness.remove_cursor();
     // Until notices have gone.
     window.harness.run_steps(200);
-    let picture = image::DynamicImage::from(window.harness.render().unwrap()).into_rgb8();
-    picture.save(repository(&format!("docs/images/{name}.png"))).unwrap();
+    DynamicImage::from(window.harness.render().unwrap()).into_rgb8().into()
+}
+
+fn photograph(window: &mut Window, name: &str) {
+    picture(window).save(repository(&format!("docs/images/{name}.png"))).unwrap();
 }
 
 /// `cargo test --test ui screenshots -- --ignored`
@@ -88,6 +93,13 @@ fn screenshots() {
     window.keys("U Shift+M Shift+3 Home");
     window.click_on([0.0; 3]);
     photograph(&mut window, "textures");
+
+    let mut window = Window::start(Some(repository("sample_models/dense.glb")));
+    window.command("Fit to the engine");
+    let pictures = window.rect("Source").union(window.rect("Result"));
+    let (corner, size) = (pictures.min, pictures.size());
+    let cropped = picture(&mut window).crop_imm(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);
+    cropped.save(repository("docs/images/fit.png")).unwrap();
 
     let entries = [("claw.glb", "1"), ("drone.glb", "2"), ("rigged.glb", "'reactor'")];
     let entries = entries.map(|(source, replaced)| format!("[[robot]]\nsource = '{source}'\nreplace = {replaced}\n"));

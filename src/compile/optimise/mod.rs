@@ -22,6 +22,7 @@ use self::moves::Branches;
 use self::samples::{Density, Samples};
 use self::split::Splitter;
 use self::state::Optimiser;
+use super::USUAL_WRONG_PCT;
 use super::input::Input;
 use super::script::Script;
 use crate::report::{Cancelled, Progress};
@@ -35,7 +36,9 @@ const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 1
 /// How many rounds of cuts and moves are made with each set of rays, and what a pixel is then worth beside its real
 /// worth. Cuts gain only once they have joined up into rings, so the first rounds overspend. After a few rounds the order
 /// mostly fits the noise of its rays, so the last rounds take fresh ones, and give back whatever does not pay on those.
-const PASSES: [(usize, f64); 2] = [(4, 2.0), (2, 0.67)];
+const PASSES: [(usize, f64); 2] = [(4, 2.0), (2, 0.6)];
+/// On fresh rays, a robot that is better than the game's own gives back more, and a worse one less, within these factors.
+const CORRECTION: [f64; 2] = [0.7, 1.4];
 /// Every so many rounds, branches of any size may move. In between, only those of a few faces.
 const ROUNDS_PER_LARGE_MOVES: usize = 3;
 /// The bytes that it is worth to put one percent of the pixels right, at least and at most. At the most, a robot with
@@ -99,6 +102,8 @@ pub fn optimise(
         if pass > 0 {
             progress.report("Casting rays", 0.0)?;
             optimiser = optimiser.with_fresh_rays(FULL, pass as u64);
+            let excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;
+            optimiser.set_worth(worth * factor * (excess * excess).clamp(CORRECTION[0], CORRECTION[1]));
             optimiser.recut_faces();
         }
         for _ in 0..rounds {

@@ -29,11 +29,10 @@ pub const OPEN_MISSION: Action = Action::new(
 .always();
 pub const BUILD: Action =
     Action::new("Build the mission", "Write every replacement into the mission's HOG.", |app| app.build_mission(false))
-        .keys("F5")
         .needs(App::shows_mission, "Open a mission first.");
 pub const PLAY_MISSION: Action =
     Action::new("Play the mission", "Build the mission, and start the game on it.", |app| app.build_mission(true))
-        .keys("Shift+F5")
+        .keys("Shift+F12")
         .needs(|app| app.shows_mission() && app.playing.is_none(), "Open a mission first, and end the game.");
 pub const BACK_TO_MISSION: Action =
     Action::new("Back to the mission", "Close the robot, and show the mission again.", |app| app.request(Next::Start))

@@ -18,7 +18,7 @@ pub enum Request {
     Edit,
     TakeOut,
     Set(&'static str, Option<Value>),
-    SetStats(Stats),
+    SetStats(Box<Stats>),
 }
 
 pub fn show(view: &mut MissionView, ui: &mut Ui) -> Option<Request> {
@@ -56,7 +56,7 @@ pub fn show(view: &mut MissionView, ui: &mut Ui) -> Option<Request> {
     let changed = stats_form::show(ui, &view.stage, own, of_project.or(&record.stats()));
     view.dragged_stats = changed.map(|changed| changed.1).or(view.dragged_stats.take());
     let is_let_go = !ui.input(|input| input.pointer.any_down());
-    view.dragged_stats.take_if(|_| is_let_go).map(Request::SetStats).or(request)
+    view.dragged_stats.take_if(|_| is_let_go).map(|stats| Request::SetStats(Box::new(stats))).or(request)
 }
 
 fn buttons(ui: &mut Ui, is_replaced: bool) -> Option<Request> {
