@@ -131,6 +131,11 @@ impl Cast {
         self.levels.iter().filter_map(|(name, cast)| Some((name, cast.as_ref().ok()?)))
     }
 
+    /// Whether every level could be read.
+    pub fn is_whole(&self) -> bool {
+        self.levels.iter().all(|level| level.1.is_ok())
+    }
+
     /// Every robot that appears.
     pub fn robots(&self) -> BTreeSet<usize> {
         self.known().flat_map(|(_, cast)| cast.robots.keys().copied()).collect()

@@ -111,7 +111,8 @@ pub fn needs_action(problem: &Problem) -> bool {
 
 /// The problems that need action, and one line that opens on the rest.
 fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
-    let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(|problem| needs_action(problem));
+    let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) =
+        problems.iter().partition(|problem| needs_action(problem) && (is_live || problem.severity > Severity::Note));
     let cards = |ui: &mut Ui, problems: &[&'a Problem]| {
         let shown = problems.iter().enumerate().take(LISTED);
         let click =
@@ -127,12 +128,12 @@ fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'
     click.or((!notes.is_empty()).then(fold).and_then(|fold| fold.body_returned?))
 }
 
-/// Problems to read only.
 /// Problems that cannot be visited or mended from here, with the notes folded away.
 pub fn folded_list(ui: &mut Ui, problems: &[Problem]) {
     folded(ui, problems, false);
 }
 
+/// Problems to read only.
 pub fn list(ui: &mut Ui, problems: &[Problem]) {
     problems
         .iter()

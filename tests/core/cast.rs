@@ -77,9 +77,10 @@ fn an_entry_keeps_its_slot_once_a_level_shows_that_robot() {
         desk.write("mine.hog", mission.hog.write());
     };
     set_level(2);
-    desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)"]);
-    set_level(1);
-    desk.expect(0, "build r.toml").says(&["Robot 1 (Medium Lifter)", "up to date"]);
+    desk.expect(0, "build r.toml").says(&["Robot 0 (Medium Hulk)"]);
+    // Robot 1 is now the only one that never appears.
+    set_level(0);
+    desk.expect(0, "build r.toml").says(&["Robot 0 (Medium Hulk)", "up to date"]);
 }
 
 #[test]

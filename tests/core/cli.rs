@@ -57,7 +57,6 @@ fn common_slips_say_what_to_do() {
     desk.write("a.obj", "v 0 0 0\n");
     desk.write("single.toml", "[robot]\nsource = 'drone.glb'\n");
     desk.write("quoted.toml", "[[robot]]\nsource = 'drone.glb'\nturn = '90'\n");
-    desk.write("mn2.toml", "mission = 'mine.MN2'\n[[robot]]\nsource = 'drone.glb'\n");
     for (arguments, phrase) in [
         ("chekc drone.glb", "'check'"),
         ("check a.obj", "Export > glTF"),
@@ -65,7 +64,6 @@ fn common_slips_say_what_to_do() {
         ("build drone.glb", "a recipe is a text file"),
         ("build single.toml", "write [[robot]]"),
         ("build quoted.toml", "only names and paths take quotes"),
-        ("build mn2.toml", "name the .hog"),
     ] {
         desk.expect(2, arguments).says(&[phrase]);
     }

@@ -74,8 +74,10 @@ fn work_comes_back_after_the_graphics_device_is_lost() {
     first.keys("Up");
     let (robot, folder) = (first.robot().clone(), first.folder.clone());
     first.device.destroy();
-    let drawn = std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || first.harness.render().is_ok()));
+    let drawn = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| first.harness.render().is_ok()));
     assert!(drawn.is_err(), "the window should end in a panic");
+    // No other adapter takes the work over, and the program ends.
+    drop(first);
 
     let mut second = Window::start_in(folder, None, 1.0);
     second.click("Recover");

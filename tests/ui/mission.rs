@@ -59,7 +59,11 @@ fn a_robot_is_refused_then_lent_joints_and_written() {
     window.click("Robot 1, 25 joint slots");
     window.click("Put the robot in a mission");
     window.click("Write level1.hxm");
-    assert!(window.has("Robot 2 is replaced") && window.has("Robot 1 lent its joints") && !window.has("--"));
+    assert!(
+        window.has("Robot 2 (Spider Processor) is replaced")
+            && window.has("Robot 1 lent its joints")
+            && !window.has("--")
+    );
     let options = OpenOptions { pick: Pick { robot: Some(2), ..Pick::default() }, ..OpenOptions::default() };
     let written = files::open(&window.path("level1.hxm"), &options).unwrap().robot;
     assert_eq!((written.guns.len(), window.strength_in("level1.hxm", 2)), (1, Some(60.0)));
@@ -200,7 +204,9 @@ fn the_window_shows_another_robot_and_asks_before_it_goes() {
     window.click("Write l.hxm");
     assert!(window.has("Replace the custom robot 2?") && !window.path("l.hxm.bak").exists());
     window.click("Replace it");
-    assert!(window.has("Robot 2 is replaced") && fs::read(window.path("l.hxm.bak")).unwrap() == theirs);
+    assert!(
+        window.has("Robot 2 (Spider Processor) is replaced") && fs::read(window.path("l.hxm.bak")).unwrap() == theirs
+    );
 }
 
 #[test]

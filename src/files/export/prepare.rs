@@ -87,7 +87,10 @@ impl Exported {
     pub(super) fn compile(&mut self, options: &ExportOptions, progress: &Progress) -> Result<StoredModel, ExportError> {
         let assessment = check::assess(&self.robot, &options.check, progress)?;
         let is_sound = assessment.worst() < Some(Severity::Error);
-        self.problems.extend(assessment.problems);
+        // The triangles of a fit are not the modeller's to flatten.
+        let is_fitted = self.unlikeness.is_some();
+        self.problems
+            .extend(assessment.problems.into_iter().filter(|it| !is_fitted || it.kind != check::kinds::BENT_FACE));
         (self.budget, self.sorting) = (Some(assessment.budget), assessment.sorting);
         self.model = assessment.built.filter(|_| is_sound).map(|built| built.model);
         self.model.clone().ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))

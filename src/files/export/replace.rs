@@ -6,11 +6,12 @@ use super::levels::{Job, Level, distinct};
 use super::other;
 use super::outcome::{ExportError, Exported};
 use super::prepare::Replacing;
+use crate::check;
 use crate::files::kinds;
 use crate::format::hxm::Form;
 use crate::game::{Edition, Game, Room, StockModel, Target};
 use crate::model::{Engine, Replaced, Robot, limits};
-use crate::report::{Advice, Progress};
+use crate::report::{Advice, Progress, Severity};
 
 /// What is known of the mission that the robots go into.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub(in crate::files) struct Stage {
     pub changed: BTreeSet<usize>,
     /// The robots that a generator or a boss spawns, and so must be spawnable unless a job says otherwise.
     pub spawned: BTreeSet<usize>,
+    /// Whether every level could be read, so that no other robot is spawned.
+    pub knows_cast: bool,
     /// The robots that it never shows, which lend their joints and bitmaps unasked.
     pub unseen: BTreeSet<usize>,
 }
@@ -128,6 +131,12 @@ fn replace(
     let slot = game.model_slot(replaced)?;
     let model =
         out.compile_for_game(Some(Replacing { game, replaced, slot }), has_room, bitmaps, &job.options, progress)?;
+    if stage.knows_cast && !stage.spawned.contains(&target.robot) {
+        for problem in out.problems.iter_mut().filter(|problem| problem.kind == check::kinds::SPAWN_POINTS) {
+            let message = format!("{} None does in this mission. Build again if you add one.", problem.message);
+            *problem = problem.kind.problem(message).rated(Severity::Note).advised(None);
+        }
+    }
     let robot = out.robot.clone();
     out.install(levels, |level| level.game.replace(&level.files, &robot, &model, target))?;
     Ok(out.placed(replaced, slot, &levels[0]))

@@ -104,8 +104,8 @@ fn plan_in(
     slots::keep_placed_slots(entries.clone(), &mut jobs, slots_before, &build.cast);
     slots::release_remembered_slots(entries, &mut jobs, &changed);
 
-    let spawned = build.cast.spawned_in(&build.levels);
-    let stage = Stage { unseen: slots::unseen(&build.cast, &shared), spawned, changed };
+    let (spawned, knows_cast) = (build.cast.spawned_in(&build.levels), build.cast.is_whole());
+    let stage = Stage { unseen: slots::unseen(&build.cast, &shared), spawned, changed, knows_cast };
     let mut results = replace_all(&jobs, &mut levels, &stage, progress).into_iter().zip(notes);
     progress.check()?;
     for (entry, opened) in recipe.robots.iter().zip(opened) {

@@ -9,7 +9,7 @@ use crate::model::Replaced;
 
 /// The ordinary robots that are sure never to appear. A mission that shows nobody is not finished, and tells nothing.
 pub(super) fn unseen(cast: &Cast, game: &Game) -> BTreeSet<usize> {
-    let (shown, is_known) = (cast.robots(), cast.known().count() == cast.levels.len());
+    let (shown, is_known) = (cast.robots(), cast.is_whole());
     let ordinary = game.robots().into_iter().filter(|info| info.role.is_none() && info.radius.is_some());
     ordinary.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
 }

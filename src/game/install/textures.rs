@@ -5,7 +5,8 @@
 //! POG with any number past the PIG. Then they take numbers from the end of the game's table downwards, because the
 //! ports use those just past the PIG.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use image::RgbaImage;
 
@@ -230,7 +231,11 @@ impl Game {
     }
 
     pub(super) fn bitmaps_for(&self, files: &CustomFiles, claim: &Claim) -> usize {
-        vacate(self, files, claim).2.len()
+        let (now, held, numbers) = vacate(self, files, claim);
+        let entries = longest_run(&free_entries(self, &now, claim.model));
+        // An HX1 takes neither, since it cannot change those tables.
+        let places = (self.edition != Edition::Descent1).then(|| entries.min(free_slots(self, &now, &held).len()));
+        numbers.len().min(places.unwrap_or(usize::MAX))
     }
 }
 
@@ -246,16 +251,8 @@ pub(super) fn place(
     copy_taken_bitmaps(game, &now, &files.pog, &mut wants);
     numbers.retain(|&number| !wants.contains(&Wanted::Stock(number as u16)));
 
-    let beyond = |table: &std::collections::BTreeMap<usize, u16>| {
-        table.keys().last().map_or(0, |last| last + 1)..limits::TEXTURE_LIST
-    };
-    let (in_use, pointed_at): (_, BTreeSet<u16>) =
-        (now.entries_in_use(&[model].into()), now.texture_list.values().copied().collect());
-    let is_free = |slot: &usize| !now.bitmap_slots.contains_key(slot) && !pointed_at.contains(&(*slot as u16));
-    let new_slots = beyond(&game.tables.bitmap_slots).rev().filter(is_free).filter(|slot| !held.slots.contains(slot));
-    let filled = fill(&wants, &held.slots.iter().copied().chain(new_slots).collect::<Vec<_>>(), &numbers)?;
-    let is_free = |entry: &usize| !now.texture_list.contains_key(entry) && !in_use.contains(entry);
-    let free: BTreeSet<usize> = beyond(&game.tables.texture_list).filter(is_free).collect();
+    let filled = fill(&wants, &free_slots(game, &now, &held), &numbers)?;
+    let free = free_entries(game, &now, model);
     let as_before =
         held.entries.first().copied().filter(|&first| (first..first + wants.len()).all(|e| free.contains(&e)));
     let too_few = || shortage(wants.len(), "consecutive texture list slot", longest_run(&free), "Use fewer textures");
@@ -279,6 +276,25 @@ pub(super) fn place(
     files.pog.bitmaps.exchange(&held.numbers, filled.bitmaps);
     report.extend(repainted(game, &files.pog, &wants));
     Ok(first)
+}
+
+/// The places past the last that the game has in one of its two tables.
+fn beyond(table: &BTreeMap<usize, u16>) -> Range<usize> {
+    table.keys().last().map_or(0, |last| last + 1)..limits::TEXTURE_LIST
+}
+
+/// The bitmap slots that a model may take, those that it `held` first.
+fn free_slots(game: &Game, now: &Tables, held: &Held) -> Vec<usize> {
+    let pointed_at: BTreeSet<u16> = now.texture_list.values().copied().collect();
+    let is_free = |slot: &usize| !now.bitmap_slots.contains_key(slot) && !pointed_at.contains(&(*slot as u16));
+    let new_slots = beyond(&game.tables.bitmap_slots).rev().filter(is_free).filter(|slot| !held.slots.contains(slot));
+    held.slots.iter().copied().chain(new_slots).collect()
+}
+
+fn free_entries(game: &Game, now: &Tables, model: usize) -> BTreeSet<usize> {
+    let in_use = now.entries_in_use(&[model].into());
+    let is_free = |entry: &usize| !now.texture_list.contains_key(entry) && !in_use.contains(entry);
+    beyond(&game.tables.texture_list).filter(is_free).collect()
 }
 
 fn longest_run(free: &BTreeSet<usize>) -> usize {

@@ -56,12 +56,13 @@ impl MissionView {
             is_dropped.then(|| "dropped".into()),
         ];
         let usual = ways.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let card = Card::of(member, &self.stage);
         Card {
             remark: entry.map_or(usual, |entry| name_of(&self.open.recipe.robots[entry].source)),
             is_marked: entry.is_some(),
-            details: "Click to see it, or drop a model on it to replace it.".into(),
+            details: format!("{}. Drop a model on it to replace it.", card.name.as_ref().unwrap_or(&card.title)),
             caution: entry.and_then(|entry| self.result(entry)).and_then(|result| result.is_err().then_some("refused")),
-            ..Card::of(member, &self.stage)
+            ..card
         }
     }
 

@@ -9,6 +9,7 @@ mod work;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use eframe::egui::{self, Align, CentralPanel, Layout, Panel, RichText, Ui};
 
@@ -126,8 +127,8 @@ fn header(app: &App, view: &MissionView, ui: &mut Ui) -> Option<actions::Action>
         ui.weak(format!("{} in {}", counted(recipe.robots.len(), "replacement"), name_of(&recipe.path)))
             .on_hover_text("Every change is saved in this recipe at once. `matcen build` takes it too.");
         if let Some(job) = &view.planning {
-            ui.spinner();
-            ui.weak(job.stage().map_or("", |stage| stage.0));
+            ui.ctx().request_repaint_after(Duration::from_millis(100));
+            ui.weak(format!("{}…", job.stage().map_or("Working", |stage| stage.0)));
         }
         let buttons = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let all = [(actions::BUILD, "Build"), (actions::PLAY_MISSION, "Play"), (actions::CLOSE_MISSION, "Close")];

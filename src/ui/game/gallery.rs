@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Align2, FontId, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::files::{Archive, Pick};
@@ -168,11 +169,13 @@ impl Gallery {
             let (corner, font) = (picture.right_top() + vec2(-8.0, 6.0), FontId::proportional(11.5));
             ui.painter().text(corner, Align2::RIGHT_TOP, caution, font, theme::WARNING);
         }
-        let (painter, weak) = (ui.painter_at(caption.shrink(2.0)), if is_selected { theme::TEXT } else { theme::WEAK });
+        let weak = if is_selected { theme::TEXT } else { theme::WEAK };
         let (title, weak) =
             (card.name.as_ref().unwrap_or(&card.title), if card.is_marked { theme::SELECTED } else { weak });
         for (text, y, size, colour) in [(title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {
-            painter.text(caption.min + vec2(8.0, y), Align2::LEFT_TOP, text, FontId::proportional(size), colour);
+            let mut line = LayoutJob::simple_singleline(text.clone(), FontId::proportional(size), colour);
+            line.wrap = TextWrapping::truncate_at_width(caption.width() - 10.0);
+            ui.painter().galley(caption.min + vec2(8.0, y), ui.painter().layout_job(line), colour);
         }
         response.on_hover_text(&card.details)
     }

@@ -50,5 +50,6 @@ fn a_sketch_is_a_fair_order_of_the_same_shape() {
     let (robot, options) = (super::awkward("posed-hulk.glb"), Options { cached: false, ..Options::default() });
     let program = check::sketch(&robot, &options, &Progress::default()).unwrap().program;
     assert_eq!(oracle::changed_pct(&program, &robot, None), 0.0);
-    assert!(oracle::wrong_pct(&program, &program.steps) < 4.0);
+    let wrong = oracle::wrong_pct(&program, &program.steps);
+    assert!(wrong < 4.0, "{wrong}");
 }

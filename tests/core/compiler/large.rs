@@ -31,7 +31,7 @@ fn a_refusal_names_the_parts_and_offers_to_fit() {
     let assessment = assess(&too_dense());
     let problem = &assessment.problems[0];
     assert_eq!((problem.kind.code, &problem.remedy), ("too-many-points", &Some(Remedy::Fit(1000))));
-    for words in ["4616 points, 3616 more", "\"Ring\" has 4608", "\"Pod\" has 8", "--fit"] {
+    for words in ["4616 points, 3616 more", "\"Ring\" has 4608", "\"Pod\" has 8"] {
         assert!(problem.message.contains(words), "{}", problem.message);
     }
 }

@@ -254,7 +254,7 @@ fn watching_builds_again_when_a_source_is_saved() {
 #[test]
 fn play_writes_a_room_and_picks_a_robot_with_room() {
     let desk = toy_game::desk();
-    desk.expect(0, "play rigged.glb --game d2 --out try").says(&["Robot 1:"]);
+    desk.expect(0, "play rigged.glb --game d2 --out try").says(&["Robot 1 ("]);
     let hog = Hog::read(&desk.read("try/matcen.hog")).unwrap();
     assert_eq!(hog.files().map(|file| file.0).collect::<Vec<_>>(), ["room.rl2", "room.hxm", "room.pog", "matcen.rec"]);
     assert_eq!(hog.get("room.rl2").unwrap().len(), 771 + 235 + 4, "a room, one live robot and a checksum");
