@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use matcen::files::Recipe;
 use matcen::format::level::{Drop, Placed, Population};
-use matcen::game::{Game, Mission};
+use matcen::game::{CustomFiles, Game, Mission, Target};
 use serde_json::json;
 
 use crate::support::{Desk, sample, shared};
@@ -108,6 +108,22 @@ fn a_robot_that_a_generator_makes_becomes_spawnable() {
         desk.json("info mine.hog --robot 1 --game d2 --json")["budget"]["spawn_points"].as_u64().unwrap()
     };
     assert!(spawn_points("") <= 199 && spawn_points("spawnable = false") > 199);
+}
+
+#[test]
+fn a_large_robot_is_only_noted_where_nothing_spawns_it() {
+    let desk = mission_desk("[[robot]]\nsource = 'hulk.glb'\nslot = 2\n");
+    desk.write("hulk.glb", std::fs::read(sample("hulk.glb")).unwrap());
+    desk.expect(0, "build r.toml").says(&["note: With 4", "None does in this mission"]);
+}
+
+#[test]
+fn own_bitmaps_are_as_few_as_the_texture_list_has_room_for() {
+    let (game, mut files) = (Game::open(&toy_game::desk().path("d2")).unwrap(), CustomFiles::default());
+    let target = Target { robot: 2, ..Target::default() };
+    assert!(game.bitmaps_to_replace(&files, &target) > 8);
+    files.hxm.texture_list.exchange(&[], (0..597).map(|entry| (entry, 0)).collect());
+    assert_eq!(game.bitmaps_to_replace(&files, &target), 3);
 }
 
 #[test]
