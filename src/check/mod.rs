@@ -154,6 +154,18 @@ pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Option<B
     Some(Built::of(compile::sketch(robot, &options.compiling(), progress).ok()??, robot))
 }
 
+/// A robot's model data, if it can have any, without the time that the checks of [`assess`] take.
+pub(crate) fn unchecked(robot: &Robot, options: &Options, progress: &Progress) -> Result<Option<Compiled>, Cancelled> {
+    let is_within_budgets = |stored: &Compiled| {
+        !Excess::all(robot, &stored.model, &stored.facts, options).iter().any(|excess| excess.is_asked_for(robot))
+    };
+    let kept = stored(robot).filter(|stored| !options.recompile && is_within_budgets(stored));
+    match kept.map_or_else(|| compile::compile(robot, &options.compiling(), progress), Ok) {
+        Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
+        compiled => Ok(compiled.ok()),
+    }
+}
+
 /// The robot's original model data, if that still draws it.
 fn stored(robot: &Robot) -> Option<Compiled> {
     let original = robot.original.as_deref().filter(|_| import::is_unedited(robot))?;

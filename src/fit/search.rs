@@ -8,7 +8,8 @@ use super::source::Source;
 use super::surface::{Frame, Surface};
 use super::symmetry::Symmetry;
 use super::weights::Weights;
-use crate::check::{self, Built};
+use crate::check;
+use crate::compile::Compiled;
 use crate::format::pof;
 use crate::model::{Engine, Robot, limits};
 use crate::report::{Cancelled, Progress};
@@ -113,15 +114,14 @@ fn in_game(
     if modelled.points > options.modelled_points(robot) {
         return Ok(None);
     }
-    let assessment = check::assess(robot, &options.check, progress)?;
-    let points = assessment.budget.points;
-    let loads = |built: &Built| !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES;
-    Ok(assessment.built.filter(|built| points <= options.points && loads(built)).map(|built| {
+    let loads = |built: &Compiled| !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES;
+    let built = check::unchecked(robot, &options.check, progress)?;
+    Ok(built.filter(|built| built.facts.point_count <= options.points && loads(built)).map(|built| {
         let unlikeness = match robot.engine {
             Engine::Any => judge.compiled(robot, &built.program),
             Engine::OpenGl => modelled.unlikeness,
         };
         let score = modelled.score + ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
-        Candidate { robot: robot.clone(), unlikeness, score, points }
+        Candidate { robot: robot.clone(), unlikeness, score, points: built.facts.point_count }
     }))
 }

@@ -1,4 +1,4 @@
-//! PNG and JPEG images, within bounds.
+//! PNG, JPEG and WebP images, within bounds.
 
 use std::io::Cursor;
 
@@ -12,6 +12,6 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, String> {
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
     reader.limits(limits);
-    let unusable = |error| format!("it is not a PNG or JPEG of at most {MAX_IMAGE_SIDE} pixels a side ({error})");
+    let unusable = |error| format!("it is not a PNG, JPEG or WebP of at most {MAX_IMAGE_SIDE} pixels a side ({error})");
     Ok(reader.decode().map_err(unusable)?.into_rgba8())
 }

@@ -54,7 +54,7 @@ crate::report::problem_kinds! {
         "Name the empties gun0, gun1 and so on.";
     MISSING_IMAGE = "missing-image", Warning,
         "A material's image could not be read. The material is still an entry of the texture list.",
-        "Put the image where the file expects it, as PNG or JPEG, or export as .glb.";
+        "Put the image where the file expects it, as PNG, JPEG or WebP, or export as .glb.";
     TEXTURE_MAPPING = "texture-mapping", Warning,
         "A texture will not lie on its faces as it does in the source.",
         "Unwrap the mesh, and set the image to Repeat.";

@@ -93,7 +93,7 @@ impl Purpose {
             ],
             Self::OpenMission => &["mn2", "msn", "hog", "toml"],
             Self::Member | Self::Wreck => &[project::EXTENSION, "glb", "gltf", "pol", "pof"],
-            Self::Image(_) | Self::Reference => &["png", "jpg", "jpeg"],
+            Self::Image(_) | Self::Reference => &["png", "jpg", "jpeg", "webp"],
             Self::Game => &["ham", "hog", "pig"],
             Self::Mission => &["hog", "hxm", "hx1", "ham", "vham", "pog", "pg1"],
             Self::Save => &[project::EXTENSION],

@@ -1,16 +1,18 @@
 //! Scenes with Draco and meshopt compression, and with instances.
 
+use std::io::Cursor;
 use std::path::Path;
 
+use image::RgbaImage;
 use matcen::files::{self, OpenOptions};
-use matcen::format::gltf::INSTANCING;
+use matcen::format::gltf::{INSTANCING, WEBP};
 use matcen::geometry::Bounds;
 use matcen::model::{Robot, Topology};
 use optimesh::{indexcodec, vertexcodec};
 use serde_json::{Value, json};
 
 use crate::support::{open, sample, shared};
-use crate::toy_scene::{Scene, cuboid};
+use crate::toy_scene::{Scene, cuboid, data_uri, square};
 
 const MESHOPT: &str = "EXT_meshopt_compression";
 
@@ -128,6 +130,25 @@ fn meshopt_views_are_held_to_the_limits_before_they_are_unpacked() {
     for (view, key, value) in [(0, "byteStride", 0), (0, "byteLength", 9), (1, "count", 35), (1, "buffer", 9)] {
         assert!(refusal(view, key, json!(value)).contains("cannot be unpacked"), "{key}");
     }
+}
+
+#[test]
+fn a_webp_image_is_read() {
+    let (mut scene, image) =
+        (Scene::new(), RgbaImage::from_fn(2, 2, |x, y| [90 * x as u8, 200, 9 * y as u8, 255].into()));
+    let material = scene.textured("Hull", &RgbaImage::new(1, 1));
+    scene.object(
+        json!({}),
+        &square(0.0),
+        &[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 0.0], [1.0, 1.0], [0.0, 1.0]],
+        Some(material),
+    );
+    let mut webp = Cursor::new(Vec::new());
+    image.write_to(&mut webp, image::ImageFormat::WebP).unwrap();
+    scene.0["images"][0] = json!({ "uri": data_uri(webp.get_ref()) });
+    scene.0["textures"][0] = json!({ "extensions": { WEBP: { "source": 0 } } });
+    scene.0["extensionsRequired"] = json!([WEBP]);
+    assert_eq!(scene.open().robot.materials[0].texture().unwrap().image.as_deref(), Some(&image));
 }
 
 /// A cube of side 2 with two instances, on a node that doubles them.

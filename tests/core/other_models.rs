@@ -9,7 +9,7 @@ use matcen::game::{Game, Mission};
 use matcen::model::{Glow, Paint, Program, Replaced};
 use serde_json::json;
 
-use crate::support::Desk;
+use crate::support::{Desk, shared};
 use crate::toy_game;
 use crate::toy_scene::{Scene, cuboid};
 
@@ -165,4 +165,11 @@ fn a_build_puts_them_in_its_room_and_takes_them_back() {
     desk.write("r.toml", format!("game = 'd2'\n{}", entries[2]));
     desk.expect(0, "build r.toml");
     assert_eq!(slots(), (vec![7], vec![]));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_reactor_is_the_first_that_the_game_has_a_model_for() {
+    let game = Game::open(&shared("game-data/d2-demo")).unwrap();
+    assert_eq!(game.settled(Replaced::Reactor(None)), Replaced::Reactor(Some(2)));
 }

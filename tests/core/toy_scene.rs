@@ -24,7 +24,7 @@ pub fn square(x: f32) -> Vec<Point> {
 
 pub struct Scene(pub Value);
 
-fn data_uri(bytes: &[u8]) -> String {
+pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 

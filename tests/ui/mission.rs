@@ -56,7 +56,7 @@ fn a_robot_is_refused_then_lent_joints_and_written() {
     assert!(!window.path("level1.hxm").exists());
 
     window.click("Lenders: none");
-    window.click("Robot 1, 25 joint slots");
+    window.click("Robot 1 (Medium Lifter), 25 joint slots");
     window.click("Put the robot in a mission");
     window.click("Write level1.hxm");
     assert!(

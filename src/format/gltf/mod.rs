@@ -28,6 +28,9 @@ pub const MAX_NODES: usize = 100_000;
 /// The extension for an older kind of material, which is read as the usual kind.
 pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
+/// The extension that names a texture's image where that is a WebP.
+pub const WEBP: &str = "EXT_texture_webp";
+
 /// Takes glTF's right-handed axes to Descent's left-handed ones, and back. It also reverses each polygon's winding.
 pub fn mirror() -> DMat4 {
     DMat4::from_scale(dvec3(-1.0, 1.0, 1.0))
@@ -49,6 +52,10 @@ impl Document {
         meshopt::unpack(&mut document)?;
         draco::unpack(&mut document)?;
         instancing::expand(&mut document)?;
+        for texture in &mut document.root.textures {
+            let webp = || texture.extensions.as_ref()?.others.get(WEBP)?.get("source")?.as_u64()?.try_into().ok();
+            texture.source = webp().map_or(texture.source, gltf::json::Index::new);
+        }
         Ok(document)
     }
 }

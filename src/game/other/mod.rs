@@ -69,7 +69,10 @@ impl Game {
     pub fn settled(&self, replaced: Replaced) -> Replaced {
         match replaced {
             Replaced::Reactor(None) => {
-                Replaced::Reactor(Some(self.tables.shown_reactors.first().copied().unwrap_or(0)))
+                let shown = self.tables.shown_reactors.iter().copied();
+                let mut reactors =
+                    shown.chain(0..self.tables.surroundings.reactors.len()).map(Some).map(Replaced::Reactor);
+                reactors.find(|&it| self.model_slot(it).is_ok()).unwrap_or(Replaced::Reactor(Some(0)))
             }
             Replaced::Model(slot) => {
                 let robots = self.tables.robots_with(slot).map(Replaced::Robot);

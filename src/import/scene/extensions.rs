@@ -3,17 +3,18 @@
 use gltf::json::Root;
 
 use super::shading::TRANSMISSION;
-use crate::format::gltf::{DRACO, GltfError, INSTANCING, MESHOPT, SPECULAR_GLOSSINESS};
+use crate::format::gltf::{DRACO, GltfError, INSTANCING, MESHOPT, SPECULAR_GLOSSINESS, WEBP};
 use crate::import::kinds;
 use crate::report::{Problem, listed, plain};
 
-const READ: [&str; 11] = [
+const READ: [&str; 12] = [
     DRACO,
     INSTANCING,
     MESHOPT[0],
     MESHOPT[1],
     SPECULAR_GLOSSINESS,
     TRANSMISSION,
+    WEBP,
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "KHR_materials_unlit",

@@ -89,7 +89,7 @@ impl<'a> Images<'a> {
         if self.pixels >= MAX_PIXELS {
             return Err(format!("the images before it already have {} million pixels", MAX_PIXELS >> 20));
         }
-        let image = self.document.image(self.document.root.get(index).ok_or("it has no PNG or JPEG version")?)?;
+        let image = self.document.image(self.document.root.get(index).ok_or("it has no PNG, JPEG or WebP version")?)?;
         self.pixels += image.pixels().len();
         Ok(image)
     }

@@ -215,7 +215,7 @@ fn engine_glow_never_reaches_the_game_on_a_flat_polygon() {
 fn replace_names_the_slot_while_robot_picks() {
     let desk = toy_game::desk();
     desk.expect(0, "convert d2/DESCENT2.HAM same.hxm --game d2 --robot 2").says(&["Robot 2 (", "rbot005"]);
-    desk.expect(0, "convert d2/DESCENT2.HAM l.hxm --game d2 --robot 2 --replace 1").says(&["Robot 1:"]);
+    desk.expect(0, "convert d2/DESCENT2.HAM l.hxm --game d2 --robot 2 --replace 1").says(&["Robot 1 ("]);
     assert_eq!(
         desk.json("list l.hxm --game d2 --json")["models"][0]["textures"],
         serde_json::json!(["rbot005", "rbot003"])
