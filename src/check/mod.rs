@@ -24,7 +24,7 @@ pub use self::sorting::{PoseSorting, Sorting};
 use crate::compile::{self, CompileError, Compiled, JointPlane};
 use crate::format::model_data;
 use crate::import;
-use crate::model::{Fix, Program, Robot, StoredModel};
+use crate::model::{Engine, Fix, Program, Robot, StoredModel};
 use crate::report::{Cancelled, Problem, Progress, Severity};
 
 /// Two measured shares of wrong pixels this close, in percent, count as the same.
@@ -163,6 +163,15 @@ pub(crate) fn unchecked(robot: &Robot, options: &Options, progress: &Progress) -
     match kept.map_or_else(|| compile::compile(robot, &options.compiling(), progress), Ok) {
         Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
         compiled => Ok(compiled.ok()),
+    }
+}
+
+/// Whether a robot stands still, and yet would be compiled to an order that is not exact, for want of points.
+pub(crate) fn misses_exact_order(robot: &Robot, options: &Options, progress: &Progress) -> Result<bool, Cancelled> {
+    let is_sorted = robot.engine == Engine::Any && !robot.skeleton().is_animated() && !import::is_unedited(robot);
+    match is_sorted.then(|| compile::has_exact_order(robot, &options.compiling(), progress)) {
+        Some(Err(CompileError::Cancelled(cancelled))) => Err(cancelled),
+        outcome => Ok(outcome == Some(Ok(false))),
     }
 }
 

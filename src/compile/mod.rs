@@ -115,6 +115,12 @@ pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Result<O
     (!chooser.orders.is_solved()).then(|| chooser.quick()).transpose()
 }
 
+/// Whether there are points enough to put what never moves in an exact order. [`compile`] then finds that work done.
+pub(crate) fn has_exact_order(robot: &Robot, options: &Options, progress: &Progress) -> Result<bool, CompileError> {
+    refuse_the_hopeless(robot)?;
+    Ok(Chooser::new(robot, options, progress)?.orders.exact(progress)?.is_some())
+}
+
 fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
     let pivots = robot.submodels.iter().map(|submodel| submodel.joint.pivot);
     // Half the range, since a point is stored relative to its pivot.

@@ -31,10 +31,13 @@ impl Route {
     pub fn shape_points(self, robot: &Robot, options: &Options, share: f64) -> usize {
         let points = options.points;
         // The shares at 199 points and at 1000. Cuts grow faster than the shape does.
-        let [small, large] = match (robot.engine, self) {
-            (Engine::OpenGl, _) => [1.0, 1.0],
-            (Engine::Any, Self::Shells) => [0.6, 0.4],
-            (Engine::Any, Self::Wrap) => [0.82, 0.62],
+        // A robot that moves has no exact order to pay for, and gains less from a cut than from a point of its shape.
+        let [small, large] = match (robot.engine, self, robot.skeleton().is_animated()) {
+            (Engine::OpenGl, ..) => [1.0, 1.0],
+            (Engine::Any, Self::Shells, false) => [0.6, 0.4],
+            (Engine::Any, Self::Wrap, false) => [0.82, 0.62],
+            (Engine::Any, Self::Shells, true) => [0.6, 0.6],
+            (Engine::Any, Self::Wrap, true) => [0.82, 0.9],
         };
         let size =
             points.saturating_sub(limits::SPAWNED_POINTS) as f64 / (limits::POINTS - limits::SPAWNED_POINTS) as f64;

@@ -56,7 +56,10 @@ pub fn likest(
     progress.report("Looking at the model", 0.0)?;
     let (surface, stances) = (Surface::of(robot, frame), frame.stances(robot));
     let judge = Judge::new(&surface, frame, &stances);
-    let unchanged = in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &judge, options, progress)?;
+    let as_it_is = || in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &judge, options, progress);
+    // A still robot that has no points left for an exact order is better off a little simpler, as a rule.
+    let is_cramped = !surface.coats.is_empty() && check::misses_exact_order(robot, &options.check, progress)?;
+    let unchanged = if is_cramped { None } else { as_it_is()? };
     if surface.coats.is_empty() || unchanged.as_ref().is_some_and(|it| it.unlikeness.unlike_pct <= FITS_PCT) {
         return Ok(None);
     }
@@ -68,7 +71,8 @@ pub fn likest(
     let attempt = |share: f64, best: &mut Option<Candidate>| -> Result<Option<Candidate>, Cancelled> {
         let follow = |route: Route| Ok(best_painted(routes.follow(route, share, progress)?, &judge));
         let (wrapped, shells) = rayon::join(|| follow(Route::Wrap), || follow(Route::Shells));
-        let candidates: Vec<Candidate> = [wrapped?, shells?].into_iter().flatten().collect();
+        let mut candidates: Vec<Candidate> = [wrapped?, shells?].into_iter().flatten().collect();
+        candidates.sort_by(|a, b| a.score.total_cmp(&b.score));
         for candidate in &candidates {
             // Sorting is slow, and makes nothing look better, so a candidate that has lost already is not compiled.
             if candidate.beats(best.as_ref()) {
@@ -92,6 +96,9 @@ pub fn likest(
         if best.is_some() || smallest.as_ref().is_some_and(|it| it.points > options.modelled_points(robot)) {
             break;
         }
+    }
+    if is_cramped && best.as_ref().is_none_or(|it| it.score > FITS_PCT) {
+        best = as_it_is()?.filter(|it| !best.as_ref().is_some_and(|best| best.beats(Some(it)))).or(best);
     }
     Ok(best.or(smallest).filter(|it| it.robot != *robot))
 }
