@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::format::model_data::DataFacts;
 use crate::model::{Look, Paint, Program, Robot, StoredModel};
 
 /// What a robot uses. Without model data, the counts are those of the editable robot, and the sizes zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Budget {
     /// Submodels.
     pub submodels: usize,

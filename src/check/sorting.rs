@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::kinds;
 use super::measure::{Fault, measure};
@@ -20,7 +20,7 @@ const RAYS_PER_EYE: usize = 1500;
 const RAYS_PER_EYE_IN_A_POSE: usize = 400;
 
 /// How right a draw order is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sorting {
     /// It is proved right from every eye, with all angles zero and in every pose.
     pub proved: bool,
@@ -33,7 +33,7 @@ pub struct Sorting {
 }
 
 /// How right a draw order is in one pose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PoseSorting {
     /// It is proved right from every eye.
     pub proved: bool,

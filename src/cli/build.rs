@@ -55,7 +55,7 @@ impl Build {
     }
 
     fn once(&self, sources: &mut BTreeSet<PathBuf>) -> anyhow::Result<Verdict> {
-        let recipe = Recipe::read(&self.recipe)?;
+        let recipe = Recipe { cache: files::Cache::usual(), ..Recipe::read(&self.recipe)? };
         let game = self.game.find(recipe.game.as_deref())?;
         let built = match progress::shown(|progress| files::build(&recipe, &game, progress)) {
             Ok(built) => built,

@@ -1,5 +1,6 @@
 //! Robots as files, for the command line and the window alike: opening them, exporting them, and building missions.
 
+mod cache;
 mod export;
 pub mod kinds;
 mod mission;
@@ -9,6 +10,7 @@ mod settings;
 mod watch;
 mod write;
 
+pub use cache::Cache;
 pub use export::{
     ExportError, ExportOptions, Exported, Format, Occupancy, Overrides, as_in_game, export, fit, lights_flat_colours,
     losses,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::picture::{Photo, View};
 use super::surface::{Frame, SIDE, Stance, Surface};
@@ -16,7 +17,7 @@ const TWIST: f64 = 0.7;
 const EYE_DISTANCE: f64 = 100.0 * SIDE as f64;
 
 /// How much of the picture a fit has changed, over views from all round and every pose.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unlikeness {
     /// Of the pixels that either covers, the percentage that only one covers, or that show different colours.
     pub unlike_pct: f64,

@@ -1,9 +1,10 @@
 //! Planes, and which side of one a shape lies on.
 
 use glam::{DAffine3, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// The points `p` with `normal · p = offset`. The front is where the unit normal points.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plane {
     /// Of unit length.
     pub normal: DVec3,

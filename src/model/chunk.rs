@@ -1,12 +1,13 @@
 //! A chunk: a shell of polygons with shared points.
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::{MaterialId, PointId, PolygonId};
 use crate::geometry::{Bounds, polygon};
 
 /// A shell of polygons that share points.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Chunk {
     /// In model space, with all joint angles zero.
     pub points: Vec<DVec3>,
@@ -15,7 +16,7 @@ pub struct Chunk {
 }
 
 /// One face of a chunk.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Polygon {
     /// In order round the outline; `(v1 - v0) × (v2 - v0)` points outward.
     pub corners: Vec<Corner>,
@@ -26,7 +27,7 @@ pub struct Polygon {
 }
 
 /// One corner of a polygon.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
     /// Its point in the chunk.
     pub point: PointId,
@@ -35,7 +36,7 @@ pub struct Corner {
 }
 
 /// Which of the game's glow values lights a polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Glow(pub u16);
 
 impl Glow {

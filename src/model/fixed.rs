@@ -2,13 +2,14 @@
 
 use binrw::binrw;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::tolerance::FIX_STEP;
 
 /// A 16.16 fixed-point number.
 #[binrw]
 #[brw(little)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Fix(pub i32);
 
 impl Fix {
@@ -31,7 +32,7 @@ impl Fix {
 /// A vector of [`Fix`].
 #[binrw]
 #[brw(little)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FixVec(pub [Fix; 3]);
 
 impl FixVec {

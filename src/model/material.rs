@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
 use super::MaterialId;
 
 /// A flat colour as the game stores it: five bits each of red, green and blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Rgb555(pub u16);
 
 impl Rgb555 {
@@ -29,7 +30,7 @@ impl Rgb555 {
 }
 
 /// A named colour or texture.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Material {
     /// As the modeller named it.
     pub name: String,
@@ -40,7 +41,7 @@ pub struct Material {
 }
 
 /// The two kinds of paint that the game has.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Look {
     /// One colour, which the game does not light.
     Flat(Rgb555),
@@ -49,9 +50,10 @@ pub enum Look {
 }
 
 /// A texture: the modeller's own image, one of the game's bitmaps, or only a place in the list.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texture {
     /// The modeller's own image, in sRGB.
+    #[serde(with = "super::pixels::optional")]
     pub image: Option<Arc<RgbaImage>>,
     /// The name of the game bitmap that it stands for.
     pub bitmap: Option<String>,

@@ -8,6 +8,7 @@ mod ids;
 pub mod limits;
 mod material;
 pub mod names;
+mod pixels;
 mod pose;
 mod program;
 mod reference;

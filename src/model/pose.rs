@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use binrw::binrw;
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
 
 use super::SubmodelId;
 
@@ -54,7 +55,7 @@ impl TryFrom<String> for Pose {
 /// A joint's rotation as the game stores it. 65536 is a full turn.
 #[binrw]
 #[brw(little)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Angles {
     /// Tips +Z towards -Y. Applied second.
     pub pitch: i16,
@@ -115,7 +116,7 @@ impl Angles {
 }
 
 /// How one submodel hangs from its parent.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     /// None for the root.
     pub parent: Option<SubmodelId>,

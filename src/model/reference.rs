@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use image::RgbaImage;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aspect, Camera};
 
 /// A picture that the editor shows in the straight views along one axis. It is never exported.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     /// From this side it reads the right way round.
     pub aspect: Aspect,
     /// In sRGB.
+    #[serde(with = "super::pixels")]
     pub image: Arc<RgbaImage>,
     /// Where its middle is.
     pub centre: DVec3,

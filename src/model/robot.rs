@@ -13,7 +13,7 @@ use crate::geometry::{Bounds, Plane};
 
 /// An editable robot. Every position in it is in model space with all joint angles zero, so moving a pivot or
 /// changing a parent moves no point. Cloning is cheap: chunks and images are shared.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Robot {
     /// The root comes first. The order is that of the cutting planes.
     pub submodels: Vec<Submodel>,
@@ -80,7 +80,7 @@ pub enum Rigging {
 }
 
 /// A part that turns as one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submodel {
     /// As the modeller named it.
     pub name: String,
@@ -93,7 +93,7 @@ pub struct Submodel {
 }
 
 /// Where shots leave the robot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gun {
     /// The part that carries it.
     pub submodel: SubmodelId,

@@ -1,9 +1,11 @@
 //! A model as the game's files hold it, rounded to 16.16.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Angles, Fix, FixVec, SubmodelId};
 
 /// Everything that a POL, POF, HAM or HXM says about one model. No format holds all of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredModel {
     /// The record and the model data.
     pub polymodel: Polymodel,
@@ -18,7 +20,7 @@ pub struct StoredModel {
 }
 
 /// The model slots that a model is tied to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Links {
     /// The slot that it came from.
     pub slot: u32,
@@ -31,7 +33,7 @@ pub struct Links {
 }
 
 /// The game's polymodel record with its model data.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Polymodel {
     /// The root first.
     pub submodels: Vec<StoredSubmodel>,
@@ -50,7 +52,7 @@ pub struct Polymodel {
 }
 
 /// One submodel's share of the polymodel record.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredSubmodel {
     /// None for the root.
     pub parent: Option<SubmodelId>,
@@ -71,7 +73,7 @@ pub struct StoredSubmodel {
 }
 
 /// A gun, in the frame of the submodel that carries it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredGun {
     /// The part that carries it.
     pub submodel: SubmodelId,

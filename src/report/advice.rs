@@ -1,9 +1,9 @@
 //! What the user can choose differently. The commands and the window each have their own words for it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A choice that bears on a problem or an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Advice {
     /// Simplify the robot until it fits the engine.

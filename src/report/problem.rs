@@ -1,13 +1,13 @@
 //! One thing that the modeller should know about a robot.
 
 use glam::DVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Advice;
 use crate::model::{ChunkId, PolygonId, Pose, SubmodelId};
 
 /// How much a problem matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Matcen deals with it.
@@ -34,7 +34,7 @@ pub struct Kind {
 }
 
 /// The part of the editable robot that a problem is about.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// The submodel.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,12 +43,12 @@ pub struct Place {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chunk: Option<ChunkId>,
     /// Polygons of that chunk.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub polygons: Vec<PolygonId>,
 }
 
 /// A view that shows a fault of the draw order.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FaultView {
     /// Where to stand.
     pub eye: DVec3,
@@ -59,7 +59,7 @@ pub struct FaultView {
 }
 
 /// An edit that mends a problem at its [`Place`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Remedy {
     /// Split the polygons into flat, convex ones of few enough corners.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::{self, ExportError, FileError, MissionBuild, Recipe, RecipeText};
+use crate::files::{self, Cache, ExportError, FileError, MissionBuild, Recipe, RecipeText};
 use crate::format::disk::{self, has_extension};
 use crate::game::{Game, Mission};
 use crate::model::Replaced;
@@ -156,8 +156,12 @@ impl OpenMission {
     }
 
     /// The work of building the recipe. Unless it `writes`, it only finds out what would become of each entry.
-    pub fn building(&self, writes: bool) -> impl FnOnce(&Progress) -> Result<MissionBuild, ExportError> + Send + use<> {
-        let (recipe, game) = (self.recipe.clone(), self.game.clone());
+    pub fn building(
+        &self,
+        writes: bool,
+        cache: &Cache,
+    ) -> impl FnOnce(&Progress) -> Result<MissionBuild, ExportError> + Send + use<> {
+        let (recipe, game) = (Recipe { cache: cache.clone(), ..self.recipe.clone() }, self.game.clone());
         move |progress| {
             if writes { files::build(&recipe, &game, progress) } else { files::plan(&recipe, &game, progress) }
         }

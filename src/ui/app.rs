@@ -24,6 +24,7 @@ use super::viewport::{self, Graphics, Views};
 use super::{bars, input, theme};
 use crate::edit::tools::Motion;
 use crate::edit::{BackgroundCheck, Draft, Editor, Outcome, RecoveredFile, State, Verdict, Waker};
+use crate::files::Cache;
 use crate::game::Game;
 use crate::geometry::View;
 use crate::model::Robot;
@@ -38,6 +39,8 @@ pub struct Setup {
     pub settings_folder: PathBuf,
     /// For autosaves.
     pub recovery_folder: PathBuf,
+    /// For the slow work of building missions.
+    pub cache: Cache,
     /// Whether the system's file dialog may be used.
     pub system_dialogs: bool,
     /// The game that files are opened with.
@@ -52,7 +55,14 @@ impl Setup {
         let folders = etcetera::choose_base_strategy().map(|it| (it.config_dir(), it.data_dir()));
         let (config, data) = folders.unwrap_or_else(|_| (std::env::temp_dir(), std::env::temp_dir()));
         let (settings_folder, recovery_folder) = (config.join("matcen"), data.join("matcen").join("recovery"));
-        Self { settings_folder, recovery_folder, system_dialogs: true, game: Arc::default(), file: None }
+        Self {
+            settings_folder,
+            recovery_folder,
+            cache: Cache::usual(),
+            system_dialogs: true,
+            game: Arc::default(),
+            file: None,
+        }
     }
 }
 

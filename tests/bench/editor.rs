@@ -272,6 +272,10 @@ fn dense_edits(window: &mut Window) {
         ("Undoing that", "Ctrl+Z"),
         ("Selecting the chunk", "Escape Shift+4 A"),
         ("Moving it", "G 1 Enter"),
+        ("Turning it", "R Z 3 0 Enter"),
+        ("Scaling it", "S 2 Enter"),
+        ("Selecting every point", "Shift+1 A"),
+        ("Moving those", "G 1 Enter"),
     ] {
         window.keys(keys);
         println!("| {what} | {} |", std::mem::take(&mut window.longest).as_millis());

@@ -1,7 +1,7 @@
 //! How long a large mission takes to open and to build: `cargo bench --bench mission`.
 //!
-//! The mission has 30 levels of 300 objects and 200 KB each, for the tests' small game, and three robots. Every step runs
-//! in one process, as in the window and under `build --watch`.
+//! The mission has 30 levels of 300 objects and 200 KB each, for the tests' small game, and three robots. The first steps
+//! run in one process, as in the window and under `build --watch`. The last are each a `matcen build` of their own.
 
 #[allow(dead_code)]
 #[path = "../core/support.rs"]
@@ -48,11 +48,23 @@ fn main() {
     build("After one robot's strength has changed", &mission);
     mission.replace(Replaced::Robot(0), Some(0), &desk.path("rigged.glb")).unwrap();
     build("After one robot's model has changed", &mission);
+
+    let command = |step: &str| {
+        let results = || desk.path(".cache/matcen/builds").read_dir().map_or(0, Iterator::count);
+        let (start, before) = (Instant::now(), results());
+        desk.expect(0, "build big.toml");
+        // Each model leaves two: its fit and its compile.
+        println!("| {step} | {:.2} | {} |", start.elapsed().as_secs_f64(), (results() - before) / 2);
+    };
+    command("`matcen build`");
+    command("`matcen build` again");
+    mission.replace(Replaced::Robot(0), Some(0), &desk.path("claw.glb")).unwrap();
+    command("`matcen build` after one robot's model has changed");
 }
 
 fn build(step: &str, mission: &OpenMission) {
     let (start, progress) = (Instant::now(), Progress::default());
-    let built = mission.building(true)(&progress).unwrap();
+    let built = mission.building(true, &Default::default())(&progress).unwrap();
     let compiled = built.entries.iter().flat_map(|entry| &entry.result).filter(|out| !out.was_remembered).count();
     println!("| {step} | {:.2} | {compiled} |", start.elapsed().as_secs_f64());
 }

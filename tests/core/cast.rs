@@ -100,6 +100,28 @@ fn a_second_build_compiles_only_what_has_changed() {
 }
 
 #[test]
+#[cfg(not(windows))]
+fn another_process_takes_up_the_results_and_writes_the_same() {
+    let desk = mission_desk("[[robot]]\nsource = 'claw.glb'\nslot = 1\nfit = 100\n");
+    let authors = desk.read("mine.hog");
+    let build = || {
+        desk.write("mine.hog", &authors);
+        (desk.expect(0, "build r.toml").stderr, desk.read("mine.hog"))
+    };
+    let rewrite_results = |change: fn(String) -> String| {
+        for entry in desk.path(".cache/matcen/builds").read_dir().unwrap().flatten() {
+            std::fs::write(entry.path(), change(std::fs::read_to_string(entry.path()).unwrap())).unwrap();
+        }
+    };
+    let first = build();
+    assert!(build() == first);
+    rewrite_results(|text| text.replace("Simplified from", "Remembered from"));
+    assert!(build().0.contains("Remembered from"));
+    rewrite_results(|text| text[..text.len() / 2].into());
+    assert!(build() == first, "a damaged result is worked out again");
+}
+
+#[test]
 fn a_robot_that_a_generator_makes_becomes_spawnable() {
     let spawn_points = |more: &str| {
         let desk = mission_desk(&format!("[[robot]]\nsource = 'hulk.glb'\nslot = 1\n{more}"));

@@ -68,7 +68,11 @@ impl Desk {
     pub fn command(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_matcen"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
-        command.env("HOME", self.0.path()).env_remove("XDG_CONFIG_HOME").env_remove("D2X_REBIRTH_HOME");
+        command
+            .env("HOME", self.0.path())
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("XDG_CACHE_HOME")
+            .env_remove("D2X_REBIRTH_HOME");
         command
     }
 

@@ -34,7 +34,14 @@ impl Window {
     /// The same, or the work that another window left in `rescue`.
     pub fn rescued(folder: Arc<TempDir>, file: Option<PathBuf>, pixels_per_point: f32, rescue: Rescue) -> Self {
         let (settings_folder, recovery_folder) = (folder.path().join("settings"), folder.path().join("recovery"));
-        let setup = Setup { settings_folder, recovery_folder, system_dialogs: false, game: Arc::default(), file };
+        let setup = Setup {
+            settings_folder,
+            recovery_folder,
+            cache: Default::default(),
+            system_dialogs: false,
+            game: Arc::default(),
+            file,
+        };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(pixels_per_point);
         let builder = builder.with_step_dt(0.05).with_render_cursor(false).wgpu();
         let mut device = None;

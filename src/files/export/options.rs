@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::check;
-use crate::files::Opened;
+use crate::files::{Cache, Opened};
 use crate::format::project::{Choices, Workspace};
 use crate::game::{self, Game, RunFreedom};
 use crate::import;
@@ -29,6 +29,8 @@ pub struct ExportOptions {
     pub wreck: Option<Arc<Robot>>,
     /// What a project remembers for the editor.
     pub workspace: Workspace,
+    /// Where fits and compiles are kept for later.
+    pub cache: Cache,
 }
 
 impl ExportOptions {

@@ -30,7 +30,7 @@ pub struct Exported {
     pub replaced: Option<Replaced>,
     /// What is left for it in the fullest level, if it replaced something.
     pub room: Option<Room>,
-    /// Whether it was fitted and compiled earlier in this process, and not again.
+    /// Whether it was fitted and compiled earlier, and not again.
     pub was_remembered: bool,
     /// The files.
     pub written: Vec<PathBuf>,

@@ -3,7 +3,8 @@
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
 use super::textures;
-use crate::check::{self, Options};
+use crate::check::{self, Assessment, Options};
+use crate::files::cache::KeptProblem;
 use crate::files::recent::Recent;
 use crate::fit::{self, Fitted};
 use crate::game::{self, Entries, Game, kinds};
@@ -72,9 +73,20 @@ impl Exported {
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<(), ExportError> {
-        let Fitted { robot, unlikeness, problems } = fit(&self.robot, options.fit, bitmaps, &options.check, progress)?;
-        (self.robot, self.unlikeness) = (robot, unlikeness);
-        for problem in problems {
+        if options.fit.is_none() && !self.robot.spawnable {
+            return Ok(());
+        }
+        let key = ("fit", &self.robot, options.fit, bitmaps, format!("{:?}", options.check));
+        let ((robot, unlikeness, problems), _) = options.cache.get_or_try(&key, || {
+            let Fitted { robot, unlikeness, problems } =
+                fit(&self.robot, options.fit, bitmaps, &options.check, progress)?;
+            // A robot that is left alone may have large images, which need no second copy.
+            let changed = Some(robot).filter(|robot| *robot != self.robot);
+            Ok::<_, Cancelled>((changed, unlikeness, Vec::from_iter(problems.into_iter().map(KeptProblem))))
+        })?;
+        self.unlikeness = unlikeness;
+        robot.into_iter().for_each(|robot| self.robot = robot);
+        for KeptProblem(problem) in problems {
             if problem.severity == Severity::Error {
                 return Err(self.refused(problem));
             }
@@ -85,14 +97,20 @@ impl Exported {
 
     /// Compiles and checks the robot as it now is. An error refuses it.
     pub(super) fn compile(&mut self, options: &ExportOptions, progress: &Progress) -> Result<StoredModel, ExportError> {
-        let assessment = check::assess(&self.robot, &options.check, progress)?;
-        let is_sound = assessment.worst() < Some(Severity::Error);
+        let key = ("compile", &self.robot, format!("{:?}", options.check));
+        let (problems, compiled);
+        (compiled, self.was_remembered) = options.cache.get_or_try(&key, || {
+            let assessment = check::assess(&self.robot, &options.check, progress)?;
+            let is_sound = assessment.worst() < Some(Severity::Error);
+            let Assessment { built, problems, budget, sorting } = assessment;
+            let model = built.filter(|_| is_sound).map(|built| built.model);
+            Ok::<_, Cancelled>((model, Some(budget), sorting, Vec::from_iter(problems.into_iter().map(KeptProblem))))
+        })?;
+        (self.model, self.budget, self.sorting, problems) = compiled;
         // The triangles of a fit are not the modeller's to flatten.
         let is_fitted = self.unlikeness.is_some();
-        self.problems
-            .extend(assessment.problems.into_iter().filter(|it| !is_fitted || it.kind != check::kinds::BENT_FACE));
-        (self.budget, self.sorting) = (Some(assessment.budget), assessment.sorting);
-        self.model = assessment.built.filter(|_| is_sound).map(|built| built.model);
+        let problems = problems.into_iter().map(|KeptProblem(problem)| problem);
+        self.problems.extend(problems.filter(|it| !is_fitted || it.kind != check::kinds::BENT_FACE));
         self.model.clone().ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
     }
 
@@ -143,12 +161,12 @@ impl Exported {
         let bitmaps = bitmaps.min(fit::BITMAPS.max(images * game::MOST_PAGES) + 1);
         let (fit, check, keep_size) = (options.fit, options.check, options.destination.keep_size);
         let key = Preparation { robot: self.robot.clone(), fit, check, bitmaps, keep_size, place: place.clone() };
-        let mut was_remembered = true;
+        let mut is_recent = true;
         let prepared = PREPARED.get_or_try(
             key,
             |_| true,
             || {
-                was_remembered = false;
+                is_recent = false;
                 let mut out = Self::of(&self.robot);
                 out.fit(bitmaps, options, progress)?;
                 if let Some((replaced, radius, _)) = &place {
@@ -168,7 +186,7 @@ impl Exported {
             error => error,
         })?;
         self.problems.splice(..0, earlier);
-        (self.robot.stats, self.was_remembered) = (stats, was_remembered);
+        (self.robot.stats, self.was_remembered) = (stats, is_recent || self.was_remembered);
         Ok(())
     }
 }

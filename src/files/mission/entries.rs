@@ -34,7 +34,7 @@ pub(super) fn open_entry(
         side_files.append(&mut wreck.side_files);
         options.wreck = Some(wreck.robot.into());
     }
-    options.long_records = recipe.long_records;
+    (options.long_records, options.cache) = (recipe.long_records, recipe.cache.clone());
     Ok((Job { robot: opened.robot, options, may_be_made_spawnable: entry.spawnable.is_none() }, opened.problems))
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::files::Cache;
 use crate::files::export::Overrides;
 use crate::files::open::{OpenOptions, Pick};
 use crate::format::disk::{self, FileError, beside};
@@ -30,6 +31,8 @@ pub struct Recipe {
     pub long_records: Option<bool>,
     /// What goes in. With nothing here, a build only takes the last one back.
     pub robots: Vec<Entry>,
+    /// Where a build keeps its slow work. It is the caller's to set, and no key of the file.
+    pub cache: Cache,
 }
 
 #[derive(Deserialize)]
@@ -219,7 +222,15 @@ impl Recipe {
         }
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
         let (mission, long_records) = (mission.as_deref().map(Mission::hog_of), parsed.long_records);
-        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, long_records, robots })
+        Ok(Self {
+            path: path.into(),
+            game,
+            mission,
+            levels: parsed.levels,
+            long_records,
+            robots,
+            cache: Cache::default(),
+        })
     }
 
     /// The recipe itself, and each robot's source.

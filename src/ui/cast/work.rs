@@ -23,7 +23,7 @@ impl MissionView {
     /// Starts finding out what the recipe now gives, and follows its files.
     fn replan(&mut self, app: &App) {
         self.places = self.open.places(None);
-        self.planning = Some(Job::start(&app.waker, self.open.building(false)));
+        self.planning = Some(Job::start(&app.waker, self.open.building(false, &app.setup.cache)));
         let (was_saved, waker) = (self.was_saved.clone(), app.waker.clone());
         let side_files = self.plan().map(|plan| plan.side_files.clone()).unwrap_or_default();
         let files = [self.open.recipe.sources(), side_files, Vec::from_iter(self.open.recipe.mission.clone())].concat();
@@ -192,7 +192,8 @@ impl App {
     pub(in crate::ui) fn build_mission(&mut self, plays: bool) {
         let Some(view) = &mut self.mission else { return };
         let (reread, game) = (view.open.reread(), view.open.game.clone());
-        let (work, rebirth) = (view.open.building(true), plays.then(|| self.session.games.rebirth_for(&game)));
+        let (work, rebirth) =
+            (view.open.building(true, &self.setup.cache), plays.then(|| self.session.games.rebirth_for(&game)));
         // The build does the same work, and two at once would take twice as long.
         view.planning = None;
         let rebirth = match (reread, rebirth.transpose()) {
