@@ -112,7 +112,7 @@ fn materials_are_added_renamed_and_replaced() {
     RgbaImage::from_pixel(128, 32, [250, 10, 10, 255].into()).save(window.path("Rost é.PNG")).unwrap();
     window.command("material from an image");
     window.give_path("broken.png");
-    assert!(window.has("not a PNG or JPEG"));
+    assert!(window.has("not a PNG, JPEG or WebP"));
     window.keys("Enter");
     window.command("material from an image");
     window.give_path("Rost é.PNG");

@@ -93,7 +93,6 @@ pub fn optimise(
     progress.report("Moving faces", 0.0)?;
     optimiser.move_branches(Branches::All);
     if effort == Effort::Quick {
-        optimiser.move_branches(Branches::All);
         return Ok(optimiser.script());
     }
     let (worth, mut round) = (worth_at(optimiser.wrong_pct()), 0);

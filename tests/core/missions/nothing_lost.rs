@@ -243,7 +243,9 @@ fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
     let plan = files::plan(&recipe, &shop.game, &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
     assert!(matches!((refused, missing), (Err(files::ExportError::Refused(_)), Err(files::ExportError::File(_)))));
-    let (built, spare) = (built.unwrap(), 2619 - usize::from(shop.game.art.count()));
-    assert_eq!(built.room, Some(matcen::game::Room { joints: 15, bitmaps: spare + 1 }));
+    // The texture list runs out before the bitmap numbers do.
+    let built = built.unwrap();
+    let entries = 600 - shop.game.tables.texture_list.len() - built.robot.texture_list().count();
+    assert_eq!(built.room, Some(matcen::game::Room { joints: 15, bitmaps: entries }));
     assert!(built.model.is_some() && plan.mission.hog.get("one.hxm").is_some() && shop.desk.read(HOG) == original);
 }
