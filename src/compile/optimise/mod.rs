@@ -30,7 +30,7 @@ use crate::report::{Cancelled, Progress};
 /// The evidence for a full search. Planes are fitted to eyes, so those count for more than rays from each.
 const FULL: Density = Density { eyes: 3000, rays_per_eye: 2500, occlusions: 220_000 };
 /// Enough to find the planes between limbs.
-const QUICK: Density = Density { eyes: 120, rays_per_eye: 400, occlusions: 12_000 };
+const QUICK: Density = Density { eyes: 400, rays_per_eye: 400, occlusions: 36_000 };
 /// Choosing what to give up takes less than finding it did.
 const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
 /// How many rounds of cuts and moves are made with each set of rays, and what a pixel is then worth beside its real
