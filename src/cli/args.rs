@@ -123,7 +123,17 @@ fn positive(text: &str) -> Result<f64, &'static str> {
     finite(text).ok().filter(|&number| number > 0.0).ok_or("wanted a number above 0")
 }
 
+/// Whether a file could not be read because it holds several models.
+pub(super) fn needs_pick(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|it: &files::FileError| it.advice == Some(Advice::Pick))
+}
+
 impl Reading {
+    /// The same, for one model of the file.
+    pub fn of_model(&self, model: usize) -> Self {
+        Self { model: Some(model), ..self.clone() }
+    }
+
     pub fn size(&self) -> Size {
         self.radius.map(Size::Radius).or(self.scale.map(Size::Scale)).unwrap_or_default()
     }
@@ -154,9 +164,6 @@ impl Reading {
             ..replacing.overrides()
         };
         let open = |robot| Self { robot, ..self.clone() }.open_with(path, game, compiling, overrides.clone());
-        let needs_pick = |error: &anyhow::Error| {
-            error.downcast_ref().is_some_and(|it: &files::FileError| it.advice == Some(Advice::Pick))
-        };
         let (opened, options) = match open(picked) {
             Err(error) if other.is_some() && needs_pick(&error) => open(other)?,
             opened => opened?,

@@ -1,15 +1,17 @@
 //! `matcen check`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::json;
 
-use super::args::{Compiling, GameArgs, Reading, assess};
+use super::args::{Compiling, GameArgs, Reading, assess, needs_pick};
 use super::output::{self, say};
 use super::{Verdict, Wording};
 use crate::files;
 use crate::format::disk::has_extension;
-use crate::report::{Severity, counted};
+use crate::game::Game;
+use crate::report::{Problem, Severity, counted};
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -35,7 +37,11 @@ impl Check {
         let mut faults = files::record_problems(&self.file, &self.reading.pick(), &game);
         let (mut assessment, unlikeness) = match self.reading.open(&self.file, &game, &self.compiling) {
             Ok((mut opened, options)) => assess(&mut opened, &options, false)?,
-            // A file with several models, or with none, still has records that can break the game.
+            Err(error) if needs_pick(&error) => {
+                faults.extend(self.problems_of_every_model(&game)?);
+                Default::default()
+            }
+            // A file with no model still has records that can break the game.
             Err(_) if faults.iter().any(|fault| fault.severity == Severity::Error) => Default::default(),
             Err(error) => return Err(error),
         };
@@ -66,5 +72,15 @@ impl Check {
             say!("{file}: {}", counts.join(", "));
         }
         Ok(if passes { Verdict::Success } else { Verdict::Refused })
+    }
+
+    fn problems_of_every_model(&self, game: &Arc<Game>) -> anyhow::Result<Vec<Problem>> {
+        let mut problems = Vec::new();
+        for info in files::list(&self.file, self.reading.pick().entry.as_deref(), game)?.models {
+            let (mut opened, options) = self.reading.of_model(info.model).open(&self.file, game, &self.compiling)?;
+            let named = |it: Problem| Problem { message: format!("Model {}: {}", info.model, it.message), ..it };
+            problems.extend(assess(&mut opened, &options, false)?.0.problems.into_iter().map(named));
+        }
+        Ok(problems)
     }
 }

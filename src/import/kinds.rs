@@ -35,8 +35,8 @@ crate::report::problem_kinds! {
         "The poses were taken from frames of the file's clips.",
         "Nothing.", Clip;
     FEWER_JOINTS = "fewer-joints", Note,
-        "There are too few joint slots for all the joints that Matcen derived. The least useful became one with their parents.",
-        "Nothing. For more joints, replace a robot that has more.", Lenders;
+        "There are too few joint slots for all the joints that Matcen derived. The least useful became one with their parents. It is a warning if that is most of them.",
+        "For more joints, replace a robot that has more.", Lenders;
     FOUND_GUNS = "found-guns", Note,
         "No empty is named gun0, so guns were put at markers, at the tips of barrels, or at the front.",
         "Nothing. To place them yourself, add empties named gun0, gun1 and so on, or move them in the editor.";

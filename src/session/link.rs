@@ -51,6 +51,22 @@ pub(super) fn scene_options(stored: &SceneLink) -> SceneOptions {
     SceneOptions { clips, turn_degrees: stored.turn_degrees, keep_origin: stored.keep_origin }
 }
 
+/// The reverse, for a scene at `path` that gave `imported`.
+pub(super) fn scene_link(path: &Path, options: &SceneOptions, imported: Arc<Robot>) -> SceneLink {
+    let text = |ClipChoice { pose, clip, seconds }: &ClipChoice| {
+        format!("{}={clip}{}", pose.name(), seconds.map_or(String::new(), |seconds| format!("@{seconds}")))
+    };
+    let &SceneOptions { ref clips, turn_degrees, keep_origin } = options;
+    SceneLink {
+        path: path.into(),
+        follows: true,
+        turn_degrees,
+        keep_origin,
+        clips: clips.iter().map(text).collect(),
+        imported,
+    }
+}
+
 impl Link {
     /// Links the document to the file that gave `imported`. It does not follow the file yet.
     pub(super) fn new(
@@ -161,11 +177,7 @@ impl Link {
 
     /// As a project stores it.
     pub(super) fn stored(&self, document: &Document) -> Option<SceneLink> {
-        let SceneOptions { clips, turn_degrees, keep_origin } = self.reading(document)?.options.clone();
-        let text = |ClipChoice { pose, clip, seconds }: ClipChoice| {
-            format!("{}={clip}{}", pose.name(), seconds.map_or(String::new(), |seconds| format!("@{seconds}")))
-        };
-        let (clips, imported) = (clips.into_iter().map(text).collect(), document.committed().imported.clone()?);
-        Some(SceneLink { path: self.path.clone(), follows: self.follows, turn_degrees, keep_origin, clips, imported })
+        let (options, imported) = (&self.reading(document)?.options, document.committed().imported.clone()?);
+        Some(SceneLink { follows: self.follows, ..scene_link(&self.path, options, imported) })
     }
 }

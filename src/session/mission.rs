@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::files::{self, Cache, ExportError, FileError, MissionBuild, Recipe, RecipeText};
 use crate::format::disk::{self, has_extension};
+use crate::format::project;
 use crate::game::{Game, Mission};
-use crate::model::Replaced;
+use crate::model::{Replaced, Stats};
 use crate::report::Progress;
 
 const RECIPE: &str = "toml";
@@ -143,15 +144,41 @@ impl OpenMission {
         entries.map(|(index, entry)| entry.slot.map(|slot| game.settled(slot)).or_else(|| given(index))).collect()
     }
 
-    /// Puts a model in the place of `replaced`. An `entry` that is there already keeps its other keys.
+    /// Puts a model in the place of `replaced`. An `entry` that is there already keeps the keys that suit any model.
     pub fn replace(&mut self, replaced: Replaced, entry: Option<usize>, source: &Path) -> Result<(), FileError> {
         self.edit(|text| match entry {
-            Some(entry) => {
-                text.set(entry, "source", Some(text.file(source)));
-                // These name things inside the old file.
-                ["entry", "model", "clips", "textures"].into_iter().for_each(|key| text.set(entry, key, None));
-            }
+            Some(entry) => text.set_source(entry, source),
             None => text.add(source, replaced),
+        })
+    }
+
+    /// Makes a project the source of the entry that it was [opened from](super::Loaded::of_entry). `before` are the
+    /// statistics that it was opened with, and `radius` is the one that the entry gave.
+    pub fn take_project(
+        &mut self,
+        entry: usize,
+        project: &Path,
+        before: &Stats,
+        radius: Option<f64>,
+    ) -> Result<(), FileError> {
+        let (old, saved) = (self.recipe.robots[entry].clone(), files::open(project, &Default::default())?.robot.stats);
+        let (is_new, was_project) =
+            (!files::is_same_file(&old.source, project), has_extension(&old.source, project::EXTENSION));
+        // The recipe overrules a project, so it lets go of each statistic that the project has taken over or changed.
+        let changed = saved.without(before);
+        let kept = if was_project { changed.or(&old.stats).without(&changed) } else { Stats::default() };
+        if !is_new && kept == old.stats {
+            return Ok(());
+        }
+        self.edit(|text| {
+            text.set_stats(entry, &old.stats, &kept);
+            if was_project {
+                return text.set(entry, "source", Some(text.file(project)));
+            }
+            text.set_source(entry, project);
+            if let Some(radius) = radius.filter(|_| old.scale.is_some()) {
+                text.set(entry, "radius", Some(radius.into()));
+            }
         })
     }
 

@@ -1,15 +1,15 @@
 //! Opens a robot together with all that its project remembers.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::games::{Games, ModLayer};
-use super::link::{Link, Reading, scene_options};
+use super::link::{Link, Reading, scene_link, scene_options};
 use super::state::{OwnFile, Session, Stamp, name_of};
 use crate::edit::{Editor, RecoveredFile, Waker};
-use crate::files::{self, FileError, Format, OpenOptions, Opened, Pick};
+use crate::files::{self, Entry, FileError, Format, OpenOptions, Opened, Pick};
 use crate::format::disk::has_extension;
-use crate::format::project::{self, SceneLink};
+use crate::format::project;
+use crate::import::Size;
 
 /// A robot that has been read, and is ready to be taken up.
 #[derive(Default)]
@@ -33,10 +33,8 @@ impl Loaded {
     /// Reads a file, and whatever it names if it is a project.
     pub fn read(path: &Path, games: &Games) -> Result<Self, FileError> {
         let mut opened = files::open(path, &OpenOptions { game: games.for_file(path), ..OpenOptions::default() })?;
-        if has_extension(path, "glb") || has_extension(path, "gltf") {
-            let imported = Arc::new(opened.robot.clone());
-            opened.choices.workspace.link =
-                Some(SceneLink { path: path.into(), follows: true, imported, ..Default::default() });
+        if is_scene(path) {
+            opened.choices.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
             return Ok(Self { path: Some(path.into()), ..Self::unfiled(opened, &name_of(path)) });
         }
         let (workspace, mut failures) = (opened.choices.workspace.clone(), Vec::new());
@@ -58,6 +56,29 @@ impl Loaded {
         }
         Ok(Self { opened, name: name_of(path), path: Some(path.into()), layer, is_stale, failures })
     }
+
+    /// Reads the source of a recipe's entry as a build does, so that a project of it can take the entry's keys over. A
+    /// source that is a project already is read as it is, since other entries may share it.
+    pub fn of_entry(entry: &Entry, games: &Games) -> Result<Self, FileError> {
+        let path = &entry.source;
+        if has_extension(path, project::EXTENSION) {
+            return Self::read(path, games);
+        }
+        let options = OpenOptions { size: Size::Auto, ..entry.open_options(games.for_file(path)) };
+        let mut opened = files::open(path, &options)?;
+        if is_scene(path) {
+            // A reload keeps whatever differs from this, and so the entry's textures.
+            let unpainted = || files::open(path, &OpenOptions { textures: Vec::new(), ..options.clone() });
+            let imported = if options.textures.is_empty() { opened.robot.clone() } else { unpainted()?.robot };
+            opened.choices.workspace.link = Some(scene_link(path, &options.scene, imported.into()));
+        }
+        opened.robot.stats = entry.stats.or(&opened.robot.stats);
+        Ok(Self { path: is_scene(path).then(|| path.clone()), ..Self::unfiled(opened, &name_of(path)) })
+    }
+}
+
+fn is_scene(path: &Path) -> bool {
+    has_extension(path, "glb") || has_extension(path, "gltf")
 }
 
 impl Session {

@@ -15,7 +15,7 @@ fn sentence(advice: Advice) -> Option<&'static str> {
         Advice::Clip => "The Poses tab chooses the clip for a pose.",
         Advice::AddGun => "Add one in the Guns tab.",
         Advice::Replace => "Choose one under File, Put in a mission.",
-        Advice::Lenders => "Choose lenders under File, Put in a mission.",
+        Advice::Lenders => "Choose lenders on its card in the mission view, or under File, Put in a mission.",
         Advice::GameFolder => "Choose the game's folder under File, Game and mission.",
         // The window asks for these by itself, or has no such choice.
         Advice::Size

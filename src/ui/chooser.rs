@@ -111,7 +111,9 @@ impl Purpose {
 
     /// `path`, with the usual extension if it lacks one that will do.
     fn complete(self, path: &Path) -> PathBuf {
-        let is_whole = self.reads() || self.takes(path) || self == Self::Export && path.extension().is_some();
+        let is_mission = Self::OpenMission.takes(path) && matches!(self, Self::Hxm | Self::Hx1 | Self::VHam);
+        let is_whole =
+            self.reads() || self.takes(path) || is_mission || self == Self::Export && path.extension().is_some();
         if is_whole { path.into() } else { path.with_added_extension(self.extensions()[0]) }
     }
 }

@@ -12,7 +12,7 @@ use super::dialogs::Dialog;
 use super::game::Browser;
 use super::start::{Sample, Start};
 use crate::edit::{BackgroundCheck, Job, Poll, RecoveredFile};
-use crate::files::{Archive, FileError, Opened, Pick};
+use crate::files::{Archive, Entry, FileError, Opened, Pick};
 use crate::report::{Problem, Progress, Severity, counted};
 use crate::session::{Games, Loaded, OpenMission, name_of};
 
@@ -26,6 +26,8 @@ pub enum Next {
     Open(PathBuf),
     /// One robot or model of several, and what to call it.
     Pick(Arc<Archive>, Pick, String),
+    /// The source of a recipe's entry.
+    Entry(Box<Entry>),
     Sample(&'static Sample),
     Recover(RecoveredFile),
     Start,
@@ -98,6 +100,10 @@ impl App {
             Next::Pick(archive, pick, name) => self.in_background("Opening", move |_| {
                 let loaded = archive.open(&pick).map(|opened| Loaded::unfiled(opened, &name));
                 move |app: &mut App| _ = app.take_loaded(loaded, &name)
+            }),
+            Next::Entry(entry) => self.in_background("Opening", move |_| {
+                let loaded = Loaded::of_entry(&entry, &games);
+                move |app: &mut App| _ = app.take_loaded(loaded, &name_of(&entry.source))
             }),
             Next::Recover(recovered) => self.in_background("Recovering", move |_| {
                 let loaded = Loaded::read(&recovered.path(), &games);

@@ -104,3 +104,14 @@ fn the_program_tells_which_form_it_reads() {
     desk.expect(0, "play drone.glb --game d1 --out played");
     assert!(Mission::open(&desk.path("played/matcen.msn")).unwrap().hog.get("room.hx1").is_some());
 }
+
+#[test]
+fn files_of_descent_2_are_never_read_with_the_first_games_data() {
+    let (first, second) = (descent1_desk(), toy_game::desk());
+    second.expect(0, "convert drone.glb l.hxm --game d2 --robot 1");
+    second.write("l.hog", toy_game::hog(&[("l.rl2", level((7, 32), &[(37, None)], &[]))]));
+    ["l.hxm", "l.pog", "l.hog"].into_iter().for_each(|name| first.write(name, second.read(name)));
+    for command in ["info l.hxm --json", "list l.hog --json"] {
+        assert_eq!(first.json(&format!("{command} --game d1")), first.json(command));
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use matcen::files::Recipe;
+use matcen::files::{OpenOptions, Pick, Recipe};
 use matcen::game::Mission;
 use matcen::model::Replaced;
 
@@ -88,4 +88,55 @@ fn a_member_opens_in_the_editor_and_comes_back_as_a_project() {
     let entry = Recipe::read(&desk.path("mine.toml")).unwrap().robots.remove(0);
     assert_eq!((entry.slot, entry.source), (Some(Replaced::Robot(2)), desk.path("mine.matcen")));
     assert!(window.has("mine.matcen") && window.has("Take out"));
+}
+
+#[test]
+fn the_editor_shows_an_entry_as_it_is_built_and_its_project_takes_the_keys_over() {
+    let entry =
+        "source = 'claw.glb'\nslot = 1\nturn = 180\nscale = 2\nclips = { fire = 'flinch' }\nstats.strength = 123";
+    let (mut window, desk) = opened_mission(Some(&format!("mission = 'mine.hog'\n[[robot]]\n{entry}\n")));
+    let built = |window: &mut Window| {
+        window.click("Build");
+        let pick = Pick { robot: Some(1), ..Pick::default() };
+        let options = OpenOptions { pick, game: window.app().game().clone().into(), ..OpenOptions::default() };
+        let robot = matcen::files::open(&desk.path("mine.hog"), &options).unwrap().robot;
+        let poses = Vec::from_iter(robot.submodels.iter().map(|part| part.joint.poses));
+        ((robot.guns[0].position * 100.0).round(), poses, robot.stats.strength)
+    };
+    let before = built(&mut window);
+    window.click("Robot 1");
+    window.click("Open in the editor");
+    assert!(window.robot().guns[0].position.z < 0.0 && window.robot().stats.strength == Some(123.0));
+    window.keys("Ctrl+S");
+    window.enter(desk.path("claw.matcen").to_str().unwrap());
+    window.click("Back to the mission");
+    assert_eq!(built(&mut window), before);
+
+    window.set("Strength", "50");
+    window.set("Mass", "7");
+    window.click("Open in the editor");
+    window.click("Stats");
+    window.set("Strength", "200");
+    window.keys("Ctrl+S");
+    window.click("Back to the mission");
+    assert_eq!(built(&mut window).2, Some(200.0));
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].stats.keys(), ["mass"]);
+}
+
+#[test]
+fn another_model_does_not_inherit_a_turn() {
+    let (mut window, desk) =
+        opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nsource = 'drone.glb'\nslot = 1\nturn = 90\n"));
+    drop_on(&mut window, "Robot 1", desk.path("claw.glb"));
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].turn, 0.0);
+}
+
+#[test]
+fn a_card_that_lacks_joints_offers_lenders() {
+    let (mut window, desk) =
+        opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nsource = 'claw.glb'\nslot = 2\nborrow = []\n"));
+    window.click("Robot 2");
+    window.click("Lenders");
+    window.click("Add 1 Medium Lifter, with 25 joints");
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].borrow, Some(vec![1]));
 }

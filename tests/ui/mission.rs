@@ -90,6 +90,16 @@ fn a_robot_is_refused_then_lent_joints_and_written() {
 }
 
 #[test]
+fn a_hog_in_the_dialog_leads_to_the_mission_view() {
+    let mut window = Window::with_box();
+    let _game = window.use_toy_game();
+    window.click("Mission");
+    window.click("Write…");
+    window.give_path("mine.hog");
+    assert!(window.has("Open a mission") && !window.path("mine.hog.hxm").exists());
+}
+
+#[test]
 fn own_images_go_into_a_pog_and_a_v_ham_adds_a_robot() {
     let mut window = Window::start(Some(crate::support::sample("drone.glb")));
     let _game = window.use_toy_game();

@@ -35,7 +35,7 @@ impl Reload {
         let base = now.imported.as_deref().unwrap_or(&fresh);
         let (new, mut losses) = (&mut state.robot, Vec::new());
         if is_reshaped(base, ours) {
-            losses.push("The changes made here to shapes, pivots or submodels.".into());
+            losses.push("The changes made here to shapes, pivots or submodels, a fit among them.".into());
         }
         losses.extend(paint::carry(base, ours, new));
         losses.extend(carry_joints(base, ours, new));

@@ -86,6 +86,14 @@ impl RecipeText {
         }
     }
 
+    /// Gives an entry another source, and takes out the keys that were about the old one.
+    pub fn set_source(&mut self, entry: usize, source: &Path) {
+        self.set(entry, "source", Some(self.file(source)));
+        for key in ["entry", "model", "clips", "textures", "turn", "keep_origin", "scale"] {
+            self.set(entry, key, None);
+        }
+    }
+
     /// Gives an entry these statistics. Only the lines of those that differ from `old` are written.
     pub fn set_stats(&mut self, entry: usize, old: &Stats, new: &Stats) {
         let Some(entry) = self.entries().get_mut(entry) else { return };

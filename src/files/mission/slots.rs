@@ -7,11 +7,12 @@ use crate::files::export::Job;
 use crate::game::{Cast, Game};
 use crate::model::Replaced;
 
-/// The ordinary robots that are sure never to appear. A mission that shows nobody is not finished, and tells nothing.
+/// The robots that are sure never to appear, which a guide-bot is not: a player can call one up. A mission that shows
+/// nobody is not finished, and tells nothing.
 pub(super) fn unseen(cast: &Cast, game: &Game) -> BTreeSet<usize> {
     let (shown, is_known) = (cast.robots(), cast.is_whole());
-    let ordinary = game.robots().into_iter().filter(|info| info.role.is_none() && info.radius.is_some());
-    ordinary.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
+    let others = game.robots().into_iter().filter(|info| info.role != Some("guide-bot") && info.radius.is_some());
+    others.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
 }
 
 /// The slot that a project remembers is only a wish. It gives way to the recipe's slots and to the author's robots.

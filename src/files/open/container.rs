@@ -97,6 +97,7 @@ impl Container {
     }
 
     fn of_file(kind: Kind, bytes: &[u8], name: &str, path: Option<&Path>, game: Game, pog: &Pog) -> Outcome<Self> {
+        let game = if matches!(kind, Kind::Hxm | Kind::VHam) { only_for(Generation::Descent2, game) } else { game };
         let mut container = Self::empty(kind, game.clone());
         match kind {
             Kind::Pol => container.loose.push((name.into(), kind, pol::read(bytes)?)),
@@ -245,7 +246,13 @@ fn home_of(mission: &Mission, game: &Game) -> Outcome<Game> {
         return Ok(or_beside(Edition::Descent1, "descent.pig").unwrap_or_default().with_shareware_hog(&mission.hog)?);
     }
     let own = (stem == "d2demo").then(|| or_beside(Edition::Descent2Demo, "d2demo.ham")).flatten();
-    Ok(own.unwrap_or_else(|| game.clone()))
+    let game = own.unwrap_or_else(|| game.clone());
+    Ok(if mission.levels().is_empty() { game } else { only_for(mission.generation, game) })
+}
+
+/// The other game's numbers and colours would make nonsense of a file, so it is read as if no game were at hand.
+fn only_for(generation: Generation, game: Game) -> Game {
+    if game.edition.generation() == generation { game } else { Game::default() }
 }
 
 fn edit_loose(kind: Kind, mut model: StoredModel, first_texture: Option<u16>, game: &Game) -> Outcome<Robot> {

@@ -10,7 +10,7 @@ pub(super) use self::solver::{Limb, Posed, Rig, Target};
 use super::kinds;
 use crate::geometry::polygon;
 use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
-use crate::report::{Problem, counted, listed};
+use crate::report::{Problem, Severity, counted, listed};
 
 /// Noise in a rotation that equals the modelled one does not count as a turn.
 pub(super) fn angles_of(rotation: DMat3) -> Angles {
@@ -47,10 +47,9 @@ pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Opti
     let (fewer, rig) = fewer.unwrap_or_else(|| with_joints(0));
     let lost = listed((0..limbs.len()).filter(|limb| !rig.kept.contains(limb)).map(|limb| robot.label(order[limb])));
     *robot = fewer;
-    Some(kinds::FEWER_JOINTS.problem(format!(
-        "The joint slots suffice for {}, so the poses leave out {lost}.",
-        counted(rig.kept.len() - 1, "joint")
-    )))
+    let (kept, all) = (rig.kept.len() - 1, limbs.len() - 1);
+    let message = format!("The joint slots suffice for {}, so the poses leave out {lost}.", counted(kept, "joint"));
+    Some(kinds::FEWER_JOINTS.problem(message).rated(if 2 * kept < all { Severity::Warning } else { Severity::Note }))
 }
 
 /// Makes each submodel that no pose turns one with its parent, which saves the cuts between them.

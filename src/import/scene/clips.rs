@@ -10,7 +10,7 @@ use gltf::json::{self};
 use super::clip_names::{ClipChoice, short_name};
 use super::nodes::{Local, Nodes};
 use crate::format::gltf::{Accessor, Document, GltfError};
-use crate::report::{listed, plain};
+use crate::report::plain;
 
 /// A time that was typed or shown with two decimals may pass the end of its clip by this much.
 const ROUNDING_SECONDS: f64 = 0.01;
@@ -62,7 +62,7 @@ pub(super) fn chosen(clips: &[Clip], choice: &ClipChoice) -> Result<usize, GltfE
     let by = |name: fn(&str) -> &str| clips.iter().position(|clip| name(&clip.name).to_lowercase() == wanted);
     let exact = clips.iter().position(|clip| clip.name == choice.clip);
     let found = exact.or_else(|| by(str::trim)).or_else(|| by(super::clip_names::without_prefix)).ok_or_else(|| {
-        let names = listed(clips.iter().map(|clip| format!("\"{}\"", clip.name)));
+        let names = Vec::from_iter(clips.iter().map(|clip| format!("\"{}\"", clip.name))).join(", ");
         let others = if clips.is_empty() { "nor any other".into() } else { format!("only {names}") };
         GltfError(format!("it has no clip \"{}\", {others}", plain(&choice.clip)))
     })?;

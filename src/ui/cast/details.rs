@@ -5,8 +5,9 @@ use toml_edit::Value;
 
 use super::MissionView;
 use crate::files::{Entry, ExportError, Exported};
-use crate::model::{Engine, Pose, Replaced, Stats, limits};
-use crate::report::{counted, listed, plain};
+use crate::game::Game;
+use crate::model::{Engine, Pose, Replaced, Stats, limits, names};
+use crate::report::{Advice, counted, listed, plain};
 use crate::session::name_of;
 use crate::ui::advice::advised;
 use crate::ui::{problems, stats_form, theme, widgets};
@@ -41,7 +42,7 @@ pub fn show(view: &mut MissionView, ui: &mut Ui) -> Option<Request> {
     fact(ui, "Source", &name_of(&entry.source)).on_hover_text(entry.source.display().to_string());
     let exported = result.and_then(|result| result.as_ref().ok());
     exported.inspect(|out| facts(ui, out, view.plan().and_then(|plan| plan.colours_left)));
-    request = options(ui, entry, member, exported).or(request);
+    request = options(ui, &view.stage, entry, member, exported).or(request);
     match result {
         Some(Ok(out)) => problems::folded_list(ui, &out.problems),
         Some(Err(ExportError::Refused(refusal))) => problems::folded_list(ui, refusal),
@@ -100,8 +101,10 @@ fn facts(ui: &mut Ui, out: &Exported, colours_left: Option<usize>) {
 }
 
 /// The keys of the recipe that most models need. A value that is the default takes its key out.
-fn options(ui: &mut Ui, entry: &Entry, member: Replaced, exported: Option<&Exported>) -> Option<Request> {
-    let mut request = None;
+fn options(ui: &mut Ui, game: &Game, entry: &Entry, member: Replaced, exported: Option<&Exported>) -> Option<Request> {
+    const UNSEEN: &str = "Robots that never appear";
+    let asks_for_lenders = |out: &Exported| out.problems.iter().any(|it| it.advice == Some(Advice::Lenders));
+    let (mut request, lacks_joints) = (None, exported.is_none_or(asks_for_lenders));
     let mut choose =
         |ui: &mut Ui, name: &str, key: &'static str, shown: String, choices: Vec<(String, Option<Value>)>| {
             let names = choices.iter().map(|choice| choice.0.clone());
@@ -120,6 +123,17 @@ fn options(ui: &mut Ui, entry: &Entry, member: Replaced, exported: Option<&Expor
     let engine = entry.engine.or(exported.map(|out| out.robot.engine)).unwrap_or_default();
     let choices = engines.map(|(name, word)| (name.to_owned(), Some(word.into())));
     choose(ui, "For", "engine", engines[usize::from(engine == Engine::OpenGl)].0.into(), choices.into());
+    if let Some(robot) = member.robot().filter(|_| entry.borrow.is_some() || lacks_joints) {
+        let named = entry.borrow.clone().unwrap_or_default();
+        let lenders = game.possible_lenders(&Default::default()).into_iter();
+        let with = |(lender, joints): (usize, usize)| {
+            let all = named.iter().chain([&lender]).map(|&number| number as i64).collect();
+            (format!("Add {}, with {}", names::ROBOTS.label(lender), counted(joints, "joint")), Some(all))
+        };
+        let more = lenders.filter(|lender| lender.0 != robot && !named.contains(&lender.0)).map(with);
+        let shown = if named.is_empty() { UNSEEN.into() } else { listed(&named) };
+        choose(ui, "Lenders", "borrow", shown, std::iter::once((UNSEEN.into(), None)).chain(more).collect());
+    }
     if matches!(member, Replaced::Reactor(_)) {
         let wreck = widgets::row(ui, "Wreck", |ui| {
             let text = entry.wreck.as_deref().map_or("Made from it…".into(), name_of);

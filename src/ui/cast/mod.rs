@@ -44,6 +44,8 @@ pub struct MissionView {
     dropped: Option<(PathBuf, f64)>,
     /// What the robot in the editor was opened for.
     editing: Option<Replaced>,
+    /// The statistics that it was opened with.
+    stats_before_editing: Stats,
     watcher: Option<Watcher>,
     /// Set when the recipe, the HOG or a source has been saved.
     was_saved: Arc<AtomicBool>,
@@ -65,6 +67,7 @@ impl MissionView {
             dragged_stats: None,
             dropped: None,
             editing: None,
+            stats_before_editing: Stats::default(),
             watcher: None,
             was_saved: Arc::default(),
         }

@@ -149,9 +149,8 @@ impl App {
                 (Request::Edit, entry) => {
                     let copy =
                         || Next::Pick(view.gallery.archive.clone(), Card::of(member, &view.stage).pick, member.title());
-                    app.proceed(
-                        entry.map_or_else(copy, |entry| Next::Open(view.open.recipe.robots[entry].source.clone())),
-                    );
+                    let entry = entry.map(|entry| view.open.recipe.robots[entry].clone());
+                    app.proceed(entry.map_or_else(copy, |entry| Next::Entry(entry.into())));
                     view.editing = Some(member);
                 }
                 (Request::TakeOut, Some(entry)) => view.change(app, |open| open.edit(|text| text.remove(entry))),
@@ -170,21 +169,28 @@ impl App {
     /// Tells the editor what the robot that it has just taken up stands in for, if it came from the mission view.
     pub(in crate::ui) fn note_member(&mut self) {
         self.session.cast_member = self.mission.as_mut().and_then(|view| view.editing.take());
+        self.with_mission(|view, app| {
+            view.stats_before_editing = app.state().robot.stats.clone();
+            let entry = app.session.cast_member.and_then(|member| view.entry_for(member));
+            let entry = entry.map(|entry| &view.open.recipe.robots[entry]);
+            if let Some(entry) = entry.filter(|it| it.turn != 0.0 && has_extension(&it.source, project::EXTENSION)) {
+                app.tell(Severity::Note, format!("The mission turns this project by {} degrees.", entry.turn));
+            }
+        });
     }
 
-    /// A member's model that was saved as a project under another name becomes its source.
+    /// A member's model that was saved as a project becomes its source.
     pub(in crate::ui) fn return_to_mission(&mut self) {
         let project = self.session.file.path.clone().filter(|path| has_extension(path, project::EXTENSION));
         let edited = self.session.cast_member.take().zip(project);
         self.with_mission(|view, app| {
-            let entry = edited.as_ref().and_then(|edited| view.entry_for(edited.0));
-            let is_new = |path: &Path| {
-                entry.is_none_or(|it| !crate::files::is_same_file(&view.open.recipe.robots[it].source, path))
+            let Some((member, path)) = edited else { return view.replan(app) };
+            let Some(entry) = view.entry_for(member) else {
+                return view.change(app, |open| open.replace(member, None, &path));
             };
-            match edited.filter(|edited| is_new(&edited.1)) {
-                Some((member, path)) => view.change(app, |open| open.replace(member, entry, &path)),
-                None => view.replan(app),
-            }
+            let radius = view.result(entry).and_then(|result| Some(result.as_ref().ok()?.robot.radius()));
+            let before = std::mem::take(&mut view.stats_before_editing);
+            view.change(app, |open| open.take_project(entry, &path, &before, radius));
         });
     }
 

@@ -8,7 +8,7 @@ use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 use crate::edit::Revision;
 use crate::files::{Archive, Occupancy};
 use crate::game::{Edition, Game, RobotInfo, joint_slots_of};
-use crate::model::Replaced;
+use crate::model::{Replaced, Rigging};
 use crate::report::{Problem, Severity, counted, listed};
 use crate::session;
 use crate::ui::app::App;
@@ -138,6 +138,13 @@ impl MissionDialog {
             ui.colored_label(theme::WARNING, format!("Robot {number} {why}. Choose lenders, or another robot."));
         } else if self.others.contains(&number) {
             ui.colored_label(theme::WARNING, format!("The file has another custom robot in place of robot {number}."));
+        } else if to.lenders.is_empty()
+            && joint_slots_of(&app.state().robot) > info.joints
+            && app.state().robot.rigging == Rigging::Derived
+        {
+            let slots = counted(info.joints, "joint slot");
+            let text = format!("Robot {number} has {slots}, so some joints will stand still. Lenders can give more.");
+            ui.colored_label(theme::WARNING, text);
         } else if to.keep_size {
             ui.label(format!("It replaces robot {number} with a radius of {own:.2}. DOS collides with {radius:.2}."));
         } else {

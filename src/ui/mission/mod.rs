@@ -18,6 +18,9 @@ use crate::files::{ExportError, Exported, FileError};
 use crate::report::{Problem, Severity, listed};
 use crate::session::name_of;
 
+const INTO_A_HOG: &str = "To put the robot into a mission's HOG, save it as a project, open the mission with File, Open a \
+                          mission, and choose that project for the robot that it replaces.";
+
 /// The game, while it runs.
 pub type Playing = Job<Result<(), FileError>>;
 
@@ -50,7 +53,9 @@ impl App {
 
     /// Writes the robot into an HXM or a V-HAM, after asking if another robot is in its place.
     pub(super) fn request_mission(&mut self, path: PathBuf) {
-        self.session.aim_at(&path);
+        if !self.session.aim_at(&path) {
+            return self.show_message(format!("{} was not written", name_of(&path)), INTO_A_HOG, Vec::new());
+        }
         match self.session.displaced_robot(&self.editor.document) {
             Some(number) => self.dialog = Some(Dialog::Displace(path, number)),
             None => self.write_mission(path),
@@ -81,10 +86,12 @@ impl App {
         exported.problems.retain(|it| it.severity > Severity::Note || !check::kinds::ALL.contains(&it.kind));
         let (names, number) = (listed(exported.written.iter().map(|path| name_of(path))), exported.number.unwrap_or(0));
         let (title, advice) = match self.session.is_added {
-            true => (format!("Added as robot {number}"), ""),
+            true => (format!("Added as robot {number}"), String::new()),
             false => (
                 format!("{} is replaced", exported.replaced.map_or(String::new(), |replaced| replaced.title())),
-                " Put it, and its file of bitmaps if it has one, into the mission's HOG under the level's name.",
+                format!(
+                    " Put it, and its file of bitmaps if it has one, into the HOG under the level's name.\n\n{INTO_A_HOG}"
+                ),
             ),
         };
         self.show_message(title, format!("Wrote {names}.{advice}"), exported.problems);
