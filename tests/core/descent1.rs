@@ -111,7 +111,6 @@ fn files_of_descent_2_are_never_read_with_the_first_games_data() {
     second.expect(0, "convert drone.glb l.hxm --game d2 --robot 1");
     second.write("l.hog", toy_game::hog(&[("l.rl2", level((7, 32), &[(37, None)], &[]))]));
     ["l.hxm", "l.pog", "l.hog"].into_iter().for_each(|name| first.write(name, second.read(name)));
-    for command in ["info l.hxm --json", "list l.hog --json"] {
-        assert_eq!(first.json(&format!("{command} --game d1")), first.json(command));
-    }
+    first.expect(2, "convert l.hxm l.hx1 --game d1 --replace 0").says(&["the data of Descent 2", "--game"]);
+    assert_eq!(first.json("list l.hog --json --game d1")["cast"][0]["robot"], 37);
 }

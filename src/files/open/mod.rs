@@ -19,10 +19,10 @@ use crate::format::disk::FileError;
 use crate::format::gltf::Document;
 use crate::format::project::Choices;
 use crate::format::{disk, project};
-use crate::game::{self, Game, TextureChoice};
+use crate::game::{self, Edition, Game, TextureChoice};
 use crate::import::{self, Clips, Imported, SceneOptions, Size};
 use crate::model::Robot;
-use crate::report::Problem;
+use crate::report::{Advice, Problem};
 
 /// How to open a file.
 #[derive(Clone, Debug, Default)]
@@ -116,6 +116,10 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
 
 fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {
     let (mut robot, home) = container.pick(&options.pick, options.first_texture)?;
+    // A file of Descent 2 has set the first game's data aside, and that is all there is to show it with.
+    if (home.edition, options.game.edition) == (Edition::None, Edition::Descent1) {
+        return Err(Advice::GameFolder.because("its colours and textures need the data of Descent 2").into());
+    }
     let problems = Vec::from_iter(home.unread_images(&robot));
     let is_visitor = options.game.art.count() > 0 && home.edition != options.game.edition;
     if is_visitor {
