@@ -150,7 +150,8 @@ fn own_bitmaps_are_as_few_as_the_texture_list_has_room_for() {
 
 #[test]
 fn check_goes_through_every_model_of_a_mission() {
-    let desk = mission_desk("[[robot]]\nsource = 'claw.glb'\nslot = 1\n[[robot]]\nsource = 'drone.glb'\nslot = 0\n");
+    let desk = mission_desk("[[robot]]\nsource = 'claw.glb'\nslot = 1\n[[robot]]\nsource = 'hulk.glb'\nslot = 0\n");
+    desk.write("hulk.glb", std::fs::read(sample("hulk.glb")).unwrap());
     desk.expect(0, "build r.toml");
     desk.expect(0, "check mine.hog --game d2").says(&["Model 0: ", "Model 2: In pose", "0 errors"]);
 }
