@@ -20,6 +20,8 @@ const SAME_PCT: f64 = 0.15;
 const FITS_PCT: f64 = 0.5;
 /// A wrong draw order flickers as the robot turns, so its pixels count this many times.
 const ORDER_WEIGHT: f64 = 2.0;
+/// The joints are the same in every result, and so is at least this share of what their draw order spoils.
+const SHARED_ORDER_LOSS: f64 = 0.5;
 /// The shares of its usual points that the shape gets. Each is tried only if the one before left no result in the limits.
 const SHARES: [f64; 4] = [1.0, 0.75, 0.5, 0.25];
 /// A result that takes less than this share of the points needed fewer cuts than usual, so a larger shape is tried.
@@ -32,13 +34,15 @@ pub struct Candidate {
     pub unlikeness: Unlikeness,
     /// The less the better.
     score: f64,
+    /// The part of the score that comes from its draw order.
+    order_loss: f64,
     /// With cuts, once it has been compiled.
     points: usize,
 }
 
 impl Candidate {
     fn modelled(robot: Robot, unlikeness: Unlikeness) -> Self {
-        Self { points: robot.points().count(), score: unlikeness.unlike_pct, robot, unlikeness }
+        Self { points: robot.points().count(), score: unlikeness.unlike_pct, order_loss: 0.0, robot, unlikeness }
     }
 
     fn beats(&self, other: Option<&Self>) -> bool {
@@ -67,6 +71,7 @@ pub fn likest(
     let source = Source::new(&surface, &stances);
     let weights = Weights { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
     let routes = Routes { robot, options, frame, weights, contacts: Contacts::new(&source) };
+    let is_animated = robot.skeleton().is_animated();
     // Returns the smallest of what it tried.
     let attempt = |share: f64, best: &mut Option<Candidate>| -> Result<Option<Candidate>, Cancelled> {
         let follow = |route: Route| Ok(best_painted(routes.follow(route, share, progress)?, &judge));
@@ -75,7 +80,9 @@ pub fn likest(
         candidates.sort_by(|a, b| a.score.total_cmp(&b.score));
         for candidate in &candidates {
             // Sorting is slow, and makes nothing look better, so a candidate that has lost already is not compiled.
-            if candidate.beats(best.as_ref()) {
+            let foreseen =
+                best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
+            if best.as_ref().is_none_or(|best| candidate.score + foreseen < best.score - SAME_PCT) {
                 let compiled = in_game(candidate, &judge, options, progress)?;
                 *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
             }
@@ -128,7 +135,8 @@ fn in_game(
             Engine::Any => judge.compiled(robot, &built.program),
             Engine::OpenGl => modelled.unlikeness,
         };
-        let score = modelled.score + ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
-        Candidate { robot: robot.clone(), unlikeness, score, points: built.facts.point_count }
+        let order_loss = ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
+        let score = modelled.score + order_loss;
+        Candidate { robot: robot.clone(), unlikeness, score, order_loss, points: built.facts.point_count }
     }))
 }

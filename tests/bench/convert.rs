@@ -49,9 +49,11 @@ fn main() {
     let mut stages = Vec::new();
     for file in files {
         let (seconds, printed) =
-            median_run(Command::new(std::env::current_exe().unwrap()).arg(ONE).args([&file, &output]).args(&game));
-        let other = beside.as_ref().map(|program| {
-            median_run(Command::new(program).arg("convert").args([&*file, &output, Path::new("--fit")]))
+            median_run(Command::new(std::env::current_exe().unwrap()).arg(ONE).args([&file, &output]).args(&game))
+                .unwrap();
+        // An older build may not read every file.
+        let other = beside.as_ref().and_then(|program| {
+            median_run(Command::new(program).arg("convert").args([&*file, &output, Path::new("--fit")])).ok()
         });
         let (name, (figures, timings)) = (file.file_stem().unwrap().display(), printed.split_once('\n').unwrap());
         println!(
@@ -64,16 +66,16 @@ fn main() {
 }
 
 /// The CPU seconds of a command, and what it printed.
-fn median_run(command: &mut Command) -> (f64, String) {
+fn median_run(command: &mut Command) -> Result<(f64, String), String> {
     let run = |_| {
         let before = cpu_seconds_of_children();
         let output = command.output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        (cpu_seconds_of_children() - before, String::from_utf8_lossy(&output.stdout).into_owned())
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        output.status.success().then(|| (cpu_seconds_of_children() - before, stdout)).ok_or(stderr)
     };
-    let mut runs: Vec<_> = (0..RUNS).map(run).collect();
+    let mut runs = (0..RUNS).map(run).collect::<Result<Vec<_>, _>>()?;
     runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    runs.swap_remove(RUNS / 2)
+    Ok(runs.swap_remove(RUNS / 2))
 }
 
 fn cpu_seconds_of_children() -> f64 {

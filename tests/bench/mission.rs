@@ -46,7 +46,7 @@ fn main() {
     build("Build again", &mission);
     mission.edit(|text| text.set_stats(2, &Default::default(), &toml::from_str("strength = 9").unwrap())).unwrap();
     build("After one robot's strength has changed", &mission);
-    mission.replace(Replaced::Robot(0), Some(0), &desk.path("rigged.glb")).unwrap();
+    mission.replace(Replaced::Robot(0), Some(0), &desk.path("drone.glb")).unwrap();
     build("After one robot's model has changed", &mission);
 
     let command = |step: &str| {

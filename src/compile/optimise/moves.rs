@@ -61,7 +61,7 @@ impl Optimiser<'_> {
             Some((_, place)) => {
                 self.calls += placing.overhead(&place).calls - freed.calls;
                 self.tree.attach(branch, place);
-                self.tree.renumber();
+                self.tree.renumber_round(branch);
             }
             None => self.tree.attach(branch, old),
         }

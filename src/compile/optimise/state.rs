@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
 use super::points::Points;
 use super::price::Prices;
 use super::samples::{Density, Occlusion, Samples};
@@ -132,17 +134,19 @@ impl<'a> Optimiser<'a> {
         let tree = &self.tree;
         // By node, the weight of the ends of wrong rays that are at it, less that of those which meet there.
         let (mut ends, mut total) = (vec![0i64; tree.nodes.len()], 0);
-        for pair in self.samples.occlusions.chunk_by(|a, b| a.faces == b.faces) {
+        let wrong = |pair: &[Occlusion]| {
             let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
             let rank = tree[under].ranks.start;
-            let Some(fork) = tree.places_above(top).find(|above| tree[above.beside].ranks.contains(&rank)) else {
-                continue;
-            };
+            let fork = tree.places_above(top).find(|above| tree[above.beside].ranks.contains(&rank))?;
             let loss =
                 |it: &Occlusion| u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second);
             let weight: u32 = pair.iter().map(loss).sum();
+            (weight > 0).then_some((top, under, fork.fork, weight))
+        };
+        let pairs = self.samples.occlusions.par_chunk_by(|a, b| a.faces == b.faces);
+        for (top, under, fork, weight) in pairs.filter_map(wrong).collect::<Vec<_>>() {
             total += weight;
-            for (node, times) in [(top, 1), (under, 1), (fork.fork, -2)] {
+            for (node, times) in [(top, 1), (under, 1), (fork, -2)] {
                 ends[node.index()] += times * i64::from(weight);
             }
         }

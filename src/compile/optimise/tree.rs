@@ -1,7 +1,7 @@
 //! A draw order as a binary tree, from which any branch can be taken and put back elsewhere.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::samples::{EyeId, Samples};
 use crate::compile::face::Face;
@@ -26,11 +26,11 @@ pub struct Sort {
 
 /// Which half of a fork is painted last: with no plane always the second, and otherwise for eyes in front of it.
 #[derive(Clone, Default)]
-pub struct Rule(pub Option<Rc<Sort>>);
+pub struct Rule(pub Option<Arc<Sort>>);
 
 impl Rule {
     pub fn sort(frame: SubmodelId, plane: Plane, is_pinned: bool, samples: &Samples) -> Self {
-        Self(Some(Rc::new(Sort { frame, plane, is_pinned, in_front: samples.eyes_in_front(frame, &plane) })))
+        Self(Some(Arc::new(Sort { frame, plane, is_pinned, in_front: samples.eyes_in_front(frame, &plane) })))
     }
 
     pub fn frame(&self) -> Option<SubmodelId> {
@@ -222,21 +222,32 @@ impl Tree {
 
     /// Ranks the leaves afresh. Until then, ranks are as they were before any branch moved.
     pub fn renumber(&mut self) {
-        self.face_at.clear();
         self.rank_of.resize(self.leaves.len(), 0);
-        self.number(self.root);
+        self.face_at.resize(self.leaves.len(), FaceId::default());
+        let end = self.number(self.root, 0);
+        self.face_at.truncate(end as usize);
     }
 
-    fn number(&mut self, node: NodeId) {
-        let start = self.face_at.len() as u32;
-        match self[node].content {
-            Content::Leaf(face) => {
-                self.rank_of[face.index()] = start;
-                self.face_at.push(face);
-            }
-            Content::Fork(halves, _) => halves.into_iter().for_each(|half| self.number(half)),
+    /// The same after one branch has moved. Ranks change only under the first fork that held it before too.
+    pub fn renumber_round(&mut self, branch: NodeId) {
+        let mut forks = std::iter::successors(self[branch].parent, |&node| self[node].parent).skip(1);
+        match forks.find(|&fork| self[fork].ranks.contains(&self[branch].ranks.start)) {
+            Some(fork) => _ = self.number(fork, self[fork].ranks.start),
+            None => self.renumber(),
         }
-        self.nodes[node.index()].ranks = start..self.face_at.len() as u32;
+    }
+
+    /// Returns the first rank that is left over.
+    fn number(&mut self, node: NodeId, start: u32) -> u32 {
+        let end = match self[node].content {
+            Content::Leaf(face) => {
+                (self.rank_of[face.index()], self.face_at[start as usize]) = (start, face);
+                start + 1
+            }
+            Content::Fork(halves, _) => halves.into_iter().fold(start, |next, half| self.number(half, next)),
+        };
+        self.nodes[node.index()].ranks = start..end;
+        end
     }
 
     /// Hangs `new` from `parent` in place of `old`.
