@@ -13,7 +13,7 @@ use std::time::Instant;
 use matcen::check;
 use matcen::files::{self, ExportOptions, OpenOptions};
 use matcen::game::Game;
-use matcen::model::{Destination, limits};
+use matcen::model::{Destination, Robot, limits};
 use matcen::report::Progress;
 
 const RUNS: usize = 3;
@@ -53,7 +53,8 @@ fn main() {
                 .unwrap();
         // An older build may not read every file.
         let other = beside.as_ref().and_then(|program| {
-            median_run(Command::new(program).arg("convert").args([&*file, &output, Path::new("--fit")])).ok()
+            let fit = is_over_the_limit(&opened(&file, Arc::default())).then_some("--fit");
+            median_run(Command::new(program).arg("convert").args([&file, &output]).args(fit)).ok()
         });
         let (name, (figures, timings)) = (file.file_stem().unwrap().display(), printed.split_once('\n').unwrap());
         println!(
@@ -87,7 +88,7 @@ fn cpu_seconds_of_children() -> f64 {
 
 /// How long the window waits for its first order after an edit.
 fn sketch_milliseconds(file: &Path) -> String {
-    let robot = files::open(file, &OpenOptions::default()).unwrap().robot;
+    let robot = opened(file, Arc::default());
     let start = Instant::now();
     let sketch = check::sketch(&robot, &check::Options::default(), &Progress::default());
     sketch.map_or(String::new(), |_| start.elapsed().as_millis().to_string())
@@ -101,12 +102,20 @@ fn own_models() -> Vec<PathBuf> {
     models
 }
 
-fn convert(file: &Path, output: &Path, game: Option<&String>) {
+fn opened(file: &Path, game: Arc<Game>) -> Robot {
+    files::open(file, &OpenOptions { game, ..OpenOptions::default() }).unwrap().robot
+}
+
+fn is_over_the_limit(robot: &Robot) -> bool {
+    robot.points().count() > limits::POINTS
+}
+
+fn convert(file: &Path, output: &Path, folder: Option<&String>) {
     let start = Instant::now();
-    let opened = Arc::new(game.map(|folder| Game::open(folder.as_ref()).unwrap()).unwrap_or_default());
-    let robot = files::open(file, &OpenOptions { game: opened.clone(), ..OpenOptions::default() }).unwrap().robot;
-    let fit = (game.is_some() || robot.points().count() > limits::POINTS).then_some(limits::POINTS);
-    let options = ExportOptions { fit, game: opened, destination: Destination::robot(40), ..ExportOptions::default() };
+    let game = Arc::new(folder.map(|folder| Game::open(folder.as_ref()).unwrap()).unwrap_or_default());
+    let robot = opened(file, game.clone());
+    let fit = (folder.is_some() || is_over_the_limit(&robot)).then_some(limits::POINTS);
+    let options = ExportOptions { fit, game, destination: Destination::robot(40), ..ExportOptions::default() };
     let progress = Progress::default();
     let exported = files::export(&robot, output, &options, &progress).unwrap();
     exported.written.iter().for_each(|path| std::fs::remove_file(path).unwrap());

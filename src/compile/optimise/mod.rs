@@ -36,7 +36,8 @@ const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 1
 /// How many rounds of cuts and moves are made with each set of rays, and what a pixel is then worth beside its real
 /// worth. Cuts gain only once they have joined up into rings, so the first rounds overspend. After a few rounds the order
 /// mostly fits the noise of its rays, so the last rounds take fresh ones, and give back whatever does not pay on those.
-const PASSES: [(usize, f64); 2] = [(4, 2.0), (2, 0.6)];
+/// The third set is only for a robot that the second found worse than the game's own, with half of its points to spare.
+const PASSES: [(usize, f64); 3] = [(4, 2.0), (1, 0.8), (1, 0.6)];
 /// On fresh rays, a robot that is better than the game's own gives back more, and a worse one less, within these factors.
 const CORRECTION: [f64; 2] = [0.7, 1.4];
 /// Every so many rounds, branches of any size may move. In between, only those of a few faces.
@@ -96,13 +97,18 @@ pub fn optimise(
         return Ok(optimiser.script());
     }
     let (worth, mut round) = (worth_at(optimiser.wrong_pct()), 0);
+    // How many times worse than the game's own it was on fresh rays. Those that it was fitted to flatter it.
+    let mut excess = 1.0;
     let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
     for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
+        if pass > 1 && (excess <= 1.0 || optimiser.spare_points() < optimiser.point_count()) {
+            break;
+        }
         optimiser.set_worth(worth * factor);
         if pass > 0 {
             progress.report("Casting rays", 0.0)?;
             optimiser = optimiser.with_fresh_rays(FULL, pass as u64);
-            let excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;
+            excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;
             optimiser.set_worth(worth * factor * (excess * excess).clamp(CORRECTION[0], CORRECTION[1]));
             optimiser.recut_faces();
         }

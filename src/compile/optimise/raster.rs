@@ -1,7 +1,6 @@
 //! The rays of one eye as a small picture, which takes a fraction of the time of rays that are scattered.
 
-use glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
-use smallvec::SmallVec;
+use glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use crate::compile::script::FaceId;
 use crate::geometry::Plane;
@@ -10,9 +9,18 @@ use crate::geometry::Plane;
 pub struct Raster {
     side: usize,
     eye: DVec3,
-    /// Takes a direction to its column, row and 1, all times its depth.
-    picture_from_model: Mat3,
+    /// Takes a column, row and 1, all times a depth, to a direction.
     model_from_picture: Mat3,
+    /// The column and row of each point.
+    spots: Vec<Vec2>,
+}
+
+/// Four corners of a convex face, so that their edges are scanned side by side. A triangle repeats its last.
+pub struct Quad {
+    pub face: FaceId,
+    /// Among the points that the raster is made with.
+    pub corners: [usize; 4],
+    pub plane: Plane,
 }
 
 /// The part of a face in one row.
@@ -37,15 +45,17 @@ impl Raster {
         let forward = -eye.normalize();
         let (right, up) = forward.any_orthonormal_pair();
         let (view_from_model, start) = (DMat3::from_cols(right, up, forward).transpose().as_mat3(), eye.as_vec3());
-        let spots = points.iter().map(|&point| view_from_model * (point - start)).map(|seen| seen.xy() / seen.z);
+        let seen = points.iter().map(|&point| view_from_model * (point - start));
+        let mut spots: Vec<Vec2> = seen.map(|seen| seen.xy() / seen.z).collect();
         let (least, greatest) =
-            spots.fold((Vec2::MAX, Vec2::MIN), |(least, greatest), spot| (least.min(spot), greatest.max(spot)));
+            spots.iter().fold((Vec2::MAX, Vec2::MIN), |(least, greatest), &spot| (least.min(spot), greatest.max(spot)));
         let scale = side as f32 / (greatest - least).max(Vec2::splat(f32::EPSILON));
         // The rays lie at whole numbers, anywhere within their cells.
         let shift = -least * scale - Vec2::new(random.f32(), random.f32());
         let picture_from_model =
             Mat3::from_cols(Vec3::X * scale.x, Vec3::Y * scale.y, shift.extend(1.0)) * view_from_model;
-        Self { side, eye, picture_from_model, model_from_picture: picture_from_model.inverse() }
+        spots.iter_mut().for_each(|spot| *spot = *spot * scale + shift);
+        Self { side, eye, model_from_picture: picture_from_model.inverse(), spots }
     }
 
     /// Where a ray is at some depth.
@@ -54,32 +64,24 @@ impl Raster {
         self.eye + (self.model_from_picture * spot * depth).as_dvec3()
     }
 
-    /// Adds the spans of a convex face that faces the eye.
-    pub fn scan(&self, face: FaceId, corners: &[Vec3], plane: &Plane, spans: &mut Vec<Span>) {
-        let start = self.eye.as_vec3();
-        let project = |&corner: &Vec3| {
-            let seen = self.picture_from_model * (corner - start);
-            seen.xy() / seen.z
-        };
-        let spots: SmallVec<[Vec2; 8]> = corners.iter().map(project).collect();
-        let (top, bottom) =
-            spots.iter().fold((f32::MAX, f32::MIN), |(top, bottom), spot| (top.min(spot.y), bottom.max(spot.y)));
+    /// Adds the spans of a quad that faces the eye.
+    pub fn scan(&self, quad: &Quad, spans: &mut Vec<Span>) {
+        let spots = quad.corners.map(|corner| self.spots[corner]);
+        let (columns, rows) = (Vec4::from(spots.map(|spot| spot.x)), Vec4::from(spots.map(|spot| spot.y)));
+        let slopes = (columns.yzwx() - columns) / (rows.yzwx() - rows);
         // The first ray at or after a coordinate, which is never below -1.
-        let first_from = |at: f32| ((at + 1.0) as usize).min(self.side);
-        let nearness = self.model_from_picture.transpose() * (plane.normal / -plane.distance(self.eye)).as_vec3();
-        for row in first_from(top)..first_from(bottom) {
-            let (y, mut left, mut right, mut from) = (row as f32, f32::MAX, f32::MIN, spots[spots.len() - 1]);
-            for &to in &spots {
-                let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
-                let crosses = (from.y < y) != (to.y < y);
-                (left, right) =
-                    (if crosses & (x < left) { x } else { left }, if crosses & (x > right) { x } else { right });
-                from = to;
-            }
-            let (first, end) = (first_from(left), first_from(right));
+        let first_from = |at: f32| (((at + 1.0) as i32).max(0) as usize).min(self.side);
+        let normal = quad.plane.normal.as_vec3() / -quad.plane.distance(self.eye) as f32;
+        let nearness = self.model_from_picture.transpose() * normal;
+        for row in first_from(rows.min_element())..first_from(rows.max_element()) {
+            let y = Vec4::splat(row as i32 as f32);
+            let (crossings, crosses) = (columns + slopes * (y - rows), rows.cmplt(y) ^ rows.yzwx().cmplt(y));
+            let first = first_from(Vec4::select(crosses, crossings, Vec4::MAX).min_element());
+            let end = first_from(Vec4::select(crosses, crossings, Vec4::MIN).max_element());
             if first < end {
                 let rays = row * self.side + first..row * self.side + end;
-                spans.push(Span { face, rays, nearness: [nearness.dot(Vec3::new(first as f32, y, 1.0)), nearness.x] });
+                let nearness = [nearness.dot(Vec3::new(first as i32 as f32, y.x, 1.0)), nearness.x];
+                spans.push(Span { face: quad.face, rays, nearness });
             }
         }
     }

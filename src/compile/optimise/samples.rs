@@ -1,10 +1,11 @@
 //! The evidence for an order: rays through the robot in all its stances, on which one face covers another.
 
+use std::collections::HashMap;
+
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
-use smallvec::SmallVec;
 
-use super::raster::Raster;
+use super::raster::{Quad, Raster};
 use crate::compile::face::Face;
 use crate::compile::input::Input;
 use crate::compile::motion::Motion;
@@ -69,8 +70,8 @@ pub struct Samples {
 /// The robot in one stance.
 struct Posed<'a> {
     faces: &'a [Face],
-    /// By face, round the middle of the robot, where `f32` is finest.
-    outlines: Vec<(SmallVec<[Vec3; 4]>, Plane)>,
+    quads: Vec<Quad>,
+    /// Round the middle of the robot, where `f32` is finest.
     points: Vec<Vec3>,
     submodel_from_model: Vec<DAffine3>,
     radius: f64,
@@ -180,28 +181,32 @@ impl<'a> Posed<'a> {
         };
         let bounds: Bounds = faces.iter().flat_map(|face| points(&places, face)).collect();
         places.iter_mut().for_each(|place| place.translation -= bounds.centre());
-        let outline = |face: &'a Face| {
-            (
-                points(&places, face).map(|point| point.as_vec3()).collect(),
-                face.plane().moved(&places[face.style.submodel.index()]),
-            )
+        let (mut distinct, mut indices, mut quads) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut index_of = |point: Vec3| {
+            *indices.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
+                distinct.push(point);
+                distinct.len() - 1
+            })
         };
-        let outlines: Vec<(SmallVec<_>, Plane)> = faces.iter().map(outline).collect();
-        let mut points: Vec<Vec3> = outlines.iter().flat_map(|outline| outline.0.iter().copied()).collect();
-        points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
-        points.dedup();
+        for (index, face) in faces.iter().enumerate() {
+            let corners: Vec<usize> = points(&places, face).map(|point| index_of(point.as_vec3())).collect();
+            let (plane, last) = (face.plane().moved(&places[face.style.submodel.index()]), corners.len() - 1);
+            quads.extend((1..last).step_by(2).map(|second| Quad {
+                face: FaceId::at(index),
+                corners: [0, second, second + 1, last.min(second + 2)].map(|corner| corners[corner]),
+                plane,
+            }));
+        }
         let submodel_from_model = places.iter().map(DAffine3::inverse).collect();
-        Self { faces, outlines, points, submodel_from_model, radius: bounds.radius(), slack }
+        Self { faces, quads, points: distinct, submodel_from_model, radius: bounds.radius(), slack }
     }
 
     fn look(&self, id: EyeId, side: usize, set: u64) -> View {
         let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
         let (raster, mut spans) = (Raster::new(eye, &self.points, side, &mut random), Vec::new());
-        for (face, (corners, plane)) in
-            self.outlines.iter().enumerate().filter(|(_, outline)| outline.1.distance(eye) > 0.0)
-        {
-            raster.scan(FaceId::at(face), corners, plane, &mut spans);
+        for quad in self.quads.iter().filter(|quad| quad.plane.distance(eye) > 0.0) {
+            raster.scan(quad, &mut spans);
         }
         let nearest_of = |counts: &dyn Fn(&Face) -> bool| {
             let mut nearest: Vec<Nearest> = vec![Default::default(); side * side];

@@ -2,28 +2,35 @@
 
 use glam::DVec3;
 
-use crate::geometry::{Bvh, Ray};
+use crate::geometry::{Bvh, Ray, Triangle};
 
 pub(super) struct Occluders {
-    outlines: Vec<Vec<DVec3>>,
+    triangles: Vec<Triangle>,
     bvh: Bvh,
 }
 
 impl Occluders {
     /// Of convex outlines.
     pub fn new(outlines: impl Iterator<Item = Vec<DVec3>>) -> Self {
-        let outlines: Vec<Vec<DVec3>> = outlines.collect();
-        Self { bvh: outlines.iter().map(|outline| outline.iter().copied().collect()).enumerate().collect(), outlines }
+        let fan = |outline: Vec<DVec3>| {
+            (2..outline.len()).map(move |last| Triangle([0, last - 1, last].map(|at| outline[at])))
+        };
+        let triangles: Vec<Triangle> = outlines.flat_map(fan).collect();
+        Self { bvh: triangles.iter().map(|triangle| triangle.0.into_iter().collect()).enumerate().collect(), triangles }
     }
 
     /// Whether the ray hits a polygon, from either side.
     pub fn block(&self, ray: &Ray) -> bool {
         // Any hit will do, and one at no distance ends the search.
-        self.bvh.first_hit(ray, f64::INFINITY, |item| ray.hit_polygon(&self.outlines[item]).map(|_| 0.0)).is_some()
+        self.bvh.first_hit(ray, f64::INFINITY, |item| self.hit(item, ray).map(|_| 0.0)).is_some()
     }
 
     /// How far ahead the ray first hits a polygon, from either side.
     pub fn distance(&self, ray: &Ray) -> Option<f64> {
-        self.bvh.first_hit(ray, f64::INFINITY, |item| ray.hit_polygon(&self.outlines[item])).map(|hit| hit.1)
+        self.bvh.first_hit(ray, f64::INFINITY, |item| self.hit(item, ray)).map(|hit| hit.1)
+    }
+
+    fn hit(&self, item: usize, ray: &Ray) -> Option<f64> {
+        self.triangles[item].hit(ray).map(|hit| hit.0).filter(|&distance| distance > 0.0)
     }
 }
