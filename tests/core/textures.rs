@@ -175,8 +175,8 @@ fn case(name: &str) -> Robot {
     open(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name))
 }
 
-#[test]
-fn small_islands_of_a_large_image_keep_their_stripes() {
+/// Of many places on a case's faces, the percentage that keep their colour when its images are brought to size.
+fn kept_pct(name: &str) -> usize {
     let colours = |robot: &Robot| {
         let (mut random, mut colours) = (fastrand::Rng::with_seed(1), Vec::new());
         for face in robot.chunks().flat_map(|(.., chunk)| &chunk.polygons) {
@@ -189,11 +189,21 @@ fn small_islands_of_a_large_image_keep_their_stripes() {
         }
         colours
     };
-    let mut robot = case("small-islands.glb");
+    let mut robot = case(name);
     let before = colours(&robot);
     game::fit_images(&mut robot);
     let is_same = |(a, b): &([u8; 4], [u8; 4])| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 32);
-    assert!(before.iter().copied().zip(colours(&robot)).filter(is_same).count() * 100 > before.len() * 85);
+    before.iter().copied().zip(colours(&robot)).filter(is_same).count() * 100 / before.len()
+}
+
+#[test]
+fn small_islands_of_a_large_image_keep_their_stripes() {
+    assert!(kept_pct("small-islands.glb") > 85);
+}
+
+#[test]
+fn a_chequer_that_has_to_shrink_keeps_sharp_edges() {
+    assert!(kept_pct("uneven-panel.glb") >= 98);
 }
 
 #[test]

@@ -16,6 +16,7 @@ use image::RgbaImage;
 use self::canvas::Canvas;
 pub(super) use self::canvas::shrink;
 use self::islands::{Face, Island};
+use self::pack::Shrinking;
 use super::kinds;
 use crate::model::limits::BITMAP_SIZE;
 use crate::model::{Look, Material, MaterialId, Robot, Texture};
@@ -55,9 +56,12 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
         if least <= BLEED {
             break;
         }
-        let (places, pages) = pack::pack(&islands, pages);
-        let layout = paint(image, &islands, places, pages);
-        let found = bleed(image, &islands, &layout);
+        let [any, whole] = [Shrinking::Any, Shrinking::Whole].map(|shrinking| {
+            let (places, pages) = pack::pack(&islands, pages, shrinking);
+            let layout = paint(image, &islands, places, pages);
+            (bleed(image, &islands, &layout), layout)
+        });
+        let (found, layout) = if whole.0 < any.0 { whole } else { any };
         // Another bitmap, or a new layout, has to be clearly better.
         if found <= BLEED || found < least - BLEED {
             (least, best) = (found, Some(layout));

@@ -12,19 +12,43 @@ const BORDERLESS_SIZE: u32 = 16;
 /// An island stays this far inside its texels, so that rounding never takes a corner out of them.
 const INSET: f64 = 0.05;
 
+/// By what factors islands may shrink.
+#[derive(Clone, Copy)]
+pub(super) enum Shrinking {
+    /// As little as the pages allow.
+    Any,
+    /// So that a texel takes whole pixels, which keeps the edges of a drawn pattern sharp.
+    Whole,
+}
+
+impl Shrinking {
+    fn next_scale(self, scale: f64) -> f64 {
+        match self {
+            Self::Any => scale * 0.9,
+            Self::Whole => scale / 2.0,
+        }
+    }
+
+    /// The texels for so many pixels, on one page.
+    fn texels(self, pixels: DVec2) -> UVec2 {
+        let largest = DVec2::splat(f64::from(BITMAP_SIZE - 2 * BORDER));
+        let wanted = match self {
+            Self::Any => pixels,
+            Self::Whole => pixels / (pixels / largest).ceil().max(DVec2::ONE),
+        };
+        wanted.ceil().max(DVec2::ONE).min(largest).as_uvec2()
+    }
+}
+
 /// Each island's page and the map to its place there, and the count of pages: `pages`, unless even single texels
 /// need more.
-pub(super) fn pack(islands: &[Island], pages: usize) -> (Vec<(usize, DAffine2)>, usize) {
-    let largest = f64::from(BITMAP_SIZE - 2 * BORDER);
-    let sizes = |scale: f64| -> Vec<UVec2> {
-        islands
-            .iter()
-            .map(|island| (island.detail * scale).ceil().clamp(DVec2::ONE, DVec2::splat(largest)).as_uvec2())
-            .collect()
-    };
+pub(super) fn pack(islands: &[Island], pages: usize, shrinking: Shrinking) -> (Vec<(usize, DAffine2)>, usize) {
+    let sizes =
+        |scale: f64| -> Vec<UVec2> { islands.iter().map(|island| shrinking.texels(island.detail * scale)).collect() };
     let page_count = |cells: &[(usize, UVec2)]| cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
     // One texel for each pixel is the most that helps.
-    let scales = std::iter::successors(Some(0.9), |scale| Some(scale * 0.9)).take_while(|&scale| scale > 1e-4);
+    let scales = std::iter::successors(Some(1.0), |&scale| Some(shrinking.next_scale(scale)));
+    let scales = scales.skip(1).take_while(|&scale| scale > 1e-4);
     let tries = [(1.0, u32::MAX), (1.0, BORDERLESS_SIZE)].into_iter().chain(scales.map(|scale| (scale, u32::MAX)));
     let laid = |(scale, borderless_size)| (sizes(scale), rows(&sizes(scale), borderless_size));
     let (sizes, cells) = tries.map(laid).find(|it| page_count(&it.1) <= pages).unwrap_or_else(|| laid((0.0, u32::MAX)));
