@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::model::{Chunk, ChunkId, MaterialId, PointId, Polygon, PolygonId, Robot, SubmodelId, Topology};
 
 /// Where a chunk is in its robot.
@@ -125,10 +127,10 @@ impl Item {
     }
 
     /// Its points, where `chunk` is the chunk that it is in.
-    pub fn points(self, chunk: &Chunk) -> Vec<PointId> {
+    pub fn points(self, chunk: &Chunk) -> SmallVec<[PointId; 4]> {
         match self {
-            Self::Point(_, point) => vec![point],
-            Self::Edge(_, ends) => ends.to_vec(),
+            Self::Point(_, point) => smallvec![point],
+            Self::Edge(_, ends) => SmallVec::from_slice(&ends),
             Self::Polygon(_, id) => chunk[id].points().collect(),
             _ => (0..chunk.points.len()).map(PointId::at).collect(),
         }
@@ -262,7 +264,9 @@ impl Selection {
                 .collect();
         }
         let covered = |(at, points): (ChunkRef, BTreeSet<PointId>)| {
-            let inside = move |item: &Item| item.points(&robot[at]).iter().all(|point| points.contains(point));
+            let mut is_selected = vec![false; robot[at].points.len()];
+            points.iter().for_each(|point| is_selected[point.index()] = true);
+            let inside = move |item: &Item| item.points(&robot[at]).iter().all(|point| is_selected[point.index()]);
             level.items(robot, at).into_iter().filter(inside)
         };
         self.points(robot).into_iter().flat_map(covered).collect()
