@@ -138,10 +138,10 @@ fn fresh_mutations() {
 }
 
 #[test]
-#[ignore = "writes the fuzzer's first inputs to tests/fuzz/corpus"]
+#[ignore = "writes the fuzzer's first inputs to .fuzz/corpus"]
 fn write_fuzz_corpus() {
     for target in all_targets() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/corpus").join(target.name);
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(".fuzz/corpus").join(target.name);
         std::fs::create_dir_all(&folder).unwrap();
         for seed in &target.seeds {
             std::fs::write(folder.join(format!("seed-{:08x}", crc32fast::hash(seed))), seed).unwrap();

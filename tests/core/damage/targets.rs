@@ -1,4 +1,4 @@
-//! What is done with arbitrary bytes, by the fuzzer in `tests/fuzz` and by the seeded tests beside this file.
+//! What is done with arbitrary bytes, by the fuzzer in `.fuzz` and by the seeded tests beside this file.
 //!
 //! Each function may refuse its input, but must not panic, hang or allocate without bound.
 
