@@ -46,11 +46,11 @@ impl Sources {
             return uvs[corner];
         }
         // A fan of triangles blends along each edge as the game does. Outside them all, the nearest is carried on.
-        let blends = (2..corners.len()).filter_map(|last| {
-            let [a, b, c] = [0, last - 1, last].map(|corner| corners[corner] - point);
+        let blends = polygon::fan(corners.len()).filter_map(|fan| {
+            let [a, b, c] = fan.map(|corner| corners[corner] - point);
             let areas = DVec3::from_array([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(plane.normal)));
             let shares = (areas.element_sum() > 0.0).then(|| areas / areas.element_sum())?;
-            Some((shares.min_element(), uvs[0] * shares.x + uvs[last - 1] * shares.y + uvs[last] * shares.z))
+            Some((shares.min_element(), uvs[fan[0]] * shares.x + uvs[fan[1]] * shares.y + uvs[fan[2]] * shares.z))
         });
         blends.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(uvs[0], |blend| blend.1)
     }

@@ -46,7 +46,12 @@ impl Candidate {
     }
 
     fn beats(&self, other: Option<&Self>) -> bool {
-        other.is_none_or(|other| self.score < other.score - SAME_PCT)
+        self.beats_after(0.0, other)
+    }
+
+    /// Whether it would still be better once `loss` is added to its score.
+    fn beats_after(&self, loss: f64, other: Option<&Self>) -> bool {
+        other.is_none_or(|other| self.score + loss < other.score - SAME_PCT)
     }
 }
 
@@ -82,7 +87,7 @@ pub fn likest(
             // Sorting is slow, and makes nothing look better, so a candidate that has lost already is not compiled.
             let foreseen =
                 best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
-            if best.as_ref().is_none_or(|best| candidate.score + foreseen < best.score - SAME_PCT) {
+            if candidate.beats_after(foreseen, best.as_ref()) {
                 let compiled = in_game(candidate, &judge, options, progress)?;
                 *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
             }

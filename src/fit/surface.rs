@@ -125,7 +125,7 @@ impl Surface {
             };
             let add = |&corner: &DVec3| surface.mesh.add_point(frame.to_pixels(corner), face.submodel);
             let (ids, first): (Vec<PointId>, _) = (face.corners.iter().map(add).collect(), surface.coats.len());
-            for fan in (2..ids.len()).map(|last| [0, last - 1, last]) {
+            for fan in polygon::fan(ids.len()) {
                 surface.mesh.triangles.push(fan.map(|corner| ids[corner]));
                 let uvs = fan.map(|corner| face.uvs[corner]);
                 surface.coats.push(Coat { material: material.unwrap_or_default(), uvs, glow: face.glow });

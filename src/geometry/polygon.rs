@@ -9,6 +9,11 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
+/// The triangles from the first of so many corners, as corner numbers. It is how the game fills a polygon.
+pub fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
+    (2..corners).map(|last| [0, last - 1, last])
+}
+
 /// The corners of a regular polygon round a unit `axis`.
 pub fn circle(centre: DVec3, axis: DVec3, radius: f64, corners: usize) -> Vec<DVec3> {
     let (spoke, step) = (axis.any_orthonormal_vector() * radius, std::f64::consts::TAU / corners as f64);
@@ -162,7 +167,7 @@ pub fn behind<V: Vertex>(corners: Vec<V>, plane: &Plane, thickness: f64) -> Vec<
 /// Triangles that cover a polygon, concave or warped, as corner numbers in the polygon's own winding.
 pub fn triangulate(corners: &[DVec3]) -> Vec<[usize; 3]> {
     let Some(normal) = area_vector(corners).try_normalize() else {
-        return (2..corners.len()).map(|last| [0, last - 1, last]).collect();
+        return fan(corners.len()).collect();
     };
     let (across, up) = normal.any_orthonormal_pair();
     let mut indices: Vec<usize> = Vec::new();

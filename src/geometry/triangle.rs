@@ -9,6 +9,11 @@ use super::{Bounds, Ray};
 pub struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
+    /// Those that fill a convex outline.
+    pub fn fan(outline: Vec<DVec3>) -> impl Iterator<Item = Self> {
+        super::polygon::fan(outline.len()).map(move |corners| Self(corners.map(|at| outline[at])))
+    }
+
     /// The weights of its middle.
     pub const MIDDLE: DVec3 = DVec3::splat(1.0 / 3.0);
 

@@ -42,9 +42,9 @@ impl Vertex {
     }
 }
 
-/// The corner numbers of a fan of triangles, which is how the game fills a polygon.
+/// The indices that fill a polygon whose vertices start at `first`.
 pub(super) fn fan(first: u32, corners: usize) -> impl Iterator<Item = u32> {
-    (2..corners as u32).flat_map(move |last| [first, first + last - 1, first + last])
+    polygon::fan(corners).flatten().map(move |corner| first + corner as u32)
 }
 
 #[derive(Debug)]

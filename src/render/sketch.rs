@@ -83,7 +83,7 @@ impl Sketch {
 
     /// Adds a convex pane, seen from both sides.
     pub fn pane(&mut self, corners: &[DVec3], colour: Rgba) {
-        let fan = (2..corners.len()).flat_map(|last| [0, last - 1, last]);
+        let fan = polygon::fan(corners.len()).flatten();
         self.panes.extend(fan.map(|at| PaneVertex { position: corners[at].as_vec3().into(), colour }));
     }
 

@@ -8,6 +8,7 @@ use super::state::{OwnFile, Session, Stamp, name_of};
 use crate::edit::{Editor, RecoveredFile, Waker};
 use crate::files::{self, Entry, FileError, Format, OpenOptions, Opened, Pick};
 use crate::format::disk::has_extension;
+use crate::format::gltf::is_scene;
 use crate::format::project;
 use crate::import::Size;
 
@@ -75,10 +76,6 @@ impl Loaded {
         opened.robot.stats = entry.stats.or(&opened.robot.stats);
         Ok(Self { path: is_scene(path).then(|| path.clone()), ..Self::unfiled(opened, &name_of(path)) })
     }
-}
-
-fn is_scene(path: &Path) -> bool {
-    has_extension(path, "glb") || has_extension(path, "gltf")
 }
 
 impl Session {

@@ -104,8 +104,9 @@ pub fn optimise(
         if pass > 1 && (excess <= 1.0 || optimiser.spare_points() < optimiser.point_count()) {
             break;
         }
-        optimiser.set_worth(worth * factor);
-        if pass > 0 {
+        if pass == 0 {
+            optimiser.set_worth(worth * factor);
+        } else {
             progress.report("Casting rays", 0.0)?;
             optimiser = optimiser.with_fresh_rays(FULL, pass as u64);
             excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;

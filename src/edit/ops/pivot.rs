@@ -56,10 +56,7 @@ fn contact_middle(robot: &Robot, limb: SubmodelId, parent: SubmodelId) -> Option
 fn nearest_place(robot: &Robot, limb: SubmodelId, parent: SubmodelId) -> Option<DVec3> {
     let outlines =
         |part: SubmodelId| robot[part].chunks.iter().flat_map(|it| it.polygons.iter().map(|face| it.outline(face)));
-    let fan = |corners: Vec<DVec3>| {
-        (2..corners.len()).map(move |last| Triangle([corners[0], corners[last - 1], corners[last]]))
-    };
-    let surface: Vec<Triangle> = outlines(parent).flat_map(fan).collect();
+    let surface: Vec<Triangle> = outlines(parent).flat_map(Triangle::fan).collect();
     let bvh: Bvh = surface.iter().map(Triangle::bounds).enumerate().collect();
     let gap = |place: DVec3| {
         let squared = |item: usize| surface[item].at(surface[item].nearest(place)).distance_squared(place);

@@ -85,7 +85,9 @@ impl Exported {
             Ok::<_, Cancelled>((changed, unlikeness, Vec::from_iter(problems.into_iter().map(KeptProblem))))
         })?;
         self.unlikeness = unlikeness;
-        robot.into_iter().for_each(|robot| self.robot = robot);
+        if let Some(robot) = robot {
+            self.robot = robot;
+        }
         for KeptProblem(problem) in problems {
             if problem.severity == Severity::Error {
                 return Err(self.refused(problem));

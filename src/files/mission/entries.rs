@@ -8,6 +8,7 @@ use crate::files::export::{ExportError, Job};
 use crate::files::open::{OpenOptions, Opened, open};
 use crate::files::recent::Recent;
 use crate::format::disk::{self, FileError};
+use crate::format::gltf;
 use crate::game::Game;
 use crate::game::kinds::BAD_STATISTIC;
 use crate::report::Problem;
@@ -41,7 +42,7 @@ pub(super) fn open_entry(
 /// A dense scene takes a second to import, and from one build to the next most have not changed.
 fn open_remembered(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
     static OPENED: Recent<String, (Opened, Vec<Option<u32>>)> = Recent::new();
-    if !["glb", "gltf"].iter().any(|extension| disk::has_extension(path, extension)) {
+    if !gltf::is_scene(path) {
         return open(path, options);
     }
     let checksum = |path: &Path| disk::read(path).ok().map(|bytes| crc32fast::hash(&bytes));

@@ -31,6 +31,11 @@ pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 /// The extension that names a texture's image where that is a WebP.
 pub const WEBP: &str = "EXT_texture_webp";
 
+/// Whether a file is named as a glTF scene.
+pub fn is_scene(path: &std::path::Path) -> bool {
+    ["glb", "gltf"].iter().any(|extension| super::disk::has_extension(path, extension))
+}
+
 /// Takes glTF's right-handed axes to Descent's left-handed ones, and back. It also reverses each polygon's winding.
 pub fn mirror() -> DMat4 {
     DMat4::from_scale(dvec3(-1.0, 1.0, 1.0))

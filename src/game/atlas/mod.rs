@@ -56,12 +56,14 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
         if least <= BLEED {
             break;
         }
-        let [any, whole] = [Shrinking::Any, Shrinking::Whole].map(|shrinking| {
-            let (places, pages) = pack::pack(&islands, pages, shrinking);
+        let [any, whole] = [Shrinking::Any, Shrinking::Whole].map(|shrinking| pack::pack(&islands, pages, shrinking));
+        let painted = |(places, pages)| {
             let layout = paint(image, &islands, places, pages);
             (bleed(image, &islands, &layout), layout)
-        });
-        let (found, layout) = if whole.0 < any.0 { whole } else { any };
+        };
+        // Where nothing has to shrink, the two are the same.
+        let (whole, any) = ((whole != any).then(|| painted(whole)), painted(any));
+        let (found, layout) = whole.filter(|whole| whole.0 < any.0).unwrap_or(any);
         // Another bitmap, or a new layout, has to be clearly better.
         if found <= BLEED || found < least - BLEED {
             (least, best) = (found, Some(layout));

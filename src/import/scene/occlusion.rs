@@ -12,11 +12,8 @@ pub(super) struct Occluders {
 impl Occluders {
     /// Of convex outlines.
     pub fn new(outlines: impl Iterator<Item = Vec<DVec3>>) -> Self {
-        let fan = |outline: Vec<DVec3>| {
-            (2..outline.len()).map(move |last| Triangle([0, last - 1, last].map(|at| outline[at])))
-        };
-        let triangles: Vec<Triangle> = outlines.flat_map(fan).collect();
-        Self { bvh: triangles.iter().map(|triangle| triangle.0.into_iter().collect()).enumerate().collect(), triangles }
+        let triangles: Vec<Triangle> = outlines.flat_map(Triangle::fan).collect();
+        Self { bvh: triangles.iter().map(Triangle::bounds).enumerate().collect(), triangles }
     }
 
     /// Whether the ray hits a polygon, from either side.

@@ -68,7 +68,7 @@ pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(Su
                 (.., true) => vec![corner(at), ahead, behind],
                 _ => vec![corner(at), ahead, middle, behind],
             };
-            let fan = (2..outline.len()).map(|last| [outline[0], outline[last - 1], outline[last]]);
+            let fan = polygon::fan(outline.len()).map(|corners| corners.map(|at| outline[at]));
             let real = fan.filter(|[a, b, c]| a.0 != b.0 && b.0 != c.0 && c.0 != a.0);
             pieces.extend(real.map(|corners| (own, triangle.piece(corners))));
         }
