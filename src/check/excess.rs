@@ -1,7 +1,7 @@
 //! The budgets that depend on how a robot is compiled, and not only on how it is modelled.
 
 use super::engine::excess;
-use super::{Options, kinds};
+use super::{Options, problems};
 use crate::format::model_data::DataFacts;
 use crate::format::pof;
 use crate::model::{Engine, Robot, StoredModel, limits};
@@ -18,7 +18,8 @@ pub enum Excess {
 
 impl Excess {
     pub fn all(robot: &Robot, model: &StoredModel, facts: &DataFacts, options: &Options) -> Vec<Self> {
-        let (used, pof_bytes) = (facts.point_count, options.pof.then(|| pof::write(model).len()));
+        let used = facts.point_count;
+        let pof_bytes = options.pof.then(|| pof::write(model).len());
         let excesses = [
             robot.point_budget.filter(|&budget| used > budget).map(|budget| Self::Points { used, budget }),
             (facts.spawn_points > limits::SPAWNED_POINTS).then_some(Self::SpawnPoints(facts.spawn_points)),
@@ -44,20 +45,20 @@ impl Excess {
                     "With no cuts at all the model has {used} points, but it was to fit {budget}. Fit it again, to that \
                      or to more."
                 );
-                Some(kinds::OVER_BUDGET.problem(message).mended_by(Remedy::Fit(budget)))
+                Some(problems::OVER_BUDGET.problem(message).mended_by(Remedy::Fit(budget)))
             }
             Self::SpawnPoints(points) if robot.spawnable || robot.engine == Engine::Any && points <= limits::POINTS => {
                 let limit = limits::SPAWNED_POINTS;
                 let message = format!(
                     "With {points} points, no generator or boss may spawn this robot in DOS, which allows {limit} for that."
                 );
-                let problem = kinds::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit));
+                let problem = problems::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit));
                 Some(if robot.spawnable { problem.rated(Severity::Error) } else { problem })
             }
             Self::SpawnPoints(_) => None,
             Self::Calls(calls) => {
                 let calls = excess(calls, "call", limits::CALLS);
-                Some(kinds::TOO_MANY_CALLS.problem(format!("The model data makes {calls} in D2X-XL. Recompile it.")))
+                Some(problems::TOO_MANY_CALLS.problem(format!("The model data makes {calls} in D2X-XL. Recompile it.")))
             }
             Self::PofBytes(bytes) => pof_size(bytes).map(|mut problem| {
                 problem.message.push_str(" Giving up every cut would not be enough: it needs fewer polygons.");
@@ -71,5 +72,5 @@ impl Excess {
 pub fn pof_size(bytes: usize) -> Option<Problem> {
     let finding = (bytes > limits::POF_BYTES).then(|| excess(bytes, "byte", limits::POF_BYTES))?;
     let message = format!("The POF has {finding}, and would crash the game as it starts. An HXM has no such limit.");
-    Some(kinds::POF_SIZE.problem(message))
+    Some(problems::POF_SIZE.problem(message))
 }

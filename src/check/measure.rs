@@ -66,7 +66,8 @@ fn look(program: &Program, sight: &Sight, slack: f64) -> (usize, usize, Option<F
             spots.entry((painted.1, nearest.1)).or_default().push(sight.point(ray, nearest.0));
         }
     }
-    let (covered, wrong) = (hits.iter().flatten().count(), spots.values().map(Vec::len).sum::<usize>());
+    let covered = hits.iter().flatten().count();
+    let wrong = spots.values().map(Vec::len).sum::<usize>();
     let fault = spots.into_iter().max_by_key(|(_, spots)| spots.len()).map(|((painted, nearest), spots)| {
         let view_pct = 100.0 * wrong as f64 / covered.max(LEAST_HITS) as f64;
         Fault { view_pct, eye: sight.eye, target: spots[spots.len() / 2], painted, nearest }

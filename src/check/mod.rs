@@ -5,9 +5,9 @@
 mod budget;
 mod engine;
 mod excess;
-pub mod kinds;
 mod measure;
 mod polytron;
+pub mod problems;
 mod proof;
 mod record;
 mod shape;
@@ -187,7 +187,7 @@ fn stored(robot: &Robot) -> Option<Compiled> {
 
 /// What the compiler would mend reaches the game when the model data is kept.
 fn polygon_flaws_as_warnings(problems: Vec<Problem>) -> Vec<Problem> {
-    let flaws = [kinds::WARPED_POLYGON, kinds::CONCAVE_POLYGON, kinds::OVERSIZED_POLYGON];
+    let flaws = [problems::WARPED_POLYGON, problems::CONCAVE_POLYGON, problems::OVERSIZED_POLYGON];
     problems
         .into_iter()
         .map(|problem| if flaws.contains(&problem.kind) { problem.rated(Severity::Warning) } else { problem })
@@ -239,7 +239,8 @@ fn better_of(mut kept: Assessment, fresh: Assessment) -> Assessment {
         return fresh;
     }
     kept.problems.push(
-        kinds::ORDER_KEPT.problem("Recompiling gave no better order and no fewer bytes, so the model data was kept."),
+        problems::ORDER_KEPT
+            .problem("Recompiling gave no better order and no fewer bytes, so the model data was kept."),
     );
     kept
 }

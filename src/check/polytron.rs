@@ -1,6 +1,6 @@
 //! Polytron32's stricter rules, for a model that should open there.
 
-use super::{Budget, Built, kinds};
+use super::{Budget, Built, problems};
 use crate::model::{Robot, SubmodelId};
 use crate::report::{Problem, Severity};
 
@@ -11,13 +11,13 @@ const TEXTURES: usize = 19;
 /// Turns what Polytron32 would not accept into errors, and adds what only it forbids.
 pub fn apply(robot: &Robot, budget: &Budget, built: Option<&Built>, problems: &mut Vec<Problem>) {
     let forbidden = [
-        kinds::OVERSIZED_POLYGON,
-        kinds::OPEN_CHUNK,
-        kinds::CONCAVE_CHUNK,
-        kinds::PENETRATION,
-        kinds::INWARD_NORMALS,
-        kinds::INCONSISTENT_NORMALS,
-        kinds::EMPTY_SUBMODEL,
+        problems::OVERSIZED_POLYGON,
+        problems::OPEN_CHUNK,
+        problems::CONCAVE_CHUNK,
+        problems::PENETRATION,
+        problems::INWARD_NORMALS,
+        problems::INCONSISTENT_NORMALS,
+        problems::EMPTY_SUBMODEL,
     ];
     for problem in problems.iter_mut().filter(|problem| forbidden.contains(&problem.kind)) {
         problem.severity = Severity::Error;
@@ -28,11 +28,12 @@ pub fn apply(robot: &Robot, budget: &Budget, built: Option<&Built>, problems: &m
         (budget.textures, "textures", TEXTURES),
     ];
     for (count, things, limit) in counts.into_iter().filter(|&(count, _, limit)| count > limit) {
-        problems
-            .push(kinds::POLYTRON_RULE.problem(format!("The model has {count} {things}; Polytron32 holds {limit}.")));
+        problems.push(
+            problems::POLYTRON_RULE.problem(format!("The model has {count} {things}; Polytron32 holds {limit}.")),
+        );
     }
     for (id, submodel) in robot.numbered_submodels() {
-        let mut report = |finding: String| problems.push(kinds::POLYTRON_RULE.problem(finding).in_submodel(id));
+        let mut report = |finding: String| problems.push(problems::POLYTRON_RULE.problem(finding).in_submodel(id));
         if submodel.chunks.len() > 1 {
             report(format!(
                 "{} has {} chunks; Polytron32 allows one in a submodel.",

@@ -29,17 +29,20 @@ struct Proof<'a> {
 impl Proof<'_> {
     /// The polygons of a sequence, if it is right.
     fn sequence(&mut self, steps: &[Step]) -> Option<Range<usize>> {
-        let (start, thickness) = (self.facets.len(), self.tolerance.proof());
+        let start = self.facets.len();
+        let thickness = self.tolerance.proof();
         for step in steps {
             let earlier = start..self.facets.len();
             match step {
                 Step::Polygon(index) => self.add(*index)?,
                 Step::Sort(sort) => {
-                    let (front, back) = (self.sequence(&sort.front)?, self.sequence(&sort.back)?);
+                    let front = self.sequence(&sort.front)?;
+                    let back = self.sequence(&sort.back)?;
                     let ordered = |top: &Facet, under: &Facet, plane: &Plane| {
                         !top.can_hide(under, thickness) || top.hides_only_from_front(under, plane, thickness)
                     };
-                    let (plane, flipped) = (sort.plane, sort.plane.flipped());
+                    let plane = sort.plane;
+                    let flipped = sort.plane.flipped();
                     // With no normal, the game always takes the eye to be behind.
                     let is_plane = plane.normal.length_squared() > 0.5;
                     self.for_all_pairs(front, back, |a, b| {
@@ -56,7 +59,8 @@ impl Proof<'_> {
 
     /// The tests hold only for polygons that are convex and lie in their stored planes.
     fn add(&mut self, index: usize) -> Option<()> {
-        let (drawn, thickness) = (&self.program.polygons[index], self.tolerance.proof());
+        let drawn = &self.program.polygons[index];
+        let thickness = self.tolerance.proof();
         if polygon::width(&drawn.corners) <= self.tolerance.weld / 2.0 {
             return Some(());
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::kinds;
+use super::problems;
 use crate::format::robot::{JointList, JointRecord, RobotRecord};
 use crate::format::weapon::Weapon;
 use crate::report::{Problem, counted, listed};
@@ -27,17 +27,18 @@ pub struct InstalledRobot<'a> {
 impl InstalledRobot<'_> {
     /// All that is wrong with it.
     pub fn problems(&self) -> Vec<Problem> {
-        let (number, record) = (self.number, self.record);
+        let number = self.number;
+        let record = self.record;
         let mut problems = self.missing_submodels();
         problems.extend(self.empty_weapons());
         if fires_on_every_frame(record) {
             let guns = counted(record.gun_count.into(), "gun");
             let message = format!("Robot {number} has a second weapon and {guns}, so it would fire on every frame.");
-            problems.push(kinds::ENDLESS_FIRE.problem(message));
+            problems.push(problems::ENDLESS_FIRE.problem(message));
         }
         if let Some(list) = record.joint_lists.as_flattened().iter().find(|list| has_junk_offset(list)) {
             let message = format!("An empty joint list of robot {number} starts at slot {}.", list.first);
-            problems.push(kinds::JUNK_JOINT_LIST.problem(message));
+            problems.push(problems::JUNK_JOINT_LIST.problem(message));
         }
         problems
     }
@@ -50,18 +51,20 @@ impl InstalledRobot<'_> {
         let turned = self.joints.iter().map(|joint| joint.submodel);
         let turned: BTreeSet<i16> = turned.filter(|&submodel| !(0..count as i16).contains(&submodel)).collect();
         let joints = (!turned.is_empty()).then(|| format!("joints turn submodel {}", listed(turned)));
-        let (number, count) = (self.number, counted(count, "submodel"));
+        let number = self.number;
+        let count = counted(count, "submodel");
         let problem = |fault| format!("In robot {number}, {fault}, but its model has {count}.");
-        guns.chain(joints).map(|fault| kinds::MISSING_SUBMODEL.problem(problem(fault))).collect()
+        guns.chain(joints).map(|fault| problems::MISSING_SUBMODEL.problem(problem(fault))).collect()
     }
 
     fn empty_weapons(&self) -> Vec<Problem> {
-        let (stats, fires) = (self.record.stats(), self.record.shoots() && !self.weapons.is_empty());
+        let stats = self.record.stats();
+        let fires = self.record.shoots() && !self.weapons.is_empty();
         let weapons = [stats.weapon, stats.second_weapon].into_iter().filter_map(|weapon| weapon?.number());
         let is_empty = |weapon: &usize| fires && self.weapons.get(*weapon).is_none_or(|it| *it == Weapon::Empty);
         let message =
             |weapon| format!("Robot {} fires weapon {weapon}, which is empty and ends the game.", self.number);
-        weapons.filter(is_empty).map(|weapon| kinds::EMPTY_WEAPON.problem(message(weapon))).collect()
+        weapons.filter(is_empty).map(|weapon| problems::EMPTY_WEAPON.problem(message(weapon))).collect()
     }
 }
 

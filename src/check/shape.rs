@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DMat3, DVec3};
 
-use super::kinds;
+use super::problems;
 use crate::compile::joint_turns;
 use crate::geometry::separation::separating_plane;
 use crate::geometry::tolerance::Tolerance;
@@ -53,7 +53,8 @@ pub fn shape_problems(robot: &Robot) -> Vec<Problem> {
         problems.extend(penetrations(&subjects));
     }
     for (id, _) in robot.numbered_submodels().filter(|(_, part)| part.polygon_count() == 0 && !subjects.is_empty()) {
-        problems.push(kinds::EMPTY_SUBMODEL.problem(format!("{} has no polygons.", robot.label(id))).in_submodel(id));
+        problems
+            .push(problems::EMPTY_SUBMODEL.problem(format!("{} has no polygons.", robot.label(id))).in_submodel(id));
     }
     problems
 }
@@ -78,7 +79,7 @@ impl Subject<'_> {
 
 fn warped(subject: &Subject) -> Option<Problem> {
     let is_warped = |outline: &[DVec3]| subject.has_area(outline) && polygon::warp(outline) > subject.tolerance.visible;
-    Some(subject.flawed(kinds::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
+    Some(subject.flawed(problems::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
 }
 
 fn bent(subject: &Subject) -> Option<Problem> {
@@ -86,22 +87,23 @@ fn bent(subject: &Subject) -> Option<Problem> {
     let worst = faces.iter().map(|face| face.fold_degrees).reduce(f64::max)?;
     let message = format!("{} has {}, folded by up to {worst:.0}°.", subject.label, counted(faces.len(), "bent face"));
     let polygons = faces.iter().flat_map(|face| face.polygons.iter().copied()).collect();
-    Some(subject.problem(kinds::BENT_FACE, message, polygons).mended_by(Remedy::Flatten))
+    Some(subject.problem(problems::BENT_FACE, message, polygons).mended_by(Remedy::Flatten))
 }
 
 fn concave(subject: &Subject) -> Option<Problem> {
     let is_concave =
         |outline: &[DVec3]| subject.has_area(outline) && polygon::overhang(outline) > subject.tolerance.visible;
-    Some(subject.flawed(kinds::CONCAVE_POLYGON, "concave", is_concave)?.mended_by(Remedy::SplitPolygons))
+    Some(subject.flawed(problems::CONCAVE_POLYGON, "concave", is_concave)?.mended_by(Remedy::SplitPolygons))
 }
 
 fn oversized(subject: &Subject) -> Option<Problem> {
-    let problem = subject.flawed(kinds::OVERSIZED_POLYGON, "oversized", |outline| outline.len() > limits::CORNERS)?;
+    let problem =
+        subject.flawed(problems::OVERSIZED_POLYGON, "oversized", |outline| outline.len() > limits::CORNERS)?;
     Some(problem.mended_by(Remedy::SplitPolygons))
 }
 
 fn degenerate(subject: &Subject) -> Option<Problem> {
-    let problem = subject.flawed(kinds::DEGENERATE_POLYGON, "degenerate", |outline| !subject.has_area(outline))?;
+    let problem = subject.flawed(problems::DEGENERATE_POLYGON, "degenerate", |outline| !subject.has_area(outline))?;
     Some(problem.mended_by(Remedy::DeletePolygons))
 }
 
@@ -114,10 +116,10 @@ fn normals(subject: &Subject) -> Option<Problem> {
     let (kind, message) = match (flipped.len(), inconsistent) {
         (0, _) => return None,
         (count, true) => (
-            kinds::INCONSISTENT_NORMALS,
+            problems::INCONSISTENT_NORMALS,
             format!("{} has {} facing the wrong way.", subject.label, counted(count, "polygon")),
         ),
-        (_, false) => (kinds::INWARD_NORMALS, format!("{} is inside out.", subject.label)),
+        (_, false) => (problems::INWARD_NORMALS, format!("{} is inside out.", subject.label)),
     };
     Some(subject.problem(kind, message, flipped).mended_by(Remedy::RecalculateOutside))
 }
@@ -130,7 +132,7 @@ fn shape(subject: &Subject) -> Option<Problem> {
             let edges = counted(topology.edges.iter().filter(|edge| edge.is_open()).count(), "open edge");
             Some(
                 subject
-                    .problem(kinds::OPEN_CHUNK, format!("{label} is not sealed: it has {edges}."), Vec::new())
+                    .problem(problems::OPEN_CHUNK, format!("{label} is not sealed: it has {edges}."), Vec::new())
                     .mended_by(Remedy::FillHoles),
             )
         }
@@ -147,7 +149,7 @@ fn shape(subject: &Subject) -> Option<Problem> {
                 folds => (format!(", {folds} of them in bent faces"), Remedy::Flatten),
             };
             let message = format!("{label} is concave: it has {}{cause}.", counted(edges.len(), "reflex edge"));
-            Some(subject.problem(kinds::CONCAVE_CHUNK, message, Vec::new()).mended_by(remedy))
+            Some(subject.problem(problems::CONCAVE_CHUNK, message, Vec::new()).mended_by(remedy))
         }
     }
 }
@@ -174,7 +176,8 @@ pub fn solid_of<'a>(chunks: impl IntoIterator<Item = &'a Chunk>, tolerance: &Tol
 /// The limbs that seating could mend: each turns, meets its parent, and has no plane between the two. Both are sealed,
 /// so that what is cut away can be capped.
 pub fn sunken_joints(robot: &Robot) -> Vec<SubmodelId> {
-    let (skeleton, tolerance) = (robot.skeleton(), robot.tolerance());
+    let skeleton = robot.skeleton();
+    let tolerance = robot.tolerance();
     let is_sunken = |&limb: &SubmodelId| {
         let Some(parent) = skeleton[limb].parent.filter(|_| skeleton.moves(limb)) else { return false };
         let chunks = |part: SubmodelId| robot[part].chunks.iter().map(|chunk| &**chunk);
@@ -219,7 +222,7 @@ fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
         let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();
         let names = listed(others.iter().map(|&other| &subjects[other].label));
         let message = format!("{} passes into {names}.", subject.label);
-        (!others.is_empty()).then(|| subject.problem(kinds::PENETRATION, message, Vec::new()))
+        (!others.is_empty()).then(|| subject.problem(problems::PENETRATION, message, Vec::new()))
     });
     problems.collect()
 }

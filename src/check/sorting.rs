@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::kinds;
 use super::measure::{Fault, measure};
+use super::problems;
 use super::proof::proves;
 use crate::compile::USUAL_WRONG_PCT;
 use crate::geometry::polygon;
@@ -53,7 +53,8 @@ impl Sorting {
 
 /// Judges the draw order of a `program` made for `robot`, and describes its worst fault.
 pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(Sorting, Option<Problem>), Cancelled> {
-    let (skeleton, tolerance) = (&program.skeleton, Tolerance::for_radius(program.bounds().radius()));
+    let skeleton = &program.skeleton;
+    let tolerance = Tolerance::for_radius(program.bounds().radius());
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
     let stances: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
     let mut verdicts: Vec<(Option<Pose>, PoseSorting, Option<Fault>)> = Vec::new();
@@ -90,7 +91,7 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
                 "It is made for OpenGL only. DOS and software renderers have no depth buffer, and paint {wrong_pct:.1}% \
                  of its pixels wrongly: far parts show through near ones."
             );
-            fault.map(|fault| Problem { view: fault.view, ..kinds::NEEDS_DEPTH_BUFFER.problem(message) })
+            fault.map(|fault| Problem { view: fault.view, ..problems::NEEDS_DEPTH_BUFFER.problem(message) })
         }
         (Engine::Any, ..=USUAL_WRONG_PCT) => fault.map(|fault| fault.rated(Severity::Note)),
         (Engine::Any, _) => fault,
@@ -115,7 +116,7 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
         name(painted),
         name(nearest),
     );
-    let mut problem = kinds::WRONG_ORDER.problem(message).in_submodel(painted.submodel);
+    let mut problem = problems::WRONG_ORDER.problem(message).in_submodel(painted.submodel);
     if let Some((chunk, id)) = source_of(painted, robot) {
         problem = problem.at(painted.submodel, chunk, vec![id]);
     }
@@ -126,7 +127,8 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
 
 /// The robot's polygon that a drawn one is a piece of.
 fn source_of(drawn: &DrawnPolygon, robot: &Robot) -> Option<(ChunkId, PolygonId)> {
-    let (centre, slack) = (polygon::centre(&drawn.corners), robot.tolerance().visible);
+    let centre = polygon::centre(&drawn.corners);
+    let slack = robot.tolerance().visible;
     robot[drawn.submodel].numbered_chunks().find_map(|(id, chunk)| {
         let holds_it = |face: &Polygon| {
             let outline = chunk.outline(face);

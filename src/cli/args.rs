@@ -171,7 +171,8 @@ impl Reading {
         let scene = SceneOptions { turn_degrees: self.turn.unwrap_or(0.0), ..SceneOptions::default() };
         let of_wreck = OpenOptions { size: self.size(), scene, game: game.clone(), ..OpenOptions::default() };
         let wreck = replacing.wreck.as_ref().map(|path| files::open(path, &of_wreck)).transpose()?;
-        let (wreck, long_records) = (wreck.map(|wreck| wreck.robot.into()), replacing.long_records.then_some(true));
+        let wreck = wreck.map(|wreck| wreck.robot.into());
+        let long_records = replacing.long_records.then_some(true);
         Ok((opened, ExportOptions { game: game.clone(), wreck, long_records, ..options }))
     }
 
@@ -184,7 +185,9 @@ impl Reading {
     ) -> Result<(Opened, ExportOptions)> {
         anyhow::ensure!(self.robot.is_none() || self.model.is_none(), "--robot and --model both pick; give only one");
         let pick = self.pick();
-        let (size, textures, first_texture) = (self.size(), self.textures.clone(), self.first_texture);
+        let size = self.size();
+        let textures = self.textures.clone();
+        let first_texture = self.first_texture;
         let scene = SceneOptions {
             clips: self.clips.clone(),
             turn_degrees: self.turn.unwrap_or(0.0),
@@ -311,7 +314,9 @@ pub(super) struct Replacing {
 
 impl Replacing {
     pub fn overrides(&self) -> Overrides {
-        let (replaced, lenders, dither) = (self.replace, self.borrow.clone(), self.dither.then_some(true));
+        let replaced = self.replace;
+        let lenders = self.borrow.clone();
+        let dither = self.dither.then_some(true);
         Overrides { replaced, lenders, dither, ..Overrides::default() }
     }
 }

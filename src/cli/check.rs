@@ -51,9 +51,11 @@ impl Check {
         assessment.problems.splice(..0, faults);
         assessment.problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
         let passes = assessment.worst() < Some(if self.strict { Severity::Warning } else { Severity::Error });
-        let (file, problems) = (self.file.to_string_lossy(), &assessment.problems);
+        let file = self.file.to_string_lossy();
+        let problems = &assessment.problems;
         if self.json {
-            let (budget, sorting) = (&assessment.budget, &assessment.sorting);
+            let budget = &assessment.budget;
+            let sorting = &assessment.sorting;
             output::json(&json!({
                 "file": file,
                 "ok": passes,

@@ -35,7 +35,8 @@ impl Convert {
             "{}: this would replace the scene with only what Matcen takes from it; give OUT another name",
             self.output.display()
         );
-        let (reading, input) = (&self.reading, &self.input);
+        let reading = &self.reading;
+        let input = &self.input;
         let (mut opened, options) = match enters_game {
             true => reading.open_for_game(input, &game, &self.compiling, &self.replacing, format == Format::VHam)?,
             false => reading.open_with(input, &game, &self.compiling, self.replacing.overrides())?,

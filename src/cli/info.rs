@@ -44,7 +44,8 @@ impl Info {
     }
 
     fn describe(&self, opened: &Opened, assessment: &Assessment, unlikeness: Option<Unlikeness>) -> Value {
-        let (robot, links) = (&opened.robot, opened.robot.links);
+        let robot = &opened.robot;
+        let links = opened.robot.links;
         let gun = |gun: &crate::model::Gun| json!({ "submodel": gun.submodel, "position": gun.position, "direction": gun.direction });
         let limits: serde_json::Map<_, _> =
             budgets(&assessment.budget).map(|(name, _, limit)| (name.into(), limit.into())).into_iter().collect();
@@ -100,7 +101,8 @@ fn colours(robot: &Robot) -> impl Iterator<Item = (&str, String)> {
 }
 
 fn print(opened: &Opened, assessment: &Assessment) {
-    let (robot, links) = (&opened.robot, opened.robot.links);
+    let robot = &opened.robot;
+    let links = opened.robot.links;
     say!("Tree");
     print_tree(robot);
     say!("Budgets");
@@ -119,18 +121,19 @@ fn print(opened: &Opened, assessment: &Assessment) {
     let serious = assessment
         .problems
         .iter()
-        .filter(|problem| problem.severity > Severity::Note || problem.kind == crate::fit::kinds::FITTED);
+        .filter(|problem| problem.severity > Severity::Note || problem.kind == crate::fit::problems::FITTED);
     serious.for_each(|problem| say!("{}", output::described(problem, Wording::Options)));
 }
 
 fn print_tree(robot: &Robot) {
     let skeleton = robot.skeleton();
     for (id, level) in skeleton.tree_order() {
-        let (part, indent) = (&robot[id], "  ".repeat(level.min(limits::SUBMODELS) + 1));
+        let part = &robot[id];
+        let indent = "  ".repeat(level.min(limits::SUBMODELS) + 1);
         let counts =
             [(part.chunks.len(), "chunk"), (part.points().count(), "point"), (part.polygon_count(), "polygon")];
-        let (counts, turns) =
-            (counts.map(|(n, noun)| counted(n, noun)).join(", "), if skeleton.moves(id) { ", turns" } else { "" });
+        let counts = counts.map(|(n, noun)| counted(n, noun)).join(", ");
+        let turns = if skeleton.moves(id) { ", turns" } else { "" };
         say!("{indent}{id} {}: {counts}, pivot {:.2}{turns}", part.name, part.joint.pivot + 0.0);
         for (number, gun) in robot.guns.iter().enumerate().filter(|(_, gun)| gun.submodel == id) {
             say!("{indent}  gun {number} at {:.2}", gun.position + 0.0);

@@ -47,7 +47,7 @@ pub(super) fn failure(error: &anyhow::Error, wording: Wording) {
 /// Prints the problems of writing a robot, the worst last. Notes on its shape are left to `check`.
 pub(super) fn remarks(problems: &[Problem], wording: Wording) {
     let is_about_shape =
-        |problem: &Problem| check::kinds::ALL.contains(&problem.kind) && problem.place.submodel.is_some();
+        |problem: &Problem| check::problems::ALL.contains(&problem.kind) && problem.place.submodel.is_some();
     let mut shown: Vec<&Problem> =
         problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)).collect();
     shown.sort_by_key(|problem| problem.severity);
@@ -67,7 +67,8 @@ pub(super) fn draw_order(sorting: &Sorting) -> String {
         (true, false) => "Draw order: proved right from every eye, in every pose.".into(),
         (false, true) => format!("Draw order: {:.3}% of pixels wrong.", sorting.wrong_pct),
         (false, false) => {
-            let (zero, posed) = (sorting.wrong_pct, sorting.mean_wrong_pct());
+            let zero = sorting.wrong_pct;
+            let posed = sorting.mean_wrong_pct();
             format!("Draw order: {zero:.3}% of pixels wrong as modelled, and {posed:.3}% over the poses.")
         }
     }
@@ -91,9 +92,12 @@ pub(super) struct TextureLine {
 impl TextureLine {
     pub fn all(robot: &Robot, game: &Game) -> Vec<Self> {
         let line = |(id, entry): (crate::model::MaterialId, u16)| {
-            let (material, list_entry) = (&robot[id], usize::from(robot.first_texture) + usize::from(entry));
-            let (texture, shows) = (material.texture()?, game.name_at(list_entry));
-            let (bitmap, own_image) = (texture.bitmap.clone(), texture.image.is_some());
+            let material = &robot[id];
+            let list_entry = usize::from(robot.first_texture) + usize::from(entry);
+            let texture = material.texture()?;
+            let shows = game.name_at(list_entry);
+            let bitmap = texture.bitmap.clone();
+            let own_image = texture.image.is_some();
             Some(Self { entry, list_entry, material: material.name.clone(), bitmap, own_image, shows })
         };
         let mut lines: Vec<Self> = robot.texture_list().iter().filter_map(line).collect();

@@ -92,7 +92,8 @@ impl Render {
         }
         output::remarks(&assessment.problems, Wording::Options);
 
-        let (robot, skeleton) = (&opened.robot, opened.robot.skeleton());
+        let robot = &opened.robot;
+        let skeleton = opened.robot.skeleton();
         let faults = assessment.problems.iter().filter_map(|problem| problem.view);
         let mut faults =
             faults.filter(|view| self.mode == Mode::Errors && (self.pose.is_none() || view.pose == self.pose));
@@ -110,11 +111,14 @@ impl Render {
         let camera = self.eye.or(fault.map(|view| view.eye)).map_or(fitted, |eye| Camera::looking(eye, fitted.target));
 
         let renderer = Renderer::headless()?;
-        let (gpu, mut scene) = (renderer.gpu(), renderer.new_scene());
+        let gpu = renderer.gpu();
+        let mut scene = renderer.new_scene();
         scene.set_robot(robot, &opened.game.show(robot, preview), |_, _| true);
         scene.set_program(assessment.built.map(|built| (Arc::new(built.program), robot.texture_list())));
         scene.set_motions(&motions, false);
-        let (glass, labels, target) = (glass.upload(gpu), labels.upload(gpu), Target::new(gpu, self.size));
+        let glass = glass.upload(gpu);
+        let labels = labels.upload(gpu);
+        let target = Target::new(gpu, self.size);
         let overlays = vec![(&glass, Occlusion::Hidden), (&labels, Occlusion::Shown)];
         renderer.draw(&scene, &Shot { overlays, ..Shot::new(camera, self.mode) }, &target);
 

@@ -40,7 +40,8 @@ impl<'a> Chooser<'a> {
 
     /// The exact order if it fits, improved round loose joints. Otherwise the best that the budgets buy.
     pub fn best(mut self) -> Outcome<Compiled> {
-        let (orders, progress) = (self.orders.clone(), self.progress);
+        let orders = self.orders.clone();
+        let progress = self.progress;
         let surface = orders.uncut_surface(progress)?;
         if surface.points() > limits::POINTS {
             return Err(CompileError::TooLarge);
@@ -56,7 +57,8 @@ impl<'a> Chooser<'a> {
         self.most_bytes.take_if(|most| least_bytes.is_none_or(|least| least > *most));
 
         if let Some(exact) = orders.exact(progress)? {
-            let (start, problems) = (&exact.order.script, &exact.order.problems);
+            let start = &exact.order.script;
+            let problems = &exact.order.problems;
             let written = self.written(start, None, problems).ok();
             let bytes = written.as_ref().map_or(0, pof_bytes);
             if let Some(written) = written.filter(|written| !exact.has_loose_joints && self.fits(written)) {
@@ -112,7 +114,8 @@ impl<'a> Chooser<'a> {
         exact: Option<&Script>,
         problems: &[crate::report::Problem],
     ) -> Outcome<Compiled> {
-        let (input, mut script) = (&self.orders.input, script.clone());
+        let input = &self.orders.input;
+        let mut script = script.clone();
         let has_many_points = self.orders.points(&script) > limits::SPAWNED_POINTS;
         let own = if has_many_points { self.orders.own_debris(self.progress)? } else { None };
         self.progress.report("Writing", 0.0)?;

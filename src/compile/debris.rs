@@ -33,7 +33,8 @@ pub fn shared(script: &Script, exact: Option<&Script>, id: SubmodelId, thickness
     let Some(exact) = exact else {
         return Debris { steps: restricted(&script.steps, script, id, thickness), polygons: Polygons::Shared };
     };
-    let (mut pieces, mut ranks) = (vec![Vec::new(); exact.faces.len()], vec![0; script.faces.len()]);
+    let mut pieces = vec![Vec::new(); exact.faces.len()];
+    let mut ranks = vec![0; script.faces.len()];
     for (rank, face) in draws_in(&script.steps).enumerate() {
         pieces[script.origins[face.index()].index()].push(face);
         ranks[face.index()] = rank;
@@ -69,7 +70,8 @@ fn follow(steps: &mut [Step], script: &Script, ranks: &[usize], thickness: f64) 
         }
         let ids: Vec<FaceId> = draws_in(stretch).collect();
         let graph = graph_of(&ids.iter().map(|&face| script[face].clone()).collect::<Vec<_>>(), thickness);
-        let (mut unpainted, mut last) = (graph.everyone().clone(), 0);
+        let mut unpainted = graph.everyone().clone();
+        let mut last = 0;
         let mut by_rank: Vec<usize> = (0..ids.len()).collect();
         by_rank.sort_by_key(|&place| ranks[ids[place].index()]);
         for step in stretch {
@@ -99,7 +101,8 @@ pub fn make_spawnable(script: &mut Script, debris: &mut [Debris], own: &[Script]
         |script: &Script, steps: &[Step]| distinct_points(draws_in(steps).map(|face| &script[face])).len().max(1);
     let whole: Vec<FaceId> = draws_in(&script.steps).collect();
     let change = |part: usize| {
-        let (shared, own) = (&debris[part].steps, &own[part]);
+        let shared = &debris[part].steps;
+        let own = &own[part];
         let saved_points = points(script, shared).checked_sub(points(own, &own.steps)).filter(|&saved| saved > 0)?;
         let faces: Vec<FaceId> = draws_in(shared).collect();
         let runs = faces.chunk_by(|&a, &b| whole.windows(2).any(|pair| pair == [a, b])).count();

@@ -72,7 +72,8 @@ pub fn cut_out_losers(mut faces: Vec<Face>, tolerance: &Tolerance) -> (Vec<Face>
 }
 
 fn without(face: &Face, cover: &Face, tolerance: &Tolerance) -> Vec<Face> {
-    let (mut outside, mut rest) = (Vec::new(), face.clone());
+    let mut outside = Vec::new();
+    let mut rest = face.clone();
     for wall in polygon::edge_planes(cover.points(), cover.plane().normal) {
         if let Some([front, back]) = rest.cut(&wall, tolerance.flat) {
             outside.push(front);

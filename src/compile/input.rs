@@ -54,7 +54,8 @@ impl Input {
             let points = submodel.chunks.iter_mut().flat_map(|chunk| &mut Arc::make_mut(chunk).points);
             points.for_each(|point| *point = standard(*point));
         }
-        let (tolerance, mut sources) = (robot.tolerance(), Sources::default());
+        let tolerance = robot.tolerance();
+        let mut sources = Sources::default();
         let input = Self {
             parts: lump::lumps(&robot, &tolerance, &mut sources),
             pins: robot.submodels.iter().map(|submodel| submodel.pinned_plane).collect(),

@@ -66,7 +66,8 @@ fn legal_faces(
     let faces = legal.filter_map(|piece| {
         let corners = chunk.outline(&piece);
         let plane = polygon::plane(&corners).filter(|_| polygon::width(&corners) > tolerance.weld / 2.0)?;
-        let (facet, (paint, see_through)) = (Facet { corners, plane }, paints[piece.material.index()]);
+        let facet = Facet { corners, plane };
+        let (paint, see_through) = paints[piece.material.index()];
         let uvs = piece.corners.iter().map(|corner| corner.uv).collect();
         let is_textured = matches!(paint, Paint::Texture(_));
         // A flat polygon would pass the engine's glow on to the next textured one that is drawn.

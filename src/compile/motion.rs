@@ -64,7 +64,8 @@ impl Motion {
 
     /// Shares `total` eyes among the stances, and leaves out those that get none.
     pub fn share_out(&self, total: usize) -> impl Iterator<Item = (usize, usize)> {
-        let (poses, ways) = (&self.stances[1..self.stances.len().min(Self::KEY_STANCES)], self.stances.len() - 1);
+        let poses = &self.stances[1..self.stances.len().min(Self::KEY_STANCES)];
+        let ways = self.stances.len() - 1;
         let pose_share = (1.0 - WAYS_SHARE) / Pose::ALL.len() as f64;
         // The game shows all angles zero only until a robot first moves.
         let share = move |stance: usize| match stance {

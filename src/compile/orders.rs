@@ -96,8 +96,8 @@ impl Orders {
     /// trimmed only if nothing else fits.
     pub fn uncut_surface(&self, progress: &Progress) -> Outcome<&Surface> {
         once(&self.uncut_surface, || {
-            let (settled, modelled) =
-                (Surface::settled(&self.input, false, progress)?, Surface::modelled(&self.input.parts));
+            let settled = Surface::settled(&self.input, false, progress)?;
+            let modelled = Surface::modelled(&self.input.parts);
             Ok(match [&settled, &modelled].into_iter().find(|surface| surface.points() <= self.input.most_points) {
                 Some(surface) => surface.clone(),
                 None => std::cmp::min_by_key(self.trimmed(progress)?, &modelled, |surface| surface.points()).clone(),
@@ -116,7 +116,8 @@ impl Orders {
     /// None if it would take too many points. Where joints are loose, half of those to spare are left for them.
     pub fn exact(&self, progress: &Progress) -> Outcome<Option<&Exact>> {
         let exact = once(&self.exact, || {
-            let (Input { motion, tolerance, most_points, .. }, surface) = (&self.input, self.trimmed(progress)?);
+            let Input { motion, tolerance, most_points, .. } = &self.input;
+            let surface = self.trimmed(progress)?;
             progress.report("Finding joint planes", 0.0)?;
             let Hung { nodes, has_loose_joints, problems } = joints::hang(&self.input, &surface.parts);
             let modelled = Surface::modelled(&self.input.parts).points().min(*most_points);

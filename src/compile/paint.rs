@@ -37,8 +37,8 @@ impl Sources {
         let Source { facet: Facet { corners, plane }, uvs, .. } = self.of(face);
         if face.style.is_cap {
             let outline: Vec<DVec3> = uvs.iter().map(|uv| uv.extend(0.0)).collect();
-            let (scale, offset) =
-                ((polygon::area(&outline) / polygon::area(corners)).sqrt(), point - polygon::centre(corners));
+            let scale = (polygon::area(&outline) / polygon::area(corners)).sqrt();
+            let offset = point - polygon::centre(corners);
             let (across, up) = face.plane().normal.any_orthonormal_pair();
             return polygon::centre(&outline).truncate() + scale * dvec2(across.dot(offset), up.dot(offset));
         }

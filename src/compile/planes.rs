@@ -28,7 +28,8 @@ struct Half<'a> {
 
 /// The plane of each joint of a `program` made for `robot`, in order of use. A child that a fixed order serves has none.
 pub fn joint_planes(program: &Program, robot: &Robot) -> Vec<JointPlane> {
-    let (skeleton, halves) = (&program.skeleton, halves(program));
+    let skeleton = &program.skeleton;
+    let halves = halves(program);
     let areas: Vec<f64> = program.polygons.iter().map(|drawn| polygon::area(&drawn.corners)).collect();
     let area = |steps: &[Step], id: SubmodelId| -> f64 {
         program

@@ -8,7 +8,8 @@ use crate::model::{FixVec, Gun, Material, Polymodel, Program, Robot, StoredGun, 
 
 /// A polymodel of the robot's geometry, with the robot's texture run, guns, poses and links.
 pub fn with_attachments(mut polymodel: Polymodel, robot: &Robot) -> StoredModel {
-    let (skeleton, list) = (robot.skeleton(), robot.texture_list());
+    let skeleton = robot.skeleton();
+    let list = robot.texture_list();
     let pivots = write::stored_pivots(&skeleton);
     polymodel.first_texture = robot.first_texture;
     polymodel.texture_count = polymodel.texture_count.max(list.count().min(u16::MAX.into()) as u16);
@@ -34,7 +35,8 @@ pub fn with_attachments(mut polymodel: Polymodel, robot: &Robot) -> StoredModel 
 
 /// The materialise effect orders parts by the planes in the record, so a child with no joint plane gets a rough one.
 pub fn record_joint_planes(polymodel: &mut Polymodel, program: &Program, robot: &Robot) {
-    let (skeleton, planes) = (&program.skeleton, joint_planes(program, robot));
+    let skeleton = &program.skeleton;
+    let planes = joint_planes(program, robot);
     let centre = |id: SubmodelId| robot[id].points().collect::<Bounds>().centre();
     for (id, submodel) in skeleton.ids().zip(&mut polymodel.submodels) {
         let Some(parent) = skeleton[id].parent else { continue };

@@ -3,7 +3,7 @@
 use super::face::{Face, area_of, distinct_points};
 use super::input::Input;
 use super::lump::Lump;
-use super::{flush, kinds, trim};
+use super::{flush, problems, trim};
 use crate::model::SubmodelId;
 use crate::report::{Cancelled, Problem, Progress, counted, listed};
 
@@ -24,7 +24,8 @@ impl Surface {
 
     /// The faces with a winner for each overlap in one plane, and with `trim` without what is buried.
     pub fn settled(input: &Input, trim: bool, progress: &Progress) -> Result<Self, Cancelled> {
-        let (mut lumps, tolerance) = (input.parts.clone(), &input.tolerance);
+        let mut lumps = input.parts.clone();
+        let tolerance = &input.tolerance;
         let mut overlaps = flush::raise_decals(&mut lumps, tolerance);
         let Self { mut parts, mut problems } = Self::modelled(&lumps);
         if trim {
@@ -44,7 +45,8 @@ impl Surface {
         if overlaps > 0 {
             let places = counted(overlaps, "place");
             problems.push(
-                kinds::FLUSH_FACES.problem(format!("Faces overlap in one plane in {places}; each has a fixed winner.")),
+                problems::FLUSH_FACES
+                    .problem(format!("Faces overlap in one plane in {places}; each has a fixed winner.")),
             );
         }
         Ok(Self { parts, problems })
@@ -71,5 +73,5 @@ fn trimming_note(input: &Input, id: SubmodelId, part: &trim::Trimmed, whole_area
         findings.push(format!("{:.1}% lies inside its own chunks, and was removed", percent(part.inside_itself)));
     }
     let message = format!("Of the surface of {}, {}.", input.labels[id.index()], findings.join("; "));
-    (!findings.is_empty()).then(|| kinds::TRIMMED.problem(message).in_submodel(id))
+    (!findings.is_empty()).then(|| problems::TRIMMED.problem(message).in_submodel(id))
 }

@@ -69,7 +69,8 @@ impl BackgroundCheck {
     /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed.
     /// With `live`, the previews of a gesture are sketched too, and assessed if the gesture pauses.
     pub fn update(&mut self, document: &Document, options: &check::Options, live: bool, waker: &Waker) -> bool {
-        let (mut changed, mut next) = (false, None);
+        let mut changed = false;
+        let mut next = None;
         if let Some((task, job)) = &self.job {
             match (*task, job.poll()) {
                 (_, Poll::Running) => {}
@@ -91,13 +92,15 @@ impl BackgroundCheck {
             true => (document.robot(), document.revision()),
             false => (&document.committed().robot, document.committed_revision()),
         };
-        let (wanted, is_sketching) = (Some((revision, *options)), matches!(self.job, Some((Task::Sketch, _))));
+        let wanted = Some((revision, *options));
+        let is_sketching = matches!(self.job, Some((Task::Sketch, _)));
         // During a gesture each sketch is let finish, or none would ever be shown.
         if self.asked != wanted && !(is_sketching && document.is_previewing()) {
             (self.asked, self.failed, next) = (wanted, false, Some(Task::Sketch));
         }
         if let Some(task) = next {
-            let (robot, options) = (robot.clone(), *options);
+            let robot = robot.clone();
+            let options = *options;
             let work =
                 move |progress: &Progress| Some(Verdict::new(&robot, revision, task.run(&robot, &options, progress)?));
             self.job = Some((task, Job::start(waker, work)));

@@ -50,8 +50,10 @@ impl Editor {
     /// Starts on a robot.
     pub fn new(robot: Robot) -> Self {
         let document = Document::new(robot);
-        let (picker, (snapping, refusal, notes, pose, bounds)) = (Picker::new(document.state()), Default::default());
-        let (playback, shows_guns) = (None, false);
+        let picker = Picker::new(document.state());
+        let (snapping, refusal, notes, pose, bounds) = Default::default();
+        let playback = None;
+        let shows_guns = false;
         Self {
             document,
             snapping,
@@ -122,7 +124,8 @@ impl Editor {
 
     /// The box round the selection, as built.
     pub fn selection_bounds(&self) -> Bounds {
-        let (state, stamp) = (self.state(), self.document.stamp());
+        let state = self.state();
+        let stamp = self.document.stamp();
         let known = self.bounds.get().filter(|known| known.0 == stamp).map(|known| known.1);
         let bounds = known.unwrap_or_else(|| state.selection_bounds(|part| self.document.rules.plane(state, part)));
         self.bounds.set(Some((stamp, bounds)));
@@ -164,7 +167,8 @@ impl Editor {
     ) {
         self.cancel();
         self.notes.clear();
-        let (state, rules) = (self.document.committed().clone(), self.document.rules.clone());
+        let state = self.document.committed().clone();
+        let rules = self.document.rules.clone();
         let job = Job::start(waker, move |progress| {
             let mut notes = Vec::new();
             let noted = |draft: &mut Draft| operation(draft, progress).map(|()| notes = draft.notes.clone());

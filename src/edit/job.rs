@@ -34,8 +34,10 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, and calls `waker` when it ends.
     pub fn start(waker: &Waker, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
-        let (progress, (sender, result)) = (Arc::new(Progress::default()), channel());
-        let (shared, waker) = (progress.clone(), waker.clone());
+        let progress = Arc::new(Progress::default());
+        let (sender, result) = channel();
+        let shared = progress.clone();
+        let waker = waker.clone();
         std::thread::spawn(move || {
             if sender.send(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&shared)))).is_ok() {
                 waker();

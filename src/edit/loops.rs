@@ -17,7 +17,8 @@ pub enum Run {
 impl State {
     /// The run through an edge, as items of the present level. Polygons are those that a ring crosses.
     pub fn run_through(&self, at: ChunkRef, ends: [PointId; 2], run: Run) -> Vec<Item> {
-        let (chunk, topology) = (&self.robot[at], Topology::of(&self.robot[at]));
+        let chunk = &self.robot[at];
+        let topology = Topology::of(&self.robot[at]);
         let Some(first) = topology.edge(ends[0], ends[1]) else { return Vec::new() };
         let edges = match run {
             Run::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
@@ -50,7 +51,9 @@ impl State {
 
 /// Every edge that steps lead to from the first.
 fn spread<'a>(first: &'a Edge, steps: impl Fn(&'a Edge) -> Vec<&'a Edge>) -> Vec<&'a Edge> {
-    let (mut found, mut seen, mut next) = (vec![first], BTreeSet::from([first.ends]), 0);
+    let mut found = vec![first];
+    let mut seen = BTreeSet::from([first.ends]);
+    let mut next = 0;
     while let Some(&edge) = found.get(next) {
         found.extend(steps(edge).into_iter().filter(|other| seen.insert(other.ends)));
         next += 1;

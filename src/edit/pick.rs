@@ -63,13 +63,15 @@ impl Picker {
 
     /// Takes a new state, with each submodel moved by its motion.
     pub fn follow(&mut self, state: &State, motions: &[DAffine3]) {
-        let (mut old, is_dense) = (std::mem::take(&mut self.parts).into_iter(), state.is_dense());
+        let mut old = std::mem::take(&mut self.parts).into_iter();
+        let is_dense = state.is_dense();
         self.is_dense = is_dense;
         for (id, part) in state.robot.numbered_submodels() {
             let is_same = |old: &Part| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
             let index: Arc<OnceLock<Index>> = old.next().filter(is_same).map(|old| old.index).unwrap_or_default();
             if is_dense && Arc::strong_count(&index) == 1 && index.get().is_none() {
-                let (index, chunks) = (index.clone(), part.chunks.clone());
+                let index = index.clone();
+                let chunks = part.chunks.clone();
                 std::thread::spawn(move || _ = index.get_or_init(|| Index::new(&chunks)));
             }
             let motion = motions.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY);
@@ -165,7 +167,8 @@ impl Picker {
         level: Level,
         wanted: &dyn Fn(Item) -> bool,
     ) -> Option<(Item, DVec3)> {
-        let (ray, mut candidates) = (view.ray(place), Vec::new());
+        let ray = view.ray(place);
+        let mut candidates = Vec::new();
         let mut consider = |item: Item, spot: DVec3| {
             let gap = view.project(spot).map_or(f64::INFINITY, |seen| seen.distance(place));
             if gap <= reach && wanted(item) {
@@ -202,7 +205,8 @@ impl Picker {
         if let Some((Item::Edge(at, ends), _)) = self.nearest(view, place, Level::Edge, |_| true) {
             return Some((at, ends));
         }
-        let (ray, robot) = (view.ray(place), &self.state.robot);
+        let ray = view.ray(place);
+        let robot = &self.state.robot;
         let Hit { at, polygon: id, distance } = self.cast(&ray, |_| true)?;
         let gap = |&(a, b): &(PointId, PointId)| {
             polygon::distance_to_edge(self.position(at, a), self.position(at, b), ray.at(distance))

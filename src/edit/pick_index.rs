@@ -20,7 +20,8 @@ pub struct Index {
 
 impl Index {
     pub fn new(chunks: &[Arc<Chunk>]) -> Self {
-        let (mut elements, mut boxes) = (Vec::new(), Vec::<Bounds>::new());
+        let mut elements = Vec::new();
+        let mut boxes = Vec::<Bounds>::new();
         for (id, chunk) in chunks.iter().enumerate().map(|(index, chunk)| (ChunkId::at(index), chunk)) {
             let mut loose = vec![true; chunk.points.len()];
             for (number, face) in chunk.numbered_polygons() {

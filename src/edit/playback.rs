@@ -91,7 +91,8 @@ impl Playback {
     /// The present segment of a sequence, and the seconds since it began.
     fn segment(&self, robot: &Robot) -> Option<(Segment, f64)> {
         let Show::Poses(sequence) = &self.show else { return None };
-        let (mut segments, mut left) = (segments(sequence, robot).into_iter().peekable(), self.seconds);
+        let mut segments = segments(sequence, robot).into_iter().peekable();
+        let mut left = self.seconds;
         while let Some(segment) = segments.next() {
             if left < segment.seconds || segments.peek().is_none() {
                 return Some((segment, left));
@@ -112,7 +113,9 @@ fn longest_turn(skeleton: &Skeleton, from: Pose, to: Pose) -> f64 {
 }
 
 fn segments(sequence: &Sequence, robot: &Robot) -> Vec<Segment> {
-    let (skeleton, mut now, pause) = (robot.skeleton(), Pose::Rest, Cue::Wait(PAUSE_SECONDS));
+    let skeleton = robot.skeleton();
+    let mut now = Pose::Rest;
+    let pause = Cue::Wait(PAUSE_SECONDS);
     let segment = |cue: &Cue| match *cue {
         Cue::Wait(seconds) => Segment { from: now, to: now, rate: TURN_RATE, seconds },
         Cue::Turn(to) => {

@@ -39,8 +39,10 @@ impl Autosave {
         let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
         let lock = File::create(folder.join(LOCK))?;
         lock.lock()?;
-        let ((sender, receiver), failure) = (channel(), Arc::default());
-        let (own_folder, own_failure) = (folder.clone(), Arc::clone(&failure));
+        let (sender, receiver) = channel();
+        let failure = Arc::default();
+        let own_folder = folder.clone();
+        let own_failure = Arc::clone(&failure);
         let thread = std::thread::spawn(move || keep_saving(&own_folder, &receiver, &own_failure));
         Ok(Self { folder, worker: Some((sender, thread, lock)), failure })
     }

@@ -46,7 +46,8 @@ impl FromStr for Sequence {
 
     fn from_str(text: &str) -> Result<Self, SequenceError> {
         let words = text.split_whitespace().map(|word| word.trim_end_matches(',')).filter(|word| !word.is_empty());
-        let (mut words, mut cues) = (words.zip(1..).peekable(), Vec::new());
+        let mut words = words.zip(1..).peekable();
+        let mut cues = Vec::new();
         while let Some((word, place)) = words.next() {
             if cues.len() == MOST_CUES {
                 return Err(SequenceError(format!("A sequence has at most {MOST_CUES} poses and waits.")));

@@ -29,15 +29,18 @@ impl UvDrag {
 
     /// Makes the whole drag, as far as `to`. With `snap` it goes by texels, or by steps of 5 degrees.
     pub fn apply(&self, draft: &mut Draft, to: DVec2, snap: bool) -> Outcome {
-        let (layout, travel) = (UvLayout::of(draft)?, to - self.from);
-        let (centre, snapped) = (layout.centre(), |uv| if snap { UvLayout::snapped(uv) } else { uv });
+        let layout = UvLayout::of(draft)?;
+        let travel = to - self.from;
+        let centre = layout.centre();
+        let snapped = |uv| if snap { UvLayout::snapped(uv) } else { uv };
         match self.grip {
             UvGrip::Faces => ops::map_uvs(draft, |uv| uv + snapped(travel)),
             UvGrip::Corner(at) => {
                 ops::map_uvs(draft, |uv| if uv.distance(at) <= UV_SEAM { snapped(at + travel) } else { uv })
             }
             UvGrip::Scale(way) => {
-                let (span, anchor) = (layout.size() * way, centre - layout.size() * way / 2.0);
+                let span = layout.size() * way;
+                let anchor = centre - layout.size() * way / 2.0;
                 let stretch = (snapped(anchor + span + travel) - anchor) / span;
                 let mut factor = DVec2::select(span.abs().cmpgt(DVec2::splat(UV_SEAM)), stretch, DVec2::ONE);
                 // A corner keeps the shape, and goes by the longer side.

@@ -48,7 +48,8 @@ impl UvLayout {
         let polygons = || chosen.iter().map(|&(at, id)| &state.robot[at][id]);
         let faces: Vec<Vec<DVec2>> = polygons().map(|face| face.corners.iter().map(|it| it.uv).collect()).collect();
         let corners = || faces.iter().flatten().copied();
-        let (min, max) = (corners().fold(DVec2::MAX, DVec2::min), corners().fold(DVec2::MIN, DVec2::max));
+        let min = corners().fold(DVec2::MAX, DVec2::min);
+        let max = corners().fold(DVec2::MIN, DVec2::max);
         let material = polygons().next().map(|face| face.material).unwrap_or_default();
         Ok(Self { faces, min, max, material, glows: polygons().all(|face| face.glow == Some(Glow::ENGINE)) })
     }

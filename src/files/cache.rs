@@ -64,7 +64,8 @@ impl io::Write for Digest {
 
 /// Another build of Matcen may give another result, so the program itself is part of every key.
 fn name_of(key: &impl Serialize) -> io::Result<String> {
-    let (program, mut digest) = (std::env::current_exe()?.metadata()?, BufWriter::new(Digest(DefaultHasher::new())));
+    let program = std::env::current_exe()?.metadata()?;
+    let mut digest = BufWriter::new(Digest(DefaultHasher::new()));
     serde_json::to_writer(&mut digest, &(env!("CARGO_PKG_VERSION"), program.len(), program.modified()?, key))?;
     Ok(format!("{:016x}.{EXTENSION}", digest.into_inner()?.0.finish()))
 }
@@ -103,7 +104,7 @@ impl TryFrom<Fields> for KeptProblem {
     type Error = String;
 
     fn try_from((code, severity, message, place, view, remedy, advice): Fields) -> Result<Self, String> {
-        let mut kinds = [fit::kinds::ALL, compile::kinds::ALL, check::kinds::ALL].into_iter().flatten();
+        let mut kinds = [fit::problems::ALL, compile::problems::ALL, check::problems::ALL].into_iter().flatten();
         let kind = kinds.find(|kind| kind.code == code).ok_or(code)?;
         Ok(Self(Problem { kind, severity, message, place, view, remedy, advice }))
     }

@@ -2,9 +2,9 @@
 
 mod cache;
 mod export;
-pub mod kinds;
 mod mission;
 mod open;
+pub mod problems;
 mod recent;
 mod settings;
 mod watch;

@@ -36,7 +36,8 @@ impl Contacts {
 
     /// Returns how many points it moved.
     fn restore_in(&self, stance: usize, half: &mut Mesh, source: &Source, symmetry: &Symmetry) -> usize {
-        let (whole, motions) = (symmetry.whole(half), &source.stances[stance].motions);
+        let whole = symmetry.whole(half);
+        let motions = &source.stances[stance].motions;
         let posed = whole.mesh.posed(motions);
         let finder = Finder::new(&posed, 0..posed.triangles.len());
         let mut pieces = pieces(&posed, &finder);
@@ -99,7 +100,8 @@ fn pieces(mesh: &Mesh, finder: &Finder) -> UnionFind<usize> {
 /// Whether a corner or an edge of one triangle touches another.
 fn reaches(one: &Triangle, other: &Triangle) -> bool {
     (0..3).any(|at| {
-        let (origin, way) = (one.0[at], one.0[(at + 1) % 3] - one.0[at]);
+        let origin = one.0[at];
+        let way = one.0[(at + 1) % 3] - one.0[at];
         other.at(other.nearest(origin)).distance(origin) <= TOUCH
             || other.hit(&Ray { origin, direction: way.normalize_or_zero() }).is_some_and(|hit| hit.0 <= way.length())
     })

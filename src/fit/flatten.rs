@@ -28,7 +28,8 @@ struct Region {
 }
 
 pub fn flatten(half: &mut Mesh, weights: &Weights) {
-    let (regions, mut flat) = (regions(half, weights), half.clone());
+    let regions = regions(half, weights);
+    let mut flat = half.clone();
     for _ in 0..ROUNDS {
         let mut planes = vec![Quadric::default(); flat.points.len()];
         for region in &regions {
@@ -39,7 +40,8 @@ pub fn flatten(half: &mut Mesh, weights: &Weights) {
             region.points.iter().for_each(|point| planes[point.index()] += plane);
         }
         for (index, planes) in planes.iter().enumerate() {
-            let (point, hold) = (PointId::at(index), HOLD_SHARE * planes.weight());
+            let point = PointId::at(index);
+            let hold = HOLD_SHARE * planes.weight();
             let held = DVec3::AXES.iter().fold(*planes, |sum, &axis| sum + Quadric::of_plane(axis, flat[point], hold));
             let goal = held.best_near(flat[point], weights.symmetry.is_in_mirror(half, point));
             if goal.distance(half[point]) <= LONGEST_MOVE {
@@ -52,19 +54,23 @@ pub fn flatten(half: &mut Mesh, weights: &Weights) {
 
 /// Grows regions from the largest triangles, whose planes are the most certain.
 fn regions(mesh: &Mesh, weights: &Weights) -> Vec<Region> {
-    let (neighbours, mut taken, mut regions) = (mesh.neighbours(), vec![false; mesh.triangles.len()], Vec::new());
+    let neighbours = mesh.neighbours();
+    let mut taken = vec![false; mesh.triangles.len()];
+    let mut regions = Vec::new();
     let mut seeds: Vec<usize> = (0..taken.len()).filter(|&it| !weights.is_protected(mesh.part_of(it))).collect();
     seeds.sort_by_cached_key(|&number| std::cmp::Reverse(mesh.triangle(number).area().to_bits()));
     for seed in seeds {
         if std::mem::replace(&mut taken[seed], true) {
             continue;
         }
-        let (normal, origin) = (mesh.triangle(seed).normal(), mesh.triangle(seed).0[0]);
+        let normal = mesh.triangle(seed).normal();
+        let origin = mesh.triangle(seed).0[0];
         let belongs = |triangle: Triangle| {
             triangle.normal().distance(normal) <= BEND
                 && triangle.0.iter().all(|it| normal.dot(it - origin).abs() <= STEP)
         };
-        let (mut triangles, mut done) = (vec![seed], 0);
+        let mut triangles = vec![seed];
+        let mut done = 0;
         while let Some(&number) = triangles.get(done) {
             done += 1;
             for other in neighbours[number].into_iter().flatten().filter(|&other| belongs(mesh.triangle(other))) {

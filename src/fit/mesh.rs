@@ -31,7 +31,8 @@ impl Mesh {
 
     /// A mesh of some of its triangles, with only the points that they use.
     pub fn subset(&self, triangles: impl Iterator<Item = [PointId; 3]>) -> Self {
-        let (mut subset, mut new_ids) = (Self::default(), vec![None; self.points.len()]);
+        let mut subset = Self::default();
+        let mut new_ids = vec![None; self.points.len()];
         for corners in triangles {
             let corners = corners.map(|id| {
                 *new_ids[id.index()].get_or_insert_with(|| subset.add_point(self[id], self.parts[id.index()]))

@@ -13,11 +13,11 @@
 
 mod contact;
 mod flatten;
-pub mod kinds;
 mod likeness;
 mod mesh;
 mod paint;
 mod picture;
+pub mod problems;
 mod refine;
 mod routes;
 mod search;
@@ -91,7 +91,8 @@ impl Fitted {
 
 /// Simplifies `robot` until it compiles to at most `options.points`, and to 199 modelled ones if it must be spawnable.
 pub fn fit(robot: &Robot, options: &Options, progress: &Progress) -> Result<Fitted, Cancelled> {
-    let (points, bitmaps) = (options.points.min(limits::POINTS), options.bitmaps.min(BITMAPS));
+    let points = options.points.min(limits::POINTS);
+    let bitmaps = options.bitmaps.min(BITMAPS);
     let options = &Options { points, bitmaps, ..options.clone() };
     let mut robot = Robot { point_budget: Some(points).filter(|&it| it < limits::POINTS), ..robot.clone() };
     let has_room = robot.points().count() <= Route::Wrap.shape_points(&robot, options, 1.0);
@@ -113,23 +114,25 @@ pub fn fit(robot: &Robot, options: &Options, progress: &Progress) -> Result<Fitt
 /// The robot in the same shape, with all its own images and flat colours baked onto at most so many `bitmaps`.
 pub fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
     let Some(frame) = Frame::round(robot) else { return robot.clone() };
-    let (surface, stances) = (Surface::of(robot, frame), frame.stances(robot));
+    let surface = Surface::of(robot, frame);
+    let stances = frame.stances(robot);
     let whole = Whole { mesh: surface.mesh.clone(), mirrored_points: Vec::new(), mirrored_triangles: Vec::new() };
     Painter::new(&whole, &Source::new(&surface, &stances)).baked(robot, frame, bitmaps.clamp(1, BITMAPS))
 }
 
 fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) -> Problem {
-    let (before, after) = (source.points().count(), fitted.points().count());
+    let before = source.points().count();
+    let after = fitted.points().count();
     if after > limit {
         let parts = counted(fitted.submodels.len(), "part");
-        return kinds::FIT_MISSED.problem(format!(
+        return problems::FIT_MISSED.problem(format!(
             "With its {parts}, the model cannot be simplified below {after} points, and {limit} were asked for."
         ));
     }
     let baked = fitted.materials.iter().filter(|it| it.texture().is_some() && !source.materials.contains(it)).count();
     let baked = if baked == 0 { String::new() } else { format!(", and baked onto {}", counted(baked, "bitmap")) };
     let Unlikeness { unlike_pct, outline_pct } = unlikeness;
-    let kind = if outline_pct > ROUGH_OUTLINE_PCT { kinds::FIT_ROUGH } else { kinds::FITTED };
+    let kind = if outline_pct > ROUGH_OUTLINE_PCT { problems::FIT_ROUGH } else { problems::FITTED };
     kind.problem(format!(
         "Simplified from {before} points to {after} before cuts{baked}. {unlike_pct:.1}% of its picture is unlike the \
          source, {outline_pct:.1}% at the outline."

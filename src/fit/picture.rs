@@ -51,7 +51,8 @@ impl View {
 /// The pixel nearest to a place in view space, if it is in the picture.
 #[inline]
 pub fn pixel_at(seen: DVec3) -> Option<usize> {
-    let (x, y) = (seen.x + 0.5, seen.y + 0.5);
+    let x = seen.x + 0.5;
+    let y = seen.y + 0.5;
     let side = 0.0..SIDE as f64;
     (side.contains(&x) && side.contains(&y)).then(|| y as usize * SIDE + x as usize)
 }
@@ -141,7 +142,10 @@ fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
         return;
     }
     let lean = |from: DVec3, to: DVec3| (to.x - from.x) / (to.y - from.y).max(OVERLAP);
-    let (long, upper, lower, slope) = (lean(top, bottom), lean(top, middle), lean(middle, bottom), normal / -normal.z);
+    let long = lean(top, bottom);
+    let upper = lean(top, middle);
+    let lower = lean(middle, bottom);
+    let slope = normal / -normal.z;
     for row in rows {
         let y = (row as f64).clamp(top.y, bottom.y);
         let one = top.x + long * (y - top.y);

@@ -108,7 +108,8 @@ pub fn refine(half: &mut Mesh, weights: &Weights, progress: &Progress) -> Result
 pub fn move_unfolded(mesh: &mut Mesh, mut goals: Vec<DVec3>) {
     loop {
         let folds = |&number: &usize| {
-            let (before, after) = (mesh.triangle(number), Triangle(mesh.triangles[number].map(|it| goals[it.index()])));
+            let before = mesh.triangle(number);
+            let after = Triangle(mesh.triangles[number].map(|it| goals[it.index()]));
             before != after && before.normal().dot(after.normal()) < LEAST_ALIGNMENT
         };
         let folded: Vec<usize> = (0..mesh.triangles.len()).filter(folds).collect();
@@ -130,14 +131,16 @@ fn compare(
     ask: &mut impl FnMut(usize, DVec3, DVec3, f64, f64),
     wanted_normals: &mut [DVec3],
 ) {
-    let (seen, wanted) = (Seen::new(mesh, &sighting.view), &sighting.photo.picture);
+    let seen = Seen::new(mesh, &sighting.view);
+    let wanted = &sighting.photo.picture;
     let got = seen.draw(|_, _| true);
     let normals: Vec<DVec3> = (0..mesh.triangles.len()).map(|number| mesh.triangle(number).normal()).collect();
     // The wishes for depth are summed for each triangle first, which is far quicker.
     let mut depth_sums = vec![(DVec3::ZERO, DVec3::ZERO); normals.len()];
     for pixel in inner_pixels(REACH + 1) {
         let Some(triangle) = got.triangle(pixel) else { continue };
-        let (part, normal) = (mesh.part_of(triangle), normals[triangle]);
+        let part = mesh.part_of(triangle);
+        let normal = normals[triangle];
         let view_from_part = sighting.view.view_from(part).matrix3;
         let gap = wanted.depths[pixel] - got.depths[pixel];
         if let Some(other) = wanted.triangle(pixel).filter(|_| gap.abs() < OUTLINE_STEP)
@@ -147,7 +150,8 @@ fn compare(
             let shares = seen.weights(triangle, pixel) / (distance.abs() + DEPTH.slack);
             depth_sums[triangle] = (depth_sums[triangle].0 + shares, depth_sums[triangle].1 + shares * distance);
             let brightness = f64::from(sighting.photo.colour(pixel).unwrap_or_default().max_element()) / 128.0;
-            let (turn, soft) = (normal.distance_squared(source_normals[other]), FACING.slack);
+            let turn = normal.distance_squared(source_normals[other]);
+            let soft = FACING.slack;
             wanted_normals[triangle] += source_normals[other] * (brightness * soft / (turn + soft));
         }
         for step in STEPS {
@@ -158,7 +162,8 @@ fn compare(
                 dvec3(0.0, (step / SIDE as isize) as f64, 0.0)
             };
             let way = outline_normal(&seen.triangle(triangle), pixel, outward);
-            let (distance, shares) = (pixels * way.dot(outward), seen.weights(triangle, pixel).max(DVec3::ZERO));
+            let distance = pixels * way.dot(outward);
+            let shares = seen.weights(triangle, pixel).max(DVec3::ZERO);
             let weight = OUTLINE.weight * contrast * way.dot(outward) / (distance.abs() + OUTLINE.slack);
             ask(triangle, shares, view_from_part.transpose() * way, distance, weight);
         }
@@ -180,7 +185,8 @@ fn compare(
 /// plain it is to see, from 0 to 1.
 fn outline_shift(got: &Picture, sighting: &Sighting, pixel: usize, step: isize) -> Option<(f64, f64)> {
     let along = |steps: isize| pixel.wrapping_add_signed(step * steps);
-    let (depth, beyond) = (got.depths[pixel], got.depths[along(1)]);
+    let depth = got.depths[pixel];
+    let beyond = got.depths[along(1)];
     if beyond - depth <= OUTLINE_STEP {
         return None;
     }

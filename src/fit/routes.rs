@@ -61,10 +61,12 @@ impl Routes<'_> {
     /// The robot by one route and with a `share` of its usual points, in each way that it can be painted. The way with the fewest bitmaps comes first.
     pub fn follow(&self, route: Route, share: f64, progress: &Progress) -> Result<Vec<Robot>, Cancelled> {
         let Self { robot, weights, .. } = self;
-        let (source, symmetry, goal) =
-            (weights.source, weights.symmetry, route.shape_points(robot, self.options, share));
+        let source = weights.source;
+        let symmetry = weights.symmetry;
+        let goal = route.shape_points(robot, self.options, share);
         let is_wrapped = |part| route == Route::Wrap && !weights.is_protected(part);
-        let (mut dense, width) = (weights.shells(|part| !is_wrapped(part)), voxel_width(&source.surface.mesh, goal));
+        let mut dense = weights.shells(|part| !is_wrapped(part));
+        let width = voxel_width(&source.surface.mesh, goal);
         for part in source.parts().filter(|&part| is_wrapped(part) && !symmetry.is_copy(part)) {
             progress.check()?;
             dense.append(wrap(weights, part, width));

@@ -63,7 +63,8 @@ pub fn likest(
     progress: &Progress,
 ) -> Result<Option<Candidate>, Cancelled> {
     progress.report("Looking at the model", 0.0)?;
-    let (surface, stances) = (Surface::of(robot, frame), frame.stances(robot));
+    let surface = Surface::of(robot, frame);
+    let stances = frame.stances(robot);
     let judge = Judge::new(&surface, frame, &stances);
     let as_it_is = || in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &judge, options, progress);
     // A still robot that has no points left for an exact order is better off a little simpler, as a rule.
@@ -94,7 +95,8 @@ pub fn likest(
         }
         Ok(candidates.into_iter().min_by_key(|it| it.points))
     };
-    let (mut best, mut smallest) = (unchanged, None);
+    let mut best = unchanged;
+    let mut smallest = None;
     for share in SHARES {
         smallest = attempt(share, &mut best)?;
         if let Some(used) =

@@ -28,9 +28,11 @@ pub struct Sighting {
 impl Sighting {
     fn new(surface: &Surface, view: View) -> Self {
         let photo = Photo::of(surface, &view, None);
-        let (mut surroundings, depths) = (vec![(f32::INFINITY, 0.0); SIDE * SIDE], &photo.picture.depths);
+        let mut surroundings = vec![(f32::INFINITY, 0.0); SIDE * SIDE];
+        let depths = &photo.picture.depths;
         for pixel in inner_pixels(1) {
-            let (mut furthest, mut edge) = (depths[pixel], 0.0_f32);
+            let mut furthest = depths[pixel];
+            let mut edge = 0.0_f32;
             for beside in STEPS.map(|step| pixel.wrapping_add_signed(step)) {
                 furthest = furthest.max(depths[beside]);
                 edge = edge.max(match (photo.colour(pixel), photo.colour(beside)) {

@@ -38,7 +38,8 @@ impl Frame {
 
     /// Each different pose of the robot, the first as it is built.
     pub fn stances(self, robot: &Robot) -> Vec<Stance> {
-        let (skeleton, mut in_pixels) = (robot.skeleton(), robot.skeleton());
+        let skeleton = robot.skeleton();
+        let mut in_pixels = robot.skeleton();
         in_pixels.joints.iter_mut().for_each(|joint| joint.pivot = self.to_pixels(joint.pivot));
         let mut stances: Vec<Stance> = Vec::new();
         for angles in std::iter::once(None).chain(Pose::ALL.map(Some)).map(|pose| skeleton.angles(pose)) {
@@ -115,7 +116,9 @@ impl Surface {
 
     /// What the compiled `program` of a robot draws, and each polygon's range of triangles.
     pub fn of_program(program: &Program, robot: &Robot, frame: Frame) -> (Self, Vec<std::ops::Range<usize>>) {
-        let (mut surface, list, mut ranges) = (Self::empty(robot), robot.texture_list(), Vec::new());
+        let mut surface = Self::empty(robot);
+        let list = robot.texture_list();
+        let mut ranges = Vec::new();
         for face in &program.polygons {
             let material = match face.paint {
                 Paint::Texture(entry) => list.material(entry),

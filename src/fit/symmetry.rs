@@ -94,7 +94,8 @@ impl Symmetry {
         for (point, &part) in cut.points.iter_mut().zip(&mesh.parts) {
             point.x = if self.is_halved(part) && point.x.abs() < IN_MIRROR { 0.0 } else { point.x };
         }
-        let (mut crossings, mut kept) = (HashMap::new(), Vec::new());
+        let mut crossings = HashMap::new();
+        let mut kept = Vec::new();
         for (number, &[a, b, c]) in mesh.triangles.iter().enumerate() {
             let part = mesh.part_of(number);
             if !self.is_halved(part) {
@@ -102,7 +103,8 @@ impl Symmetry {
             } else if [a, b, c].iter().any(|&corner| cut[corner].x > 0.0) {
                 let mut outline = Vec::new();
                 for (from, to) in [(a, b), (b, c), (c, a)] {
-                    let (here, there) = (cut[from], cut[to]);
+                    let here = cut[from];
+                    let there = cut[to];
                     outline.extend((here.x >= 0.0).then_some(from));
                     if here.x * there.x < 0.0 {
                         let crossing = here.lerp(there, here.x / (here.x - there.x)).with_x(0.0);

@@ -70,7 +70,8 @@ impl Weights<'_> {
         let neighbours = mesh.neighbours();
         // By triangle: each corner's share of the weight of a unit of its area.
         let weigh = |number: usize| {
-            let (triangle, part) = (mesh.triangle(number), mesh.part_of(number));
+            let triangle = mesh.triangle(number);
+            let part = mesh.part_of(number);
             let steps = ((triangle.length() / 2.0 / SAMPLE_SPACING).ceil() as usize).clamp(1, MOST_STEPS);
             let weighed =
                 Triangle::spread(steps).map(|weights| weights * self.at(part, triangle.at(weights), triangle.normal()));
@@ -78,8 +79,10 @@ impl Weights<'_> {
         };
         let densities: Vec<DVec3> = (0..chosen.len()).into_par_iter().map(weigh).collect();
         let quadrics_of = |number: usize| {
-            let (triangle, corners) = (mesh.triangle(number), mesh.triangles[number]);
-            let (normal, density) = (triangle.normal(), densities[number].element_sum());
+            let triangle = mesh.triangle(number);
+            let corners = mesh.triangles[number];
+            let normal = triangle.normal();
+            let density = densities[number].element_sum();
             let shares = densities[number] * triangle.area();
             let mut quadrics = shares.to_array().map(|share| Quadric::of_plane(normal, triangle.0[0], share));
             for (from, neighbour) in neighbours[number].into_iter().enumerate() {
@@ -125,7 +128,8 @@ impl Weights<'_> {
 
 /// Without its shell, a point's paint would fall on the nearest other one.
 fn losses(mesh: &Mesh, quadrics: &[Quadric], is_seen: &[bool], parts: usize) -> Vec<f64> {
-    let (finders, shells) = (Finder::by_part(mesh, parts), mesh.shells().into_labeling());
+    let finders = Finder::by_part(mesh, parts);
+    let shells = mesh.shells().into_labeling();
     let loss = |point: usize| {
         let is_other = |triangle: usize| shells[mesh.triangles[triangle][0].index()] != shells[point];
         let nearest = finders[mesh.parts[point].index()].nearest(mesh.points[point], MISSED_DISTANCE, is_other);

@@ -119,7 +119,8 @@ impl Bitmap {
     }
 
     fn decode(&self) -> Option<Vec<u8>> {
-        let (width, height) = (self.size().0 as usize, self.size().1 as usize);
+        let width = self.size().0 as usize;
+        let height = self.size().1 as usize;
         let size_bytes = if self.header.flags & WIDE_ROWS == 0 { 1 } else { 2 };
         let (sizes, mut rows) = self.data.get(4..)?.split_at_checked(height * size_bytes)?;
         let mut pixels = Vec::new();
@@ -127,7 +128,8 @@ impl Bitmap {
             let row;
             (row, rows) =
                 rows.split_at_checked(size.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))?;
-            let (end, mut codes) = (pixels.len() + width, row.iter().copied());
+            let end = pixels.len() + width;
+            let mut codes = row.iter().copied();
             while pixels.len() < end {
                 match codes.next()? {
                     RUN => return None,

@@ -146,7 +146,8 @@ impl Line {
         let mut loaded = Loaded::default();
         for word in &self.words {
             let (key, value) = word.split_once('=').unwrap_or(("", word));
-            let ((stem, extension), next) = (split_name(value), loaded.textures.len());
+            let (stem, extension) = split_name(value);
+            let next = loaded.textures.len();
             if word == "multi_textures" {
                 loaded.ship_colours = Some(next);
             } else if extension.eq_ignore_ascii_case("pof") {

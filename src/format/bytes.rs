@@ -98,7 +98,8 @@ impl<'a> Reader<'a> {
     /// Reads a 32-bit count of things that each take at least a byte.
     pub fn count(&mut self, what: &str) -> Result<usize, FormatError> {
         let before = self.clone();
-        let (count, left) = (self.read::<i32>(what)?, self.rest().len());
+        let count = self.read::<i32>(what)?;
+        let left = self.rest().len();
         let reason =
             || format!("the size of {what} is {count}, with {left} bytes left; the file is cut off or damaged");
         usize::try_from(count).ok().filter(|&count| count <= left).ok_or_else(|| before.fault(reason()))

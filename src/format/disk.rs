@@ -99,7 +99,8 @@ pub fn beside(file: &Path, name: &str) -> PathBuf {
 
 /// The reverse: the way to `path` from the folder of `file`, or the whole path if they share no folder.
 pub fn relative_to(path: &Path, file: &Path) -> PathBuf {
-    let (path, file) = (located(path), located(file));
+    let path = located(path);
+    let file = located(file);
     let folder = file.parent().unwrap_or(&file);
     let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared <= 1 {

@@ -108,11 +108,13 @@ impl Ham {
         reader.signature(SIGNATURE, "a HAM")?;
         let demo = reader.version(&[DEMO_VERSION, FULL_VERSION], "a HAM")? == DEMO_VERSION;
         let sounds_at = demo.then(|| reader.read::<i32>("the header")).transpose()?;
-        let (walls, sounds) = (reader.raw_list(22, "the walls")?, reader.raw_list(2, "the sounds")?);
-        let (videos, effects) =
-            (reader.raw_list(CLIP_SIZE, "the clips")?, reader.raw_list(EFFECT_SIZE, "the effects")?);
+        let walls = reader.raw_list(22, "the walls")?;
+        let sounds = reader.raw_list(2, "the sounds")?;
+        let videos = reader.raw_list(CLIP_SIZE, "the clips")?;
+        let effects = reader.raw_list(EFFECT_SIZE, "the effects")?;
         let doors = reader.raw_list(126, "the doors")?;
-        let (robots, joints) = (reader.list("the robots")?, reader.list("the joints")?);
+        let robots = reader.list("the robots")?;
+        let joints = reader.list("the joints")?;
         let weapons = reader.raw_list(if demo { DEMO_WEAPON_SIZE } else { WEAPON_SIZE }, "the weapons")?;
         let powerups = reader.raw_list(POWERUP_SIZE, "the powerups")?;
         let models = ModelEntry::read_table(&mut reader)?;
@@ -140,7 +142,8 @@ impl Ham {
 
     /// The file.
     pub fn write(&self) -> Vec<u8> {
-        let (lists, mut body) = (&self.lists, Writer::default());
+        let lists = &self.lists;
+        let mut body = Writer::default();
         [&self.walls, &self.sounds, &self.videos, &self.effects, &self.doors]
             .into_iter()
             .fold(&mut body, Writer::raw_list);
@@ -166,7 +169,8 @@ impl Ham {
     pub fn surroundings(&self) -> Surroundings {
         let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
         let frames = self.videos.records().chain(self.effects.records()).flat_map(frames);
-        let (ship, rest) = (Reader::new(&self.player_ship), Reader::new(&self.rest));
+        let ship = Reader::new(&self.player_ship);
+        let rest = Reader::new(&self.rest);
         let slot = |mut reader: Reader| reader.read::<i32>("").ok()?.try_into().ok();
         let samples = self.sounds_from_end.and_then(|from_end| {
             let mut reader = rest.at(self.rest.len().checked_sub(from_end.try_into().ok()?)?);

@@ -35,7 +35,8 @@ impl Entry {
 impl Hog {
     /// Reads a HOG.
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (mut reader, extended) = (Reader::new(bytes), bytes.starts_with(SIGNATURES[1]));
+        let mut reader = Reader::new(bytes);
+        let extended = bytes.starts_with(SIGNATURES[1]);
         reader.signature(SIGNATURES[usize::from(extended)], "a HOG of Descent 1 or 2")?;
         let mut entries = Vec::new();
         while !reader.rest().is_empty() {

@@ -32,10 +32,13 @@ impl MissionFile {
     pub fn read(bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(without_bom(bytes));
         let mut lines = text.lines().map(|line| line.split([';', '\x1a']).next().unwrap_or_default().trim());
-        let (mut file, mut title_key, mut named_vham) = (Self::default(), None, None);
+        let mut file = Self::default();
+        let mut title_key = None;
+        let mut named_vham = None;
         while let Some(line) = lines.next() {
             let Some((key, value)) = line.split_once('=') else { continue };
-            let (key, value) = (key.trim().to_ascii_lowercase(), value.trim());
+            let key = key.trim().to_ascii_lowercase();
+            let value = value.trim();
             let mut names = || {
                 let listed = lines.by_ref().filter(|line| !line.is_empty()).take(value.parse().unwrap_or(0));
                 listed.map(|line| line.split(',').next().unwrap_or_default().trim().to_string()).collect()

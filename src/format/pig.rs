@@ -65,7 +65,8 @@ impl Pig {
 
 /// The bitmaps, and the names of the samples.
 fn descent1_directory(mut reader: Reader, swapped: bool) -> Result<(Vec<Bitmap>, Vec<String>), FormatError> {
-    let (bitmaps, sounds) = (reader.count("the bitmaps")?, reader.count("the sounds")?);
+    let bitmaps = reader.count("the bitmaps")?;
+    let sounds = reader.count("the sounds")?;
     let entry = |(name, [frame, width, height, flags, average], offset): ([u8; 8], [u8; 5], u32)| {
         (Header { name, frame: frame & 127, width, height, high_bits: frame >> 7, flags, average }, offset)
     };
@@ -85,10 +86,12 @@ fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatE
     let macintosh = reader.rest().len() == MACINTOSH_TAIL;
     reader.take(2 * if macintosh { 85 } else { 80 }, "the gauges")?;
     ModelEntry::read_links(&mut models, 85, &mut reader)?;
-    let (bitmap_slots, texture_list) = (reader.many(210, "the bitmap slots")?, reader.many(210, "the texture list")?);
+    let bitmap_slots = reader.many(210, "the bitmap slots")?;
+    let texture_list = reader.many(210, "the texture list")?;
     let ship: i32 = reader.clone().read("the player's ship")?;
     reader.take(PLAYER_SHIP_SIZE + 4 + 8 + 500 + 4, "the player's ship")?;
-    let (types, ids) = (reader.take(100, "the objects")?, reader.take(100, "the objects")?);
+    let types = reader.take(100, "the objects")?;
+    let ids = reader.take(100, "the objects")?;
     reader.take(400, "the objects")?;
     let (ship_colours, gun_count, points, directions): (u32, u32, [FixVec; 4], [FixVec; 4]) =
         reader.read("the reactor")?;

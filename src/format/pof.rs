@@ -70,7 +70,8 @@ fn read_tree<'a>(
     mut header: Reader,
     chunks: impl Iterator<Item = Reader<'a>>,
 ) -> Result<(), FormatError> {
-    let (start, polymodel) = (header.clone(), &mut model.polymodel);
+    let start = header.clone();
+    let polymodel = &mut model.polymodel;
     let count: i32;
     (count, polymodel.radius, polymodel.min, polymodel.max) = header.read("the OHDR chunk")?;
     if !(1..=limits::SUBMODELS as i32).contains(&count) {
@@ -90,7 +91,8 @@ fn read_tree<'a>(
 }
 
 fn read_guns(mut chunk: Reader, version: i16, parts: usize) -> Result<Vec<StoredGun>, FormatError> {
-    let (what, mut guns) = ("the GUNS chunk", Vec::new());
+    let what = "the GUNS chunk";
+    let mut guns = Vec::new();
     for _ in 0..chunk.count(what)? {
         let start = chunk.clone();
         let (number, submodel, position): (i16, u16, FixVec) = chunk.read(what)?;

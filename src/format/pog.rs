@@ -27,7 +27,8 @@ impl Pog {
 
     /// The file.
     pub fn write(&self) -> Vec<u8> {
-        let (mut writer, mut pixels) = (Writer::default(), Vec::new());
+        let mut writer = Writer::default();
+        let mut pixels = Vec::new();
         let numbers: Vec<u16> = self.bitmaps.iter().map(|(number, _)| number as u16).collect();
         writer.bytes(SIGNATURE).put(&1i32).list(&numbers);
         for (_, bitmap) in self.bitmaps.iter() {

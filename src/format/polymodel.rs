@@ -73,7 +73,8 @@ pub struct ModelEntry {
 impl ModelEntry {
     /// The entry for a model that is within the engine's limits.
     pub fn new(model: &StoredModel) -> Self {
-        let (polymodel, links) = (&model.polymodel, &model.links);
+        let polymodel = &model.polymodel;
+        let links = &model.links;
         let parts = &polymodel.submodels[..polymodel.submodels.len().min(SUBMODELS)];
         fn column<T: Default>(parts: &[StoredSubmodel], field: impl Fn(&StoredSubmodel) -> T) -> [T; SUBMODELS] {
             std::array::from_fn(|index| parts.get(index).map(&field).unwrap_or_default())
@@ -181,7 +182,8 @@ impl ModelEntry {
 
     /// Reads `count` dying slots, then as many dead ones.
     pub(super) fn read_links(models: &mut [Self], count: usize, reader: &mut Reader) -> Result<(), FormatError> {
-        let (dying, dead) = (reader.many(count, "the dying models")?, reader.many(count, "the dead models")?);
+        let dying = reader.many(count, "the dying models")?;
+        let dead = reader.many(count, "the dead models")?;
         for (model, links) in models.iter_mut().zip(dying.into_iter().zip(dead)) {
             (model.dying, model.dead) = links;
         }

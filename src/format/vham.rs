@@ -39,7 +39,8 @@ pub struct VHam {
 impl VHam {
     /// Reads a V-HAM, with or without its header.
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (mut reader, headless) = (Reader::new(bytes), !bytes.starts_with(SIGNATURE));
+        let mut reader = Reader::new(bytes);
+        let headless = !bytes.starts_with(SIGNATURE);
         // Without a header it starts with a small count of weapons.
         if !headless || !matches!(bytes, [_, 0, 0, 0, ..]) {
             reader.signature(SIGNATURE, "a V-HAM")?;
@@ -58,7 +59,8 @@ impl VHam {
 
     /// The file.
     pub fn write(&self) -> Vec<u8> {
-        let (lists, mut writer) = (&self.lists, Writer::default());
+        let lists = &self.lists;
+        let mut writer = Writer::default();
         if !self.headless {
             writer.bytes(SIGNATURE).put(&1i32);
         }

@@ -118,7 +118,8 @@ impl Art {
         let added = self.replaced.keys().copied().filter(|&number| number > self.count());
         let info = |number: u16| {
             let bitmap = self.bitmap(number)?;
-            let ((width, height), name) = (bitmap.size(), self.name(number).unwrap_or_else(|| bitmap.name()));
+            let (width, height) = bitmap.size();
+            let name = self.name(number).unwrap_or_else(|| bitmap.name());
             Some(BitmapInfo { number, name, width, height, unlit: bitmap.is_unlit() })
         };
         (1..=self.count()).chain(added).filter_map(info).collect()

@@ -170,7 +170,8 @@ impl Mission {
     pub fn cast(&self, game: &Game, changes: &[(usize, &Stats)]) -> Result<Cast, FileError> {
         let shared = self.game(game)?.tables.robots;
         let of_level = |level: String| {
-            let (mut records, files) = (shared.clone(), self.custom_files(&level)?);
+            let mut records = shared.clone();
+            let files = self.custom_files(&level)?;
             records.extend(files.hxm.robots.iter().map(|(number, record)| (number, record.clone())));
             for (number, stats) in changes {
                 records.entry(*number).and_modify(|record| record.set_stats(stats));

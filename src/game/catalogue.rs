@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Game, kinds};
+use super::{Game, problems};
 use crate::format::model_data::DataError;
 use crate::import;
 use crate::model::{Robot, StoredModel};
@@ -153,7 +153,7 @@ impl Game {
         let numbers: Vec<u16> = entries.filter_map(|entry| self.tables.bitmap_at(entry)).collect();
         let missing = numbers.iter().filter(|&&number| number > 0 && self.art.bitmap(number).is_none()).count();
         if missing > 0 && self.art.count() > 0 {
-            return Some(kinds::UNKNOWN_BITMAP.problem(format!(
+            return Some(problems::UNKNOWN_BITMAP.problem(format!(
                 "{} of the robot cannot be found in {}. Own images are in a POG, which must lie beside the file under the same name.",
                 counted(missing, "bitmap"),
                 self.edition
@@ -162,7 +162,7 @@ impl Game {
         let own = numbers.iter().filter(|&&number| self.art.is_replaced(number));
         let count = Some(own.count()).filter(|&count| count > 0 && self.art.palette().is_none())?;
         let message = format!("Left out {} of the POG, for want of a palette.", counted(count, "image"));
-        Some(kinds::NO_PALETTE.problem(message))
+        Some(problems::NO_PALETTE.problem(message))
     }
 
     /// The slot of the game's own copy of a POF, if it has one. Of several, the one whose textures agree best.

@@ -57,7 +57,8 @@ pub fn usual_folders() -> Vec<PathBuf> {
         "C:/GOG Games/Descent",
         "/usr/share/games/d1x-rebirth",
     ];
-    let (home, programs) = (etcetera::home_dir().ok(), std::env::var_os("ProgramFiles(x86)").map(PathBuf::from));
+    let home = etcetera::home_dir().ok();
+    let programs = std::env::var_os("ProgramFiles(x86)").map(PathBuf::from);
     let under = |base: &Option<PathBuf>, names: &[&str]| -> Vec<PathBuf> {
         base.iter().flat_map(|base| names.iter().map(|name| base.join(name))).collect()
     };
@@ -126,7 +127,8 @@ impl Game {
 
     fn read_art(&self, palette: &str, found: &Path) -> Result<Art, FileError> {
         let own_pig = format!("{palette}.pig");
-        let (mut pigs, mut hogs) = ([own_pig.as_str(), "d2demo.pig"], ["descent2.hog", "d2demo.hog"]);
+        let mut pigs = [own_pig.as_str(), "d2demo.pig"];
+        let mut hogs = ["descent2.hog", "d2demo.hog"];
         if self.edition == Edition::Descent2Demo {
             pigs.reverse();
             hogs.reverse();
@@ -143,7 +145,8 @@ impl Game {
 
     fn descent1(folder: &Path, path: &Path) -> Result<Self, FileError> {
         const PALETTE: &str = "palette";
-        let (pig, hog_path) = (FileError::parse(path, Pig::read)?, need(folder, &["descent.hog"], path)?);
+        let pig = FileError::parse(path, Pig::read)?;
+        let hog_path = need(folder, &["descent.hog"], path)?;
         let (hog, palette) = palette_in_hog(&hog_path, PALETTE)?;
         let art = Art::new(pig.bitmaps, Some((PALETTE.into(), palette.clone())));
         let tables = match pig.tables {
@@ -170,7 +173,8 @@ impl Game {
 }
 
 fn palette_in_hog(path: &Path, name: &str) -> Result<(Hog, Palette), FileError> {
-    let (hog, name) = (FileError::parse(path, Hog::read)?, format!("{name}.256"));
+    let hog = FileError::parse(path, Hog::read)?;
+    let name = format!("{name}.256");
     let bytes =
         hog.get(&name).ok_or_else(|| FileError::new(path, format!("it has no {name}, so it is not the game's")))?;
     let palette = Palette::read(bytes).map_err(|error| FileError::new(path, format!("in {name}, {error}")))?;

@@ -49,7 +49,8 @@ impl Mission {
     pub fn new(path: &Path, hog: Hog) -> Result<Self, FileError> {
         let mut mission = Self { path: path.into(), hog, ..Self::default() };
         let namesake = |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
-        let (first, mut description) = (Generation::Descent1, None);
+        let first = Generation::Descent1;
+        let mut description = None;
         let levels = mission.levels();
         if !levels.is_empty() && levels.iter().all(|level| Generation::of_file(level) == first) {
             mission.generation = first;
@@ -109,7 +110,8 @@ impl Mission {
 
     /// Stores those of a level's custom files that have changed, and returns the names of any that are new.
     pub fn set_custom_files(&mut self, level: &str, files: &CustomFiles) -> Result<Vec<String>, FileError> {
-        let (old, mut added) = (self.custom_files(level)?.write(), Vec::new());
+        let old = self.custom_files(level)?.write();
+        let mut added = Vec::new();
         for ((name, bytes), old) in CustomFiles::names(self.generation, level).into_iter().zip(files.write()).zip(old) {
             if bytes != old {
                 added.extend(self.hog.get(&name).is_none().then(|| name.to_ascii_lowercase()));

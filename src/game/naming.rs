@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::{Game, kinds};
+use super::{Game, problems};
 use crate::import::base_name;
 use crate::model::{Look, Material, Robot, Texture};
 use crate::report::{Problem, Severity, listed, plain};
@@ -38,7 +38,8 @@ impl TextureChoice {
 
     /// The game's own name for the bitmap. Without game data, the name is taken on trust.
     fn resolve(&self, game: &Game) -> Result<String, String> {
-        let (art, name) = (&game.art, plain(&self.bitmap));
+        let art = &game.art;
+        let name = plain(&self.bitmap);
         if art.count() == 0 {
             return if name.parse::<u16>().is_ok() {
                 Err(format!("bitmap {name} needs the game's data"))
@@ -122,7 +123,7 @@ impl Game {
             let Some(bitmap) = &texture.bitmap else { continue };
             let repainted = " Its image differs, and is kept for outputs that can hold one, such as an HXM.";
             let more = if texture.image.is_some() { repainted } else { "" };
-            problems.push(kinds::GAME_BITMAP.problem(format!("\"{name}\" is the game's bitmap {bitmap}.{more}")));
+            problems.push(problems::GAME_BITMAP.problem(format!("\"{name}\" is the game's bitmap {bitmap}.{more}")));
         }
         problems
     }
@@ -144,8 +145,8 @@ impl Game {
             };
             let message = format!("For \"{}\": {} has no {unknown}.", material.name, self.edition);
             Some(match texture.is_some_and(|texture| texture.image.is_some()) {
-                true => kinds::UNKNOWN_BITMAP.problem(message + " Its own image stands in.").rated(Severity::Note),
-                false => kinds::UNKNOWN_BITMAP.problem(message),
+                true => problems::UNKNOWN_BITMAP.problem(message + " Its own image stands in.").rated(Severity::Note),
+                false => problems::UNKNOWN_BITMAP.problem(message),
             })
         };
         robot.used_materials().filter(|_| self.art.count() > 0).filter_map(|(_, material)| problem(material)).collect()

@@ -91,7 +91,8 @@ impl Game {
 
     /// An own image as a 64x64 bitmap in the palette, if there is one.
     pub(super) fn own_bitmap(&self, name: &str, image: &RgbaImage, dither: bool, unlit: bool) -> Option<Bitmap> {
-        let (palette, image) = (self.art.palette()?, shrink(image));
+        let palette = self.art.palette()?;
+        let image = shrink(image);
         let mean = image::imageops::thumbnail(&image, 1, 1)[(0, 0)];
         let average = palette.nearest(Rgb555::from_srgb([mean[0], mean[1], mean[2]]));
         Some(Bitmap::for_model(name, palette.indices(&image, dither), average, unlit))

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::Vec3;
 use image::RgbaImage;
 
-use super::{Game, kinds};
+use super::{Game, problems};
 use crate::geometry::polygon;
 use crate::model::{MaterialId, Robot, Texture, limits};
 use crate::report::{Problem, listed};
@@ -134,8 +134,10 @@ impl Game {
     /// Says which textures a POL of the robot, with its present run, shows otherwise than they were modelled.
     pub fn run_differences(&self, robot: &Robot) -> Option<Problem> {
         let difference = |(material, offset): (MaterialId, u16)| {
-            let (material, entry) = (&robot[material], usize::from(robot.first_texture) + usize::from(offset));
-            let (texture, shown) = (material.texture()?, self.tables.bitmap_at(entry));
+            let material = &robot[material];
+            let entry = usize::from(robot.first_texture) + usize::from(offset);
+            let texture = material.texture()?;
+            let shown = self.tables.bitmap_at(entry);
             let is_right = match texture {
                 Texture { image: Some(own), .. } => shown
                     .and_then(|number| self.art.image(number))
@@ -149,8 +151,9 @@ impl Game {
         };
         let differences: Vec<String> = robot.texture_list().iter().filter_map(difference).collect();
         (self.art.count() > 0 && !differences.is_empty()).then(|| {
-            let (first, differences) = (robot.first_texture, listed(differences));
-            kinds::TEXTURES_DIFFER
+            let first = robot.first_texture;
+            let differences = listed(differences);
+            problems::TEXTURES_DIFFER
                 .problem(format!("With the run from entry {first}, {differences}. An HXM gets them exactly."))
         })
     }

@@ -60,7 +60,8 @@ impl<'a> Builder<'a> {
         let command = line.command.as_str();
         let loads = !line.left_out && ["$ROBOT", "$OBJECT", "$PLAYER_SHIP", "$WEAPON"].contains(&command);
         let models = if loads { self.load(line)? } else { Vec::new() };
-        let (main, around) = (models.first(), &mut self.tables.surroundings);
+        let main = models.first();
+        let around = &mut self.tables.surroundings;
         match command {
             "$ROBOT" => self.add_robot(line, main),
             "$WEAPON" | "$WEAPON_UNUSED" => {
@@ -76,7 +77,8 @@ impl<'a> Builder<'a> {
     }
 
     fn load(&mut self, line: &'a Line) -> Result<Vec<Slotted>, String> {
-        let (loaded, first_entry) = (line.loaded(), self.tables.texture_list.len());
+        let loaded = line.loaded();
+        let first_entry = self.tables.texture_list.len();
         if self.tables.models.len() + loaded.models.len() > MOST_MODELS
             || first_entry + loaded.textures.len() > MOST_TEXTURES
         {
@@ -121,7 +123,8 @@ impl<'a> Builder<'a> {
     }
 
     fn add_robot(&mut self, line: &Line, main: Option<&Slotted>) {
-        let (number, mut record) = (self.tables.robots.len(), RobotRecord::of_descent1());
+        let number = self.tables.robots.len();
+        let mut record = RobotRecord::of_descent1();
         record.model = main.map_or(-1, |main| main.slot as i32);
         if let Some(Slotted { model, .. }) = main {
             record.set_guns(&model.guns);

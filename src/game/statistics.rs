@@ -29,7 +29,8 @@ const DESCENT2_ONLY: [&str; 15] = [
 impl Game {
     /// The statistics with every sound as a number, or each value that would break this game.
     pub fn resolve_stats(&self, stats: &Stats) -> Result<Stats, Vec<StatFault>> {
-        let (mut faults, mut stats) = (stats.faults(), stats.clone());
+        let mut faults = stats.faults();
+        let mut stats = stats.clone();
         for line in Stats::TABLE {
             if faults.iter().all(|fault| fault.key != line.key) {
                 faults.extend(self.resolve(line, &mut stats).err().map(|reason| StatFault { key: line.key, reason }));
@@ -52,7 +53,8 @@ impl Game {
 
     /// Why a robot of this game cannot fire that weapon.
     pub fn unusable_weapon(&self, number: usize) -> Option<String> {
-        let (weapons, weapon) = (&self.tables.surroundings.weapons, names::WEAPONS.phrase(number));
+        let weapons = &self.tables.surroundings.weapons;
+        let weapon = names::WEAPONS.phrase(number);
         match weapons.get(number) {
             None => Some(format!("there is no {weapon}, only {} from 0", weapons.len())),
             Some(Weapon::Empty) => Some(format!("{weapon} is empty in {}, and firing it ends the game", self.edition)),

@@ -109,7 +109,8 @@ impl Bvh {
 /// How far along a ray it enters a box, or infinity if it misses.
 #[inline]
 fn entry(bounds: &Bounds, origin: DVec3, slowness: DVec3) -> f64 {
-    let (mut enters, mut leaves) = (0.0, f64::INFINITY);
+    let mut enters = 0.0;
+    let mut leaves = f64::INFINITY;
     for axis in 0..3 {
         let [low, high] = [bounds.min, bounds.max].map(|side| (side[axis] - origin[axis]) * slowness[axis]);
         let (near, far) = if slowness[axis] < 0.0 { (high, low) } else { (low, high) };

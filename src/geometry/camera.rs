@@ -89,7 +89,8 @@ impl Camera {
     pub fn looking(eye: DVec3, target: DVec3) -> Self {
         let forward = (target - eye).normalize_or(DVec3::NEG_Z);
         let distance = eye.distance(target).clamp(DISTANCES.0, DISTANCES.1);
-        let (heading, pitch) = (libm::atan2(forward.x, forward.z), -libm::asin(forward.y));
+        let heading = libm::atan2(forward.x, forward.z);
+        let pitch = -libm::asin(forward.y);
         Self { target, heading, pitch, distance, parallel: false }
     }
 
@@ -106,7 +107,8 @@ impl Camera {
 
     /// Where it looks.
     pub fn forward(&self) -> DVec3 {
-        let ((sin_heading, cos_heading), (sin_pitch, cos_pitch)) = (sin_cos(self.heading), sin_cos(self.pitch));
+        let (sin_heading, cos_heading) = sin_cos(self.heading);
+        let (sin_pitch, cos_pitch) = sin_cos(self.pitch);
         dvec3(sin_heading * cos_pitch, -sin_pitch, cos_heading * cos_pitch)
     }
 
@@ -213,7 +215,8 @@ impl View {
 
     /// Where `point` is in the picture, unless it is behind the eye.
     pub fn project(&self, point: DVec3) -> Option<DVec2> {
-        let (scale, offset) = (self.scale_at(point), point - self.camera.target);
+        let scale = self.scale_at(point);
+        let offset = point - self.camera.target;
         let across = dvec2(offset.dot(self.camera.right()), -offset.dot(self.camera.up()));
         (scale > 0.0).then(|| self.size / 2.0 + across / scale)
     }
@@ -228,7 +231,8 @@ impl View {
 
     /// The ray from the eye through `point`.
     pub fn ray_to(&self, point: DVec3) -> Ray {
-        let (eye, forward) = (self.camera.eye(), self.camera.forward());
+        let eye = self.camera.eye();
+        let forward = self.camera.forward();
         if self.camera.parallel {
             Ray { origin: point - forward * (point - eye).dot(forward), direction: forward }
         } else {
@@ -251,7 +255,8 @@ mod tests {
         let point = dvec3(1.0, -2.0, 0.5);
         for camera in [Camera::default(), Camera::default().facing(Aspect::Top)] {
             let view = View { camera, size: dvec2(800.0, 600.0) };
-            let (place, clip) = (view.project(point).unwrap(), view.clip_from_model().project_point3(point));
+            let place = view.project(point).unwrap();
+            let clip = view.clip_from_model().project_point3(point);
             assert!(place.distance(dvec2(clip.x + 1.0, 1.0 - clip.y) * view.size / 2.0) < 1e-9);
             assert!((0.0..1.0).contains(&clip.z));
             let ray = view.ray(place);

@@ -38,7 +38,8 @@ impl Facet {
     /// The least and greatest height over `plane` of the part that is more than `thickness` in front of `limit`.
     fn span_beyond(&self, limit: &Plane, plane: &Plane, thickness: f64) -> (f64, f64) {
         let measure = |&corner: &DVec3| (limit.distance(corner) - thickness, plane.distance(corner));
-        let (mut least, mut greatest) = (f64::INFINITY, f64::NEG_INFINITY);
+        let mut least = f64::INFINITY;
+        let mut greatest = f64::NEG_INFINITY;
         let mut include = |height: f64| (least, greatest) = (least.min(height), greatest.max(height));
         let mut last = self.corners.last().map(measure).unwrap_or_default();
         for (beyond, height) in self.corners.iter().map(measure) {
@@ -81,7 +82,8 @@ mod tests {
 
     #[test]
     fn a_shelf_hides_the_floor_and_only_from_above() {
-        let (shelf, ground) = (floor([0., 1.], 1.), floor([-5., 5.], 0.));
+        let shelf = floor([0., 1.], 1.);
+        let ground = floor([-5., 5.], 0.);
         assert!(shelf.can_hide(&ground, 1e-6) && !ground.can_hide(&shelf, 1e-6));
         let level = Plane::new(DVec3::Y, DVec3::Y * 0.5);
         assert!(shelf.hides_only_from_front(&ground, &level, 1e-6));

@@ -72,7 +72,8 @@ impl Plane {
     /// The least and greatest signed distance of `points`.
     #[inline]
     pub fn span(&self, points: &[DVec3]) -> (f64, f64) {
-        let (mut least, mut greatest) = (f64::INFINITY, f64::NEG_INFINITY);
+        let mut least = f64::INFINITY;
+        let mut greatest = f64::NEG_INFINITY;
         for &point in points {
             let height = self.normal.dot(point);
             least = if height < least { height } else { least };

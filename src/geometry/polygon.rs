@@ -16,7 +16,8 @@ pub fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
 
 /// The corners of a regular polygon round a unit `axis`.
 pub fn circle(centre: DVec3, axis: DVec3, radius: f64, corners: usize) -> Vec<DVec3> {
-    let (spoke, step) = (axis.any_orthonormal_vector() * radius, std::f64::consts::TAU / corners as f64);
+    let spoke = axis.any_orthonormal_vector() * radius;
+    let step = std::f64::consts::TAU / corners as f64;
     (0..corners).map(|corner| centre + spoke.rotate_axis(axis, corner as f64 * step)).collect()
 }
 
@@ -132,9 +133,11 @@ pub fn cut<V: Vertex>(corners: &[V], plane: &Plane, thickness: f64) -> Cut<V> {
         Side::On => return Cut::On,
         Side::Both => {}
     }
-    let (mut front, mut back) = (Vec::with_capacity(corners.len() + 1), Vec::with_capacity(corners.len() + 1));
+    let mut front = Vec::with_capacity(corners.len() + 1);
+    let mut back = Vec::with_capacity(corners.len() + 1);
     for (from, to) in edges(corners) {
-        let (here, there) = (height(&from), height(&to));
+        let here = height(&from);
+        let there = height(&to);
         if here >= -thickness {
             front.push(from);
         }

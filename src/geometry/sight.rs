@@ -94,15 +94,17 @@ impl Sight {
     }
 
     fn cast_triangle(&self, [a, b, c]: [DVec3; 3], hit: &mut impl FnMut(usize, f64)) {
-        let (to_b, to_c) = (b - a, c - a);
+        let to_b = b - a;
+        let to_c = c - a;
         let scale = 1.0 / to_b.xy().perp_dot(to_c.xy());
-        let ([left, top], [right, bottom]) =
-            (self.grid.cell(a.min(b).min(c).xy()), self.grid.cell(a.max(b).max(c).xy()));
+        let [left, top] = self.grid.cell(a.min(b).min(c).xy());
+        let [right, bottom] = self.grid.cell(a.max(b).max(c).xy());
         for row in (top..=bottom).map(|row| row * self.grid.side) {
             for ray in self.cell_starts[row + left]..self.cell_starts[row + right + 1] {
                 let spot = self.spots[ray];
                 let offset = spot - a.xy();
-                let (s, t) = (offset.perp_dot(to_c.xy()) * scale, to_b.xy().perp_dot(offset) * scale);
+                let s = offset.perp_dot(to_c.xy()) * scale;
+                let t = to_b.xy().perp_dot(offset) * scale;
                 if (s > 0.0) & (t > 0.0) & (s + t < 1.0) {
                     hit(ray, spot.extend(1.0).length() / (a.z + s * to_b.z + t * to_c.z));
                 }

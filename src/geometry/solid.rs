@@ -108,14 +108,17 @@ impl Solid {
 
 /// Van Oosterom and Strackee's formula, for a triangle seen from the origin.
 fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
-    let (la, lb, lc) = (a.length(), b.length(), c.length());
+    let la = a.length();
+    let lb = b.length();
+    let lc = c.length();
     2.0 * libm::atan2(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }
 
 /// How far `along` a line in `plane` the polygon starts and stops touching that plane.
 fn chord(corners: &[DVec3], plane: &Plane, along: DVec3, thickness: f64) -> (f64, f64) {
     let touching = polygon::edges(corners).filter_map(|(from, to)| {
-        let (here, there) = (plane.distance(from), plane.distance(to));
+        let here = plane.distance(from);
+        let there = plane.distance(to);
         let crossing = (here * there < 0.0).then(|| from.lerp(to, here / (here - there)));
         if here.abs() <= thickness { Some(from) } else { crossing }
     });

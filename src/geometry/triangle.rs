@@ -58,7 +58,8 @@ impl Triangle {
         let [a, b, c] = self.0;
         let normal = (b - a).cross(c - a);
         let across = (point - a).cross(normal) / normal.length_squared();
-        let (to_b, to_c) = (-across.dot(c - a), across.dot(b - a));
+        let to_b = -across.dot(c - a);
+        let to_c = across.dot(b - a);
         if to_b.is_finite() && to_c.is_finite() { dvec3(1.0 - to_b - to_c, to_b, to_c) } else { Self::MIDDLE }
     }
 
@@ -68,8 +69,10 @@ impl Triangle {
         let under = self.weights_under(point);
         let mut best = (f64::INFINITY, under);
         for opposite in (0..3).filter(|&corner| under[corner] < 0.0) {
-            let (from, to) = ((opposite + 1) % 3, (opposite + 2) % 3);
-            let (start, way) = (self.0[from], self.0[to] - self.0[from]);
+            let from = (opposite + 1) % 3;
+            let to = (opposite + 2) % 3;
+            let start = self.0[from];
+            let way = self.0[to] - self.0[from];
             let share = ((point - start).dot(way) / way.length_squared()).clamp(0.0, 1.0);
             let gap = point.distance_squared(start + way * share);
             if gap < best.0 {
@@ -83,10 +86,12 @@ impl Triangle {
     #[inline]
     pub fn hit(&self, ray: &Ray) -> Option<(f64, DVec3)> {
         let [a, b, c] = self.0;
-        let (across, up) = (ray.direction.cross(c - a), (ray.origin - a).cross(b - a));
+        let across = ray.direction.cross(c - a);
+        let up = (ray.origin - a).cross(b - a);
         let scale = (b - a).dot(across).recip();
-        let (to_b, to_c, distance) =
-            ((ray.origin - a).dot(across) * scale, ray.direction.dot(up) * scale, (c - a).dot(up) * scale);
+        let to_b = (ray.origin - a).dot(across) * scale;
+        let to_c = ray.direction.dot(up) * scale;
+        let distance = (c - a).dot(up) * scale;
         (to_b >= 0.0 && to_c >= 0.0 && to_b + to_c <= 1.0 && distance >= 0.0)
             .then(|| (distance, dvec3(1.0 - to_b - to_c, to_b, to_c)))
     }
@@ -97,7 +102,8 @@ impl Triangle {
         (0..steps).flat_map(move |row| {
             (0..2 * (steps - row) - 1).map(move |place| {
                 let inset = (1 + place % 2) as f64 / 3.0;
-                let (to_b, to_c) = (((place / 2) as f64 + inset) / steps as f64, (row as f64 + inset) / steps as f64);
+                let to_b = ((place / 2) as f64 + inset) / steps as f64;
+                let to_c = (row as f64 + inset) / steps as f64;
                 dvec3(1.0 - to_b - to_c, to_b, to_c)
             })
         })

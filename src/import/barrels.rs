@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::kinds;
+use super::problems;
 use crate::geometry::{Bounds, Ray, polygon};
 use crate::model::{Gun, Robot, SubmodelId};
 use crate::report::{Problem, counted};
@@ -39,7 +39,7 @@ pub fn find_guns(robot: &mut Robot) -> Option<Problem> {
     let place = if tips.is_empty() { "its front" } else { "the tips of its barrels" };
     robot.guns = if tips.is_empty() { Vec::from_iter(front_gun(robot)) } else { tips };
     let guns = counted(robot.guns.len(), "gun");
-    Some(kinds::FOUND_GUNS.problem(format!("Nothing marks a muzzle, so the robot got {guns}, at {place}.")))
+    Some(problems::FOUND_GUNS.problem(format!("Nothing marks a muzzle, so the robot got {guns}, at {place}.")))
 }
 
 /// A gun on the body, at the very front. None if the body has no shape.
@@ -51,13 +51,15 @@ pub fn front_gun(robot: &Robot) -> Option<Gun> {
 
 /// A gun on each patch of a weapon's surface that is about as far forward as any.
 pub(super) fn muzzles(weapon: &Robot) -> Vec<Gun> {
-    let (bounds, map) = (weapon.bounds(), DepthMap::of(weapon));
+    let bounds = weapon.bounds();
+    let map = DepthMap::of(weapon);
     let depth = MUZZLE_SHARE * bounds.size().z;
     foremost(cells().filter_map(|cell| Some(map.peak(cell, depth, f64::INFINITY)?.0)).collect(), depth)
 }
 
 fn barrel_tips(robot: &Robot) -> Vec<Gun> {
-    let (bounds, map) = (robot.bounds(), DepthMap::of(robot));
+    let bounds = robot.bounds();
+    let map = DepthMap::of(robot);
     let tip = |cell| {
         let lengths = LENGTHS.iter().map(|share| share * bounds.radius());
         lengths.filter_map(|length| map.peak(cell, length, MAX_WIDTH * length)).find(|peak| peak.1 <= MAX_FLATNESS)
@@ -75,7 +77,8 @@ fn barrel_tips(robot: &Robot) -> Vec<Gun> {
 /// A gun at the front of each shell that has the shape of a barrel.
 fn slender_shells(robot: &Robot, radius: f64) -> impl Iterator<Item = Gun> {
     robot.chunks().filter_map(move |(submodel, _, chunk)| {
-        let (bounds, size) = (chunk.bounds(), chunk.bounds().size());
+        let bounds = chunk.bounds();
+        let size = chunk.bounds().size();
         let widest =
             (size.z / SHELL_SLENDERNESS).min(MAX_SHELL_WIDTH * radius).min(MAX_FLATNESS * size.xy().min_element());
         let position = bounds.centre().with_z(bounds.max.z);
@@ -108,7 +111,8 @@ impl DepthMap {
     fn of(robot: &Robot) -> Self {
         let bounds = robot.bounds();
         let side = bounds.size().xy().max_element();
-        let (corner, step) = (bounds.centre().xy() - side / 2.0, side / f64::from(CELLS));
+        let corner = bounds.centre().xy() - side / 2.0;
+        let step = side / f64::from(CELLS);
         let mut map = Self { corner, step, cells: vec![None; (CELLS * CELLS) as usize] };
         for (id, _, chunk) in robot.chunks() {
             for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
@@ -119,7 +123,8 @@ impl DepthMap {
                     points.for_each(|point| map.raise(map.cell_of(point), point.z, id));
                 }
                 let extent: Bounds = outline.iter().copied().collect();
-                let (low, high) = (map.cell_of(extent.min), map.cell_of(extent.max));
+                let low = map.cell_of(extent.min);
+                let high = map.cell_of(extent.max);
                 for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
                     let ray = Ray {
                         origin: map.middle(cell.as_dvec2()).extend(bounds.max.z + side),
@@ -156,7 +161,10 @@ impl DepthMap {
     /// its tip, and how many times as wide it is one way as the other.
     fn peak(&self, top: IVec2, length: f64, width: f64) -> Option<(Gun, f64)> {
         let (z, submodel) = self.get(top)?;
-        let (mut peak, mut next, mut low, mut high) = (vec![top], 0, top, top);
+        let mut peak = vec![top];
+        let mut next = 0;
+        let mut low = top;
+        let mut high = top;
         let mut reached = std::collections::HashSet::from([top]);
         while let Some(&from) = peak.get(next) {
             for cell in (0..9).map(|way| from + IVec2::new(way % 3, way / 3) - 1) {
@@ -173,7 +181,8 @@ impl DepthMap {
             }
             next += 1;
         }
-        let (size, position) = ((high - low + 1).as_dvec2(), self.middle((low + high).as_dvec2() / 2.0).extend(z));
+        let size = (high - low + 1).as_dvec2();
+        let position = self.middle((low + high).as_dvec2() / 2.0).extend(z);
         Some((Gun { submodel, position, direction: DVec3::Z }, size.max_element() / size.min_element()))
     }
 }

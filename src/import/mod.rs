@@ -1,8 +1,8 @@
 //! Makes an editable [`Robot`](crate::model::Robot) from a glTF scene or from one of the game's models.
 
 mod barrels;
-pub mod kinds;
 mod placement;
+pub mod problems;
 mod rig;
 mod scene;
 mod stored;

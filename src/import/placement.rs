@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::kinds;
+use super::problems;
 use crate::geometry::tolerance::{NOISE, RAY_SLACK};
 use crate::model::{Angles, Robot};
 use crate::report::Problem;
@@ -35,7 +35,7 @@ pub(super) fn centre_if_loose(robot: &mut Robot) -> Option<Problem> {
     let slack = robot.radius() / radius;
     (slack > LOOSE_SPHERE).then(|| {
         carry(robot, &DAffine3::from_translation(-centre));
-        kinds::CENTRED.problem(format!(
+        problems::CENTRED.problem(format!(
             "The collision sphere would be {slack:.2} times as wide as it need be, so the model was centred."
         ))
     })
@@ -61,8 +61,10 @@ fn carry(robot: &mut Robot, motion: &DAffine3) {
 /// The centre and radius of the smallest sphere round the robot.
 pub fn smallest_sphere(robot: &Robot) -> (DVec3, f64) {
     // At most four points hold the sphere, and the farthest outside it replaces some of them.
-    let (middle, mut holders) = (robot.bounds().centre(), Vec::from_iter(robot.points().next()));
-    let (mut centre, mut radius) = (holders.first().copied().unwrap_or_default(), 0.0);
+    let middle = robot.bounds().centre();
+    let mut holders = Vec::from_iter(robot.points().next());
+    let mut centre = holders.first().copied().unwrap_or_default();
+    let mut radius = 0.0;
     for _ in 0..MAX_SPHERE_STEPS {
         let farthest = robot.points().max_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
         let Some(point) = farthest.filter(|point| point.distance(centre) > radius * (1.0 + RAY_SLACK)) else { break };

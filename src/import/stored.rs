@@ -101,7 +101,8 @@ fn material(paint: Paint, model: &StoredModel) -> Material {
 }
 
 fn chunk<'a>(polygons: impl Iterator<Item = &'a DrawnPolygon>, material_of: impl Fn(Paint) -> MaterialId) -> Chunk {
-    let (mut chunk, mut known) = (Chunk::default(), BTreeMap::new());
+    let mut chunk = Chunk::default();
+    let mut known = BTreeMap::new();
     for polygon in polygons {
         let mut corner = |(&position, &uv): (&DVec3, &DVec2)| {
             let point = *known.entry(position.to_array().map(f64::to_bits)).or_insert_with(|| {

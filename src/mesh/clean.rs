@@ -68,8 +68,11 @@ fn row_between(
     slack: f64,
 ) -> Option<Vec<Corner>> {
     open.get(&from.point)?.contains(&to.point).then_some(())?;
-    let (start, way) = (chunk[from.point], chunk[to.point] - chunk[from.point]);
-    let (mut row, mut at, mut passed) = (Vec::new(), from.point, 0.0);
+    let start = chunk[from.point];
+    let way = chunk[to.point] - chunk[from.point];
+    let mut row = Vec::new();
+    let mut at = from.point;
+    let mut passed = 0.0;
     loop {
         let neighbours = open.get(&at)?;
         if !row.is_empty() && neighbours.contains(&to.point) {

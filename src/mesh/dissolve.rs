@@ -45,7 +45,8 @@ fn regions(chunk: &Chunk, rules: &Rules) -> Vec<Region> {
     let normals: Vec<DVec3> = chunk.polygons.iter().map(|face| polygon::area_vector(&chunk.outline(face))).collect();
     let mut seeds: Vec<PolygonId> = (0..normals.len()).map(PolygonId::at).collect();
     seeds.sort_by_cached_key(|id| std::cmp::Reverse(normals[id.index()].length().to_bits()));
-    let (mut taken, mut regions) = (vec![false; normals.len()], Vec::new());
+    let mut taken = vec![false; normals.len()];
+    let mut regions = Vec::new();
     for seed in seeds {
         if std::mem::replace(&mut taken[seed.index()], true) {
             continue;
@@ -58,7 +59,8 @@ fn regions(chunk: &Chunk, rules: &Rules) -> Vec<Region> {
                     && chunk[id].points().all(|point| plane.distance(chunk[point]).abs() <= rules.tolerance.weld)
             }) && map.is_none_or(|map| map.is_some_and(|map| map.fits(&chunk.points, &chunk[id].corners, UV_LINEAR)))
         };
-        let (mut polygons, mut next) = (vec![seed], 0);
+        let mut polygons = vec![seed];
+        let mut next = 0;
         while let Some(&id) = polygons.get(next) {
             for &other in &neighbours[id.index()] {
                 if !taken[other.index()] && belongs(other) {
@@ -131,7 +133,8 @@ fn rebuild(chunk: &Chunk, region: &Region, needed: &[bool], tolerance: &Toleranc
 /// A convex outline in the fewest pieces that the limit on corners allows.
 fn convex_fan(points: &[DVec3], corners: &[Corner], tolerance: &Tolerance) -> Option<Vec<Vec<Corner>>> {
     let positions = |corners: &[Corner]| corners.iter().map(|c| points[c.point.index()]).collect::<Vec<_>>();
-    let (triangles, whole) = (corners.len() - 2, positions(corners));
+    let triangles = corners.len() - 2;
+    let whole = positions(corners);
     let count = triangles.div_ceil(limits::CORNERS - 2);
     if count > 1 && (corners.len() > MAX_OUTLINE || polygon::overhang(&whole) > tolerance.weld) {
         return None;

@@ -34,7 +34,8 @@ fn orient(chunk: &mut Chunk, open_share: f64) -> Vec<PolygonId> {
             continue;
         }
         // Each polygon of the surface, and whether it faces the way that the seed does.
-        let (mut surface, mut next) = (vec![(seed, true)], 0);
+        let mut surface = vec![(seed, true)];
+        let mut next = 0;
         while let Some(&(id, agrees)) = surface.get(next) {
             for &(other, consistent) in &neighbours[id.index()] {
                 if !std::mem::replace(&mut reached[other.index()], true) {

@@ -9,7 +9,8 @@ use crate::model::{Chunk, Corner, PointId, PolygonId};
 
 /// Groups polygons that are connected by those shared edges which `links` accepts, in the order of their first.
 pub fn patches(chunk: &Chunk, polygons: &[PolygonId], links: impl Fn([PointId; 2]) -> bool) -> Vec<Vec<PolygonId>> {
-    let (mut sets, mut first_user) = (UnionFind::new(polygons.len()), HashMap::new());
+    let mut sets = UnionFind::new(polygons.len());
+    let mut first_user = HashMap::new();
     for (index, &id) in polygons.iter().enumerate() {
         for ends in chunk[id].edges().map(|(a, b)| [a.min(b), a.max(b)]).filter(|&ends| links(ends)) {
             sets.union(index, *first_user.entry(ends).or_insert(index));

@@ -26,7 +26,8 @@ impl Rules<'_> {
         let mut pairs = Vec::new();
         for edge in Topology::of(chunk).edges.iter().filter(|edge| edge.polygons().count() <= MAX_POLYGONS_AT_EDGE) {
             for (&first, &second) in edge.forward.iter().flat_map(|a| edge.backward.iter().map(move |b| (a, b))) {
-                let (a, b) = (&chunk[first], &chunk[second]);
+                let a = &chunk[first];
+                let b = &chunk[second];
                 let continuous = || edge.ends.iter().all(|&end| uv(a, end).distance(uv(b, end)) <= UV_SEAM);
                 let same_paint = (a.material, a.glow) == (b.material, b.glow);
                 if first != second && same_paint && (self.texture(a.material).is_none() || continuous()) {

@@ -52,7 +52,8 @@ impl Surfaces {
         for link in &links {
             sets.union(link.polygons[0].index(), link.polygons[1].index());
         }
-        let (labels, mut sealed) = (sets.into_labeling(), vec![true; chunk.polygons.len()]);
+        let labels = sets.into_labeling();
+        let mut sealed = vec![true; chunk.polygons.len()];
         let mut users = Vec::new();
         for edge in &topology.edges {
             users.clear();
@@ -72,12 +73,14 @@ impl Surfaces {
         let axis = (chunk[edge.ends[1]] - chunk[edge.ends[0]]).normalize_or_zero();
         let normal = |id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
         let wedge = |forward: PolygonId, backward: PolygonId| {
-            let (wing, other_wing) = (normal(forward).cross(axis), axis.cross(normal(backward)));
+            let wing = normal(forward).cross(axis);
+            let other_wing = axis.cross(normal(backward));
             let angle = libm::atan2(-normal(forward).dot(other_wing), wing.dot(other_wing));
             if angle > SAME_DIRECTION_RADIANS { angle } else { angle + TAU }
         };
         let unfinished = |ids: &[PolygonId]| ids.iter().copied().filter(|&id| !self.is_sealed(id)).collect::<Vec<_>>();
-        let (forward, backward) = (unfinished(&edge.forward), unfinished(&edge.backward));
+        let forward = unfinished(&edge.forward);
+        let backward = unfinished(&edge.backward);
         let partner = |&a: &PolygonId| {
             let b = *backward.iter().min_by(|&&x, &&y| wedge(a, x).total_cmp(&wedge(a, y)))?;
             let nearest = *forward.iter().min_by(|&&x, &&y| wedge(x, b).total_cmp(&wedge(y, b)))?;
@@ -99,7 +102,8 @@ pub fn shells(chunk: &Chunk) -> Vec<Chunk> {
             sets.union(label, *first_open_user.entry(point).or_insert(label));
         }
     }
-    let (mut first_of_set, mut groups) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut first_of_set = HashMap::new();
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (id, face) in chunk.numbered_polygons() {
         let first = *first_of_set.entry(sets.find_mut(surfaces.labels[id.index()])).or_insert(id);
         groups.entry(first).or_default().push(face.clone());

@@ -20,9 +20,11 @@ impl UvMap {
         let (across, up) = polygon::area_vector(&outline).try_normalize()?.any_orthonormal_pair();
         let origin = polygon::centre(&outline);
         let uv_at_origin = corners.iter().map(|corner| corner.uv).sum::<DVec2>() / corners.len() as f64;
-        let (mut spread, mut pull) = (DMat2::ZERO, DMat2::ZERO);
+        let mut spread = DMat2::ZERO;
+        let mut pull = DMat2::ZERO;
         for (point, corner) in outline.iter().zip(corners) {
-            let (at, uv) = (dvec2(across.dot(point - origin), up.dot(point - origin)), corner.uv - uv_at_origin);
+            let at = dvec2(across.dot(point - origin), up.dot(point - origin));
+            let uv = corner.uv - uv_at_origin;
             spread += DMat2::from_cols(at * at.x, at * at.y);
             pull += DMat2::from_cols(at * uv.x, at * uv.y);
         }

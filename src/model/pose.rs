@@ -109,7 +109,8 @@ impl Angles {
 
     /// Each angle turned its own share of the way to `goal`, the short way round, as the game turns them.
     pub fn towards(self, goal: Self, shares: [f64; 3]) -> Self {
-        let (from, to) = (self.to_array(), goal.to_array());
+        let from = self.to_array();
+        let to = goal.to_array();
         let turned = |i: usize| from[i].wrapping_add((f64::from(to[i].wrapping_sub(from[i])) * shares[i]) as i16);
         Self::from_array(std::array::from_fn(turned))
     }
@@ -147,7 +148,8 @@ impl Skeleton {
 
     /// Every submodel with its [`level`](Self::level), each followed by all that hang below it.
     pub fn tree_order(&self) -> Vec<(SubmodelId, usize)> {
-        let (mut order, mut pending) = (Vec::new(), Vec::from_iter(self.ids().next().map(|root| (root, 0))));
+        let mut order = Vec::new();
+        let mut pending = Vec::from_iter(self.ids().next().map(|root| (root, 0)));
         while let Some((id, level)) = pending.pop() {
             order.push((id, level));
             let first = pending.len();
@@ -195,7 +197,8 @@ impl Skeleton {
     /// For each submodel, the motion from where it was built to where these `angles` put it.
     pub fn motions(&self, angles: &[Angles]) -> Vec<DAffine3> {
         let turn = |id: SubmodelId| {
-            let (pivot, rotation) = (self[id].pivot, angles[id.index()].rotation());
+            let pivot = self[id].pivot;
+            let rotation = angles[id.index()].rotation();
             DAffine3::from_mat3_translation(rotation, pivot - rotation * pivot)
         };
         let motion = |id| {

@@ -27,8 +27,8 @@ pub struct Reference {
 impl Reference {
     /// Where its top left and bottom right corners are.
     pub fn corners(&self) -> [DVec3; 2] {
-        let (camera, shape) =
-            (Camera::default().facing(self.aspect), f64::from(self.image.height()) / f64::from(self.image.width()));
+        let camera = Camera::default().facing(self.aspect);
+        let shape = f64::from(self.image.height()) / f64::from(self.image.width());
         let half = (camera.right() - camera.up() * shape) * self.width / 2.0;
         [self.centre - half, self.centre + half]
     }

@@ -19,7 +19,8 @@ impl GameMesh {
         let mut motions = motions.to_vec();
         motions.resize(program.skeleton.joints.len(), DAffine3::IDENTITY);
         let posed = program.posed(&motions);
-        let (mut vertices, mut first_vertex) = (Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut first_vertex = Vec::new();
         for polygon in &posed.polygons {
             let swatch = match polygon.paint {
                 Paint::Colour(colour) => swatches.of_colour(colour),

@@ -38,7 +38,8 @@ pub fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
     let mut adapters = adapters.to_vec();
     adapters.sort_by_cached_key(|adapter| {
-        let (info, kinds) = (adapter.get_info(), [DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu]);
+        let info = adapter.get_info();
+        let kinds = [DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu];
         (kinds.iter().position(|kind| *kind == info.device_type), info.backend == wgpu::Backend::Gl)
     });
     adapters

@@ -37,7 +37,9 @@ pub(super) struct Vertex {
 
 impl Vertex {
     pub fn new(position: DVec3, normal: DVec3, uv: DVec2, Swatch { layer, colour }: Swatch) -> Self {
-        let (position, normal, uv) = (position.as_vec3().into(), normal.as_vec3().into(), uv.as_vec2().into());
+        let position = position.as_vec3().into();
+        let normal = normal.as_vec3().into();
+        let uv = uv.as_vec2().into();
         Self { position, normal, uv, colour, shape_colour: colour, layer, chunk: 0 }
     }
 }
@@ -90,8 +92,9 @@ impl PartMesh {
                 by_shape.then(|| self.topologies().map(|(chunk, edges)| edges.shape(chunk, tolerance.flat)));
             let corners =
                 self.chunks.iter().flat_map(|(_, chunk)| &chunk.polygons).map(|face| face.corners.len()).sum();
-            let (mut vertices, mut indices, mut outline) =
-                (Vec::with_capacity(corners), Vec::with_capacity(corners), Vec::new());
+            let mut vertices = Vec::with_capacity(corners);
+            let mut indices = Vec::with_capacity(corners);
+            let mut outline = Vec::new();
             for (id, chunk) in &self.chunks {
                 let shape_colour = match shapes.as_mut().and_then(Iterator::next) {
                     Some(Shape::Concave) => CONCAVE,
@@ -158,7 +161,8 @@ impl PartMesh {
     fn draw_normals(&self, sketch: &mut Sketch, _: Tolerance) {
         for (_, chunk) in &self.chunks {
             for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
-                let (centre, area) = (polygon::centre(&outline), polygon::area_vector(&outline));
+                let centre = polygon::centre(&outline);
+                let area = polygon::area_vector(&outline);
                 let arrow = area.normalize_or_zero() * area.length().sqrt() * 0.4;
                 sketch.arrow(centre, centre + arrow, [140, 240, 255, 255], 1.3);
             }

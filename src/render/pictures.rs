@@ -70,7 +70,8 @@ pub(super) struct Swatches {
 impl Swatches {
     pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Shown]) -> Self {
         let room = gpu.device.limits().max_texture_array_layers as usize - 3;
-        let (mut swatches, lights_colours) = (Self::default(), files::lights_flat_colours(robot, usize::MAX));
+        let mut swatches = Self::default();
+        let lights_colours = files::lights_flat_colours(robot, usize::MAX);
         for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
             let swatch = match picture {
                 Shown::Colour(colour) => Swatch::flat(*colour),
@@ -98,7 +99,8 @@ impl Swatches {
 
     /// Uploads the images.
     pub fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
-        let (white, placeholder) = (RgbaImage::from_pixel(1, 1, [255; 4].into()), Texture::placeholder());
+        let white = RgbaImage::from_pixel(1, 1, [255; 4].into());
+        let placeholder = Texture::placeholder();
         let mut layers = vec![&white, &placeholder];
         layers.extend(self.images.iter().map(Arc::as_ref));
         if layers.len() % 6 == 0 {
@@ -122,7 +124,8 @@ impl Swatches {
         let texture = gpu.device.create_texture_with_data(&gpu.queue, &described, Default::default(), &texels);
         let repeat = wgpu::AddressMode::Repeat;
         let sampler = wgpu::SamplerDescriptor { address_mode_u: repeat, address_mode_v: repeat, ..Default::default() };
-        let (view, sampler) = (texture.create_view(&Default::default()), gpu.device.create_sampler(&sampler));
+        let view = texture.create_view(&Default::default());
+        let sampler = gpu.device.create_sampler(&sampler);
         let entries = [
             wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },

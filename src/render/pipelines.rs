@@ -147,7 +147,8 @@ fn bind_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
 
 impl Description<'_> {
     fn build(&self, device: &wgpu::Device, layout: &wgpu::PipelineLayout) -> RenderPipeline {
-        let (module, [vertex, fragment]) = (self.module, self.entries.map(Some));
+        let module = self.module;
+        let [vertex, fragment] = self.entries.map(Some);
         let blend = (!self.opaque).then_some(wgpu::BlendState::ALPHA_BLENDING);
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: fragment,

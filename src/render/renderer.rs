@@ -39,7 +39,8 @@ struct Uniforms {
 
 impl Uniforms {
     fn new(scene: &Scene, shot: &Shot, mode: Mode, size: [u32; 2]) -> Self {
-        let (camera, single) = (shot.camera, |vector: DVec3| vector.as_vec3().to_array());
+        let camera = shot.camera;
+        let single = |vector: DVec3| vector.as_vec3().to_array();
         let view = View { camera, size: DVec2::from(size.map(f64::from)) };
         let upright = camera.parallel && camera.aspect().is_some();
         let (across, along) = if upright { (camera.right().abs(), camera.up().abs()) } else { (DVec3::X, DVec3::Z) };
@@ -187,7 +188,8 @@ impl Pass<'_> {
     }
 
     fn modelled(&mut self, mode: Mode, x_ray: bool) {
-        let (Renderer { gpu, pipelines, .. }, scene) = (self.renderer, self.scene);
+        let Renderer { gpu, pipelines, .. } = self.renderer;
+        let scene = self.scene;
         let chosen: &[_] = if x_ray { &[&pipelines.glass] } else { &[&pipelines.fronts, &pipelines.backs] };
         for (number, part) in scene.parts.iter().enumerate() {
             if let Some(mesh) = part.triangles(gpu, &scene.swatches, mode, scene.tolerance) {
@@ -206,7 +208,8 @@ impl Pass<'_> {
     }
 
     fn marks(&mut self, marks: Marks) {
-        let (gpu, scene) = (&self.renderer.gpu, self.scene);
+        let gpu = &self.renderer.gpu;
+        let scene = self.scene;
         for (number, part) in scene.parts.iter().enumerate() {
             self.move_with(number);
             part.marks(gpu, marks, scene.tolerance).for_each(|overlay| self.overlay(overlay, Occlusion::Hidden));

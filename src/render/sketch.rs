@@ -77,7 +77,8 @@ impl Sketch {
     /// Adds an arrow.
     pub fn arrow(&mut self, from: DVec3, to: DVec3, colour: Rgba, width: f32) {
         let Some(direction) = (to - from).try_normalize() else { return };
-        let (neck, barb) = (from.lerp(to, 0.72), direction.any_orthonormal_vector() * from.distance(to) * 0.12);
+        let neck = from.lerp(to, 0.72);
+        let barb = direction.any_orthonormal_vector() * from.distance(to) * 0.12;
         [from, neck + barb, neck - barb].into_iter().for_each(|tail| self.line(tail, to, colour, width));
     }
 

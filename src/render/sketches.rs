@@ -27,17 +27,21 @@ pub struct Pane {
 
 /// The panes of a robot's planes in order of use, each clipped to the space that it divides.
 pub fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<Pane> {
-    let (skeleton, whole) = (robot.skeleton(), robot.bounds());
+    let skeleton = robot.skeleton();
+    let whole = robot.bounds();
     let bounds: Vec<Bounds> = robot.submodels.iter().map(|part| part.points().collect()).collect();
     let pane = |joint: &JointPlane| {
         let parent = robot.submodels.get(joint.child.index())?.joint.parent?;
         let block = skeleton.ids().filter(|&id| skeleton.is_within(id, joint.child));
         let block = block.fold(Bounds::EMPTY, |all, id| all.union(bounds[id.index()]));
         // A pinned plane may cross anything, so it is shown across the whole robot.
-        let (covered, normal) = (if joint.pinned { whole } else { block }, joint.plane.normal);
+        let covered = if joint.pinned { whole } else { block };
+        let normal = joint.plane.normal;
         let span = |way: DVec3| way * (way.abs().dot(covered.size()) / 2.0 + whole.radius() * 0.15);
         let level = normal.cross(if normal.y.abs() > 0.9 { DVec3::Z } else { DVec3::Y }).normalize_or_zero();
-        let (centre, across, up) = (joint.plane.project(covered.centre()), span(level), span(level.cross(normal)));
+        let centre = joint.plane.project(covered.centre());
+        let across = span(level);
+        let up = span(level.cross(normal));
         let square = vec![centre + across + up, centre - across + up, centre - across - up, centre + across - up];
         let corners = joint.within.iter().fold(square, |left, wall| polygon::behind(left, &wall.flipped(), 0.0));
         let motion = motions.get(parent.index()).unwrap_or(&DAffine3::IDENTITY);

@@ -53,7 +53,8 @@ impl Target {
 
     /// Waits for the picture and fetches it.
     pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
-        let ([width, height], texture) = (self.size(), self.resolved.texture());
+        let [width, height] = self.size();
+        let texture = self.resolved.texture();
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("read-back"),

@@ -119,7 +119,8 @@ fn serialize_code<S: serde::Serializer>(kind: &&'static Kind, serializer: S) -> 
 impl Kind {
     /// A problem of this kind.
     pub fn problem(&'static self, message: impl Into<String>) -> Problem {
-        let (severity, message) = (self.severity, message.into());
+        let severity = self.severity;
+        let message = message.into();
         Problem {
             severity,
             kind: self,

@@ -107,7 +107,8 @@ impl Link {
 
     /// Starts or stops watching the files. `waker` is called when one is saved.
     pub fn follow(&mut self, follows: bool, waker: &Waker) -> Result<(), FileError> {
-        let (is_stale, waker) = (self.is_stale.clone(), waker.clone());
+        let is_stale = self.is_stale.clone();
+        let waker = waker.clone();
         let changed = move || {
             is_stale.store(true, Ordering::Relaxed);
             waker();
@@ -144,12 +145,13 @@ impl Link {
     ) -> impl FnOnce() -> Result<Reloaded, FileError> + Send + use<> {
         let (scene, step) = change.unzip();
         let scene = scene.or(self.reading(document).map(|reading| reading.options.clone())).unwrap_or_default();
-        let (path, now, options) =
-            (self.path.clone(), document.committed().clone(), OpenOptions { game, scene, ..Default::default() });
+        let path = self.path.clone();
+        let now = document.committed().clone();
+        let options = OpenOptions { game, scene, ..Default::default() };
         move || {
             let opened = files::open(&path, &options)?;
-            let (reload, reading) =
-                (Reload::new(&now, opened.robot), Reading { options: options.scene, clips: opened.clips });
+            let reload = Reload::new(&now, opened.robot);
+            let reading = Reading { options: options.scene, clips: opened.clips };
             Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
         }
     }
@@ -177,7 +179,8 @@ impl Link {
 
     /// As a project stores it.
     pub(super) fn stored(&self, document: &Document) -> Option<SceneLink> {
-        let (options, imported) = (&self.reading(document)?.options, document.committed().imported.clone()?);
+        let options = &self.reading(document)?.options;
+        let imported = document.committed().imported.clone()?;
         Some(SceneLink { follows: self.follows, ..scene_link(&self.path, options, imported) })
     }
 }

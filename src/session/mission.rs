@@ -41,7 +41,8 @@ fn recipe_of(hog: &Path) -> PathBuf {
             Recipe::read(path).ok().map(|recipe| recipe.mission.unwrap_or_else(|| disk::companion(path, "hog")));
         target.is_some_and(|target| files::is_same_file(&disk::in_any_case(&target), hog))
     };
-    let (folder, namesake) = (hog.parent().unwrap_or(hog), disk::companion(hog, RECIPE));
+    let folder = hog.parent().unwrap_or(hog);
+    let namesake = disk::companion(hog, RECIPE);
     let others = disk::names_in(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
     let mut existing = std::iter::once(namesake.clone()).chain(others.filter(|path| has_extension(path, RECIPE)));
     let is_for_another = |path: &PathBuf| Recipe::read(path).is_ok();
@@ -106,7 +107,8 @@ impl OpenMission {
         if self.reread()? {
             return Err(FileError::new(&path, "another program has just changed it, so it was read again instead"));
         }
-        let (recipe, bytes) = (text.recipe()?, text.to_bytes());
+        let recipe = text.recipe()?;
+        let bytes = text.to_bytes();
         files::write_atomically(&path, &bytes).map_err(|error| FileError::new(&path, error))?;
         (self.recipe, self.on_disk) = (recipe, Some(bytes));
         Ok(std::mem::replace(&mut self.text, text))
@@ -161,9 +163,10 @@ impl OpenMission {
         before: &Stats,
         radius: Option<f64>,
     ) -> Result<(), FileError> {
-        let (old, saved) = (self.recipe.robots[entry].clone(), files::open(project, &Default::default())?.robot.stats);
-        let (is_new, was_project) =
-            (!files::is_same_file(&old.source, project), has_extension(&old.source, project::EXTENSION));
+        let old = self.recipe.robots[entry].clone();
+        let saved = files::open(project, &Default::default())?.robot.stats;
+        let is_new = !files::is_same_file(&old.source, project);
+        let was_project = has_extension(&old.source, project::EXTENSION);
         // The recipe overrules a project, so it lets go of each statistic that the project has taken over or changed.
         let changed = saved.without(before);
         let kept = if was_project { changed.or(&old.stats).without(&changed) } else { Stats::default() };
@@ -188,7 +191,8 @@ impl OpenMission {
         writes: bool,
         cache: &Cache,
     ) -> impl FnOnce(&Progress) -> Result<MissionBuild, ExportError> + Send + use<> {
-        let (recipe, game) = (Recipe { cache: cache.clone(), ..self.recipe.clone() }, self.game.clone());
+        let recipe = Recipe { cache: cache.clone(), ..self.recipe.clone() };
+        let game = self.game.clone();
         move |progress| {
             if writes { files::build(&recipe, &game, progress) } else { files::plan(&recipe, &game, progress) }
         }

@@ -38,7 +38,8 @@ impl Loaded {
             opened.choices.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
             return Ok(Self { path: Some(path.into()), ..Self::unfiled(opened, &name_of(path)) });
         }
-        let (workspace, mut failures) = (opened.choices.workspace.clone(), Vec::new());
+        let workspace = opened.choices.workspace.clone();
+        let mut failures = Vec::new();
         let mission = workspace.mission.filter(|_| games.has_game());
         let layer = mission.map(|mission| ModLayer::read(&games.stock, &mission, workspace.level));
         let layer = layer.and_then(|layer| layer.map_err(|error| failures.push(error)).ok());
@@ -83,7 +84,8 @@ impl Session {
     /// A robot that is no project is dithered if `usual_dither` says so.
     pub fn take_up(&mut self, loaded: Loaded, usual_dither: bool, waker: &Waker) -> (Editor, Vec<FileError>) {
         let Loaded { opened, name, path, layer, is_stale, mut failures } = loaded;
-        let (mut editor, choices) = (Editor::new(opened.robot), opened.choices);
+        let mut editor = Editor::new(opened.robot);
+        let choices = opened.choices;
         let is_project = path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
         match layer {
             Some(layer) => self.games.lay(Some(layer)),
@@ -104,7 +106,8 @@ impl Session {
             }
             link
         });
-        let (stamp, choices) = (path.as_deref().and_then(Stamp::of), self.comparable_choices(&editor.document));
+        let stamp = path.as_deref().and_then(Stamp::of);
+        let choices = self.comparable_choices(&editor.document);
         self.file = OwnFile { name, path, notes: opened.problems, stamp, identity: opened.identity, choices };
         (editor, failures)
     }

@@ -63,7 +63,8 @@ impl Session {
 
     /// The robot to replace or to start from: the chosen one, or else the one that a build would choose.
     pub fn slot(&mut self, document: &Document) -> Option<usize> {
-        let (game, revision) = (self.games.stock.clone(), document.committed_revision());
+        let game = self.games.stock.clone();
+        let revision = document.committed_revision();
         let chosen = self.chosen().and_then(Replaced::robot);
         let is_current =
             |it: &Suggestion| it.revision == revision && Arc::ptr_eq(&it.game, &game) && it.output == self.output;
@@ -104,7 +105,8 @@ impl Session {
         &mut self,
         document: &Document,
     ) -> impl FnOnce(&Progress) -> Result<TestRoom, ExportError> + Send + use<> {
-        let (robot, options) = (document.committed().robot.clone(), self.game_options(document));
+        let robot = document.committed().robot.clone();
+        let options = self.game_options(document);
         move |progress| {
             let (mission, exported) = TestMission::new(&robot, &options, progress)?;
             Ok(TestRoom { exported, mission, game: options.game })

@@ -62,7 +62,8 @@ impl Session {
     ) -> impl FnOnce(&Progress) -> Written + Send + use<> {
         let options = if self.aim_at(path) { self.mission_options(document) } else { self.export_options(document) };
         let is_scene = self.link.as_ref().is_some_and(|link| link.is_to(path));
-        let (robot, path) = (document.committed().robot.clone(), path.to_path_buf());
+        let robot = document.committed().robot.clone();
+        let path = path.to_path_buf();
         let saved = is_save.then(|| (document.committed_revision(), self.comparable_choices(document)));
         move |progress| {
             let reason =

@@ -54,7 +54,8 @@ impl Setup {
     pub fn for_user() -> Self {
         let folders = etcetera::choose_base_strategy().map(|it| (it.config_dir(), it.data_dir()));
         let (config, data) = folders.unwrap_or_else(|_| (std::env::temp_dir(), std::env::temp_dir()));
-        let (settings_folder, recovery_folder) = (config.join("matcen"), data.join("matcen").join("recovery"));
+        let settings_folder = config.join("matcen");
+        let recovery_folder = data.join("matcen").join("recovery");
         Self {
             settings_folder,
             recovery_folder,
@@ -111,10 +112,12 @@ impl App {
 
     /// The same. It takes over any work that is in `rescue`, and leaves its own there if its device is lost.
     pub fn with_rescue(creation: &eframe::CreationContext, setup: Setup, rescue: Rescue) -> Result<Self, GpuError> {
-        let (context, settings) = (creation.egui_ctx.clone(), Settings::load(&setup.settings_folder));
+        let context = creation.egui_ctx.clone();
+        let settings = Settings::load(&setup.settings_folder);
         theme::apply(&context);
         settings.zoom.into_iter().for_each(|zoom| context.set_zoom_factor(zoom.clamp(0.5, 3.0)));
-        let (gpu, repainted) = (creation.wgpu_render_state.clone().ok_or(GpuError::NoAdapter)?, context.clone());
+        let gpu = creation.wgpu_render_state.clone().ok_or(GpuError::NoAdapter)?;
+        let repainted = context.clone();
         let mut app = Self {
             device: LossWatch::new(&gpu.device, move || repainted.request_repaint()),
             rescue,

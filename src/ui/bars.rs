@@ -110,7 +110,8 @@ fn drop_down(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) -> egui::R
 
 fn grid_step(app: &mut App, ui: &mut Ui) {
     let name = |power: i8| if power < 0 { format!("1/{}", 1 << -power) } else { (1 << power).to_string() };
-    let (snapping, (finest, coarsest)) = (&mut app.settings.snapping, Snapping::POWERS);
+    let snapping = &mut app.settings.snapping;
+    let (finest, coarsest) = Snapping::POWERS;
     let shown = drop_down(ui, &name(snapping.power.clamp(finest, coarsest)), |ui| {
         (finest..=coarsest).for_each(|power| _ = ui.selectable_value(&mut snapping.power, power, name(power)));
     });

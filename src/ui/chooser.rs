@@ -153,7 +153,8 @@ impl App {
             } else {
                 pollster::block_on(dialog.save_file())
             };
-            let (path, was_seen) = (file.map(|file| file.path().to_owned()), asked.elapsed() > TOO_QUICK);
+            let path = file.map(|file| file.path().to_owned());
+            let was_seen = asked.elapsed() > TOO_QUICK;
             move |app: &mut App| match path {
                 // The system asked about replacing the name as typed, and not about one with an extension added.
                 Some(path) if purpose.complete(&path) != path && purpose.complete(&path).exists() => {

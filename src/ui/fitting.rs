@@ -105,7 +105,8 @@ impl FitDialog {
             }
         }
         if self.attempt.as_ref().is_none_or(|it| it.0 != self.options) && !ui.input(|input| input.pointer.any_down()) {
-            let (robot, options) = (app.state().robot.clone(), self.options.clone());
+            let robot = app.state().robot.clone();
+            let options = self.options.clone();
             let job = Job::start(&app.waker, move |progress| fit::fit(&robot, &options, progress));
             self.attempt = Some((self.options.clone(), Stage::Running(job)));
         }

@@ -87,7 +87,8 @@ impl Icon {
 
     /// Draws it `size` wide round `centre`.
     pub fn paint(self, painter: &Painter, centre: Pos2, size: f32, colour: Color32) {
-        let (corner, scale) = (Rect::from_center_size(centre, vec2(size, size)).min, size / 16.0);
+        let corner = Rect::from_center_size(centre, vec2(size, size)).min;
+        let scale = size / 16.0;
         let stroke = Stroke::new(1.25 * scale.max(1.0).sqrt(), colour);
         for (kind, numbers) in self.0.split('|').map(|part| part.split_at(1)) {
             let numbers: Vec<f32> = numbers.split(' ').filter_map(|number| number.parse().ok()).collect();

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, FontId, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::app::App;
 use super::theme;
-use crate::check::{Assessment, Budget, kinds};
+use crate::check::{Assessment, Budget, problems};
 use crate::model::limits;
 use crate::report::{Kind, Severity};
 
@@ -20,12 +20,13 @@ struct Meter {
 }
 
 fn points(app: &App) -> Meter {
-    let (robot, spawned) = (&app.state().robot, limits::SPAWNED_POINTS);
+    let robot = &app.state().robot;
+    let spawned = limits::SPAWNED_POINTS;
     let any = Meter {
         name: "Points",
         used: |budget| budget.points,
         limit: Some(robot.point_budget.unwrap_or(limits::POINTS)),
-        kinds: &[kinds::TOO_MANY_POINTS, kinds::OVER_BUDGET],
+        kinds: &[problems::TOO_MANY_POINTS, problems::OVER_BUDGET],
         help: format!("After compiling. A robot that is made to be spawnable may have {spawned}."),
     };
     if !robot.spawnable {
@@ -34,7 +35,7 @@ fn points(app: &App) -> Meter {
     Meter {
         used: |budget| budget.spawn_points,
         limit: Some(spawned),
-        kinds: &[kinds::TOO_MANY_POINTS, kinds::OVER_BUDGET, kinds::SPAWN_POINTS],
+        kinds: &[problems::TOO_MANY_POINTS, problems::OVER_BUDGET, problems::SPAWN_POINTS],
         help: "Those that count when a generator or a boss spawns the robot.".into(),
         ..any
     }
@@ -47,7 +48,7 @@ pub fn show(app: &App, ui: &mut Ui) {
             name: "Bytes",
             used: |budget| budget.bytes,
             limit: app.session.checks.pof.then_some(limits::POF_BYTES),
-            kinds: &[kinds::POF_SIZE],
+            kinds: &[problems::POF_SIZE],
             help: format!(
                 "Model data. A POL or a mission has no limit; the game loads no POF over {}.",
                 limits::POF_BYTES
@@ -57,14 +58,14 @@ pub fn show(app: &App, ui: &mut Ui) {
             name: "Submodels",
             used: |budget| budget.submodels,
             limit: Some(limits::SUBMODELS),
-            kinds: &[kinds::TOO_MANY_SUBMODELS, kinds::TOO_DEEP],
+            kinds: &[problems::TOO_MANY_SUBMODELS, problems::TOO_DEEP],
             help: format!("In at most {} levels below the root.", limits::LEVELS),
         },
         Meter {
             name: "Textures",
             used: |budget| budget.textures,
             limit: Some(limits::TEXTURES),
-            kinds: &[kinds::TOO_MANY_TEXTURES, kinds::OVERRIDE_TEXTURES],
+            kinds: &[problems::TOO_MANY_TEXTURES, problems::OVERRIDE_TEXTURES],
             help: format!("A robot whose texture a level overrides may have {}.", limits::OVERRIDDEN_TEXTURES),
         },
     ];
@@ -81,7 +82,8 @@ pub fn show(app: &App, ui: &mut Ui) {
 impl Meter {
     fn show(&self, ui: &mut Ui, assessment: Option<&Assessment>, width: f32) {
         let (rect, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::hover());
-        let (painter, font) = (ui.painter(), FontId::proportional(12.0));
+        let painter = ui.painter();
+        let font = FontId::proportional(12.0);
         let used = assessment.map(|assessment| (self.used)(&assessment.budget));
         let figure = used.map_or("…".into(), |used| used.to_string());
         let figure = self.limit.map_or(figure.clone(), |limit| format!("{figure} / {limit}"));

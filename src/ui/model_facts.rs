@@ -28,7 +28,8 @@ impl ModelFacts {
         if self.stamp.replace(document.committed_stamp()) == Some(document.committed_stamp()) {
             return;
         }
-        let (state, robot) = (document.committed(), &document.committed().robot);
+        let state = document.committed();
+        let robot = &document.committed().robot;
         if self.revision.replace(document.committed_revision()) != Some(document.committed_revision()) {
             self.shapes.retain(|_, (chunk, _)| Arc::strong_count(chunk) > 1);
             (self.slack, self.radius) = (robot.tolerance().flat, robot.radius());

@@ -119,12 +119,16 @@ fn eye(
 }
 
 fn submodel(app: &mut App, ui: &mut Ui, id: SubmodelId, depth: usize) {
-    let (part, x) = (&app.state().robot[id], 10.0 + depth.min(8) as f32 * INDENT);
-    let (name, chunks, is_pinned) = (plain(&part.name), part.chunks.len(), part.pinned_plane.is_some());
+    let part = &app.state().robot[id];
+    let x = 10.0 + depth.min(8) as f32 * INDENT;
+    let name = plain(&part.name);
+    let chunks = part.chunks.len();
+    let is_pinned = part.pinned_plane.is_some();
     let first = ChunkRef { part: id, chunk: Default::default() };
     let is_hidden = chunks > 0 && app.state().hidden.range(first..).take_while(|at| at.part == id).count() == chunks;
     let response = row(app, ui, Item::Submodel(id), &name);
-    let (rect, is_open) = (response.rect, app.outliner.opened.contains(&id));
+    let rect = response.rect;
+    let is_open = app.outliner.opened.contains(&id);
     let arrow = if is_open { icons::OPENED } else { icons::CLOSED };
     if chunks > 0
         && mark(ui, &response, x, arrow, theme::WEAK, &format!("Chunks of {name}"))
@@ -165,7 +169,8 @@ fn rename(app: &mut App, ui: &mut Ui, id: SubmodelId, rect: Rect) {
 fn take_drop(app: &mut App, ui: &Ui, response: &Response, target: SubmodelId) {
     let dragged = response.dnd_hover_payload::<Item>().filter(|item| **item != Item::Submodel(target));
     let Some((item, pointer)) = dragged.map(|item| *item).zip(ui.ctx().pointer_interact_pos()) else { return };
-    let (rect, stroke) = (response.rect, egui::Stroke::new(2.0, theme::SELECTED));
+    let rect = response.rect;
+    let stroke = egui::Stroke::new(2.0, theme::SELECTED);
     let is_below = pointer.y > rect.center().y;
     let is_between = item.level() == Some(Level::Submodel) && (pointer.y - rect.center().y).abs() > ROW / 4.0;
     if is_between {
@@ -188,8 +193,10 @@ fn take_drop(app: &mut App, ui: &Ui, response: &Response, target: SubmodelId) {
 }
 
 fn chunk(app: &mut App, ui: &mut Ui, at: ChunkRef, depth: usize) {
-    let (chunk, x) = (app.state().robot[at].clone(), 15.0 + depth.min(9) as f32 * INDENT);
-    let (name, is_hidden) = (format!("Chunk {}", at.chunk), app.state().hidden.contains(&at));
+    let chunk = app.state().robot[at].clone();
+    let x = 15.0 + depth.min(9) as f32 * INDENT;
+    let name = format!("Chunk {}", at.chunk);
+    let is_hidden = app.state().hidden.contains(&at);
     let full_name = format!("{name} of {}", plain(&app.state().robot[at.part].name));
     let response = row(app, ui, Item::Chunk(at), &full_name);
     let (shape, colour) = theme::shape(app.facts.shape(&chunk));

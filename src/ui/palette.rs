@@ -26,8 +26,8 @@ fn matches(app: &App, query: &str) -> Vec<&'static Action> {
         wanted.iter().all(|wanted| words.iter().any(|word| is_match(word, wanted)))
     };
     let rank = |(menu, action): (&str, &'static Action)| {
-        let (label, named) =
-            (action.label.trim_end_matches('…').to_lowercase(), format!("{} {}", action.label, action.words));
+        let label = action.label.trim_end_matches('…').to_lowercase();
+        let named = format!("{} {}", action.label, action.words);
         let tests = [
             label == query,
             has_all(action.words, |word, wanted| word == wanted),

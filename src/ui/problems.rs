@@ -6,7 +6,7 @@ use super::advice::advised;
 use super::app::App;
 use super::icons::{self, Icon};
 use super::{theme, widgets};
-use crate::check::{Assessment, kinds};
+use crate::check::{Assessment, problems};
 use crate::edit::{Draft, ops};
 use crate::geometry::Camera;
 use crate::render::Mode;
@@ -47,7 +47,8 @@ fn remedy_name(remedy: &Remedy) -> String {
 
 /// Applies a remedy, as one undo step. One that changes a shape is shown first, with its cost.
 pub fn mend(app: &mut App, place: Place, remedy: Remedy) {
-    let (name, checks) = (remedy_name(&remedy), app.session.checks);
+    let name = remedy_name(&remedy);
+    let checks = app.session.checks;
     let is_proposal =
         matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
     let apply =
@@ -68,7 +69,7 @@ fn visit(app: &mut App, problem: &Problem) {
         app.views.fly_to(Camera::looking(view.eye, view.target));
     } else if problem.place.submodel.is_some() {
         app.select(|state| state.select_place(&problem.place));
-        app.settings.overlays.bends |= problem.kind == kinds::BENT_FACE;
+        app.settings.overlays.bends |= problem.kind == problems::BENT_FACE;
         app.editor.show_pose(None);
         app.views.frame_loosely(app.editor.selection_bounds());
     }
@@ -76,7 +77,8 @@ fn visit(app: &mut App, problem: &Problem) {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(2.0);
-    let (verdict, is_current) = (app.background_check.verdict().cloned(), app.verdict().is_some());
+    let verdict = app.background_check.verdict().cloned();
+    let is_current = app.verdict().is_some();
     let is_brief = app.background_check.is_busy() && app.background_check.stage().is_none();
     let problems = verdict.as_ref().map_or(&[][..], |verdict| &verdict.assessment.problems);
     if app.facts.polygons == 0 {
@@ -106,7 +108,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 /// Whether the modeller gains by doing something about it.
 pub fn needs_action(problem: &Problem) -> bool {
-    problem.severity > Severity::Note || problem.kind == kinds::BENT_FACE
+    problem.severity > Severity::Note || problem.kind == problems::BENT_FACE
 }
 
 /// The problems that need action, and one line that opens on the rest.

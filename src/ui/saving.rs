@@ -65,7 +65,8 @@ impl App {
 
     fn finish_writing(&mut self, written: Written, is_save: bool) {
         self.session.take_written(&mut self.editor.document, &written);
-        let (name, is_grave) = (name_of(&written.path), |problem: &Problem| problem.severity > Severity::Note);
+        let name = name_of(&written.path);
+        let is_grave = |problem: &Problem| problem.severity > Severity::Note;
         let exported = match written.result {
             Ok(exported) => exported,
             Err(ExportError::Refused(problems)) => {

@@ -30,7 +30,8 @@ const TABS: &[(Tab, &str, Page)] = &[
 ];
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (height, frame) = (ui.available_height(), theme::frame(theme::PANEL, 8, 6));
+    let height = ui.available_height();
+    let frame = theme::frame(theme::PANEL, 8, 6);
     // It grows with the robot, so that every submodel shows, and can be dragged larger.
     let least = outliner::height_wanted(app).min(height * 0.45);
     let tree = Panel::top("outliner").frame(frame).resizable(true).default_size(least).size_range(least..=height * 0.7);
@@ -68,7 +69,8 @@ fn history(app: &mut App, ui: &mut Ui) {
     /// Steps listed on each side of the present one. Undo itself has no limit.
     const LISTED: usize = 100;
     let document = &app.editor.document;
-    let (now, done) = (document.undo_names().len(), std::iter::once("Start").chain(document.undo_names()));
+    let now = document.undo_names().len();
+    let done = std::iter::once("Start").chain(document.undo_names());
     let steps = done.chain(document.redo_names()).enumerate().skip(now.saturating_sub(LISTED)).take(2 * LISTED);
     let mut wanted = None;
     ui.spacing_mut().item_spacing.y = 0.0;

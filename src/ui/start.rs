@@ -89,8 +89,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             start.loading = None;
         }
     }
-    let (left, top) = ((ui.available_width() - width) / 2.0, ((ui.available_height() - 600.0) / 2.5).max(16.0));
-    let (mut action, mut next) = (None, None);
+    let left = (ui.available_width() - width) / 2.0;
+    let top = ((ui.available_height() - 600.0) / 2.5).max(16.0);
+    let mut action = None;
+    let mut next = None;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.add_space(top);
         let column = ui.available_rect_before_wrap().shrink2(vec2(left, 0.0));
@@ -117,7 +119,8 @@ fn title(ui: &mut Ui) -> Option<actions::Action> {
             ui.spacing_mut().button_padding = vec2(18.0, 9.0);
             let browse = ui.button(actions::BROWSE.label).clicked().then_some(actions::BROWSE);
             let browse = ui.button(actions::OPEN_MISSION.label).clicked().then_some(actions::OPEN_MISSION).or(browse);
-            let (open, new) = (ui.button("Open a file…").clicked(), widgets::main_button(ui, "New robot").clicked());
+            let open = ui.button("Open a file…").clicked();
+            let new = widgets::main_button(ui, "New robot").clicked();
             chosen = open.then_some(actions::OPEN).or(new.then_some(actions::NEW)).or(browse);
         });
     });
@@ -134,10 +137,9 @@ fn recovered(start: &mut Start, ui: &mut Ui) -> Option<Next> {
                 widgets::icon(ui, icons::WARNING, theme::WARNING);
                 ui.label(format!("Unsaved work on {name} was kept {} ago.", age(file.saved)));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    let (recover, discard) = (
-                        widgets::main_button(ui, "Recover").clicked(),
-                        ui.button(if start.doomed == Some(index) { "Discard for good" } else { "Discard" }).clicked(),
-                    );
+                    let recover = widgets::main_button(ui, "Recover").clicked();
+                    let discard =
+                        ui.button(if start.doomed == Some(index) { "Discard for good" } else { "Discard" }).clicked();
                     chosen = (recover || discard).then_some((index, recover)).or(chosen);
                 });
             });

@@ -55,7 +55,8 @@ fn pick<T: PartialEq>(ui: &mut Ui, name: &str, now: &T, other: String, mut choic
 
 impl Form<'_> {
     fn statistic(&mut self, ui: &mut Ui, line: &Statistic) {
-        let (game, name) = (self.game, line.label);
+        let game = self.game;
+        let name = line.label;
         let none = |allowed: bool| allowed.then(|| (-1, "None".to_owned()));
         match line.field {
             Field::Number(at, span) => {

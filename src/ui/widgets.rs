@@ -66,7 +66,8 @@ pub fn number(ui: &mut Ui, name: &str, value: f64, width: f32, speed: f64) -> Op
 pub fn vector(ui: &mut Ui, name: &str, value: DVec3) -> Option<DVec3> {
     row(ui, name, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let (width, mut changed) = (((ui.available_width() - 6.0) / 3.0).floor(), None);
+        let width = ((ui.available_width() - 6.0) / 3.0).floor();
+        let mut changed = None;
         for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
             let corner = ui.cursor().left_top();
             if let Some(new) = number(ui, &format!("{name} {letter}"), value[axis], width, 0.02) {

@@ -87,9 +87,12 @@ pub fn run(setup: Setup) -> Result<(), WindowError> {
 }
 
 fn keep_open(setup: &Setup) -> Result<(), WindowError> {
-    let (rescue, adapters, mut losses) = (Rescue::default(), Adapters::default(), 0);
+    let rescue = Rescue::default();
+    let adapters = Adapters::default();
+    let mut losses = 0;
     loop {
-        let (opened, has_started) = (Instant::now(), Cell::new(false));
+        let opened = Instant::now();
+        let has_started = Cell::new(false);
         // egui and wgpu panic if they draw with a device that is lost, or that cannot do what it claimed.
         let ended = catch_unwind(AssertUnwindSafe(|| open_window(setup, &rescue, &adapters, &has_started)));
         match ended {
@@ -122,7 +125,8 @@ fn open_window(setup: &Setup, rescue: &Rescue, adapters: &Adapters, has_started:
         .with_icon(icons::application())
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([900.0, 560.0]);
-    let (mut options, adapters) = (eframe::NativeOptions { viewport, ..Default::default() }, adapters.clone());
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    let adapters = adapters.clone();
     if let WgpuSetup::CreateNew(new) = &mut options.wgpu_options.wgpu_setup {
         new.instance_descriptor.flags = instance_flags();
         new.native_adapter_selector = Some(Arc::new(move |all, surface| adapters.choose(all, surface)));

@@ -56,7 +56,8 @@ fn main() {
             let fit = is_over_the_limit(&opened(&file, Arc::default())).then_some("--fit");
             median_run(Command::new(program).arg("convert").args([&file, &output]).args(fit)).ok()
         });
-        let (name, (figures, timings)) = (file.file_stem().unwrap().display(), printed.split_once('\n').unwrap());
+        let name = file.file_stem().unwrap().display();
+        let (figures, timings) = printed.split_once('\n').unwrap();
         println!(
             "| `{name}` | {seconds:.2} | {} | {figures}",
             other.map_or(String::new(), |run| format!("{:.2}", run.0))
@@ -119,7 +120,8 @@ fn convert(file: &Path, output: &Path, folder: Option<&String>) {
     let progress = Progress::default();
     let exported = files::export(&robot, output, &options, &progress).unwrap();
     exported.written.iter().for_each(|path| std::fs::remove_file(path).unwrap());
-    let (budget, sorting) = (exported.budget.unwrap(), exported.sorting.unwrap());
+    let budget = exported.budget.unwrap();
+    let sorting = exported.sorting.unwrap();
     println!(
         "{:.2} | {} | {} | {} | {} | {} | {} | {:.2} |",
         start.elapsed().as_secs_f64(),

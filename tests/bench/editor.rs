@@ -33,9 +33,11 @@ struct Window {
 impl Window {
     fn open(robot: &Robot) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (file, mut gpu) = (folder.path().join("robot.matcen"), None);
+        let file = folder.path().join("robot.matcen");
+        let mut gpu = None;
         std::fs::write(&file, matcen::format::project::write(robot).unwrap()).unwrap();
-        let (settings_folder, recovery_folder) = (folder.path().into(), folder.path().join("recovery"));
+        let settings_folder = folder.path().into();
+        let recovery_folder = folder.path().join("recovery");
         let setup = Setup { settings_folder, recovery_folder, file: Some(file), ..Setup::for_user() };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu();
         let harness = builder.build_eframe(|context| {
@@ -74,10 +76,8 @@ impl Window {
     fn keys(&mut self, keys: &str) {
         for keys in keys.split(' ') {
             let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| keys.contains(held));
-            let (key, modifiers) = (
-                Key::from_name(keys.rsplit('+').next().unwrap()).unwrap(),
-                Modifiers { command, shift, alt, ..Modifiers::NONE },
-            );
+            let key = Key::from_name(keys.rsplit('+').next().unwrap()).unwrap();
+            let modifiers = Modifiers { command, shift, alt, ..Modifiers::NONE };
             for pressed in [true, false] {
                 self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
             }
@@ -159,8 +159,8 @@ fn thousand_points() -> Robot {
 /// One chunk of twice `rings` times `sides` triangles.
 fn torus(rings: usize, sides: usize) -> Robot {
     let point = |index: usize| {
-        let (round, across) =
-            ((index / sides) as f64 * TAU / rings as f64, (index % sides) as f64 * TAU / sides as f64);
+        let round = (index / sides) as f64 * TAU / rings as f64;
+        let across = (index % sides) as f64 * TAU / sides as f64;
         dvec3(round.cos(), round.sin(), 0.0) * (2.5 + 2.0 * across.cos()) + dvec3(0.0, 0.0, 2.0 * across.sin())
     };
     let at = |ring: usize, side: usize| ring % rings * sides + side % sides;
@@ -181,7 +181,8 @@ fn tools() {
     println!("{} ({:?}), 1280x720\n", adapter.name, adapter.backend);
     println!("| Gesture | Median ms | 95th percentile | Longest frame |\n|---|--:|--:|--:|");
     // The top and the front of a prism in the top row.
-    let (top, front) = (window.place(dvec3(0.15, 2.4, 0.1)), window.place(dvec3(0.0, 2.0, 0.38)));
+    let top = window.place(dvec3(0.15, 2.4, 0.1));
+    let front = window.place(dvec3(0.0, 2.0, 0.38));
     window.send(Event::PointerMoved(front));
     for (what, keys) in [
         ("Moving every chunk", "A G"),

@@ -29,7 +29,8 @@ fn main() {
     let level = [toy_game::level((7, 32), &[(2, None); 100], &[&[3]]), vec![0; MINE_BYTES]].concat();
     let names: Vec<String> = (1..=LEVELS).map(|number| format!("level{number}.rl2")).collect();
     desk.write("big.hog", toy_game::hog(&Vec::from_iter(names.iter().map(|name| (name.as_str(), level.clone())))));
-    let (game, models) = (Arc::new(Game::open(&desk.path("d2")).unwrap()), support::sample("../tests/models"));
+    let game = Arc::new(Game::open(&desk.path("d2")).unwrap());
+    let models = support::sample("../tests/models");
     println!("| Step | Seconds | Models compiled |\n|---|--:|--:|");
 
     let start = Instant::now();
@@ -51,7 +52,8 @@ fn main() {
 
     let command = |step: &str| {
         let results = || desk.path(".cache/matcen/builds").read_dir().map_or(0, Iterator::count);
-        let (start, before) = (Instant::now(), results());
+        let start = Instant::now();
+        let before = results();
         desk.expect(0, "build big.toml");
         // Each model leaves two: its fit and its compile.
         println!("| {step} | {:.2} | {} |", start.elapsed().as_secs_f64(), (results() - before) / 2);
@@ -63,7 +65,8 @@ fn main() {
 }
 
 fn build(step: &str, mission: &OpenMission) {
-    let (start, progress) = (Instant::now(), Progress::default());
+    let start = Instant::now();
+    let progress = Progress::default();
     let built = mission.building(true, &Default::default())(&progress).unwrap();
     let compiled = built.entries.iter().flat_map(|entry| &entry.result).filter(|out| !out.was_remembered).count();
     println!("| {step} | {:.2} | {compiled} |", start.elapsed().as_secs_f64());

@@ -100,7 +100,8 @@ fn a_channel_without_a_node_is_skipped() {
 fn an_emission_map_is_painted_onto_a_lit_base_colour() {
     let robot = case("emission-map.gltf");
     let count = |colour| image(&robot.materials[0]).pixels().filter(|pixel| pixel.0 == colour).count();
-    let (red, green) = (count([255, 0, 0, 255]), count([0, 255, 0, 255]));
+    let red = count([255, 0, 0, 255]);
+    let green = count([0, 255, 0, 255]);
     assert!(green > 0 && red > green && !robot.materials[0].emissive, "{red} red, {green} green");
 }
 
@@ -146,7 +147,8 @@ fn with_game(folder: &Path) -> OpenOptions {
 #[test]
 fn everyday_names_of_materials_mean_no_bitmap() {
     let desk = toy_game::desk();
-    let (mut scene, names) = (Scene::new(), ["Eye01", "eye01", "Rbot002.001"]);
+    let mut scene = Scene::new();
+    let names = ["Eye01", "eye01", "Rbot002.001"];
     for (place, name) in names.into_iter().enumerate() {
         let material = scene.add("materials", json!({ "name": name }));
         scene.object(json!({}), &square(3.0 * place as f32), &[[0.0; 2]; 6], Some(material));

@@ -50,7 +50,8 @@ fn list_shows_the_cast_in_text_and_json() {
 #[test]
 fn drops_and_bosses_bring_in_robots_that_no_level_names() {
     let desk = mission_desk("");
-    let (mission, game) = (Mission::open(&desk.path("mine.hog")).unwrap(), Game::open(&desk.path("d2")).unwrap());
+    let mission = Mission::open(&desk.path("mine.hog")).unwrap();
+    let game = Game::open(&desk.path("d2")).unwrap();
     let [dropper, boss] = ["drop = { kind = 'robot', id = 0 }", "boss = 22"].map(|text| toml::from_str(text).unwrap());
     let cast = mission.cast(&game, &[(3, &dropper), (0, &boss)]).unwrap();
     assert_eq!(cast.robots(), BTreeSet::from([0, 1, 2, 3, 37]));
@@ -91,7 +92,8 @@ fn a_second_build_compiles_only_what_has_changed() {
     };
     let remembered = |entries: String| {
         let desk = mission_desk(&entries);
-        let (recipe, game) = (Recipe::read(&desk.path("r.toml")).unwrap(), Game::open(&desk.path("d2")).unwrap());
+        let recipe = Recipe::read(&desk.path("r.toml")).unwrap();
+        let game = Game::open(&desk.path("d2")).unwrap();
         let built = matcen::files::plan(&recipe, &game, &Default::default()).unwrap();
         Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().was_remembered))
     };
@@ -141,7 +143,8 @@ fn a_large_robot_is_only_noted_where_nothing_spawns_it() {
 
 #[test]
 fn own_bitmaps_are_as_few_as_the_texture_list_has_room_for() {
-    let (game, mut files) = (Game::open(&toy_game::desk().path("d2")).unwrap(), CustomFiles::default());
+    let game = Game::open(&toy_game::desk().path("d2")).unwrap();
+    let mut files = CustomFiles::default();
     let target = Target { robot: 2, ..Target::default() };
     assert!(game.bitmaps_to_replace(&files, &target) > 8);
     files.hxm.texture_list.exchange(&[], (0..597).map(|entry| (entry, 0)).collect());

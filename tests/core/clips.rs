@@ -32,10 +32,8 @@ fn shifted(points: Vec<Point>, by: Point) -> Vec<Point> {
 fn with_arms(count: usize) -> Scene {
     let mut scene = Scene::new();
     for arm in 0..count {
-        let (half, node) = (
-            0.4 + 0.1 * arm as f32,
-            json!({ "name": format!("Arm{arm}"), "translation": [2, 0, 0.4 * arm as f32 - 2.0] }),
-        );
+        let half = 0.4 + 0.1 * arm as f32;
+        let node = json!({ "name": format!("Arm{arm}"), "translation": [2, 0, 0.4 * arm as f32 - 2.0] });
         scene.object(node, &shifted(cuboid([half, 0.1, 0.1]), [half, 0.0, 0.0]), &[], None);
     }
     scene.block(json!({ "name": "Hat", "translation": [0, 2, 0] }), 0.5);
@@ -70,7 +68,8 @@ fn choosing(choices: &[&str]) -> OpenOptions {
 #[test]
 fn everyday_clips_become_poses_from_the_first_frame_of_idle() {
     let opened = fighter(1).open();
-    let (robot, [rest, alert, fire, recoil, flinch]) = (&opened.robot, degrees(&opened.robot));
+    let robot = &opened.robot;
+    let [rest, alert, fire, recoil, flinch] = degrees(&opened.robot);
     assert_eq!([rest, alert, fire, flinch], [0.0, 20.0, 60.0, -30.0]);
     assert!((20.0..40.0).contains(&recoil), "recoil is on the way back from the attack, not at {recoil}");
     assert_eq!(
@@ -177,7 +176,8 @@ fn a_soft_skin_becomes_sealed_parts_that_overlap_in_every_pose() {
     let skeleton = robot.skeleton();
     assert!(degrees(&robot)[1] > 10.0);
     for pose in Pose::ALL {
-        let (motion, inside) = (skeleton.motions(&skeleton.angles(Some(pose)))[1], trunk[0].bounds());
+        let motion = skeleton.motions(&skeleton.angles(Some(pose)))[1];
+        let inside = trunk[0].bounds();
         let mut points = tail[0].points.iter().map(|&point| motion.transform_point3(point));
         assert!(points.any(|point| point.cmpgt(inside.min).all() && point.cmplt(inside.max).all()), "{pose:?}");
     }
@@ -196,7 +196,8 @@ fn a_foot_that_the_file_hangs_from_the_root_hangs_from_its_leg() {
     let foot = scene.object(json!({ "name": "Foot", "translation": [0, -3, 0] }), &cuboid([0.6, 0.1, 0.3]), &[], None);
     add_clip(&mut scene, "Walk", &[(leg, [0.0, 15.0, 30.0])]);
     let ankles = [0.0f32, 15.0, 30.0].map(f32::to_radians).map(|turn| [2.0 * turn.sin(), -1.0 - 2.0 * turn.cos(), 0.0]);
-    let (input, output) = (scene.0["animations"][0]["samplers"][0]["input"].clone(), scene.accessor(&ankles));
+    let input = scene.0["animations"][0]["samplers"][0]["input"].clone();
+    let output = scene.accessor(&ankles);
     let channel = json!({ "sampler": 1, "target": { "node": foot, "path": "translation" } });
     for (list, item) in [("samplers", json!({ "input": input, "output": output })), ("channels", channel)] {
         scene.0["animations"][0][list].as_array_mut().unwrap().push(item);
@@ -289,7 +290,8 @@ fn other_peoples_animated_models_move_and_shoot() {
     let folder = shared("wild");
     for name in ["wasp", "walker", "flyer", "mech", "crawler", "beetle"] {
         let opened = matcen::files::open(&folder.join(format!("{name}.glb")), &OpenOptions::default()).unwrap();
-        let (robot, skeleton) = (&opened.robot, opened.robot.skeleton());
+        let robot = &opened.robot;
+        let skeleton = opened.robot.skeleton();
         let poses: HashSet<Vec<Angles>> = Pose::ALL.into_iter().map(|pose| skeleton.angles(Some(pose))).collect();
         assert!(
             poses.len() >= 3 && !robot.guns.is_empty() && codes(&opened.problems).contains(&"poses-from-clips"),

@@ -69,7 +69,8 @@ fn draco_primitives_are_held_to_the_limits_before_they_are_unpacked() {
 
 #[test]
 fn a_draco_stream_that_holds_more_than_is_stated_is_held_to_the_limits() {
-    let (two_to_the_21, two_to_the_22) = ([0x80, 0x80, 0x80, 1], [0x80, 0x80, 0x80, 2]);
+    let two_to_the_21 = [0x80, 0x80, 0x80, 1];
+    let two_to_the_22 = [0x80, 0x80, 0x80, 2];
     // Edgebreaker, with these many points and faces.
     let faces = [&b"DRACO\x02\x02\x01\x01\0\0\0"[..], &two_to_the_21, &two_to_the_21, &[0], &two_to_the_21, &[0; 64]];
     // Sequential, with no faces, these many points and no attributes.
@@ -95,7 +96,8 @@ pub fn packed_box() -> Scene {
     for (index, (mode, stride, kind, shape)) in
         [("ATTRIBUTES", 8, 5122, "VEC3"), ("TRIANGLES", 2, 5123, "SCALAR")].into_iter().enumerate()
     {
-        let (length, buffer) = (lengths[index], scene.buffer(&streams[index]));
+        let length = lengths[index];
+        let buffer = scene.buffer(&streams[index]);
         let packed = json!({ "buffer": buffer, "byteLength": length, "byteStride": stride, "count": 36, "mode": mode });
         let view =
             json!({ "buffer": 0, "byteLength": 36 * stride, "byteStride": stride, "extensions": { MESHOPT: packed } });
@@ -134,8 +136,8 @@ fn meshopt_views_are_held_to_the_limits_before_they_are_unpacked() {
 
 #[test]
 fn a_webp_image_is_read() {
-    let (mut scene, image) =
-        (Scene::new(), RgbaImage::from_fn(2, 2, |x, y| [90 * x as u8, 200, 9 * y as u8, 255].into()));
+    let mut scene = Scene::new();
+    let image = RgbaImage::from_fn(2, 2, |x, y| [90 * x as u8, 200, 9 * y as u8, 255].into());
     let material = scene.textured("Hull", &RgbaImage::new(1, 1));
     scene.object(
         json!({}),

@@ -23,7 +23,8 @@ fn export(robot: &Robot, path: &Path, game: &std::sync::Arc<Game>) -> Vec<u8> {
 
 #[test]
 fn a_pol_is_read_with_either_header() {
-    let (desk, mut model) = (Desk::new(), toy_game::model(2));
+    let desk = Desk::new();
+    let mut model = toy_game::model(2);
     (model.links.dying, model.links.simpler, model.links.slot) = (Some(7), Some(0), 12);
     let long = pol::write(&model);
     assert_eq!(
@@ -41,7 +42,8 @@ fn a_pof_keeps_guns_poses_and_model_data() {
     desk.expect(0, "convert claw.glb claw.pof");
     desk.expect(0, "convert claw.pof again.pof");
     assert_eq!(desk.read("claw.pof"), desk.read("again.pof"));
-    let (source, read) = (open(&desk.path("claw.glb")), open(&desk.path("claw.pof")));
+    let source = open(&desk.path("claw.glb"));
+    let read = open(&desk.path("claw.pof"));
     assert!(source.submodels.iter().zip(&read.submodels).all(|(a, b)| a.joint.poses == b.joint.poses));
     assert!(read.guns[0].position.abs_diff_eq(source.guns[0].position, 1e-4));
 }
@@ -51,7 +53,10 @@ fn unchanged_containers_keep_every_byte() {
     let desk = toy_game::desk();
     desk.expect(0, "convert claw.glb a.hxm --game d2 --robot 0");
     desk.expect(0, "convert claw.glb a.ham --game d2");
-    let (ham, hog, vham, pog) = (toy_game::ham(), desk.read("d2/descent2.hog"), desk.read("a.ham"), desk.read("a.pog"));
+    let ham = toy_game::ham();
+    let hog = desk.read("d2/descent2.hog");
+    let vham = desk.read("a.ham");
+    let pog = desk.read("a.pog");
     let hxm = [desk.read("a.hxm"), vec![0; 4]].concat();
     let long_name = [&b"D2X"[..], &[b'a'; 13], &(-2i32).to_le_bytes(), &[b'b'; 255], b"\0hi"].concat();
     assert_eq!(Ham::read(&ham).unwrap().write(), ham);
@@ -116,11 +121,13 @@ fn damaged_files_are_errors_and_never_panics() {
     }
     desk.write("a.hog", toy_game::hog(&[("l.hxm", desk.read("a.hxm")), ("l.pog", desk.read("a.pog"))]));
     desk.write("d1.pig", toy_game::descent1_pig());
-    let (game, mut random) = (std::sync::Arc::new(Game::open(&desk.path("d2")).unwrap()), fastrand::Rng::with_seed(1));
+    let game = std::sync::Arc::new(Game::open(&desk.path("d2")).unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
     for name in
         ["a.pol", "a.pof", "a.hxm", "a.ham", "a.pog", "a.hog", "a.glb", "rigged.glb", "d2/DESCENT2.HAM", "d1.pig"]
     {
-        let (whole, mut refused) = (desk.read(name), 0);
+        let whole = desk.read(name);
+        let mut refused = 0;
         let pick = Pick { robot: name.ends_with("HAM").then_some(0), ..Pick::default() };
         for round in 0..200 {
             let mut bytes = whole[..if round % 4 == 0 { random.usize(..whole.len()) } else { whole.len() }].to_vec();
@@ -139,14 +146,15 @@ fn damaged_files_are_errors_and_never_panics() {
 #[ignore = "needs ../shared"]
 fn every_stock_model_is_written_back_with_the_same_data() {
     let data = shared("game-data");
-    let (desk, mut pofs) = (Desk::new(), 0);
+    let desk = Desk::new();
+    let mut pofs = 0;
     for path in ["d2-demo/d2demo.hog", "d1-shareware/descent.hog"].map(|name| data.join(name)) {
         let bytes = std::fs::read(&path).unwrap();
         let hog = Hog::read(&bytes).unwrap();
         assert_eq!(hog.write(), bytes);
         for (name, bytes) in hog.files_of_type("pof") {
-            let (before, opened) =
-                (pof::read(bytes).unwrap(), files::open_bytes(bytes, Path::new(&name), &Default::default()).unwrap());
+            let before = pof::read(bytes).unwrap();
+            let opened = files::open_bytes(bytes, Path::new(&name), &Default::default()).unwrap();
             let after = pof::read(&export(&opened.robot, &desk.path("out.pof"), &opened.game)).unwrap();
             assert_eq!((after.polymodel, after.texture_names), (before.polymodel, before.texture_names), "{name}");
             pofs += 1;
@@ -154,7 +162,8 @@ fn every_stock_model_is_written_back_with_the_same_data() {
     }
     assert_eq!(pofs, 87);
     let path = data.join("d2-demo/d2demo.ham");
-    let (bytes, game) = (std::fs::read(&path).unwrap(), std::sync::Arc::new(Game::of_file(&path).unwrap()));
+    let bytes = std::fs::read(&path).unwrap();
+    let game = std::sync::Arc::new(Game::of_file(&path).unwrap());
     assert_eq!((Ham::read(&bytes).unwrap().write() == bytes, game.tables.models.len()), (true, 71));
     for slot in 0..71 {
         let before = game.tables.model(slot).unwrap();
@@ -167,7 +176,8 @@ fn every_stock_model_is_written_back_with_the_same_data() {
 #[ignore = "needs ../shared"]
 fn stock_robots_come_back_from_glb_with_their_guns_poses_and_bitmaps() {
     let folder = shared("game-data/d2-demo");
-    let (desk, game) = (Desk::new(), std::sync::Arc::new(Game::open(&folder).unwrap()));
+    let desk = Desk::new();
+    let game = std::sync::Arc::new(Game::open(&folder).unwrap());
     assert_eq!(game.robots().len(), 10);
     for number in game.robots().iter().map(|info| info.robot) {
         let before = game.edit(game.tables.robot_model(number).unwrap()).unwrap();

@@ -22,7 +22,8 @@ fn paints(hx1: &Hxm) -> Vec<Paint> {
 fn an_hx1_keeps_the_stock_run_and_takes_spare_joints_and_bitmaps() {
     let desk = descent1_desk();
     desk.expect(0, "convert claw.glb one.hx1 --game d1 --robot 0");
-    let (file, pg1) = (hx1(&desk.read("one.hx1")), Pog::read(&desk.read("one.pg1")).unwrap());
+    let file = hx1(&desk.read("one.hx1"));
+    let pg1 = Pog::read(&desk.read("one.pg1")).unwrap();
     assert_eq!((file.form, file.texture_list.iter().len()), (Form::Hx1, 0));
     assert_eq!(file.models.get(2).unwrap().texture_run(), 4..5, "its other entry is animated");
     assert_eq!(Vec::from_iter(file.bitmap_slots.iter()), [(4, &1799)]);
@@ -61,7 +62,8 @@ fn long_records_have_four_more_bytes_and_both_forms_are_read() {
     let desk = descent1_desk();
     desk.expect(0, "convert drone.glb short.hx1 --game d1 --robot 0");
     desk.expect(0, "convert drone.glb long.hx1 --game d1 --robot 0 --long-records");
-    let (short, long) = (desk.read("short.hx1"), desk.read("long.hx1"));
+    let short = desk.read("short.hx1");
+    let long = desk.read("long.hx1");
     let pointer_end = 8 + (4 + 484) + 4 + 8 + 12;
     assert_eq!(long, [&short[..pointer_end], &[0; 4], &short[pointer_end..]].concat());
     assert_eq!((hx1(&long).form, hx1(&long).models), (Form::LongHx1, hx1(&short).models));
@@ -78,7 +80,8 @@ fn a_build_gives_the_other_levels_the_stock_robot_back() {
     let top = "game = 'd1'\nmission = 'mine.msn'\nlevels = ['one']\nlong_records = true\n";
     desk.write("r.toml", format!("{top}[[robot]]\nsource = 'claw.glb'\nslot = 0\nstats.kamikaze = true\n"));
     desk.expect(0, "build r.toml").says(&["does not read kamikaze"]);
-    let (mission, stock) = (Mission::open(&desk.path("mine.hog")).unwrap(), Game::open(&desk.path("d1")).unwrap());
+    let mission = Mission::open(&desk.path("mine.hog")).unwrap();
+    let stock = Game::open(&desk.path("d1")).unwrap();
     assert!(["one.hx1", "one.pg1", "two.hx1"].iter().all(|name| mission.hog.get(name).is_some()));
     let two = mission.custom_files("two").unwrap().hxm;
     assert_eq!((two.form, two.bitmap_slots.get(4)), (Form::LongHx1, stock.tables.bitmap_slots.get(&4)));
@@ -107,7 +110,8 @@ fn the_program_tells_which_form_it_reads() {
 
 #[test]
 fn files_of_descent_2_are_never_read_with_the_first_games_data() {
-    let (first, second) = (descent1_desk(), toy_game::desk());
+    let first = descent1_desk();
+    let second = toy_game::desk();
     second.expect(0, "convert drone.glb l.hxm --game d2 --robot 1");
     second.write("l.hog", toy_game::hog(&[("l.rl2", level((7, 32), &[(37, None)], &[]))]));
     ["l.hxm", "l.pog", "l.hog"].into_iter().for_each(|name| first.write(name, second.read(name)));

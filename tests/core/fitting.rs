@@ -114,7 +114,8 @@ fn a_walker_stays_whole_and_symmetric_and_keeps_its_barrel_and_its_eye() {
 #[test]
 fn paint_that_is_on_one_side_only_is_baked_there() {
     let mut spotted = painted(ball([0.0; 3], 2.0), BLUE);
-    let (spot, points) = (dvec3(1.0, 0.5, 1.658), spotted.points.clone());
+    let spot = dvec3(1.0, 0.5, 1.658);
+    let points = spotted.points.clone();
     let is_spot = |face: &&mut matcen::model::Polygon| face.points().all(|it| points[it.index()].distance(spot) < 0.6);
     spotted.polygons.iter_mut().filter(is_spot).for_each(|face| face.material = RED);
     let Fitted { robot, .. } = fitted(&body(vec![spotted]), Options { bitmaps: 2, ..to(40) });
@@ -219,7 +220,8 @@ fn the_commands_report_the_unlikeness_and_play_fits_unasked() {
 #[test]
 #[ignore = "needs ../shared"]
 fn downloaded_models_look_like_themselves() {
-    let (wild, demo) = (shared("wild"), shared("game-data/d2-demo"));
+    let wild = shared("wild");
+    let demo = shared("game-data/d2-demo");
     let game = std::sync::Arc::new(matcen::game::Game::open(&demo).unwrap());
     let options = matcen::files::ExportOptions {
         fit: Some(1000),
@@ -228,7 +230,8 @@ fn downloaded_models_look_like_themselves() {
         ..Default::default()
     };
     for (name, most) in [("turret", 2.0), ("walker", 7.0)] {
-        let (desk, robot) = (Desk::new(), crate::support::open(&wild.join(name).with_extension("glb")));
+        let desk = Desk::new();
+        let robot = crate::support::open(&wild.join(name).with_extension("glb"));
         let out = matcen::files::export(&robot, &desk.path("out.hxm"), &options, &Progress::default()).unwrap();
         assert!(out.unlikeness.is_none_or(|it| it.unlike_pct <= most), "{name}: {:?}", out.unlikeness);
         assert!(!out.robot.guns.is_empty() && out.budget.unwrap().textures <= fit::BITMAPS);

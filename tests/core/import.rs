@@ -94,7 +94,8 @@ fn poses_are_turns_from_the_scene_as_modelled() {
     scene.key("FIRE", hinge, "rotation", [0.0, 0.0, 0.0, 1.0]);
     scene.key("walk", hinge, "rotation", QUARTER);
     let opened = scene.open();
-    let (joint, gun) = (opened.robot.submodels[1].joint, opened.robot.guns[0]);
+    let joint = opened.robot.submodels[1].joint;
+    let gun = opened.robot.guns[0];
     let left = Angles { heading: -16384, ..Angles::ZERO };
     assert_eq!(joint.poses, [left, left, Angles::ZERO, left, left], "a missing pose equals rest");
     assert!(joint.pivot.abs_diff_eq(dvec3(-2., 0., 0.), 1e-9), "the arm swings about the empty");
@@ -143,7 +144,8 @@ fn only_a_back_that_can_be_seen_gets_a_face() {
 
 #[test]
 fn copies_of_a_material_are_one_entry_and_uvs_are_transformed() {
-    let (mut scene, image) = (Scene::new(), RgbaImage::from_pixel(4, 4, [9, 8, 7, 6].into()));
+    let mut scene = Scene::new();
+    let image = RgbaImage::from_pixel(4, 4, [9, 8, 7, 6].into());
     let materials = ["Steel.001", "Steel", "Brass"].map(|name| scene.textured(name, &image));
     let transform = json!({ "offset": [0.5, 0], "rotation": std::f32::consts::FRAC_PI_2, "scale": [2, 2] });
     scene.0["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
@@ -200,7 +202,8 @@ fn unusable_files_get_one_clear_message() {
 
 #[test]
 fn a_gltf_as_people_save_it_opens_like_a_clean_one() {
-    let (desk, mut scene) = (Desk::new(), Scene::new());
+    let desk = Desk::new();
+    let mut scene = Scene::new();
     let material = scene.textured("Hull\u{1b}[2J", &RgbaImage::new(1, 1));
     scene.object(json!({}), &cuboid([2.0; 3]), &[[0.0; 2]; 36], Some(material));
     (scene.0["images"][0]["uri"], scene.0["extensionsRequired"]) =
@@ -238,7 +241,8 @@ fn blenders_exports_come_out_as_modelled() {
 fn a_glow_never_lands_on_paint_that_cannot_take_it() {
     let mut scene = Scene::new();
     let red = json!({ "name": "Jet+glow", "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] } });
-    let (jet, lamp) = (scene.add("materials", red), scene.textured("Lamp+headlight", &RgbaImage::new(1, 1)));
+    let jet = scene.add("materials", red);
+    let lamp = scene.textured("Lamp+headlight", &RgbaImage::new(1, 1));
     scene.object(json!({}), &square(0.0), &[], Some(jet));
     scene.object(json!({}), &square(3.0), &[], Some(lamp));
     let robot = scene.open().robot;

@@ -23,7 +23,10 @@ fn read_modules(folder: &Path, module: &Module, found: &mut BTreeMap<Module, Str
 
 /// Every path in some code, with each `a::{b, c}` spelt out.
 fn paths(code: &str) -> Vec<Module> {
-    let (mut found, mut groups, mut path, mut rest) = (Vec::new(), Vec::<Module>::new(), Module::new(), code);
+    let mut found = Vec::new();
+    let mut groups = Vec::<Module>::new();
+    let mut path = Module::new();
+    let mut rest = code;
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     while let Some(first) = rest.chars().next() {
         let length = if is_word(first) { rest.find(|it| !is_word(it)).unwrap_or(rest.len()) } else { first.len_utf8() };
@@ -87,7 +90,8 @@ fn each_layer_leans_only_on_those_before_it() {
     let order: Vec<&str> = rows.filter_map(|row| row.split('`').next()).collect();
     let place =
         |module: &Module| order.iter().position(|layer| *layer == module[0]).expect("the front page lists every layer");
-    let (imports, is_upward) = (imports(), |(from, to): &&(Module, Module)| place(to) > place(from));
+    let imports = imports();
+    let is_upward = |(from, to): &&(Module, Module)| place(to) > place(from);
     assert!(
         imports
             .contains(&(["check", "record"].map(String::from).into(), ["format", "weapon"].map(String::from).into()))

@@ -16,12 +16,12 @@ fn page(name: &str) -> PathBuf {
 #[test]
 fn the_table_of_problems_is_current() {
     let groups: [(&str, &[&Kind]); 6] = [
-        ("Importing", import::kinds::ALL),
-        ("Shape, limits and draw order", check::kinds::ALL),
-        ("Fitting", matcen::fit::kinds::ALL),
-        ("Compiling", compile::kinds::ALL),
-        ("Textures and robots in the game", game::kinds::ALL),
-        ("Writing files", files::kinds::ALL),
+        ("Importing", import::problems::ALL),
+        ("Shape, limits and draw order", check::problems::ALL),
+        ("Fitting", matcen::fit::problems::ALL),
+        ("Compiling", compile::problems::ALL),
+        ("Textures and robots in the game", game::problems::ALL),
+        ("Writing files", files::problems::ALL),
     ];
     let mut codes: Vec<&str> = groups.iter().flat_map(|group| group.1).map(|kind| kind.code).collect();
     codes.sort_unstable();

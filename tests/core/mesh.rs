@@ -27,8 +27,9 @@ fn halves([a, b, c, d]: [DVec3; 4]) -> [[DVec3; 3]; 2] {
 fn voxels(cells: &[[i32; 3]]) -> Vec<[DVec3; 3]> {
     let mut triangles = Vec::new();
     for (cell, axis, sign) in cells.iter().flat_map(|c| (0..3).flat_map(move |a| [(c, a, 1.0), (c, a, -1.0)])) {
-        let (out, across, up) =
-            (DVec3::AXES[axis] * sign, DVec3::AXES[(axis + 1) % 3] * sign, DVec3::AXES[(axis + 2) % 3]);
+        let out = DVec3::AXES[axis] * sign;
+        let across = DVec3::AXES[(axis + 1) % 3] * sign;
+        let up = DVec3::AXES[(axis + 2) % 3];
         let centre = DVec3::from(cell.map(f64::from));
         if !cells.contains(&(centre + out).as_ivec3().to_array()) {
             triangles.extend(halves(

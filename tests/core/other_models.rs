@@ -107,7 +107,8 @@ fn a_ship_has_six_textures_with_the_team_colours_last() {
         desk.write("ship.gltf", boxed(&materials, &[]));
         desk.expect(0, "convert ship.gltf out.hxm --game d2 --replace ship");
         let (slots, game) = written(&desk);
-        let (ship, links) = (&game.tables.models[&8], game.tables.models[&8].links(0));
+        let ship = &game.tables.models[&8];
+        let links = game.tables.models[&8].links(0);
         assert_eq!((slots, links.simpler, links.dying, ship.radius()), (vec![8, 9, 10], Some(9), Some(10), 4.75));
         assert!([9, 10].iter().all(|slot| game.tables.models[slot].texture_run() == ship.texture_run()));
         let bitmaps: Vec<_> = ship.texture_run().map(|entry| game.tables.bitmap_at(entry).unwrap()).collect();

@@ -42,7 +42,8 @@ fn a_game_model_is_still_unedited_after_saving() {
 fn version_1_opens_whole_however_it_was_saved() {
     let robot = project::read(VERSION_1.as_bytes()).unwrap();
     assert_eq!((robot.pinned_run, robot.point_budget), (true, Some(199)));
-    let (fin, original) = (&robot.submodels[1], robot.original.as_ref().unwrap());
+    let fin = &robot.submodels[1];
+    let original = robot.original.as_ref().unwrap();
     assert_eq!(
         (robot.first_texture, robot.links),
         (7, Links { slot: 3, simpler: Some(4), dying: Some(5), dead: Some(6) })

@@ -87,7 +87,8 @@ fn pasting_twice_from_a_game_model_adds_its_textures_once() {
     let mut source = Document::new(support::open(&support::sample("claw.glb")));
     source.edit("Slide", |draft| ops::slide_run(draft, &draft.robot.clone(), 40)).unwrap();
     source.select(|state| state.selection = state.selectable().collect());
-    let (text, mut target) = (ops::copy(source.state()).unwrap(), Document::new(Robot::default()));
+    let text = ops::copy(source.state()).unwrap();
+    let mut target = Document::new(Robot::default());
     (0..2).for_each(|_| target.edit("Paste", |draft| ops::paste(draft, &text, Default::default())).unwrap());
     assert_eq!(target.robot().materials.len(), source.robot().materials.len());
 }

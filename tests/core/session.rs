@@ -20,7 +20,8 @@ impl<'a> Open<'a> {
     fn file(shop: &'a Workshop, name: &str) -> Self {
         let (games, waker): (_, Waker) =
             (Games::new(shop.game.clone().into(), &shop.desk.path("settings")), Arc::new(|| ()));
-        let (loaded, mut session) = (Loaded::read(&shop.desk.path(name), &games).unwrap(), Session::new(games));
+        let loaded = Loaded::read(&shop.desk.path(name), &games).unwrap();
+        let mut session = Session::new(games);
         let (editor, failures) = session.take_up(loaded, false, &waker);
         assert_eq!(failures, []);
         Self { shop, session, editor }
@@ -57,7 +58,8 @@ fn a_project_is_as_it_was_left_even_in_another_folder() {
         shop.desk.write(&format!("moved/{name}"), shop.desk.read(name));
     }
     let mut found = Open::file(&shop, "moved/work.matcen");
-    let (session, document) = (&found.session, &found.editor.document);
+    let session = &found.session;
+    let document = &found.editor.document;
     assert_eq!(
         (&session.destination, session.checks.trim, document.rules.symmetry),
         (&left.session.destination, false, true)

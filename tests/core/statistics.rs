@@ -64,7 +64,8 @@ fn each_statistic_lands_at_its_own_offset() {
     let mut game = Game::default();
     game.tables.surroundings.sounds = vec![0; 254];
     for (line, offset, value) in rows {
-        let (stats, mut record) = (parse(line).unwrap(), RobotRecord::default());
+        let stats = parse(line).unwrap();
+        let mut record = RobotRecord::default();
         let stats = if line.contains("_sound") { game.resolve_stats(&stats).unwrap() } else { stats };
         record.set_stats(&stats);
         let mut wanted = vec![0; 480];

@@ -98,7 +98,8 @@ fn a_repaint_is_kept_and_a_plain_copy_is_not() {
 
 #[test]
 fn own_images_keep_their_cut_outs_and_their_glow() {
-    let (desk, mut scene) = (toy_game::desk(), Scene::new());
+    let desk = toy_game::desk();
+    let mut scene = Scene::new();
     let material = scene
         .textured("Grille", &RgbaImage::from_fn(128, 128, |x, _| [243, 0, 0, if x < 64 { 255 } else { 0 }].into()));
     (scene.0["materials"][0]["alphaMode"], scene.0["materials"][0]["emissiveFactor"]) =
@@ -146,7 +147,8 @@ fn a_fine_swatch_atlas_keeps_each_faces_colour() {
 fn flat_colours_become_swatches_unless_they_are_emissive() {
     let mut before = open(&crate::support::sample("drone.glb"));
     before.materials.iter_mut().for_each(|material| material.emissive = material.name == "Eye");
-    let (mut after, shown) = (before.clone(), Game::default().show(&before, Preview::Modelled));
+    let mut after = before.clone();
+    let shown = Game::default().show(&before, Preview::Modelled);
     assert_eq!(game::light_flat_colours(&mut after), 1);
     let faces = |robot: &Robot| robot.chunks().flat_map(|(_, _, chunk)| chunk.polygons.clone()).collect::<Vec<_>>();
     for (old, new) in faces(&before).iter().zip(faces(&after)) {
@@ -178,7 +180,8 @@ fn case(name: &str) -> Robot {
 /// Of many places on a case's faces, the percentage that keep their colour when its images are brought to size.
 fn kept_pct(name: &str) -> usize {
     let colours = |robot: &Robot| {
-        let (mut random, mut colours) = (fastrand::Rng::with_seed(1), Vec::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut colours = Vec::new();
         for face in robot.chunks().flat_map(|(.., chunk)| &chunk.polygons) {
             let image = robot[face.material].texture().unwrap().image.as_ref().unwrap();
             for _ in 0..200 {

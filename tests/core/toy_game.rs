@@ -64,7 +64,8 @@ pub fn hog(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
 
 /// A box with a material for each of `textures`, and one flat face.
 pub fn model(textures: u16) -> StoredModel {
-    let (mut scene, triangles) = (Scene::new(), cuboid([2.0; 3]));
+    let mut scene = Scene::new();
+    let triangles = cuboid([2.0; 3]);
     let mut primitives = Vec::new();
     for (side, quad) in triangles.chunks(6).enumerate() {
         let material =
@@ -175,7 +176,8 @@ fn pixels(number: usize) -> Vec<u8> {
 fn bitmaps(count: usize, high_bits: &[u8]) -> Vec<u8> {
     let entry = |index: usize| {
         let name = BITMAPS.get(index).copied().unwrap_or("filler");
-        let (frame, height) = (if name == "eye01" { 64 } else { 0 }, if name == "gauge" { 8 } else { 64 });
+        let frame = if name == "eye01" { 64 } else { 0 };
+        let height = if name == "gauge" { 8 } else { 64 };
         let offset = index.min(BITMAPS.len()) * pixels(0).len();
         [padded(name.as_bytes(), 8), vec![frame, 64, height], high_bits.to_vec(), vec![8, 0], int(offset)].concat()
     };

@@ -53,7 +53,8 @@ fn unsaved_work_is_guarded_on_close_open_and_drop() {
 #[test]
 fn work_comes_back_after_a_crash() {
     let first = Window::with_box();
-    let (robot, folder) = (first.robot().clone(), first.folder.clone());
+    let robot = first.robot().clone();
+    let folder = first.folder.clone();
     assert!(RecoveredFile::find(&first.path("recovery")).is_empty(), "a live window's work is its own");
     drop(first);
 
@@ -72,7 +73,8 @@ fn work_comes_back_after_a_crash() {
 fn work_comes_back_after_the_graphics_device_is_lost() {
     let mut first = Window::with_box();
     first.keys("Up");
-    let (robot, folder) = (first.robot().clone(), first.folder.clone());
+    let robot = first.robot().clone();
+    let folder = first.folder.clone();
     first.device.destroy();
     let drawn = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| first.harness.render().is_ok()));
     assert!(drawn.is_err(), "the window should end in a panic");
@@ -88,7 +90,8 @@ fn work_comes_back_after_the_graphics_device_is_lost() {
 fn saving_over_a_pol_first_says_what_it_cannot_hold() {
     let mut window = Window::with_box();
     window.export_sound_pol();
-    let (path, bytes) = (window.path("robot.pol"), fs::read(window.path("robot.pol")).unwrap());
+    let path = window.path("robot.pol");
+    let bytes = fs::read(window.path("robot.pol")).unwrap();
     let mut window = Window::start_in(window.folder.clone(), Some(path.clone()), 1.0);
     window.keys("A Up Ctrl+S");
     assert!(window.has("no names"));
@@ -112,7 +115,8 @@ fn a_typed_path_replaces_a_file_only_when_asked_twice() {
 #[test]
 fn exporting_never_replaces_the_scene_that_the_robot_came_from() {
     let folder = Arc::new(tempfile::tempdir().unwrap());
-    let (path, bytes) = (folder.path().join("drone.glb"), fs::read(repository("sample_models/drone.glb")).unwrap());
+    let path = folder.path().join("drone.glb");
+    let bytes = fs::read(repository("sample_models/drone.glb")).unwrap();
     fs::write(&path, &bytes).unwrap();
     let mut window = Window::start_in(folder, Some(path.clone()), 1.0);
     window.keys("Ctrl+E");
@@ -177,7 +181,8 @@ fn a_typed_name_replaces_the_one_that_is_offered() {
 #[test]
 fn settings_that_do_not_parse_are_kept() {
     let folder = Arc::new(tempfile::tempdir().unwrap());
-    let (path, text) = (folder.path().join("settings/settings.json"), r#"{"four_views": true,}"#);
+    let path = folder.path().join("settings/settings.json");
+    let text = r#"{"four_views": true,}"#;
     fs::create_dir(folder.path().join("settings")).unwrap();
     fs::write(&path, text).unwrap();
     let mut window = Window::start_in(folder, None, 1.0);

@@ -25,7 +25,8 @@ impl Window {
 
 #[test]
 fn the_folder_is_asked_for_once_and_remembered() {
-    let (mut window, desk) = (Window::start(None), toy_game::desk());
+    let mut window = Window::start(None);
+    let desk = toy_game::desk();
     assert!(!window.has("Where is Descent?"));
     window.click("The game's robots…");
     window.click("Choose a folder…");
@@ -66,7 +67,8 @@ fn a_file_with_several_models_opens_in_the_browser_and_work_is_guarded() {
 fn a_mission_lies_over_the_game_in_any_palette() {
     let mut window = Window::empty();
     let desk = window.use_toy_game();
-    let (game, cube) = (Game::open(&desk.path("d2")).unwrap().into(), Window::with_box().robot().clone());
+    let game = Game::open(&desk.path("d2")).unwrap().into();
+    let cube = Window::with_box().robot().clone();
     let options = ExportOptions { game, destination: matcen::model::Destination::robot(2), ..ExportOptions::default() };
     let mut robot = cube;
     robot.materials[0].texture_mut().unwrap().bitmap = Some("rock001".into());

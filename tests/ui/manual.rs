@@ -9,7 +9,8 @@ use crate::window::{Window, repository};
 
 #[test]
 fn the_page_of_keys_is_current() {
-    let (path, page) = (repository("docs/keys.md"), matcen::ui::key_manual());
+    let path = repository("docs/keys.md");
+    let page = matcen::ui::key_manual();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();
     }
@@ -97,7 +98,8 @@ fn screenshots() {
     let mut window = Window::start(Some(repository("sample_models/dense.glb")));
     window.command("Fit to the engine");
     let pictures = window.rect("Source").union(window.rect("Result"));
-    let (corner, size) = (pictures.min, pictures.size());
+    let corner = pictures.min;
+    let size = pictures.size();
     let cropped = picture(&mut window).crop_imm(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);
     cropped.save(repository("docs/images/fit.png")).unwrap();
 

@@ -121,7 +121,8 @@ fn play_asks_for_the_program_and_runs_it_on_a_test_room() {
     let path = window.path("settings/game.toml");
     let settings = files::GameSettings::read(&path).unwrap();
     files::GameSettings { rebirth: Some(window.path("gone")), ..settings }.write(&path).unwrap();
-    let (seen, quit) = (window.path("seen"), window.path("quit"));
+    let seen = window.path("seen");
+    let quit = window.path("quit");
     let wait = format!("for i in $(seq 600); do [ -e '{}' ] || sleep 0.1; done", quit.display());
     let script = format!("#!/bin/sh\nls missions > '{}'\n{wait}\necho Error: no sound\nexit 3\n", seen.display());
     fs::write(window.path("game.sh"), script).unwrap();
@@ -154,13 +155,16 @@ fn a_saved_gltf_reloads_as_one_step_and_keeps_the_work_done_here() {
     window.click("Stats");
     window.click("Set Strength");
     window.keys("4 Minus");
-    let (before, view, steps) = (window.robot().clone(), window.app().active_view().0, window.steps().len());
+    let before = window.robot().clone();
+    let view = window.app().active_view().0;
+    let steps = window.steps().len();
     window.harness.run_steps(200);
     assert!(!window.is_drawing(), "watching costs no frames");
 
     fs::write(window.path("toy.gltf"), two_armed(0.75)).unwrap();
     window.wait_until(|window| window.steps().len() > steps);
-    let (robot, right) = (window.robot(), window.part("Right"));
+    let robot = window.robot();
+    let right = window.part("Right");
     assert_eq!((window.reach(), &window.steps()[steps..]), (3.75, &["Reload toy.gltf"][..]));
     assert_eq!((&robot.stats, &robot.guns, window.app().active_view().0), (&before.stats, &before.guns, view));
     assert!(robot[right].pinned_plane.is_some() && robot[right].pinned_plane == before[right].pinned_plane);
@@ -223,7 +227,9 @@ fn the_window_shows_another_robot_and_asks_before_it_goes() {
 fn a_lost_device_hands_the_work_to_a_new_window() {
     let mut window = Window::with_box();
     window.keys("Shift+D X 2 Enter");
-    let (robot, folder, rescue) = (window.robot().clone(), window.folder.clone(), window.rescue.clone());
+    let robot = window.robot().clone();
+    let folder = window.folder.clone();
+    let rescue = window.rescue.clone();
     window.device.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
     window.device.destroy();
     // egui panics if it paints with a lost device, and then the window is dropped in the same way.

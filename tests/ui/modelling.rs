@@ -182,7 +182,8 @@ fn bent_faces_are_shown_and_mended_from_the_problems() {
     let bytes = |window: &Window| window.app().verdict().unwrap().assessment.budget.bytes;
     let reddish =
         |window: &mut Window| window.harness.render().unwrap().pixels().filter(|it| it[0] > 170 && it[1] < 120).count();
-    let (before, plain) = (bytes(&window), reddish(&mut window));
+    let before = bytes(&window);
+    let plain = reddish(&mut window);
     window.command("bent faces");
     assert!(reddish(&mut window) > plain + 500);
     window.click("Problems");

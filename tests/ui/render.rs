@@ -54,7 +54,8 @@ impl Studio {
 
 #[test]
 fn the_game_mode_shows_flat_colours_as_the_palette_does() {
-    let ((robot, program), in_palette) = (boxes(), [89, 182, 121]);
+    let (robot, program) = boxes();
+    let in_palette = [89, 182, 121];
     let mut studio = Studio::new(&robot, Shown::Colour(in_palette));
     studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
     assert_eq!(studio.middle(Mode::Game), in_palette);

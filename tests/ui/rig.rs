@@ -90,7 +90,8 @@ impl Window {
     }
 
     fn handle(&self, lock: Lock) -> Vec<eframe::egui::Pos2> {
-        let ((view, rect), editor) = (self.app().active_view(), self.app().editor());
+        let (view, rect) = self.app().active_view();
+        let editor = self.app().editor();
         let (motion, centre) = editor.gizmo(Some(Default::default())).unwrap();
         let handle = gizmo::handles(motion, centre, &view).into_iter().find(|handle| handle.lock == lock).unwrap();
         handle.path.iter().map(|place| rect.min + vec2(place.x as f32, place.y as f32)).collect()
@@ -103,7 +104,8 @@ fn guns_are_placed_on_a_surface_and_moved_by_gizmo() {
     window.keys("Shift+X Alt+T");
     window.click_on([3.0, 0.0, 0.5]);
     let guns = |window: &Window| Vec::from_iter(window.robot().guns.iter().map(|it| (it.submodel, it.position)));
-    let (right, left) = (window.part("Right"), window.part("Left"));
+    let right = window.part("Right");
+    let left = window.part("Left");
     assert_eq!(guns(&window), [(right, dvec3(3.0, 0.0, 0.5)), (left, dvec3(-3.0, 0.0, 0.5))]);
     assert_eq!(window.robot().guns[0].direction, DVec3::Z);
 
@@ -228,7 +230,8 @@ fn debris_is_drawn_piece_by_piece_with_no_fault() {
     window.keys("Space");
     let motions = window.app().editor().motions();
     let picture = window.view_picture();
-    let (corner, backdrop) = (window.app().active_view().1.min + vec2(0.0, 90.0), |y| *picture.get_pixel(0, y));
+    let corner = window.app().active_view().1.min + vec2(0.0, 90.0);
+    let backdrop = |y| *picture.get_pixel(0, y);
     for (name, centre) in [("Body", DVec3::ZERO), ("Right", DVec3::X * 3.0), ("Left", DVec3::X * -3.0)] {
         let flown = motions[window.part(name).index()].transform_point3(centre);
         assert!(flown.length() >= centre.length() * 1.3, "{name} is at {flown}");

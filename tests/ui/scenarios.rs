@@ -143,7 +143,8 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
 fn the_fit_dialog_shows_the_result_and_changes_nothing_until_it_is_applied() {
     let mut window = Window::start(None);
     window.click("Hulk");
-    let (points, guns) = (window.robot().points().count(), window.robot().guns.clone());
+    let points = window.robot().points().count();
+    let guns = window.robot().guns.clone();
     for answer in ["Cancel", "Apply"] {
         window.command("Fit to the engine");
         assert!(window.has("fits already"));

@@ -17,8 +17,8 @@ const TOP: [f64; 3] = [-0.6, 1.0, -0.5];
 impl Window {
     /// The polygon of the box that a point lies on.
     fn face(&self, point: [f64; 3]) -> &Polygon {
-        let (chunk, axis) =
-            (self.robot().chunks().next().unwrap().2, point.iter().position(|it| it.abs() == 1.0).unwrap());
+        let chunk = self.robot().chunks().next().unwrap().2;
+        let axis = point.iter().position(|it| it.abs() == 1.0).unwrap();
         chunk.polygons.iter().find(|face| face.points().all(|it| chunk[it][axis] == point[axis])).unwrap()
     }
 
@@ -168,7 +168,8 @@ fn each_drag_in_the_uv_editor_is_one_step() {
     window.click_on(FRONT);
     // A new selection is framed with this much room round it.
     let view = window.rect("UV view");
-    let (middle, side) = (view.center(), (view.width() - 70.0).min(view.height() - 100.0) / 1.15);
+    let middle = view.center();
+    let side = (view.width() - 70.0).min(view.height() - 100.0) / 1.15;
     let corner = middle + vec2(side, side) / 2.0;
 
     window.drag(middle, middle + vec2(side / 8.0, 0.0));

@@ -149,7 +149,8 @@ fn the_outliner_reparents_moves_chunks_and_hides() {
 fn the_camera_orbits_pans_and_flies() {
     let mut window = Window::with_box();
     let camera = |window: &Window| window.app().active_view().0.camera;
-    let (start, from) = (camera(&window), window.place([0.0, 3.0, 0.0]));
+    let start = camera(&window);
+    let from = window.place([0.0, 3.0, 0.0]);
     window.drag_with(from, from + vec2(100.0, 0.0), PointerButton::Primary, Modifiers::ALT);
     assert!((camera(&window).heading - start.heading - 0.8).abs() < 1e-6);
     let origin = window.place(DVec3::ZERO);
@@ -180,7 +181,8 @@ fn four_views_work_on_a_dense_screen() {
     assert_eq!(window.app().active_view().0.camera.forward(), DVec3::NEG_Y);
     window.click_on([0.8, 1.0, 0.8]);
     assert_eq!(selected(&window), 1);
-    let (picture, edge) = (window.harness.render().unwrap(), window.place([1.0, 1.0, -0.5]) * 2.0);
+    let picture = window.harness.render().unwrap();
+    let edge = window.place([1.0, 1.0, -0.5]) * 2.0;
     let is_orange =
         |x: i32| matches!(picture[((edge.x as i32 + x) as u32, edge.y as u32)].0, [250..=255, 150..170, ..60, _]);
     assert!((-2..=2).any(is_orange), "the outline is drawn where the edge is picked");

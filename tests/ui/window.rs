@@ -33,7 +33,8 @@ impl Window {
 
     /// The same, or the work that another window left in `rescue`.
     pub fn rescued(folder: Arc<TempDir>, file: Option<PathBuf>, pixels_per_point: f32, rescue: Rescue) -> Self {
-        let (settings_folder, recovery_folder) = (folder.path().join("settings"), folder.path().join("recovery"));
+        let settings_folder = folder.path().join("settings");
+        let recovery_folder = folder.path().join("recovery");
         let setup = Setup {
             settings_folder,
             recovery_folder,

@@ -79,11 +79,13 @@ impl<'a> Cutter<'a> {
 
     /// The chords from one point to each old point, and the best two to anywhere. Their gains are rough.
     fn chords_from(&self, anchor: &End, spots: &[(Vec3, f32)]) -> Vec<Chord> {
-        let (normal, half) = (self.face.plane().normal, BEARINGS as f32 / 2.0);
+        let normal = self.face.plane().normal;
+        let half = BEARINGS as f32 / 2.0;
         let [start, along, inward] = [anchor.point, anchor.along, normal.cross(anchor.along)].map(|it| it.as_vec3());
         // Rises from 0 to `BEARINGS` as a line from the anchor sweeps across the face.
         let bearing = |point: Vec3| {
-            let (x, y) = (along.dot(point - start), inward.dot(point - start));
+            let x = along.dot(point - start);
+            let y = inward.dot(point - start);
             half - half * x / (x.abs() + y.abs() + f32::MIN_POSITIVE)
         };
         // By bearing, the gain of the spots that the line has passed.

@@ -66,14 +66,17 @@ impl Optimiser<'_> {
     }
 
     fn placing(&self, id: FaceId) -> Placing<'_> {
-        let (face, home) = (&self.faces[id.index()], self.tree.leaves[id.index()]);
-        let (branch, centre) = (Summary::of_face(face.style.submodel), face.centre());
+        let face = &self.faces[id.index()];
+        let home = self.tree.leaves[id.index()];
+        let branch = Summary::of_face(face.style.submodel);
+        let centre = face.centre();
         Placing { tree: &self.tree, samples: &self.samples, prices: self.prices(), branch, home, centre }
     }
 
     /// Offers a cut to each face with enough wrong rays to pay for one, the worst first.
     pub fn cut_faces(&mut self) {
-        let (losses, prices) = (self.losses().by_node, self.prices());
+        let losses = self.losses().by_node;
+        let prices = self.prices();
         let loss = |face: FaceId| losses[self.tree.leaves[face.index()].index()];
         let mut faces: Vec<(FaceId, u32)> = self.tree.face_at.iter().map(|&face| (face, loss(face))).collect();
         faces.retain(|&(face, loss)| prices.ray * f64::from(loss) > piece_bytes(&self.faces[face.index()]));
@@ -83,7 +86,8 @@ impl Optimiser<'_> {
             let Some((chord, place)) = self.best_cut(id) else { continue };
             let face = &self.faces[id.index()];
             let Some(pieces) = face.cut(&chord.plane, self.input.tolerance.flat) else { continue };
-            let (piece, submodel) = (FaceId::at(self.faces.len()), face.style.submodel);
+            let piece = FaceId::at(self.faces.len());
+            let submodel = face.style.submodel;
             self.calls += self.placing(id).overhead(&place).calls;
             self.faces.push(Face { facet: Facet { corners: Vec::new(), ..face.facet }, ..*face });
             self.origins.push(self.origins[id.index()]);
@@ -117,9 +121,12 @@ impl Optimiser<'_> {
     /// Finds by turns the best place for a patch of a face, and the piece that gains most there.
     fn best_cut(&mut self, id: FaceId) -> Option<(Chord, Place)> {
         let mut random = self.random.fork();
-        let (tree, face, placing, evidence) =
-            (&self.tree, &self.faces[id.index()], self.placing(id), self.evidence(id));
-        let (prices, here) = (placing.prices, Place::after(placing.home));
+        let tree = &self.tree;
+        let face = &self.faces[id.index()];
+        let placing = self.placing(id);
+        let evidence = self.evidence(id);
+        let prices = placing.prices;
+        let here = Place::after(placing.home);
         let now = evidence.constraints.losses_at(&here, tree);
         let wrong: Vec<DVec3> = evidence.points.iter().zip(&now).filter(|it| *it.1).map(|it| *it.0).collect();
         let cutter = Cutter::new(face, &self.points[face.style.submodel.index()], &self.input.tolerance);
@@ -145,8 +152,8 @@ impl Optimiser<'_> {
                     break;
                 }
                 let piece = evidence.only(|point| chord.plane.distance(point) <= 0.0);
-                let (unmoved, moved) =
-                    (cost_at(&piece, &here), cost_at(&piece, &place) + prices.of(placing.overhead(&place)));
+                let unmoved = cost_at(&piece, &here);
+                let moved = cost_at(&piece, &place) + prices.of(placing.overhead(&place));
                 let better = placing.best(&piece, moved.min(unmoved) - 1.0, 1);
                 let is_settled = better.is_none();
                 let cost;
@@ -204,7 +211,8 @@ impl Optimiser<'_> {
     }
 
     fn recut(&mut self, Pair { ids, whole, spots, present }: Pair) {
-        let (prices, submodel) = (self.prices(), whole.style.submodel.index());
+        let prices = self.prices();
+        let submodel = whole.style.submodel.index();
         let mut points = self.points[submodel].clone();
         points.add(&whole);
         ids.iter().for_each(|id| points.remove(&self.faces[id.index()]));

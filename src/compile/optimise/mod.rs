@@ -86,7 +86,8 @@ pub fn optimise(
     let samples = Samples::cast(&script.faces, input, if effort == Effort::Quick { QUICK } else { FULL }, 0);
     if start == Start::Unsorted {
         progress.report("Sorting without cuts", 0.0)?;
-        let (ray_price, thickness) = (samples.ray_price(SPLITTING_WORTH), input.tolerance.flat);
+        let ray_price = samples.ray_price(SPLITTING_WORTH);
+        let thickness = input.tolerance.flat;
         script.steps =
             Splitter { faces: &script.faces, samples: &samples, ray_price, thickness }.order_all(&script.steps);
     }
@@ -96,7 +97,8 @@ pub fn optimise(
     if effort == Effort::Quick {
         return Ok(optimiser.script());
     }
-    let (worth, mut round) = (worth_at(optimiser.wrong_pct()), 0);
+    let worth = worth_at(optimiser.wrong_pct());
+    let mut round = 0;
     // How many times worse than the game's own it was on fresh rays. Those that it was fitted to flatter it.
     let mut excess = 1.0;
     let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
@@ -137,7 +139,8 @@ pub fn economise<T>(
 ) -> Result<Option<T>, Cancelled> {
     progress.report("Casting rays", 0.0)?;
     let samples = Samples::cast(&script.faces, input, THRIFTY, PASSES.len() as u64);
-    let (mut optimiser, mut worth) = (Optimiser::new(script, samples, input, WORTH[1]), WORTH[1]);
+    let mut optimiser = Optimiser::new(script, samples, input, WORTH[1]);
+    let mut worth = WORTH[1];
     while worth > LEAST_THRIFTY_WORTH {
         progress.report("Giving up cuts", 0.0)?;
         worth /= THRIFT_STEP;

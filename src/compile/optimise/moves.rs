@@ -35,7 +35,8 @@ impl Optimiser<'_> {
         });
         branches.sort_by_key(|&branch| std::cmp::Reverse(size(branch)));
         for branch in branches {
-            let (ranks, loss) = (&self.tree[branch].ranks, losses[branch.index()]);
+            let ranks = &self.tree[branch].ranks;
+            let loss = losses[branch.index()];
             if self.is_due(Attempt::Move(self.tree.face_at[ranks.start as usize], ranks.len()), loss) {
                 self.move_branch(branch, loss);
             }
@@ -45,13 +46,16 @@ impl Optimiser<'_> {
 
     fn move_branch(&mut self, branch: NodeId, loss: u32) {
         let Some(old) = self.tree.detach(branch) else { return };
-        let (tree, samples, summary, ranks) =
-            (&self.tree, &self.samples, self.tree[branch].summary, self.tree[branch].ranks.clone());
+        let tree = &self.tree;
+        let samples = &self.samples;
+        let summary = self.tree[branch].summary;
+        let ranks = self.tree[branch].ranks.clone();
         let centre = self.faces[tree.face_at[ranks.start as usize].index()].centre();
         let mut placing = Placing { tree, samples, prices: self.prices(), branch: summary, home: old.beside, centre };
         let freed = placing.overhead(&old);
         placing.prices = Prices { spare_calls: placing.prices.spare_calls.max(0) + freed.calls, ..placing.prices };
-        let (ray, overhead) = (placing.prices.ray, placing.prices.of(freed));
+        let ray = placing.prices.ray;
+        let overhead = placing.prices.of(freed);
         let better = (loss > 0 || overhead > 0.0).then(|| {
             let constraints = Constraints::of(ranks, tree, samples);
             let cost = ray * f64::from(constraints.lost_at(&old, tree)) + overhead;

@@ -63,9 +63,11 @@ impl Constraints {
     }
 
     fn new(all: Vec<Constraint>) -> Self {
-        let (mut sums, mut sum) = (vec![[0; 2]; all.len() + 1], [0; 2]);
+        let mut sums = vec![[0; 2]; all.len() + 1];
+        let mut sum = [0; 2];
         for (constraint, after) in all.iter().zip(&mut sums[1..]) {
-            let (weight, over) = (u32::from(constraint.weight), u32::from(constraint.over));
+            let weight = u32::from(constraint.weight);
+            let over = u32::from(constraint.over);
             sum = [sum[0] + weight * (1 - over), sum[1] + weight * over];
             *after = sum;
         }
@@ -75,7 +77,8 @@ impl Constraints {
     /// Some of them, chosen by their place in this list.
     pub fn only(&self, keeps: impl Fn(usize) -> bool) -> Self {
         // Without a branch, which would be mispredicted half of the time.
-        let (mut kept, mut count) = (self.all.clone(), 0);
+        let mut kept = self.all.clone();
+        let mut count = 0;
         for (index, constraint) in self.all.iter().enumerate() {
             kept[count] = *constraint;
             count += usize::from(keeps(index));
@@ -172,7 +175,8 @@ impl Placing<'_> {
             constraints.lost(&constraints.against(&tree[above.beside].ranks), above.rule, above.is_second, u32::MAX)
         });
         let mut pending = vec![(room, constraints.against(&tree[room].ranks), lost_outside.sum::<u32>())];
-        let (mut best, mut sites) = (None, Vec::new());
+        let mut best = None;
+        let mut sites = Vec::new();
         let price = |node, joining| prices.of(overhead(tree, branch, node, joining));
         while let Some((node, stretch, lost)) = pending.pop() {
             if prices.ray * f64::from(lost) >= bound {
@@ -186,7 +190,8 @@ impl Placing<'_> {
                     (bound, best) = (cost, Some(Place { beside: node, rule: Rule::default(), is_second }));
                 }
             }
-            let (outside, contested) = (prices.ray * f64::from(lost), prices.ray * f64::from(under.min(over)));
+            let outside = prices.ray * f64::from(lost);
+            let contested = prices.ray * f64::from(under.min(over));
             if plane_trials > 0 && contested > SORT_BYTES && outside + SORT_BYTES < bound {
                 let fixed_cost = outside + price(node, Joining::Sorted(self.frame_with(node)));
                 let expected_cost = fixed_cost + PLANE_LOSS * contested;

@@ -25,7 +25,8 @@ pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
         some.map(|&(eye, weight)| ((eye - target).extend(reach / 4.0).normalize(), weight)).collect();
     let mut fit = Vec4::ZERO;
     for _ in 0..NEWTON_STEPS {
-        let (mut slope, mut curvature) = (fit * DAMPING, Mat4::IDENTITY * DAMPING);
+        let mut slope = fit * DAMPING;
+        let mut curvature = Mat4::IDENTITY * DAMPING;
         for &(eye, weight) in &sample {
             // This sigmoid needs only a square root, which unlike `exp` rounds alike on every system.
             let height = fit.dot(eye);

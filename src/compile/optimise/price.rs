@@ -45,11 +45,15 @@ impl Prices {
 
 /// What it adds to put `branch` beside a node.
 pub fn overhead(tree: &Tree, branch: &Summary, beside: NodeId, joining: Joining) -> Overhead {
-    let (mut total, other) = (Overhead::default(), &tree[beside].summary);
+    let mut total = Overhead::default();
+    let other = &tree[beside].summary;
     let opening = |frame| End { frame, is_pure: false };
-    let (mut before, mut after, mut is_enclosed) = (None, None, false);
+    let mut before = None;
+    let mut after = None;
+    let mut is_enclosed = false;
     for above in tree.places_above(beside) {
-        let (neighbour, fork) = (&tree[above.beside].summary, &tree[above.fork].summary);
+        let neighbour = &tree[above.beside].summary;
+        let fork = &tree[above.fork].summary;
         match above.rule.frame() {
             Some(frame) => {
                 before.get_or_insert(End { frame, is_pure: fork.ends[0].is_pure });
@@ -71,7 +75,8 @@ pub fn overhead(tree: &Tree, branch: &Summary, beside: NodeId, joining: Joining)
         total.calls += sign * tree.frames.calls(from.frame, to.frame);
         total.runs += sign * i32::from(to.is_pure && from != to);
     };
-    let ([first, last], [other_first, other_last]) = (branch.ends, other.ends);
+    let [first, last] = branch.ends;
+    let [other_first, other_last] = other.ends;
     let mut insert = |from: End, [first, last]: [End; 2], to: Option<End>| {
         link(1, from, Some(first));
         link(1, last, to);

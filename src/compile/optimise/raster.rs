@@ -44,7 +44,8 @@ impl Raster {
     pub fn new(eye: DVec3, points: &[Vec3], side: usize, random: &mut fastrand::Rng) -> Self {
         let forward = -eye.normalize();
         let (right, up) = forward.any_orthonormal_pair();
-        let (view_from_model, start) = (DMat3::from_cols(right, up, forward).transpose().as_mat3(), eye.as_vec3());
+        let view_from_model = DMat3::from_cols(right, up, forward).transpose().as_mat3();
+        let start = eye.as_vec3();
         let seen = points.iter().map(|&point| view_from_model * (point - start));
         let mut spots: Vec<Vec2> = seen.map(|seen| seen.xy() / seen.z).collect();
         let (least, greatest) =
@@ -67,7 +68,8 @@ impl Raster {
     /// Adds the spans of a quad that faces the eye.
     pub fn scan(&self, quad: &Quad, spans: &mut Vec<Span>) {
         let spots = quad.corners.map(|corner| self.spots[corner]);
-        let (columns, rows) = (Vec4::from(spots.map(|spot| spot.x)), Vec4::from(spots.map(|spot| spot.y)));
+        let columns = Vec4::from(spots.map(|spot| spot.x));
+        let rows = Vec4::from(spots.map(|spot| spot.y));
         let slopes = (columns.yzwx() - columns) / (rows.yzwx() - rows);
         // The first ray at or after a coordinate, which is never below -1.
         let first_from = |at: f32| (((at + 1.0) as i32).max(0) as usize).min(self.side);
@@ -75,7 +77,8 @@ impl Raster {
         let nearness = self.model_from_picture.transpose() * normal;
         for row in first_from(rows.min_element())..first_from(rows.max_element()) {
             let y = Vec4::splat(row as i32 as f32);
-            let (crossings, crosses) = (columns + slopes * (y - rows), rows.cmplt(y) ^ rows.yzwx().cmplt(y));
+            let crossings = columns + slopes * (y - rows);
+            let crosses = rows.cmplt(y) ^ rows.yzwx().cmplt(y);
             let first = first_from(Vec4::select(crosses, crossings, Vec4::MAX).min_element());
             let end = first_from(Vec4::select(crosses, crossings, Vec4::MIN).max_element());
             if first < end {

@@ -98,7 +98,8 @@ impl Samples {
     }
 
     fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &Input, set: u64) -> Self {
-        let (motion, slack) = (&input.motion, UNSEEN_GAP_SHARE * input.tolerance.visible);
+        let motion = &input.motion;
+        let slack = UNSEEN_GAP_SHARE * input.tolerance.visible;
         let mut views: Vec<View> = Vec::new();
         for (stance, eyes) in motion.share_out(eyes) {
             let posed = Posed::new(faces, motion, stance, slack);
@@ -134,7 +135,8 @@ impl Samples {
 
     /// For each eye, whether it is in front of a plane that moves with `frame`.
     pub fn eyes_in_front(&self, frame: SubmodelId, plane: &Plane) -> Box<[bool]> {
-        let (normal, offset) = (plane.normal.as_vec3(), plane.offset as f32);
+        let normal = plane.normal.as_vec3();
+        let offset = plane.offset as f32;
         self.eyes[frame.index()].iter().map(|eye| normal.dot(*eye) > offset).collect()
     }
 
@@ -160,7 +162,8 @@ impl Samples {
 
 /// A stable counting sort, by keys below `limit`.
 pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) -> usize) -> Vec<T> {
-    let (mut starts, mut sorted) = (vec![0u32; limit + 1], items.to_vec());
+    let mut starts = vec![0u32; limit + 1];
+    let mut sorted = items.to_vec();
     items.iter().for_each(|item| starts[key(item) + 1] += 1);
     (1..limit).for_each(|key| starts[key] += starts[key - 1]);
     for item in items {
@@ -181,7 +184,9 @@ impl<'a> Posed<'a> {
         };
         let bounds: Bounds = faces.iter().flat_map(|face| points(&places, face)).collect();
         places.iter_mut().for_each(|place| place.translation -= bounds.centre());
-        let (mut distinct, mut indices, mut quads) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut distinct = Vec::new();
+        let mut indices = HashMap::new();
+        let mut quads = Vec::new();
         let mut index_of = |point: Vec3| {
             *indices.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
                 distinct.push(point);
@@ -190,7 +195,8 @@ impl<'a> Posed<'a> {
         };
         for (index, face) in faces.iter().enumerate() {
             let corners: Vec<usize> = points(&places, face).map(|point| index_of(point.as_vec3())).collect();
-            let (plane, last) = (face.plane().moved(&places[face.style.submodel.index()]), corners.len() - 1);
+            let plane = face.plane().moved(&places[face.style.submodel.index()]);
+            let last = corners.len() - 1;
             quads.extend((1..last).step_by(2).map(|second| Quad {
                 face: FaceId::at(index),
                 corners: [0, second, second + 1, last.min(second + 2)].map(|corner| corners[corner]),
@@ -204,7 +210,8 @@ impl<'a> Posed<'a> {
     fn look(&self, id: EyeId, side: usize, set: u64) -> View {
         let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
-        let (raster, mut spans) = (Raster::new(eye, &self.points, side, &mut random), Vec::new());
+        let raster = Raster::new(eye, &self.points, side, &mut random);
+        let mut spans = Vec::new();
         for quad in self.quads.iter().filter(|quad| quad.plane.distance(eye) > 0.0) {
             raster.scan(quad, &mut spans);
         }
@@ -225,7 +232,8 @@ impl<'a> Posed<'a> {
                 opaque.map(|(opaque, first)| if opaque == *first { Default::default() } else { opaque }).collect(),
             );
         }
-        let (mut found, easy_gap) = (Vec::new(), (EASY_GAP_SHARE * self.radius) as f32);
+        let mut found = Vec::new();
+        let easy_gap = (EASY_GAP_SHARE * self.radius) as f32;
         // Each occlusion adds its chance of being kept, and one is kept whenever that makes a whole.
         let mut due = random.f32();
         for (span, layer) in spans.iter().flat_map(|span| layers.iter().map(move |layer| (span, layer))) {

@@ -91,7 +91,8 @@ impl Splitter<'_> {
         // By face, what it loses behind the plane and in front of it, with the others where they are.
         let mut losses = vec![[0.0; 2]; faces.len()];
         for occlusion in &cell.occlusions {
-            let ([top, under], eye) = (occlusion.faces.map(FaceId::index), eyes[occlusion.eye.index()]);
+            let [top, under] = occlusion.faces.map(FaceId::index);
+            let eye = eyes[occlusion.eye.index()];
             let weight = f32::from(occlusion.weight);
             losses[top][usize::from(!eye)] += if in_front[under] == eye { weight } else { 0.0 };
             losses[under][usize::from(eye)] += if in_front[top] != eye { weight } else { 0.0 };
@@ -101,7 +102,8 @@ impl Splitter<'_> {
                 *side = ahead < behind;
             }
         }
-        let (mut lost, mut parted) = (0.0, 0.0);
+        let mut lost = 0.0;
+        let mut parted = 0.0;
         for occlusion in &cell.occlusions {
             let [top, under] = occlusion.faces.map(|face| in_front[face.index()]);
             let weight = if top != under { f64::from(occlusion.weight) } else { 0.0 };
@@ -144,10 +146,11 @@ impl Cell {
     fn fixed_order(&self) -> (Vec<usize>, f64) {
         let count = self.members.len();
         // By face, how much it must cover and how much must cover it, and its rays.
-        let (mut totals, mut rays) = (vec![[0.0f32; 2]; count], vec![Vec::new(); count]);
+        let mut totals = vec![[0.0f32; 2]; count];
+        let mut rays = vec![Vec::new(); count];
         for pair in self.occlusions.chunk_by(|a, b| a.faces == b.faces) {
-            let (faces, weight) =
-                (pair[0].faces.map(FaceId::index), pair.iter().map(|it| f32::from(it.weight)).sum::<f32>());
+            let faces = pair[0].faces.map(FaceId::index);
+            let weight = pair.iter().map(|it| f32::from(it.weight)).sum::<f32>();
             for end in 0..2 {
                 totals[faces[end]][end] += weight;
                 rays[faces[end]].push((faces[1 - end], 1 - end, weight));
@@ -155,7 +158,8 @@ impl Cell {
         }
         let mut unpainted = self.graph.everyone().clone();
         let mut unseen: Vec<usize> = (0..count).map(|face| self.graph.under(face, &unpainted).count()).collect();
-        let (mut order, mut lost) = (Vec::with_capacity(count), 0.0);
+        let mut order = Vec::with_capacity(count);
+        let mut lost = 0.0;
         loop {
             let rating =
                 |face: usize| (totals[face][0] + UNSEEN_WEIGHT * unseen[face] as f32) / (totals[face][1] + 1.0);

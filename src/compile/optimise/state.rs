@@ -133,7 +133,8 @@ impl<'a> Optimiser<'a> {
     pub fn losses(&self) -> Losses {
         let tree = &self.tree;
         // By node, the weight of the ends of wrong rays that are at it, less that of those which meet there.
-        let (mut ends, mut total) = (vec![0i64; tree.nodes.len()], 0);
+        let mut ends = vec![0i64; tree.nodes.len()];
+        let mut total = 0;
         let wrong = |pair: &[Occlusion]| {
             let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
             let rank = tree[under].ranks.start;

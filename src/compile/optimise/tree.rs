@@ -158,7 +158,8 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn tree(mut self, steps: &[Step]) -> Tree {
-        let (leaves, frames) = (vec![NodeId::default(); self.faces.len()], Frames::of(&self.input.motion.skeleton));
+        let leaves = vec![NodeId::default(); self.faces.len()];
+        let frames = Frames::of(&self.input.motion.skeleton);
         let (nodes, root, rank_of, face_at, spare) = Default::default();
         let mut tree = Tree { nodes, root, frames, leaves, rank_of, face_at, spare };
         tree.root = self.sequence(&mut tree, steps);
@@ -215,7 +216,8 @@ impl Tree {
 
     fn summary_of(&self, halves: [NodeId; 2], rule: &Rule) -> Summary {
         let [first, second] = halves.map(|half| self[half].summary);
-        let (submodels, frame) = (first.submodels | second.submodels, self.frames.common(first.frame, second.frame));
+        let submodels = first.submodels | second.submodels;
+        let frame = self.frames.common(first.frame, second.frame);
         let sequence = Summary { frame, submodels, ends: [first.ends[0], second.ends[1]] };
         rule.frame().map_or(sequence, |frame| Summary::of_step(frame, submodels))
     }
@@ -296,7 +298,8 @@ impl Tree {
     }
 
     pub fn attach(&mut self, branch: NodeId, Place { beside, rule, is_second }: Place) {
-        let (parent, halves) = (self[beside].parent, if is_second { [beside, branch] } else { [branch, beside] });
+        let parent = self[beside].parent;
+        let halves = if is_second { [beside, branch] } else { [branch, beside] };
         let fork = self.spare.take().unwrap_or_else(|| self.add(Content::Leaf(FaceId::default()), Summary::default()));
         self.nodes[fork.index()].content = Content::Fork(halves, rule);
         halves.iter().for_each(|half| self.nodes[half.index()].parent = Some(fork));
@@ -332,7 +335,8 @@ impl Tree {
     }
 
     fn steps_of(&self, node: NodeId) -> Vec<Step> {
-        let (mut steps, mut pending) = (Vec::new(), vec![node]);
+        let mut steps = Vec::new();
+        let mut pending = vec![node];
         while let Some(node) = pending.pop() {
             match self[node].content {
                 Content::Leaf(face) => steps.push(Step::Draw(face)),

@@ -76,7 +76,8 @@ fn through_an_edge(faces: &[Face], graph: &Graph, random: &mut fastrand::Rng) ->
     let index = random.usize(..faces.len());
     let points = faces[index].points();
     let corner = random.usize(..points.len());
-    let (from, to) = (points[corner], points[(corner + 1) % points.len()]);
+    let from = points[corner];
+    let to = points[(corner + 1) % points.len()];
     let any_corner = |face: usize, random: &mut fastrand::Rng| random.choice(faces[face].points()).copied();
     let third = match random.u8(..6) {
         0 => from + *random.choice(&DVec3::AXES)?,

@@ -113,7 +113,8 @@ impl<'a> Division<'a> {
 
     /// Whether a face, whole in `branch`, is rightly ordered against everything in the other.
     fn suits(&self, graph: &Graph, index: usize, branch: Branch) -> bool {
-        let (facet, others) = (&self.faces[index].facet, &self.members[branch.other() as usize]);
+        let facet = &self.faces[index].facet;
+        let others = &self.members[branch.other() as usize];
         let towards = if branch == Branch::Front { self.plane } else { self.plane.flipped() };
         let away = towards.flipped();
         let other = |other: usize| self.facet(other, branch.other());
@@ -148,7 +149,8 @@ impl<'a> Division<'a> {
 
     /// `graph` without the edges that cutting removed from this branch's pieces.
     pub fn graph(&self, graph: &Graph, branch: Branch) -> Graph {
-        let (mut thinned, members) = (graph.clone(), self.members(branch));
+        let mut thinned = graph.clone();
+        let members = self.members(branch);
         for cut in self.cuts() {
             let pairs = graph.under(cut, members).map(|under| (cut, under));
             for (top, under) in pairs.chain(graph.over(cut, members).map(|top| (top, cut))) {

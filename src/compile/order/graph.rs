@@ -24,7 +24,8 @@ impl Table {
     }
 
     fn set(&mut self, row: usize, column: usize, value: bool) {
-        let (word, bit) = (&mut self.words[row * self.row_words + column / WORD], 1 << (column % WORD));
+        let word = &mut self.words[row * self.row_words + column / WORD];
+        let bit = 1 << (column % WORD);
         *word = if value { *word | bit } else { *word & !bit };
     }
 
@@ -38,7 +39,8 @@ impl Table {
 
 /// The bits that are set in both.
 fn ones<'a>(a: &'a [usize], b: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
-    let (mut word, mut next) = (0, 0);
+    let mut word = 0;
+    let mut next = 0;
     std::iter::from_fn(move || {
         while word == 0 {
             word = a.get(next)? & b[next];
@@ -77,7 +79,8 @@ impl Graph {
 
     /// The graph of some of its faces, numbered by their place in `kept`.
     pub fn among(&self, kept: &[usize]) -> Self {
-        let (mut graph, mut places) = (Self::unconnected(kept.len()), vec![0; self.everyone.len()]);
+        let mut graph = Self::unconnected(kept.len());
+        let mut places = vec![0; self.everyone.len()];
         let mut members = FixedBitSet::with_capacity(places.len());
         for (place, &face) in kept.iter().enumerate() {
             places[face] = place;
@@ -124,7 +127,8 @@ impl Graph {
     /// The strongly connected components of `members`, in an order to paint them in: hidden first (Kosaraju).
     pub fn knots(&self, members: &FixedBitSet) -> Knots {
         let mut unseen = members.clone();
-        let (mut finished, mut path) = (Vec::with_capacity(members.len()), Vec::new());
+        let mut finished = Vec::with_capacity(members.len());
+        let mut path = Vec::new();
         while let Some(start) = unseen.minimum() {
             unseen.remove(start);
             path.push(start);

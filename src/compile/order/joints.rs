@@ -9,7 +9,7 @@ use glam::DVec3;
 use crate::compile::face::{Face, Node, distinct_points, faces_in};
 use crate::compile::input::Input;
 use crate::compile::motion::Motion;
-use crate::compile::{CompileError, kinds};
+use crate::compile::{CompileError, problems};
 use crate::geometry::Plane;
 use crate::geometry::separation::separating_plane;
 use crate::model::SubmodelId;
@@ -83,7 +83,7 @@ impl Hanger<'_> {
                 "The planes of {}'s children are applied in the order {names}, as number order would draw wrongly.",
                 self.names([parent])
             );
-            self.problems.push(kinds::PLANES_REORDERED.problem(message).in_submodel(parent));
+            self.problems.push(problems::PLANES_REORDERED.problem(message).in_submodel(parent));
         }
         let mut nodes = self.mix(parent, unsplit.iter().map(|child| child.id).collect());
         for (child, plane) in planes.into_iter().rev() {
@@ -130,7 +130,7 @@ impl Hanger<'_> {
                 self.motion.skeleton.ids().partition(|id| *id < child.id || cut.contains(id));
             order.extend(rest);
             self.problems
-                .push(kinds::PLANE_ORDER.problem(message).in_submodel(child.id).mended_by(Remedy::Renumber(order)));
+                .push(problems::PLANE_ORDER.problem(message).in_submodel(child.id).mended_by(Remedy::Renumber(order)));
         }
         let crossed = [
             (strays(plane, own), "its parent in front of it"),
@@ -140,7 +140,7 @@ impl Hanger<'_> {
             let message =
                 format!("The pinned plane of {name} does not keep all of {what}. Move the plane, or unpin it.");
             self.problems
-                .push(kinds::PLANE_CUTS_JOINT.problem(message).in_submodel(child.id).mended_by(Remedy::UnpinPlane));
+                .push(problems::PLANE_CUTS_JOINT.problem(message).in_submodel(child.id).mended_by(Remedy::UnpinPlane));
         }
     }
 
@@ -150,7 +150,8 @@ impl Hanger<'_> {
 
     /// A submodel's own faces, after the `children` that no plane parts from them.
     fn mix(&mut self, frame: SubmodelId, mut children: Vec<SubmodelId>) -> Vec<Node> {
-        let (mut faces, mut loose) = (self.faces[frame.index()].clone(), Vec::new());
+        let mut faces = self.faces[frame.index()].clone();
+        let mut loose = Vec::new();
         let skeleton = &self.motion.skeleton;
         while let Some(child) = children.pop() {
             let has_pins = skeleton.children(child).any(|id| self.input.pins[id.index()].is_some());

@@ -106,7 +106,8 @@ impl<'a> Sorter<'a> {
 
     /// Keeps each submodel's faces together where it can, since each change of submodel costs calls.
     fn by_submodels(&self, faces: &[Face], care: Care) -> Ordered {
-        let (owners, mut graph) = (submodels(faces), graph_of(faces, self.thickness));
+        let owners = submodels(faces);
+        let mut graph = graph_of(faces, self.thickness);
         if owners.iter().all(|owner| *owner == owners[0]) {
             return self.by_knots(faces, &graph, care);
         }

@@ -16,7 +16,9 @@ pub fn in_few_runs(submodels: &[SubmodelId], graph: &Graph) -> Vec<Vec<usize>> {
     while !waiting.is_empty() {
         // What each owner could paint now without another's turn, and whether that is all that it has left.
         let run_of = |who: Option<SubmodelId>| {
-            let (mut unpainted, mut run, mut finishes) = (unpainted.clone(), Vec::new(), true);
+            let mut unpainted = unpainted.clone();
+            let mut run = Vec::new();
+            let mut finishes = true;
             for (place, &(_, knot)) in waiting.iter().enumerate().filter(|(_, waiter)| waiter.0 == who) {
                 knot.iter().for_each(|&face| unpainted.remove(face));
                 if knot.iter().all(|&face| graph.under(face, &unpainted).next().is_none()) {

@@ -10,7 +10,8 @@ use crate::geometry::{Facet, Probe, Solid};
 /// The part of a cutter's facet that lies in the trimmed part's `solids`, turned to face the cutter. It is painted
 /// like `pattern`.
 pub fn cap(facet: &Facet, solids: &[Solid], pattern: &Face, tolerance: &Tolerance) -> Vec<Face> {
-    let (mut inside, mut rest) = (Vec::new(), vec![facet.corners.clone()]);
+    let mut inside = Vec::new();
+    let mut rest = vec![facet.corners.clone()];
     for solid in solids {
         for piece in std::mem::take(&mut rest) {
             let partition = solid.partition(piece, &facet.plane, Probe::InFront, tolerance.flat);

@@ -54,7 +54,8 @@ pub fn trim(
     let mut cutters: Vec<Cutter> = Vec::new();
     for (rank, &id) in ranking.iter().enumerate() {
         progress.report("Trimming", rank as f32 / ranking.len() as f32)?;
-        let (lumps, result) = (&mut parts[id.index()], &mut results[id.index()]);
+        let lumps = &mut parts[id.index()];
+        let result = &mut results[id.index()];
         let (rigid, moving): (Vec<&Cutter>, Vec<&Cutter>) =
             cutters.iter().filter(|c| motion.is_known(id, c.submodel)).partition(|c| motion.are_rigid(id, c.submodel));
         for cutter in moving {
@@ -131,7 +132,8 @@ impl Trimmed {
         let solids: Vec<&Solid> = bites.iter().map(|(cutter, _)| &cutter.solid).collect();
         let mut kept: Vec<Face> =
             self.faces.iter().flat_map(|face| outside(face, &solids, Probe::Behind, tolerance)).collect();
-        let (before, after) = (area_of(&self.faces), area_of(&kept));
+        let before = area_of(&self.faces);
+        let after = area_of(&kept);
         if after < LEAST_REMAINDER * before {
             return;
         }

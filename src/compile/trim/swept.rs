@@ -57,7 +57,8 @@ fn intrusions(lump: &Lump, cutter: &Solid, places: &[DAffine3], tolerance: &Tole
     let bounds: Bounds = points.iter().copied().collect();
     let walls: Vec<&Plane> =
         lump.faces.iter().map(Face::plane).filter(|wall| wall.span(&points).1 <= tolerance.flat).collect();
-    let (mut intrusions, mut normals) = (Vec::new(), Vec::new());
+    let mut intrusions = Vec::new();
+    let mut normals = Vec::new();
     for (stance, place) in places.iter().enumerate() {
         for facet in cutter.facets() {
             let moved = || facet.corners.iter().map(|&corner| place.transform_point3(corner));
@@ -91,7 +92,8 @@ fn gain(end: &[Face]) -> f64 {
 /// The faces of a lump without its `end`, which is behind `plane`.
 fn cut_off(lump: &Lump, plane: &Plane, end: &[Face], tolerance: &Tolerance) -> Vec<Face> {
     let solid = lump.solid();
-    let (centre, reach) = (plane.project(solid.bounds().centre()), 2.0 * solid.bounds().radius());
+    let centre = plane.project(solid.bounds().centre());
+    let reach = 2.0 * solid.bounds().radius();
     let across = plane.normal.any_orthonormal_vector() * reach;
     let up = plane.normal.cross(across);
     let blade = Facet { corners: vec![centre + across, centre + up, centre - across, centre - up], plane: *plane };

@@ -66,10 +66,12 @@ impl Framer<'_> {
     /// The sequences, the one that draws the whole model, and those that draw each submodel alone.
     pub fn frame(&self, parts: &[Part], debris: &[Debris]) -> (Sequences, SequenceId, Vec<SequenceId>) {
         let relays = self.records.iter().flatten().map(Record::size).sum::<usize>() / limits::JUMP;
-        let (sequences, run_bytes) = (Sequences::default(), RELAY_BYTES * (2 + relays / 2));
+        let sequences = Sequences::default();
+        let run_bytes = RELAY_BYTES * (2 + relays / 2);
         let mut framing = Framing { framer: self, sequences, whole: HashMap::new(), runs: HashMap::new(), run_bytes };
         framing.index(&self.script.steps);
-        let (mut entries, mut preludes) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut preludes = Vec::new();
         for (id, (part, Debris { steps, polygons })) in self.skeleton.ids().zip(parts.iter().zip(debris)) {
             let has_body = !steps.is_empty() && framing.shared_steps(steps) == steps.len();
             let mut items = Vec::from_iter(point_list(&part.debris_list));

@@ -131,11 +131,13 @@ impl Sequences {
         for id in (0..self.all.len()).map(SequenceId) {
             self.targets(id, false).chain(self.targets(id, true)).for_each(|target| callers[target.0].push(id));
         }
-        let (mut order, mut placed) = (Vec::new(), vec![false; self.all.len()]);
+        let mut order = Vec::new();
+        let mut placed = vec![false; self.all.len()];
         let mut frames: Vec<SequenceId> = entries.iter().copied().filter(|id| callers[id.0].is_empty()).collect();
         frames.push(main);
         while let Some(frame) = frames.pop() {
-            let (mut pending, mut called) = (vec![frame], Vec::new());
+            let mut pending = vec![frame];
+            let mut called = Vec::new();
             while let Some(id) = pending.pop() {
                 place_after_callers(id, &callers, &mut placed, &mut order);
                 let mut branches: Vec<SequenceId> = self.targets(id, false).collect();

@@ -78,7 +78,8 @@ fn rounded(
     pivots: &[DVec3],
     tolerance: Tolerance,
 ) -> (Vec<Part>, Vec<Vec<Record>>) {
-    let (mut parts, mut records) = (Vec::new(), vec![Vec::new(); script.faces.len()]);
+    let mut parts = Vec::new();
+    let mut records = vec![Vec::new(); script.faces.len()];
     let list_of = |index: usize| {
         let mut list = PointList::new(script, finish, pivots[index], tolerance);
         list.add(draws_in(&debris[index].steps));

@@ -9,7 +9,8 @@ use crate::model::limits;
 /// Convex pieces of few enough corners, as places in `outline`. Rounding can turn a very short edge any way, and so
 /// dent an outline; and corners that close T-junctions can be too many.
 pub fn drawable_pieces(outline: &[DVec3], normal: DVec3, tolerance: &Tolerance) -> Vec<Vec<usize>> {
-    let (mut pieces, mut pending) = (Vec::new(), vec![(0..outline.len()).collect::<Vec<_>>()]);
+    let mut pieces = Vec::new();
+    let mut pending = vec![(0..outline.len()).collect::<Vec<_>>()];
     while let Some(piece) = pending.pop() {
         let (corners, count): (Vec<DVec3>, _) = (piece.iter().map(|&at| outline[at]).collect(), piece.len());
         let overhangs = polygon::edge_planes(&corners, normal).map(|wall| wall.span(&corners).1);

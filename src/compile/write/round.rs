@@ -57,7 +57,8 @@ impl<'a> PointList<'a> {
 
     /// A known point within the weld distance.
     fn find(&self, point: FixVec) -> Option<usize> {
-        let (position, weld) = (point.to_dvec3(), self.tolerance.weld);
+        let position = point.to_dvec3();
+        let weld = self.tolerance.weld;
         let reach = |corner: u8| DVec3::from_array([1, 2, 4].map(|axis| if corner & axis == 0 { -weld } else { weld }));
         let near = (0..8).filter_map(|corner| self.grid.get(&self.cell(position + reach(corner)))).flatten().copied();
         let distance = |index: usize| self.points[index].to_dvec3().distance(position);
@@ -76,7 +77,8 @@ impl<'a> PointList<'a> {
     pub fn add(&mut self, faces: impl Iterator<Item = FaceId>) {
         self.outlines.clear();
         for id in faces {
-            let (face, mut corners) = (&self.script[id], Vec::<Corner>::new());
+            let face = &self.script[id];
+            let mut corners = Vec::<Corner>::new();
             if polygon::width(face.points()) * self.finish.scale <= self.tolerance.weld / 2.0 {
                 continue;
             }
@@ -94,7 +96,8 @@ impl<'a> PointList<'a> {
         let mut by_x: Vec<(DVec3, usize)> = used.into_iter().map(|point| (self.position(point), point)).collect();
         by_x.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
         let of_face = |&(id, ref corners): &(FaceId, Vec<Corner>)| {
-            let (face, corners) = (&self.script[id], self.with_points_on_edges(corners, &by_x));
+            let face = &self.script[id];
+            let corners = self.with_points_on_edges(corners, &by_x);
             let positions: Vec<DVec3> = corners.iter().map(|corner| self.position(corner.point)).collect();
             let pieces = outline::drawable_pieces(&positions, face.plane().normal, &self.tolerance).into_iter();
             let records = pieces.flat_map(|piece| {
@@ -110,7 +113,8 @@ impl<'a> PointList<'a> {
     /// Where a neighbour's corner lies on an edge, the game draws the two edges apart and a crack shows between them.
     /// So that point becomes a corner here too.
     fn with_points_on_edges(&self, corners: &[Corner], by_x: &[(DVec3, usize)]) -> Vec<Corner> {
-        let (slack, mut all) = (OFF_EDGE * self.tolerance.weld, Vec::<Corner>::new());
+        let slack = OFF_EDGE * self.tolerance.weld;
+        let mut all = Vec::<Corner>::new();
         for (from, to) in polygon::edges(corners) {
             let [start, end] = [from, to].map(|corner| self.position(corner.point));
             let reach: Bounds = [start, end].into_iter().collect();
@@ -131,8 +135,8 @@ impl<'a> PointList<'a> {
 
     fn polygon(&self, face: &Face, corners: &[Corner], slot: &impl Fn(usize) -> u16) -> Record {
         let slots = corners.iter().map(|corner| slot(corner.point)).collect();
-        let (point, normal) =
-            (self.local(face.plane().project(corners[0].exact)), FixVec::nearest(face.plane().normal));
+        let point = self.local(face.plane().project(corners[0].exact));
+        let normal = FixVec::nearest(face.plane().normal);
         match self.finish.sources.look(face).0 {
             Paint::Colour(colour) => Record::Flat(model_data::Face { point, normal, paint: colour.0, slots }),
             Paint::Texture(paint) => {

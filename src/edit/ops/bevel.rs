@@ -19,7 +19,8 @@ pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
         return bevel_corners(draft, width);
     }
     for (&at, chosen) in &mut edges {
-        let (chunk, topology) = (&draft.robot[at], Topology::of(&draft.robot[at]));
+        let chunk = &draft.robot[at];
+        let topology = Topology::of(&draft.robot[at]);
         chosen.retain(|&[a, b]| topology.edge(a, b).is_some_and(|edge| !is_flat(chunk, edge)));
     }
     edges.retain(|_, chosen| !chosen.is_empty());
@@ -46,7 +47,8 @@ fn is_flat(chunk: &Chunk, edge: &Edge) -> bool {
 type Work = BTreeMap<ChunkRef, (BTreeSet<PointId>, BTreeSet<[PointId; 2]>)>;
 
 fn apply(draft: &mut Draft, work: Work, width: f64) -> Outcome {
-    let (level, least) = (draft.level, draft.tolerance.visible);
+    let level = draft.level;
+    let least = draft.tolerance.visible;
     if width <= least {
         return Ok(());
     }

@@ -120,7 +120,8 @@ pub fn join(draft: &mut Draft) -> Outcome {
 
 /// Makes chunks of their own of the selected polygons, or of the loose parts of the selected chunks.
 pub fn separate(draft: &mut Draft) -> Outcome {
-    let (is_whole, mut results) = (draft.level >= Level::Chunk, Vec::new());
+    let is_whole = draft.level >= Level::Chunk;
+    let mut results = Vec::new();
     let polygons = chosen_polygons(draft)?;
     draft.select([]);
     for (at, chosen) in polygons {
@@ -129,7 +130,8 @@ pub fn separate(draft: &mut Draft) -> Outcome {
             let faces = chunk.numbered_polygons().filter(|(id, _)| chosen.contains(id) == is_chosen);
             mesh::subset(&chunk.points, faces.map(|(_, face)| face.clone()).collect())
         };
-        let (mut left, mut taken) = (part(false), mesh::shells(&part(true)));
+        let mut left = part(false);
+        let mut taken = mesh::shells(&part(true));
         if left.polygons.is_empty() {
             left = taken.remove(0);
             results.extend((!taken.is_empty()).then_some(at));

@@ -53,7 +53,8 @@ pub fn bridge(draft: &mut Draft, progress: &Progress) -> Outcome {
         return add_tube(draft, [first, second]);
     }
     let at = merge(draft, draft.selection.chunks(&draft.robot))?;
-    let (before, pair) = (draft.robot[at].clone(), ends(draft)?);
+    let before = draft.robot[at].clone();
+    let pair = ends(draft)?;
     let images = symmetry::images(draft, &before);
     let mirrored = images.as_ref().map(|images| pair.each_ref().map(|end| end.mirrored(&before, images)));
     let points = |pair: &[End; 2]| pair.iter().flat_map(|end| end.rim.clone()).collect::<BTreeSet<_>>();
@@ -102,7 +103,8 @@ impl End {
 fn add_tube(draft: &mut Draft, ends: [End; 2]) -> Outcome {
     let mut tube = Chunk::default();
     let rims = ends.each_ref().map(|end| {
-        let (chunk, shift) = (&draft.robot[end.at], tube.points.len());
+        let chunk = &draft.robot[end.at];
+        let shift = tube.points.len();
         let shifted = |point: PointId| PointId::at(point.index() + shift);
         tube.points.extend(&chunk.points);
         for face in end.polygons.iter().map(|&id| &chunk[id]) {
@@ -131,7 +133,8 @@ fn walls(chunk: &Chunk, near: &[PointId], far: &[PointId]) -> Vec<Polygon> {
     let outlines = [near, &far].map(|rim| rim.iter().map(|&point| chunk[point]).collect::<Vec<_>>());
     let normals = outlines.each_ref().map(|outline| polygon::area_vector(outline).normalize_or(DVec3::Y));
     let [near_ways, mut far_ways] = [0, 1].map(|end| {
-        let (centre, turn) = (polygon::centre(&outlines[end]), DQuat::from_rotation_arc(normals[end], normals[0]));
+        let centre = polygon::centre(&outlines[end]);
+        let turn = DQuat::from_rotation_arc(normals[end], normals[0]);
         outlines[end].iter().map(|point| turn * (point - centre).normalize_or_zero()).collect::<Vec<_>>()
     });
     let twist = |shift: &usize| {
@@ -142,7 +145,9 @@ fn walls(chunk: &Chunk, near: &[PointId], far: &[PointId]) -> Vec<Polygon> {
     far.rotate_left(shift);
     far_ways.rotate_left(shift);
     let like = chunk.polygons.iter().find(|face| face.points().any(|point| point == near[0]));
-    let (mut here, mut there, mut walls) = (0, 0, Vec::new());
+    let mut here = 0;
+    let mut there = 0;
+    let mut walls = Vec::new();
     while here < near.len() || there < far.len() {
         let gap = |here: usize, there: usize| near_ways[here % near.len()].distance(far_ways[there % far.len()]);
         let is_even = near.len() == far.len();
@@ -150,7 +155,8 @@ fn walls(chunk: &Chunk, near: &[PointId], far: &[PointId]) -> Vec<Polygon> {
         let may_near = here < near.len() && (here + 1 < near.len() || there > 0);
         let may_far = there < far.len() && (there + 1 < far.len() || here > 0);
         let steps_near = is_even || !may_far || may_near && gap(here + 1, there) <= gap(here, there + 1);
-        let (next_here, next_there) = (here + usize::from(steps_near), there + usize::from(is_even || !steps_near));
+        let next_here = here + usize::from(steps_near);
+        let next_there = there + usize::from(is_even || !steps_near);
         let mut rim = vec![
             near[here % near.len()],
             near[next_here % near.len()],

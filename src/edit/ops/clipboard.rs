@@ -17,7 +17,8 @@ const MOST_IN_A_RING: usize = 64;
 
 /// The selected chunks, or the selected polygons or points as chunks of their own.
 fn selected_geometry(state: &State) -> Outcome<Vec<(SubmodelId, Chunk)>> {
-    let (robot, polygons) = (&state.robot, state.selection.polygons(&state.robot));
+    let robot = &state.robot;
+    let polygons = state.selection.polygons(&state.robot);
     let part = |(at, points): (ChunkRef, std::collections::BTreeSet<_>)| {
         let whole: &Chunk = &robot[at];
         let chunk = match polygons.get(&at) {
@@ -94,7 +95,8 @@ pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
     if !(2..=MOST_IN_A_RING).contains(&count) {
         return Err(Refusal(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
     }
-    let (mut ring, slack) = (chunks.clone(), draft.tolerance.visible);
+    let mut ring = chunks.clone();
+    let slack = draft.tolerance.visible;
     for (&at, step) in chunks.iter().flat_map(|at| (1..count).map(move |step| (at, step))) {
         let turn = DAffine3::from_axis_angle(axis.direction, std::f64::consts::TAU * step as f64 / count as f64);
         let motion = DAffine3::from_translation(axis.origin) * turn * DAffine3::from_translation(-axis.origin);
@@ -118,7 +120,8 @@ pub fn mirror_copy(draft: &mut Draft) -> Outcome {
 }
 
 fn duplicate_submodels(draft: &mut Draft, motion: &DAffine3) -> Outcome {
-    let (before, skeleton) = (draft.robot.clone(), draft.robot.skeleton());
+    let before = draft.robot.clone();
+    let skeleton = draft.robot.skeleton();
     let is_copied =
         |id: &SubmodelId| skeleton.lineage(*id).any(|above| draft.selection.contains(Item::Submodel(above)));
     let copied: Vec<SubmodelId> = skeleton.ids().filter(is_copied).collect();

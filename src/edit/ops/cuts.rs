@@ -14,7 +14,8 @@ use crate::model::{Chunk, PointId, PolygonId, Robot, limits};
 
 /// Cuts round the ring of quads that crosses an edge, at each of these shares of the way along it.
 pub fn loop_cut(draft: &mut Draft, at: ChunkRef, [a, b]: [PointId; 2], shares: &[f64]) -> Outcome {
-    let (chunk, slack) = (&draft.robot[at], draft.tolerance.flat);
+    let chunk = &draft.robot[at];
+    let slack = draft.tolerance.flat;
     if !shares.iter().all(|&share| share > 0.0 && share < 1.0) {
         return Err("The cut must lie between the ends of the edge.".into());
     }
@@ -100,7 +101,9 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
     not_too_many(chunks.iter().map(|&at| draft.robot[at].polygons.len()).sum(), "polygons")?;
     let paired: Vec<ChunkRef> =
         chunks.iter().copied().filter(|&at| symmetry::twin_chunk(draft, at).is_some()).collect();
-    let (slack, mut robot, mut made) = (draft.tolerance.flat, draft.robot.clone(), Vec::new());
+    let slack = draft.tolerance.flat;
+    let mut robot = draft.robot.clone();
+    let mut made = Vec::new();
     let mut changed = BTreeSet::new();
     for &stroke in strokes {
         // Both sides are marked before either is cut, and halves inherit the mark, so that the result is symmetric.
@@ -127,7 +130,8 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
 /// Halves the selected edges, so many times over, and divides the polygons between them.
 pub fn subdivide(draft: &mut Draft, times: usize) -> Outcome {
     symmetry::widen_selection(draft);
-    let (level, slack) = (draft.level, draft.tolerance.flat);
+    let level = draft.level;
+    let slack = draft.tolerance.flat;
     not_too_dense(draft)?;
     let edges = some(draft.selection.edges(&draft.robot), "edges or polygons to subdivide")?;
     rebuild(draft, edges, |at, before, mut edges| {

@@ -14,7 +14,8 @@ use crate::model::{Chunk, Corner, Edge, PointId, Polygon, PolygonId, Topology};
 /// it takes out every point and edge that neither shape nor texture needs.
 pub fn dissolve(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
-    let (level, materials) = (draft.level, draft.robot.materials.clone());
+    let level = draft.level;
+    let materials = draft.robot.materials.clone();
     let groups = some(draft.selection.by_chunk(&draft.robot), "points, edges or polygons to dissolve")?;
     let size = |draft: &Draft| draft.robot.chunks().map(|it| it.2.points.len() + it.2.polygons.len()).sum::<usize>();
     let size_before = size(draft);
@@ -61,8 +62,9 @@ fn dissolved(at: ChunkRef, before: &Chunk, items: &BTreeSet<Item>) -> Outcome<(C
         };
         is_needless || items.contains(&Item::Point(at, point))
     };
-    let (all, mut polygons, mut made) =
-        ((0..before.polygons.len()).map(PolygonId::at).collect::<Vec<_>>(), vec![], vec![]);
+    let all = (0..before.polygons.len()).map(PolygonId::at).collect::<Vec<_>>();
+    let mut polygons = vec![];
+    let mut made = vec![];
     for patch in mesh::patches(before, &all, |ends| gone.contains(&ends)) {
         let mut face = merged(before, &patch).ok_or("One polygon cannot have a hole, or close on itself.")?;
         face.corners.retain(|corner| !is_dropped(corner.point));

@@ -20,7 +20,8 @@ type Chosen = BTreeSet<PolygonId>;
 pub fn extrusion_axes(state: &State) -> Outcome<Vec<Ray>> {
     let mut axes = Vec::new();
     for (at, chosen) in some(state.selection.polygons(&state.robot), "a polygon")? {
-        let (chunk, directions) = (&state.robot[at], directions(&state.robot[at], &chosen)?);
+        let chunk = &state.robot[at];
+        let directions = directions(&state.robot[at], &chosen)?;
         for patch in mesh::patches(chunk, &Vec::from_iter(chosen), |_| true) {
             let corners: Vec<DVec3> = patch.iter().flat_map(|&id| chunk.outline(&chunk[id])).collect();
             axes.push(Ray {
@@ -165,12 +166,14 @@ fn one_by_one(_: &Chunk, chosen: &[PolygonId]) -> Vec<Vec<PolygonId>> {
 }
 
 fn inset_patches(draft: &mut Draft, width: f64, patches: fn(&Chunk, &[PolygonId]) -> Vec<Vec<PolygonId>>) -> Outcome {
-    let (polygons, least) = (chosen_polygons(draft)?, draft.tolerance.visible);
+    let polygons = chosen_polygons(draft)?;
+    let least = draft.tolerance.visible;
     if width <= least {
         return Ok(());
     }
     rebuild(draft, polygons, |at, before, chosen| {
-        let (mut chunk, chosen) = (before.clone(), Vec::from_iter(chosen));
+        let mut chunk = before.clone();
+        let chosen = Vec::from_iter(chosen);
         for patch in patches(before, &chosen) {
             solid::inset(&mut chunk, &patch, width, least).ok_or("The border is wider than the polygon.")?;
         }
@@ -200,7 +203,8 @@ pub fn recalculate_outside(draft: &mut Draft) -> Outcome {
 fn touched_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, Chosen>> {
     chosen_polygons(draft).or_else(|_| {
         let around = |(at, items): (ChunkRef, Vec<Item>)| {
-            let (chunk, topology) = (&draft.robot[at], Topology::of(&draft.robot[at]));
+            let chunk = &draft.robot[at];
+            let topology = Topology::of(&draft.robot[at]);
             let is_touched = |ends: [PointId; 2]| {
                 items.contains(&Item::Edge(at, ends)) || ends.iter().any(|&end| items.contains(&Item::Point(at, end)))
             };
@@ -213,7 +217,8 @@ fn touched_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, Chosen>> {
 
 /// Lists a polygon's corners in a new order, given by their present places. It must still go round the outline.
 pub fn reorder_corners(draft: &mut Draft, at: ChunkRef, id: PolygonId, order: &[usize]) -> Outcome {
-    let (face, count) = (&mut draft.chunk_mut(at).polygons[id.index()], order.len());
+    let face = &mut draft.chunk_mut(at).polygons[id.index()];
+    let count = order.len();
     let steps_by = |step: usize| polygon::edges(order).all(|(a, b)| (a + step) % count == b);
     if count != face.corners.len() || !(steps_by(1) || steps_by(count - 1)) {
         return Err("In that order the outline would cross itself.".into());

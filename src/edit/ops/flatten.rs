@@ -15,7 +15,9 @@ use crate::report::Progress;
 /// brought into one plane, patch by patch.
 pub fn flatten(draft: &mut Draft, progress: &Progress) -> Outcome {
     symmetry::widen_selection(draft);
-    let (level, materials, mut work) = (draft.level, draft.robot.materials.clone(), Vec::new());
+    let level = draft.level;
+    let materials = draft.robot.materials.clone();
+    let mut work = Vec::new();
     for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons or chunks to flatten")? {
         let chunk = &draft.robot[at];
         not_too_many(chunk.polygons.len(), "polygons")?;

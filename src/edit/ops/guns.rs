@@ -31,7 +31,8 @@ fn partner(draft: &Draft, number: usize) -> Option<usize> {
 
 /// Adds a gun, last in firing order, and selects it. Under symmetry it gets a twin.
 pub fn add_gun(draft: &mut Draft, gun: Gun) -> Outcome {
-    let (number, twin) = (draft.robot.guns.len(), image(draft, &gun));
+    let number = draft.robot.guns.len();
+    let twin = image(draft, &gun);
     draft.robot.guns.extend([gun].into_iter().chain(twin));
     if draft.robot.guns.len() > limits::GUNS {
         return Err(Refusal(format!("A robot has at most {} guns. Delete one first.", limits::GUNS)));

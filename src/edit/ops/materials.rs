@@ -22,7 +22,8 @@ fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: im
 
 /// Adds a material that no polygon uses yet. A name that is taken gets a number.
 pub fn add_material(draft: &mut Draft, name: &str, look: Look) -> MaterialId {
-    let (name, materials) = (plain(name), &mut draft.state.robot.materials);
+    let name = plain(name);
+    let materials = &mut draft.state.robot.materials;
     let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
     let name = names.find(|name| materials.iter().all(|other| other.name != *name)).unwrap_or_default();
     materials.push(Material { name, look, emissive: false });
@@ -106,7 +107,8 @@ pub fn slide_run(draft: &mut Draft, planned: &Robot, first: usize) -> Outcome {
 
 /// Pins the run so that a material takes this entry of the game's list, and the others those they have in `planned`.
 pub fn place_in_run(draft: &mut Draft, planned: &Robot, material: MaterialId, entry: usize) -> Outcome {
-    let (list, first) = (planned.texture_list(), usize::from(planned.first_texture));
+    let list = planned.texture_list();
+    let first = usize::from(planned.first_texture);
     list.entry(material).ok_or("Only a texture that some polygon has takes a place in the list.")?;
     let place =
         |(id, offset): (MaterialId, u16)| (id, if id == material { entry } else { first + usize::from(offset) });

@@ -18,7 +18,8 @@ pub fn paint_new_colour(draft: &mut Draft, colour: Rgb555) -> Outcome {
 
 /// Paints the selected polygons, and adds a material if the robot has none for that paint source.
 pub fn paint_with(draft: &mut Draft, source: &PaintSource) -> Outcome {
-    let (look, name) = (source.look(&draft.robot).ok_or("That material is gone.")?, source.name(&draft.robot));
+    let look = source.look(&draft.robot).ok_or("That material is gone.")?;
+    let name = source.name(&draft.robot);
     let material = source.material(&draft.robot).unwrap_or_else(|| add_material(draft, &name, look));
     let is_textured = draft.robot[material].texture().is_some();
     symmetry::widen_selection(draft);

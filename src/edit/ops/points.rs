@@ -17,7 +17,8 @@ use crate::model::{Chunk, Corner, MaterialId, PointId, Polygon, PolygonId, Submo
 
 /// Adds a point. On an edge it divides the edge, on a polygon it makes a fan of it, and elsewhere it stands loose.
 pub fn add_point(draft: &mut Draft, position: DVec3, on: Option<ChunkRef>) -> Outcome {
-    let (position, slack) = (exact(position), draft.tolerance.flat);
+    let position = exact(position);
+    let slack = draft.tolerance.flat;
     let Some(at) = on else {
         let at = draft.add(draft.active, Chunk { points: vec![position], polygons: Vec::new() });
         let earlier = draft.selection.iter().filter(|item| matches!(item, Item::Point(..)));
@@ -45,7 +46,8 @@ fn insert_point(chunk: &mut Chunk, position: DVec3, slack: f64) -> Option<PointI
             (polygon::distance_to_edge(chunk[a.point], chunk[b.point], position) <= slack)
                 .then(|| (place + 1, a.uv.lerp(b.uv, share)))
         };
-        let (on_edge, outline) = (polygon::edges(&face.corners).enumerate().find_map(along), chunk.outline(&face));
+        let on_edge = polygon::edges(&face.corners).enumerate().find_map(along);
+        let outline = chunk.outline(&face);
         let holds =
             |it: Plane| it.distance(position).abs() <= slack && polygon::contains(&outline, it.normal, position);
         if let Some((place, uv)) = on_edge {
@@ -129,7 +131,8 @@ fn gather(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
 /// Makes a polygon of the selected points, facing as its neighbours do or else away from its submodel.
 pub fn make_polygon(draft: &mut Draft) -> Outcome {
     let (at, mut rim) = gather(draft, "three or more points")?;
-    let (fallback, inside) = (draft.usual_material(), draft.part_centre(at.part));
+    let fallback = draft.usual_material();
+    let inside = draft.part_centre(at.part);
     let chunk = draft.chunk_mut(at);
     let chosen: BTreeSet<PointId> = rim.iter().copied().collect();
     if chunk
@@ -217,7 +220,8 @@ pub fn weld(draft: &mut Draft) -> Outcome {
         draft.select([Item::Chunk(at)]);
     }
     let mut chunk = Chunk::clone(&draft.robot[at]);
-    let (loose, tolerance) = (solid::loose_points(&chunk), solid::own_tolerance(&chunk));
+    let loose = solid::loose_points(&chunk);
+    let tolerance = solid::own_tolerance(&chunk);
     mesh::weld(&mut chunk, distance);
     mesh::drop_degenerate(&mut chunk, &tolerance);
     mesh::drop_doubles(&mut chunk);

@@ -17,7 +17,8 @@ pub(super) fn rebuild<T>(
     work: impl IntoIterator<Item = (ChunkRef, T)>,
     change: impl Fn(ChunkRef, &Chunk, T) -> Outcome<(Chunk, Vec<Item>)>,
 ) -> Outcome {
-    let (slack, mut selected) = (draft.tolerance.flat, Vec::new());
+    let slack = draft.tolerance.flat;
+    let mut selected = Vec::new();
     for (at, work) in work {
         let before = draft.robot[at].clone();
         not_too_many(before.polygons.len(), "polygons")?;
@@ -61,11 +62,14 @@ pub(super) fn merge(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Outcome<ChunkRe
         return Ok(only);
     }
     let chunks = in_one_submodel(symmetry::as_one(draft, chunks))?;
-    let (groups, mut whole, mut items) = (draft.selection.by_chunk(&draft.robot), Chunk::default(), Vec::new());
+    let groups = draft.selection.by_chunk(&draft.robot);
+    let mut whole = Chunk::default();
+    let mut items = Vec::new();
     draft.select([]);
     let merged = draft.add(chunks[0].part, Chunk::default());
     for at in chunks {
-        let (mut chunk, first_point) = (Chunk::clone(&draft.robot[at]), whole.points.len());
+        let mut chunk = Chunk::clone(&draft.robot[at]);
+        let first_point = whole.points.len();
         let shifted = |point: PointId| PointId::at(first_point + point.index());
         items.extend(groups.get(&at).into_iter().flatten().map(|&item| match item {
             Item::Point(_, point) => Item::Point(merged, shifted(point)),

@@ -70,7 +70,8 @@ fn fill_dents(draft: &mut Draft, progress: &Progress) -> Outcome {
 
 fn split_polygons(draft: &mut Draft) -> Outcome {
     for (at, chosen) in draft.selection.polygons(&draft.robot) {
-        let (chunk, tolerance) = (&draft.robot[at], solid::own_tolerance(&draft.robot[at]));
+        let chunk = &draft.robot[at];
+        let tolerance = solid::own_tolerance(&draft.robot[at]);
         let pieces = |(id, face): (_, &Polygon)| match chosen.contains(&id) {
             true => mesh::split_polygon(&chunk.points, face, &tolerance),
             false => vec![face.clone()],
@@ -83,7 +84,8 @@ fn split_polygons(draft: &mut Draft) -> Outcome {
 
 /// Deletes polygons, and closes the crack that a sliver leaves.
 fn delete_polygons(draft: &mut Draft) -> Outcome {
-    let (chunks, tolerance) = (draft.selection.chunks(&draft.robot), draft.tolerance);
+    let chunks = draft.selection.chunks(&draft.robot);
+    let tolerance = draft.tolerance;
     delete(draft)?;
     chunks.into_iter().for_each(|at| mesh::stitch(draft.chunk_mut(at), &tolerance));
     Ok(())

@@ -69,7 +69,8 @@ struct Joint {
 /// Seats each of these joints that can be. It is refused if none can.
 pub fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
     draft.rules.symmetry = false;
-    let (sunken, mut seats) = (sunken_joints(&draft.robot), Vec::new());
+    let sunken = sunken_joints(&draft.robot);
+    let mut seats = Vec::new();
     let mut refusal = Refusal::from("Only a joint that turns, and is sunk into its parent, can be seated.");
     for &limb in limbs.iter().filter(|limb| sunken.contains(limb)) {
         let parent = draft.robot[limb].joint.parent.unwrap_or_default();
@@ -106,8 +107,8 @@ fn patches(solid: &Solid, slack: f64) -> Vec<Patch> {
     let mut patches = Vec::new();
     for Facet { corners, plane } in solid.facets() {
         let area = polygon::area(corners);
-        let (centre, rings) =
-            (polygon::centre(corners), (area / whole * SAMPLES as f64 / corners.len() as f64).sqrt().ceil());
+        let centre = polygon::centre(corners);
+        let rings = (area / whole * SAMPLES as f64 / corners.len() as f64).sqrt().ceil();
         for (from, to) in polygon::edges(corners) {
             // The middles of the small triangles that each triangle round the centre falls into.
             let area = polygon::area(&[centre, from, to]) / (rings * rings);

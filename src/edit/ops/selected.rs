@@ -21,7 +21,8 @@ pub(in crate::edit) type FaceRef = (ChunkRef, PolygonId);
 
 /// The selected polygons that have a texture.
 pub(in crate::edit) fn textured_selection(state: &State) -> Outcome<Vec<FaceRef>> {
-    let (robot, groups) = (&state.robot, state.selection.polygons(&state.robot).into_iter());
+    let robot = &state.robot;
+    let groups = state.selection.polygons(&state.robot).into_iter();
     let faces = groups.flat_map(|(at, ids)| ids.into_iter().map(move |id| (at, id)));
     let faces = faces.filter(|&(at, id)| robot[robot[at][id].material].texture().is_some()).collect();
     some(faces, "polygons that have a texture")

@@ -25,7 +25,8 @@ pub enum Keep {
 
 /// Cuts the selected chunks with a plane, and closes the cuts.
 pub fn clip(draft: &mut Draft, plane: &Plane, keep: Keep) -> Outcome {
-    let (mut results, slack) = (Vec::new(), draft.tolerance.flat);
+    let mut results = Vec::new();
+    let slack = draft.tolerance.flat;
     for at in some(draft.selection.chunks(&draft.robot), "a chunk to clip")? {
         let chunk = draft.robot[at].clone();
         let image = Plane { normal: plane.normal * FLIP, ..*plane };
@@ -86,7 +87,8 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
 /// Splits each selected concave chunk into convex ones with the same surface. Bent faces would cost slivers, so a chunk
 /// that has some is flattened, and has its shallow dents filled, if that gives fewer pieces.
 pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
-    let (mut results, mut reason) = (Vec::new(), "The selected chunks are convex already.");
+    let mut results = Vec::new();
+    let mut reason = "The selected chunks are convex already.";
     for at in some(draft.selection.chunks(&draft.robot), "a concave chunk")? {
         let mut chunk = Chunk::clone(&draft.robot[at]);
         mesh::orient_outward(&mut chunk);
@@ -108,7 +110,8 @@ pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
 }
 
 fn fewest_pieces(draft: &Draft, chunk: &Chunk, progress: &Progress) -> Outcome<Vec<Chunk>> {
-    let (images, materials) = (symmetry::images(draft, chunk), &draft.robot.materials);
+    let images = symmetry::images(draft, chunk);
+    let materials = &draft.robot.materials;
     let split = |chunk: &Chunk| solid::convex_pieces(chunk, images.is_some(), materials, progress);
     let exact = split(chunk);
     if bent_groups(chunk, materials).is_empty() {

@@ -15,7 +15,8 @@ use crate::model::{Chunk, PointId, SubmodelId, Topology};
 /// Applies `motion` to the selection. A submodel takes along its pivot, plane, guns and children.
 pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     let flattens = motion.matrix3.determinant().abs() < f64::EPSILON;
-    let (skeleton, selection) = (draft.robot.skeleton(), draft.selection.clone());
+    let skeleton = draft.robot.skeleton();
+    let selection = draft.selection.clone();
     let is_carried = |id: &SubmodelId| skeleton.lineage(*id).any(|above| selection.contains(Item::Submodel(above)));
     let carried: Vec<SubmodelId> = skeleton.ids().filter(is_carried).collect();
     let mut whole: BTreeSet<ChunkRef> = carried.iter().flat_map(|&id| ChunkRef::within(&draft.robot, id)).collect();
@@ -145,7 +146,8 @@ pub fn snap_to_grid(draft: &mut Draft, step: f64) -> Outcome {
 /// Mirrors the selection where it stands, along one axis.
 pub fn flip_axis(draft: &mut Draft, axis: usize) -> Outcome {
     some(draft.selection.chunks(&draft.robot), "something to mirror")?;
-    let (centre, along) = (draft.selection_bounds(|part| draft.rules.plane(draft, part)).centre(), DVec3::AXES[axis]);
+    let centre = draft.selection_bounds(|part| draft.rules.plane(draft, part)).centre();
+    let along = DVec3::AXES[axis];
     transform(draft, &(DAffine3::from_translation(2.0 * centre * along) * DAffine3::from_scale(1.0 - 2.0 * along)))
 }
 

@@ -83,7 +83,8 @@ pub fn project_planar(draft: &mut Draft) -> Outcome {
     let up = upward.reject_from(normal).normalize();
     let flat = |point: DVec3| DVec2::new(point.dot(normal.cross(up)), -point.dot(up));
     let places = || outlines.iter().flatten().map(|&point| flat(point));
-    let (min, max) = (places().fold(DVec2::MAX, DVec2::min), places().fold(DVec2::MIN, DVec2::max));
+    let min = places().fold(DVec2::MAX, DVec2::min);
+    let max = places().fold(DVec2::MIN, DVec2::max);
     let side = (max - min).max_element().max(draft.tolerance.flat);
     faces.into_iter().try_for_each(|face| remap(draft, face, |point, _| (flat(point) - min.midpoint(max)) / side + 0.5))
 }
@@ -123,7 +124,8 @@ pub fn wrap_uvs(draft: &mut Draft, source: FaceRef) -> Outcome {
 
 /// Turns `face` into the plane of `from`, about the line where their planes meet, and takes the coordinates there.
 fn unfold(draft: &mut Draft, from: FaceRef, face: FaceRef) -> Outcome {
-    let (chunk, planes) = (&draft.robot[from.0], [from, face].map(|it| polygon::plane(&outline(&draft.robot, it))));
+    let chunk = &draft.robot[from.0];
+    let planes = [from, face].map(|it| polygon::plane(&outline(&draft.robot, it)));
     let (Some(map), [Some(flat), Some(own)]) = (UvMap::fit(&chunk.points, &chunk[from.1].corners), planes) else {
         return Ok(());
     };

@@ -31,7 +31,8 @@ impl Reload {
     /// Carries the work in `now` over to `fresh`.
     pub fn new(now: &State, fresh: Robot) -> Self {
         let mut state = State { level: now.level, ..State::new(fresh) };
-        let (ours, fresh) = (&now.robot, Arc::new(state.robot.clone()));
+        let ours = &now.robot;
+        let fresh = Arc::new(state.robot.clone());
         let base = now.imported.as_deref().unwrap_or(&fresh);
         let (new, mut losses) = (&mut state.robot, Vec::new());
         if is_reshaped(base, ours) {

@@ -49,7 +49,8 @@ struct Repaints<'a> {
 impl<'a> Repaints<'a> {
     fn find(base: &Robot, ours: &'a Robot) -> Self {
         let old: HashMap<Site, &Polygon> = faces(base).map(|(chunk, face)| (site(chunk, face), face)).collect();
-        let (mut found, in_base) = (Self::default(), pairs(ours, base));
+        let mut found = Self::default();
+        let in_base = pairs(ours, base);
         for (chunk, face) in faces(ours) {
             let site = site(chunk, face);
             let Some(old) = old.get(&site) else { continue };
@@ -104,7 +105,8 @@ fn carry_materials(base: &Robot, ours: &Robot, repaints: &Repaints, new: &mut Ro
 /// Paints `new` as `ours` was painted since it was `base`. Returns a sentence on what finds no polygon to go to.
 pub(super) fn carry(base: &Robot, ours: &Robot, new: &mut Robot) -> Option<String> {
     let mut repaints = Repaints::find(base, ours);
-    let (in_base, in_new) = (pairs(new, base), carry_materials(base, ours, &repaints, new));
+    let in_base = pairs(new, base);
+    let in_new = carry_materials(base, ours, &repaints, new);
     if repaints.by_site.is_empty() {
         return None;
     }

@@ -35,7 +35,8 @@ impl Piece {
 
 /// Fewer convex chunks that hold these, which only touch, and that still only touch. `whole` is what they came from.
 pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> Outcome<Vec<Chunk>> {
-    let (tolerance, dent) = (Tolerance::for_radius(whole.bounds().radius()), whole.bounds().radius() * DENT_SHARE);
+    let tolerance = Tolerance::for_radius(whole.bounds().radius());
+    let dent = whole.bounds().radius() * DENT_SHARE;
     let exact: Vec<Piece> = pieces.iter().cloned().map(Piece::new).collect();
     let surface: Vec<LoosePolygon> = faces_of(whole).collect();
     let mut pieces: Vec<Piece> = pieces.into_iter().map(Piece::new).collect();

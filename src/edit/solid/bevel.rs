@@ -29,7 +29,8 @@ pub struct Bevel<'a> {
 
 /// A corner with the points before and after it.
 fn with_neighbours(face: &Polygon) -> impl Iterator<Item = (PointId, Corner, PointId)> + '_ {
-    let (corners, count) = (&face.corners, face.corners.len());
+    let corners = &face.corners;
+    let count = face.corners.len();
     (0..count).map(move |at| (corners[(at + count - 1) % count].point, corners[at], corners[(at + 1) % count].point))
 }
 
@@ -86,7 +87,8 @@ impl Bevel<'_> {
                 sides.insert((from, to), (id, ends));
             }
             owners.extend(rows.iter().flatten().map(|&point| (point, id)));
-            let (map, points) = (UvMap::fit(&before.points, &face.corners), &chunk.points);
+            let map = UvMap::fit(&before.points, &face.corners);
+            let points = &chunk.points;
             let moved =
                 face.corners.iter().zip(rows).flat_map(|(&old, row)| row.into_iter().map(move |new| (old, new)));
             chunk.polygons[id.index()].corners = moved.map(|(old, new)| slid(points, map, old, new)).collect();
@@ -117,7 +119,8 @@ impl Bevel<'_> {
         if !self.points.contains(&point) {
             return vec![point];
         }
-        let (arriving, leaving) = (direction(before, previous, point), direction(before, point, next));
+        let arriving = direction(before, previous, point);
+        let leaving = direction(before, point, next);
         let step = polygon::mitre(normal.cross(arriving), normal.cross(leaving)) * self.width;
         let mut inner = || add_point(points, before[point] + step);
         let is_straight = -arriving.dot(leaving) <= STRAIGHT;

@@ -83,11 +83,13 @@ fn close_cracks(chunk: &mut Chunk, slack: f64) {
     let points: &[DVec3] = &chunk.points;
     for face in &mut chunk.polygons {
         let with_row = |(from, to): (Corner, Corner)| {
-            let ([a, b], mut row) = ([from, to].map(|it| points[it.point.index()]), vec![(0.0, from)]);
+            let [a, b] = [from, to].map(|it| points[it.point.index()]);
+            let mut row = vec![(0.0, from)];
             if topology.edge(from.point, to.point).is_some_and(|edge| edge.is_open()) {
                 let bounds = Bounds::from_iter([a, b]);
                 let take = |index: usize| {
-                    let (point, share) = (PointId::at(index), polygon::share_along(a, b, points[index]));
+                    let point = PointId::at(index);
+                    let share = polygon::share_along(a, b, points[index]);
                     if polygon::distance_to_edge(a, b, points[index]) <= slack && face.points().all(|it| it != point) {
                         row.push((share, Corner { point, uv: from.uv.lerp(to.uv, share) }));
                     }

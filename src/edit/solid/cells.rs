@@ -123,8 +123,12 @@ pub fn convex_cells(
     progress: &Progress,
 ) -> Outcome<Vec<Chunk>> {
     let start = half.iter().fold(whole(chunk, tolerance), |cell, plane| cell.behind(plane, tolerance));
-    let (mut pending, mut solids, inside) = (vec![start], Vec::new(), solid_of(chunk));
-    let (volume, mut found, mut cuts_left) = (chunk.volume(), 0.0, CELLS_PER_POLYGON * chunk.polygons.len());
+    let mut pending = vec![start];
+    let mut solids = Vec::new();
+    let inside = solid_of(chunk);
+    let volume = chunk.volume();
+    let mut found = 0.0;
+    let mut cuts_left = CELLS_PER_POLYGON * chunk.polygons.len();
     let mut random = fastrand::Rng::with_seed(attempt);
     while let Some(cell) = pending.pop() {
         progress.report("Splitting", (found / volume) as f32)?;

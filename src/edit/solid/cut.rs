@@ -14,11 +14,13 @@ pub fn point_on_outline(chunk: &mut Chunk, id: PolygonId, position: DVec3, slack
         return Some(point);
     }
     let (a, b) = chunk[id].edges().find(|&(a, b)| polygon::distance_to_edge(chunk[a], chunk[b], position) <= slack)?;
-    let (point, share) = (PointId::at(chunk.points.len()), polygon::share_along(chunk[a], chunk[b], position));
+    let point = PointId::at(chunk.points.len());
+    let share = polygon::share_along(chunk[a], chunk[b], position);
     chunk.points.push(exact(chunk[a].lerp(chunk[b], share)));
     for face in chunk.polygons.iter_mut().filter(|face| face.points().any(|point| point == a)) {
         let Some(at) = face.edges().position(|edge| edge == (a, b) || edge == (b, a)) else { continue };
-        let (from, to) = (face.corners[at], face.corners[(at + 1) % face.corners.len()]);
+        let from = face.corners[at];
+        let to = face.corners[(at + 1) % face.corners.len()];
         let uv = from.uv + (to.uv - from.uv) * if from.point == a { share } else { 1.0 - share };
         face.corners.insert(at + 1, Corner { point, uv });
     }
@@ -76,7 +78,9 @@ pub fn cut_loop(chunk: &mut Chunk, position: DVec3, slack: f64) -> Vec<[PointId;
         |face: &Polygon| face.edges().any(|(a, b)| polygon::distance_to_edge(chunk[a], chunk[b], position) <= slack);
     let first = chunk.polygons.iter().position(is_on).map(PolygonId::at);
     let Some(start) = first.and_then(|id| point_on_outline(chunk, id, position, slack)) else { return Vec::new() };
-    let (mut pending, mut done, mut made) = (vec![start, start], BTreeSet::new(), Vec::new());
+    let mut pending = vec![start, start];
+    let mut done = BTreeSet::new();
+    let mut made = Vec::new();
     while let Some(from) = pending.pop() {
         // A quad that has this point inside one of its sides, and the same share of the way along the opposite side.
         let across = |(id, face): (PolygonId, &Polygon)| {
@@ -104,7 +108,9 @@ pub fn cut_loop(chunk: &mut Chunk, position: DVec3, slack: f64) -> Vec<[PointId;
 /// divided between them. Returns the edges that lie where the given ones did or between their middles.
 pub fn subdivide(chunk: &mut Chunk, edges: &BTreeSet<[PointId; 2]>, slack: f64) -> BTreeSet<[PointId; 2]> {
     let sorted = |a: PointId, b: PointId| [a.min(b), a.max(b)];
-    let (mut middles, mut made, first_new) = (HashMap::new(), BTreeSet::new(), chunk.points.len());
+    let mut middles = HashMap::new();
+    let mut made = BTreeSet::new();
+    let first_new = chunk.points.len();
     for &[a, b] in edges {
         let middle = PointId::at(chunk.points.len());
         chunk.points.push(exact(chunk[a].midpoint(chunk[b])));

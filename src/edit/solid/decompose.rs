@@ -147,7 +147,8 @@ fn without(face: LoosePolygon, covered: &[DVec3], plane: &Plane, tolerance: &Tol
     if fragment(covered, plane, &face, tolerance).is_none() {
         return vec![face];
     }
-    let (mut outside, mut left) = (Vec::new(), Some(face));
+    let mut outside = Vec::new();
+    let mut left = Some(face);
     for wall in polygon::edge_planes(covered, plane.normal) {
         let [front, back] = left.map(|face| face.cut(&wall, tolerance.weld)).unwrap_or_default();
         outside.extend(front);

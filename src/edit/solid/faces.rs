@@ -125,7 +125,8 @@ pub fn open_loops(chunk: &Chunk) -> Vec<Vec<PointId>> {
     }
     let mut loops = Vec::new();
     for start in onward.keys().copied().collect::<Vec<_>>() {
-        let (mut path, mut places) = (vec![start], BTreeMap::from([(start, 0)]));
+        let mut path = vec![start];
+        let mut places = BTreeMap::from([(start, 0)]);
         while let Some(next) = path.last().and_then(|last| onward.get_mut(last)?.pop()) {
             // Where two holes touch, the path meets itself, and each is taken off on its own.
             if let Some(&place) = places.get(&next) {

@@ -64,7 +64,8 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
     let joints: Vec<([usize; 2], Sheet)> = (neighbours(chunk, &faces).into_iter().filter(|_| kept.convex))
         .map(|[a, b]| ([a, b], Sheet::new(chunk, &[&faces[a][..], &faces[b]].concat())))
         .collect();
-    let (mut points, slack) = (chunk.points.clone(), own_tolerance(chunk).weld / 8.0);
+    let mut points = chunk.points.clone();
+    let slack = own_tolerance(chunk).weld / 8.0;
     for round in 0..MOST_ROUNDS {
         progress.report("Flattening", round as f32 / MOST_ROUNDS as f32)?;
         let mut has_moved = false;

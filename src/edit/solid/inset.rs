@@ -64,7 +64,8 @@ fn point(chunk: &Chunk, (id, at): CornerRef) -> PointId {
 fn inward(chunk: &Chunk, previous: PointId, fan: &[CornerRef]) -> DVec3 {
     let normal = |corner: CornerRef| polygon::area_vector(&chunk.outline(&chunk[corner.0])).normalize_or_zero();
     let way = |corner| (chunk[point(chunk, after(chunk, corner))] - chunk[point(chunk, corner)]).normalize_or_zero();
-    let (first, last) = (fan[0], fan[fan.len() - 1]);
+    let first = fan[0];
+    let last = fan[fan.len() - 1];
     let arriving = (chunk[point(chunk, first)] - chunk[previous]).normalize_or_zero();
     let sides = [normal(first).cross(arriving), normal(last).cross(way(last))];
     let creases = fan.windows(2).filter(|pair| normal(pair[0]).distance(normal(pair[1])) > SAME_DIRECTION_RADIANS);

@@ -54,7 +54,9 @@ fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
     let mut best = vec![vec![(0, 0.0, 0); count]; count];
     for (from, to) in (2..count).flat_map(|gap| (0..count - gap).map(move |from| (from, from + gap))) {
         let cost = |apex: usize| {
-            let (corners, left, right) = ([from, apex, to].map(|at| outline[at]), best[from][apex], best[apex][to]);
+            let corners = [from, apex, to].map(|at| outline[at]);
+            let left = best[from][apex];
+            let right = best[apex][to];
             (
                 left.0 + right.0 + usize::from(polygon::width(&corners) <= slack),
                 left.1 + right.1 + polygon::area(&corners),
@@ -63,7 +65,8 @@ fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
         };
         best[from][to] = (from + 1..to).map(cost).min_by_key(|it| (it.0, it.1.to_bits())).unwrap_or_default();
     }
-    let (mut triangles, mut pending) = (Vec::new(), vec![(0, count - 1)]);
+    let mut triangles = Vec::new();
+    let mut pending = vec![(0, count - 1)];
     while let Some((from, to)) = pending.pop() {
         if to > from + 1 {
             let apex = best[from][to].2;

@@ -22,7 +22,8 @@ pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
 
 /// The half of a chunk where X has the sign of `side`, joined to its mirror image.
 pub fn symmetrised(chunk: &Chunk, side: f64) -> Chunk {
-    let (middle, slack) = (Plane::new(DVec3::X * side, DVec3::ZERO), own_tolerance(chunk).weld / 2.0);
+    let middle = Plane::new(DVec3::X * side, DVec3::ZERO);
+    let slack = own_tolerance(chunk).weld / 2.0;
     let half = assemble(faces_of(chunk).filter_map(|face| face.cut(&middle, slack)[0].take()));
     assemble(faces_of(&half).chain(faces_of(&mirrored(&half))))
 }

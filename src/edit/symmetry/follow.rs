@@ -7,7 +7,8 @@ use crate::model::{Chunk, Robot, Submodel, SubmodelId};
 
 /// Makes each changed chunk's twin follow it, and gives each new chunk a twin.
 pub fn restore(before: &State, draft: &mut Draft) {
-    let (slack, old) = (draft.tolerance.flat, &before.robot);
+    let slack = draft.tolerance.flat;
+    let old = &before.robot;
     let added = std::mem::take(&mut draft.added);
     let changed: Vec<ChunkRef> = ChunkRef::all(old).filter(|&at| old[at] != draft.robot[at]).collect();
     let pieces = |source| added.iter().filter(move |pair| *pair.1 == Some(source)).map(|pair| *pair.0);
@@ -79,7 +80,8 @@ fn keep_to_own_side(before: &State, draft: &mut Draft, [a, b]: [ChunkRef; 2]) {
 /// A pivot that mirrored one which has moved follows it.
 fn follow_pivots(old: &Robot, new: &mut Robot, slack: f64) {
     for (id, part) in old.numbered_submodels() {
-        let (from, to) = (part.joint.pivot, new[id].joint.pivot);
+        let from = part.joint.pivot;
+        let to = new[id].joint.pivot;
         let is_image = |&(other, it): &(SubmodelId, &Submodel)| {
             other != id && it.joint.pivot.distance(from * FLIP) <= slack && it.joint.pivot == new[other].joint.pivot
         };

@@ -40,7 +40,8 @@ pub fn as_one(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Vec<ChunkRef> {
 /// The submodel that mirrors this one across X = 0: its partner on the other side, or itself if it is in the middle.
 pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
     let skeleton = state.robot.skeleton();
-    let (pivot, centre) = (skeleton[part].pivot * FLIP, state.part_centre(part) * FLIP);
+    let pivot = skeleton[part].pivot * FLIP;
+    let centre = state.part_centre(part) * FLIP;
     let misfit = |id: SubmodelId| (id, pivot.distance(skeleton[id].pivot) + centre.distance(state.part_centre(id)));
     let peers = skeleton.ids().filter(|&id| skeleton.level(id) == skeleton.level(part));
     let (twin, misfit) =
@@ -50,7 +51,8 @@ pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
 
 /// The other submodel of a pair: the one that holds the twins of this one's chunks, or else its mirror image.
 pub fn opposite_part(state: &State, part: SubmodelId) -> Option<SubmodelId> {
-    let (robot, slack) = (&state.robot, state.robot.tolerance().flat);
+    let robot = &state.robot;
+    let slack = state.robot.tolerance().flat;
     robot[part].joint.parent?;
     let mut homes = robot[part].chunks.iter().filter_map(|chunk| twin(robot, chunk, slack)).map(|at| at.part);
     let is_peer = |home: &SubmodelId| *home != part && robot.skeleton().level(*home) == robot.skeleton().level(part);

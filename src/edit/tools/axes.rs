@@ -32,7 +32,9 @@ impl Lock {
 /// For points, edges and polygons Z is the normal, and Y runs along the longest edge. Chunks remember no rotation, so
 /// their axes are those of their largest polygon, each named for the model's axis that it is nearest to.
 pub(super) fn own_axes(state: &State) -> (DMat3, &'static str) {
-    let (robot, mut outlines, mut edges) = (&state.robot, Vec::new(), Vec::new());
+    let robot = &state.robot;
+    let mut outlines = Vec::new();
+    let mut edges = Vec::new();
     for (at, items) in state.selection.by_chunk(robot) {
         let chunk = &robot[at];
         for item in items.into_iter().take(MOST_ITEMS) {

@@ -45,7 +45,8 @@ impl Tool for Brush {
             _ => {}
         }
         if let Some((source, (last, touched))) = self.source.as_ref().zip(self.stroke.as_mut()) {
-            let (from, count) = (std::mem::replace(last, pointer.place), touched.len());
+            let from = std::mem::replace(last, pointer.place);
+            let count = touched.len();
             let steps = (from.distance(pointer.place) / STEP).ceil().max(1.0);
             touched.extend((1..=steps as u32).filter_map(|n| under(from.lerp(pointer.place, f64::from(n) / steps))));
             if touched.len() > count {

@@ -35,7 +35,8 @@ pub struct Handle {
 
 /// The handles for a selection whose middle is `centre`. Those that would be seen edge-on are left out.
 pub fn handles(motion: Motion, centre: DVec3, view: &View) -> Vec<Handle> {
-    let (arm, sight) = (view.scale_at(centre) * SIZE, view.ray_to(centre).direction);
+    let arm = view.scale_at(centre) * SIZE;
+    let sight = view.ray_to(centre).direction;
     let mut handles = Vec::new();
     let mut add = |lock, form, points: &[DVec3]| {
         let path: Option<Vec<DVec2>> = points.iter().map(|&offset| view.project(centre + offset * arm)).collect();

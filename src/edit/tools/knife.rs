@@ -21,11 +21,13 @@ pub struct Knife {
 impl Knife {
     /// The place under the pointer, on a point or an edge if one is near.
     fn aim(&self, pointer: &Pointer, context: &ToolContext) -> DVec3 {
-        let (view, last) = (&pointer.view, self.points.last().copied());
+        let view = &pointer.view;
+        let last = self.points.last().copied();
         let at_angle = last.and_then(|last| view.project(last)).zip(self.typed.value()).map(|(from, degrees)| {
             from + (pointer.place - from).project_onto_normalized(DVec2::from_angle(-degrees.to_radians()))
         });
-        let (place, is_free) = (at_angle.unwrap_or(pointer.place), at_angle.is_none() && !pointer.control);
+        let place = at_angle.unwrap_or(pointer.place);
+        let is_free = at_angle.is_none() && !pointer.control;
         let snapped = |level| context.picker.nearest(view, place, level, |_| is_free).map(|found| found.1);
         let on_surface = || context.picker.cast(&view.ray(place), |_| true).map(|hit| view.ray(place).at(hit.distance));
         let found = snapped(Level::Point).or_else(|| snapped(Level::Edge)).or_else(on_surface);
@@ -39,7 +41,8 @@ impl Tool for Knife {
             Input::Erase if self.typed.value().is_none() => _ = (self.points.pop(), self.strokes.pop()),
             _ => self.typed.feed(input),
         }
-        let (next, is_done) = (self.aim(pointer, context), matches!(input, Input::Confirm | Input::Key(' ')));
+        let next = self.aim(pointer, context);
+        let is_done = matches!(input, Input::Confirm | Input::Key(' '));
         let mut open = self
             .points
             .last()

@@ -72,7 +72,8 @@ impl PickFace {
 
 /// A gun that points out of a polygon, under the pointer. Near the polygon's middle, it snaps there.
 fn gun_on(hit: &Hit, outline: &[DVec3], pointer: &Pointer) -> Gun {
-    let (middle, direction) = (polygon::centre(outline), polygon::area_vector(outline).normalize_or(DVec3::Z));
+    let middle = polygon::centre(outline);
+    let direction = polygon::area_vector(outline).normalize_or(DVec3::Z);
     let snaps = !pointer.control && pointer.view.project(middle).is_some_and(|it| it.distance(pointer.place) <= REACH);
     let position = solid::exact(if snaps { middle } else { pointer.ray().at(hit.distance) });
     Gun { submodel: hit.at.part, position, direction }

@@ -19,7 +19,8 @@ pub(super) struct Spot {
 /// The place under the pointer: in `plane` if there is one, or on the robot, or else on the grid. It snaps to the
 /// robot's points, and to the grid.
 pub(super) fn spot(pointer: &Pointer, plane: Option<Plane>, context: &ToolContext) -> Option<Spot> {
-    let (ray, camera) = (pointer.ray(), pointer.view.camera);
+    let ray = pointer.ray();
+    let camera = pointer.view.camera;
     let hit = context.picker.cast(&ray, |_| true).filter(|_| plane.is_none());
     let surface = hit.and_then(|hit| polygon::plane(&context.picker.outline(hit.at, hit.polygon)));
     let grid =

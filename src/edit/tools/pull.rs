@@ -91,7 +91,9 @@ impl Tool for Pull {
             self.axes.sort_by_cached_key(|axis| gap(axis).to_bits());
             *pointer
         });
-        let (axis, step, travel) = (self.axes[0], context.snapping.step(), start.place.distance(pointer.place));
+        let axis = self.axes[0];
+        let step = context.snapping.step();
+        let travel = start.place.distance(pointer.place);
         self.amount = self.typed.value().unwrap_or(match self.kind {
             PullKind::Extrude | PullKind::Push => {
                 context.snapping.round(drag::along(&axis, &start, pointer), step, pointer)

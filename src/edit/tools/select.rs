@@ -48,7 +48,9 @@ impl Select {
     }
 
     fn finish(&self, start: Pointer, context: &mut ToolContext) {
-        let (corner, is_gripping, is_posed) = (self.corner, self.grip.is_some(), context.pose.is_some());
+        let corner = self.corner;
+        let is_gripping = self.grip.is_some();
+        let is_posed = context.pose.is_some();
         let select = move |picker: &Picker, state: &mut State| {
             let caught: Vec<Item> = match corner {
                 Some(corner) => picker.within(&start.view, start.place, corner),

@@ -89,7 +89,8 @@ impl Transform {
 
     /// Turns the active submodel's joint in a pose.
     pub fn posing(document: &Document, pose: Pose) -> Outcome<Self> {
-        let (skeleton, part) = (document.committed().robot.skeleton(), document.committed().active);
+        let skeleton = document.committed().robot.skeleton();
+        let part = document.committed().active;
         skeleton[part].parent.ok_or(ops::ROOT_IS_STILL)?;
         let centre =
             skeleton.motions(&skeleton.angles(Some(pose)))[part.index()].transform_point3(skeleton[part].pivot);
@@ -129,7 +130,8 @@ impl Transform {
     }
 
     fn offset(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DVec3 {
-        let (axes, mask) = (self.axes(), self.lock.mask());
+        let axes = self.axes();
+        let mask = self.lock.mask();
         if let Some(distance) = self.typed.value() {
             return axes * if self.lock == Lock::Free { DVec3::X } else { mask } * distance;
         }
@@ -158,7 +160,9 @@ impl Transform {
 
     fn measure(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DAffine3 {
         let arm = |it: &Pointer| it.place - it.view.project(self.centre).unwrap_or(it.view.size / 2.0);
-        let (from, to, forward) = (arm(start), arm(pointer), pointer.view.camera.forward());
+        let from = arm(start);
+        let to = arm(pointer);
+        let forward = pointer.view.camera.forward();
         let linear = match self.motion {
             Motion::Move => {
                 let offset = self.offset(start, pointer, context);

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::companions::{Companions, bitmaps_used_beside};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
-use crate::files::kinds;
+use crate::files::problems;
 use crate::files::write::Transaction;
 use crate::format::disk::FileError;
 use crate::format::pog::Pog;
@@ -26,8 +26,10 @@ pub(super) fn write_vham(
 ) -> Result<Exported, ExportError> {
     let (vham, mut companions) = Companions::read(path, VHam::read, transaction)?;
     let game = Game::clone(&options.game).with_reserved_bitmaps(bitmaps_used_beside(path));
-    let (old, to) = (game.clone().with_vham(&vham).with_pog(&companions.pog), &options.destination);
-    let (source, next) = (companions.source_name(options), slots::ROBOTS.start + vham.lists.robots.len());
+    let old = game.clone().with_vham(&vham).with_pog(&companions.pog);
+    let to = &options.destination;
+    let source = companions.source_name(options);
+    let next = slots::ROBOTS.start + vham.lists.robots.len();
     let recorded = &companions.record.robots;
     // A slot among the game's own robots is meant for an HXM.
     options.game.is_for(crate::format::Generation::Descent2)?;
@@ -42,7 +44,8 @@ pub(super) fn write_vham(
         |number: &usize| recorded.get(number).is_some_and(|it| it.source == source && is_intact(&old, *number, it));
     let known = named.or((slots::ROBOTS.start..next).rfind(|number| source.is_some() && is_own(number)));
 
-    let (mut out, number) = (Exported::of(robot), known.unwrap_or(next));
+    let mut out = Exported::of(robot);
+    let number = known.unwrap_or(next);
     let has_room = |robot: &Robot| game.has_joint_slots_to_add(&vham, robot, number);
     let model =
         out.compile_for_game(None, has_room, game.bitmaps_to_add(&vham, &companions.pog, number), options, progress)?;
@@ -71,12 +74,12 @@ pub(super) fn write_vham(
     if number < next && earlier.is_none() && new != vham {
         let backup = companions.back_up(transaction);
         let message = format!("Robot {number} was in the V-HAM already. {backup} has the file as it was.");
-        out.problems.push(kinds::DISPLACED.problem(message));
+        out.problems.push(problems::DISPLACED.problem(message));
     }
     let written = game.with_vham(&new);
     out.robot.first_texture = written.tables.robot_model(number).map_or(0, |model| model.polymodel.first_texture);
     out.number = Some(number);
-    out.problems.push(kinds::LEVEL_FILES.problem(instructions(number, number == next, based_on, &pog)));
+    out.problems.push(problems::LEVEL_FILES.problem(instructions(number, number == next, based_on, &pog)));
     let changes = changes(&written, number, unedited);
     companions.record.robots.insert(number, Converted { source, based_on: Some(based_on), changes });
     companions.write(new.write(), &pog, transaction);

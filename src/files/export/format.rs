@@ -40,10 +40,8 @@ impl Format {
     pub fn of(path: &Path) -> Result<Self, FileError> {
         let found = Self::ALL.iter().find(|format| has_extension(path, format.1));
         let known = either(Self::ALL.map(|format| format!(".{}", format.1)));
-        let (reason, advice) = (
-            format!("its extension picks the format, and must be {known}"),
-            has_extension(path, "hog").then_some(Advice::Build),
-        );
+        let reason = format!("its extension picks the format, and must be {known}");
+        let advice = has_extension(path, "hog").then_some(Advice::Build);
         let unknown = || FileError::advised(path, Unusable { reason, advice });
         found.map(|format| format.0).ok_or_else(unknown)
     }

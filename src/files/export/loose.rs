@@ -8,7 +8,7 @@ use super::levels::{Job, Level};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
 use super::replace::{Stage, replace_all};
-use crate::files::kinds;
+use crate::files::problems;
 use crate::files::write::Transaction;
 use crate::format::disk::{self, FileError};
 use crate::format::hxm::Hxm;
@@ -36,7 +36,8 @@ impl Occupancy {
     }
 
     fn of(hxm: Hxm, companions: &Companions, options: &ExportOptions) -> Self {
-        let (files, source) = (CustomFiles { hxm, pog: companions.pog.clone() }, companions.source_name(options));
+        let files = CustomFiles { hxm, pog: companions.pog.clone() };
+        let source = companions.source_name(options);
         let is_own = |it: &Converted| it.source == source && !files.intact_models(&it.changes).is_empty();
         let own = companions.record.robots.values().filter(|it| is_own(it));
         let own: BTreeSet<usize> = own.flat_map(|it| it.changes.robots.written.keys().copied()).collect();
@@ -66,7 +67,8 @@ pub(super) fn write_hxm(
         Advice::Replace.because(format!("an HXM replaces one of the game's robots{offer}"))
     };
     let replaced = game.settled(options.destination.replaced.ok_or_else(unnamed)?);
-    let (source, slot) = (companions.source_name(options), game.model_slot(replaced)?);
+    let source = companions.source_name(options);
+    let slot = game.model_slot(replaced)?;
     let (records, key) = match replaced.robot() {
         Some(number) => (&mut companions.record.robots, number),
         None => (&mut companions.record.models, slot),
@@ -76,7 +78,8 @@ pub(super) fn write_hxm(
     let before = before.map_err(|error| FileError::new(path, error))?;
     let was_own = earlier.is_some_and(|it| it.source == source && old.intact_models(&it.changes).contains(&slot));
 
-    let (job, mut levels) = (Job::new(robot.clone(), options.clone()), [Level { game, files: before.clone() }]);
+    let job = Job::new(robot.clone(), options.clone());
+    let mut levels = [Level { game, files: before.clone() }];
     let mut out = replace_all(&[job], &mut levels, &Stage::default(), progress).remove(0)?;
     let [Level { files: new, .. }] = levels;
     let changes = new.changes_since(&before);
@@ -90,7 +93,7 @@ pub(super) fn write_hxm(
     records.insert(key, Converted { source, based_on: None, changes });
     if let Some(displaced) = displaced {
         let backup = companions.back_up(transaction);
-        out.problems.push(kinds::DISPLACED.problem(format!("{displaced}. {backup} has the file as it was.")));
+        out.problems.push(problems::DISPLACED.problem(format!("{displaced}. {backup} has the file as it was.")));
     }
     // Converting again must give the same bytes, although it takes the robot out and puts it back at the end.
     let new = if new.clone().sorted() == old.clone().sorted() { old } else { new };

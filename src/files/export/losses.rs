@@ -1,7 +1,7 @@
 //! What each format leaves out.
 
 use super::format::Format;
-use crate::files::kinds;
+use crate::files::problems;
 use crate::model::{Links, Robot};
 use crate::report::{Problem, Severity, counted, listed};
 
@@ -10,7 +10,9 @@ pub fn losses(robot: &Robot, format: Format) -> Option<Problem> {
     let textures = || robot.used_materials().filter_map(|(_, material)| material.texture());
     let images = textures().filter(|texture| texture.image.is_some()).count();
     let unplaced = textures().filter(|texture| texture.bitmap.is_some() && texture.entry.is_none()).count();
-    let (is_pol, is_pof, is_glb) = (format == Format::Pol, format == Format::Pof, format == Format::Glb);
+    let is_pol = format == Format::Pol;
+    let is_pof = format == Format::Pof;
+    let is_glb = format == Format::Glb;
     let is_linked = robot.links != Links { slot: robot.links.slot, ..Links::default() };
     let grave = [
         (is_pol && !robot.guns.is_empty(), counted(robot.guns.len(), "gun")),
@@ -37,5 +39,5 @@ pub fn losses(robot: &Robot, format: Format) -> Option<Problem> {
     let message = format!(
         "A {name} cannot hold the robot's {lost}. An HXM takes the whole robot into the game, and a .matcen keeps it."
     );
-    (!lost.is_empty()).then(|| kinds::LEFT_OUT.problem(message).rated(severity))
+    (!lost.is_empty()).then(|| problems::LEFT_OUT.problem(message).rated(severity))
 }

@@ -89,7 +89,8 @@ pub struct Overrides {
 impl Overrides {
     /// Changes the robot and its choices, and returns the options to export it into `game` with.
     pub fn apply(&self, opened: &mut Opened, game: Arc<Game>) -> ExportOptions {
-        let (robot, choices) = (&mut opened.robot, &mut opened.choices);
+        let robot = &mut opened.robot;
+        let choices = &mut opened.choices;
         robot.stats = self.stats.or(&robot.stats);
         robot.spawnable = self.spawnable.unwrap_or(robot.spawnable);
         robot.engine = self.engine.unwrap_or(robot.engine);

@@ -6,7 +6,7 @@ use super::levels::{Job, Level, distinct};
 use super::options::ExportOptions;
 use super::outcome::{ExportError, Exported};
 use super::prepare::Replacing;
-use crate::game::{Game, Piece, Role, Room, StockModel, kinds, parts, ship, wreck};
+use crate::game::{Game, Piece, Role, Room, StockModel, parts, problems, ship, wreck};
 use crate::geometry::{Triangle, polygon};
 use crate::model::{Fix, Gun, Links, Replaced, Robot, StoredModel, limits};
 use crate::report::{Problem, Progress, counted};
@@ -25,10 +25,12 @@ pub(super) fn replace(
     levels: &mut [Level],
     progress: &Progress,
 ) -> Result<Exported, ExportError> {
-    let (game, mut out) = (&levels[0].game.clone(), Exported::of(&job.robot));
+    let game = &levels[0].game.clone();
+    let mut out = Exported::of(&job.robot);
     let spare =
         |levels: &[Level]| distinct(levels).map(|level| level.game.bitmaps_for_model(&level.files, stock)).min();
-    let (maker, spare_before) = (Maker { game, stock, options: &job.options, progress }, spare(levels).unwrap_or(0));
+    let maker = Maker { game, stock, options: &job.options, progress };
+    let spare_before = spare(levels).unwrap_or(0);
     let pieces = maker.pieces(&mut out, spare_before)?;
     out.install(levels, |level| {
         level.game.replace_model(&level.files, stock, &pieces, job.options.destination.dither)
@@ -51,7 +53,7 @@ impl Maker<'_> {
     fn pieces(&self, out: &mut Exported, bitmaps: usize) -> Result<Vec<Piece>, ExportError> {
         let Self { game, stock, options, .. } = self;
         let message = format!("Only robots have statistics, so those of {} were left out.", stock.replaced);
-        out.problems.extend((!out.robot.stats.is_empty()).then(|| kinds::IGNORED_STATISTIC.problem(message)));
+        out.problems.extend((!out.robot.stats.is_empty()).then(|| problems::IGNORED_STATISTIC.problem(message)));
         parts::join(&mut out.robot, matches!(stock.role, Role::Weapon { inner: Some(_) }));
         out.robot.spawnable = false;
         let most_bitmaps = match stock.role {
@@ -63,7 +65,7 @@ impl Maker<'_> {
             let team = Vec::from_iter(entries.fixed.iter().map(|fixed| &fixed.1));
             let unmarked = "No material is named Team, so every player's ship has the same colours.";
             let has_team = ship::paint_team_colours(&mut out.robot, &team) > 0;
-            out.problems.extend((!has_team).then(|| kinds::OTHER_MODEL.problem(unmarked)));
+            out.problems.extend((!has_team).then(|| problems::OTHER_MODEL.problem(unmarked)));
         }
         let replacing = Replacing { game, replaced: stock.replaced, slot: stock.slot };
         out.prepare(Some(replacing), most_bitmaps, options, self.progress, |_, _, _| Ok(StoredModel::default()))?;
@@ -82,7 +84,7 @@ impl Maker<'_> {
 
         let mut main = out.compile(options, self.progress)?;
         // Nothing spawns these.
-        out.problems.retain(|problem| problem.kind != crate::check::kinds::SPAWN_POINTS);
+        out.problems.retain(|problem| problem.kind != crate::check::problems::SPAWN_POINTS);
         main.links = Links { simpler: stock.links.simpler.filter(|_| stock.replaced == Replaced::Ship), ..stock.links };
         if !options.destination.keep_size || matches!(stock.role, Role::Ship { .. }) {
             main.polymodel.radius = Fix::nearest(stock.radius);
@@ -137,7 +139,7 @@ impl Maker<'_> {
             out.robot.materials.iter_mut().filter_map(|it| it.texture_mut()).for_each(|texture| texture.entry = None);
             // It must stay where the reactor stood, and its soot must stay dark.
             (options.destination.keep_size, out.robot.flat_colours) = (true, true);
-            reactor.problems.push(kinds::OTHER_MODEL.problem("Its wreck was made from it."));
+            reactor.problems.push(problems::OTHER_MODEL.problem("Its wreck was made from it."));
         }
         let replacing = Replacing { game: self.game, replaced: Replaced::Model(slot), slot };
         out.prepare(Some(replacing), SMALL_BITMAPS, &options, self.progress, Exported::compile)?;
@@ -157,5 +159,5 @@ fn stray_guns(reactor: &Robot, guns: &[Gun], radius: f64) -> Option<Problem> {
     let stray = guns.iter().filter(|gun| !triangles.iter().any(|triangle| is_near(gun, triangle))).count();
     let message =
         format!("Of the reactor's {}, {stray} will fire from far off its surface.", counted(guns.len(), "gun"));
-    (stray > 0).then(|| kinds::STRAY_GUNS.problem(message))
+    (stray > 0).then(|| problems::STRAY_GUNS.problem(message))
 }

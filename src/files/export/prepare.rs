@@ -7,7 +7,7 @@ use crate::check::{self, Assessment, Options};
 use crate::files::cache::KeptProblem;
 use crate::files::recent::Recent;
 use crate::fit::{self, Fitted};
-use crate::game::{self, Entries, Game, kinds};
+use crate::game::{self, Entries, Game, problems};
 use crate::geometry::tolerance::SAME_RADIUS;
 use crate::import;
 use crate::model::{Replaced, Rigging, Robot, StoredModel, limits};
@@ -112,7 +112,7 @@ impl Exported {
         // The triangles of a fit are not the modeller's to flatten.
         let is_fitted = self.unlikeness.is_some();
         let problems = problems.into_iter().map(|KeptProblem(problem)| problem);
-        self.problems.extend(problems.filter(|it| !is_fitted || it.kind != check::kinds::BENT_FACE));
+        self.problems.extend(problems.filter(|it| !is_fitted || it.kind != check::problems::BENT_FACE));
         self.model.clone().ok_or_else(|| ExportError::Refused(std::mem::take(&mut self.problems)))
     }
 
@@ -161,7 +161,9 @@ impl Exported {
         // No robot has a use for more, so a change in what other robots leave over seldom matters.
         let images = self.robot.used_materials().filter_map(|(_, it)| it.texture()?.image.as_ref()).count();
         let bitmaps = bitmaps.min(fit::BITMAPS.max(images * game::MOST_PAGES) + 1);
-        let (fit, check, keep_size) = (options.fit, options.check, options.destination.keep_size);
+        let fit = options.fit;
+        let check = options.check;
+        let keep_size = options.destination.keep_size;
         let key = Preparation { robot: self.robot.clone(), fit, check, bitmaps, keep_size, place: place.clone() };
         let mut is_recent = true;
         let prepared = PREPARED.get_or_try(
@@ -201,7 +203,7 @@ pub(super) fn hold_to_radius(robot: &mut Robot, replaced: Replaced, wanted: f64,
     if is_near && (keep_size || stored.is_some()) || robot.radius() == 0.0 || wanted <= 0.0 {
         None
     } else if keep_size {
-        Some(kinds::RADIUS_MISMATCH.problem(match replaced {
+        Some(problems::RADIUS_MISMATCH.problem(match replaced {
             Replaced::Robot(_) => format!(
                 "The radius is {radius:.2}, but DOS and older ports will collide with {replaced}'s own radius of {wanted:.2}."
             ),
@@ -214,7 +216,7 @@ pub(super) fn hold_to_radius(robot: &mut Robot, replaced: Replaced, wanted: f64,
         let factor = wanted / robot.radius();
         robot.scale(factor);
         Some(
-            kinds::FITTED_RADIUS
+            problems::FITTED_RADIUS
                 .problem(format!("Scaled by {factor:.3} to fit {replaced}'s collision radius of {wanted:.2}.")),
         )
     }
@@ -230,7 +232,7 @@ fn inherit_guns_and_poses(robot: &mut Robot, game: &Game, number: usize) -> Opti
     (is_bare && is_same).then(|| {
         robot.guns = old.guns;
         robot.submodels.iter_mut().zip(&old.submodels).for_each(|(part, old)| part.joint.poses = old.joint.poses);
-        kinds::BORROWED
+        problems::BORROWED
             .problem(format!("The model has robot {number}'s shape, so it keeps that robot's guns and poses."))
     })
 }

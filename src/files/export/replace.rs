@@ -7,7 +7,7 @@ use super::other;
 use super::outcome::{ExportError, Exported};
 use super::prepare::Replacing;
 use crate::check;
-use crate::files::kinds;
+use crate::files::problems;
 use crate::format::hxm::Form;
 use crate::game::{Edition, Game, Room, StockModel, Target};
 use crate::model::{Engine, Replaced, Robot, limits};
@@ -116,14 +116,16 @@ fn replace(
     levels: &mut [Level],
     progress: &Progress,
 ) -> Result<Exported, ExportError> {
-    let (mut out, game, replaced) = (Exported::of(&job.robot), &levels[0].game, Replaced::Robot(target.robot));
+    let mut out = Exported::of(&job.robot);
+    let game = &levels[0].game;
+    let replaced = Replaced::Robot(target.robot);
     // Only DOS has the limit, and it loads neither an HX1 nor a robot that was made for a depth buffer.
     let has_limit = game.edition != Edition::Descent1 && out.robot.engine == Engine::Any;
     if has_limit && stage.spawned.contains(&target.robot) && job.may_be_made_spawnable && !out.robot.spawnable {
         out.robot.spawnable = true;
         let message = format!("A generator or a boss spawns {replaced}, so it is held to what DOS can spawn.");
         let is_larger = out.robot.points().count() > limits::SPAWNED_POINTS;
-        out.problems.extend(is_larger.then(|| kinds::SPAWNED.problem(message)));
+        out.problems.extend(is_larger.then(|| problems::SPAWNED.problem(message)));
     }
     let kinds = Vec::from_iter(distinct(levels));
     let has_room = |robot: &Robot| kinds.iter().all(|level| level.game.has_joint_slots(&level.files, robot, target));
@@ -132,7 +134,7 @@ fn replace(
     let model =
         out.compile_for_game(Some(Replacing { game, replaced, slot }), has_room, bitmaps, &job.options, progress)?;
     if stage.knows_cast && !stage.spawned.contains(&target.robot) {
-        for problem in out.problems.iter_mut().filter(|problem| problem.kind == check::kinds::SPAWN_POINTS) {
+        for problem in out.problems.iter_mut().filter(|problem| problem.kind == check::problems::SPAWN_POINTS) {
             let message = format!("{} None does in this mission. Build again if you add one.", problem.message);
             *problem = problem.kind.problem(message).rated(Severity::Note).advised(None);
         }

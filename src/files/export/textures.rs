@@ -1,7 +1,7 @@
 //! Brings a robot's textures into the few entries that its place may have.
 
 use crate::fit;
-use crate::game::{Entries, Game, Preview, kinds};
+use crate::game::{Entries, Game, Preview, problems};
 use crate::model::{Look, Rgb555, Robot};
 use crate::report::{Problem, counted};
 
@@ -20,9 +20,11 @@ fn stock_textures(robot: &Robot, entries: &Entries) -> usize {
 /// Gives every texture one of the entries. If there are too few, it bakes the textures onto fewer, or with no entry at
 /// all turns each into a flat colour.
 pub(super) fn confine(robot: &mut Robot, game: &Game, entries: &Entries) -> Option<Problem> {
-    let (needing, free) = (Vec::from_iter(entries.needing(robot)), entries.free.len());
+    let needing = Vec::from_iter(entries.needing(robot));
+    let free = entries.free.len();
     if needing.len() > free {
-        let (shown, bakes_stock) = (game.show(robot, Preview::Modelled), stock_textures(robot, entries) >= free);
+        let shown = game.show(robot, Preview::Modelled);
+        let bakes_stock = stock_textures(robot, entries) >= free;
         for &index in needing.iter().filter(|_| bakes_stock) {
             let image = shown[index].image().cloned().unwrap_or_else(|| crate::model::Texture::placeholder().into());
             let [red, green, blue, _] = image::imageops::thumbnail(&*image, 1, 1)[(0, 0)].0;
@@ -42,7 +44,8 @@ pub(super) fn confine(robot: &mut Robot, game: &Game, entries: &Entries) -> Opti
         }
     }
     entries.assign(robot);
-    let (had, room) = (counted(needing.len(), "texture"), counted(free, "texture"));
+    let had = counted(needing.len(), "texture");
+    let room = counted(free, "texture");
     (needing.len() > free)
-        .then(|| kinds::FEW_TEXTURES.problem(format!("Its {had} were brought into the {room} that it may have.")))
+        .then(|| problems::FEW_TEXTURES.problem(format!("Its {had} were brought into the {room} that it may have.")))
 }

@@ -12,7 +12,7 @@ use super::own_room::{level_name, own_hog, room};
 use super::recipe::{Entry, Recipe};
 use super::{record, slots, unrecorded};
 use crate::files::export::{ExportError, Exported, Job, Stage, distinct, replace_all};
-use crate::files::kinds;
+use crate::files::problems;
 use crate::files::write::{Transaction, until_settled};
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
@@ -78,7 +78,8 @@ fn plan_in(
     let (mut mission, old) = read_mission(recipe, game, transaction)?;
     game.is_for(mission.generation).map_err(|error| FileError::advised(&mission.path, error))?;
     let recorded = record::take_back(&mut mission, game)?;
-    let (shared, mut build) = (Arc::new(mission.game(game)?), MissionBuild::default());
+    let shared = Arc::new(mission.game(game)?);
+    let mut build = MissionBuild::default();
     let opened: Vec<_> =
         recipe.robots.iter().map(|entry| open_entry(recipe, entry, &shared, &mut build.side_files)).collect();
     let (mut jobs, notes): (Vec<Job>, Vec<_>) = opened.iter().flatten().cloned().unzip();
@@ -95,7 +96,9 @@ fn plan_in(
     build.levels = chosen_levels(recipe, &mission)?;
     build.cast = cast_of(recipe, &mission, game, &jobs)?;
     let unread = build.cast.levels.iter().filter_map(|level| level.1.as_ref().err());
-    build.problems.extend(unread.map(|error| kinds::UNREAD_LEVEL.problem(format!("A level cannot be read: {error}."))));
+    build
+        .problems
+        .extend(unread.map(|error| problems::UNREAD_LEVEL.problem(format!("A level cannot be read: {error}."))));
     let shared = Game::clone(&shared).with_cast(&build.cast);
     let mut levels =
         build.levels.iter().map(|name| read_level(&mission, name, &shared)).collect::<Result<Vec<_>, _>>()?;
@@ -104,7 +107,8 @@ fn plan_in(
     slots::keep_placed_slots(entries.clone(), &mut jobs, slots_before, &build.cast);
     slots::release_remembered_slots(entries, &mut jobs, &changed);
 
-    let (spawned, knows_cast) = (build.cast.spawned_in(&build.levels), build.cast.is_whole());
+    let spawned = build.cast.spawned_in(&build.levels);
+    let knows_cast = build.cast.is_whole();
     let stage = Stage { unseen: slots::unseen(&build.cast, &shared), spawned, changed, knows_cast };
     let mut results = replace_all(&jobs, &mut levels, &stage, progress).into_iter().zip(notes);
     progress.check()?;
@@ -133,7 +137,8 @@ fn plan_in(
         build.problems.extend(store(&mut mission, &shared, &build.levels, &levels, given)?);
     }
 
-    let (path, new) = (&mission.path, mission.hog.write());
+    let path = &mission.path;
+    let new = mission.hog.write();
     if old.as_ref() != Some(&new) {
         let first = Some(path.with_added_extension("orig")).filter(|first| !disk::in_any_case(first).exists());
         first
@@ -178,7 +183,8 @@ fn read_mission(
         return Err(FileError::new(&recipe.path, "it names no robot; add a [[robot]] with a source"));
     }
     let generation = game.edition.generation();
-    let (mut hog, description) = (Hog::default(), disk::companion(&path, generation.description()));
+    let mut hog = Hog::default();
+    let description = disk::companion(&path, generation.description());
     hog.set(level_name(generation), room([], game));
     if !description.exists() {
         let title = recipe.path.file_stem().unwrap_or_default().to_string_lossy();

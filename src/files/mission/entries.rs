@@ -10,7 +10,7 @@ use crate::files::recent::Recent;
 use crate::format::disk::{self, FileError};
 use crate::format::gltf;
 use crate::game::Game;
-use crate::game::kinds::BAD_STATISTIC;
+use crate::game::problems::BAD_STATISTIC;
 use crate::report::Problem;
 
 pub(super) fn open_entry(

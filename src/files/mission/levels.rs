@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::recipe::Recipe;
 use super::record;
 use crate::files::export::Level;
-use crate::files::kinds;
+use crate::files::problems;
 use crate::format::disk::{self, FileError};
 use crate::format::hog::{self, split_name};
 use crate::game::{CustomFiles, Edition, Game, Mission};
@@ -20,7 +20,8 @@ pub(super) fn chosen_levels(recipe: &Recipe, mission: &Mission) -> Result<Vec<St
     let is_named = |level: &str, name: &str| [level, split_name(level).0].iter().any(|n| n.eq_ignore_ascii_case(name));
     let unknown = wanted.iter().find(|name| !all.iter().any(|level| is_named(level, name)));
     if unknown.is_some() || wanted.is_empty() {
-        let (name, all) = (plain(unknown.map_or("", String::as_str)), listed(&all));
+        let name = plain(unknown.map_or("", String::as_str));
+        let all = listed(&all);
         return Err(FileError::new(&recipe.path, format!("the mission has no level \"{name}\", only {all}")));
     }
     all.retain(|level| wanted.iter().any(|name| is_named(level, name)));
@@ -29,7 +30,8 @@ pub(super) fn chosen_levels(recipe: &Recipe, mission: &Mission) -> Result<Vec<St
 
 pub(super) fn read_level(mission: &Mission, name: &str, shared: &Game) -> Result<Level, FileError> {
     let missing = || {
-        let (level, palette) = (plain(name), plain(&mission.palette_name(name).unwrap_or_default()));
+        let level = plain(name);
+        let palette = plain(&mission.palette_name(name).unwrap_or_default());
         let reason =
             format!("{level} uses the palette {palette}.256, which neither the mission nor {} has", shared.edition);
         FileError::new(&mission.path, reason)
@@ -53,7 +55,7 @@ pub(super) fn displaced(
         "The mission has its own robot {number} in {}. It returns when the recipe no longer names that slot.",
         listed(&owners)
     );
-    Ok((!owners.is_empty()).then(|| kinds::DISPLACED.problem(message)))
+    Ok((!owners.is_empty()).then(|| problems::DISPLACED.problem(message)))
 }
 
 /// Puts the chosen levels' files into the HOG, and gives the other levels what they need to be as they were in DOS.
@@ -82,7 +84,7 @@ pub(super) fn store(
         let levels = listed(&others);
         let message =
             format!("In {levels}, the {file} brings back the game's own robots, or {keeper} would keep the new ones.");
-        problems.push(kinds::LEVEL_FILES.problem(message));
+        problems.push(problems::LEVEL_FILES.problem(message));
     }
     record::store(mission, all.iter().map(|(name, files)| (name.as_str(), files)), slots)?;
     problems.extend(mission_problems(mission, game, &all));
@@ -103,16 +105,16 @@ fn mission_problems(mission: &Mission, game: &Game, levels: &[(String, CustomFil
             let loose = mission.loose_file(name).or_else(|| disk::find_file(&game.folder, name));
             let message =
                 |path: PathBuf| format!("The game may take {} instead of the HOG's.", plain(&path.to_string_lossy()));
-            problems.extend(loose.map(|path| kinds::HIDDEN_FILE.problem(message(path))));
+            problems.extend(loose.map(|path| problems::HIDDEN_FILE.problem(message(path))));
         }
     }
     if mission.vham.is_some() && mission.loaded_vham().is_none() {
         let message = "The mission's V-HAM was ignored, as the game ignores it unless the MN2 starts with zname.";
-        problems.push(kinds::UNLOADED_VHAM.problem(message));
+        problems.push(problems::UNLOADED_VHAM.problem(message));
     }
     if mission.hog.files().len() > hog::MAX_FILES {
         let message = format!("The HOG has {} files, and DOS reads {}.", mission.hog.files().len(), hog::MAX_FILES);
-        problems.push(kinds::FULL_HOG.problem(message));
+        problems.push(problems::FULL_HOG.problem(message));
     }
     problems
 }

@@ -32,7 +32,8 @@ pub(super) fn room<'a>(models: impl IntoIterator<Item = &'a Exported>, game: &Ga
 
 /// The HOG of a recipe that names none. It has the recipe's name, unless the game could not load a new one so named.
 pub(super) fn own_hog(recipe: &Path) -> PathBuf {
-    let (namesake, stem) = (disk::companion(recipe, "hog"), recipe.file_stem().unwrap_or_default().to_string_lossy());
+    let namesake = disk::companion(recipe, "hog");
+    let stem = recipe.file_stem().unwrap_or_default().to_string_lossy();
     let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || ['-', '_'].contains(letter);
     if namesake.exists() {
         return namesake;

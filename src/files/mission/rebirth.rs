@@ -30,7 +30,8 @@ impl Rebirth {
     /// The program that the user named, or else the one on the PATH, in Debian's folder of games or with the data.
     /// If the one that was named is for the other game, this looks beside it too.
     pub fn find(named: Option<&Path>, game: &Game) -> Result<Self, FileError> {
-        let (name, generation) = (Self::program_for(game), game.edition.generation());
+        let name = Self::program_for(game);
+        let generation = game.edition.generation();
         let other = if generation == Generation::Descent1 { "d2x" } else { "d1x" };
         let is_other =
             |path: &Path| path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with(other));
@@ -91,7 +92,8 @@ impl Rebirth {
     fn run(&self, mission: &Mission, description: &[u8], game: &Game) -> Result<(), FileError> {
         let failed = |error: std::io::Error| FileError::new(&self.program, format!("it cannot be started: {error}"));
         let home = tempfile::Builder::new().prefix("matcen-play").tempdir().map_err(failed)?;
-        let (folder, title) = (home.path().join(self.folder_in_home()), MissionFile::read(description).title);
+        let folder = home.path().join(self.folder_in_home());
+        let title = MissionFile::read(description).title;
         self.copy(mission, description, &folder.join("missions"))?;
         let output = self
             .command(home.path(), &folder, &title, game)
@@ -122,7 +124,8 @@ impl Rebirth {
     fn command(&self, home: &Path, folder: &Path, title: &str, game: &Game) -> std::io::Result<Command> {
         let home_variable = format!("D{}X_REBIRTH_HOME", self.generation.number());
         let real_home = etcetera::home_dir().unwrap_or_default();
-        let (mut program, mut theirs) = (self.program.clone(), real_home.join(self.folder_in_home()));
+        let mut program = self.program.clone();
+        let mut theirs = real_home.join(self.folder_in_home());
         if cfg!(windows) {
             theirs = program.parent().unwrap_or(&program).into();
             copy_all(&theirs, folder, &["exe", "dll"])?;

@@ -221,7 +221,8 @@ impl Recipe {
             robots.push(entry);
         }
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
-        let (mission, long_records) = (mission.as_deref().map(Mission::hog_of), parsed.long_records);
+        let mission = mission.as_deref().map(Mission::hog_of);
+        let long_records = parsed.long_records;
         Ok(Self {
             path: path.into(),
             game,

@@ -16,7 +16,8 @@ pub(super) fn take_back(mission: &mut Mission, game: &Game) -> Result<Option<Rec
     let path = mission.path.clone();
     let faulty = |error: &dyn std::fmt::Display| FileError::new(&path, format!("in {NAME_IN_HOG}, {error}"));
     let Some(bytes) = mission.hog.get(NAME_IN_HOG) else { return Ok(None) };
-    let (record, game) = (Record::read(bytes).map_err(|error| faulty(&error))?, mission.game(game)?);
+    let record = Record::read(bytes).map_err(|error| faulty(&error))?;
+    let game = mission.game(game)?;
     mission.hog.remove(NAME_IN_HOG);
     let levels: BTreeSet<String> = mission.levels().iter().map(|level| key(level)).collect();
     for level in levels.iter().chain(record.levels.keys().filter(|level| !levels.contains(*level))) {

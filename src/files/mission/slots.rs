@@ -10,7 +10,8 @@ use crate::model::Replaced;
 /// The robots that are sure never to appear, which a guide-bot is not: a player can call one up. A mission that shows
 /// nobody is not finished, and tells nothing.
 pub(super) fn unseen(cast: &Cast, game: &Game) -> BTreeSet<usize> {
-    let (shown, is_known) = (cast.robots(), cast.is_whole());
+    let shown = cast.robots();
+    let is_known = cast.is_whole();
     let others = game.robots().into_iter().filter(|info| info.role != Some("guide-bot") && info.radius.is_some());
     others.map(|info| info.robot).filter(|robot| is_known && !shown.is_empty() && !shown.contains(robot)).collect()
 }

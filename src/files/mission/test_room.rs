@@ -10,7 +10,7 @@ use crate::files::write::{Transaction, until_settled};
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
 use crate::format::level;
-use crate::game::{CustomFiles, Game, Mission, kinds};
+use crate::game::{CustomFiles, Game, Mission, problems};
 use crate::model::{Replaced, Robot, limits};
 use crate::report::{Problem, Progress};
 
@@ -34,21 +34,23 @@ impl TestMission {
     /// The mission, with `robot` where it would go in any other. A dense robot is fitted unasked. Nothing else is in the
     /// room, so if the robot lacks joints or bitmaps there, all other robots lend theirs.
     pub fn new(robot: &Robot, options: &ExportOptions, progress: &Progress) -> Result<(Self, Exported), ExportError> {
-        let (game, mut job) = (&*options.game, Job::new(robot.clone(), options.clone()));
+        let game = &*options.game;
+        let mut job = Job::new(robot.clone(), options.clone());
         job.options.fit = options.fit.or((robot.points().count() > limits::POINTS).then_some(limits::POINTS));
         let mut levels = [Level { game: game.clone(), files: CustomFiles::default() }];
         let mut attempt =
             |job: &Job| replace_all(std::slice::from_ref(job), &mut levels, &Stage::default(), progress).remove(0);
-        let lacks_room = |problem: &Problem| [kinds::NO_ROOM, kinds::SHARED_MODEL].contains(&problem.kind);
+        let lacks_room = |problem: &Problem| [problems::NO_ROOM, problems::SHARED_MODEL].contains(&problem.kind);
         let out = match attempt(&job) {
             Err(ExportError::Refused(problems)) if problems.iter().any(lacks_room) => attempt(&with_all_lenders(job)),
             Err(ExportError::Choice(_)) if options.destination.replaced.is_none() => attempt(&with_all_lenders(job)),
             result => result,
         };
         let mut out = out?;
-        out.problems.retain(|problem| problem.kind != kinds::BORROWED);
+        out.problems.retain(|problem| problem.kind != problems::BORROWED);
         let generation = game.edition.generation();
-        let (mut mission, level) = (Mission { generation, ..Mission::default() }, level_name(generation));
+        let mut mission = Mission { generation, ..Mission::default() };
+        let level = level_name(generation);
         mission.hog.set(level, room([&out], game));
         record::store(&mut mission, [(level, &levels[0].files)], Vec::new())?;
         Ok((Self { description: level::mission_file(TITLE, level), mission, game: game.clone() }, out))
@@ -77,7 +79,8 @@ impl TestMission {
     fn may_replace(&self, path: &Path, transaction: &mut Transaction) -> Result<bool, FileError> {
         let Some(bytes) = transaction.read(path)? else { return Ok(true) };
         let Ok(hog) = Hog::read(&bytes) else { return Ok(false) };
-        let (generation, level) = (self.mission.generation, level_name(self.mission.generation));
+        let generation = self.mission.generation;
+        let level = level_name(self.mission.generation);
         let mut old = Mission { path: path.into(), hog, generation, ..Mission::default() };
         // Without a record there is no telling who wrote the HXM and the POG, so those are kept in a backup.
         if record::take_back(&mut old, &self.game)?.is_none() {
@@ -89,7 +92,8 @@ impl TestMission {
 }
 
 fn with_all_lenders(mut job: Job) -> Job {
-    let (game, to) = (&job.options.game, &mut job.options.destination);
+    let game = &job.options.game;
+    let to = &mut job.options.destination;
     let robots = game.robots();
     let unarmed = Robot { guns: Vec::new(), ..job.robot.clone() };
     let usual = game.default_slot(&unarmed, &BTreeSet::new()).unwrap_or(0);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::own_room::level_name;
 use crate::files::export::Job;
-use crate::files::kinds;
+use crate::files::problems;
 use crate::files::write::Transaction;
 use crate::format::disk::{self, FileError};
 use crate::format::record::NAME_IN_HOG;
@@ -33,7 +33,8 @@ pub(super) fn take_back(
     if backup("bak").is_some_and(|last| last.hog.get(NAME_IN_HOG).is_some()) {
         return Ok((of_jobs, None));
     }
-    let (game, original) = (mission.game(game)?, backup("orig"));
+    let game = mission.game(game)?;
+    let original = backup("orig");
     let is_own_room = mission.levels() == [level_name(mission.generation)]
         && mission.hog.get(level_name(mission.generation)).is_some_and(level::is_untouched_room);
     let was_built = original.is_some() || is_own_room;
@@ -63,7 +64,7 @@ pub(super) fn take_back(
         "Took out robot {}, which an earlier build put in. {backup} has the HOG as it was.",
         listed(&taken_out)
     );
-    Ok((of_jobs, Some(kinds::EARLIER_BUILD.problem(message))))
+    Ok((of_jobs, Some(problems::EARLIER_BUILD.problem(message))))
 }
 
 /// For each job, the robot that an earlier build made of it. Where nothing shows that the HOG `was_built`, only a model

@@ -129,12 +129,14 @@ impl Container {
     }
 
     fn of_hog(mission: Mission, entry: Option<&str>, game: &Game) -> Outcome<Self> {
-        let (hog, home) = (&mission.hog, home_of(&mission, game)?);
+        let hog = &mission.hog;
+        let home = home_of(&mission, game)?;
         let inside = |name: &str, error: Box<dyn Error>| format!("in {}, {error}", plain(name));
         if let Some(name) = entry {
             let missing = || Advice::List.because(format!("it has no file \"{}\"", plain(name)));
             let bytes = hog.get(name).ok_or_else(missing)?;
-            let (before, pog) = (mission.game_before(name, &home)?, mission.custom_files(name)?.pog);
+            let before = mission.game_before(name, &home)?;
+            let pog = mission.custom_files(name)?.pog;
             let read = || Self::of_file(Kind::of(bytes, name)?, bytes, name, None, before, &pog);
             return Ok(read().map_err(|error| inside(name, error))?);
         }
@@ -169,13 +171,15 @@ impl Container {
     }
 
     pub fn contents(self) -> Contents {
-        let (mut robots, mut models) = (Vec::new(), Vec::new());
+        let mut robots = Vec::new();
+        let mut models = Vec::new();
         for layer in &self.layers {
             robots.extend(layer.game.robots().into_iter().filter(|info| layer.robots.contains(&info.robot)));
             models.extend(layer.game.models().into_iter().filter(|info| layer.models.contains(&info.model)));
         }
         for (model, (name, _, stored)) in self.loose.iter().enumerate() {
-            let (polymodel, twin) = (&stored.polymodel, self.home.twin_of(stored));
+            let polymodel = &stored.polymodel;
+            let twin = self.home.twin_of(stored);
             let users: Vec<usize> = twin.iter().flat_map(|&slot| self.home.tables.robots_with(slot)).collect();
             robots.iter_mut().filter(|info| users.contains(&info.robot)).for_each(|info| info.model = model);
             models.push(ModelInfo {
@@ -194,7 +198,8 @@ impl Container {
         robots.dedup_by_key(|info| info.robot);
         models.sort_by_key(|info| info.model);
         models.dedup_by_key(|info| info.model);
-        let (levels, cast) = (self.cast.levels.iter().map(|level| level.0.clone()).collect(), self.cast.members());
+        let levels = self.cast.levels.iter().map(|level| level.0.clone()).collect();
+        let cast = self.cast.members();
         Contents { format: self.kind.name(), files: self.files, robots, models, bitmaps: self.bitmaps, levels, cast }
     }
 
@@ -215,7 +220,8 @@ impl Container {
             }
             .into());
         }
-        let (kind, count) = (self.kind.name(), counted(models.len(), "model"));
+        let kind = self.kind.name();
+        let count = counted(models.len(), "model");
         let number = match (pick.model, models.first()) {
             (_, None) => return Err(Advice::List.because(format!("this {kind} holds no models")).into()),
             (Some(number), _) if models.contains(&number) => number,

@@ -25,8 +25,8 @@ pub(super) struct Layer {
 
 impl Layer {
     pub fn whole(game: Game) -> Self {
-        let (robots, models) =
-            (game.tables.robots.keys().copied().collect(), game.tables.models.keys().copied().collect());
+        let robots = game.tables.robots.keys().copied().collect();
+        let models = game.tables.models.keys().copied().collect();
         Self { game, before: Game::default(), robots, models, is_hx1: false }
     }
 

@@ -101,7 +101,8 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
 }
 
 fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
-    let (document, game) = (Document::parse(bytes, path.parent().unwrap_or(path))?, options.game.clone());
+    let document = Document::parse(bytes, path.parent().unwrap_or(path))?;
+    let game = options.game.clone();
     // A flat material that is to be painted must keep its UVs, so import has to know of the choice.
     let namer =
         |material: &str, image: Option<&str>| match options.textures.iter().any(|choice| choice.applies_to(material)) {

@@ -63,7 +63,8 @@ pub fn bake(
     let mut charts: Vec<Chart> = charts(probe.mesh, class).into_iter().map(chart).collect();
     share_out_texels(&mut charts, probe, jobs);
 
-    let (mut swatches, first_lamp) = (BTreeMap::new(), materials.len());
+    let mut swatches = BTreeMap::new();
+    let first_lamp = materials.len();
     let plain = jobs
         .iter()
         .enumerate()
@@ -80,7 +81,8 @@ pub fn bake(
     }
     charts.extend(swatches.into_values().map(|triangles| Chart { triangles, density: 0.0, is_unlit: false }));
 
-    let (places, first_page) = (pack(&charts, bitmaps), materials.len());
+    let places = pack(&charts, bitmaps);
+    let first_page = materials.len();
     let texels: Vec<_> =
         charts.par_iter().zip(&places).map(|(chart, place)| paint(chart, place, probe, jobs)).collect();
     for page in 0..places.iter().map(|place| place.page + 1).max().unwrap_or(0) {
@@ -108,9 +110,11 @@ pub fn bake(
 /// An edge of colour is blurred over one texel, and texels go by the square of the density. So the least is blurred
 /// when density goes by about the cube root of the detail that is seen on a unit of area.
 fn share_out_texels(charts: &mut [Chart], probe: &Probe, jobs: &[Option<Job>]) {
-    let (mut total_area, mut total_density) = (0.0, 0.0);
+    let mut total_area = 0.0;
+    let mut total_density = 0.0;
     for chart in charts.iter_mut() {
-        let (mut area, mut detail) = (f64::MIN_POSITIVE, 0.0);
+        let mut area = f64::MIN_POSITIVE;
+        let mut detail = 0.0;
         for (number, job) in chart.triangles.iter().filter_map(|flat| Some((flat.0, jobs[flat.0].as_ref()?))) {
             let triangle = probe.mesh.triangle(number);
             let exposure = |weights| {

@@ -17,7 +17,9 @@ pub type Flat = (usize, [DVec2; 3]);
 
 /// Joins neighbours of the same `class`, and leaves out those with none. The corners are in pixels.
 pub fn charts<C: PartialEq>(mesh: &Mesh, class: impl Fn(usize) -> Option<C>) -> Vec<Vec<Flat>> {
-    let (neighbours, mut taken, mut charts) = (mesh.neighbours(), vec![false; mesh.triangles.len()], Vec::new());
+    let neighbours = mesh.neighbours();
+    let mut taken = vec![false; mesh.triangles.len()];
+    let mut charts = Vec::new();
     let mut seeds: Vec<usize> = (0..taken.len()).filter(|&number| class(number).is_some()).collect();
     seeds.sort_by_cached_key(|&number| std::cmp::Reverse(mesh.triangle(number).area().to_bits()));
     for seed in seeds {

@@ -29,7 +29,8 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(whole: &'a Whole, source: &'a Source) -> Self {
-        let (probe, count) = (Probe::new(source, &whole.mesh), whole.mesh.triangles.len());
+        let probe = Probe::new(source, &whole.mesh);
+        let count = whole.mesh.triangles.len();
         let first_mirrored = count - whole.mirrored_triangles.len();
         let surveys = (0..count).into_par_iter().map(|it| Survey::of(&probe, it, it >= first_mirrored)).collect();
         Self { whole, probe, surveys }
@@ -82,7 +83,8 @@ impl<'a> Painter<'a> {
     }
 
     fn assemble(&self, mut robot: Robot, frame: Frame, coats: &[Option<Coat>]) -> Robot {
-        let (whole, tolerance) = (&self.whole.mesh, robot.tolerance());
+        let whole = &self.whole.mesh;
+        let tolerance = robot.tolerance();
         // Materials that nothing shows any more go, with their large images.
         let mut used: Vec<MaterialId> = coats.iter().flatten().map(|coat| coat.material).collect();
         used.sort_unstable();
@@ -94,7 +96,8 @@ impl<'a> Painter<'a> {
             let corners = (0..3).map(|at| Corner { point: whole.triangles[number][at], uv: uvs[at] }).collect();
             Some(Polygon { corners, material: MaterialId::at(used.partition_point(|&id| id < material)), glow })
         };
-        let (shells, mut numbers) = (whole.shells().into_labeling(), Vec::from_iter(0..coats.len()));
+        let shells = whole.shells().into_labeling();
+        let mut numbers = Vec::from_iter(0..coats.len());
         let shell = |&number: &usize| shells[whole.triangles[number][0].index()];
         numbers.sort_by_key(shell);
         robot.submodels.iter_mut().for_each(|submodel| submodel.chunks.clear());

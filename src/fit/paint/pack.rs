@@ -44,7 +44,9 @@ pub fn pack(charts: &[Chart], pages: usize) -> Vec<Placed> {
     if let Some(placed) = pack_at(charts, DENSEST, pages) {
         return placed;
     }
-    let (mut fits, mut too_large, mut best) = (0.0, DENSEST, None);
+    let mut fits = 0.0;
+    let mut too_large = DENSEST;
+    let mut best = None;
     for _ in 0..SEARCH_STEPS {
         let scale = f64::midpoint(fits, too_large);
         match pack_at(charts, scale, pages) {
@@ -117,7 +119,8 @@ impl Shape {
                             from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0)
                         }
                     };
-                    let (a, b) = (x_at(row as f64 + 0.5 - MARGIN, from.x), x_at(row as f64 + 0.5 + MARGIN, to.x));
+                    let a = x_at(row as f64 + 0.5 - MARGIN, from.x);
+                    let b = x_at(row as f64 + 0.5 + MARGIN, to.x);
                     spans[row] = (spans[row].0.min(a).min(b), spans[row].1.max(a).max(b));
                 }
             }
@@ -133,7 +136,8 @@ impl Shape {
             let mut free = u64::MAX >> (self.width - 1);
             for (taken, columns) in page.taken[top..].iter().zip(&self.rows).filter(|row| !row.1.is_empty()) {
                 // Each bit comes to say whether any of the span is taken, by doubling the length that it covers.
-                let (mut blocked, mut covered) = (taken >> columns.start, 1);
+                let mut blocked = taken >> columns.start;
+                let mut covered = 1;
                 while covered < columns.len() {
                     let step = covered.min(columns.len() - covered);
                     (blocked, covered) = (blocked | blocked >> step, covered + step);

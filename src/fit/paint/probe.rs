@@ -28,8 +28,10 @@ impl<'a> Probe<'a> {
 
     /// What an eye straight above a place would see of the source there, so that trim which was left out is painted on.
     pub fn at(&self, triangle: usize, weights: DVec3) -> Spot {
-        let (part, surface) = (self.mesh.part_of(triangle).index(), self.source.surface);
-        let (place, normal) = (self.mesh.triangle(triangle).at(weights), self.mesh.triangle(triangle).normal());
+        let part = self.mesh.part_of(triangle).index();
+        let surface = self.source.surface;
+        let place = self.mesh.triangle(triangle).at(weights);
+        let normal = self.mesh.triangle(triangle).normal();
         let faces_eye = |number: usize| surface.mesh.triangle(number).area_vector().dot(normal) > 0.0;
         let finder = &self.source.finders[part];
         let from = |height: f64| {
@@ -37,7 +39,8 @@ impl<'a> Probe<'a> {
             finder.cast(&Ray { origin: place + normal * height, direction: -normal }, height + self.reach, shows)
         };
         let below_others = |spot: Spot| {
-            let (height, up) = (normal.dot(spot.position - place), Ray { origin: place, direction: normal });
+            let height = normal.dot(spot.position - place);
+            let up = Ray { origin: place, direction: normal };
             let is_other = |other: &Spot| other.triangle != triangle;
             match (height > CLOSE).then(|| self.finders[part].cast(&up, height + CLOSE, is_other)).flatten() {
                 Some(other) => from(other.position.distance(place) / 2.0),

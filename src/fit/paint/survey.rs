@@ -51,7 +51,8 @@ fn commonest<K: Ord + Copy>(keys: impl Iterator<Item = K>) -> Option<K> {
 impl Survey {
     /// A triangle that `is_mirrored` is sampled at the mirror images of its twin's places.
     pub fn of(probe: &Probe, number: usize, is_mirrored: bool) -> Self {
-        let (surface, triangle) = (probe.source.surface, probe.mesh.triangle(number));
+        let surface = probe.source.surface;
+        let triangle = probe.mesh.triangle(number);
         let area = triangle.area();
         let steps = (area.sqrt().max(triangle.length() / LONGEST_GAP).ceil() as usize).clamp(STEPS[0], STEPS[1]);
         let places = Triangle::spread(steps).map(|weights| if is_mirrored { weights.xzy() } else { weights });
@@ -69,7 +70,9 @@ impl Survey {
         let alike = || colours.iter().filter(|colour| Some(bin(colour)) == fullest);
         let colour = alike().sum::<Vec4>() / alike().count() as f32;
 
-        let (mut first, mut changes, each) = (0, 0.0, area / colours.len() as f64);
+        let mut first = 0;
+        let mut changes = 0.0;
+        let each = area / colours.len() as f64;
         for length in (0..steps).map(|row| 2 * (steps - row) - 1) {
             // A sample that points down borders the two beside it, and one in the next row.
             for down in (first + 1..first + length).step_by(2) {
@@ -79,7 +82,8 @@ impl Survey {
             first += length;
         }
         let off_colour = each * colours.iter().map(|&other| contrast(colour, other)).sum::<f64>();
-        let (detail, glow) = (changes * each.sqrt(), coat(&anchor).glow);
+        let detail = changes * each.sqrt();
+        let glow = coat(&anchor).glow;
         Self { colours, area, material, glow, anchor, colour, detail, off_colour }
     }
 

@@ -16,12 +16,14 @@ const WELD_SHARE: f64 = 0.15;
 
 /// A triangle that spans a seam takes the mapping of its middle, carried on past the seam.
 pub fn coat(probe: &Probe, number: usize, survey: &Survey) -> Coat {
-    let (surface, triangle) = (probe.source.surface, probe.mesh.triangle(number));
+    let surface = probe.source.surface;
+    let triangle = probe.mesh.triangle(number);
     let uv = |on: &Spot, at: DVec3| surface.coats[on.triangle].uv(surface.mesh.triangle(on.triangle).weights_under(at));
     let at_corner = |corner: usize| {
         let (start, mut last) = survey.anchor;
         for next in WAY.iter().map(|&share| probe.at(number, start.lerp(DVec3::AXES[corner], share))) {
-            let (expected, found) = (uv(&last, next.position), uv(&next, next.position));
+            let expected = uv(&last, next.position);
+            let found = uv(&next, next.position);
             let slack = JUMP_SHARE * expected.distance(uv(&last, last.position)) + crate::geometry::tolerance::UV_SEAM;
             if surface.coats[next.triangle].material != survey.material || expected.distance(found) > slack {
                 break;

@@ -112,8 +112,10 @@ impl Fans {
     /// Whether a collapse of the edge to `goal` would fold no triangle over.
     pub fn stays_upright(&self, ends: [PointId; 2], goal: DVec3) -> bool {
         self.moved(ends, goal).all(|(_, before, after)| {
-            let (before, after) = (before.area_vector(), after.area_vector());
-            let (old, new) = (before.length(), after.length());
+            let before = before.area_vector();
+            let after = after.area_vector();
+            let old = before.length();
+            let new = after.length();
             before.dot(after) > LEAST_ALIGNMENT * old * new || old < SPECK && new < 10.0 * SPECK
         })
     }
@@ -161,7 +163,8 @@ impl Fans {
     /// Whether a loop of three edges only goes round a small patch, which can be collapsed like any other.
     pub fn rings_a_patch(&self, corners: [PointId; 3]) -> bool {
         let is_in_patch = |start: PointId| {
-            let (mut patch, mut done) = (vec![start], 0);
+            let mut patch = vec![start];
+            let mut done = 0;
             while let Some(&point) = patch.get(done).filter(|_| patch.len() <= PATCH_POINTS) {
                 done += 1;
                 let new: Ring = self
@@ -181,8 +184,10 @@ impl Fans {
     /// the surface is not plain there.
     pub fn cut_along(&mut self, corners: [PointId; 3]) -> Option<[PointId; 3]> {
         let left_of = |at: usize| {
-            let (corner, end) = (corners[at], corners[(at + 2) % 3]);
-            let (mut towards, mut side) = (corners[(at + 1) % 3], Vec::new());
+            let corner = corners[at];
+            let end = corners[(at + 2) % 3];
+            let mut towards = corners[(at + 1) % 3];
+            let mut side = Vec::new();
             while towards != end && side.len() < self.fans[corner.index()].len() {
                 side.push(self.fan(corner).find(|&triangle| self.after(triangle, corner)[0] == towards)?);
                 towards = self.after(*side.last()?, corner)[1];

@@ -81,9 +81,11 @@ impl<'a> Simplifier<'a> {
 
     /// The shells that may go, each with the error of that. A submodel keeps the one that shows most, however small.
     fn spare_shells(&self) -> Vec<(f64, Vec<PointId>)> {
-        let (mut shells, mut found) = (Vec::new(), vec![false; self.quadrics.len()]);
+        let mut shells = Vec::new();
+        let mut found = vec![false; self.quadrics.len()];
         for &first in &self.left {
-            let (mut shell, mut done) = (Vec::new(), 0);
+            let mut shell = Vec::new();
+            let mut done = 0;
             shell.extend((!std::mem::replace(&mut found[first.index()], true)).then_some(first));
             while let Some(&point) = shell.get(done) {
                 done += 1;
@@ -143,7 +145,9 @@ impl<'a> Simplifier<'a> {
         let [most, least] = ROUND_SHARES;
         let share = (0.1 * (points as f64 / goal.max(1) as f64 - 1.0)).clamp(least, most);
         let mut tries = (share * self.left.len() as f64).ceil() as usize;
-        let (steps, mut touched, mut changed) = (self.steps(shells), vec![false; self.quadrics.len()], false);
+        let steps = self.steps(shells);
+        let mut touched = vec![false; self.quadrics.len()];
+        let mut changed = false;
         let worst = steps.get(tries).or(steps.last()).map_or(0.0, |step| step.0);
         for (cost, step) in steps {
             if tries == 0 || points <= goal {

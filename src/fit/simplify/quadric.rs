@@ -23,7 +23,8 @@ impl Quadric {
     /// Of the plane through `point` with this unit `normal`.
     #[inline]
     pub fn of_plane(normal: DVec3, point: DVec3, weight: f64) -> Self {
-        let (pull, offset) = (normal * weight, normal.dot(point));
+        let pull = normal * weight;
+        let offset = normal.dot(point);
         let form = DMat3::from_cols(pull * normal.x, pull * normal.y, pull * normal.z);
         Self { form, slope: pull * -offset, at_origin: weight * offset * offset }
     }

@@ -45,7 +45,8 @@ pub fn wrap(weights: &Weights, part: SubmodelId, width: f64) -> Dense {
     let triangles: Vec<Triangle> =
         (0..own.triangles.len()).map(|it| own.triangle(it)).chain(lids(&own, weights)).collect();
     let (mut mesh, _) = weights.symmetry.half(&Voxels::enclosed_by(&triangles, width).surface(part));
-    let (smoothed, normals) = (smoothed(&mesh), point_normals(&mesh));
+    let smoothed = smoothed(&mesh);
+    let normals = point_normals(&mesh);
     let settle = |point: usize| {
         let corner = mesh.points[point];
         let nearest = weights.source.finders[part.index()].nearest(corner, REACH * width, |_| true);
@@ -73,7 +74,8 @@ fn lids(mesh: &Mesh, weights: &Weights) -> Vec<Triangle> {
     }
     let mut lids = Vec::new();
     while let Some(&start) = open.keys().next() {
-        let (mut rim, mut at) = (Vec::new(), start);
+        let mut rim = Vec::new();
+        let mut at = start;
         while let Some(next) = open.get_mut(&at).and_then(Vec::pop) {
             rim.push(mesh[at]);
             at = next;
@@ -117,7 +119,8 @@ fn point_normals(mesh: &Mesh) -> Vec<DVec3> {
 /// Gives each point a share of its neighbours' planes. One beside an edge could otherwise slide away from it for
 /// nothing, and draw the triangles that span the edge after it.
 fn shared_out(mesh: &Mesh, quadrics: &[Quadric]) -> Vec<Quadric> {
-    let (mut shared, mut uses) = (vec![Quadric::default(); quadrics.len()], vec![0.0; quadrics.len()]);
+    let mut shared = vec![Quadric::default(); quadrics.len()];
+    let mut uses = vec![0.0; quadrics.len()];
     mesh.triangles.as_flattened().iter().for_each(|corner| uses[corner.index()] += 3.0);
     for corners in &mesh.triangles {
         let [a, b, c] = corners.map(|corner| quadrics[corner.index()].scaled(1.0 / uses[corner.index()]));

@@ -76,7 +76,8 @@ impl Voxels {
 
     /// Lets the outside in from the margin, a row at a time.
     fn flood(&mut self) {
-        let ([_, row, layer], end) = (self.strides(), self.cells.len());
+        let [_, row, layer] = self.strides();
+        let end = self.cells.len();
         // The first and last layers stop the flood. At the other sides it runs on into the next row, which is outside too.
         self.cells[..layer].fill(Voxel::Outside);
         self.cells[end - layer..].fill(Voxel::Outside);
@@ -131,7 +132,9 @@ impl Voxels {
 
     /// The sides of the voxels that face the outside.
     pub fn surface(&self, part: SubmodelId) -> Mesh {
-        let (mut mesh, mut corners, strides) = (Mesh::default(), HashMap::new(), self.strides());
+        let mut mesh = Mesh::default();
+        let mut corners = HashMap::new();
+        let strides = self.strides();
         for cell in self.touched() {
             for (axis, is_far) in (0..3).flat_map(|axis| [(axis, false), (axis, true)]) {
                 let [out, across, up] = [0, 1, 2].map(|turn| strides[(axis + turn) % 3]);

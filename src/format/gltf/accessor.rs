@@ -43,7 +43,9 @@ impl<'a> Accessor<'a> {
             let outside = || GltfError::damaged(format!("accessor {index} reaches past the end of its data"));
             Elements::new(bytes.get(size(offset)..).unwrap_or_default(), stride, layout).ok_or_else(outside)
         };
-        let (normalized, width, count) = (accessor.normalized, shape.multiplicity(), size(accessor.count));
+        let normalized = accessor.normalized;
+        let width = shape.multiplicity();
+        let count = size(accessor.count);
         let layout = Layout { component: component.0, normalized, width, count };
         let base = accessor.buffer_view.map(|view| elements(view, accessor.byte_offset.unwrap_or_default(), layout));
         let sparse =
@@ -104,7 +106,8 @@ impl<'a> Elements<'a> {
 
     /// Where `wanted` is among rising scalars.
     fn find(&self, wanted: usize) -> Option<usize> {
-        let (mut low, mut high) = (0, self.layout.count);
+        let mut low = 0;
+        let mut high = self.layout.count;
         while low < high {
             let middle = low.midpoint(high);
             match (self.get::<1>(middle)[0] as usize).cmp(&wanted) {

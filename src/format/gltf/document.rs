@@ -68,7 +68,8 @@ impl Document {
                 document.make_room(data.len())?;
                 loaded.insert(Some(uri), Arc::new(data));
             }
-            let (found, wanted) = (loaded[&uri].len() as u64, buffer.byte_length.0);
+            let found = loaded[&uri].len() as u64;
+            let wanted = buffer.byte_length.0;
             if found < wanted {
                 let name = uri.filter(|uri| !uri.starts_with("data:")).map_or(format!("buffer {number}"), plain);
                 return Err(GltfError(format!("{name} is cut off, at {found} of {wanted} bytes; export it again")));

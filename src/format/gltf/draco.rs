@@ -44,7 +44,8 @@ pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
     if stated_triangles(&document.root) > MAX_TRIANGLES as u64 {
         return Err(GltfError::too_many_triangles());
     }
-    let (mut meshes, mut triangles_left) = (std::mem::take(&mut document.root.meshes), MAX_TRIANGLES);
+    let mut meshes = std::mem::take(&mut document.root.meshes);
+    let mut triangles_left = MAX_TRIANGLES;
     for primitives in meshes.iter_mut().map(|mesh| &mut mesh.primitives) {
         let mut positions = Vec::new();
         for primitive in primitives {
@@ -70,8 +71,8 @@ pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
 /// A stream may hold more than its accessors state, so the decoder holds its own counts to the limits too.
 fn decode(document: &Document, packed: &Packed, most_triangles: usize) -> Result<Mesh, GltfError> {
     let limits = DecodeLimits::default().with_max_faces(most_triangles as u64).with_max_decoded_bytes(document.room());
-    let (mut stream, mut mesh) =
-        (DecoderBuffer::new(document.view(packed.buffer_view)?.0).with_limits(limits), Mesh::new());
+    let mut stream = DecoderBuffer::new(document.view(packed.buffer_view)?.0).with_limits(limits);
+    let mut mesh = Mesh::new();
     MeshDecoder::new().decode(&mut stream, &mut mesh).map_err(|error| match error.kind() {
         ErrorKind::LimitExceeded => GltfError::too_many_triangles(),
         _ => GltfError::damaged(format!("a mesh with Draco compression cannot be unpacked ({error})")),
@@ -113,7 +114,8 @@ fn replace_accessors(
 
 /// Each primitive is rounded to a grid of its own, so the points that two of a mesh share no longer quite meet.
 fn close_cracks(document: &mut Document, positions: Vec<&mut Index<json::Accessor>>) -> Result<(), GltfError> {
-    let (mut points, mut counts) = (Vec::new(), Vec::new());
+    let mut points = Vec::new();
+    let mut counts = Vec::new();
     for index in &positions {
         let list = Accessor::new(document, **index)?;
         counts.push(list.count());
@@ -140,7 +142,8 @@ fn add_accessor(
     shape: Checked<json::accessor::Type>,
     count: usize,
 ) -> Index<json::Accessor> {
-    let (byte_length, buffer) = (bytes.len().into(), Index::new(document.add_buffer(bytes) as u32));
+    let byte_length = bytes.len().into();
+    let buffer = Index::new(document.add_buffer(bytes) as u32);
     let (byte_offset, byte_stride, name, target, extensions, extras) = Default::default();
     let view = document.root.push(json::buffer::View {
         buffer,
@@ -153,8 +156,9 @@ fn add_accessor(
         extras,
     });
     let (byte_offset, extensions, extras, min, max, name, normalized, sparse) = Default::default();
-    let (buffer_view, count, component_type) =
-        (Some(view), count.into(), Checked::Valid(GenericComponentType(component)));
+    let buffer_view = Some(view);
+    let count = count.into();
+    let component_type = Checked::Valid(GenericComponentType(component));
     document.root.push(json::Accessor {
         buffer_view,
         byte_offset,

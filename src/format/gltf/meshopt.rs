@@ -52,7 +52,8 @@ pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
 
 /// Points each compressed view at a new buffer with its plain bytes. The sizes of all are checked first.
 pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
-    let (mut views, mut triangles) = (Vec::new(), 0usize);
+    let mut views = Vec::new();
+    let mut triangles = 0usize;
     for (number, view) in document.root.buffer_views.iter().enumerate() {
         let Some(extension) = MESHOPT.iter().find_map(|name| view.extensions.as_ref()?.others.get(*name)) else {
             continue;
@@ -72,7 +73,8 @@ pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
             document.bytes(packed.buffer, packed.byte_offset, packed.byte_length).and_then(|it| packed.decode(it));
         let plain =
             plain.ok_or_else(|| GltfError::damaged(format!("compressed buffer view {number} cannot be unpacked")))?;
-        let (length, buffer) = (plain.len().into(), Index::new(document.add_buffer(plain) as u32));
+        let length = plain.len().into();
+        let buffer = Index::new(document.add_buffer(plain) as u32);
         let view = &mut document.root.buffer_views[number];
         (view.buffer, view.byte_offset, view.byte_length) = (buffer, None, length);
     }

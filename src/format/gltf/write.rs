@@ -78,7 +78,9 @@ impl Builder {
             (0..N).map(|axis| values.iter().map(|value| value[axis] as f32).reduce(pick)).collect()
         };
         let shape = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
-        let (count, min, max) = (values.len(), extreme(f32::min), extreme(f32::max));
+        let count = values.len();
+        let min = extreme(f32::min);
+        let max = extreme(f32::max);
         self.add(
             "accessors",
             json!({ "bufferView": view, "componentType": FLOAT, "count": count, "type": shape, "min": min, "max": max }),
@@ -151,10 +153,14 @@ impl Builder {
 
     fn primitive(&mut self, submodel: &Submodel, material: usize, paint: Paint) -> Option<Value> {
         const UNSIGNED_INT: u32 = 5125;
-        let (mut positions, mut normals, mut uvs, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut normals = Vec::new();
+        let mut uvs = Vec::new();
+        let mut indices = Vec::new();
         for chunk in &submodel.chunks {
             for face in chunk.polygons.iter().filter(|face| (face.material, face.glow) == paint) {
-                let (outline, first) = (chunk.outline(face), positions.len());
+                let outline = chunk.outline(face);
+                let first = positions.len();
                 let normal = to_gltf(polygon::area_vector(&outline).normalize_or(DVec3::Y)).to_array();
                 let triangles = polygon::triangulate(&outline).into_iter().flat_map(|[a, b, c]| [a, c, b]);
                 indices.extend(triangles.flat_map(|corner| ((first + corner) as u32).to_le_bytes()));
@@ -163,7 +169,8 @@ impl Builder {
                 uvs.extend(face.corners.iter().map(|corner| corner.uv.to_array()));
             }
         }
-        let (view, count) = ((!indices.is_empty()).then(|| self.view(&indices))?, indices.len() / 4);
+        let view = (!indices.is_empty()).then(|| self.view(&indices))?;
+        let count = indices.len() / 4;
         let indices = self.add(
             "accessors",
             json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }),
@@ -174,8 +181,11 @@ impl Builder {
 
     /// Runs from the model as built to the pose, so that Blender opens it with all angles zero.
     fn animation(&mut self, robot: &Robot, pose: Pose) {
-        let (times, flip) = (self.accessor(&[[1.0 / 24.0], [POSE_SECONDS]]), DMat3::from_mat4(mirror()));
-        let (skeleton, mut samplers, mut channels) = (robot.skeleton(), Vec::new(), Vec::new());
+        let times = self.accessor(&[[1.0 / 24.0], [POSE_SECONDS]]);
+        let flip = DMat3::from_mat4(mirror());
+        let skeleton = robot.skeleton();
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for id in skeleton.ids().filter(|&id| skeleton.moves(id)) {
             let rotation = DQuat::from_mat3(&(flip * skeleton[id].poses[pose.index()].rotation() * flip));
             channels.push(json!({ "sampler": samplers.len(), "target": { "node": id, "path": "rotation" } }));

@@ -64,7 +64,8 @@ impl Population {
             let (offset, count): (i32, i32) = header.at(header.position().saturating_add(at)).read(what)?;
             Ok(usize::try_from(offset).map_or((header.clone(), 0), |offset| (header.at(offset), count)))
         };
-        let (mut population, versions) = (Self::default(), Versions { file, game });
+        let mut population = Self::default();
+        let versions = Versions { file, game };
         let (mut objects, count) = table(OBJECTS_AT, "the table of objects")?;
         (0..count).try_for_each(|_| population.read_object(&mut objects, versions))?;
         let (mut generators, count) = table(GENERATORS_AT, "the table of generators")?;

@@ -57,7 +57,8 @@ pub fn room_for(generation: Generation, occupants: &[Occupant], palette: &str) -
     let (version, game_version, light_tables) =
         if generation == Generation::Descent1 { (1, 25, 0) } else { (7, 32, 2) };
     let game_header_size = 119 + 12 * light_tables;
-    let (mine, names) = (cube(generation, (distance / 2.0 + spacing).max(40.0)), names(generation, occupants));
+    let mine = cube(generation, (distance / 2.0 + spacing).max(40.0));
+    let names = names(generation, occupants);
     let mine_at = 16 + settings(generation, palette, 0).len();
     let game_at = mine_at + mine.len();
     let objects_at = game_at + game_header_size + names.len();
@@ -88,7 +89,10 @@ fn settings(generation: Generation, palette: &str, end: usize) -> Vec<u8> {
         settings.count(end);
         return settings.0;
     }
-    let (countdown, reactor_strength, flickering_lights, return_segment) = (30i32, -1, 0, 0);
+    let countdown = 30i32;
+    let reactor_strength = -1;
+    let flickering_lights = 0;
+    let return_segment = 0;
     settings.bytes(format!("{palette}.256\n").as_bytes());
     settings.put(&[countdown, reactor_strength, flickering_lights, return_segment]);
     settings.put(&[DVec3::X, DVec3::Z, DVec3::Y].map(FixVec::nearest));
@@ -102,7 +106,8 @@ fn names(generation: Generation, occupants: &[Occupant]) -> Vec<u8> {
         OccupantKind::Robot(..) => None,
         OccupantKind::Reactor { model, .. } | OccupantKind::Exhibit(model) => Some(usize::from(model)),
     };
-    let (mut names, count) = (Writer::default(), occupants.iter().filter_map(slot).max().map_or(0, |last| last + 1));
+    let mut names = Writer::default();
+    let count = occupants.iter().filter_map(slot).max().map_or(0, |last| last + 1);
     names.bytes(if generation == Generation::Descent1 { b"Matcen\0" } else { b"Matcen\n" });
     names.put(&(count as u16)).bytes(&b"none\0\0\0\0\0\0\0\0\0".repeat(count));
     names.0
@@ -121,7 +126,9 @@ fn cube(generation: Generation, half: f64) -> Vec<u8> {
             &[(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, y)| FixVec::nearest(dvec3(x, y, z) * half)),
         );
     }
-    let (no_neighbours, no_doors, no_purpose) = (0u8, 0u8, [0i8, -1, -1, 0]);
+    let no_neighbours = 0u8;
+    let no_doors = 0u8;
+    let no_purpose = [0i8, -1, -1, 0];
     mine.put(&(no_neighbours, [0u16, 1, 2, 3, 4, 5, 6, 7]));
     if generation == Generation::Descent1 {
         mine.put(&((LIGHT_ON_ROBOTS * 4096.0) as u16));
@@ -140,7 +147,8 @@ fn object(out: &mut Writer, generation: Generation, occupant: Option<&Occupant>,
     const CLUTTER_OBJECT: u8 = 11;
     /// In turns a second.
     const SPIN: DVec3 = dvec3(0.0, 0.125, 0.0);
-    let ([no_control, ai, slew, reactor_control], [still, physics, spinning]) = ([0, 1, 5, 16], [0, 1, 3]);
+    let [no_control, ai, slew, reactor_control] = [0, 1, 5, 16];
+    let [still, physics, spinning] = [0, 1, 3];
     let kind = occupant.map(|occupant| occupant.kind);
     let (type_id_control_and_movement, model): ([u8; 4], u8) = match kind {
         None => ([PLAYER_OBJECT, 0, slew, physics], 0),
@@ -148,7 +156,10 @@ fn object(out: &mut Writer, generation: Generation, occupant: Option<&Occupant>,
         Some(OccupantKind::Reactor { number, model }) => ([REACTOR_OBJECT, number, reactor_control, still], model),
         Some(OccupantKind::Exhibit(model)) => ([CLUTTER_OBJECT, 0, no_control, spinning], model),
     };
-    let (is_model, flags, segment, ahead) = (1u8, 0u8, 0i16, if kind.is_some() { -1.0 } else { 1.0 });
+    let is_model = 1u8;
+    let flags = 0u8;
+    let segment = 0i16;
+    let ahead = if kind.is_some() { -1.0 } else { 1.0 };
     let position = FixVec::nearest(position);
     out.put(&(type_id_control_and_movement, is_model, flags, segment, position));
     out.put(&[DVec3::X * ahead, DVec3::Y, DVec3::Z * ahead].map(FixVec::nearest));

@@ -68,7 +68,8 @@ pub fn decode(model: &StoredModel) -> Result<(Program, DataFacts), DataError> {
         run: Run::new(submodels.len()),
     };
     let steps = walk.sequence(0, SubmodelId::ROOT, 0)?;
-    let (mut facts, mut debris) = (std::mem::take(&mut walk.run.facts), Vec::new());
+    let mut facts = std::mem::take(&mut walk.run.facts);
+    let mut debris = Vec::new();
     for id in walk.skeleton.ids() {
         debris.push(walk.debris(id, submodels[id.index()].entry as usize));
         facts.spawn_points = facts.spawn_points.max(walk.run.facts.point_count);
@@ -163,14 +164,16 @@ impl Walk<'_> {
         if jump == 0 || depth >= MAX_DEPTH {
             return Err(DataError { byte, reason: format!("its jumps loop, or nest more than {MAX_DEPTH} deep") });
         }
-        let (facts, target) = (&mut self.run.facts, byte + usize::from(jump));
+        let facts = &mut self.run.facts;
+        let target = byte + usize::from(jump);
         facts.longest_jump = facts.longest_jump.max(jump.into());
         facts.last_target = facts.last_target.max(target);
         self.sequence(target, submodel, depth + 1)
     }
 
     fn sequence(&mut self, mut byte: usize, submodel: SubmodelId, depth: usize) -> Result<Vec<Step>, DataError> {
-        let (mut steps, mut glow) = (Vec::new(), None);
+        let mut steps = Vec::new();
+        let mut glow = None;
         loop {
             let record = self.record(byte)?;
             let size = record.size();

@@ -50,7 +50,8 @@ pub fn read_with_choices(bytes: &[u8]) -> Result<(Robot, Choices), ProjectError>
         return Err(ProjectError::Newer(version));
     }
     let mut project: schema::Project = serde_json::from_slice(bytes)?;
-    let (stored, imported) = (std::mem::take(&mut project.choices), project.imported.take());
+    let stored = std::mem::take(&mut project.choices);
+    let imported = project.imported.take();
     let imported = imported.map(|it| robot(*it).map_err(|fault| ProjectError::Content(format!("imported: {fault}"))));
     let robot = robot(project).map_err(ProjectError::Content)?;
     let choices = choices(stored, imported.transpose()?.unwrap_or_else(|| robot.clone()));
@@ -67,7 +68,8 @@ fn choices(stored: schema::Choices, imported: Robot) -> Choices {
         clips,
         imported: imported.into(),
     });
-    let (output, mission) = (stored.output.map(Into::into), stored.mission.map(Into::into));
+    let output = stored.output.map(Into::into);
+    let mission = stored.mission.map(Into::into);
     Choices {
         destination: Destination { replaced: slot, based_on, lenders: borrow, keep_size, dither },
         trim: !stored.no_trim,
@@ -76,7 +78,9 @@ fn choices(stored: schema::Choices, imported: Robot) -> Choices {
 }
 
 fn robot(project: schema::Project) -> Checked<Robot> {
-    let (parts, materials, mut room) = (project.submodels.len(), project.materials.len(), MOST_IMAGE_BYTES);
+    let parts = project.submodels.len();
+    let materials = project.materials.len();
+    let mut room = MOST_IMAGE_BYTES;
     ensure((1..=MOST_SUBMODELS).contains(&parts), || format!("it has {parts} submodels, not 1 to {MOST_SUBMODELS}"))?;
     check_tree(project.submodels.iter().map(|part| part.parent))?;
     let gun = |Line(gun): Line<schema::Gun<schema::Vector>>| {
@@ -155,7 +159,8 @@ fn submodel(part: schema::Submodel, materials: usize) -> Checked<Submodel> {
 fn chunk(chunk: schema::Chunk, materials: usize) -> Checked<Chunk> {
     let points = each("point", chunk.points, |vector| point(vector.0))?;
     let polygon = |Line(face): Line<schema::Polygon>| {
-        let (count, uvs) = (face.points.len(), face.uvs.len());
+        let count = face.points.len();
+        let uvs = face.uvs.len();
         ensure((3..=MOST_CORNERS).contains(&count), || format!("it has {count} corners, not 3 to {MOST_CORNERS}"))?;
         ensure(uvs == 0 || uvs == count, || format!("it has {count} corners but {uvs} uvs"))?;
         ensure((face.material as usize) < materials, || format!("there is no material {}", face.material))?;
@@ -200,7 +205,8 @@ fn image(png: &Blob, room: &mut u64) -> Checked<RgbaImage> {
 }
 
 fn original(original: schema::Original) -> Checked<StoredModel> {
-    let (fix, count) = (|vector: schema::FixVector| FixVec(vector.map(Fix)), original.submodels.len());
+    let fix = |vector: schema::FixVector| FixVec(vector.map(Fix));
+    let count = original.submodels.len();
     ensure((1..=limits::SUBMODELS).contains(&count), || format!("it has {count} submodels"))?;
     ensure(original.poses.as_ref().is_none_or(|it| it.len() == count), || {
         "its poses do not match its submodels".into()

@@ -116,7 +116,8 @@ fn material(Material { name, look, emissive }: &Material) -> Result<schema::Mate
 }
 
 fn reference(it: &Reference) -> Result<schema::Reference, ProjectError> {
-    let (centre, png) = (Line(it.centre.into()), png(&it.image)?);
+    let centre = Line(it.centre.into());
+    let png = png(&it.image)?;
     Ok(schema::Reference { view: it.aspect, centre, width: it.width, opacity: it.opacity, png })
 }
 
@@ -131,7 +132,8 @@ fn blob(bytes: &[u8]) -> Blob {
 }
 
 fn original(model: &StoredModel) -> schema::Original {
-    let (record, fix) = (&model.polymodel, |vector: FixVec| vector.0.map(|value| value.0));
+    let record = &model.polymodel;
+    let fix = |vector: FixVec| vector.0.map(|value| value.0);
     let guns = model.guns.iter();
     let submodels = record.submodels.iter().map(|part| schema::OriginalSubmodel {
         parent: part.parent.map(|id| id.0),

@@ -42,10 +42,12 @@ impl RobotRecord {
 impl From<Descent1Robot> for RobotRecord {
     fn from(old: Descent1Robot) -> Self {
         let Descent1Robot { model, gun_points, gun_submodels, burst, evasion, joint_lists, .. } = old;
-        let ([drop_id, drop_count, drop_chance, drop_type], [lighting, strength, mass, drag]) = (old.drop, old.physics);
+        let [drop_id, drop_count, drop_chance, drop_type] = old.drop;
+        let [lighting, strength, mass, drag] = old.physics;
         let [field_of_view, fire_wait, turn_time, _, _, speed, circle_distance] = old.per_difficulty;
         let [hit_explosion, hit_sound, death_explosion, death_sound] = old.explosions;
-        let ([cloak, attack_type, boss], [see_sound, attack_sound, claw_sound]) = (old.kind, old.sounds);
+        let [cloak, attack_type, boss] = old.kind;
+        let [see_sound, attack_sound, claw_sound] = old.sounds;
         Self {
             model,
             gun_points,

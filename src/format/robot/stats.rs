@@ -72,7 +72,8 @@ impl RobotRecord {
         }
         let fixes = |values: PerDifficulty| values.0.map(Fix::nearest);
         let counts = |values: PerDifficulty| values.0.map(|value| value.round() as i8);
-        let (byte, word) = (|value: i32| value as u8, |value: i32| value as i16);
+        let byte = |value: i32| value as u8;
+        let word = |value: i32| value as i16;
         let number = |sound: &Option<Sound>| if let Some(Sound::Number(number)) = sound { Some(*number) } else { None };
         // A byte cannot say none, but no game has a sample for sound 0.
         let sound_byte = |number: i16| number.max(0) as u8;

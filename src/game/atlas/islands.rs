@@ -53,7 +53,9 @@ impl Face {
         let steps = (min.distance(max) * f64::from(BITMAP_SIZE) * SAMPLES_PER_TEXEL).clamp(4.0, MOST_SAMPLES) as u32;
         let share = move |step: u32| (f64::from(step) + 1.0 / 3.0) / f64::from(steps);
         self.uvs.windows(2).skip(1).flat_map(move |pair| {
-            let (first, across, up) = (self.uvs[0], pair[0] - self.uvs[0], pair[1] - self.uvs[0]);
+            let first = self.uvs[0];
+            let across = pair[0] - self.uvs[0];
+            let up = pair[1] - self.uvs[0];
             (0..steps).flat_map(move |a| (0..steps - a).map(move |b| first + across * share(a) + up * share(b)))
         })
     }
@@ -78,7 +80,8 @@ pub(super) fn faces(robot: &Robot, material: MaterialId) -> Vec<Face> {
 pub(super) fn group(faces: Vec<Face>, image: &RgbaImage) -> Vec<Island> {
     let size = dvec2(image.width().into(), image.height().into());
     let mut sets = UnionFind::new(faces.len());
-    let (mut by_corner, mut by_pixels) = (HashMap::new(), HashMap::new());
+    let mut by_corner = HashMap::new();
+    let mut by_pixels = HashMap::new();
     for (index, face) in faces.iter().enumerate() {
         for (point, uv) in face.points.iter().zip(&face.uvs) {
             let corner = (face.place.0, face.place.1, point, uv.to_array().map(f64::to_bits));
@@ -93,9 +96,10 @@ pub(super) fn group(faces: Vec<Face>, image: &RgbaImage) -> Vec<Island> {
         let (min, max) = bounds(faces.iter().flat_map(|face| face.uvs.iter().copied()));
         let varies = varies(image, min, max);
         // Whole pixels, so that a pattern can be copied texel for texel.
-        let (first, end) = ((min * size + PIXEL_SLACK).floor(), (max * size - PIXEL_SLACK).ceil());
-        let (min, max) =
-            (DVec2::select(varies, min.min(first / size), min), DVec2::select(varies, max.max(end / size), max));
+        let first = (min * size + PIXEL_SLACK).floor();
+        let end = (max * size - PIXEL_SLACK).ceil();
+        let min = DVec2::select(varies, min.min(first / size), min);
+        let max = DVec2::select(varies, max.max(end / size), max);
         let detail = DVec2::select(varies, (end - first).max(DVec2::splat(2.0)), DVec2::ONE);
         Island { faces, min, max, detail }
     };

@@ -17,7 +17,7 @@ use self::canvas::Canvas;
 pub(super) use self::canvas::shrink;
 use self::islands::{Face, Island};
 use self::pack::Shrinking;
-use super::kinds;
+use super::problems;
 use crate::model::limits::BITMAP_SIZE;
 use crate::model::{Look, Material, MaterialId, Robot, Texture};
 use crate::report::{Problem, counted};
@@ -51,7 +51,8 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
     }
     let islands = islands::group(faces, image);
     let in_place = paint(image, &islands, vec![(0, DAffine2::IDENTITY); islands.len()], 1);
-    let (mut least, mut best) = (bleed(image, &islands, &in_place), None);
+    let mut least = bleed(image, &islands, &in_place);
+    let mut best = None;
     for pages in 1..=MOST_PAGES {
         if least <= BLEED {
             break;
@@ -62,7 +63,8 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
             (bleed(image, &islands, &layout), layout)
         };
         // Where nothing has to shrink, the two are the same.
-        let (whole, any) = ((whole != any).then(|| painted(whole)), painted(any));
+        let whole = (whole != any).then(|| painted(whole));
+        let any = painted(any);
         let (found, layout) = whole.filter(|whole| whole.0 < any.0).unwrap_or(any);
         // Another bitmap, or a new layout, has to be clearly better.
         if found <= BLEED || found < least - BLEED {
@@ -73,9 +75,13 @@ fn fit(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Problem> 
         in_place.pages.into_iter().for_each(|page| set_image(&mut robot.materials[id.index()], page));
         return None;
     };
-    let (name, pages) = (robot[id].name.clone(), counted(layout.pages.len(), "bitmap"));
+    let name = robot[id].name.clone();
+    let pages = counted(layout.pages.len(), "bitmap");
     apply(robot, id, &islands, layout);
-    Some(kinds::REPACKED_IMAGE.problem(format!("The image of \"{name}\" was repacked onto {pages}, to keep its look.")))
+    Some(
+        problems::REPACKED_IMAGE
+            .problem(format!("The image of \"{name}\" was repacked onto {pages}, to keep its look.")),
+    )
 }
 
 fn set_image(material: &mut Material, image: RgbaImage) {
@@ -100,7 +106,9 @@ fn bleed(image: &RgbaImage, islands: &[Island], layout: &Layout) -> f32 {
     let errors = |face: &Face, (page, map): &(usize, DAffine2)| {
         let difference =
             |uv: DVec2| canvas::sample(&layout.pages[*page], map.transform_point2(uv)) - canvas::sample(image, uv);
-        let (mut sum, mut blur, mut count) = (Vec3::ZERO, 0.0, 0.0);
+        let mut sum = Vec3::ZERO;
+        let mut blur = 0.0;
+        let mut count = 0.0;
         for off in face.samples(map).map(|uv| difference(uv).truncate()) {
             (sum, blur, count) = (sum + off, blur + off.abs().max_element(), count + 1.0);
         }
@@ -114,7 +122,8 @@ fn bleed(image: &RgbaImage, islands: &[Island], layout: &Layout) -> f32 {
 }
 
 fn apply(robot: &mut Robot, id: MaterialId, islands: &[Island], layout: Layout) {
-    let (original, first_new) = (robot[id].clone(), robot.materials.len());
+    let original = robot[id].clone();
+    let first_new = robot.materials.len();
     for (page, image) in layout.pages.into_iter().enumerate() {
         if page == 0 {
             set_image(&mut robot.materials[id.index()], image);

@@ -53,7 +53,8 @@ pub(super) fn pack(islands: &[Island], pages: usize, shrinking: Shrinking) -> (V
     let laid = |(scale, borderless_size)| (sizes(scale), rows(&sizes(scale), borderless_size));
     let (sizes, cells) = tries.map(laid).find(|it| page_count(&it.1) <= pages).unwrap_or_else(|| laid((0.0, u32::MAX)));
     let place = |((island, size), &(page, corner)): ((&Island, UVec2), &(usize, UVec2))| {
-        let (extent, room) = (island.max - island.min, size.as_dvec2() - 2.0 * INSET);
+        let extent = island.max - island.min;
+        let room = size.as_dvec2() - 2.0 * INSET;
         let scale = DVec2::select(extent.cmpgt(DVec2::splat(f64::EPSILON)), room / extent, DVec2::ZERO);
         let middle = corner.as_dvec2() + size.as_dvec2() / 2.0;
         let to_texels =
@@ -68,7 +69,9 @@ fn rows(sizes: &[UVec2], borderless_size: u32) -> Vec<(usize, UVec2)> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse((sizes[index].y, sizes[index].x)));
     let mut cells = vec![(0, UVec2::ZERO); sizes.len()];
-    let (mut page, mut at, mut row_end) = (0, UVec2::ZERO, 0);
+    let mut page = 0;
+    let mut at = UVec2::ZERO;
+    let mut row_end = 0;
     for index in order {
         let border = if sizes[index].min_element() >= borderless_size { 0 } else { BORDER };
         let size = sizes[index] + 2 * border;

@@ -10,7 +10,7 @@ use crate::format::ModelEntry;
 use crate::format::pog::Pog;
 use crate::format::robot::RobotRecord;
 use crate::format::vham::{VHam, slots};
-use crate::game::{Edition, Game, kinds};
+use crate::game::{Edition, Game, problems};
 use crate::model::{Links, Robot, StoredModel};
 use crate::report::Problem;
 
@@ -40,7 +40,8 @@ impl Game {
     /// A new robot takes only what lies past the ends of the lists, because a level's HXM may use the rest. One that is
     /// updated also takes what no other robot or model of the V-HAM uses.
     fn free_in(&self, vham: &VHam, pog: &Pog, number: usize) -> Free {
-        let (mut tables, lists) = (self.clone().with_vham(vham).tables, &vham.lists);
+        let mut tables = self.clone().with_vham(vham).tables;
+        let lists = &vham.lists;
         let old = tables.robots.remove(&number).filter(|_| number < slots::ROBOTS.start + lists.robots.len());
         let is_own = |slot: &usize| slots::MODELS.contains(slot) && tables.robots_with(*slot).next().is_none();
         let own_model = old.as_ref().and_then(RobotRecord::model_slot).filter(is_own);
@@ -94,10 +95,11 @@ impl Game {
         if self.edition == Edition::Descent2Demo {
             let message =
                 "A V-HAM works only with the full game, whose bitmaps and weapons have other numbers than the demo's.";
-            report.push(kinds::DEMO_NUMBERS.problem(message));
+            report.push(problems::DEMO_NUMBERS.problem(message));
         }
         let wanted = textures::wanted(self, robot, model.polymodel.texture_count.into(), dither, &mut report);
-        let (free, plan) = (self.free_in(vham, pog, number), JointPlan::of_robot(robot));
+        let free = self.free_in(vham, pog, number);
+        let plan = JointPlan::of_robot(robot);
         let full = |needed, noun, free| shortage(needed, noun, free, "The V-HAM is full");
         slots::ROBOTS.contains(&number).then_some(()).ok_or_else(|| full(1, "robot slot", 0))?;
         let slot = free.model.ok_or_else(|| full(1, "model slot", 0))?;
@@ -109,7 +111,8 @@ impl Game {
         let mut model = StoredModel { links: Links::default(), ..model.clone() };
         (model.polymodel.first_texture, record.model, record.joint_lists) = (first as u16, slot as i32, joint_lists);
 
-        let (mut vham, mut pog) = (vham.clone(), pog.clone());
+        let mut vham = vham.clone();
+        let mut pog = pog.clone();
         let lists = &mut vham.lists;
         put(&mut lists.robots, slots::ROBOTS, [(number, record)]);
         put(&mut lists.joints, slots::JOINTS, joints);

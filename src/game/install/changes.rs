@@ -109,7 +109,8 @@ impl Game {
     /// The files without `changes`, but with all that their author has done since. This game must not have the files
     /// over it.
     pub fn take_back(&self, files: &CustomFiles, changes: &Changes) -> Result<CustomFiles, FormatError> {
-        let (hxm, mut result) = (&files.hxm, files.clone());
+        let hxm = &files.hxm;
+        let mut result = files.clone();
         let models = files.intact_models(changes);
         let has_ours = !models.is_empty();
         restore(&mut result.hxm.models, &changes.models, &models, has_ours)?;
@@ -139,7 +140,8 @@ impl Game {
         changes: &Changes,
         result: &mut CustomFiles,
     ) -> Result<(), FormatError> {
-        let (hxm, models) = (&files.hxm, files.intact_models(changes));
+        let hxm = &files.hxm;
+        let models = files.intact_models(changes);
         let has_our_model = |record: &RobotRecord| record.model_slot().is_some_and(|slot| models.contains(&slot));
         let has_their_model = |record: &RobotRecord| {
             let is_overwritten = |slot| changes.models.written.contains_key(&slot) && hxm.models.get(slot).is_some();

@@ -63,7 +63,8 @@ impl Game {
     fn kept_run(&self, slot: usize) -> Range<usize> {
         let Some(model) = self.tables.models.get(&slot) else { return 0..0 };
         let simpler = model.links(0).simpler.and_then(|simpler| self.tables.models.get(&simpler.into()));
-        let (run, next) = (model.texture_run(), simpler.map(|simpler| simpler.texture_run()));
+        let run = model.texture_run();
+        let next = simpler.map(|simpler| simpler.texture_run());
         run.start..next.filter(|next| next.start == run.end).map_or(run.end, |next| next.end)
     }
 

@@ -24,7 +24,8 @@ impl JointPlan {
 
     /// The lists that the game makes of a POF: every submodel but the root in every pose, however alike they are.
     pub fn as_the_game_builds(model: &StoredModel) -> Self {
-        let (parts, poses) = (&model.polymodel.submodels, model.poses.as_deref().unwrap_or_default());
+        let parts = &model.polymodel.submodels;
+        let poses = model.poses.as_deref().unwrap_or_default();
         let joint = |index: usize| Joint {
             parent: parts[index].parent.filter(|parent| index > 0 && parent.index() < parts.len()),
             poses: poses.get(index).copied().unwrap_or_default(),
@@ -73,7 +74,8 @@ impl JointPlan {
     pub fn place(&self, mut free: BTreeSet<usize>) -> Option<Placed> {
         let mut order: Vec<usize> = (0..self.lists.len()).filter(|&list| !self.lists[list].is_empty()).collect();
         order.sort_by_key(|&list| std::cmp::Reverse(self.lists[list].len()));
-        let (mut runs, mut joints) = (vec![JointList::default(); self.lists.len()], Vec::new());
+        let mut runs = vec![JointList::default(); self.lists.len()];
+        let mut joints = Vec::new();
         for list in order {
             let count = self.lists[list].len();
             let first = super::runs(&free, count).next()?;

@@ -23,7 +23,7 @@ pub use self::entries::Entries;
 pub(super) use self::joints::JointPlan;
 pub use self::other::Piece;
 use self::records::fill_record;
-use super::{Edition, Game, Tables, kinds};
+use super::{Edition, Game, Tables, problems};
 use crate::format::{Generation, ModelEntry, model_data, pig};
 use crate::model::{Paint, Robot, StoredModel, limits};
 use crate::report::{Advice, Problem, Remedy, Unusable, listed};
@@ -81,8 +81,8 @@ impl Game {
 
     /// A model as this game's custom files hold it.
     fn entry_of(&self, model: &StoredModel) -> ModelEntry {
-        let (entry, palette) =
-            (ModelEntry::new(model), self.art.palette().filter(|_| self.edition == Edition::Descent1));
+        let entry = ModelEntry::new(model);
+        let palette = self.art.palette().filter(|_| self.edition == Edition::Descent1);
         palette.into_iter().fold(entry, pig::with_indexed_colours)
     }
 
@@ -106,14 +106,15 @@ impl Game {
 pub fn unplayed_poses(robot: &Robot) -> Option<Problem> {
     let message = "The robot has no guns, so the game will never play its poses.";
     (robot.guns.is_empty() && robot.skeleton().is_animated())
-        .then(|| kinds::NO_GUNS.problem(message).mended_by(Remedy::AddGun))
+        .then(|| problems::NO_GUNS.problem(message).mended_by(Remedy::AddGun))
 }
 
 /// DOS keeps one table of flat colours for all models, and never checks it.
 fn colour_overflow(game: &Game, tables: &Tables) -> Option<Problem> {
-    let (found, limit) = (flat_colours(game, tables)?, limits::COLOUR_TABLE);
+    let found = flat_colours(game, tables)?;
+    let limit = limits::COLOUR_TABLE;
     let message = format!("All models together now have {found} flat colours. DOS holds {limit}, and may crash.");
-    (found > limit).then(|| kinds::COLOUR_TABLE.problem(message))
+    (found > limit).then(|| problems::COLOUR_TABLE.problem(message))
 }
 
 /// How many places of that table all models take. Descent 1 has no such table.

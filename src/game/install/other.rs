@@ -32,7 +32,9 @@ impl Game {
         pieces: &[Piece],
         dither: bool,
     ) -> Result<(CustomFiles, Vec<Problem>), Box<Problem>> {
-        let (mut files, mut report, mut run) = (files.clone(), Vec::new(), (0, 0));
+        let mut files = files.clone();
+        let mut report = Vec::new();
+        let mut run = (0, 0);
         for Piece { slot, model, robot } in pieces {
             if let Some(robot) = robot {
                 let is_ship = matches!(stock.role, Role::Ship { .. });

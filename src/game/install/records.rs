@@ -3,7 +3,7 @@
 use super::CustomFiles;
 use crate::check::{self, InstalledRobot};
 use crate::format::robot::RobotRecord;
-use crate::game::{Game, Tables, kinds};
+use crate::game::{Game, Tables, problems};
 use crate::model::{Robot, Stats, StoredModel, WeaponId};
 use crate::report::{Problem, Severity, listed};
 
@@ -16,7 +16,7 @@ pub(super) fn fill_record(record: &mut RobotRecord, robot: &Robot, model: &Store
     if check::fires_on_every_frame(record) && stats.second_weapon.is_none() {
         record.set_stats(&Stats { second_weapon: Some(WeaponId(-1)), ..Stats::default() });
         let message = "A second weapon needs two guns, and the robot has one. It fires only the first weapon.";
-        report.push(kinds::NO_SECOND_WEAPON.problem(message));
+        report.push(problems::NO_SECOND_WEAPON.problem(message));
     }
     report
 }
@@ -29,7 +29,7 @@ fn unarmed(robot: &Robot, record: &RobotRecord) -> Option<Problem> {
     ];
     let losses: Vec<&str> = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect();
     (robot.guns.is_empty() && !losses.is_empty())
-        .then(|| kinds::NO_GUNS.problem(format!("The robot has no guns, so {}.", listed(losses))))
+        .then(|| problems::NO_GUNS.problem(format!("The robot has no guns, so {}.", listed(losses))))
 }
 
 impl Tables {
@@ -55,7 +55,8 @@ impl Tables {
 impl Game {
     /// The statistics as this game's record takes them.
     pub(super) fn usable_stats(&self, stats: &Stats) -> Result<Stats, Box<Problem>> {
-        let refused = |faults| kinds::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(faults))).into();
+        let refused =
+            |faults| problems::BAD_STATISTIC.problem(format!("In the statistics, {}.", listed(faults))).into();
         self.resolve_stats(stats).map_err(refused)
     }
 }

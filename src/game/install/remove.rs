@@ -43,7 +43,8 @@ impl Game {
             to.exchange(&[], items.iter().filter(|item| to.get(item.0).is_none()).cloned().collect());
             items.into_iter().map(|item| item.1).collect()
         }
-        let (to, from) = (&mut files.hxm, &other.hxm);
+        let to = &mut files.hxm;
+        let from = &other.hxm;
         let Some((stock, slot)) = self.tables.robot(number) else { return files };
         let record = copy(&mut to.robots, &from.robots, [number]).pop();
         copy(&mut to.joints, &from.joints, record.as_ref().unwrap_or(stock).joint_slots());

@@ -7,7 +7,7 @@ use super::joints::{JointPlan, Placed};
 use super::slots::LevelTables;
 use super::textures::Claim;
 use super::{CustomFiles, Room, Target, colour_overflow, fill_record, textures};
-use crate::game::{Game, kinds};
+use crate::game::{Game, problems};
 use crate::model::{Links, Robot, StoredModel};
 use crate::report::{Problem, counted, either, listed};
 
@@ -22,13 +22,15 @@ impl Game {
         model: &StoredModel,
         target: &Target,
     ) -> Result<(CustomFiles, Vec<Problem>), Box<Problem>> {
-        let (tables, mut files, mut report) = (self.level_tables(files), files.clone(), Vec::new());
-        let no_robot = || kinds::NO_ROOM.problem(format!("There is no robot {} to replace.", target.robot));
+        let tables = self.level_tables(files);
+        let mut files = files.clone();
+        let mut report = Vec::new();
+        let no_robot = || problems::NO_ROOM.problem(format!("There is no robot {} to replace.", target.robot));
         let (_, slot) = self.tables.robot(target.robot).ok_or_else(no_robot)?;
         let stats = self.clone().with_hxm(&files.hxm).usable_stats(&robot.stats)?;
         let ignored = listed(stats.keys().into_iter().filter(|key| !self.reads_statistic(key)));
         let message = format!("{} does not read {ignored}.", self.edition);
-        report.extend((!ignored.is_empty()).then(|| kinds::IGNORED_STATISTIC.problem(message)));
+        report.extend((!ignored.is_empty()).then(|| problems::IGNORED_STATISTIC.problem(message)));
         let twins = tables.sharers(target.robot, slot, &target.lenders);
         let twins = twins.map_err(|others| tables.shared_model(robot, target, slot, &others))?;
         let changed = [&[target.robot], &twins[..]].concat();
@@ -60,14 +62,17 @@ impl Game {
 
     /// Whether the target and its lenders have slots for all of a robot's joints.
     pub fn has_joint_slots(&self, files: &CustomFiles, robot: &Robot, target: &Target) -> bool {
-        let (tables, own) = (self.level_tables(files), [target.robot]);
-        let (owners, released) = ([&own, &target.lenders[..]].concat(), tables.may_stand_still(&own, &target.lenders));
+        let tables = self.level_tables(files);
+        let own = [target.robot];
+        let owners = [&own, &target.lenders[..]].concat();
+        let released = tables.may_stand_still(&own, &target.lenders);
         JointPlan::of_robot(robot).place(tables.free_joints(&owners, &released)).is_some()
     }
 
     /// What the target and its lenders have left, in a level where it has been replaced.
     pub fn room_left(&self, files: &CustomFiles, target: &Target) -> Room {
-        let (tables, owners) = (self.level_tables(files), [&[target.robot], &target.lenders[..]].concat());
+        let tables = self.level_tables(files);
+        let owners = [&[target.robot], &target.lenders[..]].concat();
         let released = &tables.may_stand_still(&[target.robot], &target.lenders)[1..];
         let run = tables.now.robot(target.robot).map_or(0..0, |(_, slot)| tables.now.models[&slot].texture_run());
         let shown = run.filter_map(|entry| tables.now.bitmap_at(entry));
@@ -93,7 +98,8 @@ impl LevelTables<'_> {
         files: &mut CustomFiles,
         report: &mut Vec<Problem>,
     ) -> Result<Placed, Box<Problem>> {
-        let (plan, stoppable) = (JointPlan::of_robot(robot), self.may_stand_still(own, lenders));
+        let plan = JointPlan::of_robot(robot);
+        let stoppable = self.may_stand_still(own, lenders);
         let all: Vec<usize> = own.iter().chain(lenders.iter().filter(|it| !own.contains(it))).copied().collect();
         let with_lenders = (own.len()..=stoppable.len()).map(|released| (&all[..], released));
         for (owners, released) in std::iter::once((own, own.len())).chain(with_lenders) {
@@ -104,7 +110,7 @@ impl LevelTables<'_> {
                     record.joint_lists = Default::default();
                     files.hxm.robots.set(lender, record);
                     let message = format!("Robot {lender} lent its joints, and no longer moves.");
-                    report.push(kinds::BORROWED.problem(message));
+                    report.push(problems::BORROWED.problem(message));
                 }
             }
             return Ok(placed);
@@ -117,7 +123,7 @@ impl LevelTables<'_> {
     }
 
     fn shared_model(&self, robot: &Robot, target: &Target, slot: usize, others: &[String]) -> Problem {
-        kinds::SHARED_MODEL.problem(format!(
+        problems::SHARED_MODEL.problem(format!(
             "Robot {} shares model {slot} with {}, which would change too. {} Or make those robots lenders.",
             target.robot,
             listed(others),
@@ -143,7 +149,7 @@ impl LevelTables<'_> {
         let custom = listed(owners.iter().filter(|owner| !stoppable.contains(owner)));
         let lenders = self.possible_lenders().into_iter().filter(|lender| !owners.contains(&lender.0));
         let lenders = listed(lenders.map(|(number, count)| format!("{number} ({count})")));
-        kinds::NO_ROOM.problem(format!(
+        problems::NO_ROOM.problem(format!(
             "The poses need {}, and robot {} has {free}{scattered}.{} {}{}",
             counted(needed, "joint slot"),
             listed(owners).replace(" and ", " with "),

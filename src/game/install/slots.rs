@@ -121,18 +121,20 @@ impl LevelTables<'_> {
     /// First comes the robot that `robot` was read from. Then ordinary robots come before the rest, and of those first
     /// the ones that the mission never shows, that leave most derived joints, that shoot, and that are nearest in size.
     pub fn robots_with_room(&self, robot: &Robot) -> Vec<usize> {
-        let (plan, radius) = (JointPlan::of_robot(robot), robot.radius());
+        let plan = JointPlan::of_robot(robot);
+        let radius = robot.radius();
         let rank = |&number: &usize| {
             let (record, slot) = self.stock.robot(number)?;
             self.sharers(number, slot, &[]).ok()?;
-            let (free, model) = (self.free_joints(&[number], &[number]), &self.stock.models[&slot]);
+            let free = self.free_joints(&[number], &[number]);
+            let model = &self.stock.models[&slot];
             let is_derived = robot.rigging == Rigging::Derived;
             let lacking = if is_derived { plan.size().saturating_sub(free.len()) } else { 0 };
             (is_derived || robot.guns.is_empty() || plan.place(free).is_some()).then_some(())?;
             let is_origin = robot.original.as_ref().is_some_and(|own| own.polymodel.data == model.data());
             let is_unusual = record.role().is_some() || !self.stock.is_plain_robot(number);
-            let (is_shown, misfit) =
-                (self.stock.shown_robots.contains(&number), libm::log(model.radius() / radius).abs());
+            let is_shown = self.stock.shown_robots.contains(&number);
+            let misfit = libm::log(model.radius() / radius).abs();
             Some(((!is_origin, is_unusual, is_shown, lacking, !record.shoots(), misfit.to_bits()), number))
         };
         self.stock.robots.keys().filter_map(rank).collect::<BTreeSet<_>>().into_iter().map(|rank| rank.1).collect()

@@ -13,7 +13,7 @@ use image::RgbaImage;
 use super::{CustomFiles, Target, runs};
 use crate::format::bitmap::Bitmap;
 use crate::format::pog::Pog;
-use crate::game::{Edition, Game, Tables, kinds};
+use crate::game::{Edition, Game, Tables, problems};
 use crate::model::{Material, Robot, Texture, limits};
 use crate::report::{Advice, Problem, counted, listed};
 
@@ -75,7 +75,7 @@ fn want(game: &Game, robot: &Robot, material: &Material, dither: bool, report: &
     }
     let Some(number) = game.stock_bitmap(robot, texture) else {
         let message = format!("\"{}\" has no picture, and will be a grey chequerboard.", material.name);
-        report.push(kinds::PLACEHOLDER_BITMAP.problem(message));
+        report.push(problems::PLACEHOLDER_BITMAP.problem(message));
         return own(&Texture::placeholder(), false);
     };
     let animation = game.tables.surroundings.animations.iter().find(|animation| animation.1 == number);
@@ -124,7 +124,7 @@ pub(super) fn fill(wants: &[Wanted], slots: &[usize], numbers: &[usize]) -> Resu
 
 pub(super) fn shortage(needed: usize, noun: &str, free: usize, advice: &str) -> Problem {
     let message = format!("The robot needs {}, and {free} can be had. {advice}.", counted(needed, noun));
-    kinds::NO_ROOM.problem(message).advised(None)
+    problems::NO_ROOM.problem(message).advised(None)
 }
 
 /// The bitmap numbers past the end of the PIG that nothing has taken, the highest first.
@@ -147,7 +147,8 @@ struct Held {
 impl Held {
     /// Also takes them out of `now`.
     fn release(game: &Game, now: &mut Tables, pog: &Pog, model: usize, own_stock: &[usize]) -> Self {
-        let (stock, others) = (&game.tables, now.entries_in_use(&[model].into()));
+        let stock = &game.tables;
+        let others = now.entries_in_use(&[model].into());
         let mut held = Self::default();
         let run = now.models.get(&model).map_or(0..0, |model| model.texture_run());
         held.entries = run.filter(|entry| !stock.texture_list.contains_key(entry) && !others.contains(entry)).collect();
@@ -174,7 +175,8 @@ fn private_bitmaps(game: &Game, now: &Tables, claim: &Claim, lenders: &[usize]) 
     if game.edition == Edition::Descent1 {
         return Vec::new();
     }
-    let (stock, replaced) = (&game.tables, claim.model);
+    let stock = &game.tables;
+    let replaced = claim.model;
     let simpler = |slot: &usize| stock.models.get(slot)?.links(0).simpler.map(usize::from);
     let lent = lenders.iter().filter_map(|&robot| Some(stock.robot(robot)?.1));
     let chain = |slot: usize| std::iter::successors(Some(slot), simpler).take(8);
@@ -247,7 +249,8 @@ pub(super) fn place(
     mut wants: Vec<Wanted>,
     report: &mut Vec<Problem>,
 ) -> Result<usize, Box<Problem>> {
-    let ((now, held, mut numbers), model) = (vacate(game, files, claim), claim.model);
+    let (now, held, mut numbers) = vacate(game, files, claim);
+    let model = claim.model;
     copy_taken_bitmaps(game, &now, &files.pog, &mut wants);
     numbers.retain(|&number| !wants.contains(&Wanted::Stock(number as u16)));
 
@@ -268,7 +271,7 @@ pub(super) fn place(
     if !borrowed.is_empty() {
         let message =
             format!("No spare bitmap numbers are left, so own images replace the lenders' {}.", listed(borrowed));
-        report.push(kinds::BORROWED.problem(message));
+        report.push(problems::BORROWED.problem(message));
     }
     let run: Vec<(usize, u16)> = (first..).zip(filled.run).collect();
     files.hxm.texture_list.exchange(&held.entries, run);
@@ -308,5 +311,5 @@ fn repainted(game: &Game, pog: &Pog, wants: &[Wanted]) -> Option<Problem> {
     };
     let names: BTreeSet<String> = wants.iter().filter_map(is_replaced).collect();
     let message = format!("The level's POG replaces {}, so the robot will show that instead.", listed(&names));
-    (!names.is_empty()).then(|| kinds::REPLACED_BITMAP.problem(message))
+    (!names.is_empty()).then(|| problems::REPLACED_BITMAP.problem(message))
 }

@@ -115,7 +115,8 @@ impl Game {
 
     /// What there is to know about a model that is no robot.
     pub fn stock_model(&self, replaced: Replaced) -> Result<StockModel, Unusable> {
-        let (replaced, around) = (self.settled(replaced), &self.tables.surroundings);
+        let replaced = self.settled(replaced);
+        let around = &self.tables.surroundings;
         let slot = self.model_slot(replaced)?;
         let role = match replaced {
             Replaced::Reactor(Some(number)) => {
@@ -135,8 +136,8 @@ impl Game {
             _ if self.is_ship_model(slot) => Role::Ship { is_dying: self.ship_links().dying == Some(slot as u32) },
             _ => Role::Plain,
         };
-        let (model, exists) =
-            (&self.tables.models[&slot], |other: u32| self.tables.models.contains_key(&(other as usize)));
+        let model = &self.tables.models[&slot];
+        let exists = |other: u32| self.tables.models.contains_key(&(other as usize));
         let Links { simpler, dying, dead, .. } = model.links(0);
         let is_other = |other: &u32| *other != slot as u32 && exists(*other);
         let links = Links {

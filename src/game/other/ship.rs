@@ -52,7 +52,8 @@ fn map_from_above(robot: &mut Robot, material: MaterialId, size: f64) {
 /// Marks the engines and the headlight of a ship that has none marked: emissive faces that look back or ahead, or for
 /// the engines the end of the tail. The game lights only textures with the one, and only flat colours with the other.
 pub fn mark_glows(robot: &mut Robot) {
-    let (materials, bounds) = (robot.materials.clone(), robot.bounds());
+    let materials = robot.materials.clone();
+    let bounds = robot.bounds();
     let tail = bounds.min.z + TAIL_SHARE * bounds.size().z;
     let is_textured = |material: &Material| material.texture().is_some();
     let mut mark = |glow: Glow, suits: &dyn Fn(&Material, DVec3, DVec3) -> bool| {

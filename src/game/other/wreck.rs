@@ -37,10 +37,11 @@ pub fn scorch(robot: &mut Robot) {
 
 /// Breaks the top off a model of one submodel, and lines what is left with soot.
 pub fn break_open(robot: &mut Robot) {
-    let (tolerance, normal) = (robot.tolerance(), BREAK_NORMAL.normalize());
+    let tolerance = robot.tolerance();
+    let normal = BREAK_NORMAL.normalize();
     let (low, high) = Plane::new(normal, DVec3::ZERO).span(&Vec::from_iter(robot.points()));
-    let (plane, soot) =
-        (Plane::new(normal, normal * (low + BREAK_AT * (high - low))), MaterialId::at(robot.materials.len()));
+    let plane = Plane::new(normal, normal * (low + BREAK_AT * (high - low)));
+    let soot = MaterialId::at(robot.materials.len());
     robot.materials.push(Material::flat("Soot", Rgb555::from_srgb(SOOT)));
     let remains = |chunk: &Arc<Chunk>| {
         let mut shell = Chunk::default();

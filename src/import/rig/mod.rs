@@ -7,7 +7,7 @@ use glam::{DMat3, DMat4};
 
 pub(super) use self::moments::{Moments, moment_of};
 pub(super) use self::solver::{Limb, Posed, Rig, Target};
-use super::kinds;
+use super::problems;
 use crate::geometry::polygon;
 use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, Severity, counted, listed};
@@ -47,14 +47,16 @@ pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Opti
     let (fewer, rig) = fewer.unwrap_or_else(|| with_joints(0));
     let lost = listed((0..limbs.len()).filter(|limb| !rig.kept.contains(limb)).map(|limb| robot.label(order[limb])));
     *robot = fewer;
-    let (kept, all) = (rig.kept.len() - 1, limbs.len() - 1);
+    let kept = rig.kept.len() - 1;
+    let all = limbs.len() - 1;
     let message = format!("The joint slots suffice for {}, so the poses leave out {lost}.", counted(kept, "joint"));
-    Some(kinds::FEWER_JOINTS.problem(message).rated(if 2 * kept < all { Severity::Warning } else { Severity::Note }))
+    Some(problems::FEWER_JOINTS.problem(message).rated(if 2 * kept < all { Severity::Warning } else { Severity::Note }))
 }
 
 /// Makes each submodel that no pose turns one with its parent, which saves the cuts between them.
 pub fn fold_still_parts(robot: &mut Robot) {
-    let ((order, limbs), skeleton) = (limbs_of(robot), robot.skeleton());
+    let (order, limbs) = limbs_of(robot);
+    let skeleton = robot.skeleton();
     let rig = Rig::new(&limbs, (0..limbs.len()).filter(|&limb| limb == 0 || skeleton.moves(order[limb])).collect());
     if rig.kept.len() < limbs.len() {
         let joint = |(joint, &limb): (Joint, &usize)| Joint { poses: skeleton[order[limb]].poses, ..joint };

@@ -96,7 +96,8 @@ impl Rig {
     pub fn pose(&self, target: &Target) -> Posed {
         let mut parts = vec![Moments::ZERO; self.parts.len()];
         target.iter().zip(&self.carriers).for_each(|(&limb, &part)| parts[part] += limb);
-        let (mut turns, mut motions) = (vec![DMat4::IDENTITY; parts.len()], vec![DMat4::IDENTITY; parts.len()]);
+        let mut turns = vec![DMat4::IDENTITY; parts.len()];
+        let mut motions = vec![DMat4::IDENTITY; parts.len()];
         for sweep in 0..=SWEEPS {
             let mut crosses: Vec<DMat4> = parts.iter().map(|part| part.cross).collect();
             for part in (1..parts.len()).rev().filter(|_| sweep > 0) {

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::occlusion::Occluders;
 use crate::geometry::sight::random_direction;
 use crate::geometry::{Ray, polygon};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::model::{Angles, Chunk, ChunkId, Edge, PolygonId, Pose, Robot, SubmodelId, Texture, Topology};
 use crate::report::{Problem, counted};
 
@@ -28,8 +28,10 @@ type Place = (SubmodelId, ChunkId, PolygonId);
 
 pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Problem>) {
     let has_holes: Vec<bool> = robot.materials.iter().map(|it| it.texture().is_some_and(Texture::has_holes)).collect();
-    let (mut unseen, mut seen) = (candidates(robot, double_sided, &has_holes), Vec::new());
-    let (skeleton, gap) = (robot.skeleton(), robot.tolerance().flat);
+    let mut unseen = candidates(robot, double_sided, &has_holes);
+    let mut seen = Vec::new();
+    let skeleton = robot.skeleton();
+    let gap = robot.tolerance().flat;
     let mut stances: Vec<Vec<Angles>> = vec![skeleton.angles(None)];
     for angles in Pose::ALL.map(|pose| skeleton.angles(Some(pose))) {
         if !stances.contains(&angles) {
@@ -59,7 +61,8 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
             });
             for &(id, number, _) in &now_seen {
                 openings.entry((id, number)).or_insert_with(|| {
-                    let (chunk, motion) = (&robot[id].chunks[number.index()], motions[id.index()]);
+                    let chunk = &robot[id].chunks[number.index()];
+                    let motion = motions[id.index()];
                     let open = Topology::of(chunk).edges.into_iter().filter(Edge::is_open);
                     open.map(|edge| edge.ends.map(|end| motion.transform_point3(chunk[end]))).collect()
                 });
@@ -77,9 +80,10 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
             back.flip();
             chunk.polygons.push(back);
         }
-        let (name, count) = (&robot[id].name, counted(places.len(), "back face"));
+        let name = &robot[id].name;
+        let count = counted(places.len(), "back face");
         let message = format!("Added {count} to \"{name}\", where a double-sided surface shows from behind.");
-        report.push(kinds::BACK_FACES.problem(message).in_submodel(id));
+        report.push(problems::BACK_FACES.problem(message).in_submodel(id));
     }
 }
 
@@ -102,7 +106,8 @@ fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<P
 
 /// The rays are aimed between the edges of `rim`, if it has any.
 fn back_is_seen(outline: &[DVec3], rim: &[[DVec3; 2]], occluders: &Occluders, rays: usize, gap: f64) -> bool {
-    let (back, centre) = (-polygon::area_vector(outline).normalize_or_zero(), polygon::centre(outline));
+    let back = -polygon::area_vector(outline).normalize_or_zero();
+    let centre = polygon::centre(outline);
     let mut random = fastrand::Rng::with_seed(1);
     let escapes = |_: &usize| {
         let corner = random.usize(..outline.len());

@@ -63,7 +63,8 @@ fn rim_edges(pieces: &[(SubmodelId, Triangle)]) -> Vec<RimEdge<'_>> {
 
 /// Groups the edges of each part that hang together.
 fn rims(edges: Vec<RimEdge>) -> impl Iterator<Item = Vec<RimEdge>> {
-    let (mut sets, mut first_use) = (UnionFind::new(edges.len()), HashMap::new());
+    let mut sets = UnionFind::new(edges.len());
+    let mut first_use = HashMap::new();
     for (index, edge) in edges.iter().enumerate() {
         for end in edge.ends {
             sets.union(index, *first_use.entry((edge.part, key(end))).or_insert(index));

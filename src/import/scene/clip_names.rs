@@ -50,7 +50,8 @@ pub(super) fn short_name(name: &str) -> &str {
 
 /// The words of a name in lower case: `hit` and `receive` for `HitReceive_1`.
 pub(super) fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut follows_lower) = (String::new(), false);
+    let mut spaced = String::new();
+    let mut follows_lower = false;
     for letter in name.chars() {
         spaced.extend((follows_lower && letter.is_uppercase()).then_some(' '));
         spaced.push(if letter.is_alphabetic() { letter } else { ' ' });

@@ -32,7 +32,8 @@ struct Channel<'a> {
 
 /// The clips that have keys for a node of the scene.
 pub(super) fn read<'a>(document: &'a Document, nodes: &Nodes) -> Vec<Clip<'a>> {
-    let (mut clips, mut by_name) = (Vec::<Clip>::new(), HashMap::new());
+    let mut clips = Vec::<Clip>::new();
+    let mut by_name = HashMap::new();
     for (number, animation) in document.root.animations.iter().enumerate() {
         let channel = |channel: &json::animation::Channel| {
             let sampler = animation.samplers.get(channel.sampler.value());
@@ -66,7 +67,8 @@ pub(super) fn chosen(clips: &[Clip], choice: &ClipChoice) -> Result<usize, GltfE
         let others = if clips.is_empty() { "nor any other".into() } else { format!("only {names}") };
         GltfError(format!("it has no clip \"{}\", {others}", plain(&choice.clip)))
     })?;
-    let (name, end) = (&clips[found].name, clips[found].duration()?);
+    let name = &clips[found].name;
+    let end = clips[found].duration()?;
     match choice.seconds.filter(|&seconds| seconds > end + ROUNDING_SECONDS) {
         Some(seconds) => Err(GltfError(format!("the clip \"{name}\" ends at {end:.2} seconds, before {seconds}"))),
         None => Ok(found),
@@ -140,9 +142,12 @@ impl Channel<'_> {
 
     fn value(&self, document: &Document, seconds: f64) -> Result<DVec4, GltfError> {
         let sampler = self.sampler()?;
-        let (times, values) = (Accessor::new(document, sampler.input)?, Accessor::new(document, sampler.output)?);
-        let (time, value) = (|key| times.get(key).map(|[time]| time), |index| values.get(index).map(DVec4::from));
-        let (mut before, mut after) = (0, times.count());
+        let times = Accessor::new(document, sampler.input)?;
+        let values = Accessor::new(document, sampler.output)?;
+        let time = |key| times.get(key).map(|[time]| time);
+        let value = |index| values.get(index).map(DVec4::from);
+        let mut before = 0;
+        let mut after = times.count();
         while after - before > 1 {
             let middle = before.midpoint(after);
             *(if time(middle)? <= seconds { &mut before } else { &mut after }) = middle;
@@ -153,8 +158,10 @@ impl Channel<'_> {
         Ok(match sampler.interpolation {
             // Each key of a spline stands between its two tangents.
             Checked::Valid(Interpolation::CubicSpline) => {
-                let (from, to) = (value(3 * before + 1)?, value(3 * after + 1)?);
-                let (leaving, arriving) = (value(3 * before + 2)? * span, value(3 * after)? * span);
+                let from = value(3 * before + 1)?;
+                let to = value(3 * after + 1)?;
+                let leaving = value(3 * before + 2)? * span;
+                let arriving = value(3 * after)? * span;
                 from.lerp(to, share * share * (3.0 - 2.0 * share))
                     + (leaving * (1.0 - share) - arriving * share) * share * (1.0 - share)
             }

@@ -4,7 +4,7 @@ use gltf::json::Root;
 
 use super::shading::TRANSMISSION;
 use crate::format::gltf::{DRACO, GltfError, INSTANCING, MESHOPT, SPECULAR_GLOSSINESS, WEBP};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::report::{Problem, listed, plain};
 
 const READ: [&str; 12] = [
@@ -41,7 +41,7 @@ pub(super) fn vet(root: &Root, report: &mut Vec<Problem>) -> Result<(), GltfErro
     names.dedup();
     if !names.is_empty() {
         let names = listed(names.iter().map(|name| plain(name)));
-        report.push(kinds::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
+        report.push(problems::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::nodes::{Node, Nodes};
 use super::parts::Parts;
 use super::triangles::{Triangle, to_chunk};
 use crate::geometry::polygon;
-use crate::import::{barrels, kinds, placement};
+use crate::import::{barrels, placement, problems};
 use crate::model::{Angles, Gun, Robot, Submodel, limits};
 use crate::report::{Problem, counted, listed};
 
@@ -40,7 +40,7 @@ pub(super) fn numbered(
     found.sort_by_key(|&(number, node)| (number, &nodes[node].name));
     if !found.iter().map(|gun| gun.0).eq(0..found.len()) {
         let guns = found.iter().enumerate().map(|(new, &(_, node))| format!("\"{}\" is gun {new}", nodes[node].name));
-        report.push(kinds::GUN_NUMBERS.problem(format!("Guns count from 0 without gaps, so {}.", listed(guns))));
+        report.push(problems::GUN_NUMBERS.problem(format!("Guns count from 0 without gaps, so {}.", listed(guns))));
     }
     let is_misnamed = |&at: &usize| {
         let node = &nodes[at];
@@ -49,7 +49,7 @@ pub(super) fn numbered(
     let misnamed = listed((0..nodes.all.len()).filter(is_misnamed).map(|at| format!("\"{}\"", nodes[at].name)));
     if !misnamed.is_empty() && !found.is_empty() {
         report.push(
-            kinds::SKIPPED.problem(format!("Skipped the empty {misnamed}: a gun is named gun0, gun1 and so on.")),
+            problems::SKIPPED.problem(format!("Skipped the empty {misnamed}: a gun is named gun0, gun1 and so on.")),
         );
     }
     found.iter().map(|&(_, node)| gun_at(nodes, parts, node, &place)).collect()
@@ -107,7 +107,7 @@ pub(super) fn named(
     };
     let guns: Vec<Gun> = found.iter().flat_map(guns_of).take(limits::GUNS).collect();
     let names = listed(found.iter().map(|&node| format!("\"{}\"", nodes[node].name)));
-    let note = kinds::FOUND_GUNS.problem(format!("The robot got {}, from {names}.", counted(guns.len(), "gun")));
+    let note = problems::FOUND_GUNS.problem(format!("The robot got {}, from {names}.", counted(guns.len(), "gun")));
     (!guns.is_empty()).then_some((guns, note))
 }
 

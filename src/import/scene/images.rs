@@ -9,7 +9,7 @@ use quantette::deps::palette::{LinSrgb, Srgb};
 
 use super::shading::{self, Cover, Shading, Transparency};
 use crate::format::gltf::{Document, PLACEHOLDER_IMAGE};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::model::limits::BITMAP_SIZE;
 use crate::report::{Problem, plain};
 
@@ -68,7 +68,7 @@ impl<'a> Images<'a> {
             let image = self.decode(index).inspect_err(|why| {
                 let image = self.name(index).unwrap_or_default();
                 let message = format!("The image \"{image}\" of material \"{material}\" is left out: {why}.");
-                report.push(kinds::MISSING_IMAGE.problem(message));
+                report.push(problems::MISSING_IMAGE.problem(message));
             });
             image.ok()
         });
@@ -80,7 +80,8 @@ impl<'a> Images<'a> {
     /// A copy of an image under a vertex colour. None if there is no room for more pixels.
     pub fn tinted(&mut self, image: &RgbaImage, tint: Vec3) -> Option<RgbaImage> {
         self.pixels += image.pixels().len();
-        let (table, mut copy) = (tint_table(tint), (self.pixels < MAX_PIXELS).then(|| image.clone())?);
+        let table = tint_table(tint);
+        let mut copy = (self.pixels < MAX_PIXELS).then(|| image.clone())?;
         copy.pixels_mut().for_each(|pixel| *pixel = looked_up(*pixel, &table));
         Some(copy)
     }
@@ -120,7 +121,8 @@ fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading)
     let least = UVec2::splat(if has_glass { BITMAP_SIZE } else { 1 });
     let size = emission.into_iter().chain([&base]).fold(least, |size, image| size.max(image.dimensions().into()));
     let sample = |image: &RgbaImage, at: UVec2| image[(at * UVec2::from(image.dimensions()) / size).into()];
-    let (table, mut brightness) = (tint_table(shading.base.truncate()), [0.0f64; 2]);
+    let table = tint_table(shading.base.truncate());
+    let mut brightness = [0.0f64; 2];
     let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
         let at = UVec2::new(x, y);
         let Rgba([mut colour @ .., alpha]) = looked_up(sample(&base, at), &table);

@@ -23,7 +23,8 @@ struct Face {
 
 pub(super) fn raise(robot: &mut Robot) {
     let tolerance = robot.tolerance();
-    let (mut faces, step) = (Vec::new(), 2.0 * tolerance.proof());
+    let mut faces = Vec::new();
+    let step = 2.0 * tolerance.proof();
     for (id, number, chunk) in
         robot.chunks().filter(|(.., chunk)| robot.submodels.len() > 1 && Topology::of(chunk).is_sealed())
     {
@@ -42,7 +43,8 @@ pub(super) fn raise(robot: &mut Robot) {
             let differs = face.place.0 != other.place.0 && face.material != other.material;
             if differs && face.facet.overlaps_flush(&other.facet, tolerance.proof()) {
                 let inlay = if face.volume < other.volume { face } else { other };
-                let (known, normal) = (ways.entry(inlay.place).or_default(), inlay.facet.plane.normal);
+                let known = ways.entry(inlay.place).or_default();
+                let normal = inlay.facet.plane.normal;
                 if known.iter().all(|way| way.distance(normal) > tolerance.visible) {
                     known.push(normal);
                 }

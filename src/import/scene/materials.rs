@@ -19,7 +19,7 @@ use super::triangles::Triangle;
 use super::wrapping::Wrapping;
 use crate::format::gltf::{Document, GLOW_SUFFIXES, GltfError};
 use crate::geometry::{Bounds, polygon};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Texture, limits};
 use crate::report::{Problem, counted, plain};
 
@@ -83,10 +83,12 @@ impl Source {
         let material = index.map_or(Ok(&fallback), |index| document.get(index))?;
         let unnamed = || index.map_or("Default".into(), |index| format!("Material {index}"));
         let (name, glow) = split_glow(material.name.as_deref().map_or_else(unnamed, plain));
-        let (shading, base_map) = (Shading::of(material), material.pbr_metallic_roughness.base_color_texture.as_ref());
+        let shading = Shading::of(material);
+        let base_map = material.pbr_metallic_roughness.base_color_texture.as_ref();
         let texture = main_texture(material).map(|info| document.get(info.index)).transpose()?;
         let image_of = |info: &json::texture::Info| Some(document.root.get(info.index)?.source);
-        let (base, emission) = (base_map.and_then(image_of), material.emissive_texture.as_ref().and_then(image_of));
+        let base = base_map.and_then(image_of);
+        let emission = material.emissive_texture.as_ref().and_then(image_of);
         // A separate emission map is painted onto the base colour, if it lies on the faces in the same way.
         let is_even = emission.is_none() || emission == base;
         let is_aligned = material.emissive_texture.as_ref().map(mapping) == main_texture(material).map(mapping);
@@ -151,7 +153,7 @@ impl Source {
         } else {
             return None;
         };
-        Some(kinds::TEXTURE_MAPPING.problem(format!("The material \"{}\" {fault}.", self.name)))
+        Some(problems::TEXTURE_MAPPING.problem(format!("The material \"{}\" {fault}.", self.name)))
     }
 }
 
@@ -174,7 +176,8 @@ pub(super) fn assign(
     if by_source.len() > MAX_MATERIALS {
         return Err(GltfError(format!("it uses more than {MAX_MATERIALS} materials; export the robot alone")));
     }
-    let (mut images, mut groups) = (Images::new(document), Vec::new());
+    let mut images = Images::new(document);
+    let mut groups = Vec::new();
     for (index, triangles) in by_source {
         groups.push((Source::new(document, index, &mut images, namer, report)?, triangles));
     }
@@ -183,9 +186,10 @@ pub(super) fn assign(
         flat.flat_map(|(source, faces)| faces.iter().map(|face| source.colour(face))).collect();
     if flat.len() > limits::COLOURS {
         let message = format!("{} flat colours became {}, to fit DOS's colour table.", flat.len(), limits::COLOURS);
-        report.push(kinds::REDUCED_COLOURS.problem(message));
+        report.push(problems::REDUCED_COLOURS.problem(message));
     }
-    let (kept, mut palette) = (reduce(flat, limits::COLOURS), Palette::default());
+    let kept = reduce(flat, limits::COLOURS);
+    let mut palette = Palette::default();
     for (mut source, mut triangles) in groups {
         if source.is_plain_glass {
             triangles.iter_mut().for_each(|triangle| map_from_nearest_axis(triangle, &bounds));
@@ -212,7 +216,8 @@ pub(super) fn assign(
             let tinted = image.zip(tint).and_then(|(image, tint)| images.tinted(image, tint));
             Look::Texture(Texture { image: tinted.map(Into::into).or(image.cloned()), ..texture.clone() })
         };
-        let (different, mut ids) = (BTreeSet::from_iter(&colours), BTreeMap::new());
+        let different = BTreeSet::from_iter(&colours);
+        let mut ids = BTreeMap::new();
         for (number, &&colour) in (1..).zip(&different) {
             let name = if different.len() == 1 { source.name.clone() } else { format!("{} {number}", source.name) };
             ids.insert(colour, palette.add(source.material(name, look(colour)), source.double_sided));
@@ -232,7 +237,7 @@ fn drop_invisible(document: &Document, triangles: &mut Vec<Triangle>, report: &m
     if (1..triangles.len()).contains(&unseen) {
         triangles.retain(is_seen);
         report.push(
-            kinds::SKIPPED
+            problems::SKIPPED
                 .problem(format!("Skipped {} that cannot be seen at all.", counted(unseen, "clear triangle"))),
         );
     }

@@ -37,7 +37,7 @@ use self::derive::{Frame, Plan};
 use self::nodes::Nodes;
 use self::parts::Parts;
 use self::triangles::Triangle;
-use super::{barrels, kinds, placement};
+use super::{barrels, placement, problems};
 use crate::format::gltf::{Document, GENERATOR, GltfError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
@@ -118,7 +118,7 @@ impl Clips {
         let source =
             |it: &ClipChoice| format!("{} is \"{}\" at {:.2} s", it.pose.name(), it.clip, it.seconds.unwrap_or(0.0));
         let sources = listed(self.used.iter().map(source));
-        kinds::POSES_FROM_CLIPS.problem(format!("Of the poses, {sources}."))
+        problems::POSES_FROM_CLIPS.problem(format!("Of the poses, {sources}."))
     }
 }
 
@@ -227,7 +227,7 @@ fn submodels(
         pieces.extend(caps::caps(&pieces));
         let message =
             format!("Cut {} of a soft skin between parts, and closed each part there.", counted(cuts, "triangle"));
-        report.push(kinds::SOFT_SKIN.problem(message));
+        report.push(problems::SOFT_SKIN.problem(message));
     }
     // Each part has the shells of its own object first.
     let mut by_object: BTreeMap<(SubmodelId, bool, usize), Vec<Triangle>> = BTreeMap::new();
@@ -260,8 +260,9 @@ fn final_scale(size: Size, radius: f64, report: &mut Vec<Problem>) -> f64 {
         Size::Radius(wanted) => wanted / radius,
         Size::Auto if Size::PLAUSIBLE_RADII.contains(&(f64::from(radius as f32))) => 1.0,
         Size::Auto => {
-            let (usual, factor) = (Size::USUAL_RADIUS, Size::USUAL_RADIUS / radius);
-            report.push(kinds::RESCALED.problem(format!(
+            let usual = Size::USUAL_RADIUS;
+            let factor = Size::USUAL_RADIUS / radius;
+            report.push(problems::RESCALED.problem(format!(
                 "The radius would be {radius:.3}, so the model was scaled by {factor:.4} to a radius of {usual}."
             )));
             factor

@@ -4,7 +4,7 @@ use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index};
 
 use crate::format::gltf::{Document, GltfError, MAX_NODES, mirror};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::report::{Problem, listed, plain};
 
 /// A node's transform relative to its parent.
@@ -74,7 +74,8 @@ impl<'a> Nodes<'a> {
         let mut nodes = Self { all: Vec::new(), by_number_in_file: vec![None; document.root.nodes.len()] };
         let mut pending: Vec<_> = roots(document)?.into_iter().rev().map(|root| (root, None)).collect();
         while let Some((index, parent)) = pending.pop() {
-            let (json, place) = (document.get(index)?, nodes.all.len());
+            let json = document.get(index)?;
+            let place = nodes.all.len();
             let mesh_name = || document.root.get(json.mesh?)?.name.as_deref();
             let name = json.name.as_deref().or_else(mesh_name).map_or_else(|| format!("Node {index}"), plain);
             if nodes.by_number_in_file[index.value()].replace(place).is_some() {
@@ -102,7 +103,7 @@ impl<'a> Nodes<'a> {
             Some(format!("the {kind} \"{}\"", node.name))
         }));
         if !skipped.is_empty() {
-            report.push(kinds::SKIPPED.problem(format!("Skipped {skipped}.")));
+            report.push(problems::SKIPPED.problem(format!("Skipped {skipped}.")));
         }
     }
 

@@ -8,7 +8,7 @@ use super::nodes::Nodes;
 use super::poses::{Motion, Poses};
 use super::triangles::Triangle;
 use crate::geometry::{Bounds, polygon};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::model::{Angles, Joint, Pose, SubmodelId, limits};
 use crate::report::{Problem, counted, listed};
 
@@ -125,7 +125,7 @@ fn unplayable(name: &str, pivot: DVec3, motions: &[Motion; 5], is_body: bool, ra
     let problem = |(fault, test): (&str, &dyn Fn(Motion) -> bool)| {
         let poses = listed(Pose::ALL.into_iter().filter(|pose| test(motions[pose.index()])).map(Pose::name));
         let message = format!("\"{name}\" is {fault} in {poses}. The game cannot do that, so it is left out.");
-        (!poses.is_empty()).then(|| kinds::UNPLAYABLE_MOTION.problem(message))
+        (!poses.is_empty()).then(|| problems::UNPLAYABLE_MOTION.problem(message))
     };
     faults.into_iter().filter_map(problem).collect()
 }
@@ -150,19 +150,23 @@ fn most_important<'a>(nodes: &Nodes, candidates: &'a [Candidate], body: usize) -
 }
 
 fn folded(nodes: &Nodes, candidates: &[Candidate], parts: &Parts) -> Option<Problem> {
-    let (mut moves, mut folded) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut folded = Vec::new();
     for candidate in candidates {
         let into = parts.all[parts.carriers[candidate.node].index()].node;
         if into != candidate.node {
-            let (name, parent) = (&nodes[candidate.node].name, &nodes[into].name);
+            let name = &nodes[candidate.node].name;
+            let parent = &nodes[into].name;
             folded.push(format!("\"{name}\" into \"{parent}\""));
             moves.extend(candidate.moves.then(|| format!("\"{name}\"")));
         }
     }
     (!folded.is_empty()).then(|| {
-        let (most, levels, found) = (limits::SUBMODELS, limits::LEVELS, counted(candidates.len(), "part"));
+        let most = limits::SUBMODELS;
+        let levels = limits::LEVELS;
+        let found = counted(candidates.len(), "part");
         let stiff = if moves.is_empty() { String::new() } else { format!(" {} can no longer move.", listed(moves)) };
-        kinds::FOLDED.problem(format!(
+        problems::FOLDED.problem(format!(
             "The game holds {most} parts in {levels} levels below the body, and the scene has {found}. Folded {}.{stiff}",
             listed(folded)
         ))

@@ -8,7 +8,7 @@ use super::derive::Frame;
 use super::nodes::{Local, Nodes};
 use crate::format::gltf::GltfError;
 use crate::geometry::tolerance::STILL_SHARE;
-use crate::import::{kinds, rig};
+use crate::import::{problems, rig};
 use crate::model::{Angles, Pose};
 use crate::report::{Problem, listed};
 
@@ -44,8 +44,11 @@ impl Poses {
         nodes: &Nodes,
         report: &mut Vec<Problem>,
     ) -> Result<Self, GltfError> {
-        let (modelled, mut is_used) = (nodes.locals(), vec![false; clips.len()]);
-        let (mut rest, mut frames, mut is_remarkable) = (modelled.clone(), [None; 5], !choices.is_empty());
+        let modelled = nodes.locals();
+        let mut is_used = vec![false; clips.len()];
+        let mut rest = modelled.clone();
+        let mut frames = [None; 5];
+        let mut is_remarkable = !choices.is_empty();
         let mut motions: [Vec<DMat4>; 5] = Default::default();
         for pose in Pose::ALL {
             let choice = choices.iter().rfind(|choice| choice.pose == pose);
@@ -55,17 +58,19 @@ impl Poses {
             };
             let mut locals = if sources.is_empty() { rest.clone() } else { modelled.clone() };
             for number in sources {
-                let (clip, given) = (&clips[number], choice.and_then(|choice| choice.seconds));
+                let clip = &clips[number];
+                let given = choice.and_then(|choice| choice.seconds);
                 let swing = if pose == Pose::Rest || given.is_some() { None } else { far_end(clip, &rest)? };
                 let seconds = given.or(swing).map_or_else(|| clip.duration(), Ok)?;
                 clip.apply(seconds, &mut locals)?;
                 (frames[pose.index()], is_used[number]) = (Some(Frame { clip: number, seconds }), true);
                 is_remarkable |= swing.is_some();
                 report.extend(clip.shaped_nodes().map(|node| {
-                    let (pose, name) = (&clip.name, &nodes[node].name);
+                    let pose = &clip.name;
+                    let name = &nodes[node].name;
                     let message =
                         format!("The pose \"{pose}\" sets shape keys of \"{name}\", which the game cannot do.");
-                    kinds::UNPLAYABLE_MOTION.problem(message)
+                    problems::UNPLAYABLE_MOTION.problem(message)
                 }));
             }
             motions[pose.index()] = nodes.motions(&locals);
@@ -76,14 +81,14 @@ impl Poses {
         let ignored = clips.iter().zip(is_used).filter(|(clip, is_used)| !is_used && pose_of(clip).is_none());
         let ignored = listed(ignored.map(|(clip, _)| format!("\"{}\"", clip.name)));
         if !ignored.is_empty() {
-            report.push(kinds::IGNORED_ANIMATION.problem(format!(
+            report.push(problems::IGNORED_ANIMATION.problem(format!(
                 "Ignored the animation {ignored}: a pose must be named rest, alert, fire, recoil or flinch."
             )));
         }
         let missing = Pose::ALL.into_iter().filter(|&pose| pose != Pose::Rest && frames[pose.index()].is_none());
         let missing = listed(missing.map(Pose::name));
         if !missing.is_empty() && frames.iter().any(Option::is_some) {
-            report.push(kinds::MISSING_POSES.problem(format!(
+            report.push(problems::MISSING_POSES.problem(format!(
                 "With no animation for {missing}, the robot rests there. \
                  Blender may leave out an action unless it is active or on an NLA track."
             )));
@@ -114,7 +119,8 @@ fn far_end(clip: &Clip, rest: &[Local]) -> Result<Option<f64>, GltfError> {
     if !is_near_last(&at(0.0)?) {
         return Ok(None);
     }
-    let (mut farthest, mut found) = (angles(&last, rest).iter().sum::<f64>(), None);
+    let mut farthest = angles(&last, rest).iter().sum::<f64>();
+    let mut found = None;
     for seconds in clip.key_times(MAX_FRAMES)?.map_or_else(|| clip.even_times(MAX_FRAMES), Ok)? {
         let locals = at(seconds)?;
         let turned: f64 = angles(&locals, rest).iter().sum();

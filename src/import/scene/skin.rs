@@ -49,7 +49,8 @@ pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(Su
     if !leaders.iter().all(is_whole) {
         absorb_strays(&triangles, &mut leaders);
     }
-    let (mut pieces, count) = (Vec::new(), leaders.iter().filter(|leaders| !is_whole(leaders)).count());
+    let mut pieces = Vec::new();
+    let count = leaders.iter().filter(|leaders| !is_whole(leaders)).count();
     for (triangle, leaders) in triangles.into_iter().zip(leaders) {
         if is_whole(&leaders) {
             pieces.push((leaders[0], triangle));
@@ -61,7 +62,8 @@ pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(Su
             cuts.iter().fold((DVec3::ZERO, DVec3::ZERO), |sum, cut| (sum.0 + cut.0 / 3.0, sum.1 + cut.1 / 3.0));
         for at in 0..3 {
             let [own, next, previous] = [0, 1, 2].map(|step| leaders[(at + step) % 3]);
-            let (ahead, behind) = (cuts[at], cuts[(at + 2) % 3]);
+            let ahead = cuts[at];
+            let behind = cuts[(at + 2) % 3];
             let outline = match (own == next, own == previous, next == previous) {
                 (true, ..) => vec![corner(at), corner(at + 1), cuts[(at + 1) % 3], behind],
                 (_, true, _) => continue,
@@ -78,7 +80,8 @@ pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(Su
 
 /// Gives each small patch of one part's skin to the largest patch beside it. It would otherwise fly off in a pose.
 fn absorb_strays(triangles: &[Triangle], leaders: &mut [[SubmodelId; 3]]) {
-    let (mut patches, mut first_use) = (UnionFind::new(3 * triangles.len()), HashMap::new());
+    let mut patches = UnionFind::new(3 * triangles.len());
+    let mut first_use = HashMap::new();
     let corners = || (0..3 * triangles.len()).map(|corner| (corner, corner - corner % 3 + (corner + 1) % 3));
     let parts = leaders.as_flattened().to_vec();
     for (corner, next) in corners() {
@@ -88,7 +91,9 @@ fn absorb_strays(triangles: &[Triangle], leaders: &mut [[SubmodelId; 3]]) {
             patches.union(corner, next);
         }
     }
-    let (patches, mut areas, mut part_areas) = (patches.into_labeling(), vec![0.0; parts.len()], BTreeMap::new());
+    let patches = patches.into_labeling();
+    let mut areas = vec![0.0; parts.len()];
+    let mut part_areas = BTreeMap::new();
     for (corner, _) in corners() {
         let area = polygon::area(&triangles[corner / 3].points);
         areas[patches[corner]] += area;

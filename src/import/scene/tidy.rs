@@ -3,7 +3,7 @@
 use super::materials::Palette;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
-use crate::import::kinds;
+use crate::import::problems;
 use crate::mesh;
 use crate::model::{Chunk, Topology};
 use crate::report::{Problem, counted, listed};
@@ -53,7 +53,8 @@ pub(super) fn turn_lone_shells_outward(objects: &mut [Tidied]) {
     let boxes: Vec<Bounds> = outward.map(Chunk::bounds).collect();
     for object in objects {
         for &index in &object.inward {
-            let (shell, own) = (object.shells[index].bounds(), &mut object.shells[index]);
+            let shell = object.shells[index].bounds();
+            let own = &mut object.shells[index];
             let enclosed = boxes.iter().copied().filter(|&other| shell.union(other) == shell);
             if enclosed.fold(Bounds::EMPTY, Bounds::union).radius() < OUTLINED_SHARE * shell.radius() {
                 own.polygons.iter_mut().for_each(|face| face.flip());
@@ -93,8 +94,8 @@ impl Tidied {
         };
         let dropped = list([(self.degenerate, "degenerate triangle"), (self.doubled, "doubled face")]);
         let flipped = list([(self.flipped, "inward triangle"), (self.inside_out, "inside-out shell")]);
-        let dropped = dropped.map(|list| kinds::DROPPED_FACES.problem(format!("Dropped {list} of \"{name}\".")));
-        let flipped = flipped.map(|list| kinds::FLIPPED.problem(format!("Flipped {list} of \"{name}\" outward.")));
+        let dropped = dropped.map(|list| problems::DROPPED_FACES.problem(format!("Dropped {list} of \"{name}\".")));
+        let flipped = flipped.map(|list| problems::FLIPPED.problem(format!("Flipped {list} of \"{name}\" outward.")));
         dropped.into_iter().chain(flipped).collect()
     }
 }

@@ -11,7 +11,7 @@ use super::mapping;
 use super::nodes::Nodes;
 use super::weights::{Weights, leader};
 use crate::format::gltf::{Accessor, Document, GltfError, MAX_TRIANGLES};
-use crate::import::kinds;
+use crate::import::problems;
 use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
 use crate::report::{Problem, counted, listed};
 
@@ -70,7 +70,8 @@ pub(super) fn gather(
     report: &mut Vec<Problem>,
 ) -> Result<Vec<Triangle>, GltfError> {
     let mut triangles = Vec::new();
-    let (mut loose, mut total) = (BTreeSet::new(), 0usize);
+    let mut loose = BTreeSet::new();
+    let mut total = 0usize;
     for (place, node) in nodes.all.iter().enumerate() {
         let Some(mesh) = node.json.mesh else { continue };
         let mesh = document.get(mesh)?;
@@ -94,15 +95,16 @@ pub(super) fn gather(
             }
         }
         if mended > 0 {
-            let (name, count) = (&node.name, counted(mended, "point"));
+            let name = &node.name;
+            let count = counted(mended, "point");
             let message =
                 format!("\"{name}\" has {count} whose weights are not numbers. They follow their neighbours.");
-            report.push(kinds::BAD_WEIGHTS.problem(message));
+            report.push(problems::BAD_WEIGHTS.problem(message));
         }
     }
     if !loose.is_empty() {
         let names = listed(loose.iter().map(|name| format!("\"{name}\"")));
-        report.push(kinds::SKIPPED.problem(format!("Skipped the lines and points of {names}.")));
+        report.push(problems::SKIPPED.problem(format!("Skipped the lines and points of {names}.")));
     }
     Ok(triangles)
 }
@@ -172,14 +174,16 @@ impl<'a> Reader<'a> {
         }
         let skin = match nodes[node].json.skin {
             Some(skin) if !sets.is_empty() => {
-                let (skin, stand_ins) = (document.get(skin)?, BTreeMap::new());
+                let skin = document.get(skin)?;
+                let stand_ins = BTreeMap::new();
                 Some(Skin { bones: &skin.joints, inverse_binds: open(skin.inverse_bind_matrices)?, sets, stand_ins })
             }
             _ => None,
         };
         let (uv_set, uv_transform) = mapping::uv_source(primitive.material.map(|m| document.get(m)).transpose()?);
         let uvs = attribute(Semantic::TexCoords(uv_set))?.map(|uvs| (uvs, uv_transform));
-        let (indices, colours) = (open(primitive.indices)?, attribute(Semantic::Colors(0))?);
+        let indices = open(primitive.indices)?;
+        let colours = attribute(Semantic::Colors(0))?;
         Ok(Some(Self {
             nodes,
             node,
@@ -225,8 +229,11 @@ impl<'a> Reader<'a> {
             Mode::TriangleFan => [0, index + 1, index + 2],
             _ => [3 * index, 3 * index + 1, 3 * index + 2],
         };
-        let (mut points, mut uvs, mut tints) = ([DVec3::ZERO; 3], [DVec2::ZERO; 3], [Vec3::ONE; 3]);
-        let (mut weights, mut handedness) = (<[Weights; 3]>::default(), 0.0);
+        let mut points = [DVec3::ZERO; 3];
+        let mut uvs = [DVec2::ZERO; 3];
+        let mut tints = [Vec3::ONE; 3];
+        let mut weights = <[Weights; 3]>::default();
+        let mut handedness = 0.0;
         for (corner, place) in places.into_iter().enumerate() {
             let vertex = self.indices.as_ref().map_or(Ok(place), |list| list.get(place).map(|[at]| at as usize))?;
             let transform = self.transform(vertex, &mut weights[corner])?;
@@ -248,7 +255,8 @@ impl<'a> Reader<'a> {
             tints.swap(1, 2);
             weights.swap(1, 2);
         }
-        let (uvs, skin) = (self.uvs.as_ref().map(|_| uvs), self.skin.as_ref().map(|_| Box::new(weights)));
+        let uvs = self.uvs.as_ref().map(|_| uvs);
+        let skin = self.skin.as_ref().map(|_| Box::new(weights));
         Ok(Triangle { points, uvs, tints, source: self.material, paint: Default::default(), object: self.node, skin })
     }
 
@@ -260,7 +268,8 @@ impl<'a> Reader<'a> {
     /// From the mesh into the scene. Notes which bones the vertex follows.
     fn transform(&self, vertex: usize, shares: &mut Weights) -> Result<DMat4, GltfError> {
         let Some(skin) = &self.skin else { return Ok(self.nodes[self.node].world) };
-        let (leader, mut pairs) = (skin.stand_ins.get(&vertex).copied(), Vec::new());
+        let leader = skin.stand_ins.get(&vertex).copied();
+        let mut pairs = Vec::new();
         // A vertex that stands in for itself found no neighbour with weights.
         for (joints, weights) in skin.sets.iter().filter(|_| leader != Some(vertex)) {
             let [joints, weights] = [joints, weights].map(|list| list.get::<4>(leader.unwrap_or(vertex)));
@@ -270,7 +279,8 @@ impl<'a> Reader<'a> {
             shares.push((self.node as u32, 1.0));
             return Ok(self.nodes[self.node].world);
         }
-        let (total, mut blend) = (pairs.iter().map(|pair| pair.1).sum::<f64>(), DMat4::ZERO);
+        let total = pairs.iter().map(|pair| pair.1).sum::<f64>();
+        let mut blend = DMat4::ZERO;
         for (joint, weight) in pairs {
             let bone = skin.bones.get(joint).and_then(|&bone| self.nodes.find(bone));
             let bone = bone.ok_or_else(|| GltfError::damaged(format!("bone {joint} is not in the scene")))?;

@@ -31,8 +31,10 @@ impl Wrapping {
 
     /// An image of all that the triangles show, onto which they are mapped. None if there is no need or no room.
     pub fn unroll(self, image: &RgbaImage, triangles: &mut [&mut Triangle]) -> Option<RgbaImage> {
-        let ([low, high], size) = (self.range(triangles), I64Vec2::new(image.width().into(), image.height().into()));
-        let (first, end) = ((low * size.as_dvec2()).floor(), (high * size.as_dvec2()).ceil());
+        let [low, high] = self.range(triangles);
+        let size = I64Vec2::new(image.width().into(), image.height().into());
+        let first = (low * size.as_dvec2()).floor();
+        let end = (high * size.as_dvec2()).ceil();
         if !self.matters(triangles) || (end - first).element_product() > MAX_PIXELS {
             return None;
         }
@@ -40,7 +42,8 @@ impl Wrapping {
             *uv = (*uv * size.as_dvec2() - first) / (end - first);
         }
         let source = |axis: usize, at: u32| {
-            let (at, size) = (first[axis] as i64 + i64::from(at), size[axis]);
+            let at = first[axis] as i64 + i64::from(at);
+            let size = size[axis];
             let place = match self.0[axis] {
                 WrappingMode::MirroredRepeat => at.rem_euclid(2 * size).min((-1 - at).rem_euclid(2 * size)),
                 _ => at.clamp(0, size - 1),

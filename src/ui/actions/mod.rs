@@ -233,7 +233,8 @@ mod tests {
 
     #[test]
     fn every_shortcut_is_a_real_key_and_runs_one_action() {
-        let (mut shortcuts, mut labels) = (HashSet::new(), HashSet::new());
+        let mut shortcuts = HashSet::new();
+        let mut labels = HashSet::new();
         for (_, action) in all() {
             assert!(labels.insert(action.label), "{} is in the table twice", action.label);
             assert_eq!(action.shortcuts().count(), action.keys.split_whitespace().count(), "{}", action.keys);

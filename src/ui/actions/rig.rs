@@ -23,7 +23,8 @@ pub const ADD_GUN: Action = Action::new("Add a gun", "Add a gun at the front of 
     app.tab = Tab::Guns;
     app.editor.show_pose(None);
     app.edit("Add gun", |draft| {
-        let (submodel, centre) = (draft.active, draft.part_centre(draft.active));
+        let submodel = draft.active;
+        let centre = draft.part_centre(draft.active);
         let front = draft.robot[submodel].points().collect::<Bounds>().max.z.max(centre.z);
         ops::add_gun(draft, Gun { submodel, position: centre.with_z(front), direction: DVec3::Z })
     });

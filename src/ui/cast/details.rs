@@ -37,7 +37,8 @@ pub fn show(view: &mut MissionView, ui: &mut Ui) -> Option<Request> {
     let index = view.entry_for(member);
     let mut request = buttons(ui, index.is_some());
     let Some(index) = index else { return request };
-    let (entry, result) = (&view.open.recipe.robots[index], view.result(index));
+    let entry = &view.open.recipe.robots[index];
+    let result = view.result(index);
     widgets::heading(ui, "Replaced by");
     fact(ui, "Source", &name_of(&entry.source)).on_hover_text(entry.source.display().to_string());
     let exported = result.and_then(|result| result.as_ref().ok());
@@ -104,7 +105,8 @@ fn facts(ui: &mut Ui, out: &Exported, colours_left: Option<usize>) {
 fn options(ui: &mut Ui, game: &Game, entry: &Entry, member: Replaced, exported: Option<&Exported>) -> Option<Request> {
     const UNSEEN: &str = "Robots that never appear";
     let asks_for_lenders = |out: &Exported| out.problems.iter().any(|it| it.advice == Some(Advice::Lenders));
-    let (mut request, lacks_joints) = (None, exported.is_none_or(asks_for_lenders));
+    let mut request = None;
+    let lacks_joints = exported.is_none_or(asks_for_lenders);
     let mut choose =
         |ui: &mut Ui, name: &str, key: &'static str, shown: String, choices: Vec<(String, Option<Value>)>| {
             let names = choices.iter().map(|choice| choice.0.clone());

@@ -70,10 +70,8 @@ impl MissionView {
     pub(super) fn draw_replacements(&mut self) {
         let built = self.planned.iter().flatten().flat_map(|plan| &plan.entries).flat_map(|entry| &entry.result);
         let picture = |out: &crate::files::Exported| {
-            let (pick, pictures) = (
-                Card::of(out.replaced?, &self.stage).pick,
-                self.stage.show(&out.robot, Preview::Hxm { dither: false }),
-            );
+            let pick = Card::of(out.replaced?, &self.stage).pick;
+            let pictures = self.stage.show(&out.robot, Preview::Hxm { dither: false });
             Some((pick, out.robot.clone(), pictures))
         };
         self.gallery.set_stand_ins(built.filter_map(picture).collect());

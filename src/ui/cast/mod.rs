@@ -151,7 +151,8 @@ fn header(app: &App, view: &MissionView, ui: &mut Ui) -> Option<actions::Action>
 fn levels(view: &mut MissionView, ui: &mut Ui) {
     widgets::heading(ui, "Levels");
     ui.spacing_mut().item_spacing.y = 1.0;
-    let (cast, mut chosen) = (view.cast(), None);
+    let cast = view.cast();
+    let mut chosen = None;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let all = (None, "All levels".into(), cast.robots().len().to_string());
         let each = cast.levels.iter().map(|(name, cast)| {

@@ -24,7 +24,8 @@ impl MissionView {
     fn replan(&mut self, app: &App) {
         self.places = self.open.places(None);
         self.planning = Some(Job::start(&app.waker, self.open.building(false, &app.setup.cache)));
-        let (was_saved, waker) = (self.was_saved.clone(), app.waker.clone());
+        let was_saved = self.was_saved.clone();
+        let waker = app.waker.clone();
         let side_files = self.plan().map(|plan| plan.side_files.clone()).unwrap_or_default();
         let files = [self.open.recipe.sources(), side_files, Vec::from_iter(self.open.recipe.mission.clone())].concat();
         let on_save = move || {
@@ -197,9 +198,10 @@ impl App {
     /// Writes the HOG, and with `plays` then starts the game on it.
     pub(in crate::ui) fn build_mission(&mut self, plays: bool) {
         let Some(view) = &mut self.mission else { return };
-        let (reread, game) = (view.open.reread(), view.open.game.clone());
-        let (work, rebirth) =
-            (view.open.building(true, &self.setup.cache), plays.then(|| self.session.games.rebirth_for(&game)));
+        let reread = view.open.reread();
+        let game = view.open.game.clone();
+        let work = view.open.building(true, &self.setup.cache);
+        let rebirth = plays.then(|| self.session.games.rebirth_for(&game));
         // The build does the same work, and two at once would take twice as long.
         view.planning = None;
         let rebirth = match (reread, rebirth.transpose()) {
@@ -241,6 +243,7 @@ fn report(built: &MissionBuild) -> String {
     if built.written.is_empty() {
         return format!("{} is up to date.", name_of(&built.mission.path));
     }
-    let (models, levels) = (counted(built.entries.len(), "model"), counted(built.levels.len(), "level"));
+    let models = counted(built.entries.len(), "model");
+    let levels = counted(built.levels.len(), "level");
     format!("Built {models} into {levels}. Wrote {}.", listed(built.written.iter().map(|path| name_of(path))))
 }

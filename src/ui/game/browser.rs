@@ -37,8 +37,8 @@ impl Browser {
     fn new(title: String, archive: Archive, may_discard: bool) -> Self {
         let contents = archive.contents();
         let robots: Vec<Card> = contents.robots.iter().filter(|it| it.radius.is_some()).map(Card::of_robot).collect();
-        let (page, cards) =
-            (usize::from(robots.is_empty()), [robots, contents.models.iter().map(model_card).collect()]);
+        let page = usize::from(robots.is_empty());
+        let cards = [robots, contents.models.iter().map(model_card).collect()];
         Self { title, gallery: Gallery::new(archive), cards, page, query: String::new(), may_discard }
     }
 
@@ -85,7 +85,8 @@ fn model_card(info: &ModelInfo) -> Card {
         [robot] => format!("robot {robot}"),
         robots => format!("robots {}", listed(robots)),
     };
-    let (parts, bytes) = (counted(info.submodels, "submodel"), counted(info.bytes, "byte"));
+    let parts = counted(info.submodels, "submodel");
+    let bytes = counted(info.bytes, "byte");
     Card {
         remark: info.file.as_deref().map_or(users, plain),
         details: format!("{parts}, {bytes}, radius {:.2}, {}", info.radius, counted(info.textures.len(), "texture")),

@@ -71,7 +71,8 @@ impl GameDialog {
 
 fn chosen(app: &mut App, ui: &mut Ui) {
     let game = app.session.games.modded.clone();
-    let (robots, bitmaps) = (counted(game.robots().len(), "robot"), counted(game.art.count().into(), "bitmap"));
+    let robots = counted(game.robots().len(), "robot");
+    let bitmaps = counted(game.art.count().into(), "bitmap");
     widgets::row(ui, "Game", |ui| ui.label(format!("{}, with {robots} and {bitmaps}", super::name_of(game.edition))));
     widgets::row(ui, "Folder", |ui| ui.add(egui::Label::new(plain(&game.folder.to_string_lossy())).truncate()));
     widgets::row(ui, "Palette", |ui| palette_list(app, ui));

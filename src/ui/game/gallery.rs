@@ -63,7 +63,8 @@ impl Card {
     pub fn of_robot(info: &RobotInfo) -> Self {
         let arms = if info.shoots { counted(info.guns, "gun") } else { "no shots".into() };
         let remarks = [info.role.map(String::from), Some(arms), (info.joints > 0).then(|| "moves".into())];
-        let (radius, joints) = (info.radius.unwrap_or_default(), counted(info.joints, "joint slot"));
+        let radius = info.radius.unwrap_or_default();
+        let joints = counted(info.joints, "joint slot");
         Self {
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
             details: format!("Model {}, radius {radius:.2}, {joints}", info.model),
@@ -113,7 +114,8 @@ impl Gallery {
         selected: Option<&Pick>,
         height: f32,
     ) -> Option<&'a Card> {
-        let (columns, mut clicked) = (Self::columns(ui), None);
+        let columns = Self::columns(ui);
+        let mut clicked = None;
         self.hovered = None;
         let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
         ui.scope(|ui| {
@@ -166,12 +168,13 @@ impl Gallery {
         }
         if let Some(caution) = card.caution {
             ui.painter().rect_filled(picture.shrink(2.0), 5.0, theme::PANEL.gamma_multiply(0.55));
-            let (corner, font) = (picture.right_top() + vec2(-8.0, 6.0), FontId::proportional(11.5));
+            let corner = picture.right_top() + vec2(-8.0, 6.0);
+            let font = FontId::proportional(11.5);
             ui.painter().text(corner, Align2::RIGHT_TOP, caution, font, theme::WARNING);
         }
         let weak = if is_selected { theme::TEXT } else { theme::WEAK };
-        let (title, weak) =
-            (card.name.as_ref().unwrap_or(&card.title), if card.is_marked { theme::SELECTED } else { weak });
+        let title = card.name.as_ref().unwrap_or(&card.title);
+        let weak = if card.is_marked { theme::SELECTED } else { weak };
         for (text, y, size, colour) in [(title, 3.0, 13.5, theme::TEXT), (&card.remark, 20.0, 11.5, weak)] {
             let mut line = LayoutJob::simple_singleline(text.clone(), FontId::proportional(size), colour);
             line.wrap = TextWrapping::truncate_at_width(caption.width() - 10.0);

@@ -10,7 +10,8 @@ use crate::ui::app::App;
 use crate::ui::{actions, widgets};
 
 pub fn submodel(app: &mut App, ui: &mut Ui) {
-    let (id, count) = (app.state().active, app.state().robot.submodels.len());
+    let id = app.state().active;
+    let count = app.state().robot.submodels.len();
     let joint = app.state().robot[id].joint;
     widgets::heading(ui, &format!("Submodel {id}"));
     if let Some(name) =
@@ -43,7 +44,8 @@ pub fn submodel(app: &mut App, ui: &mut Ui) {
 }
 
 pub fn plane(app: &mut App, ui: &mut Ui) {
-    let (state, id) = (app.state(), app.state().active);
+    let state = app.state();
+    let id = app.state().active;
     if id == SubmodelId::ROOT {
         return;
     }

@@ -38,7 +38,8 @@ fn placement(app: &mut App, ui: &mut Ui) {
         };
     };
     widgets::heading(ui, &counted(selection.len(), app.state().level.noun()));
-    let (centre, size) = (bounds.centre(), bounds.size());
+    let centre = bounds.centre();
+    let size = bounds.size();
     if let Some(to) = widgets::vector(ui, if size == DVec3::ZERO { "Position" } else { "Centre" }, centre) {
         app.adjust("Move", |draft| ops::transform(draft, &DAffine3::from_translation(to - centre)));
     }
@@ -75,7 +76,8 @@ fn robot(app: &mut App, ui: &mut Ui) {
 }
 
 fn engines(app: &mut App, ui: &mut Ui) {
-    let (mut spawnable, mut opengl) = (app.state().robot.spawnable, app.state().robot.engine == Engine::OpenGl);
+    let mut spawnable = app.state().robot.spawnable;
+    let mut opengl = app.state().robot.engine == Engine::OpenGl;
     let spawning = "A generator or a boss may make it in DOS. Exports are simplified only if that needs it.";
     let depth = "Only for ports with a depth buffer. Nothing is sorted or cut, so DOS draws it wrongly.";
     let is_changed = widgets::row(ui, "Made for", |ui| {
@@ -110,7 +112,8 @@ fn details(app: &mut App, ui: &mut Ui) {
     }
     let state = app.state();
     if state.level == Level::Chunk && state.selection.has_geometry() && state.robot.submodels.len() > 1 {
-        let (chunks, now) = (app.facts.selected_chunks.clone(), state.active);
+        let chunks = app.facts.selected_chunks.clone();
+        let now = state.active;
         if let Some(to) = widgets::row(ui, "In", |ui| choose_submodel(app, ui, "Submodel of the chunks", now)) {
             app.edit("Move chunks", |draft| ops::move_chunks(draft, &chunks, to));
         }
@@ -151,8 +154,10 @@ fn glow(app: &mut App, ui: &mut Ui) {
 fn material(app: &mut App, ui: &mut Ui) {
     let Some(&id) = app.facts.materials.first() else { return };
     widgets::row(ui, "Material", |ui| {
-        let (materials, is_mixed) = (&app.state().robot.materials, app.facts.materials.len() > 1);
-        let (count, look) = (materials.len(), app.editor.state().robot[id].look.clone());
+        let materials = &app.state().robot.materials;
+        let is_mixed = app.facts.materials.len() > 1;
+        let count = materials.len();
+        let look = app.editor.state().robot[id].look.clone();
         let shown = if is_mixed { "Several".into() } else { plain(&materials[id.index()].name) };
         let names = materials.iter().map(|material| plain(&material.name)).chain(["New colour".into()]);
         match widgets::choose(ui, "Material", &shown, ui.available_width() - 48.0, names) {

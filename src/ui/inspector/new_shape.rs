@@ -24,7 +24,8 @@ pub struct NewShape {
 impl NewShape {
     /// Adds a shape on the middle plane, as near to where the view looks as it can be seen.
     pub fn add(app: &mut App, shape: Primitive) {
-        let (view, step) = (app.views.active().view(), app.settings.snapping.step());
+        let view = app.views.active().view();
+        let step = app.settings.snapping.step();
         let centre = app.editor.free_place(&view, SIZE, step);
         let is_in_view =
             view.project(centre).is_some_and(|place| place.cmpgt(DVec2::ZERO).all() && place.cmplt(view.size).all());

@@ -9,8 +9,10 @@ use crate::ui::app::App;
 use crate::ui::{theme, widgets};
 
 pub fn show(app: &mut App, ui: &mut Ui, at: ChunkRef, id: PolygonId) {
-    let (chunk, revision) = (app.state().robot[at].clone(), app.editor.document.committed_revision());
-    let (face, count) = (&chunk[id], chunk[id].corners.len());
+    let chunk = app.state().robot[at].clone();
+    let revision = app.editor.document.committed_revision();
+    let face = &chunk[id];
+    let count = chunk[id].corners.len();
     let area = polygon::area_vector(&chunk.outline(face));
     let [x, y, z] = (area.normalize_or_zero() * 1e3).round().to_array().map(|value| value / 1e3 + 0.0);
     widgets::row(ui, "Normal", |ui| {

@@ -35,7 +35,8 @@ pub struct MissionDialog {
 
 impl MissionDialog {
     pub(super) fn new(app: &App, mut refusal: Vec<Problem>) -> Self {
-        let (game, Occupancy { files, others, .. }) = (&app.session.games.stock, app.session.occupancy());
+        let game = &app.session.games.stock;
+        let Occupancy { files, others, .. } = app.session.occupancy();
         let with_room = game.robots_with_room(&files, &app.state().robot);
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
         robots.sort_by_key(|info| with_room.iter().position(|&slot| slot == info.robot).unwrap_or(usize::MAX));
@@ -58,7 +59,8 @@ impl MissionDialog {
         dialogs::title(ui, "Put the robot in a mission");
         self.format(app, ui);
         let slot = app.slot();
-        let (game, replaced) = (app.session.games.stock.clone(), app.session.replaced(&app.editor.document));
+        let game = app.session.games.stock.clone();
+        let replaced = app.session.replaced(&app.editor.document);
         let others = if app.session.is_added { Vec::new() } else { game.other_models() };
         let robots = self.robots.iter().map(|info| self.card(app, info));
         let cards: Vec<Card> = robots.chain(others.iter().map(|&other| Card::of(other, &game))).collect();
@@ -122,12 +124,15 @@ impl MissionDialog {
             ui.colored_label(theme::WARNING, "No robot has room for it alone. Choose one, and lenders.");
             return;
         };
-        let (to, number, own) = (&app.session.destination, info.robot, app.facts.radius);
+        let to = &app.session.destination;
+        let number = info.robot;
+        let own = app.facts.radius;
         let radius = info.radius.unwrap_or(own);
         if app.session.is_added {
             ui.label(format!("The new robot keeps its radius of {own:.2}, and starts from robot {number}."));
         } else if !self.with_room.contains(&number) && to.lenders.is_empty() {
-            let (needed, sharers) = (joint_slots_of(&app.state().robot), listed(self.sharers(info)));
+            let needed = joint_slots_of(&app.state().robot);
+            let sharers = listed(self.sharers(info));
             let why = if !sharers.is_empty() {
                 format!("shares its model with robot {sharers}")
             } else if needed > info.joints {
@@ -208,7 +213,8 @@ impl MissionDialog {
 
 fn answer(app: &mut App, ui: &mut Ui, replaced: Option<Replaced>) -> bool {
     let replacing = if app.session.games.stock.edition == Edition::Descent1 { Purpose::Hx1 } else { Purpose::Hxm };
-    let (path, purpose) = (app.session.output.clone(), if app.session.is_added { Purpose::VHam } else { replacing });
+    let path = app.session.output.clone();
+    let purpose = if app.session.is_added { Purpose::VHam } else { replacing };
     let write = path.as_deref().map_or("Write…".into(), |path| format!("Write {}", session::name_of(path)));
     let names = [&*write, "Close", "Another file…"];
     let Some(choice) = dialogs::buttons(ui, &names[..2 + usize::from(path.is_some())]) else { return false };

@@ -83,8 +83,9 @@ impl App {
 
     fn report_mission(&mut self, mut exported: Exported) {
         // Notes on its shape are in the Problems tab, and would bury those on what was done to the game.
-        exported.problems.retain(|it| it.severity > Severity::Note || !check::kinds::ALL.contains(&it.kind));
-        let (names, number) = (listed(exported.written.iter().map(|path| name_of(path))), exported.number.unwrap_or(0));
+        exported.problems.retain(|it| it.severity > Severity::Note || !check::problems::ALL.contains(&it.kind));
+        let names = listed(exported.written.iter().map(|path| name_of(path)));
+        let number = exported.number.unwrap_or(0);
         let (title, advice) = match self.session.is_added {
             true => (format!("Added as robot {number}"), String::new()),
             false => (

@@ -46,7 +46,8 @@ fn row(
         return Some(place.checked_sub(1).map(|clip| ClipChoice { pose, clip: clips[clip].0.clone(), seconds: None }));
     }
     // The file is read again for each change, so a drag counts only once it ends.
-    let (used, id) = (used?, ui.scope_id().with(pose));
+    let used = used?;
+    let id = ui.scope_id().with(pose);
     let mut seconds = ui.data(|data| data.get_temp(id)).or(used.seconds)?;
     let length = clips.iter().find(|clip| clip.0 == used.clip)?.1;
     let field = DragValue::new(&mut seconds).range(0.0..=length).clamp_existing_to_range(false);

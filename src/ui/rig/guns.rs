@@ -26,7 +26,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 fn list(app: &mut App, ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for (number, gun) in app.state().robot.guns.clone().into_iter().enumerate() {
-        let (item, carrier) = (Item::Gun(gun.submodel, number), plain(&app.state().robot[gun.submodel].name));
+        let item = Item::Gun(gun.submodel, number);
+        let carrier = plain(&app.state().robot[gun.submodel].name);
         let is_selected = app.state().selection.contains(item);
         if widgets::list_row(ui, Some(icons::GUN), &format!("Gun {number}"), &carrier, is_selected).clicked() {
             app.select(|state| state.select([item]));
@@ -38,7 +39,8 @@ fn list(app: &mut App, ui: &mut Ui) {
 /// The exact values of the selected gun, if there is one.
 pub fn selected(app: &mut App, ui: &mut Ui) {
     let Some(Item::Gun(_, number)) = app.state().selection.single() else { return };
-    let (gun, count) = (app.state().robot.guns[number], app.state().robot.guns.len());
+    let gun = app.state().robot.guns[number];
+    let count = app.state().robot.guns.len();
     widgets::heading(ui, &format!("Gun {number}"));
     if let Some(position) = widgets::vector(ui, "Muzzle", gun.position) {
         app.adjust("Move gun", |draft| ops::set_gun(draft, number, Gun { position, ..gun }));

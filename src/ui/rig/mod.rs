@@ -43,7 +43,8 @@ impl App {
         if !self.mode.is_compiled() {
             self.mode = Mode::Game;
         }
-        let (bounds, reach) = (self.state().robot.bounds(), self.facts.radius * Playback::DEBRIS_REACH / 3.0);
+        let bounds = self.state().robot.bounds();
+        let reach = self.facts.radius * Playback::DEBRIS_REACH / 3.0;
         self.views.frame(Bounds { min: bounds.min - reach, max: bounds.max + reach });
         self.tab = Tab::Poses;
     }

@@ -9,7 +9,8 @@ use crate::ui::{actions, stats_form};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.add_space(2.0);
-    let (game, host) = (app.session.games.stock.clone(), app.slot());
+    let game = app.session.games.stock.clone();
+    let host = app.slot();
     let usual = host.and_then(|host| game.tables.robot(host)).map(|(record, _)| record.stats());
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -61,7 +61,8 @@ fn describe(material: &Material) -> String {
 
 fn row(app: &mut App, ui: &mut Ui, sheet: &Sheet, id: MaterialId, material: &Material) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK | Sense::DRAG);
-    let (name, uses) = (plain(&material.name), sheet.uses.get(id.index()).copied().unwrap_or(0));
+    let name = plain(&material.name);
+    let uses = sheet.uses.get(id.index()).copied().unwrap_or(0);
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, app.texturing.active == id, format!("Material {name}"))
     });

@@ -85,7 +85,8 @@ impl Texturing {
 impl App {
     /// Keeps up with the document and the game.
     pub(super) fn follow_texturing(&mut self) {
-        let (texturing, document) = (&mut self.texturing, &self.editor.document);
+        let texturing = &mut self.texturing;
+        let document = &self.editor.document;
         if texturing.layout.as_ref().is_none_or(|known| known.0 != document.committed_stamp()) {
             // Whole chunks of a dense robot are too many polygons to lay out, or to tell apart on a bitmap.
             let state = Some(document.committed()).filter(|state| !state.is_dense() || state.level < Level::Chunk);
@@ -111,7 +112,8 @@ impl App {
 
     /// Takes up the brush, with the last paint source or else the active material.
     pub(super) fn take_brush(&mut self) {
-        let (robot, texturing) = (&self.state().robot, &self.texturing);
+        let robot = &self.state().robot;
+        let texturing = &self.texturing;
         let sources = texturing.source.clone().into_iter().chain([PaintSource::Material(texturing.active)]);
         let source = sources.into_iter().find(|source| source.look(robot).is_some());
         self.editor.start(|document| Ok(Brush::new(document, source)));
@@ -139,7 +141,8 @@ impl App {
 
     /// Adds a material, paints the selected polygons with it, and shows its details.
     pub(super) fn add_material(&mut self, name: &str, look: Look) {
-        let (id, paints) = (MaterialId::at(self.state().robot.materials.len()), !self.facts.materials.is_empty());
+        let id = MaterialId::at(self.state().robot.materials.len());
+        let paints = !self.facts.materials.is_empty();
         self.edit("Add material", |draft: &mut Draft| {
             ops::add_material(draft, name, look);
             if paints { ops::paint(draft, id) } else { Ok(()) }
@@ -174,7 +177,8 @@ impl App {
 
 /// The drawer and the UV editor, which take their room from the views.
 pub fn panels(app: &mut App, ui: &mut Ui) {
-    let (frame, room) = (theme::frame(theme::PANEL, 8, 5), ui.available_size());
+    let frame = theme::frame(theme::PANEL, 8, 5);
+    let room = ui.available_size();
     if let Some(page) = app.texturing.page {
         let drawer = Panel::bottom("drawer").frame(frame).resizable(true).show_separator_line(false);
         drawer.default_size((room.y * 0.27).max(190.0)).size_range(190.0..=(room.y * 0.6).max(190.0)).show(ui, |ui| {

@@ -39,7 +39,8 @@ pub struct Strip {
 impl App {
     /// The committed robot with the run that a POL would give it, once that is known.
     fn planned_run(&self) -> Option<Robot> {
-        let (plan, document) = (self.texturing.looks.plan.as_ref(), &self.editor.document);
+        let plan = self.texturing.looks.plan.as_ref();
+        let document = &self.editor.document;
         let planned = plan.filter(|plan| plan.revision == document.committed_revision()).map(|plan| &plan.pol);
         planned.or(Some(&document.committed().robot).filter(|robot| robot.pinned_run)).cloned()
     }
@@ -55,7 +56,8 @@ impl App {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (catalogue, sheet) = (app.texturing.looks.catalogue.clone(), app.texturing.looks.sheet.clone());
+    let catalogue = app.texturing.looks.catalogue.clone();
+    let sheet = app.texturing.looks.sheet.clone();
     let Some(sheet) = sheet.filter(|_| app.texturing.looks.has_list()) else {
         return super::invitation(
             app,
@@ -170,7 +172,8 @@ fn strip(app: &mut App, ui: &mut Ui, catalogue: &Catalogue, sheet: &Sheet, run: 
     let Strip { cell, scroll, .. } = app.texturing.strip;
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ABOVE + cell + BELOW), Sense::CLICK | Sense::DRAG);
-    let (painter, ruler) = (ui.painter_at(rect), Ruler { rect, cell, scroll });
+    let painter = ui.painter_at(rect);
+    let ruler = Ruler { rect, cell, scroll };
     let window = ruler.columns(run.clone()).with_max_y(rect.top() + ABOVE + cell + 1.0);
     painter.rect_filled(window, 4.0, theme::SELECTED.gamma_multiply(0.2));
     let end = (ruler.entry_at(rect.right()).ceil() as usize).min(catalogue.list.len().max(run.end));
@@ -214,7 +217,8 @@ fn draw_entry(app: &mut App, painter: &Painter, picture: Rect, entry: usize, wan
         let swatch = Rect::from_center_size(picture.center_top() + offset, Vec2::splat(step - 2.0));
         app.texturing.pictures.paint(painter, swatch, shown);
     }
-    let (colour, font) = (if wanted.is_empty() { theme::WEAK } else { Color32::WHITE }, FontId::proportional(10.5));
+    let colour = if wanted.is_empty() { theme::WEAK } else { Color32::WHITE };
+    let font = FontId::proportional(10.5);
     painter.text(picture.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, entry, font, colour);
 }
 
@@ -227,7 +231,8 @@ fn draw_users(painter: &Painter, ruler: Ruler, catalogue: &Catalogue, in_sight: 
         let band = band.shrink2(vec2(2.0, 0.0)).intersect(ruler.rect);
         if let Some(users) = &stretch[0] {
             painter.rect_filled(band, 3.0, if users.starts_with("robot") { theme::ACCENT } else { theme::CONTROL });
-            let (place, font) = (band.left_center() + vec2(4.0, 0.0), FontId::proportional(10.5));
+            let place = band.left_center() + vec2(4.0, 0.0);
+            let font = FontId::proportional(10.5);
             painter.with_clip_rect(band).text(place, Align2::LEFT_CENTER, users, font, theme::TEXT);
         }
         start += stretch.len();
@@ -236,7 +241,8 @@ fn draw_users(painter: &Painter, ruler: Ruler, catalogue: &Catalogue, in_sight: 
 
 /// The wheel scrolls. A drag slides the run, and one that starts outside it brings it there first.
 fn steer(app: &mut App, ui: &Ui, response: &egui::Response, ruler: Ruler, run: &Range<usize>) {
-    let (strip, rect) = (&mut app.texturing.strip, response.rect);
+    let strip = &mut app.texturing.strip;
+    let rect = response.rect;
     if response.hovered() {
         strip.scroll -= ui.input(|input| input.smooth_scroll_delta()).dot(Vec2::splat(1.0)) / ruler.cell;
         ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
@@ -248,8 +254,8 @@ fn steer(app: &mut App, ui: &Ui, response: &egui::Response, ruler: Ruler, run: &
         return;
     };
     let entry_at = |x: f32| ruler.entry_at(x);
-    let (now, origin) =
-        (entry_at(place.x), entry_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(place).x));
+    let now = entry_at(place.x);
+    let origin = entry_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(place).x);
     let held = *strip.held.get_or_insert(if run.contains(&(origin as usize)) {
         origin - run.start as f32
     } else {

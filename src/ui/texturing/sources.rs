@@ -43,8 +43,8 @@ fn advice(app: &mut App, ui: &mut Ui) {
 /// A square picture at the top of a button of this size, to click or drag.
 fn tile(app: &mut App, ui: &mut Ui, size: Vec2, name: &str, source: PaintSource, shown: &Shown) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-    let (picture, is_chosen) =
-        (Rect::from_min_size(rect.min, Vec2::splat(size.x)), app.texturing.source.as_ref() == Some(&source));
+    let picture = Rect::from_min_size(rect.min, Vec2::splat(size.x));
+    let is_chosen = app.texturing.source.as_ref() == Some(&source);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
     app.texturing.pictures.paint(ui.painter(), picture, shown);
     if is_chosen || response.hovered() {
@@ -88,16 +88,16 @@ pub fn bitmaps(app: &mut App, ui: &mut Ui) {
 }
 
 fn bitmap(app: &mut App, ui: &mut Ui, info: &BitmapInfo) {
-    let (name, source) = (plain(&info.name), PaintSource::Bitmap(info.name.clone()));
-    let (shown, is_used) = (
-        app.session.games.shown.art.image(info.number).map_or(Shown::Unknown, Shown::Image),
-        source.material(&app.state().robot).is_some(),
-    );
+    let name = plain(&info.name);
+    let source = PaintSource::Bitmap(info.name.clone());
+    let shown = app.session.games.shown.art.image(info.number).map_or(Shown::Unknown, Shown::Image);
+    let is_used = source.material(&app.state().robot).is_some();
     let response = tile(app, ui, TILE, &name, source, &shown);
-    let (font, colour) = (FontId::proportional(11.0), if is_used { theme::SELECTED } else { theme::WEAK });
+    let font = FontId::proportional(11.0);
+    let colour = if is_used { theme::SELECTED } else { theme::WEAK };
     ui.painter().text(response.rect.center_bottom(), Align2::CENTER_BOTTOM, &name, font, colour);
-    let (unlit, used) =
-        (if info.unlit { ", bright in the dark" } else { "" }, if is_used { ". The robot has it" } else { "" });
+    let unlit = if info.unlit { ", bright in the dark" } else { "" };
+    let used = if is_used { ". The robot has it" } else { "" };
     response.on_hover_text(format!("{name}: bitmap {}{unlit}{used}.", info.number));
 }
 
@@ -119,7 +119,8 @@ pub fn colours(app: &mut App, ui: &mut Ui) {
                 ui.spacing_mut().interact_size.y = COLOUR_SIDE;
                 ui.horizontal_wrapped(|ui| {
                     for &(colour, shown) in &catalogue.colours {
-                        let (name, size) = (hex(shown), Vec2::splat(COLOUR_SIDE));
+                        let name = hex(shown);
+                        let size = Vec2::splat(COLOUR_SIDE);
                         tile(app, ui, size, &name, PaintSource::Colour(colour), &Shown::Colour(shown))
                             .on_hover_text(&name);
                     }
@@ -175,7 +176,8 @@ pub fn carry(app: &mut App, ui: &Ui) {
     if ui.input(|input| input.pointer.delta() == Vec2::ZERO) {
         return;
     }
-    let (pointer, is_over) = (app.views.pointer(egui::Modifiers::NONE), app.views.is_hovered);
+    let pointer = app.views.pointer(egui::Modifiers::NONE);
+    let is_over = app.views.is_hovered;
     let Some(hit) = app.editor.picker().cast(&pointer.view.ray(pointer.place), |_| is_over) else {
         return app.editor.document.cancel();
     };

@@ -61,7 +61,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     let committed = app.texturing.layout.as_ref().and_then(|known| known.1.clone());
     let previewed = app.editor.document.is_previewing().then(|| UvLayout::of(app.editor.state()).ok().map(Arc::new));
-    let (layout, size) = (previewed.unwrap_or(committed.clone()), ui.available_size() - vec2(0.0, 27.0));
+    let layout = previewed.unwrap_or(committed.clone());
+    let size = ui.available_size() - vec2(0.0, 27.0);
     let (rect, response) = ui.allocate_exact_size(size.max(Vec2::splat(20.0)), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "UV view"));
     let painter = ui.painter_at(rect);
@@ -83,7 +84,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 /// Frames a new selection, or one that an edit took out of sight, and zooms by the wheel.
 fn look(app: &mut App, ui: &Ui, response: &Response, layout: &Arc<UvLayout>) -> Lens {
-    let (view, rect, selection) = (&mut app.texturing.uv, response.rect, &app.editor.document.committed().selection);
+    let view = &mut app.texturing.uv;
+    let rect = response.rect;
+    let selection = &app.editor.document.committed().selection;
     let room = dvec2((rect.width() - 70.0).max(20.0).into(), (rect.height() - 100.0).max(20.0).into());
     let framing = (layout.centre(), (room / layout.size().max(DVec2::splat(1.15))).min_element());
     let (centre, zoom) = view.camera.unwrap_or(framing);
@@ -97,8 +100,8 @@ fn look(app: &mut App, ui: &Ui, response: &Response, layout: &Arc<UvLayout>) -> 
         view.selection = selection.clone();
     }
     if let Some(place) = response.hover_pos() {
-        let (anchor, factor) =
-            (lens.uv(place), ui.input(|input| (input.smooth_scroll_delta().y * 0.003).exp() * input.zoom_delta()));
+        let anchor = lens.uv(place);
+        let factor = ui.input(|input| (input.smooth_scroll_delta().y * 0.003).exp() * input.zoom_delta());
         lens.zoom = (lens.zoom * f64::from(factor)).clamp(1.0, 20_000.0);
         lens.centre += anchor - lens.uv(place);
     }
@@ -163,15 +166,16 @@ fn outlines(painter: &Painter, lens: Lens, layout: &UvLayout, grip: Option<UvGri
         StrokeKind::Middle,
     );
     for (handle, uv) in handles {
-        let (place, fill) = (lens.place(uv), if grip == Some(handle) { Color32::WHITE } else { theme::NOTE });
+        let place = lens.place(uv);
+        let fill = if grip == Some(handle) { Color32::WHITE } else { theme::NOTE };
         match handle {
             UvGrip::Turn => painter.circle(place, 5.5, fill, rim),
             _ => painter.rect(Rect::from_center_size(place, Vec2::splat(8.0)), 1.0, fill, rim, StrokeKind::Outside),
         };
     }
     if !layout.has_area() {
-        let (place, text) =
-            (lens.rect.center_top() + vec2(0.0, 16.0), "They cover no area. Planar or Box spreads them out.");
+        let place = lens.rect.center_top() + vec2(0.0, 16.0);
+        let text = "They cover no area. Planar or Box spreads them out.";
         let galley = painter.layout_no_wrap(text.into(), FontId::proportional(12.5), theme::TEXT);
         let plate = Rect::from_center_size(place, galley.size());
         painter.rect_filled(plate.expand(5.0), 4.0, theme::BAR);

@@ -32,7 +32,9 @@ pub struct Bends {
 impl Bends {
     /// Finds them, and adds them from yellow for a slight fold to red for a sharp one.
     pub fn draw(&mut self, state: &State, motions: &[DAffine3], sketch: &mut Sketch) {
-        let (robot, tolerance, known) = (&state.robot, state.robot.tolerance(), std::mem::take(&mut self.found));
+        let robot = &state.robot;
+        let tolerance = state.robot.tolerance();
+        let known = std::mem::take(&mut self.found);
         for at in state.shown().filter(|&at| robot[at].polygons.len() <= MOST_POLYGONS) {
             let faces = known.iter().find(|known| Arc::ptr_eq(&known.1, &robot[at])).map(|known| known.2.clone());
             let faces = faces.unwrap_or_else(|| mesh::bent_faces(&robot[at], &tolerance, &robot.materials).into());
@@ -67,7 +69,8 @@ pub fn label(app: &mut App, painter: &Painter, index: usize) {
     if !app.settings.overlays.bends || app.editor.document.is_previewing() {
         return;
     }
-    let (slot, picker) = (app.views.slots[index], app.editor.picker());
+    let slot = app.views.slots[index];
+    let picker = app.editor.picker();
     let seen =
         app.graphics.bends.labels.iter().take(4 * MOST_LABELS).filter(|label| picker.sees(&slot.view(), label.0));
     for (place, degrees) in seen.filter_map(|label| Some((slot.view().project(label.0)?, label.1))).take(MOST_LABELS) {

@@ -160,7 +160,9 @@ impl Graphics {
 
 /// Brings the scene and the overlays up to date.
 pub fn prepare(app: &mut App, hovered: Option<Item>) {
-    let (graphics, verdict, state) = (&mut app.graphics, app.background_check.verdict(), app.editor.state());
+    let graphics = &mut app.graphics;
+    let verdict = app.background_check.verdict();
+    let state = app.editor.state();
     let contents = Contents {
         stamp: app.editor.document.stamp(),
         motions: app.editor.motions(),
@@ -182,7 +184,8 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
             run: app.texturing.run_pictures(),
         },
     };
-    let (gpu, old) = (graphics.renderer.gpu(), graphics.contents.replace(contents.clone()));
+    let gpu = graphics.renderer.gpu();
+    let old = graphics.contents.replace(contents.clone());
     let is_new = old.as_ref() != Some(&contents);
     if is_new {
         let is_shown = |part, chunk| !state.hidden.contains(&crate::edit::ChunkRef { part, chunk });
@@ -197,7 +200,9 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
             graphics.verdict = verdict.cloned();
         }
         let [mut extras, mut selected, mut labels] = [(); 3].map(|()| Sketch::default());
-        let (robot, shown, motions) = (&state.robot, contents.overlays, &contents.motions);
+        let robot = &state.robot;
+        let shown = contents.overlays;
+        let motions = &contents.motions;
         let planes = highlight::planes(&app.editor, verdict.map_or(&[], |verdict| verdict.planes()));
         if shown.planes || matches!(state.selection.single(), Some(Item::Plane(_))) {
             let panes = sketches::panes(robot, &planes, motions);
@@ -241,9 +246,13 @@ pub fn prepare(app: &mut App, hovered: Option<Item>) {
 
 /// The picture of one view, drawn if need be.
 pub fn picture(app: &mut App, index: usize, pixel_scale: f32) -> TextureId {
-    let (graphics, slot, shown) = (&mut app.graphics, &app.views.slots[index], app.settings.overlays);
+    let graphics = &mut app.graphics;
+    let slot = &app.views.slots[index];
+    let shown = app.settings.overlays;
     let size = [slot.rect.width(), slot.rect.height()].map(|side| (side * pixel_scale).round() as u32);
-    let (mode, grid, level) = (app.mode, app.settings.snapping.step(), app.editor.state().level);
+    let mode = app.mode;
+    let grid = app.settings.snapping.step();
+    let level = app.editor.state().level;
     let x_ray = app.editor.x_ray;
     let look = Look { generation: graphics.generation, camera: slot.camera, size, mode, grid, x_ray };
     let old = graphics.views[index].take().filter(|old| old.1.size == size);
@@ -264,7 +273,8 @@ pub fn picture(app: &mut App, index: usize, pixel_scale: f32) -> TextureId {
             Some(Item::Submodel(part)) => Some((part, None)),
             _ => None,
         };
-        let (overlays, grid) = (graphics.overlays.iter().zip(OCCLUSIONS).collect(), (!shown.hide_grid).then_some(grid));
+        let overlays = graphics.overlays.iter().zip(OCCLUSIONS).collect();
+        let grid = (!shown.hide_grid).then_some(grid);
         let shot = Shot { camera: slot.camera, mode, marks, grid, hovered, overlays, pixel_scale };
         graphics.renderer.draw(&graphics.scene, &shot, &canvas.target);
     }

@@ -25,7 +25,8 @@ pub fn planes(editor: &Editor, compiled: &[JointPlane]) -> Vec<JointPlane> {
     let mut planes = compiled.to_vec();
     for (child, part) in state.robot.numbered_submodels() {
         if part.pinned_plane.is_some() || state.selection.contains(Item::Plane(child)) {
-            let (plane, pinned) = (editor.document.rules.plane(state, child), part.pinned_plane.is_some());
+            let plane = editor.document.rules.plane(state, child);
+            let pinned = part.pinned_plane.is_some();
             match planes.iter_mut().find(|joint| joint.child == child) {
                 Some(joint) => (joint.plane, joint.pinned) = (plane, pinned),
                 None => planes.push(JointPlane { child, plane, pinned, is_sole: true, within: Vec::new() }),
@@ -43,7 +44,8 @@ pub fn selected_pane(state: &State, panes: &[Pane], sketch: &mut Sketch) {
 }
 
 fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: Rgba, sketch: &mut Sketch) {
-    let (chunk, motion) = (&state.robot[at], motions[at.part.index()]);
+    let chunk = &state.robot[at];
+    let motion = motions[at.part.index()];
     let posed = |point: PointId| motion.transform_point3(chunk[point]);
     match item {
         Item::Point(_, point) => sketch.dot(posed(point), colour, 8.0),

@@ -43,7 +43,8 @@ fn handle(painter: &Painter, slot: &Slot, handle: &Handle, is_grabbed: bool) {
         Lock::Axis(axis) | Lock::Plane(axis) => theme::AXES[axis],
     };
     let path: Vec<Pos2> = handle.path.iter().map(|&place| slot.to_window(place)).collect();
-    let (tip, way) = (path[1], (path[1] - path[0]).normalized());
+    let tip = path[1];
+    let way = (path[1] - path[0]).normalized();
     if handle.form == Form::Tile {
         painter.add(Shape::convex_polygon(path, colour.gamma_multiply(0.45), Stroke::new(1.0, colour)));
         return;
@@ -52,7 +53,8 @@ fn handle(painter: &Painter, slot: &Slot, handle: &Handle, is_grabbed: bool) {
     painter.line(path, Stroke::new(2.2, colour));
     match handle.form {
         Form::Arrow => {
-            let (base, barb) = (tip - way * 7.0, way.rot90() * 5.5);
+            let base = tip - way * 7.0;
+            let barb = way.rot90() * 5.5;
             painter.add(Shape::convex_polygon(vec![tip + way * 8.0, base - barb, base + barb], colour, Stroke::NONE));
         }
         Form::Block => _ = painter.rect_filled(Rect::from_center_size(tip, vec2(10.0, 10.0)), 1.5, colour),
@@ -87,10 +89,12 @@ pub fn compass(app: &mut App, ui: &Ui, index: usize) {
     if !Views::turns(index) {
         return;
     }
-    let (rect, camera) = (app.views.slots[index].compass(), app.views.slots[index].camera);
+    let rect = app.views.slots[index].compass();
+    let camera = app.views.slots[index].camera;
     let response = ui.interact(rect, ui.scope_id().with("compass"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Compass"));
-    let (painter, centre) = (ui.painter(), rect.center());
+    let painter = ui.painter();
+    let centre = rect.center();
     if response.hovered() || response.dragged() {
         painter.circle_filled(centre, 40.0, Color32::from_white_alpha(14));
     }
@@ -98,10 +102,8 @@ pub fn compass(app: &mut App, ui: &Ui, index: usize) {
     ends.sort_by(|a, b| b.1.dot(camera.forward()).total_cmp(&a.1.dot(camera.forward())));
     let mut pointed = None;
     for (aspect, way) in ends {
-        let (axis, end) = (
-            way.abs().max_position(),
-            centre + vec2(way.dot(camera.right()) as f32, -way.dot(camera.up()) as f32) * 28.0,
-        );
+        let axis = way.abs().max_position();
+        let end = centre + vec2(way.dot(camera.right()) as f32, -way.dot(camera.up()) as f32) * 28.0;
         let is_pointed = response.hover_pos().is_some_and(|place| place.distance(end) <= 10.0);
         let colour = if is_pointed { Color32::WHITE } else { theme::AXES[axis] };
         pointed = is_pointed.then_some(aspect).or(pointed);

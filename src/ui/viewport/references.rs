@@ -46,7 +46,8 @@ impl App {
 }
 
 fn add(app: &mut App, image: RgbaImage) {
-    let (aspect, bounds) = (app.views.active().camera.aspect().unwrap_or(Aspect::Front), app.state().robot.bounds());
+    let aspect = app.views.active().camera.aspect().unwrap_or(Aspect::Front);
+    let bounds = app.state().robot.bounds();
     let width = bounds.size().max_element().max(USUAL_HEIGHT) * f64::from(image.width()) / f64::from(image.height());
     app.edit("Add reference image", |draft| {
         draft.robot.references.push(Reference {
@@ -64,7 +65,8 @@ fn add(app: &mut App, image: RgbaImage) {
 }
 
 pub fn paint(app: &mut App, painter: &Painter, index: usize) {
-    let (slot, uploaded) = (&app.views.slots[index], &mut app.graphics.references.0);
+    let slot = &app.views.slots[index];
+    let uploaded = &mut app.graphics.references.0;
     let references = &app.editor.state().robot.references;
     uploaded.retain(|known| references.iter().any(|it| Arc::ptr_eq(&it.image, &known.0)));
     for reference in

@@ -107,7 +107,8 @@ pub struct Views {
 
 impl Default for Views {
     fn default() -> Self {
-        let (camera, area) = (Camera::default(), Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)));
+        let camera = Camera::default();
+        let area = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0));
         let cameras = [camera.facing(Aspect::Top), camera.facing(Aspect::Front), camera.facing(Aspect::Right), camera];
         Self {
             slots: cameras.map(|camera| Slot { camera, rect: area, flight: None, is_snapped: false }),
@@ -190,7 +191,8 @@ impl Views {
     }
 
     fn steer(&mut self, steering: Steering, travel: DVec2) {
-        let (slot, turns) = (&mut self.slots[self.active], Self::turns(self.active));
+        let slot = &mut self.slots[self.active];
+        let turns = Self::turns(self.active);
         if travel == DVec2::ZERO {
             return;
         }
@@ -205,7 +207,8 @@ impl Views {
 
     /// Zooms by the wheel, and flies by the keys that are held. Returns whether the camera moved.
     pub fn steer_by_wheel_and_keys(&mut self, context: &egui::Context) -> bool {
-        let (place, before) = (self.pointer(Modifiers::NONE).place, self.active().camera);
+        let place = self.pointer(Modifiers::NONE).place;
+        let before = self.active().camera;
         let slot = &mut self.slots[self.active];
         let zoom = context.input(|input| (-input.smooth_scroll_delta().y * 0.003).exp() / input.zoom_delta());
         if zoom != 1.0 && self.is_hovered {
@@ -281,7 +284,8 @@ impl Views {
 
     /// Starts afresh on another robot.
     pub fn reset(&mut self, bounds: Bounds) {
-        let (area, four) = (self.area, self.four);
+        let area = self.area;
+        let four = self.four;
         *self = Self::default();
         self.lay_out(area, four);
         self.frame(bounds);

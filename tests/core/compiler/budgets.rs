@@ -23,7 +23,8 @@ fn wrong_pct(assessment: &Assessment) -> f64 {
 }
 
 fn assert_safe(robot: &Robot, assessment: &Assessment) {
-    let (program, budget) = (&built(assessment).program, assessment.budget);
+    let program = &built(assessment).program;
+    let budget = assessment.budget;
     assert!(
         budget.calls <= limits::CALLS && !codes(assessment).iter().any(|code| code.ends_with("-data")),
         "{budget:?}"
@@ -122,7 +123,8 @@ fn an_undercoat_is_not_opened_as_more_polygons() {
         body(vec![ring(2.0, 0.5, 16, 6), rod([-3.0, 0.2, 0.1].into(), [3.0, 0.0, 0.3].into(), [0.4; 2], 16)]);
     flat(&mut robot);
     let assessment = assess(&robot);
-    let (model, Program { undercoat, .. }) = (&built(&assessment).model, &built(&assessment).program);
+    let model = &built(&assessment).model;
+    let Program { undercoat, .. } = &built(&assessment).program;
     assert!(!undercoat.is_empty() && is_proved(&assessment), "{:?}", assessment.budget);
     assert_safe(&robot, &assessment);
     assert_eq!(from_stored(model.clone()).unwrap().submodels[0].polygon_count(), assessment.budget.polygons);

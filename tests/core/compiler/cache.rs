@@ -47,7 +47,8 @@ fn paint_statistics_and_size_are_not_sorted_again() {
 
 #[test]
 fn a_sketch_is_a_fair_order_of_the_same_shape() {
-    let (robot, options) = (super::awkward("posed-hulk.glb"), Options { cached: false, ..Options::default() });
+    let robot = super::awkward("posed-hulk.glb");
+    let options = Options { cached: false, ..Options::default() };
     let program = check::sketch(&robot, &options, &Progress::default()).unwrap().program;
     assert_eq!(oracle::changed_pct(&program, &robot, None), 0.0);
     let wrong = oracle::wrong_pct(&program, &program.steps);

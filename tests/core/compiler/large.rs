@@ -54,7 +54,8 @@ fn a_tangle_that_no_exact_order_fits_gets_what_the_points_buy() {
         let program = &built(&assessment).program;
         oracle::wrong_pct(program, &program.steps)
     };
-    let (uncut, cut) = (wrong_pct(360), wrong_pct(600));
+    let uncut = wrong_pct(360);
+    let cut = wrong_pct(600);
     assert!(cut < 0.6 * uncut, "{uncut}% without cuts, and {cut}% with");
 }
 

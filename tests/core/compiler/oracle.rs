@@ -64,7 +64,8 @@ pub fn wrong_pct(program: &Program, steps: &[Step]) -> f64 {
 
 /// The percentage of pixels where the nearest surface is not the robot's.
 pub fn changed_pct(program: &Program, robot: &Robot, pose: Option<Pose>) -> f64 {
-    let (program, skeleton) = (posed(program, pose), robot.skeleton());
+    let program = posed(program, pose);
+    let skeleton = robot.skeleton();
     let motions = skeleton.motions(&skeleton.angles(pose));
     let mut triangles: Vec<(Plane, [DVec3; 3])> = Vec::new();
     for (id, _, chunk) in robot.chunks() {

@@ -33,7 +33,8 @@ fn wrong_pcts(robot: &Robot) -> [f64; 5] {
 #[test]
 fn sunken_limbs_are_nearly_right_in_every_pose() {
     for robot in [sample("claw.glb"), sample("rigged.glb"), awkward("spider.glb"), awkward("turret.glb")] {
-        let (name, wrong) = (&robot.submodels[1].name, wrong_pcts(&robot));
+        let name = &robot.submodels[1].name;
+        let wrong = wrong_pcts(&robot);
         assert!(wrong.iter().sum::<f64>() / 5.0 <= 0.5 && wrong.iter().all(|&pct| pct <= 2.0), "{name}: {wrong:?}");
     }
 }
@@ -41,7 +42,8 @@ fn sunken_limbs_are_nearly_right_in_every_pose() {
 #[test]
 fn no_face_crosses_a_pinned_plane() {
     // The plane faces the wrong way, so crossing it would put many pixels right.
-    let (mut robot, plane) = (sunken_arm(), Plane::new(DVec3::X, DVec3::X));
+    let mut robot = sunken_arm();
+    let plane = Plane::new(DVec3::X, DVec3::X);
     swing(&mut robot, 1, 10.0);
     robot[SubmodelId(1)].pinned_plane = Some(plane);
     let assessment = assess(&robot);

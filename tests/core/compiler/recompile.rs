@@ -29,7 +29,8 @@ fn missorted() -> Robot {
 fn a_stored_fault_is_measured_and_shown_but_not_mended_unasked() {
     let robot = missorted();
     let assessment = assess(&robot);
-    let (program, sorting) = (&built(&assessment).program, assessment.sorting.as_ref().unwrap());
+    let program = &built(&assessment).program;
+    let sorting = assessment.sorting.as_ref().unwrap();
     assert_eq!(built(&assessment).model.polymodel, robot.original.as_ref().unwrap().polymodel);
     let found = oracle::wrong_pct(program, &program.steps);
     assert!(

@@ -92,7 +92,8 @@ pub fn random_solid(random: &mut Rng) -> Chunk {
     let place = DAffine3::from_rotation_translation(turn, random_point(1.5, random));
     let solid = match random.u8(..6) {
         0 | 1 => {
-            let (from, to) = (random_point(2.5, random), random_point(2.5, random));
+            let from = random_point(2.5, random);
+            let to = random_point(2.5, random);
             rod(from, to, [0.2 + random.f64(), 0.2 + 0.5 * random.f64()], random.usize(3..8))
         }
         2 | 3 => {

@@ -124,12 +124,15 @@ fn no_mutation_of_a_good_file_makes_anything_panic() {
 #[test]
 #[ignore = "tries fresh mutations for minutes"]
 fn fresh_mutations() {
-    let (wanted, seconds) = (std::env::var("FUZZ_TARGETS").ok(), std::env::var("FUZZ_SECONDS").ok());
+    let wanted = std::env::var("FUZZ_TARGETS").ok();
+    let seconds = std::env::var("FUZZ_SECONDS").ok();
     let time = Duration::from_secs(seconds.map_or(10, |seconds| seconds.parse().unwrap()));
     let is_wanted = |target: &Target| wanted.as_ref().is_none_or(|all| all.split(',').any(|it| it == target.name));
-    let (mut random, mut failures) = (Rng::new(), Vec::new());
+    let mut random = Rng::new();
+    let mut failures = Vec::new();
     for target in all_targets().into_iter().filter(is_wanted) {
-        let (start, mut tries) = (Instant::now(), 0);
+        let start = Instant::now();
+        let mut tries = 0;
         let mut inputs = target.seeds.iter().cycle().take_while(|_| start.elapsed() < time).inspect(|_| tries += 1);
         failures.extend(inputs.find_map(|seed| target.failure(&mutated(seed, &mut random))));
         println!("{}: {tries} inputs", target.name);

@@ -147,7 +147,8 @@ pub fn sequence(bytes: &[u8]) {
     let poses = [0, 1, -1, i16::MIN, i16::MAX].map(|pitch| Angles { pitch, ..Angles::ZERO });
     let joints = [Joint::default(), Joint { parent: Some(SubmodelId::ROOT), poses, ..Joint::default() }];
     let submodels = joints.map(|joint| Submodel { joint, ..Submodel::default() }).into();
-    let (robot, mut playback) = (Robot { submodels, ..Robot::default() }, Playback::new(Show::Poses(sequence)));
+    let robot = Robot { submodels, ..Robot::default() };
+    let mut playback = Playback::new(Show::Poses(sequence));
     for _ in 0..8 {
         playback.advance(&robot, playback.length(&robot) / 7.0);
         assert!(playback.motions(&robot).iter().all(|motion| motion.is_finite()));
@@ -208,7 +209,7 @@ fn compile_and_write(robot: &Robot) {
     let assessment = assessment.expect("nobody cancels");
     let is_refused = assessment.worst() == Some(Severity::Error);
     assert!(assessment.built.is_some() || is_refused, "a refusal has a reason");
-    let flaw = assessment.problems.iter().find(|problem| problem.kind == check::kinds::FLAWED_DATA);
+    let flaw = assessment.problems.iter().find(|problem| problem.kind == check::problems::FLAWED_DATA);
     assert!(flaw.is_none(), "the compiler left a flaw: {flaw:?}");
     if let Some(built) = assessment.built.filter(|_| !is_refused) {
         let data = &built.model.polymodel.data;

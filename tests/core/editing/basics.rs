@@ -104,7 +104,8 @@ fn chunks_attach_flush_and_wrap_into_a_hull() {
 
 #[test]
 fn an_outline_of_many_corners_is_split_and_a_crossed_one_refused() {
-    let (mut document, floor) = (Document::new(Robot::default()), Plane::new(DVec3::Y, DVec3::ZERO));
+    let mut document = Document::new(Robot::default());
+    let floor = Plane::new(DVec3::Y, DVec3::ZERO);
     edit(&mut document, |draft| ops::add_outline(draft, &polygon::circle(DVec3::ZERO, DVec3::Y, 3.0, 30), &floor));
     edit(&mut document, |draft| ops::extrude(draft, -1.0));
     assert_legal(document.state());
@@ -120,7 +121,8 @@ fn splitting_keeps_the_surface_and_its_texture() {
         let path = format!("{}/sample_models/{sample}.glb", env!("CARGO_MANIFEST_DIR"));
         let robot = matcen::files::open(path.as_ref(), &Default::default()).unwrap().robot;
         for (at, _) in ChunkRef::all(&robot).zip(shapes(&robot)).filter(|pair| pair.1 == Shape::Concave) {
-            let (mut document, whole) = (Document::new(robot.clone()), &robot[at]);
+            let mut document = Document::new(robot.clone());
+            let whole = &robot[at];
             document.select(|state| state.select([Item::Chunk(at)]));
             edit(&mut document, |draft| ops::split_into_convex(draft, &Progress::default()));
             let state = document.state();
@@ -136,8 +138,10 @@ fn splitting_keeps_the_surface_and_its_texture() {
                 continue;
             }
             for face in &whole.polygons {
-                let (outline, map) = (whole.outline(face), UvMap::fit(&whole.points, &face.corners).unwrap());
-                let (middle, plane) = (polygon::centre(&outline), polygon::plane(&outline).unwrap());
+                let outline = whole.outline(face);
+                let map = UvMap::fit(&whole.points, &face.corners).unwrap();
+                let middle = polygon::centre(&outline);
+                let plane = polygon::plane(&outline).unwrap();
                 let shows_it = |piece: &Chunk, new: &Polygon| {
                     let outline = piece.outline(new);
                     let uv = UvMap::fit(&piece.points, &new.corners).unwrap().at(middle);
@@ -159,8 +163,8 @@ fn splitting_keeps_the_surface_and_its_texture() {
 #[test]
 fn a_ring_splits_into_no_more_pieces_than_it_has_sides() {
     let point = |index: usize| {
-        let (round, (radius, height)) =
-            ((index / 4) as f64 * 30f64.to_radians(), [(2., 0.), (2., 1.), (3., 1.), (3., 0.)][index % 4]);
+        let round = (index / 4) as f64 * 30f64.to_radians();
+        let (radius, height) = [(2., 0.), (2., 1.), (3., 1.), (3., 0.)][index % 4];
         dvec3(round.cos() * radius, height, round.sin() * radius)
     };
     let at = |ring: usize, side: usize| ring % 12 * 4 + side % 4;

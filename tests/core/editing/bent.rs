@@ -43,10 +43,12 @@ fn facets_that_were_meant_are_no_bent_faces() {
 
 #[test]
 fn a_warped_body_is_mended_by_its_remedies_and_is_smaller_for_it() {
-    let (mut document, progress) = (warped(), &Progress::default());
+    let mut document = warped();
+    let progress = &Progress::default();
     let bytes =
         |document: &Document| check::assess(document.robot(), &Default::default(), progress).unwrap().budget.bytes;
-    let (before, mut used) = (bytes(&document), Vec::new());
+    let before = bytes(&document);
+    let mut used = Vec::new();
     let is_about_body = |problem: &matcen::report::Problem| problem.place.submodel == Some(SubmodelId::ROOT);
     while let Some(problem) = shape_problems(document.robot()).into_iter().find(is_about_body) {
         used.extend(problem.remedy.clone());

@@ -52,7 +52,8 @@ fn shift(document: &mut Document, by: DVec3) -> Outcome {
 }
 
 fn assert_legal(state: &State) {
-    let (robot, tolerance) = (&state.robot, state.robot.tolerance());
+    let robot = &state.robot;
+    let tolerance = state.robot.tolerance();
     for (.., chunk) in robot.chunks() {
         assert!(!chunk.points.is_empty());
         for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {

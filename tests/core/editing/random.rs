@@ -37,8 +37,9 @@ fn select_at_random(state: &mut State, rng: &mut Rng) {
 const OPERATIONS: usize = 32;
 
 fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
-    let (offset, amount, part) =
-        (vector(rng), rng.f64() * 2.0 - 0.5, SubmodelId::at(rng.usize(..draft.robot.submodels.len())));
+    let offset = vector(rng);
+    let amount = rng.f64() * 2.0 - 0.5;
+    let part = SubmodelId::at(rng.usize(..draft.robot.submodels.len()));
     let axis = vector(rng).normalize_or(DVec3::Y);
     match kind {
         0 | 1 => ops::transform(draft, &DAffine3::from_translation(offset)),
@@ -89,11 +90,13 @@ fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
 fn random_edits_keep_the_rules_survive_saving_and_can_all_be_undone() {
     let mut made = [0; OPERATIONS];
     for seed in seeds() {
-        let (mut rng, mut document) = (Rng::with_seed(seed), with(Primitive::Box));
+        let mut rng = Rng::with_seed(seed);
+        let mut document = with(Primitive::Box);
         (document.rules.keep_convex, document.rules.symmetry) = (seed % 2 == 0, seed % 3 == 0);
         for step in 0..40 {
             document.select(|state| select_at_random(state, &mut rng));
-            let (kind, before) = (rng.usize(..OPERATIONS), document.state().clone());
+            let kind = rng.usize(..OPERATIONS);
+            let before = document.state().clone();
             println!("seed {seed}, step {step}, operation {kind}");
             if document.edit("Edit", |draft| random_edit(draft, kind, &mut rng)).is_err() {
                 assert_eq!(document.state(), &before);
@@ -146,7 +149,8 @@ const TOOLS: [&str; 20] = [
 ];
 
 fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
-    let (width, progress) = (if rng.bool() { 0.25 } else { rng.f64() / 2.0 }, &Progress::default());
+    let width = if rng.bool() { 0.25 } else { rng.f64() / 2.0 };
+    let progress = &Progress::default();
     let at = rng.choice(ChunkRef::all(&draft.robot).collect::<Vec<_>>()).ok_or("Nothing is left.")?;
     match tool {
         "bevel" => ops::bevel(draft, width),
@@ -196,13 +200,16 @@ fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
 fn random_edits_with_the_tools_keep_solids_solid_convex_and_symmetric() {
     let mut made = [[0; TOOLS.len()]; 2];
     for seed in seeds() {
-        let (mut rng, mut document) = (Rng::with_seed(seed), with(Primitive::Box));
-        let (keep_convex, symmetry) = (seed % 2 == 0, seed % 4 < 2);
+        let mut rng = Rng::with_seed(seed);
+        let mut document = with(Primitive::Box);
+        let keep_convex = seed % 2 == 0;
+        let symmetry = seed % 4 < 2;
         (document.rules.keep_convex, document.rules.symmetry) = (keep_convex, symmetry);
         add(&mut document, Primitive::Prism, [1.25, 0.5, 0.0], [1.0, 2.0, 1.0]);
         for step in 0..40 {
             document.select(|state| select_at_random(state, &mut rng));
-            let (kind, before) = (rng.usize(..TOOLS.len()), document.state().clone());
+            let kind = rng.usize(..TOOLS.len());
+            let before = document.state().clone();
             let case = format!("seed {seed}, step {step}: {} on {:?}", TOOLS[kind], before.selection);
             println!("{case}");
             if document.edit("Edit", |draft| use_tool(draft, TOOLS[kind], &mut rng)).is_err()

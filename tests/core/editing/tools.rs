@@ -22,10 +22,11 @@ fn edge(document: &Document, from: [f64; 3], to: [f64; 3]) -> [PointId; 2] {
 /// Asserts that whatever still lies in a side of the first box shows the texture that was there.
 fn assert_textures_stayed(document: &Document) {
     let start = with(Primitive::Box);
-    let (old, mut checked) = (chunks(&start)[0], 0);
+    let old = chunks(&start)[0];
+    let mut checked = 0;
     for side in &old.polygons {
-        let (plane, map) =
-            (polygon::plane(&old.outline(side)).unwrap(), UvMap::fit(&old.points, &side.corners).unwrap());
+        let plane = polygon::plane(&old.outline(side)).unwrap();
+        let map = UvMap::fit(&old.points, &side.corners).unwrap();
         for chunk in chunks(document) {
             let lies_there = |face: &&_| chunk.outline(face).iter().all(|&corner| plane.distance(corner).abs() < 1e-6);
             for face in chunk.polygons.iter().filter(lies_there) {
@@ -70,13 +71,15 @@ fn a_bevel_fills_an_inner_edge() {
 #[test]
 fn a_loop_cut_goes_all_round_and_is_selected_and_dissolved_as_a_loop() {
     let mut document = with(Primitive::Box);
-    let (at, ends) = (first(&document), edge(&document, [1.0, -1.0, 1.0], [1.0; 3]));
+    let at = first(&document);
+    let ends = edge(&document, [1.0, -1.0, 1.0], [1.0; 3]);
     document.select(|state| state.level = Level::Edge);
     assert_eq!(document.state().run_through(at, ends, Run::Ring).len(), 4);
     edit(&mut document, |draft| ops::loop_cut(draft, at, ends, &[0.75]));
     assert_eq!(counts(&document), [(12, 10, 8.0)]);
     assert_textures_stayed(&document);
-    let (cut, ends) = (document.state().selection.clone(), edge(&document, [1.0, 0.5, 1.0], [-1.0, 0.5, 1.0]));
+    let cut = document.state().selection.clone();
+    let ends = edge(&document, [1.0, 0.5, 1.0], [-1.0, 0.5, 1.0]);
     document.select(|state| state.select([Item::edge(at, ends[0], ends[1])]));
     document.select(|state| state.select_runs(Run::Loop));
     assert_eq!((&document.state().selection, cut.len()), (&cut, 4));
@@ -156,7 +159,8 @@ fn booleans_give_the_right_volumes_also_where_faces_coincide() {
             let mut document = with(Primitive::Box);
             document.rules.keep_convex = keep_convex;
             add(&mut document, Primitive::Box, centre, size);
-            let (both, progress) = (volume(&document), &Progress::default());
+            let both = volume(&document);
+            let progress = &Progress::default();
             let check = |document: &mut Document, wanted: f64| {
                 assert_eq!(volume(document), wanted);
                 let shapes = shapes(document.robot());
@@ -233,7 +237,8 @@ fn texture_lock_keeps_the_size_of_texels() {
 #[test]
 fn a_prism_takes_other_sides_until_it_is_reshaped() {
     let mut document = with(Primitive::Prism);
-    let (at, motion) = (first(&document), DAffine3::from_rotation_x(1.0) * DAffine3::from_scale(dvec3(1.0, 3.0, 1.0)));
+    let at = first(&document);
+    let motion = DAffine3::from_rotation_x(1.0) * DAffine3::from_scale(dvec3(1.0, 3.0, 1.0));
     edit(&mut document, |draft| ops::transform(draft, &motion));
     edit(&mut document, |draft| ops::set_sides(draft, at, 5));
     let prism = chunks(&document)[0];

@@ -47,7 +47,9 @@ fn random_recipe(random: &mut Rng) -> (&'static str, Vec<String>) {
 /// Makes the same edit to the HOG that is built into, and to one that never is.
 fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
     let level = random.choice(shops[0].mission().levels()).unwrap();
-    let (kind, number, new) = (random.usize(0..6), random.usize(0..3), format!("new{step}.rl2"));
+    let kind = random.usize(0..6);
+    let number = random.usize(0..3);
+    let new = format!("new{step}.rl2");
     for shop in shops {
         let store = |level: &str, files: [Vec<u8>; 2]| {
             shop.edit_hog(|hog| {
@@ -84,7 +86,8 @@ fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
 #[test]
 fn any_history_gives_one_build_of_the_last_recipe() {
     let seeds = std::env::var("MATCEN_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
-    let ([built, author, fresh], mut successes) = ([(); 3].map(|()| Workshop::new()), 0);
+    let [built, author, fresh] = [(); 3].map(|()| Workshop::new());
+    let mut successes = 0;
     let start = built.desk.read(HOG);
     for seed in 0..seeds {
         let random = &mut Rng::with_seed(seed);
@@ -95,7 +98,8 @@ fn any_history_gives_one_build_of_the_last_recipe() {
                 continue;
             }
             let (head, entries) = random_recipe(random);
-            let (entries, before) = (Vec::from_iter(entries.iter().map(String::as_str)), built.desk.read(HOG));
+            let entries = Vec::from_iter(entries.iter().map(String::as_str));
+            let before = built.desk.read(HOG);
             fresh.desk.write(HOG, author.desk.read(HOG));
             // Backups from another seed are not this mission's.
             for (shop, end) in [&built, &fresh].into_iter().flat_map(|shop| [(shop, "orig"), (shop, "bak")]) {

@@ -49,9 +49,11 @@ fn assert_only_changed(before: &Game, after: &Game, robots: &[usize]) {
     let simpler = |slot: &usize| before.tables.models[slot].links(0).simpler.map(usize::from);
     let slots = robots.iter().map(|&robot| before.tables.robot(robot).unwrap().1);
     let models: Vec<usize> = slots.flat_map(|slot| std::iter::successors(Some(slot), simpler)).collect();
-    let (old, new) = (looks(before), looks(after));
+    let old = looks(before);
+    let new = looks(after);
     assert!(old.iter().all(|(slot, look)| models.contains(slot) || new[slot] == *look));
-    let (old, new) = (motions(before), motions(after));
+    let old = motions(before);
+    let new = motions(after);
     assert!(old.iter().all(|(robot, joints)| robots.contains(robot) || new[robot] == *joints));
     assert!(before.tables.surroundings.scenery_bitmaps.iter().all(|&number| !after.art.is_replaced(number)));
 }
@@ -68,7 +70,8 @@ fn source_poses(desk: &Desk, file: &str) -> Vec<[Angles; 5]> {
 fn a_replaced_robot_is_whole_and_disturbs_nothing() {
     let desk = toy_game::desk();
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0").says(&["collision radius of 5.00"]);
-    let (before, after) = (stock(&desk), stock(&desk).with_files(&custom_files(&desk, "l")));
+    let before = stock(&desk);
+    let after = stock(&desk).with_files(&custom_files(&desk, "l"));
     assert_only_changed(&before, &after, &[0]);
     let model = after.tables.robot_model(0).unwrap();
     assert_eq!((model.links, model.guns.len()), (Links::default(), 1), "its own slot, and no simpler model");
@@ -120,7 +123,8 @@ fn too_few_joints_are_refused_until_a_lender_is_named() {
     refused.says(&["need 23 joint slots", "robot 0 has 20", "in place of robot 1", "--borrow"]);
     assert!(!desk.path("l.hxm").exists() && !desk.path("l.pog").exists());
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0").says(&["Robot 1 lent its joints"]);
-    let (first, after) = (desk.read("l.hxm"), stock(&desk).with_files(&custom_files(&desk, "l")));
+    let first = desk.read("l.hxm");
+    let after = stock(&desk).with_files(&custom_files(&desk, "l"));
     assert_only_changed(&stock(&desk), &after, &[1, 2]);
     assert_eq!((poses(&after, 2), motions(&after)[&1].len()), (source_poses(&desk, "rigged.glb"), 0));
     desk.expect(0, "convert rigged.glb l.hxm --game d2 --robot 2 --borrow 1,0");
@@ -181,7 +185,8 @@ const RECIPE: &str = "game = 'd2'\nmission = 'Mine.HOG'\n\n[[robot]]\nsource = '
     [robot.stats]\nstrength = 60\nspeed = [1, 2, 3, 4, 5]\n\n[[robot]]\nsource = 'drone.glb'\ntextures.Vent = 'rbot012'\n";
 
 fn mission_desk() -> Desk {
-    let (desk, level) = (toy_game::desk(), |palette| matcen::format::level::room(&[], palette));
+    let desk = toy_game::desk();
+    let level = |palette| matcen::format::level::room(&[], palette);
     desk.write(
         "Mine.HOG",
         toy_game::hog(&[("ONE.RL2", level("groupa")), ("a.txt", b"hi".to_vec()), ("two.rl2", level("water"))]),
@@ -239,7 +244,8 @@ fn watching_builds_again_when_a_source_is_saved() {
     let desk = mission_desk();
     let mut command = desk.command("build r.toml --watch");
     let mut child = command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null()).spawn().unwrap();
-    let (lines, (sender, builds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), std::sync::mpsc::channel());
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (sender, builds) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         lines.map_while(Result::ok).filter(|line| line.starts_with("Watching")).try_for_each(|line| sender.send(line))
     });
@@ -292,7 +298,8 @@ fn the_sample_recipe_disturbs_nothing_in_the_demo() {
     let folder = shared("game-data/d2-demo");
     let desk = Desk::new();
     assert!(desk.command("build mission.toml --game").arg(&folder).output().unwrap().status.success());
-    let (before, mission) = (Game::open(&folder).unwrap(), Mission::open(&desk.path("mission.hog")).unwrap());
+    let before = Game::open(&folder).unwrap();
+    let mission = Mission::open(&desk.path("mission.hog")).unwrap();
     let replaced: Vec<usize> =
         mission.custom_files("room").unwrap().hxm.robots.iter().map(|(number, _)| number).collect();
     assert_eq!(replaced, [38, 50]);

@@ -45,13 +45,15 @@ fn check_finds_each_broken_record() {
     shop.desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 0");
     let sound = custom_files(&shop.desk, "l").hxm;
     for (phrase, status, damage) in cases {
-        let (mut hxm, mut record) = (sound.clone(), sound.robots.get(0).unwrap().clone());
+        let mut hxm = sound.clone();
+        let mut record = sound.robots.get(0).unwrap().clone();
         damage(&mut record, &mut hxm);
         hxm.robots.set(0, record);
         shop.desk.write("l.hxm", hxm.write());
         shop.desk.expect(status, "check l.hxm --game d2").says(&[phrase]);
     }
-    let (mut bare, mut record) = (Hxm::default(), shop.game.tables.robots[&2].clone());
+    let mut bare = Hxm::default();
+    let mut record = shop.game.tables.robots[&2].clone();
     record.set_stats(&arms(2, -1));
     bare.robots.set(2, record);
     shop.desk.write("bare.hxm", bare.write());
@@ -118,7 +120,8 @@ fn the_missions_own_ham_and_palette_are_used() {
 
     let stock = shop.game.clone();
     shop.edit_ham(|ham, robot| ham[robot + 134] = 55);
-    let (ham, water) = (shop.desk.read("d2/DESCENT2.HAM"), stock.clone().with_palette("water").unwrap());
+    let ham = shop.desk.read("d2/DESCENT2.HAM");
+    let water = stock.clone().with_palette("water").unwrap();
     let colours =
         matcen::format::hog::Hog::read(&shop.desk.read("d2/descent2.hog")).unwrap().get("water.256").unwrap().to_vec();
     shop.edit_hog(|hog| {
@@ -166,7 +169,8 @@ fn own_images_take_private_bitmaps_and_then_count_down() {
 
 #[test]
 fn a_default_slot_is_never_cloaked_or_special_and_preferably_unseen() {
-    let (mut shop, robot) = (Workshop::new(), small_robot(0, 1, 1.0));
+    let mut shop = Workshop::new();
+    let robot = small_robot(0, 1, 1.0);
     let all = |game: &matcen::game::Game| {
         let mut taken = BTreeSet::new();
         Vec::from_iter(std::iter::from_fn(|| game.default_slot(&robot, &taken).inspect(|&slot| _ = taken.insert(slot))))
@@ -203,7 +207,8 @@ fn engine_glow_never_reaches_the_game_on_a_flat_polygon() {
     let mut model = assess(&robot).built.unwrap();
     let at = model.program.polygons.iter().find(|it| it.glow.is_some()).unwrap().byte;
     let corners = usize::from(model.model.polymodel.data[at + 2]);
-    let (data, uvs_at) = (&mut model.model.polymodel.data, at + 30 + 2 * (corners | 1));
+    let data = &mut model.model.polymodel.data;
+    let uvs_at = at + 30 + 2 * (corners | 1);
     data[at] = 2;
     data.copy_within(at - 4..uvs_at, at - 4 + 12 * corners);
     data[at - 4..][..12 * corners].chunks_mut(4).for_each(|record| record.copy_from_slice(&[8, 0, 0, 0]));

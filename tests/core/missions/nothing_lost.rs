@@ -15,8 +15,10 @@ use crate::support::codes;
 
 #[test]
 fn a_level_that_is_saved_during_a_build_is_kept() {
-    let (shop, progress) = (Workshop::new(), Progress::default());
-    let (recipe, mut hog) = (shop.recipe("", &["arms", "arm", "still"]), shop.mission().hog);
+    let shop = Workshop::new();
+    let progress = Progress::default();
+    let recipe = shop.recipe("", &["arms", "arm", "still"]);
+    let mut hog = shop.mission().hog;
     hog.set("three.rl2", level::room(&[], "groupa"));
     shop.desk.write("saved.hog", hog.write());
     std::thread::scope(|scope| {
@@ -70,7 +72,8 @@ fn what_the_recipe_no_longer_says_is_taken_back() {
     let shop = Workshop::new();
     let own = shop.authors_robot(0);
     shop.edit_files("one", |files| *files = own);
-    let (original, before) = (shop.desk.read(HOG), ["one", "two"].map(|level| shop.level(level)));
+    let original = shop.desk.read(HOG);
+    let before = ["one", "two"].map(|level| shop.level(level));
     let built = shop.try_build("", &["still; slot = 0", "arm; slot = 2; borrow = [1]"]).unwrap();
     assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"displaced"));
     assert!(motions(&shop.level("one"))[&1].is_empty());
@@ -88,7 +91,8 @@ fn a_custom_robot_lends_only_the_joints_that_it_does_not_use() {
     let shop = Workshop::new();
     let both = ["arms; slot = 2; borrow = [0]", "arms; slot = 0; borrow = [2]"];
     shop.build(&[both[0], "arms; slot = 0"]);
-    let (first, level) = (shop.desk.read(HOG), shop.level("one"));
+    let first = shop.desk.read(HOG);
+    let level = shop.level("one");
     assert_eq!([motions(&level)[&0].len(), motions(&level)[&2].len()], [10, 10]);
     shop.build(&[both[0], "arms; slot = 0"]);
     assert!(shop.desk.read(HOG) == first);
@@ -132,7 +136,8 @@ fn a_model_that_the_author_made_of_ours_keeps_its_textures_and_joints() {
 #[test]
 fn converting_over_another_robot_keeps_a_backup() {
     let shop = Workshop::new();
-    let (desk, [hxm, pog]) = (&shop.desk, shop.authors_robot(0).write());
+    let desk = &shop.desk;
+    let [hxm, pog] = shop.authors_robot(0).write();
     desk.write("l.hxm", &hxm);
     desk.write("l.pog", &pog);
     desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 0").says(&["[displaced]", "l.hxm.bak"]);
@@ -167,7 +172,8 @@ fn a_vhams_robot_is_updated_where_it_is() {
     };
     convert("arm", "");
     convert("still", "");
-    let (before, mut robot) = (added(), small_robot(2, 2, 2.5));
+    let before = added();
+    let mut robot = small_robot(2, 2, 2.5);
     robot.guns[0].position.x = 0.5;
     shop.save("arm", &robot);
     convert("arm", "").says(&["updated robot is number 66"]);
@@ -230,7 +236,8 @@ fn an_edited_test_mission_is_kept() {
 
 #[test]
 fn settings_that_do_not_parse_are_kept() {
-    let (desk, text) = (crate::support::Desk::new(), "game = \"C:\\Games\"\nrebirth = 'mine'\n");
+    let desk = crate::support::Desk::new();
+    let text = "game = \"C:\\Games\"\nrebirth = 'mine'\n";
     desk.write("game.toml", text);
     let error = GameSettings::update(&desk.path("game.toml"), |settings| settings.game = None).unwrap_err();
     assert!(error.to_string().contains("left as it is") && desk.read("game.toml") == text.as_bytes());
@@ -239,7 +246,8 @@ fn settings_that_do_not_parse_are_kept() {
 #[test]
 fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
     let shop = Workshop::new();
-    let (original, recipe) = (shop.desk.read(HOG), shop.recipe("", &["arms; slot = 2", "gone", "arm; slot = 0"]));
+    let original = shop.desk.read(HOG);
+    let recipe = shop.recipe("", &["arms; slot = 2", "gone", "arm; slot = 0"]);
     let plan = files::plan(&recipe, &shop.game, &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
     assert!(matches!((refused, missing), (Err(files::ExportError::Refused(_)), Err(files::ExportError::File(_)))));

@@ -111,7 +111,8 @@ impl Workshop {
     }
 
     pub fn edit_files(&self, level: &str, edit: impl FnOnce(&mut CustomFiles)) {
-        let (mut mission, mut files) = (self.mission(), self.files(level));
+        let mut mission = self.mission();
+        let mut files = self.files(level);
         edit(&mut files);
         mission.set_custom_files(level, &files).unwrap();
         self.desk.write(HOG, mission.hog.write());
@@ -130,7 +131,8 @@ impl Workshop {
 
     /// The files of a level that has a robot of the author's own as robot `number`.
     pub fn authors_robot(&self, number: usize) -> CustomFiles {
-        let (folder, mut robot) = (tempfile::tempdir().unwrap(), small_robot(0, 3, 4.0));
+        let folder = tempfile::tempdir().unwrap();
+        let mut robot = small_robot(0, 3, 4.0);
         robot.stats.score = Some(77);
         let options = ExportOptions {
             game: self.game.clone().into(),

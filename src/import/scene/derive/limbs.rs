@@ -51,13 +51,15 @@ fn corners(triangles: &[Triangle]) -> impl Iterator<Item = (DVec3, Weights, f64)
 /// nearest at or above it.
 fn largest(nodes: &Nodes, triangles: &[Triangle], animated: &BTreeSet<usize>) -> (Vec<usize>, Vec<usize>) {
     let movers = nodes.nearest_above(|node| animated.contains(&node));
-    let (mut areas, mut still) = (BTreeMap::new(), BTreeSet::new());
+    let mut areas = BTreeMap::new();
+    let mut still = BTreeSet::new();
     for (_, weights, area) in corners(triangles) {
         let mover = leader(&weights, |node| movers[node]);
         still.extend(mover.is_none().then(|| leader(&weights, |node| node)));
         *areas.entry(mover).or_insert(0.0) += area;
     }
-    let (total, still_area) = (areas.values().sum::<f64>(), areas.get(&None).copied().unwrap_or(0.0));
+    let total = areas.values().sum::<f64>();
+    let still_area = areas.get(&None).copied().unwrap_or(0.0);
     let mut moving: Vec<usize> = areas.keys().flatten().copied().collect();
     moving.sort_by(|&a, &b| areas[&Some(b)].total_cmp(&areas[&Some(a)]));
     moving.truncate(MAX_LIMBS);
@@ -107,7 +109,8 @@ impl Limbs {
             (0..limbs.len()).map(|limb| (0..limbs.len()).map(|parent| cost(limb, parent)).collect()).collect();
 
         // Prim's algorithm, from the body outwards.
-        let (mut order, mut tree) = (vec![0], vec![Limb { parent: 0, pivot: origin(0) }]);
+        let mut order = vec![0];
+        let mut tree = vec![Limb { parent: 0, pivot: origin(0) }];
         loop {
             let loose = (0..limbs.len()).filter(|limb| !order.contains(limb));
             let links = loose.flat_map(|limb| (0..order.len()).map(move |place| (limb, place)));
@@ -158,7 +161,8 @@ struct Contacts {
 
 impl Contacts {
     fn new(triangles: &[Triangle], of_node: &[usize], count: usize) -> Self {
-        let (mut points, mut cuts) = (vec![Vec::new(); count], BTreeMap::<_, Vec<_>>::new());
+        let mut points = vec![Vec::new(); count];
+        let mut cuts = BTreeMap::<_, Vec<_>>::new();
         let limb_of = |node: usize| of_node[node];
         for triangle in triangles {
             let leaders = [0, 1, 2].map(|corner| leader(&triangle.weights(corner), limb_of));
