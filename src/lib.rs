@@ -29,6 +29,7 @@
 //! | [`import`] | From a glTF scene or a game model to the editable robot |
 //! | [`compile`] | From the robot to model data that draws in the right order |
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
+//! | [`texture`] | Sampling, unwrapping and packing colours onto 64x64 bitmaps |
 //! | [`fit`] | Simplifying and baking a dense robot, by its picture |
 //! | [`game`] | The game's own robots and bitmaps, and slots among them for ours |
 //! | [`files`] | Opening, exporting and building missions, for the command line and the window alike |
@@ -59,5 +60,6 @@ pub mod model;
 pub mod render;
 pub mod report;
 pub mod session;
+pub mod texture;
 #[cfg(feature = "app")]
 pub mod ui;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::geometry::sight::Sight;
+use crate::geometry::ray_bundle::RayBundle;
 use crate::geometry::tolerance::VISIBLE_SHARE;
 use crate::model::Program;
 
@@ -40,8 +40,8 @@ pub struct Fault {
 pub fn measure(program: &Program, eyes: Range<u64>, rays_per_eye: usize) -> Measurement {
     let bounds = program.bounds();
     let look = |seed: u64| {
-        let sight = Sight::random(&bounds, bounds.radius(), rays_per_eye, &mut fastrand::Rng::with_seed(seed));
-        look(program, &sight, VISIBLE_SHARE * bounds.radius())
+        let bundle = RayBundle::random(&bounds, bounds.radius(), rays_per_eye, &mut fastrand::Rng::with_seed(seed));
+        look(program, &bundle, VISIBLE_SHARE * bounds.radius())
     };
     let views: Vec<(usize, usize, Option<Fault>)> = eyes.into_par_iter().map(look).collect();
     let (hits, wrong) = views.iter().fold((0, 0), |sum, view| (sum.0 + view.0, sum.1 + view.1));
@@ -50,12 +50,12 @@ pub fn measure(program: &Program, eyes: Range<u64>, rays_per_eye: usize) -> Meas
 }
 
 /// How many rays hit, how many of them wrongly, and the pair of polygons most at fault.
-fn look(program: &Program, sight: &Sight, slack: f64) -> (usize, usize, Option<Fault>) {
+fn look(program: &Program, bundle: &RayBundle, slack: f64) -> (usize, usize, Option<Fault>) {
     // For each ray, the nearest hit and the last, as distance and polygon.
-    let mut hits: Vec<Option<[(f64, usize); 2]>> = vec![None; sight.ray_count()];
+    let mut hits: Vec<Option<[(f64, usize); 2]>> = vec![None; bundle.ray_count()];
     // An undercoat is all painted over, but for hairlines that rounding leaves between parts.
-    for index in program.draw_order_of(&program.steps, sight.eye) {
-        sight.cast(&program.polygons[index].corners, |ray, distance| {
+    for index in program.draw_order_of(&program.steps, bundle.eye) {
+        bundle.cast(&program.polygons[index].corners, |ray, distance| {
             let nearest = hits[ray].map(|[nearest, _]| nearest).filter(|nearest| nearest.0 < distance);
             hits[ray] = Some([nearest.unwrap_or((distance, index)), (distance, index)]);
         });
@@ -63,14 +63,14 @@ fn look(program: &Program, sight: &Sight, slack: f64) -> (usize, usize, Option<F
     let mut spots: BTreeMap<(usize, usize), Vec<DVec3>> = BTreeMap::new();
     for (ray, hit) in hits.iter().enumerate() {
         if let Some([nearest, painted]) = hit.filter(|[nearest, painted]| painted.0 - nearest.0 > slack) {
-            spots.entry((painted.1, nearest.1)).or_default().push(sight.point(ray, nearest.0));
+            spots.entry((painted.1, nearest.1)).or_default().push(bundle.point(ray, nearest.0));
         }
     }
     let covered = hits.iter().flatten().count();
     let wrong = spots.values().map(Vec::len).sum::<usize>();
     let fault = spots.into_iter().max_by_key(|(_, spots)| spots.len()).map(|((painted, nearest), spots)| {
         let view_pct = 100.0 * wrong as f64 / covered.max(LEAST_HITS) as f64;
-        Fault { view_pct, eye: sight.eye, target: spots[spots.len() / 2], painted, nearest }
+        Fault { view_pct, eye: bundle.eye, target: spots[spots.len() / 2], painted, nearest }
     });
     (covered, wrong, fault)
 }

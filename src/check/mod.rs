@@ -64,8 +64,8 @@ impl Default for Options {
 }
 
 impl Options {
-    fn compiling(&self) -> compile::Options {
-        compile::Options { trim: self.trim, pof: self.pof, cached: self.cached }
+    fn compiling(&self) -> compile::CompileOptions {
+        compile::CompileOptions { trim: self.trim, pof: self.pof, cached: self.cached }
     }
 }
 
@@ -151,7 +151,7 @@ pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Option<B
     if !options.recompile && import::is_unedited(robot) {
         return None;
     }
-    Some(Built::of(compile::sketch(robot, &options.compiling(), progress).ok()??, robot))
+    Some(Built::of(compile::compile_quickly(robot, &options.compiling(), progress).ok()??, robot))
 }
 
 /// A robot's model data, if it can have any, without the time that the checks of [`assess`] take.

@@ -80,7 +80,7 @@ impl Proof<'_> {
     ) -> Option<()> {
         let in_doubt = |a: &Facet, b: &Facet| {
             let lies_in = |a: &Facet, b: &Facet| b.plane.side(&a.corners, self.tolerance.weld) == Side::On;
-            a.overlaps_flush(b, self.tolerance.proof()) && !lies_in(a, b) && !lies_in(b, a)
+            a.overlaps_coplanar(b, self.tolerance.proof()) && !lies_in(a, b) && !lies_in(b, a)
         };
         let right = |a: &Facet, b: &Facet| holds(a, b) && !in_doubt(a, b);
         self.facets[some].iter().all(|a| self.facets[others.clone()].iter().all(|b| right(a, b))).then_some(())

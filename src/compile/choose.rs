@@ -2,24 +2,23 @@
 
 use std::sync::Arc;
 
-use super::input::{Finish, Input};
-use super::optimise::economise;
+use super::draw_tree::DrawTree;
+use super::input::{Input, PaintAndScale};
+use super::optimise::reduce_to_budget;
 use super::order::cost::record_bytes;
 use super::orders::{Order, Orders};
-use super::script::Script;
-use super::{CompileError, Compiled, Options, debris, record, write};
+use super::outcome::CompileResult;
+use super::{CompileError, CompileOptions, Compiled, debris, record, write};
 use crate::format::{model_data, pof};
 use crate::model::{Engine, Robot, limits};
 use crate::report::Progress;
 
-type Outcome<T> = Result<T, CompileError>;
-
 pub struct Chooser<'a> {
     robot: &'a Robot,
     pub orders: Arc<Orders>,
-    finish: Finish,
+    paint_and_scale: PaintAndScale,
     progress: &'a Progress,
-    /// For the whole of a POF.
+    /// The size limit of the whole POF file, if the robot must keep to one.
     most_bytes: Option<usize>,
 }
 
@@ -28,18 +27,19 @@ fn pof_bytes(compiled: &Compiled) -> usize {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(robot: &'a Robot, options: &Options, progress: &'a Progress) -> Outcome<Self> {
+    pub fn new(robot: &'a Robot, options: &CompileOptions, progress: &'a Progress) -> CompileResult<Self> {
         progress.report("Preparing", 0.0)?;
-        let (input, finish) = Input::of(robot, options.trim);
-        if input.parts.iter().flatten().all(|lump| lump.faces.is_empty()) {
+        let (input, paint_and_scale) = Input::of(robot, options.trim);
+        if input.parts.iter().flatten().all(|chunk| chunk.faces.is_empty()) {
             return Err(CompileError::Empty);
         }
         let orders = if options.cached { Orders::remembered(input) } else { Arc::new(Orders::new(input)) };
-        Ok(Self { robot, orders, finish, progress, most_bytes: options.pof.then_some(limits::POF_BYTES) })
+        Ok(Self { robot, orders, paint_and_scale, progress, most_bytes: options.pof.then_some(limits::POF_BYTES) })
     }
 
-    /// The exact order if it fits, improved round loose joints. Otherwise the best that the budgets buy.
-    pub fn best(mut self) -> Outcome<Compiled> {
+    /// Compiles with the exact order if that is within the budgets, after optimising it round any joint that has no
+    /// plane. Otherwise it compiles with the best order that the budgets allow.
+    pub fn best(mut self) -> CompileResult<Compiled> {
         let orders = self.orders.clone();
         let progress = self.progress;
         let surface = orders.uncut_surface(progress)?;
@@ -49,7 +49,7 @@ impl<'a> Chooser<'a> {
         if self.robot.engine == Engine::OpenGl {
             return self.plain();
         }
-        // Where giving up every cut would not make the POF loadable, none is given up.
+        // If the POF would be too large even without cuts, the size limit is dropped: a worse order would gain nothing.
         let polygon_bytes: f64 =
             surface.parts.iter().flatten().map(|face| record_bytes(face, face.points().len())).sum();
         let may_load = self.most_bytes.is_some_and(|most| polygon_bytes <= most as f64);
@@ -57,14 +57,14 @@ impl<'a> Chooser<'a> {
         self.most_bytes.take_if(|most| least_bytes.is_none_or(|least| least > *most));
 
         if let Some(exact) = orders.exact(progress)? {
-            let start = &exact.order.script;
+            let start = &exact.order.draw_tree;
             let problems = &exact.order.problems;
             let written = self.written(start, None, problems).ok();
             let bytes = written.as_ref().map_or(0, pof_bytes);
             if let Some(written) = written.filter(|written| !exact.has_loose_joints && self.fits(written)) {
                 return Ok(written);
             }
-            // As with points, half of the bytes to spare are left for the optimiser.
+            // The exact order is a useful start only if it leaves the optimiser half of the spare bytes.
             if least_bytes.zip(self.most_bytes).is_none_or(|(least, most)| bytes <= least.midpoint(most))
                 && let Some(best) = self.made_to_fit(orders.optimised(&exact.order, progress)?, Some(start))?
             {
@@ -74,21 +74,22 @@ impl<'a> Chooser<'a> {
         self.made_to_fit(orders.uncut(progress)?, None)?.map_or_else(|| self.plain(), Ok)
     }
 
-    /// A fair order at once.
-    pub fn quick(&self) -> Outcome<Compiled> {
+    /// Compiles quickly, with an approximate order and no cuts.
+    pub fn quick(&self) -> CompileResult<Compiled> {
         if self.robot.engine == Engine::OpenGl {
             return self.plain();
         }
-        let Order { script, problems } = self.orders.quick(self.progress)?;
-        self.written(&script, None, &problems)
+        let Order { draw_tree, problems } = self.orders.quick(self.progress)?;
+        self.written(&draw_tree, None, &problems)
     }
 
-    fn plain(&self) -> Outcome<Compiled> {
-        let Order { script, problems } = self.orders.plain(self.progress)?;
-        self.written(&script, None, &problems)
+    fn plain(&self) -> CompileResult<Compiled> {
+        let Order { draw_tree, problems } = self.orders.plain(self.progress)?;
+        self.written(&draw_tree, None, &problems)
     }
 
-    /// A robot that is modelled with more than its budget gets no cuts, and the checks refuse it.
+    /// Whether a result is within the budgets. A robot that is modelled with too many points counts as within them if
+    /// cuts added none. The checks refuse it later.
     fn fits(&self, compiled: &Compiled) -> bool {
         let modelled = self.orders.uncut_surface(self.progress).map_or(0, |surface| surface.points());
         compiled.facts.point_count <= self.orders.input.most_points.max(modelled)
@@ -96,36 +97,38 @@ impl<'a> Chooser<'a> {
             && self.most_bytes.is_none_or(|most| pof_bytes(compiled) <= most)
     }
 
-    /// An order as it is, or else without as many of its cuts and planes as it takes.
-    fn made_to_fit(&self, order: &Order, exact: Option<&Script>) -> Outcome<Option<Compiled>> {
-        let fitting = |script: &Script| match self.written(script, exact, &order.problems) {
+    /// Writes an order, first removing as many of its cuts and planes as the budgets require. None if that is not
+    /// enough.
+    fn made_to_fit(&self, order: &Order, exact: Option<&DrawTree>) -> CompileResult<Option<Compiled>> {
+        let fitting = |draw_tree: &DrawTree| match self.written(draw_tree, exact, &order.problems) {
             Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
             written => Ok(written.ok().filter(|written| self.fits(written))),
         };
-        match fitting(&order.script)? {
-            None => Ok(economise(order.script.clone(), &self.orders.input, self.progress, fitting)?),
+        match fitting(&order.draw_tree)? {
+            None => Ok(reduce_to_budget(order.draw_tree.clone(), &self.orders.input, self.progress, fitting)?),
             fitted => Ok(fitted),
         }
     }
 
     fn written(
         &self,
-        script: &Script,
-        exact: Option<&Script>,
+        draw_tree: &DrawTree,
+        exact: Option<&DrawTree>,
         problems: &[crate::report::Problem],
-    ) -> Outcome<Compiled> {
+    ) -> CompileResult<Compiled> {
         let input = &self.orders.input;
-        let mut script = script.clone();
-        let has_many_points = self.orders.points(&script) > limits::SPAWNED_POINTS;
+        let mut draw_tree = draw_tree.clone();
+        let has_many_points = self.orders.points(&draw_tree) > limits::SPAWNED_POINTS;
         let own = if has_many_points { self.orders.own_debris(self.progress)? } else { None };
         self.progress.report("Writing", 0.0)?;
         let skeleton = self.robot.skeleton();
         let mut debris: Vec<_> =
-            skeleton.ids().map(|id| debris::shared(&script, exact, id, input.tolerance.flat)).collect();
+            skeleton.ids().map(|id| debris::shared(&draw_tree, exact, id, input.tolerance.flat)).collect();
         if let Some(own) = own {
-            debris::make_spawnable(&mut script, &mut debris, own);
+            debris::make_spawnable(&mut draw_tree, &mut debris, own);
         }
-        let polymodel = write::polymodel(&script, &debris, &self.finish, &skeleton, self.robot.tolerance())?;
+        let polymodel =
+            write::polymodel(&draw_tree, &debris, &self.paint_and_scale, &skeleton, self.robot.tolerance())?;
         let mut model = record::with_attachments(polymodel, self.robot);
         let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
         debug_assert!(own.is_none() || facts.spawn_points <= limits::SPAWNED_POINTS, "own debris can be spawned");

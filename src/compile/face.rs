@@ -20,18 +20,19 @@ pub struct Face {
     pub style: Style,
 }
 
-/// What the pieces of one polygon have in common: as much of its paint as the order depends on, and no more, so that
-/// an order outlasts a change of colour or of texture coordinates.
+/// What all pieces of one polygon have in common. It holds only the paint properties that the order depends on, so that
+/// a cached order survives a change of colour or of texture coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub submodel: SubmodelId,
     pub source: SourceId,
-    /// It closes a trimmed part, and only borrows the look of its source.
+    /// Whether the face closes a trimmed part. Its source polygon then only supplies its material.
     pub is_cap: bool,
-    /// Among faces that overlap in one plane, the first that looks the same. None for all other faces.
+    /// Set only on faces that overlap another in the same plane. Two of them have the same value if they are painted
+    /// alike.
     pub look: Option<SourceId>,
     pub is_textured: bool,
-    /// Its texture has holes, so it hides nothing for certain.
+    /// Whether its texture has clear texels, so that faces behind it may show.
     pub see_through: bool,
 }
 
@@ -60,7 +61,7 @@ impl Face {
         self.points().iter().copied().collect()
     }
 
-    /// Another outline in the same plane and style.
+    /// A face with other corners, in the same plane and style.
     pub fn reshaped(&self, corners: Vec<DVec3>) -> Self {
         Self::new(corners, self.facet.plane, self.style)
     }
@@ -78,37 +79,32 @@ pub fn points_of<'a>(faces: impl IntoIterator<Item = &'a Face>) -> impl Iterator
     faces.into_iter().flat_map(|face| face.points().iter().copied())
 }
 
-/// The corners of one submodel's faces, each once. Writing them welds near ones, and so can only make them fewer.
+/// The distinct corners of one submodel's faces. The writer also welds near corners, so this is an upper bound on its
+/// points.
 pub fn distinct_points<'a>(faces: impl IntoIterator<Item = &'a Face>) -> Vec<DVec3> {
     let mut seen = HashSet::new();
     points_of(faces).filter(|&point| seen.insert(FixVec::nearest(point))).collect()
 }
 
-/// The point slots that faces of any submodels take. A submodel with no faces takes one.
+/// How many of the game's point slots these faces take, over all submodels. A submodel with no faces takes one.
 pub fn point_count(faces: &[Face], submodels: usize) -> usize {
     let of = |index| distinct_points(faces.iter().filter(|face| face.style.submodel.index() == index)).len().max(1);
     (0..submodels).map(of).sum()
-}
-
-/// How far along an edge a point lies, if it is between the ends and within `slack` of it.
-pub fn share_along(from: DVec3, to: DVec3, point: DVec3, slack: f64) -> Option<f64> {
-    let share = (point - from).dot(to - from) / from.distance_squared(to);
-    (0.0 < share && share < 1.0 && point.distance_squared(from.lerp(to, share)) <= slack * slack).then_some(share)
 }
 
 pub fn area_of<'a>(faces: impl IntoIterator<Item = &'a Face>) -> f64 {
     faces.into_iter().map(Face::area).sum()
 }
 
-/// One step of the draw order. Calls between submodels are worked out when the tree is written.
+/// One step of a draw order under construction, which owns its faces. Calls between submodels are added by the writer.
 #[derive(Clone, Debug)]
-pub enum Node {
+pub enum OrderNode {
     Face(Face),
-    Sort { plane: Plane, front: Vec<Node>, back: Vec<Node> },
+    Sort { plane: Plane, front: Vec<OrderNode>, back: Vec<OrderNode> },
 }
 
-impl Node {
-    /// A sort, or only the one branch if the other is empty.
+impl OrderNode {
+    /// A sort node, or just the other branch's nodes if one branch is empty.
     pub fn sort(plane: Plane, mut front: Vec<Self>, mut back: Vec<Self>) -> Vec<Self> {
         if front.is_empty() || back.is_empty() {
             front.append(&mut back);
@@ -119,13 +115,13 @@ impl Node {
 }
 
 /// Every face of a tree.
-pub fn faces_in(nodes: &[Node]) -> impl Iterator<Item = &Face> {
-    let mut pending: Vec<&Node> = nodes.iter().rev().collect();
+pub fn faces_in(nodes: &[OrderNode]) -> impl Iterator<Item = &Face> {
+    let mut pending: Vec<&OrderNode> = nodes.iter().rev().collect();
     std::iter::from_fn(move || {
         loop {
             match pending.pop()? {
-                Node::Face(face) => return Some(face),
-                Node::Sort { front, back, .. } => pending.extend(front.iter().chain(back).rev()),
+                OrderNode::Face(face) => return Some(face),
+                OrderNode::Sort { front, back, .. } => pending.extend(front.iter().chain(back).rev()),
             }
         }
     })

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::lump::{self, Lump};
+use super::chunk_faces::{self, ChunkFaces};
 use super::motion::Motion;
-use super::paint::Sources;
+use super::paint::SourcePolygons;
 use crate::geometry::Plane;
 use crate::geometry::tolerance::{FIX_STEP, Tolerance, WELD_SHARE};
 use crate::model::{Robot, limits};
@@ -20,11 +20,11 @@ const GRAIN: f64 = FIX_STEP / 8192.0;
 
 #[derive(PartialEq)]
 pub struct Input {
-    /// By submodel.
-    pub parts: Vec<Vec<Lump>>,
-    /// By submodel.
+    /// The chunks of each submodel.
+    pub parts: Vec<Vec<ChunkFaces>>,
+    /// The plane that the modeller pinned for each submodel's joint, if any.
     pub pins: Vec<Option<Plane>>,
-    /// By submodel, what messages call it.
+    /// The name of each submodel in messages.
     pub labels: Vec<String>,
     pub motion: Motion,
     pub tolerance: Tolerance,
@@ -33,15 +33,15 @@ pub struct Input {
     pub most_points: usize,
 }
 
-/// What [`Input`] leaves out, and writing puts back.
-pub struct Finish {
-    pub sources: Sources,
-    /// The robot's size over the input's.
+/// The paint and the size, which [`Input`] leaves out and the writer puts back.
+pub struct PaintAndScale {
+    pub sources: SourcePolygons,
+    /// The factor that takes the input's coordinates back to the robot's.
     pub scale: f64,
 }
 
 impl Input {
-    pub fn of(robot: &Robot, trim: bool) -> (Self, Finish) {
+    pub fn of(robot: &Robot, trim: bool) -> (Self, PaintAndScale) {
         let radius = robot.bounds().radius();
         let scale = if radius < LEAST_SCALED_RADIUS { 1.0 } else { radius / STANDARD_RADIUS };
         let standard = |position: DVec3| (position / (scale * GRAIN)).round() * GRAIN;
@@ -55,9 +55,9 @@ impl Input {
             points.for_each(|point| *point = standard(*point));
         }
         let tolerance = robot.tolerance();
-        let mut sources = Sources::default();
+        let mut sources = SourcePolygons::default();
         let input = Self {
-            parts: lump::lumps(&robot, &tolerance, &mut sources),
+            parts: chunk_faces::by_submodel(&robot, &tolerance, &mut sources),
             pins: robot.submodels.iter().map(|submodel| submodel.pinned_plane).collect(),
             labels: robot.skeleton().ids().map(|id| robot.label(id)).collect(),
             motion: Motion::of(&robot),
@@ -65,6 +65,6 @@ impl Input {
             trim,
             most_points: robot.point_budget.unwrap_or(limits::POINTS).min(limits::POINTS),
         };
-        (input, Finish { sources, scale })
+        (input, PaintAndScale { sources, scale })
     }
 }

@@ -1,11 +1,11 @@
-//! Puts pieces of a plane back together, wherever two make one convex face.
+//! Merges coplanar faces wherever two of them make one convex face.
 //!
-//! This goes by shape and not by shared points, because cuts leave T-junctions.
+//! Faces are matched by shape and not by shared points, because cuts leave T-junctions.
 
 use glam::{DVec2, DVec3};
 
 use super::face::Face;
-use super::paint::Sources;
+use super::paint::SourcePolygons;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::limits;
@@ -16,7 +16,7 @@ pub fn pieces(faces: Vec<Face>, tolerance: &Tolerance) -> Vec<Face> {
 }
 
 /// Merges any faces that look as if they were cut from one, such as those of a model that was compiled before.
-pub fn old_cuts(faces: Vec<Face>, sources: &Sources, tolerance: &Tolerance) -> Vec<Face> {
+pub fn old_cuts(faces: Vec<Face>, sources: &SourcePolygons, tolerance: &Tolerance) -> Vec<Face> {
     merge(faces, tolerance, |large, small| {
         let (least, greatest) = large.plane().span(small.points());
         greatest.max(-least) <= tolerance.flat / 2.0 && sources.continues(large, small)

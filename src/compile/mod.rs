@@ -3,30 +3,32 @@
 //! The stages, none of which changes the robot itself:
 //!
 //! 1. `input`: split polygons that the game could not draw, and set their paint aside.
-//! 2. `surface`: settle overlaps in one plane, and remove buried surface.
+//! 2. `surface`: resolve overlaps in one plane, and remove buried surface.
 //! 3. `order`: find joint planes, and an exact order for what never moves.
-//! 4. `optimise`: where joints are loose or an exact order is too dear, spend the budget on the most pixels.
+//! 4. `optimise`: where joints are loose or an exact order needs too many points, use the budget where it corrects most pixels.
 //! 5. `write`: round, close T-junctions, and lay the records out.
 //!
-//! `orders` runs and remembers the middle three, and `choose` takes the best result that is within the budgets.
+//! `orders` runs and caches stages 2 to 4, and `choose` takes the best result that is within the budgets.
 //! `docs/compiler.md` explains the method. The result depends on the robot alone, not on timing or threads.
 
 mod choose;
+mod chunk_faces;
+mod coplanar;
 mod debris;
+mod draw_tree;
 mod face;
-mod flush;
 mod input;
-mod lump;
 mod merge;
 mod motion;
 mod optimise;
+mod options;
 mod order;
 mod orders;
+mod outcome;
 mod paint;
 mod planes;
 pub mod problems;
 mod record;
-mod script;
 mod surface;
 mod trim;
 mod write;
@@ -34,94 +36,50 @@ mod write;
 use glam::DVec3;
 
 use self::choose::Chooser;
-pub use self::motion::joint_turns;
+pub(crate) use self::motion::joint_turns;
+pub(crate) use self::optimise::USUAL_WRONG_PCT;
+pub use self::options::CompileOptions;
+pub use self::outcome::{CompileError, Compiled};
 pub use self::planes::{JointPlane, joint_planes};
 pub(crate) use self::record::with_attachments;
-use crate::format::model_data::DataFacts;
-use crate::model::{Program, Robot, StoredModel, limits};
-use crate::report::{Cancelled, Problem, Progress};
+use crate::model::{Robot, limits};
+use crate::report::Progress;
 
-/// The median share of wrong pixels among the game's own robots, in percent.
-pub(crate) const USUAL_WRONG_PCT: f64 = 0.35;
-/// Trimming can remove points, so a model is refused unseen only if it is this far over.
-const HOPELESS_POINTS: usize = 2 * limits::POINTS;
-/// More than a model with that many points has any use for.
-const HOPELESS_POLYGONS: usize = 4 * HOPELESS_POINTS;
+/// Trimming can remove points, so only a model with more points than this is refused before compiling.
+const MOST_INPUT_POINTS: usize = 2 * limits::POINTS;
+/// A surface with that many points needs fewer polygons than this.
+const MOST_INPUT_POLYGONS: usize = 4 * MOST_INPUT_POINTS;
 
-/// How to compile. The budget of points and the engine are the robot's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// Leave out surface that is buried in every pose.
-    pub trim: bool,
-    /// Give up cuts and planes to keep a POF of it within [`limits::POF_BYTES`], if that can.
-    pub pof: bool,
-    /// Use the order found earlier in this process for the same geometry and poses. The result is the same.
-    pub cached: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { trim: true, pof: false, cached: true }
-    }
-}
-
-/// Why a robot could not be compiled at all. Limits that it merely ends up past are for the checks to find.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum CompileError {
-    /// No polygon has an area.
-    #[error("there is nothing to draw")]
-    Empty,
-    /// More than [`limits::SUBMODELS`].
-    #[error("there are too many submodels")]
-    TooManySubmodels,
-    /// Some coordinate is not a number, or is past what 16.16 holds.
-    #[error("a coordinate is out of range")]
-    OutOfRange,
-    /// It is past the limit on points before any cutting.
-    #[error("there are too many points or polygons")]
-    TooLarge,
-    /// An exact order would take it far past that limit. [`compile`] settles for less instead.
-    #[error("sorting would need too many cuts")]
-    TooTangled,
-    /// Someone asked to stop.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
-/// A compiled robot.
-#[derive(Clone, Debug)]
-pub struct Compiled {
-    /// What goes into files.
-    pub model: StoredModel,
-    /// Its model data, decoded again.
-    pub program: Program,
-    /// What the engine's rules ask about that data.
-    pub facts: DataFacts,
-    /// What the compiler did that the modeller should know of.
-    pub problems: Vec<Problem>,
-}
-
-/// Compiles a robot. Cuts never take it past its [`point_budget`](Robot::point_budget) or the game's limit, nor its
-/// debris past what DOS can spawn if it is modelled within that.
-pub fn compile(robot: &Robot, options: &Options, progress: &Progress) -> Result<Compiled, CompileError> {
-    refuse_the_hopeless(robot)?;
+/// Compiles a robot. Cuts never take it past its [`point_budget`](Robot::point_budget) or the game's limit. If it is
+/// modelled with few enough points for DOS to spawn it, its debris stays within that limit too.
+pub fn compile(robot: &Robot, options: &CompileOptions, progress: &Progress) -> Result<Compiled, CompileError> {
+    check_input(robot)?;
     Chooser::new(robot, options, progress)?.best()
 }
 
-/// A fair order with no cuts, to show while [`compile`] is at work. None if that has its order already.
-pub fn sketch(robot: &Robot, options: &Options, progress: &Progress) -> Result<Option<Compiled>, CompileError> {
-    refuse_the_hopeless(robot)?;
+/// Compiles with an approximate order and no cuts, to show while [`compile`] runs. None if the full order is cached
+/// already.
+pub fn compile_quickly(
+    robot: &Robot,
+    options: &CompileOptions,
+    progress: &Progress,
+) -> Result<Option<Compiled>, CompileError> {
+    check_input(robot)?;
     let chooser = Chooser::new(robot, options, progress)?;
     (!chooser.orders.is_solved()).then(|| chooser.quick()).transpose()
 }
 
-/// Whether there are points enough to put what never moves in an exact order. [`compile`] then finds that work done.
-pub(crate) fn has_exact_order(robot: &Robot, options: &Options, progress: &Progress) -> Result<bool, CompileError> {
-    refuse_the_hopeless(robot)?;
+/// Whether the point budget allows an exact order among the faces that never move. The order is cached for [`compile`].
+pub(crate) fn has_exact_order(
+    robot: &Robot,
+    options: &CompileOptions,
+    progress: &Progress,
+) -> Result<bool, CompileError> {
+    check_input(robot)?;
     Ok(Chooser::new(robot, options, progress)?.orders.exact(progress)?.is_some())
 }
 
-fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
+fn check_input(robot: &Robot) -> Result<(), CompileError> {
     let pivots = robot.submodels.iter().map(|submodel| submodel.joint.pivot);
     // Half the range, since a point is stored relative to its pivot.
     let in_range = |point: DVec3| point.length() <= limits::COORDINATE / 2.0;
@@ -132,7 +90,7 @@ fn refuse_the_hopeless(robot: &Robot) -> Result<(), CompileError> {
         Err(CompileError::TooManySubmodels)
     } else if !robot.points().chain(pivots).chain(robot.guns.iter().map(|gun| gun.position)).all(in_range) {
         Err(CompileError::OutOfRange)
-    } else if robot.points().count() > HOPELESS_POINTS || polygons > HOPELESS_POLYGONS {
+    } else if robot.points().count() > MOST_INPUT_POINTS || polygons > MOST_INPUT_POLYGONS {
         Err(CompileError::TooLarge)
     } else {
         Ok(())

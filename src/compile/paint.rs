@@ -1,4 +1,5 @@
-//! How each face is painted. The order knows a face only by its source, and gets its paint when it is written.
+//! How each face is painted. While sorting, a face carries only the id of its source polygon. The writer looks its
+//! paint up here.
 
 use glam::{DVec2, DVec3, dvec2};
 
@@ -8,7 +9,7 @@ use crate::geometry::{Facet, polygon};
 use crate::model::{Glow, Paint};
 
 /// A polygon of the robot, or a flat and convex piece of one.
-pub struct Source {
+pub struct SourcePolygon {
     pub facet: Facet,
     pub uvs: Vec<DVec2>,
     pub paint: Paint,
@@ -16,15 +17,15 @@ pub struct Source {
 }
 
 #[derive(Default)]
-pub struct Sources(Vec<Source>);
+pub struct SourcePolygons(Vec<SourcePolygon>);
 
-impl Sources {
-    pub fn add(&mut self, source: Source) -> SourceId {
+impl SourcePolygons {
+    pub fn add(&mut self, source: SourcePolygon) -> SourceId {
         self.0.push(source);
         SourceId::at(self.0.len() - 1)
     }
 
-    fn of(&self, face: &Face) -> &Source {
+    fn of(&self, face: &Face) -> &SourcePolygon {
         &self.0[face.style.source.index()]
     }
 
@@ -34,7 +35,7 @@ impl Sources {
 
     /// The texture coordinates at a point of a face. A cap is painted at the same scale as its source.
     pub fn uv_at(&self, face: &Face, point: DVec3) -> DVec2 {
-        let Source { facet: Facet { corners, plane }, uvs, .. } = self.of(face);
+        let SourcePolygon { facet: Facet { corners, plane }, uvs, .. } = self.of(face);
         if face.style.is_cap {
             let outline: Vec<DVec3> = uvs.iter().map(|uv| uv.extend(0.0)).collect();
             let scale = (polygon::area(&outline) / polygon::area(corners)).sqrt();
@@ -45,7 +46,8 @@ impl Sources {
         if let Some(corner) = corners.iter().position(|&corner| corner == point) {
             return uvs[corner];
         }
-        // A fan of triangles blends along each edge as the game does. Outside them all, the nearest is carried on.
+        // Interpolating over a fan of triangles matches the game along each edge. A point outside all of them
+        // extrapolates from the nearest.
         let blends = polygon::fan(corners.len()).filter_map(|fan| {
             let [a, b, c] = fan.map(|corner| corners[corner] - point);
             let areas = DVec3::from_array([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(plane.normal)));
@@ -55,19 +57,20 @@ impl Sources {
         blends.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(uvs[0], |blend| blend.1)
     }
 
-    /// Whether a face is painted as `large` would be if it went on that far.
+    /// Whether `small` is painted as `large` would be if it were extended over `small`.
     pub fn continues(&self, large: &Face, small: &Face) -> bool {
         let agree = |&point: &DVec3| self.uv_at(large, point).distance(self.uv_at(small, point)) <= UV_SHIFT / 4.0;
         self.look(large) == self.look(small) && (!large.style.is_textured || small.points().iter().all(agree))
     }
 
     /// Gives a [`look`](super::face::Style::look) to those of one submodel's faces that overlap in one plane.
-    pub fn tell_apart(&self, mut faces: Vec<&mut Face>, tolerance: &Tolerance) {
-        let overlap = |a: usize, b: usize| a != b && faces[a].facet.overlaps_flush(&faces[b].facet, tolerance.proof());
-        let rivals: Vec<usize> = (0..faces.len()).filter(|&a| (0..faces.len()).any(|b| overlap(a, b))).collect();
-        for &rival in &rivals {
-            let first = rivals.iter().find(|&&other| self.look(faces[other]) == self.look(faces[rival]));
-            faces[rival].style.look = first.map(|&first| faces[first].style.source);
+    pub fn mark_coplanar_looks(&self, mut faces: Vec<&mut Face>, tolerance: &Tolerance) {
+        let overlap =
+            |a: usize, b: usize| a != b && faces[a].facet.overlaps_coplanar(&faces[b].facet, tolerance.proof());
+        let overlapping: Vec<usize> = (0..faces.len()).filter(|&a| (0..faces.len()).any(|b| overlap(a, b))).collect();
+        for &overlapped in &overlapping {
+            let first = overlapping.iter().find(|&&other| self.look(faces[other]) == self.look(faces[overlapped]));
+            faces[overlapped].style.look = first.map(|&first| faces[first].style.source);
         }
     }
 }

@@ -4,8 +4,8 @@ crate::report::problem_kinds! {
     TRIMMED = "trimmed", Note,
         "Surface that is buried in every pose was left out of the compiled model. The robot itself is unchanged.",
         "Nothing. `--no-trim` keeps it, at the cost of bytes and perhaps of sorting.";
-    FLUSH_FACES = "flush-faces", Note,
-        "Faces overlap in one plane. A decal was raised a hair; elsewhere the smaller face was made the winner.",
+    COPLANAR_FACES = "flush-faces", Note,
+        "Faces overlap in one plane. A decal was raised slightly; elsewhere the overlap was cut out of one face.",
         "Nothing, or move one of them if the wrong one shows.";
     PLANES_REORDERED = "planes-reordered", Note,
         "Joint planes are applied out of submodel order, because that order would draw wrongly.",

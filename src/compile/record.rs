@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{joint_planes, write};
+use super::planes::joint_planes;
+use super::write;
 use crate::geometry::{Bounds, Plane};
 use crate::model::{FixVec, Gun, Material, Polymodel, Program, Robot, StoredGun, StoredModel, SubmodelId};
 
@@ -33,7 +34,8 @@ pub fn with_attachments(mut polymodel: Polymodel, robot: &Robot) -> StoredModel 
     }
 }
 
-/// The materialise effect orders parts by the planes in the record, so a child with no joint plane gets a rough one.
+/// Fills in the record's joint planes. The game's spawn effect orders submodels by them, so a child that has no joint
+/// plane gets an approximate one.
 pub fn record_joint_planes(polymodel: &mut Polymodel, program: &Program, robot: &Robot) {
     let skeleton = &program.skeleton;
     let planes = joint_planes(program, robot);

@@ -1,36 +1,37 @@
 //! The surface that is to be drawn, and what the modeller is told of how it differs from the robot's.
 
+use super::chunk_faces::ChunkFaces;
 use super::face::{Face, area_of, distinct_points};
 use super::input::Input;
-use super::lump::Lump;
-use super::{flush, problems, trim};
+use super::{coplanar, problems, trim};
 use crate::model::SubmodelId;
 use crate::report::{Cancelled, Problem, Progress, counted, listed};
 
 /// The faces that are to be drawn.
 #[derive(Clone)]
-pub struct Surface {
-    /// By submodel.
+pub struct DrawnSurface {
+    /// The faces of each submodel.
     pub parts: Vec<Vec<Face>>,
     pub problems: Vec<Problem>,
 }
 
-impl Surface {
-    /// The faces as they are, which have no point that was not modelled.
-    pub fn modelled(parts: &[Vec<Lump>]) -> Self {
-        let faces = |lumps: &Vec<Lump>| lumps.iter().flat_map(|lump| lump.faces.clone()).collect();
+impl DrawnSurface {
+    /// The faces as they were modelled, with no new points.
+    pub fn modelled(parts: &[Vec<ChunkFaces>]) -> Self {
+        let faces = |chunks: &Vec<ChunkFaces>| chunks.iter().flat_map(|chunk| chunk.faces.clone()).collect();
         Self { parts: parts.iter().map(faces).collect(), problems: Vec::new() }
     }
 
-    /// The faces with a winner for each overlap in one plane, and with `trim` without what is buried.
+    /// The faces with every overlap in one plane resolved. With `trim`, buried surface is removed too.
     pub fn settled(input: &Input, trim: bool, progress: &Progress) -> Result<Self, Cancelled> {
-        let mut lumps = input.parts.clone();
+        let mut chunks = input.parts.clone();
         let tolerance = &input.tolerance;
-        let mut overlaps = flush::raise_decals(&mut lumps, tolerance);
-        let Self { mut parts, mut problems } = Self::modelled(&lumps);
+        let mut overlaps = coplanar::raise_decals(&mut chunks, tolerance);
+        let Self { mut parts, mut problems } = Self::modelled(&chunks);
         if trim {
             // A pinned plane usually lies in the parent's surface, so the child must end there.
-            let trimmed = trim::trim(lumps, |id| input.pins[id.index()].is_some(), &input.motion, tolerance, progress)?;
+            let trimmed =
+                trim::trim(chunks, |id| input.pins[id.index()].is_some(), &input.motion, tolerance, progress)?;
             for (id, part) in input.motion.skeleton.ids().zip(trimmed) {
                 problems.extend(trimming_note(input, id, &part, area_of(&parts[id.index()])));
                 parts[id.index()] = part.faces;
@@ -39,13 +40,13 @@ impl Surface {
         for part in &mut parts {
             progress.check()?;
             let count;
-            (*part, count) = flush::cut_out_losers(std::mem::take(part), tolerance);
+            (*part, count) = coplanar::cut_out_overlaps(std::mem::take(part), tolerance);
             overlaps += count;
         }
         if overlaps > 0 {
             let places = counted(overlaps, "place");
             problems.push(
-                problems::FLUSH_FACES
+                problems::COPLANAR_FACES
                     .problem(format!("Faces overlap in one plane in {places}; each has a fixed winner.")),
             );
         }

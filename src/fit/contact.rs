@@ -1,9 +1,9 @@
-//! Keeps in one piece what was in one piece: simplified shells shrink, and may no longer touch.
+//! Keeps connected what was connected in the source. Simplified shells shrink, and may no longer touch.
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::mesh::{Finder, Mesh};
+use super::mesh::{Mesh, MeshSearch};
 use super::source::Source;
 use super::symmetry::Symmetry;
 use crate::geometry::{Bounds, Ray, Triangle};
@@ -11,42 +11,43 @@ use crate::model::PointId;
 
 /// Surfaces within this many pixels of each other look joined.
 const TOUCH: f64 = 0.5;
-/// A point that is sent to touch a surface goes this many pixels into it.
+/// A point that is moved to touch a surface goes this many pixels into it.
 const SINK: f64 = 0.3;
-/// Mending one pose may part another, so all are gone through again, up to this many times.
+/// Closing a gap in one pose may open one in another, so all poses are checked again, up to this many times.
 const ROUNDS: usize = 4;
 
-/// For each stance, which points of the source hang together.
+/// For each pose sample, the connected component of each point of the source. They are found when first needed.
 pub struct Contacts(Vec<std::sync::OnceLock<Vec<usize>>>);
 
 impl Contacts {
     pub fn new(source: &Source) -> Self {
-        Self(vec![std::sync::OnceLock::new(); source.stances.len()])
+        Self(vec![std::sync::OnceLock::new(); source.pose_samples.len()])
     }
 
     /// Closes each gap that the source does not have, by moving the point that is nearest across it.
     pub fn restore(&self, half: &mut Mesh, source: &Source, symmetry: &Symmetry) {
         for _ in 0..ROUNDS {
-            let moves = (0..source.stances.len()).map(|stance| self.restore_in(stance, half, source, symmetry));
+            let moves =
+                (0..source.pose_samples.len()).map(|pose_sample| self.restore_in(pose_sample, half, source, symmetry));
             if moves.sum::<usize>() == 0 {
                 break;
             }
         }
     }
 
-    /// Returns how many points it moved.
-    fn restore_in(&self, stance: usize, half: &mut Mesh, source: &Source, symmetry: &Symmetry) -> usize {
+    /// Closes the gaps of one pose sample, and returns how many points it moved.
+    fn restore_in(&self, pose_sample: usize, half: &mut Mesh, source: &Source, symmetry: &Symmetry) -> usize {
         let whole = symmetry.whole(half);
-        let motions = &source.stances[stance].motions;
+        let motions = &source.pose_samples[pose_sample].motions;
         let posed = whole.mesh.posed(motions);
-        let finder = Finder::new(&posed, 0..posed.triangles.len());
+        let finder = MeshSearch::new(&posed, 0..posed.triangles.len());
         let mut pieces = pieces(&posed, &finder);
         if (1..posed.points.len()).all(|point| pieces.equiv(0, point)) {
             return 0;
         }
-        let source_pieces = self.0[stance].get_or_init(|| {
+        let source_pieces = self.0[pose_sample].get_or_init(|| {
             let posed = source.surface.mesh.posed(motions);
-            self::pieces(&posed, &Finder::new(&posed, 0..posed.triangles.len())).into_labeling()
+            self::pieces(&posed, &MeshSearch::new(&posed, 0..posed.triangles.len())).into_labeling()
         });
         let in_source = |(&point, part): (&DVec3, &crate::model::SubmodelId)| {
             let nearest = source.finders[part.index()].nearest(point, f64::INFINITY, |_| true)?;
@@ -58,8 +59,8 @@ impl Contacts {
             let first = |triangle: usize| posed.triangles[triangle][0].index();
             let is_lost =
                 |triangle| labels[first(triangle)] != labels[point] && origins[first(triangle)] == origins[point];
-            let spot = finder.nearest(posed.points[point], super::surface::SIDE as f64 / 8.0, is_lost)?;
-            Some((spot.position - posed.points[point], point, first(spot.triangle)))
+            let location = finder.nearest(posed.points[point], super::surface::SIDE as f64 / 8.0, is_lost)?;
+            Some((location.position - posed.points[point], point, first(location.triangle)))
         };
         let mut gaps: Vec<(DVec3, usize, usize)> = (0..posed.points.len()).filter_map(gap).collect();
         gaps.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
@@ -73,8 +74,8 @@ impl Contacts {
     }
 }
 
-/// The points of a mesh, grouped by what hangs together.
-fn pieces(mesh: &Mesh, finder: &Finder) -> UnionFind<usize> {
+/// The points of a mesh, grouped into components whose shells touch or cross.
+fn pieces(mesh: &Mesh, finder: &MeshSearch) -> UnionFind<usize> {
     let mut pieces = mesh.shells();
     let mut apart = (0..mesh.points.len()).filter(|&point| pieces.find(point) == point).count();
     for (number, corners) in mesh.triangles.iter().enumerate() {

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
+use super::importance::Importance;
 use super::mesh::Mesh;
 use super::refine::move_unfolded;
 use super::simplify::Quadric;
-use super::weights::Weights;
 use crate::geometry::Triangle;
 use crate::model::PointId;
 
@@ -16,19 +16,20 @@ const LONGEST_MOVE: f64 = 0.6;
 /// A triangle belongs to a plane if it is within so many radians and so many pixels of it.
 const BEND: f64 = 0.06;
 const STEP: f64 = 0.3;
-/// A point is held by this share of the pull of its planes, since nearly parallel ones meet far away.
+/// A point is pulled to its old position with this share of its planes' weight, because nearly parallel planes meet far
+/// away.
 const HOLD_SHARE: f64 = 0.02;
 
 /// Triangles that should lie in one plane.
-struct Region {
+struct PlanarRegion {
     triangles: Vec<usize>,
     points: Vec<PointId>,
-    /// Whether it runs on in its own mirror image, and so must stand upright on the mirror.
+    /// Whether it continues into its own mirror image, and so must be perpendicular to the mirror plane.
     spans_mirror: bool,
 }
 
-pub fn flatten(half: &mut Mesh, weights: &Weights) {
-    let regions = regions(half, weights);
+pub fn flatten(half: &mut Mesh, importance: &Importance) {
+    let regions = regions(half, importance);
     let mut flat = half.clone();
     for _ in 0..ROUNDS {
         let mut planes = vec![Quadric::default(); flat.points.len()];
@@ -43,9 +44,9 @@ pub fn flatten(half: &mut Mesh, weights: &Weights) {
             let point = PointId::at(index);
             let hold = HOLD_SHARE * planes.weight();
             let held = DVec3::AXES.iter().fold(*planes, |sum, &axis| sum + Quadric::of_plane(axis, flat[point], hold));
-            let goal = held.best_near(flat[point], weights.symmetry.is_in_mirror(half, point));
+            let goal = held.best_near(flat[point], importance.symmetry.is_in_mirror(half, point));
             if goal.distance(half[point]) <= LONGEST_MOVE {
-                flat.points[index] = weights.symmetry.held(half, point, goal);
+                flat.points[index] = importance.symmetry.held(half, point, goal);
             }
         }
     }
@@ -53,11 +54,11 @@ pub fn flatten(half: &mut Mesh, weights: &Weights) {
 }
 
 /// Grows regions from the largest triangles, whose planes are the most certain.
-fn regions(mesh: &Mesh, weights: &Weights) -> Vec<Region> {
+fn regions(mesh: &Mesh, importance: &Importance) -> Vec<PlanarRegion> {
     let neighbours = mesh.neighbours();
     let mut taken = vec![false; mesh.triangles.len()];
     let mut regions = Vec::new();
-    let mut seeds: Vec<usize> = (0..taken.len()).filter(|&it| !weights.is_protected(mesh.part_of(it))).collect();
+    let mut seeds: Vec<usize> = (0..taken.len()).filter(|&it| !importance.is_protected(mesh.part_of(it))).collect();
     seeds.sort_by_cached_key(|&number| std::cmp::Reverse(mesh.triangle(number).area().to_bits()));
     for seed in seeds {
         if std::mem::replace(&mut taken[seed], true) {
@@ -81,9 +82,9 @@ fn regions(mesh: &Mesh, weights: &Weights) -> Vec<Region> {
         points.sort_unstable();
         points.dedup();
         let spans_mirror = 2.0 * normal.x.abs() <= BEND
-            && points.iter().filter(|&&point| weights.symmetry.is_in_mirror(mesh, point)).count() > 1;
+            && points.iter().filter(|&&point| importance.symmetry.is_in_mirror(mesh, point)).count() > 1;
         if triangles.len() > 1 || spans_mirror {
-            regions.push(Region { triangles, points, spans_mirror });
+            regions.push(PlanarRegion { triangles, points, spans_mirror });
         }
     }
     regions

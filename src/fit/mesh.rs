@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use crate::geometry::{Bvh, Ray, Triangle};
 use crate::model::{PointId, SubmodelId};
 
-/// The triangles of some submodels. None joins points of two.
+/// The triangles of some submodels. No triangle joins points of different submodels.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub points: Vec<DVec3>,
@@ -80,10 +80,10 @@ impl Mesh {
         edges
     }
 
-    /// For each triangle and each of its edges from a corner to the next, the triangle that carries the surface on
-    /// most smoothly.
+    /// For each triangle, the neighbour across the edge that starts at each corner. Of several, it is the one whose
+    /// normal is most alike.
     pub fn neighbours(&self) -> Vec<[Option<usize>; 3]> {
-        /// More triangles at one edge than this are no surface, and comparing them all would take quadratic time.
+        /// Only this many triangles at one edge are compared, which avoids quadratic time on degenerate meshes.
         const MOST_AT_EDGE: usize = 8;
         let edges = self.directed_edges();
         let across = |number: usize, back: [PointId; 2]| {
@@ -107,26 +107,26 @@ impl std::ops::Index<PointId> for Mesh {
     }
 }
 
-/// A place on a mesh.
+/// A point on the surface of a mesh, with its barycentric weights in its triangle.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot {
+pub struct MeshLocation {
     pub triangle: usize,
     pub weights: DVec3,
     pub position: DVec3,
 }
 
-/// Finds places on some triangles of a mesh.
-pub struct Finder<'a> {
+/// Finds nearest points and ray hits on some triangles of a mesh.
+pub struct MeshSearch<'a> {
     mesh: &'a Mesh,
     bvh: Bvh,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> MeshSearch<'a> {
     pub fn new(mesh: &'a Mesh, triangles: impl Iterator<Item = usize>) -> Self {
         Self { mesh, bvh: triangles.map(|number| (number, mesh.triangle(number).bounds())).collect() }
     }
 
-    /// One for each of so many submodels.
+    /// One search for each of the first `parts` submodels.
     pub fn by_part(mesh: &'a Mesh, parts: usize) -> Vec<Self> {
         (0..parts).map(|part| Self::new(mesh, mesh.triangles_of(SubmodelId::at(part)))).collect()
     }
@@ -135,22 +135,22 @@ impl<'a> Finder<'a> {
         &self.bvh
     }
 
-    fn spot(&self, triangle: usize, weights: DVec3) -> Spot {
-        Spot { triangle, weights, position: self.mesh.triangle(triangle).at(weights) }
+    fn location(&self, triangle: usize, weights: DVec3) -> MeshLocation {
+        MeshLocation { triangle, weights, position: self.mesh.triangle(triangle).at(weights) }
     }
 
-    /// The nearest place within `reach` on the triangles that are `wanted`.
-    pub fn nearest(&self, point: DVec3, reach: f64, wanted: impl Fn(usize) -> bool) -> Option<Spot> {
-        let on = |number: usize| self.spot(number, self.mesh.triangle(number).nearest(point));
+    /// The nearest point within `reach` on the triangles that are `wanted`.
+    pub fn nearest(&self, point: DVec3, reach: f64, wanted: impl Fn(usize) -> bool) -> Option<MeshLocation> {
+        let on = |number: usize| self.location(number, self.mesh.triangle(number).nearest(point));
         let gap = |number: usize| wanted(number).then(|| on(number).position.distance_squared(point));
         self.bvh.nearest(point, reach, gap).map(on)
     }
 
-    /// The first place along a ray within `reach` that is `wanted`.
-    pub fn cast(&self, ray: &Ray, reach: f64, wanted: impl Fn(&Spot) -> bool) -> Option<Spot> {
+    /// The first hit of a ray within `reach` that is `wanted`.
+    pub fn cast(&self, ray: &Ray, reach: f64, wanted: impl Fn(&MeshLocation) -> bool) -> Option<MeshLocation> {
         let hit = |number: usize| self.mesh.triangle(number).hit(ray);
-        let distance = |number: usize| hit(number).filter(|hit| wanted(&self.spot(number, hit.1))).map(|hit| hit.0);
+        let distance = |number: usize| hit(number).filter(|hit| wanted(&self.location(number, hit.1))).map(|hit| hit.0);
         let (number, _) = self.bvh.first_hit(ray, reach, distance)?;
-        Some(self.spot(number, hit(number)?.1))
+        Some(self.location(number, hit(number)?.1))
     }
 }

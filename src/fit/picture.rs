@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, Vec3, dvec3};
 
 use super::mesh::Mesh;
-use super::surface::{SIDE, Stance, Surface};
+use super::surface::{PaintedMesh, PoseSample, SIDE};
 use crate::geometry::Triangle;
 use crate::model::SubmodelId;
 
@@ -12,18 +12,18 @@ const AMBIENT: f32 = 0.25;
 /// Triangles are drawn this much larger, in pixels, so that rounding leaves no crack between two.
 const OVERLAP: f64 = 1e-6;
 
-/// A parallel view of the robot in one stance. X and Y count pixels, and Z grows away from the eye.
+/// A parallel view of the robot in one pose sample. X and Y count pixels, and Z grows away from the eye.
 #[derive(Clone, Debug)]
-pub struct View {
-    pub stance: usize,
-    /// The way that the eye looks.
+pub struct ParallelView {
+    pub pose_sample: usize,
+    /// The unit direction of view.
     pub forward: DVec3,
     view_from_parts: Vec<DAffine3>,
 }
 
-impl View {
-    /// Views from all round, which take the stances in turn. Another `twist` gives other ones.
-    pub fn all_round(count: usize, twist: f64, stances: &[Stance]) -> Vec<Self> {
+impl ParallelView {
+    /// Evenly spread views, which take the pose samples in turn. Another `twist` gives other directions.
+    pub fn all_round(count: usize, twist: f64, pose_samples: &[PoseSample]) -> Vec<Self> {
         /// The cosine and sine of the golden angle, by which a spiral of evenly spread directions turns at each step.
         const TURN: glam::DVec2 = glam::dvec2(-0.737_368_878_078_319_7, 0.675_490_294_261_523_8);
         let headings =
@@ -36,8 +36,12 @@ impl View {
             let right = dvec3(0.3, 1.0, 0.2).cross(forward).normalize();
             let turn = DMat3::from_cols(right, forward.cross(right), forward).transpose();
             let view = DAffine3::from_mat3_translation(turn, dvec3(0.5, 0.5, 0.0) * (SIDE - 1) as f64);
-            let stance = number % stances.len();
-            Self { stance, forward, view_from_parts: stances[stance].motions.iter().map(|&it| view * it).collect() }
+            let pose_sample = number % pose_samples.len();
+            Self {
+                pose_sample,
+                forward,
+                view_from_parts: pose_samples[pose_sample].motions.iter().map(|&it| view * it).collect(),
+            }
         };
         headings.take(count).enumerate().map(view).collect()
     }
@@ -79,13 +83,13 @@ pub struct Picture {
 }
 
 /// A mesh in view space.
-pub struct Seen<'a> {
+pub struct ViewedMesh<'a> {
     mesh: &'a Mesh,
     points: Vec<DVec3>,
 }
 
-impl<'a> Seen<'a> {
-    pub fn new(mesh: &'a Mesh, view: &View) -> Self {
+impl<'a> ViewedMesh<'a> {
+    pub fn new(mesh: &'a Mesh, view: &ParallelView) -> Self {
         let seen = mesh.points.iter().zip(&mesh.parts).map(|(&at, &part)| view.view_from(part).transform_point3(at));
         Self { mesh, points: seen.collect() }
     }
@@ -95,7 +99,7 @@ impl<'a> Seen<'a> {
         Triangle(self.mesh.triangles[number].map(|id| self.points[id.index()]))
     }
 
-    /// The weights of the place on a triangle that a pixel shows.
+    /// The barycentric weights of the point of a triangle that a pixel shows.
     #[inline]
     pub fn weights(&self, triangle: usize, pixel: usize) -> DVec3 {
         let [a, b, c] = self.triangle(triangle).0.map(|corner| (corner - middle_of(pixel)).truncate());
@@ -103,19 +107,20 @@ impl<'a> Seen<'a> {
         areas / areas.element_sum()
     }
 
-    /// Draws with a depth buffer. `is_opaque` is asked of a triangle and a pixel.
+    /// Draws with a depth buffer. `is_opaque` is called with a triangle and a pixel.
     pub fn draw(&self, is_opaque: impl Fn(usize, usize) -> bool) -> Picture {
         self.paint(0..self.mesh.triangles.len(), |triangle, pixel, is_nearer| is_nearer && is_opaque(triangle, pixel))
     }
 
-    /// Draws the triangles that face the eye, in this order. `shows` is asked of a triangle, a pixel, and whether it
-    /// is nearer there than what was drawn before.
+    /// Draws the triangles that face the eye, in the given order. `shows` is called with a triangle, a pixel, and
+    /// whether the triangle is nearer there than what was drawn before.
     pub fn paint(&self, order: impl Iterator<Item = usize>, shows: impl Fn(usize, usize, bool) -> bool) -> Picture {
         let mut picture = Picture { depths: vec![f32::INFINITY; SIDE * SIDE], triangles: vec![0; SIDE * SIDE] };
         for number in order {
             scan(&self.triangle(number), |pixel, depth| {
                 if shows(number, pixel, depth < picture.depths[pixel]) {
-                    (picture.depths[pixel], picture.triangles[pixel]) = (depth, number as u32);
+                    picture.depths[pixel] = depth;
+                    picture.triangles[pixel] = number as u32;
                 }
             });
         }
@@ -135,7 +140,7 @@ fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
         (top, middle) = if top.y > middle.y { (middle, top) } else { (top, middle) };
         (middle, bottom) = if middle.y > bottom.y { (bottom, middle) } else { (middle, bottom) };
     }
-    // Casts round towards zero and stop at it, which clips to the picture as well.
+    // A cast to `usize` truncates, and makes negative numbers zero, so it also clips to the picture.
     let between = |low: f64, high: f64| (low + 1.0 - OVERLAP) as usize..((high + 1.0 + OVERLAP) as usize).min(SIDE);
     let rows = between(top.y, bottom.y);
     if rows.is_empty() {
@@ -165,15 +170,15 @@ impl Picture {
 }
 
 /// A picture in colour, under the game's light.
-pub struct Photo {
+pub struct ShadedPicture {
     pub picture: Picture,
     colours: Vec<[u8; 3]>,
 }
 
-impl Photo {
-    /// With a depth buffer, or else painted in an `order` of triangles.
-    pub fn of(surface: &Surface, view: &View, order: Option<Vec<usize>>) -> Self {
-        let seen = Seen::new(&surface.mesh, view);
+impl ShadedPicture {
+    /// Draws a mesh by painting its triangles in `order`, or with a depth buffer if there is none.
+    pub fn of(surface: &PaintedMesh, view: &ParallelView, order: Option<Vec<usize>>) -> Self {
+        let seen = ViewedMesh::new(&surface.mesh, view);
         let is_opaque = |triangle, pixel| surface.is_opaque(triangle, || seen.weights(triangle, pixel));
         let picture = match order {
             None => seen.draw(is_opaque),

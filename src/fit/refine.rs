@@ -1,38 +1,40 @@
 //! Moves the points of a simplified mesh until its pictures agree with the source's.
 //!
-//! Each pixel asks for something: that the surface there be as far away as the source's, that it face the same way,
-//! and at an outline that it reach as far. A wish counts for less the further it is from being met, so that a face
-//! settles on the flat side which most of it stands for. Where the two already agree, nothing moves.
+//! Each pixel adds error terms: for the depth of the surface, for its normal, and at an outline for the position of
+//! that outline. A term is weighted down as its error grows, so that a face settles on the flat side of the source that
+//! most of it covers. Where the pictures already agree, nothing moves.
 
 use glam::{DVec3, dvec3};
 use rayon::prelude::*;
 
+use super::importance::Importance;
 use super::mesh::Mesh;
-use super::picture::{Picture, STEPS, Seen, inner_pixels};
+use super::picture::{Picture, STEPS, ViewedMesh, inner_pixels};
 use super::simplify::Quadric;
-use super::source::{OUTLINE_STEP, Sighting};
+use super::source::{OUTLINE_STEP, SourceView};
 use super::surface::SIDE;
-use super::weights::Weights;
 use crate::geometry::Triangle;
 use crate::model::PointId;
 use crate::report::{Cancelled, Progress};
 
-/// One kind of wish: what it weighs, and the miss at which that is halved.
-struct Wish {
+/// One kind of error term: its weight, and the error at which that weight is halved.
+struct ErrorTerm {
     weight: f64,
     slack: f64,
 }
 
-/// The slack of these two is in pixels.
-const DEPTH: Wish = Wish { weight: 3.0, slack: 0.5 };
-const OUTLINE: Wish = Wish { weight: 40.0, slack: 2.0 };
-/// Its slack is the square of an angle in radians.
-const FACING: Wish = Wish { weight: 10.0, slack: 0.1 };
-/// A triangle with less area than this, in pixels, is turned no more firmly for being smaller.
+/// The slack of `DEPTH` and of `OUTLINE` is in pixels.
+const DEPTH: ErrorTerm = ErrorTerm { weight: 3.0, slack: 0.5 };
+const OUTLINE: ErrorTerm = ErrorTerm { weight: 40.0, slack: 2.0 };
+/// The slack of `FACING` is the square of an angle in radians.
+const FACING: ErrorTerm = ErrorTerm { weight: 10.0, slack: 0.1 };
+/// This area in pixels is added to each triangle's, so that the normals of tiny triangles are not weighted too heavily.
 const SMALL_AREA: f64 = 4.0;
-/// A point is held where it is by this share of the wishes on it, so that it does not slide along a flat side.
+/// A point is pulled to its old position with this share of the weight of its terms, so that it does not slide along a
+/// flat side.
 const HOLD_SHARE: f64 = 0.02;
-/// Each point moves as if its neighbours moved with it, which falls short. Going further makes up for that.
+/// Each point's step is computed as if its neighbours moved with it, which makes it too short. It is lengthened by this
+/// factor.
 const OVERSHOOT: f64 = 1.4;
 const ROUNDS: usize = 8;
 /// The views are summed in so many groups whatever the number of threads, so that rounding is always the same.
@@ -44,54 +46,55 @@ const LONGEST_MOVE: f64 = 1.0;
 /// No triangle may turn further in one round than the angle with this cosine.
 const LEAST_ALIGNMENT: f64 = 0.5;
 
-/// What the pixels of some views ask of a mesh.
-struct Wishes {
-    /// By point: the error of a move.
+/// The error terms from the pixels of some views.
+struct Errors {
+    /// For each point, the error as a function of its move.
     moves: Vec<Quadric>,
-    /// By triangle: the weighted sum of the normals that it should have.
+    /// For each triangle, the weighted sum of the normals that it should have.
     normals: Vec<DVec3>,
 }
 
-pub fn refine(half: &mut Mesh, weights: &Weights, progress: &Progress) -> Result<(), Cancelled> {
-    let Weights { source, symmetry, .. } = weights;
+pub fn refine(half: &mut Mesh, importance: &Importance, progress: &Progress) -> Result<(), Cancelled> {
+    let Importance { source, symmetry, .. } = importance;
     let normals: Vec<DVec3> =
-        (0..source.surface.coats.len()).map(|it| source.surface.mesh.triangle(it).normal()).collect();
+        (0..source.surface.paints.len()).map(|it| source.surface.mesh.triangle(it).normal()).collect();
     for _ in 0..ROUNDS {
         progress.check()?;
         let whole = symmetry.whole(half);
-        let look = |sightings: &[Sighting]| {
-            let mut wishes = Wishes {
+        let look = |source_views: &[SourceView]| {
+            let mut errors = Errors {
                 moves: vec![Quadric::default(); half.points.len()],
                 normals: vec![DVec3::ZERO; whole.mesh.triangles.len()],
             };
-            let mut ask = |triangle: usize, shares: DVec3, way: DVec3, distance: f64, weight: f64| {
+            let mut add_plane = |triangle: usize, shares: DVec3, way: DVec3, distance: f64, weight: f64| {
                 for (corner, share) in whole.mesh.triangles[triangle].into_iter().zip(shares.to_array()) {
                     let (point, flip) = whole.in_half(corner);
-                    wishes.moves[point.index()] += Quadric::of_plane(way * flip, way * flip * distance, weight * share);
+                    errors.moves[point.index()] += Quadric::of_plane(way * flip, way * flip * distance, weight * share);
                 }
             };
-            for sighting in sightings {
-                compare(&whole.mesh, sighting, weights, &normals, &mut ask, &mut wishes.normals);
+            for source_view in source_views {
+                compare(&whole.mesh, source_view, importance, &normals, &mut add_plane, &mut errors.normals);
             }
             // Each triangle's corners are drawn to the plane through its middle that faces as it should.
-            for (number, wanted) in wishes.normals.iter().enumerate() {
+            for (number, wanted) in errors.normals.iter().enumerate() {
                 let triangle = whole.mesh.triangle(number);
-                let (Some(normal), middle) = (wanted.try_normalize(), triangle.at(Triangle::MIDDLE)) else { continue };
+                let Some(normal) = wanted.try_normalize() else { continue };
+                let middle = triangle.at(Triangle::MIDDLE);
                 let weight = FACING.weight * wanted.length() / (triangle.area() + SMALL_AREA);
                 for corner in 0..3 {
-                    ask(number, DVec3::AXES[corner], normal, normal.dot(middle - triangle.0[corner]), weight);
+                    add_plane(number, DVec3::AXES[corner], normal, normal.dot(middle - triangle.0[corner]), weight);
                 }
             }
-            wishes.moves
+            errors.moves
         };
         let groups: Vec<Vec<Quadric>> =
-            source.sightings.par_chunks(source.sightings.len().div_ceil(GROUPS)).map(look).collect();
+            source.source_views.par_chunks(source.source_views.len().div_ceil(GROUPS)).map(look).collect();
         let goal = |point: PointId| {
-            let wishes = groups.iter().fold(Quadric::default(), |sum, moves| sum + moves[point.index()]);
-            let hold = HOLD_SHARE * wishes.weight() + 1.0;
-            let held = DVec3::AXES.iter().fold(wishes, |sum, &axis| sum + Quadric::of_plane(axis, DVec3::ZERO, hold));
+            let errors = groups.iter().fold(Quadric::default(), |sum, moves| sum + moves[point.index()]);
+            let hold = HOLD_SHARE * errors.weight() + 1.0;
+            let held = DVec3::AXES.iter().fold(errors, |sum, &axis| sum + Quadric::of_plane(axis, DVec3::ZERO, hold));
             let step = held.best_near(DVec3::ZERO, symmetry.is_in_mirror(half, point)) * OVERSHOOT;
-            let is_free = !weights.is_protected(half.parts[point.index()]);
+            let is_free = !importance.is_protected(half.parts[point.index()]);
             if is_free {
                 symmetry.held(half, point, half[point] + step.clamp_length_max(LONGEST_MOVE))
             } else {
@@ -104,7 +107,7 @@ pub fn refine(half: &mut Mesh, weights: &Weights, progress: &Progress) -> Result
     Ok(())
 }
 
-/// Moves the points to their goals, but for those that would fold a triangle over.
+/// Moves the points to their goals, except those whose move would fold a triangle over.
 pub fn move_unfolded(mesh: &mut Mesh, mut goals: Vec<DVec3>) {
     loop {
         let folds = |&number: &usize| {
@@ -121,41 +124,41 @@ pub fn move_unfolded(mesh: &mut Mesh, mut goals: Vec<DVec3>) {
     mesh.points = goals;
 }
 
-/// Calls `ask` with a triangle, the weights of a place on it, the way and distance that it should move, and how much
-/// that counts.
+/// Compares one view of the mesh with the source's. For each difference it calls `add_plane` with a triangle, the
+/// weights of a point on it, the direction and distance that this point should move, and the weight of the term.
 fn compare(
     mesh: &Mesh,
-    sighting: &Sighting,
-    weights: &Weights,
+    source_view: &SourceView,
+    importance: &Importance,
     source_normals: &[DVec3],
-    ask: &mut impl FnMut(usize, DVec3, DVec3, f64, f64),
+    add_plane: &mut impl FnMut(usize, DVec3, DVec3, f64, f64),
     wanted_normals: &mut [DVec3],
 ) {
-    let seen = Seen::new(mesh, &sighting.view);
-    let wanted = &sighting.photo.picture;
+    let seen = ViewedMesh::new(mesh, &source_view.view);
+    let wanted = &source_view.shaded.picture;
     let got = seen.draw(|_, _| true);
     let normals: Vec<DVec3> = (0..mesh.triangles.len()).map(|number| mesh.triangle(number).normal()).collect();
-    // The wishes for depth are summed for each triangle first, which is far quicker.
+    // The depth terms are summed for each triangle first, which is far quicker.
     let mut depth_sums = vec![(DVec3::ZERO, DVec3::ZERO); normals.len()];
     for pixel in inner_pixels(REACH + 1) {
         let Some(triangle) = got.triangle(pixel) else { continue };
         let part = mesh.part_of(triangle);
         let normal = normals[triangle];
-        let view_from_part = sighting.view.view_from(part).matrix3;
+        let view_from_part = source_view.view.view_from(part).matrix3;
         let gap = wanted.depths[pixel] - got.depths[pixel];
         if let Some(other) = wanted.triangle(pixel).filter(|_| gap.abs() < OUTLINE_STEP)
-            && weights.source.surface.mesh.part_of(other) == part
+            && importance.source.surface.mesh.part_of(other) == part
         {
             let distance = f64::from(gap) * view_from_part.row(2).dot(normal);
             let shares = seen.weights(triangle, pixel) / (distance.abs() + DEPTH.slack);
             depth_sums[triangle] = (depth_sums[triangle].0 + shares, depth_sums[triangle].1 + shares * distance);
-            let brightness = f64::from(sighting.photo.colour(pixel).unwrap_or_default().max_element()) / 128.0;
+            let brightness = f64::from(source_view.shaded.colour(pixel).unwrap_or_default().max_element()) / 128.0;
             let turn = normal.distance_squared(source_normals[other]);
             let soft = FACING.slack;
             wanted_normals[triangle] += source_normals[other] * (brightness * soft / (turn + soft));
         }
         for step in STEPS {
-            let Some((pixels, contrast)) = outline_shift(&got, sighting, pixel, step) else { continue };
+            let Some((pixels, contrast)) = outline_shift(&got, source_view, pixel, step) else { continue };
             let outward = if step.abs() == 1 {
                 dvec3(step as f64, 0.0, 0.0)
             } else {
@@ -165,12 +168,12 @@ fn compare(
             let distance = pixels * way.dot(outward);
             let shares = seen.weights(triangle, pixel).max(DVec3::ZERO);
             let weight = OUTLINE.weight * contrast * way.dot(outward) / (distance.abs() + OUTLINE.slack);
-            ask(triangle, shares, view_from_part.transpose() * way, distance, weight);
+            add_plane(triangle, shares, view_from_part.transpose() * way, distance, weight);
         }
     }
     for (triangle, (shares, distances)) in depth_sums.into_iter().enumerate() {
         for corner in (0..3).filter(|&corner| shares[corner] > 0.0) {
-            ask(
+            add_plane(
                 triangle,
                 DVec3::AXES[corner],
                 normals[triangle],
@@ -181,9 +184,9 @@ fn compare(
     }
 }
 
-/// If an outline runs between a pixel and the one a `step` on: how many pixels further the source's lies, and how
-/// plain it is to see, from 0 to 1.
-fn outline_shift(got: &Picture, sighting: &Sighting, pixel: usize, step: isize) -> Option<(f64, f64)> {
+/// If an outline runs between a pixel and its neighbour at `step`, returns how many pixels further out the source's
+/// outline lies, and its contrast from 0 to 1.
+fn outline_shift(got: &Picture, source_view: &SourceView, pixel: usize, step: isize) -> Option<(f64, f64)> {
     let along = |steps: isize| pixel.wrapping_add_signed(step * steps);
     let depth = got.depths[pixel];
     let beyond = got.depths[along(1)];
@@ -191,7 +194,7 @@ fn outline_shift(got: &Picture, sighting: &Sighting, pixel: usize, step: isize) 
         return None;
     }
     let limit = depth + ((beyond - depth) / 2.0).min(3.0 * OUTLINE_STEP);
-    let is_near = |steps: &isize| sighting.photo.picture.depths[along(*steps)] < limit;
+    let is_near = |steps: &isize| source_view.shaded.picture.depths[along(*steps)] < limit;
     let shift = match is_near(&0) {
         true => (1..=REACH as isize).take_while(is_near).count() as isize,
         false => -((0..REACH as isize).take_while(|back| !is_near(&-back)).count() as isize),
@@ -199,7 +202,7 @@ fn outline_shift(got: &Picture, sighting: &Sighting, pixel: usize, step: isize) 
     if shift.unsigned_abs() == REACH {
         return None;
     }
-    let contrast = match [shift, shift + 1].map(|steps| sighting.photo.colour(along(steps))) {
+    let contrast = match [shift, shift + 1].map(|steps| source_view.shaded.colour(along(steps))) {
         [Some(a), Some(b)] => (f64::from((a - b).abs().max_element()) / 128.0).min(0.5),
         _ => 1.0,
     };

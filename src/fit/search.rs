@@ -1,13 +1,13 @@
-//! Tries the routes, and chooses the result that looks most like the source when the game draws it.
+//! Tries the strategys, and chooses the result that looks most like the source when the game draws it.
 
-use super::Options;
+use super::FitOptions;
 use super::contact::Contacts;
-use super::likeness::{Judge, Unlikeness};
-use super::routes::{Route, Routes};
+use super::importance::Importance;
+use super::likeness::{ReferencePictures, Unlikeness};
 use super::source::Source;
-use super::surface::{Frame, Surface};
+use super::strategies::{Strategies, Strategy};
+use super::surface::{PaintedMesh, PixelSpace};
 use super::symmetry::Symmetry;
-use super::weights::Weights;
 use crate::check;
 use crate::compile::Compiled;
 use crate::format::pof;
@@ -20,23 +20,25 @@ const SAME_PCT: f64 = 0.15;
 const FITS_PCT: f64 = 0.5;
 /// A wrong draw order flickers as the robot turns, so its pixels count this many times.
 const ORDER_WEIGHT: f64 = 2.0;
-/// The joints are the same in every result, and so is at least this share of what their draw order spoils.
+/// All results have the same joints, so each is expected to lose at least this share of what the best so far loses to
+/// its draw order.
 const SHARED_ORDER_LOSS: f64 = 0.5;
-/// The shares of its usual points that the shape gets. Each is tried only if the one before left no result in the limits.
+/// The shares of its usual points that the shape gets. Each is tried only if the one before gave no result within the
+/// limits.
 const SHARES: [f64; 4] = [1.0, 0.75, 0.5, 0.25];
 /// A result that takes less than this share of the points needed fewer cuts than usual, so a larger shape is tried.
-const ROOMY: f64 = 0.85;
+const UNDERUSED_SHARE: f64 = 0.85;
 
 /// A result, and how it looks.
 #[derive(Clone)]
 pub struct Candidate {
     pub robot: Robot,
     pub unlikeness: Unlikeness,
-    /// The less the better.
+    /// Its unlikeness with the errors of draw order weighted in. Lower is better.
     score: f64,
     /// The part of the score that comes from its draw order.
     order_loss: f64,
-    /// With cuts, once it has been compiled.
+    /// Its points. They include those of cuts once it has been compiled.
     points: usize,
 }
 
@@ -55,41 +57,45 @@ impl Candidate {
     }
 }
 
-/// The likest robot within the limits, or else the smallest. None if that is the robot as it is.
-pub fn likest(
+/// The result that is most like the source and within the limits, or the smallest if none is. None if the best is the
+/// unchanged robot.
+pub fn best_candidate(
     robot: &Robot,
-    frame: Frame,
-    options: &Options,
+    space: PixelSpace,
+    options: &FitOptions,
     progress: &Progress,
 ) -> Result<Option<Candidate>, Cancelled> {
     progress.report("Looking at the model", 0.0)?;
-    let surface = Surface::of(robot, frame);
-    let stances = frame.stances(robot);
-    let judge = Judge::new(&surface, frame, &stances);
-    let as_it_is = || in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &judge, options, progress);
-    // A still robot that has no points left for an exact order is better off a little simpler, as a rule.
-    let is_cramped = !surface.coats.is_empty() && check::misses_exact_order(robot, &options.check, progress)?;
-    let unchanged = if is_cramped { None } else { as_it_is()? };
-    if surface.coats.is_empty() || unchanged.as_ref().is_some_and(|it| it.unlikeness.unlike_pct <= FITS_PCT) {
+    let surface = PaintedMesh::of(robot, space);
+    let pose_samples = space.pose_samples(robot);
+    let reference = ReferencePictures::new(&surface, space, &pose_samples);
+    let as_it_is =
+        || in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &reference, options, progress);
+    // A robot without animation that has too few spare points for an exact order usually looks better when simplified a
+    // little.
+    let lacks_exact_order = !surface.paints.is_empty() && check::misses_exact_order(robot, &options.check, progress)?;
+    let unchanged = if lacks_exact_order { None } else { as_it_is()? };
+    if surface.paints.is_empty() || unchanged.as_ref().is_some_and(|it| it.unlikeness.unlike_pct <= FITS_PCT) {
         return Ok(None);
     }
 
-    let source = Source::new(&surface, &stances);
-    let weights = Weights { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
-    let routes = Routes { robot, options, frame, weights, contacts: Contacts::new(&source) };
+    let source = Source::new(&surface, &pose_samples);
+    let importance = Importance { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
+    let strategies = Strategies { robot, options, space, importance, contacts: Contacts::new(&source) };
     let is_animated = robot.skeleton().is_animated();
-    // Returns the smallest of what it tried.
+    // Tries both strategies, updates `best`, and returns the candidate with the fewest points.
     let attempt = |share: f64, best: &mut Option<Candidate>| -> Result<Option<Candidate>, Cancelled> {
-        let follow = |route: Route| Ok(best_painted(routes.follow(route, share, progress)?, &judge));
-        let (wrapped, shells) = rayon::join(|| follow(Route::Wrap), || follow(Route::Shells));
+        let follow = |strategy: Strategy| Ok(best_painted(strategies.follow(strategy, share, progress)?, &reference));
+        let (wrapped, shells) = rayon::join(|| follow(Strategy::Wrap), || follow(Strategy::Shells));
         let mut candidates: Vec<Candidate> = [wrapped?, shells?].into_iter().flatten().collect();
         candidates.sort_by(|a, b| a.score.total_cmp(&b.score));
         for candidate in &candidates {
-            // Sorting is slow, and makes nothing look better, so a candidate that has lost already is not compiled.
+            // Compiling is slow and cannot improve a score, so a candidate that is already worse than the best is
+            // skipped.
             let foreseen =
                 best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
             if candidate.beats_after(foreseen, best.as_ref()) {
-                let compiled = in_game(candidate, &judge, options, progress)?;
+                let compiled = in_game(candidate, &reference, options, progress)?;
                 *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
             }
         }
@@ -102,8 +108,8 @@ pub fn likest(
         if let Some(used) =
             best.as_ref().filter(|it| it.score > SAME_PCT).map(|it| it.points as f64 / options.points as f64)
         {
-            let [now, larger] = [share, share / used].map(|share| Route::Wrap.shape_points(robot, options, share));
-            if used < ROOMY && larger > now && !options.check.pof {
+            let [now, larger] = [share, share / used].map(|share| Strategy::Wrap.shape_points(robot, options, share));
+            if used < UNDERUSED_SHARE && larger > now && !options.check.pof {
                 attempt(share / used, &mut best)?;
             }
         }
@@ -111,15 +117,15 @@ pub fn likest(
             break;
         }
     }
-    if is_cramped && best.as_ref().is_none_or(|it| it.score > FITS_PCT) {
+    if lacks_exact_order && best.as_ref().is_none_or(|it| it.score > FITS_PCT) {
         best = as_it_is()?.filter(|it| !best.as_ref().is_some_and(|best| best.beats(Some(it)))).or(best);
     }
     Ok(best.or(smallest).filter(|it| it.robot != *robot))
 }
 
-/// The first of some robots that no later one plainly beats, as a depth buffer shows them.
-fn best_painted(robots: Vec<Robot>, judge: &Judge) -> Option<Candidate> {
-    let candidates = robots.into_iter().map(|robot| (judge.modelled(&robot), robot));
+/// The best of these robots as a depth buffer shows them. A later one wins only if it is clearly better.
+fn best_painted(robots: Vec<Robot>, reference: &ReferencePictures) -> Option<Candidate> {
+    let candidates = robots.into_iter().map(|robot| (reference.modelled(&robot), robot));
     let candidates = candidates.map(|(unlikeness, robot)| Candidate::modelled(robot, unlikeness));
     candidates.reduce(|best, next| if next.beats(Some(&best)) { next } else { best })
 }
@@ -127,8 +133,8 @@ fn best_painted(robots: Vec<Robot>, judge: &Judge) -> Option<Candidate> {
 /// A candidate as the game will draw it, unless it cannot be compiled within the limits.
 fn in_game(
     modelled: &Candidate,
-    judge: &Judge,
-    options: &Options,
+    reference: &ReferencePictures,
+    options: &FitOptions,
     progress: &Progress,
 ) -> Result<Option<Candidate>, Cancelled> {
     let robot = &modelled.robot;
@@ -139,7 +145,7 @@ fn in_game(
     let built = check::unchecked(robot, &options.check, progress)?;
     Ok(built.filter(|built| built.facts.point_count <= options.points && loads(built)).map(|built| {
         let unlikeness = match robot.engine {
-            Engine::Any => judge.compiled(robot, &built.program),
+            Engine::Any => reference.compiled(robot, &built.program),
             Engine::OpenGl => modelled.unlikeness,
         };
         let order_loss = ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);

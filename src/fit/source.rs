@@ -1,12 +1,12 @@
-//! The robot that is being fitted, and how much the eye sees of each place on it.
+//! The robot that is being fitted, and how visible each point of its surface is.
 
 use glam::DVec3;
 use rayon::prelude::*;
 
 use super::likeness::COLOUR_SLACK;
-use super::mesh::Finder;
-use super::picture::{Photo, STEPS, View, inner_pixels, pixel_at};
-use super::surface::{SIDE, Stance, Surface};
+use super::mesh::MeshSearch;
+use super::picture::{ParallelView, STEPS, ShadedPicture, inner_pixels, pixel_at};
+use super::surface::{PaintedMesh, PoseSample, SIDE};
 use crate::model::SubmodelId;
 
 const VIEWS: usize = 48;
@@ -18,24 +18,25 @@ pub const OUTLINE_STEP: f32 = 6.0;
 const GRAZING: f64 = 0.15;
 
 /// One view of the source.
-pub struct Sighting {
-    pub view: View,
-    pub photo: Photo,
-    /// For each pixel, the furthest depth round it, and how strong an edge runs through it, from 0 to 1.
+pub struct SourceView {
+    pub view: ParallelView,
+    pub shaded: ShadedPicture,
+    /// For each pixel: the greatest depth among it and its neighbours, and the strength of any edge through it, from 0
+    /// to 1.
     surroundings: Vec<(f32, f32)>,
 }
 
-impl Sighting {
-    fn new(surface: &Surface, view: View) -> Self {
-        let photo = Photo::of(surface, &view, None);
+impl SourceView {
+    fn new(surface: &PaintedMesh, view: ParallelView) -> Self {
+        let shaded = ShadedPicture::of(surface, &view, None);
         let mut surroundings = vec![(f32::INFINITY, 0.0); SIDE * SIDE];
-        let depths = &photo.picture.depths;
+        let depths = &shaded.picture.depths;
         for pixel in inner_pixels(1) {
             let mut furthest = depths[pixel];
             let mut edge = 0.0_f32;
             for beside in STEPS.map(|step| pixel.wrapping_add_signed(step)) {
                 furthest = furthest.max(depths[beside]);
-                edge = edge.max(match (photo.colour(pixel), photo.colour(beside)) {
+                edge = edge.max(match (shaded.colour(pixel), shaded.colour(beside)) {
                     (Some(a), Some(b)) => ((a - b).abs().max_element() / (4.0 * COLOUR_SLACK)).min(0.5),
                     (None, None) => 0.0,
                     _ => 1.0,
@@ -43,7 +44,7 @@ impl Sighting {
             }
             surroundings[pixel] = (furthest, edge);
         }
-        Self { view, photo, surroundings }
+        Self { view, shaded, surroundings }
     }
 }
 
@@ -52,36 +53,41 @@ impl Sighting {
 pub struct Exposure {
     /// The pixels that a unit of its area covers: 0.25 where nothing hides it.
     pub area: f64,
-    /// Those of them that lie on an outline or an edge of colour, which moves if the place does.
+    /// The part of those pixels that lies on an outline or a colour edge, where a move of the surface shows most.
     pub edges: f64,
 }
 
 /// The source, ready to be looked at and searched.
 pub struct Source<'a> {
-    pub surface: &'a Surface,
-    pub stances: &'a [Stance],
-    /// By submodel.
-    pub finders: Vec<Finder<'a>>,
-    pub sightings: Vec<Sighting>,
+    pub surface: &'a PaintedMesh,
+    pub pose_samples: &'a [PoseSample],
+    /// A search of each submodel's triangles.
+    pub finders: Vec<MeshSearch<'a>>,
+    pub source_views: Vec<SourceView>,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(surface: &'a Surface, stances: &'a [Stance]) -> Self {
-        let (finders, sightings) = rayon::join(
-            || Finder::by_part(&surface.mesh, stances[0].motions.len()),
-            || View::all_round(VIEWS, 0.2, stances).into_par_iter().map(|view| Sighting::new(surface, view)).collect(),
+    pub fn new(surface: &'a PaintedMesh, pose_samples: &'a [PoseSample]) -> Self {
+        let (finders, source_views) = rayon::join(
+            || MeshSearch::by_part(&surface.mesh, pose_samples[0].motions.len()),
+            || {
+                ParallelView::all_round(VIEWS, 0.2, pose_samples)
+                    .into_par_iter()
+                    .map(|view| SourceView::new(surface, view))
+                    .collect()
+            },
         );
-        Self { surface, stances, finders, sightings }
+        Self { surface, pose_samples, finders, source_views }
     }
 
     pub fn parts(&self) -> impl Iterator<Item = SubmodelId> + use<> {
         (0..self.finders.len()).map(SubmodelId::at)
     }
 
-    /// Of a place on or near the surface of a submodel, which faces along a unit `normal`.
+    /// The exposure of a point on or near a submodel's surface, where that faces along the unit `normal`.
     pub fn exposure(&self, part: SubmodelId, point: DVec3, normal: DVec3) -> Exposure {
         let mut sum = Exposure::default();
-        for Sighting { view, surroundings, .. } in &self.sightings {
+        for SourceView { view, surroundings, .. } in &self.source_views {
             let view_from_part = view.view_from(part);
             let facing = -view_from_part.matrix3.row(2).dot(normal);
             if facing > -GRAZING {

@@ -28,16 +28,17 @@ pub struct Symmetry {
 }
 
 /// A half with its mirror image. The half's points and triangles come first, under their own numbers.
-pub struct Whole {
+pub struct MirroredMesh {
     pub mesh: Mesh,
     /// For each point after the half's, the point that it mirrors.
     pub mirrored_points: Vec<PointId>,
-    /// Likewise for the triangles. A mirrored triangle has the corners of its twin, with the last two exchanged.
+    /// For each triangle after the half's, the triangle that it mirrors. It has that triangle's corners, with the last
+    /// two exchanged.
     pub mirrored_triangles: Vec<usize>,
 }
 
-impl Whole {
-    /// The point of the half that a point stands for, and the factors that take one to the other.
+impl MirroredMesh {
+    /// The point of the half that a point stands for, and the scale (identity or mirror) that takes one to the other.
     pub fn in_half(&self, point: PointId) -> (PointId, DVec3) {
         let mirrored = point.index().checked_sub(self.mesh.points.len() - self.mirrored_points.len());
         mirrored.map_or((point, DVec3::ONE), |at| (self.mirrored_points[at], MIRROR))
@@ -54,7 +55,8 @@ impl Symmetry {
                     && (part == *other || mirrors(source, *other, part))
             };
             if let Some(twin) = source.parts().skip(part.index()).find(is_twin) {
-                (twins[part.index()], twins[twin.index()]) = (Some(twin), Some(part));
+                twins[part.index()] = Some(twin);
+                twins[twin.index()] = Some(part);
             }
         }
         Self { twins }
@@ -79,7 +81,8 @@ impl Symmetry {
         half[point].x == 0.0 && self.is_halved(half.parts[point.index()])
     }
 
-    /// Where a point of the half ends up if it is sent to `goal`: in the mirror if it lies there, and else clear of it.
+    /// Constrains the `goal` of a point of the half. A point in the mirror plane stays in it, and any other stays on
+    /// its own side.
     pub fn held(&self, half: &Mesh, point: PointId, goal: DVec3) -> DVec3 {
         match self.is_halved(half.parts[point.index()]) {
             true if half[point].x == 0.0 => goal.with_x(0.0),
@@ -118,8 +121,9 @@ impl Symmetry {
         (cut.subset(kept.iter().map(|piece| piece.0)), kept.iter().map(|piece| piece.1).collect())
     }
 
-    pub fn whole(&self, half: &Mesh) -> Whole {
-        let mut whole = Whole { mesh: half.clone(), mirrored_points: Vec::new(), mirrored_triangles: Vec::new() };
+    pub fn whole(&self, half: &Mesh) -> MirroredMesh {
+        let mut whole =
+            MirroredMesh { mesh: half.clone(), mirrored_points: Vec::new(), mirrored_triangles: Vec::new() };
         let image = |point: PointId| {
             let twin = self.twin(half.parts[point.index()])?;
             if self.is_in_mirror(half, point) {

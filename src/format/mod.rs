@@ -24,6 +24,7 @@ mod polymodel;
 pub mod project;
 pub mod record;
 pub mod robot;
+pub(crate) mod scene;
 pub mod sounds;
 pub mod vham;
 pub mod weapon;

@@ -9,7 +9,7 @@
 //! ```
 
 mod art;
-mod atlas;
+
 mod cast;
 mod catalogue;
 mod folder;
@@ -22,15 +22,16 @@ pub mod problems;
 mod run;
 mod shareware;
 mod statistics;
-mod swatches;
+
 mod tables;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+pub(crate) use crate::texture::MOST_PAGES;
+pub use crate::texture::{fit_images, light_flat_colours};
 pub use art::{Art, BitmapInfo};
-pub use atlas::{MOST_PAGES, fit_images};
 pub use cast::{Appearance, Cast, CastMember, Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
 pub use folder::usual_folders;
@@ -42,7 +43,7 @@ pub use naming::{TextureChoice, bitmap_for, choose_textures};
 pub use other::{Role, StockModel, parts, ship, wreck};
 pub use preview::{Preview, Shown};
 pub use run::RunFreedom;
-pub use swatches::light_flat_colours;
+
 pub use tables::Tables;
 
 use crate::format::hxm::{Form, Hxm};

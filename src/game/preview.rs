@@ -5,9 +5,9 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::Game;
-use super::atlas::shrink;
 use crate::format::bitmap::Bitmap;
 use crate::model::{Look, Material, MaterialId, Rgb555, Robot, Texture};
+use crate::texture::shrink;
 
 /// Which look of a robot is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,9 +13,6 @@ crate::report::problem_kinds! {
     TEXTURES_DIFFER = "textures-differ", Warning,
         "A POL can only name a run of the game's texture list, and no run holds exactly these pictures.",
         "Write an HXM, which gets them exactly.";
-    REPACKED_IMAGE = "repacked-image", Note,
-        "Shrinking an image to 64x64 would have mixed its faces' colours, so the parts in use were laid out afresh.",
-        "Nothing.";
     PLACEHOLDER_BITMAP = "placeholder-bitmap", Warning,
         "A texture has neither an image nor a bitmap of the game, and was written as a grey chequerboard.",
         "Give the material an image.", Texture;

@@ -32,7 +32,7 @@ struct Likeness(Vec<Vec3>);
 
 impl Likeness {
     fn of(image: &RgbaImage) -> Self {
-        let cells = image::imageops::thumbnail(&super::atlas::shrink(image), CELLS, CELLS);
+        let cells = image::imageops::thumbnail(&crate::texture::shrink(image), CELLS, CELLS);
         Self(cells.pixels().map(|cell| Vec3::new(cell[0].into(), cell[1].into(), cell[2].into()) / 255.0).collect())
     }
 

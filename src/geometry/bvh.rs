@@ -15,9 +15,9 @@ pub struct Bvh {
 }
 
 /// A node, and the range of items below it.
-type Branch = (usize, std::ops::Range<usize>);
+type Subtree = (usize, std::ops::Range<usize>);
 
-fn halves((node, items): &Branch) -> Option<[Branch; 2]> {
+fn halves((node, items): &Subtree) -> Option<[Subtree; 2]> {
     let middle = items.start + items.len() / 2;
     (items.len() > LEAF_ITEMS).then(|| [(2 * node, items.start..middle), (2 * node + 1, middle..items.end)])
 }
@@ -27,10 +27,10 @@ impl FromIterator<(usize, Bounds)> for Bvh {
         let mut items: Vec<(usize, Bounds)> = items.into_iter().collect();
         let mut nodes = vec![Bounds::EMPTY; 2 * items.len().div_ceil(LEAF_ITEMS).next_power_of_two()];
         let mut pending = vec![(1, 0..items.len())];
-        while let Some(branch) = pending.pop() {
-            let own = &mut items[branch.1.clone()];
-            nodes[branch.0] = own.iter().fold(Bounds::EMPTY, |bounds, item| bounds.union(item.1));
-            if let Some(halves) = halves(&branch) {
+        while let Some(subtree) = pending.pop() {
+            let own = &mut items[subtree.1.clone()];
+            nodes[subtree.0] = own.iter().fold(Bounds::EMPTY, |bounds, item| bounds.union(item.1));
+            if let Some(halves) = halves(&subtree) {
                 let axis = own.iter().map(|item| item.1.centre()).collect::<Bounds>().size().max_position();
                 own.select_nth_unstable_by(own.len() / 2, |a, b| a.1.centre()[axis].total_cmp(&b.1.centre()[axis]));
                 pending.extend(halves);
@@ -41,8 +41,8 @@ impl FromIterator<(usize, Bounds)> for Bvh {
 }
 
 impl Bvh {
-    /// The item with the least `measure` below `limit`, and that measure. `least_in` gives a figure that no item in a
-    /// box can be under.
+    /// Branch and bound: finds the item with the least `measure` below `limit`, and that measure. `least_in` must give
+    /// a lower bound for the items in a box.
     pub fn least(
         &self,
         mut limit: f64,
@@ -50,22 +50,23 @@ impl Bvh {
         mut measure: impl FnMut(usize) -> Option<f64>,
     ) -> Option<(usize, f64)> {
         let mut best = None;
-        let mut pending: smallvec::SmallVec<[(f64, Branch); 32]> = smallvec::SmallVec::new();
+        let mut pending: smallvec::SmallVec<[(f64, Subtree); 32]> = smallvec::SmallVec::new();
         pending.extend((!self.items.is_empty()).then(|| (least_in(&self.nodes[1]), (1, 0..self.items.len()))));
-        while let Some((least, branch)) = pending.pop() {
+        while let Some((least, subtree)) = pending.pop() {
             if least >= limit {
                 continue;
             }
-            if let Some(halves) = halves(&branch) {
+            if let Some(halves) = halves(&subtree) {
                 let [a, b] = halves.map(|half| (least_in(&self.nodes[half.0]), half));
                 let (near, far) = if a.0 <= b.0 { (a, b) } else { (b, a) };
                 pending.push(far);
                 pending.push(near);
                 continue;
             }
-            for &item in &self.items[branch.1] {
+            for &item in &self.items[subtree.1] {
                 if let Some(found) = measure(item).filter(|&found| found < limit) {
-                    (limit, best) = (found, Some((item, found)));
+                    limit = found;
+                    best = Some((item, found));
                 }
             }
         }
@@ -74,14 +75,15 @@ impl Bvh {
 
     /// The first item along a ray within `reach`, where `hit` says how far along it an item lies.
     pub fn first_hit(&self, ray: &Ray, reach: f64, hit: impl FnMut(usize) -> Option<f64>) -> Option<(usize, f64)> {
-        let slowness = ray.direction.recip();
-        self.least(reach, |bounds| entry(bounds, ray.origin, slowness), hit)
+        let inverse_direction = ray.direction.recip();
+        self.least(reach, |bounds| entry(bounds, ray.origin, inverse_direction), hit)
     }
 
-    /// Calls `visit` with every item whose box a ray meets once it has grown by its `margin`, and with a few near them.
+    /// Calls `visit` with every item whose box, grown by its `margin`, the ray hits. Some other items may be visited
+    /// too.
     pub fn along(&self, ray: &Ray, margin: impl Fn(&Bounds) -> f64, visit: impl FnMut(usize)) {
-        let slowness = ray.direction.recip();
-        let is_met = |bounds: &Bounds| entry(&bounds.grown(margin(bounds)), ray.origin, slowness).is_finite();
+        let inverse_direction = ray.direction.recip();
+        let is_met = |bounds: &Bounds| entry(&bounds.grown(margin(bounds)), ray.origin, inverse_direction).is_finite();
         self.visit(is_met, visit);
     }
 
@@ -96,7 +98,8 @@ impl Bvh {
         self.least(reach * reach, outside, squared_distance).map(|found| found.0)
     }
 
-    /// Calls `visit` with every item that is in boxes which all pass the test, and with a few near them.
+    /// Calls `visit` with every item whose enclosing boxes all pass the test. Other items in the same leaves are
+    /// visited too.
     pub fn visit(&self, passes: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
         let least_in = |bounds: &Bounds| if passes(bounds) { 0.0 } else { f64::INFINITY };
         self.least(f64::INFINITY, least_in, |item| {
@@ -108,12 +111,12 @@ impl Bvh {
 
 /// How far along a ray it enters a box, or infinity if it misses.
 #[inline]
-fn entry(bounds: &Bounds, origin: DVec3, slowness: DVec3) -> f64 {
+fn entry(bounds: &Bounds, origin: DVec3, inverse_direction: DVec3) -> f64 {
     let mut enters = 0.0;
     let mut leaves = f64::INFINITY;
     for axis in 0..3 {
-        let [low, high] = [bounds.min, bounds.max].map(|side| (side[axis] - origin[axis]) * slowness[axis]);
-        let (near, far) = if slowness[axis] < 0.0 { (high, low) } else { (low, high) };
+        let [low, high] = [bounds.min, bounds.max].map(|side| (side[axis] - origin[axis]) * inverse_direction[axis]);
+        let (near, far) = if inverse_direction[axis] < 0.0 { (high, low) } else { (low, high) };
         // A ray that runs in a side of the box gives NaN, which these comparisons pass over.
         enters = if near > enters { near } else { enters };
         leaves = if far < leaves { far } else { leaves };
@@ -124,7 +127,7 @@ fn entry(bounds: &Bounds, origin: DVec3, slowness: DVec3) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::sight::random_direction;
+    use crate::geometry::ray_bundle::random_direction;
 
     #[test]
     fn it_finds_what_a_search_of_everything_finds() {

@@ -59,7 +59,7 @@ impl Aspect {
 /// A camera that looks at a target and never banks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// What it orbits.
+    /// The point that it looks at and orbits.
     pub target: DVec3,
     /// In radians; positive turns +Z towards +X.
     pub heading: f64,
@@ -105,25 +105,25 @@ impl Camera {
         Aspect::ALL.into_iter().find(|&(_, to_eye)| to_eye == -self.forward()).map(|pair| pair.0)
     }
 
-    /// Where it looks.
+    /// The unit direction of view.
     pub fn forward(&self) -> DVec3 {
         let (sin_heading, cos_heading) = sin_cos(self.heading);
         let (sin_pitch, cos_pitch) = sin_cos(self.pitch);
         dvec3(sin_heading * cos_pitch, -sin_pitch, cos_heading * cos_pitch)
     }
 
-    /// To the right in its picture.
+    /// The unit direction that is to the right in the picture.
     pub fn right(&self) -> DVec3 {
         let (sin, cos) = sin_cos(self.heading);
         dvec3(cos, 0.0, -sin)
     }
 
-    /// Upwards in its picture.
+    /// The unit direction that is up in the picture.
     pub fn up(&self) -> DVec3 {
         self.forward().cross(self.right())
     }
 
-    /// Where it stands. A parallel camera stands far off.
+    /// The position of the eye. For a parallel view, that is far behind the target.
     pub fn eye(&self) -> DVec3 {
         self.target - self.forward() * self.distance * if self.parallel { PARALLEL_REACH } else { 1.0 }
     }
@@ -134,7 +134,7 @@ impl Camera {
         self.pitch = (self.pitch + radians.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
-    /// Turns where it stands.
+    /// Turns the view without moving the eye.
     pub fn look(&mut self, radians: DVec2) {
         let eye = self.eye();
         self.orbit(radians);
@@ -185,7 +185,7 @@ impl Camera {
 /// A camera with the size of its picture. Places in the picture count from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
-    /// The camera.
+    /// Where it looks from.
     pub camera: Camera,
     /// Width and height, in any unit of the screen.
     pub size: DVec2,
@@ -221,10 +221,10 @@ impl View {
         (scale > 0.0).then(|| self.size / 2.0 + across / scale)
     }
 
-    /// The point seen at a place in the picture that is as far away as `beside`.
-    pub fn unproject(&self, place: DVec2, beside: DVec3) -> DVec3 {
+    /// The model point under `picture_point` that has the same depth as `beside`.
+    pub fn unproject(&self, picture_point: DVec2, beside: DVec3) -> DVec3 {
         let camera = &self.camera;
-        let across = (place - self.size / 2.0) * self.scale_at(beside);
+        let across = (picture_point - self.size / 2.0) * self.scale_at(beside);
         let depth = camera.forward() * (beside - camera.target).dot(camera.forward());
         camera.target + depth + camera.right() * across.x - camera.up() * across.y
     }
@@ -241,8 +241,8 @@ impl View {
     }
 
     /// The ray through a place in the picture.
-    pub fn ray(&self, place: DVec2) -> Ray {
-        self.ray_to(self.unproject(place, self.camera.target))
+    pub fn ray(&self, picture_point: DVec2) -> Ray {
+        self.ray_to(self.unproject(picture_point, self.camera.target))
     }
 }
 
@@ -255,11 +255,11 @@ mod tests {
         let point = dvec3(1.0, -2.0, 0.5);
         for camera in [Camera::default(), Camera::default().facing(Aspect::Top)] {
             let view = View { camera, size: dvec2(800.0, 600.0) };
-            let place = view.project(point).unwrap();
+            let picture_point = view.project(point).unwrap();
             let clip = view.clip_from_model().project_point3(point);
-            assert!(place.distance(dvec2(clip.x + 1.0, 1.0 - clip.y) * view.size / 2.0) < 1e-9);
+            assert!(picture_point.distance(dvec2(clip.x + 1.0, 1.0 - clip.y) * view.size / 2.0) < 1e-9);
             assert!((0.0..1.0).contains(&clip.z));
-            let ray = view.ray(place);
+            let ray = view.ray(picture_point);
             assert!((point - ray.origin).cross(ray.direction).length() < 1e-9);
         }
     }

@@ -1,4 +1,4 @@
-//! When one polygon can hide another, and when a cutting plane orders the two rightly.
+//! Tests whether one polygon can hide another, and whether a cutting plane orders the two correctly.
 //!
 //! The compiler builds on these two tests, and the proof repeats them on the rounded bytes.
 
@@ -9,9 +9,9 @@ use super::{Plane, polygon};
 /// A convex polygon with the plane that decides whether it faces the eye.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facet {
-    /// Its outline.
+    /// The corners, in order.
     pub corners: Vec<DVec3>,
-    /// Its plane.
+    /// It faces the eye if the eye is in front of this plane.
     pub plane: Plane,
 }
 
@@ -27,8 +27,9 @@ impl Facet {
     /// Whether every eye that sees this facet over `under` is in front of `plane`. If so, a sort on that plane with
     /// this facet in its front branch paints it last whenever that matters, even if the plane crosses both.
     ///
-    /// Such an eye lies on a line from a point of `under` out through a point of this facet, and only the parts named
-    /// in [`can_hide`](Self::can_hide) have such points. The line stays in front if it leaves from in front, rising.
+    /// Such an eye lies on a line from a point of `under` through a point of this facet. Only the parts named in
+    /// [`can_hide`](Self::can_hide) have such points. The eye is in front of the plane if the line passes this facet in
+    /// front of the plane, and is moving away from it.
     pub fn hides_only_from_front(&self, under: &Self, plane: &Plane, thickness: f64) -> bool {
         let lowest = self.span_beyond(&under.plane, plane, thickness).0;
         lowest >= -thickness
@@ -55,7 +56,7 @@ impl Facet {
     }
 
     /// Whether the two lie in one plane, face the same way and cover a common area.
-    pub fn overlaps_flush(&self, other: &Self, thickness: f64) -> bool {
+    pub fn overlaps_coplanar(&self, other: &Self, thickness: f64) -> bool {
         if self.plane.normal.dot(other.plane.normal) < 0.999 {
             return false;
         }
@@ -93,7 +94,7 @@ mod tests {
 
     #[test]
     fn neighbours_do_not_overlap() {
-        assert!(floor([0., 2.], 0.).overlaps_flush(&floor([1., 3.], 0.), 1e-6));
-        assert!(!floor([0., 2.], 0.).overlaps_flush(&floor([2., 3.], 0.), 1e-6));
+        assert!(floor([0., 2.], 0.).overlaps_coplanar(&floor([1., 3.], 0.), 1e-6));
+        assert!(!floor([0., 2.], 0.).overlaps_coplanar(&floor([2., 3.], 0.), 1e-6));
     }
 }

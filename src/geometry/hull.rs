@@ -12,7 +12,7 @@ use super::{Bounds, Plane, polygon};
 /// Products of three differences of such integers fit in an `i128`.
 const GRID: f64 = (1u64 << 38) as f64;
 
-struct Facet {
+struct HullTriangle {
     corners: [usize; 3],
     /// Points further out than the slack, with their heights.
     outside: Vec<(usize, f64)>,
@@ -27,14 +27,14 @@ pub fn convex_hull(points: &[DVec3], slack: f64) -> Option<Vec<[usize; 3]>> {
         let plane = Plane::through(points[corners[0]], points[corners[1]], points[corners[2]]);
         let height = |point: usize| plane.map_or(0.0, |plane| plane.distance(points[point]));
         let taken = unplaced.extract_if(.., |point| height(*point) > slack && sees(&exact, *point, corners));
-        Facet { corners, outside: taken.map(|point| (point, height(point))).collect() }
+        HullTriangle { corners, outside: taken.map(|point| (point, height(point))).collect() }
     };
     let [a, b, c, d] = tetrahedron(points, slack)?;
     let mut unplaced: Vec<usize> = (0..points.len()).collect();
     let mut facets = Vec::from([[a, b, c], [a, d, b], [b, d, c], [c, d, a]].map(|sides| facet(sides, &mut unplaced)));
-    let furthest = |facet: &Facet| facet.outside.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|pair| pair.0);
+    let furthest = |facet: &HullTriangle| facet.outside.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|pair| pair.0);
     while let Some(apex) = facets.iter().find_map(furthest) {
-        let seen: Vec<Facet> = facets.extract_if(.., |facet| sees(&exact, apex, facet.corners)).collect();
+        let seen: Vec<HullTriangle> = facets.extract_if(.., |facet| sees(&exact, apex, facet.corners)).collect();
         let edges: BTreeSet<(usize, usize)> = seen.iter().flat_map(|facet| polygon::edges(&facet.corners)).collect();
         let mut unplaced = seen.iter().flat_map(|facet| &facet.outside).map(|pair| pair.0).collect();
         let horizon = edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from)));

@@ -82,6 +82,34 @@ pub fn distance_to_edge(from: DVec3, to: DVec3, point: DVec3) -> f64 {
     point.distance(from.lerp(to, share_along(from, to, point)))
 }
 
+/// Whether a point that is level with an end of an edge, or just past it, counts as lying on the edge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EdgeEnds {
+    Included,
+    Excluded,
+}
+
+/// The share of the way from `from` to `to` at which `point` lies, if it is within `slack` of the edge between them.
+pub(crate) fn share_on_edge(from: DVec3, to: DVec3, point: DVec3, slack: f64, ends: EdgeEnds) -> Option<f64> {
+    let share = share_along(from, to, point);
+    let is_between = ends == EdgeEnds::Included || 0.0 < share && share < 1.0;
+    (is_between && point.distance_squared(from.lerp(to, share)) <= slack * slack).then_some(share)
+}
+
+/// The T-junctions of an edge: those `candidates` that lie on it, in order from `from`, each with its share of the way.
+pub(crate) fn points_on_edge<T>(
+    from: DVec3,
+    to: DVec3,
+    candidates: impl IntoIterator<Item = (DVec3, T)>,
+    slack: f64,
+    ends: EdgeEnds,
+) -> Vec<(f64, T)> {
+    let on_edge = |(point, item)| Some((share_on_edge(from, to, point, slack, ends)?, item));
+    let mut found: Vec<(f64, T)> = candidates.into_iter().filter_map(on_edge).collect();
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found
+}
+
 /// Whether `point`, seen along `normal`, lies in the convex polygon or on its outline.
 pub fn contains(corners: &[DVec3], normal: DVec3, point: DVec3) -> bool {
     edges(corners).all(|(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0)

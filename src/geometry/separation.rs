@@ -49,30 +49,31 @@ fn widest_gap(front: &[DVec3], back: &[DVec3]) -> Option<DVec3> {
         if nearer.length_squared() >= gap.length_squared() {
             break;
         }
-        (gap, simplex) = (nearer, smaller);
+        gap = nearer;
+        simplex = smaller;
     }
     gap.try_normalize()
 }
 
-/// The point of a simplex nearest to the origin, and the corners of the face that it lies on. That face has the
-/// newest corner, which was added for being nearer.
+/// The point of a simplex nearest to the origin, and the corners of the face that it lies on. Only faces with the
+/// newest corner are tried, because that corner was added for being nearer than the others.
 fn nearest_to_origin(simplex: &[DVec3]) -> Option<(DVec3, Simplex)> {
     let face =
         |mask: u32| -> Simplex { (0..simplex.len()).filter(|i| mask >> i & 1 == 1).map(|i| simplex[i]).collect() };
     let faces = (1 << (simplex.len() - 1)..1 << simplex.len()).map(face);
-    let feet = faces.filter_map(|face| Some((foot_inside(&face)?, face)));
-    feet.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))
+    let projections = faces.filter_map(|face| Some((projection_inside(&face)?, face)));
+    projections.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))
 }
 
 /// The origin's projection onto the span of `face`, if it falls inside the face.
-fn foot_inside(face: &[DVec3]) -> Option<DVec3> {
+fn projection_inside(face: &[DVec3]) -> Option<DVec3> {
     let base = face[0];
-    let spokes: [DVec3; 3] = std::array::from_fn(|i| face.get(i + 1).map_or(DVec3::ZERO, |&corner| corner - base));
-    let spokes = DMat3::from_cols(spokes[0], spokes[1], spokes[2]);
+    let edges: [DVec3; 3] = std::array::from_fn(|i| face.get(i + 1).map_or(DVec3::ZERO, |&corner| corner - base));
+    let edges = DMat3::from_cols(edges[0], edges[1], edges[2]);
     let unused = DVec3::from_array(std::array::from_fn(|i| f64::from(i + 1 >= face.len())));
-    let gram = spokes.transpose() * spokes + DMat3::from_diagonal(unused);
-    let shares = (gram.determinant() > 0.0).then(|| gram.inverse() * (spokes.transpose() * -base))?;
-    (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0).then(|| base + spokes * shares)
+    let gram = edges.transpose() * edges + DMat3::from_diagonal(unused);
+    let shares = (gram.determinant() > 0.0).then(|| gram.inverse() * (edges.transpose() * -base))?;
+    (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0).then(|| base + edges * shares)
 }
 
 #[cfg(test)]

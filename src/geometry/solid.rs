@@ -17,12 +17,12 @@ pub struct Solid {
     bounds: Bounds,
 }
 
-/// Which side of a polygon decides, where it lies in the surface itself.
+/// Which side of a polygon is tested. It matters where the polygon lies in the solid's own surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Probe {
-    /// It is inside if it faces into the solid.
+    /// The front is tested, so such a polygon is inside if it faces into the solid.
     InFront,
-    /// It is inside if it faces the same way as the surface.
+    /// The back is tested, so such a polygon is inside if it faces the same way as the surface.
     Behind,
 }
 
@@ -31,7 +31,7 @@ pub enum Probe {
 pub struct Partition<V> {
     /// The pieces inside the solid.
     pub inside: Vec<Vec<V>>,
-    /// The others.
+    /// The pieces outside the solid.
     pub outside: Vec<Vec<V>>,
 }
 
@@ -63,7 +63,7 @@ impl Solid {
         self.facets().map(cone).sum()
     }
 
-    /// Whether the surface fills more than half of the view from `point`, seen from behind.
+    /// Whether `point` is inside: whether the winding number of the surface round it is more than one half.
     pub fn contains(&self, point: DVec3) -> bool {
         let seen = |facet: &Facet| -> f64 {
             let first = facet.corners[0] - point;
@@ -72,7 +72,7 @@ impl Solid {
         self.bounds.meets(&Bounds { min: point, max: point }, 0.0) && self.facets().map(seen).sum::<f64>() > 2.0 * PI
     }
 
-    /// Sorts the pieces of a convex polygon that lies in `plane`.
+    /// Cuts a convex polygon that lies in `plane` into the pieces inside the solid and those outside.
     pub fn partition<V: Vertex>(&self, corners: Vec<V>, plane: &Plane, probe: Probe, thickness: f64) -> Partition<V> {
         let positions = |corners: &[V]| corners.iter().map(Vertex::position).collect::<Vec<_>>();
         let bounds: Bounds = corners.iter().map(Vertex::position).collect();
@@ -85,10 +85,10 @@ impl Solid {
             if plane.side(&facet.corners, thickness) == Side::On {
                 continue;
             }
-            let blade = chord(&facet.corners, plane, along, thickness);
+            let facet_span = chord(&facet.corners, plane, along, thickness);
             for index in 0..pieces.len() {
                 let crossing = chord(&positions(&pieces[index]), &facet.plane, along, thickness);
-                if blade.1.min(crossing.1) > blade.0.max(crossing.0)
+                if facet_span.1.min(crossing.1) > facet_span.0.max(crossing.0)
                     && let Cut::Pieces { front, back } = polygon::cut(&pieces[index], &facet.plane, thickness)
                 {
                     pieces[index] = front;
@@ -114,7 +114,7 @@ fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
     2.0 * libm::atan2(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }
 
-/// How far `along` a line in `plane` the polygon starts and stops touching that plane.
+/// The interval, measured in the direction `along`, over which a polygon touches or crosses `plane`.
 fn chord(corners: &[DVec3], plane: &Plane, along: DVec3, thickness: f64) -> (f64, f64) {
     let touching = polygon::edges(corners).filter_map(|(from, to)| {
         let here = plane.distance(from);

@@ -51,7 +51,7 @@ pub const NORMAL_LENGTH: f64 = 0.01;
 /// Two planes at an angle whose sine is less than this meet in no line that can be computed.
 pub const PARALLEL_SINE: f64 = 1e-6;
 
-/// What `f64` leaves of an exact 0 after a few steps with numbers near 1.
+/// The rounding error of `f64` after a few steps with numbers near 1.
 pub const NOISE: f64 = 1e-12;
 
 /// Distances along a ray that differ by less than this fraction are the same place.
@@ -74,7 +74,7 @@ impl Tolerance {
         Self { weld: self.flat / 20.0, flat: self.flat / 5.0, ..*self }
     }
 
-    /// None is finer than what rounding to 16.16 does anyway.
+    /// The tolerances for a model of this radius. None is finer than the error of rounding to 16.16.
     pub fn for_radius(radius: f64) -> Self {
         Self {
             weld: (radius * WELD_SHARE).max(2.0 * FIX_STEP),

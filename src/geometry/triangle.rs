@@ -1,4 +1,4 @@
-//! One triangle, and places on it given by the weights of its corners.
+//! One triangle. A point on it is given by barycentric coordinates, here called the weights of its corners.
 
 use glam::{DVec3, dvec3};
 
@@ -9,7 +9,7 @@ use super::{Bounds, Ray};
 pub struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
-    /// Those that fill a convex outline.
+    /// The fan of triangles that fills a convex outline.
     pub fn fan(outline: Vec<DVec3>) -> impl Iterator<Item = Self> {
         super::polygon::fan(outline.len()).map(move |corners| Self(corners.map(|at| outline[at])))
     }
@@ -46,13 +46,13 @@ impl Triangle {
         a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt()
     }
 
-    /// The place with these weights.
+    /// The point with these weights.
     #[inline]
     pub fn at(&self, weights: DVec3) -> DVec3 {
         self.0[0] * weights.x + self.0[1] * weights.y + self.0[2] * weights.z
     }
 
-    /// The weights of the place in its plane that is under `point`. Outside the triangle, some are negative.
+    /// The weights of the projection of `point` onto the triangle's plane. Outside the triangle, some are negative.
     #[inline]
     pub fn weights_under(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.0;
@@ -63,7 +63,7 @@ impl Triangle {
         if to_b.is_finite() && to_c.is_finite() { dvec3(1.0 - to_b - to_c, to_b, to_c) } else { Self::MIDDLE }
     }
 
-    /// The weights of its place that is nearest to `point`.
+    /// The weights of the triangle's point that is nearest to `point`.
     #[inline]
     pub fn nearest(&self, point: DVec3) -> DVec3 {
         let under = self.weights_under(point);
@@ -82,7 +82,7 @@ impl Triangle {
         best.1
     }
 
-    /// How far along a ray it lies, from either side, and the weights of that place.
+    /// The distance at which a ray hits the triangle, from either side, and the weights of the hit.
     #[inline]
     pub fn hit(&self, ray: &Ray) -> Option<(f64, DVec3)> {
         let [a, b, c] = self.0;
@@ -96,8 +96,7 @@ impl Triangle {
             .then(|| (distance, dvec3(1.0 - to_b - to_c, to_b, to_c)))
     }
 
-    /// The middles of the `steps` squared equal triangles that a triangle divides into, as weights. Each follows
-    /// its neighbour, but at the start of a row.
+    /// Divides a triangle into `steps * steps` equal ones, and yields the weights of their centres, row by row.
     pub fn spread(steps: usize) -> impl Iterator<Item = DVec3> {
         (0..steps).flat_map(move |row| {
             (0..2 * (steps - row) - 1).map(move |place| {

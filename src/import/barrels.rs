@@ -14,7 +14,7 @@ use crate::report::{Problem, counted};
 const CELLS: i32 = 128;
 /// How far a barrel may stand out, in radii: one that is thicker must be longer.
 const LENGTHS: [f64; 3] = [0.08, 0.16, 0.3];
-/// A peak that is wider than this, over its height, is a nose.
+/// A peak whose width is more than this times its height is a nose, not a barrel.
 const MAX_WIDTH: f64 = 1.0;
 /// A peak that is so many times as wide one way as the other is a blade or a wing.
 const MAX_FLATNESS: f64 = 2.5;
@@ -42,7 +42,7 @@ pub fn find_guns(robot: &mut Robot) -> Option<Problem> {
     Some(problems::FOUND_GUNS.problem(format!("Nothing marks a muzzle, so the robot got {guns}, at {place}.")))
 }
 
-/// A gun on the body, at the very front. None if the body has no shape.
+/// A gun at the very front of the body. None if the body has no points.
 pub fn front_gun(robot: &Robot) -> Option<Gun> {
     let body: Bounds = robot.submodels.iter().take(1).flat_map(|body| body.points()).collect();
     let position = body.centre().with_z(body.max.z);
@@ -116,7 +116,7 @@ impl DepthMap {
         let mut map = Self { corner, step, cells: vec![None; (CELLS * CELLS) as usize] };
         for (id, _, chunk) in robot.chunks() {
             for outline in chunk.polygons.iter().map(|face| chunk.outline(face)) {
-                // Edges count too, since the wall of a tube covers the middle of no cell.
+                // Edges are drawn too, since a tube's wall is edge-on from the front, and would cover no cell.
                 for (from, to) in polygon::edges(&outline) {
                     let steps = 2 * (map.cell_of(to) - map.cell_of(from)).abs().max_element() + 1;
                     let points = (0..=steps).map(|step| from.lerp(to, f64::from(step) / f64::from(steps)));
@@ -157,8 +157,9 @@ impl DepthMap {
         is_inside.then(|| self.cells[(cell.y * CELLS + cell.x) as usize]).flatten()
     }
 
-    /// If a cell is the first of the highest of a peak of this length and at most this width, the gun at the middle of
-    /// its tip, and how many times as wide it is one way as the other.
+    /// Tests whether `top` is the highest cell of a peak that is `length` tall and at most `width` wide. Of cells that
+    /// tie, only the first counts. Returns a gun at the middle of the tip, and the peak's longer width over its
+    /// shorter.
     fn peak(&self, top: IVec2, length: f64, width: f64) -> Option<(Gun, f64)> {
         let (z, submodel) = self.get(top)?;
         let mut peak = vec![top];
@@ -172,7 +173,8 @@ impl DepthMap {
                 else {
                     continue;
                 };
-                (low, high) = (low.min(cell), high.max(cell));
+                low = low.min(cell);
+                high = high.max(cell);
                 let is_wide = f64::from((high - low).max_element()) * self.step > width;
                 if is_wide || (height, top.to_array()) > (z, cell.to_array()) {
                     return None;

@@ -1,6 +1,7 @@
-//! Makes an editable [`Robot`](crate::model::Robot) from a glTF scene or from one of the game's models.
+//! Makes an editable [`Robot`](crate::model::Robot) from a 3D scene or from one of the game's models.
 
 mod barrels;
+mod names;
 mod placement;
 pub mod problems;
 mod rig;
@@ -8,7 +9,9 @@ mod scene;
 mod stored;
 
 pub use barrels::{find_guns, front_gun};
+pub(crate) use names::{base_name, without_prefix};
 pub use placement::{smallest_sphere, turn};
 pub use rig::{fold_joints, fold_still_parts};
-pub use scene::{BitmapNamer, ClipChoice, Clips, Imported, SceneOptions, Size, base_name, from_gltf, without_prefix};
+pub use scene::{ClipChoice, Clips, SceneOptions, Size};
+pub(crate) use scene::{Imported, from_scene};
 pub use stored::{from_stored, is_unedited};

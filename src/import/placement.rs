@@ -26,7 +26,7 @@ pub fn turn(robot: &mut Robot, degrees: f64) {
     for angles in robot.submodels.iter_mut().flat_map(|part| &mut part.joint.poses) {
         *angles = Angles::from_rotation(rotation * angles.rotation() * rotation.transpose());
     }
-    carry(robot, &DAffine3::from_mat3(rotation));
+    transform(robot, &DAffine3::from_mat3(rotation));
 }
 
 /// Centres the robot if its collision sphere is far larger than it need be.
@@ -34,7 +34,7 @@ pub(super) fn centre_if_loose(robot: &mut Robot) -> Option<Problem> {
     let (centre, radius) = smallest_sphere(robot);
     let slack = robot.radius() / radius;
     (slack > LOOSE_SPHERE).then(|| {
-        carry(robot, &DAffine3::from_translation(-centre));
+        transform(robot, &DAffine3::from_translation(-centre));
         problems::CENTRED.problem(format!(
             "The collision sphere would be {slack:.2} times as wide as it need be, so the model was centred."
         ))
@@ -42,7 +42,7 @@ pub(super) fn centre_if_loose(robot: &mut Robot) -> Option<Problem> {
 }
 
 /// Moves everything but the body's pivot, which is the origin.
-fn carry(robot: &mut Robot, motion: &DAffine3) {
+fn transform(robot: &mut Robot, motion: &DAffine3) {
     for part in &mut robot.submodels {
         if part.joint.parent.is_some() {
             part.joint.pivot = motion.transform_point3(part.joint.pivot);
@@ -53,33 +53,33 @@ fn carry(robot: &mut Robot, motion: &DAffine3) {
         }
     }
     for gun in &mut robot.guns {
-        (gun.position, gun.direction) =
-            (motion.transform_point3(gun.position), motion.transform_vector3(gun.direction));
+        gun.position = motion.transform_point3(gun.position);
+        gun.direction = motion.transform_vector3(gun.direction);
     }
 }
 
 /// The centre and radius of the smallest sphere round the robot.
 pub fn smallest_sphere(robot: &Robot) -> (DVec3, f64) {
-    // At most four points hold the sphere, and the farthest outside it replaces some of them.
+    // At most four points support the sphere. In each step, the point farthest outside it replaces some of them.
     let middle = robot.bounds().centre();
-    let mut holders = Vec::from_iter(robot.points().next());
-    let mut centre = holders.first().copied().unwrap_or_default();
+    let mut support = Vec::from_iter(robot.points().next());
+    let mut centre = support.first().copied().unwrap_or_default();
     let mut radius = 0.0;
     for _ in 0..MAX_SPHERE_STEPS {
         let farthest = robot.points().max_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
         let Some(point) = farthest.filter(|point| point.distance(centre) > radius * (1.0 + RAY_SLACK)) else { break };
         let through = |subset: usize| {
-            let kept = holders.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1);
-            let points: Vec<DVec3> = std::iter::once(point).chain(kept.map(|(_, &holder)| holder)).collect();
+            let kept = support.iter().enumerate().filter(|(index, _)| subset >> index & 1 == 1);
+            let points: Vec<DVec3> = std::iter::once(point).chain(kept.map(|(_, &supporting)| supporting)).collect();
             let centre = circumcentre(&points)?;
             Some((
-                holders.iter().map(|holder| holder.distance(centre)).fold(point.distance(centre), f64::max),
+                support.iter().map(|supporting| supporting.distance(centre)).fold(point.distance(centre), f64::max),
                 centre,
                 points,
             ))
         };
-        let Some(best) = (0..1 << holders.len()).filter_map(through).min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        (radius, centre, holders) = best;
+        let Some(best) = (0..1 << support.len()).filter_map(through).min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        (radius, centre, support) = best;
     }
     // Rounding must not take a symmetric robot off its plane of symmetry.
     let is_middle = (centre - middle).abs().cmplt(DVec3::splat(robot.tolerance().visible));

@@ -58,9 +58,9 @@ pub fn is_unedited(robot: &Robot) -> bool {
         && faces(robot).eq(faces(&fresh))
 }
 
-type Face = (SubmodelId, Option<Paint>, Option<Glow>, Vec<(DVec3, DVec2)>);
+type ComparedPolygon = (SubmodelId, Option<Paint>, Option<Glow>, Vec<(DVec3, DVec2)>);
 
-fn faces(robot: &Robot) -> impl Iterator<Item = Face> + '_ {
+fn faces(robot: &Robot) -> impl Iterator<Item = ComparedPolygon> + '_ {
     let list = robot.texture_list();
     let polygons = robot.chunks().flat_map(|(id, _, chunk)| chunk.polygons.iter().map(move |face| (id, chunk, face)));
     polygons.map(move |(id, chunk, face)| {
@@ -72,7 +72,7 @@ fn faces(robot: &Robot) -> impl Iterator<Item = Face> + '_ {
     })
 }
 
-/// Those of the whole model, in the order of their records. Debris may have copies of its own.
+/// The polygons of the whole model, in the order of their records. Copies that only debris draws are left out.
 fn drawn_polygons(program: &Program) -> Vec<&DrawnPolygon> {
     let branches = program.sorts().into_iter().flat_map(|sort| sort.front.iter().chain(&sort.back));
     let indices: BTreeSet<usize> = (program.steps.iter().chain(branches))
@@ -81,7 +81,7 @@ fn drawn_polygons(program: &Program) -> Vec<&DrawnPolygon> {
     indices.into_iter().map(|index| &program.polygons[index]).collect()
 }
 
-/// Textures come first, in the order of the list.
+/// The sort key of a paint. Textures come first, in the order of the texture list.
 fn rank(paint: Paint) -> (bool, u16) {
     match paint {
         Paint::Texture(entry) => (false, entry),

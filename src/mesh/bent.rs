@@ -7,7 +7,7 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::rules::Rules;
+use super::rules::JoinRules;
 use super::spliced;
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
@@ -24,7 +24,7 @@ const MOST_CORNER_DEGREES: f64 = 163.0;
 /// Polygons that would be one if they lay flat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BentFace {
-    /// Its pieces, in order.
+    /// The polygons that it was split into, in rising order.
     pub polygons: Vec<PolygonId>,
     /// Its outline.
     pub corners: Vec<Corner>,
@@ -51,7 +51,7 @@ pub fn bent_faces(chunk: &Chunk, tolerance: &Tolerance, materials: &[Material]) 
     };
     let mut faces: Vec<Option<BentFace>> = chunk.numbered_polygons().map(whole).map(Some).collect();
     let mut sets = UnionFind::new(faces.len());
-    for Diagonal { polygons, ends, fold_degrees } in diagonals(chunk, &Rules { tolerance, materials }) {
+    for Diagonal { polygons, ends, fold_degrees } in diagonals(chunk, &JoinRules { tolerance, materials }) {
         let [a, b] = polygons.map(|id| sets.find_mut(id.index()));
         let (Some(first), Some(second)) = (&faces[a], &faces[b]) else { continue };
         let Some(corners) = spliced(&first.corners, &second.corners, ends) else { continue };
@@ -60,7 +60,8 @@ pub fn bent_faces(chunk: &Chunk, tolerance: &Tolerance, materials: &[Material]) 
             let mut polygons = [&first.polygons[..], &second.polygons].concat();
             polygons.sort_unstable();
             let fold_degrees = fold_degrees.max(first.fold_degrees).max(second.fold_degrees);
-            (faces[a], faces[b]) = (None, None);
+            faces[a] = None;
+            faces[b] = None;
             sets.union(a, b);
             faces[sets.find_mut(a)] = Some(BentFace { polygons, corners, fold_degrees, warp: polygon::warp(&outline) });
         }
@@ -70,8 +71,8 @@ pub fn bent_faces(chunk: &Chunk, tolerance: &Tolerance, materials: &[Material]) 
     bent
 }
 
-/// Longest first, since a diagonal is longer than the sides round it.
-fn diagonals(chunk: &Chunk, rules: &Rules) -> Vec<Diagonal> {
+/// The edges that look like diagonals. The longest come first, since a diagonal is longer than the sides round it.
+fn diagonals(chunk: &Chunk, rules: &JoinRules) -> Vec<Diagonal> {
     let normal = |id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id]));
     let diagonal = |(polygons, ends): ([PolygonId; 2], [PointId; 2])| {
         polygons.iter().any(|&id| chunk[id].corners.len() == 3).then_some(())?;

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::rules::{Rules, is_legal};
+use super::rules::{JoinRules, is_legal};
 use super::{UvMap, outlines};
-use crate::geometry::polygon::{self, distance_to_edge};
+use crate::geometry::polygon::{self, EdgeEnds, distance_to_edge};
 use crate::geometry::tolerance::{Tolerance, UV_LINEAR};
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, limits};
 
@@ -17,14 +17,15 @@ use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, limits};
 const MAX_OUTLINE: usize = 4096;
 
 struct Region {
-    /// The lowest first.
+    /// In rising order.
     polygons: Vec<PolygonId>,
-    /// None where the outline touches itself.
+    /// The region's rims. None if its outline touches itself.
     loops: Option<Vec<Vec<Corner>>>,
 }
 
-/// Returns whether any point fell out of use. Straight corners may then be missing on one side of an edge.
-pub(super) fn dissolve(chunk: &mut Chunk, rules: &Rules) -> bool {
+/// Rebuilds the regions, and returns whether any point is no longer needed. If so, the chunk may have T-junctions, and
+/// must be stitched.
+pub(super) fn dissolve(chunk: &mut Chunk, rules: &JoinRules) -> bool {
     let regions = regions(chunk, rules);
     let needed = needed_points(chunk, &regions, rules.tolerance.weld);
     let rebuilt = |region: &Region| {
@@ -36,7 +37,7 @@ pub(super) fn dissolve(chunk: &mut Chunk, rules: &Rules) -> bool {
 }
 
 /// Grows regions from the largest polygons, whose planes are the most certain.
-fn regions(chunk: &Chunk, rules: &Rules) -> Vec<Region> {
+fn regions(chunk: &Chunk, rules: &JoinRules) -> Vec<Region> {
     let mut neighbours = vec![Vec::new(); chunk.polygons.len()];
     for ([a, b], _) in rules.seamless_pairs(chunk) {
         neighbours[a.index()].push(b);
@@ -111,7 +112,7 @@ fn needed_points(chunk: &Chunk, regions: &[Region], slack: f64) -> Vec<bool> {
     needed
 }
 
-/// None where the region is best left as it is.
+/// The region's new polygons, or None if it should be left as it is.
 fn rebuild(chunk: &Chunk, region: &Region, needed: &[bool], tolerance: &Tolerance) -> Option<Vec<Polygon>> {
     let is_needed = |point: PointId| needed[point.index()];
     let faces = || region.polygons.iter().map(|&id| &chunk[id]);
@@ -181,7 +182,8 @@ fn triangulate(
         .then(|| without_cracks(points, &triangles, &loops, tolerance.weld))
 }
 
-/// Where corners stand in a row, a triangle's edge may pass some of them. It takes them in as straight corners.
+/// Where corners of the outline are collinear, a triangle's edge may pass over some of them. They are added to that
+/// triangle, so that no T-junction is left.
 fn without_cracks(points: &[DVec3], triangles: &[Vec<Corner>], loops: &[Vec<Corner>], slack: f64) -> Vec<Vec<Corner>> {
     let ends = |(from, to): (Corner, Corner)| (from.point, to.point);
     let from_beyond = triangles.iter().flat_map(|corners| polygon::edges(corners)).map(|(from, to)| ends((to, from)));
@@ -191,11 +193,10 @@ fn without_cracks(points: &[DVec3], triangles: &[Vec<Corner>], loops: &[Vec<Corn
         let mut row = vec![from];
         if !whole.contains(&ends((from, to))) {
             let at = |corner: &Corner| points[corner.point.index()];
-            let is_between = |c: &&Corner| {
-                ![from.point, to.point].contains(&c.point) && distance_to_edge(at(&from), at(&to), at(c)) <= slack
-            };
-            row.extend(loops.iter().flatten().filter(is_between));
-            row.sort_by_key(|corner| at(corner).distance(at(&from)).to_bits());
+            let others = loops.iter().flatten().filter(|corner| ![from.point, to.point].contains(&corner.point));
+            let candidates = others.map(|corner| (at(corner), *corner));
+            let passed = polygon::points_on_edge(at(&from), at(&to), candidates, slack, EdgeEnds::Included);
+            row.extend(passed.into_iter().map(|(_, corner)| corner));
         }
         row
     };

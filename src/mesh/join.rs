@@ -7,7 +7,7 @@ use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
 use super::dissolve::dissolve;
-use super::rules::{Rules, is_legal};
+use super::rules::{JoinRules, is_legal};
 use super::{drop_unused_points, stitch};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
@@ -18,7 +18,7 @@ use crate::model::{Chunk, Corner, Material, PointId, Polygon};
 /// It shifts none by more than [`UV_SHIFT`](crate::geometry::tolerance::UV_SHIFT), or less for a large image.
 /// With no materials, texture coordinates do not count. A sealed chunk stays sealed.
 pub fn join(chunk: &mut Chunk, tolerance: &Tolerance, materials: &[Material]) {
-    let rules = Rules { tolerance, materials };
+    let rules = JoinRules { tolerance, materials };
     split_illegal(chunk, tolerance);
     if dissolve(chunk, &rules) {
         stitch(chunk, tolerance);
@@ -39,7 +39,7 @@ pub fn split_polygon(points: &[DVec3], face: &Polygon, tolerance: &Tolerance) ->
     let copy = Polygon { corners: face.corners.iter().enumerate().map(own_point).collect(), ..*face };
     let outline: Vec<DVec3> = face.points().map(|point| points[point.index()]).collect();
     let mut alone = Chunk { polygons: triangles(&outline, &copy), points: outline };
-    join_pairs(&mut alone, &Rules { tolerance, materials: &[] });
+    join_pairs(&mut alone, &JoinRules { tolerance, materials: &[] });
     for corner in alone.polygons.iter_mut().flat_map(|piece| &mut piece.corners) {
         corner.point = face.corners[corner.point.index()].point;
     }
@@ -62,13 +62,13 @@ fn split_illegal(chunk: &mut Chunk, tolerance: &Tolerance) {
     }
 }
 
-fn join_pairs(chunk: &mut Chunk, rules: &Rules) {
+fn join_pairs(chunk: &mut Chunk, rules: &JoinRules) {
     let normals: Vec<DVec3> = chunk.polygons.iter().map(|face| polygon::area_vector(&chunk.outline(face))).collect();
     let mut pairs = rules.seamless_pairs(chunk);
     pairs.retain(|([a, b], _)| normals[a.index()].dot(normals[b.index()]) > 0.0);
     pairs.sort_by_cached_key(|&(_, [from, to])| std::cmp::Reverse(chunk[from].distance(chunk[to]).to_bits()));
     let mut sets = UnionFind::new(chunk.polygons.len());
-    // Each set's polygon is kept at the place of its earliest member.
+    // The merged polygon of each set is stored at the index of the set's earliest member.
     let mut home: Vec<usize> = (0..chunk.polygons.len()).collect();
     for (pair, edge) in pairs {
         let [a, b] = pair.map(|id| home[sets.find_mut(id.index())]);
@@ -85,7 +85,8 @@ fn join_pairs(chunk: &mut Chunk, rules: &Rules) {
     chunk.polygons.retain(|face| !face.corners.is_empty());
 }
 
-/// The outline round two polygons that share one edge and no other point. The first runs `from` `to`.
+/// The outline round two polygons that share one edge and no other point. In `first`, that edge runs from `from` to
+/// `to`.
 pub fn spliced(first: &[Corner], second: &[Corner], [from, to]: [PointId; 2]) -> Option<Vec<Corner>> {
     let shared = first.iter().filter(|a| second.iter().any(|b| a.point == b.point)).count();
     let after_edge = |corners: &[Corner], from, to| {

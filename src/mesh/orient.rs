@@ -13,19 +13,21 @@ pub fn orient_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
     orient(chunk, HOLLOW_SHARE)
 }
 
-/// The same, but every open surface keeps the side that most of its area has: a bowl may be meant to face inward.
+/// Like [`orient_outward`], but every open surface keeps the side that most of its area has: a bowl may be meant to
+/// face inward.
 pub fn orient_sealed_outward(chunk: &mut Chunk) -> Vec<PolygonId> {
     orient(chunk, f64::INFINITY)
 }
 
-/// An open surface has an inside if its volume, over its area to the power 1.5, passes `open_share`.
+/// An open surface counts as having an inside if its volume, divided by its area to the power 1.5, is more than
+/// `open_share`.
 fn orient(chunk: &mut Chunk, open_share: f64) -> Vec<PolygonId> {
     let surfaces = Surfaces::of(chunk);
     let mut neighbours = vec![Vec::new(); chunk.polygons.len()];
-    for link in &surfaces.links {
-        let [a, b] = link.polygons;
-        neighbours[a.index()].push((b, link.consistent));
-        neighbours[b.index()].push((a, link.consistent));
+    for adjacency in &surfaces.adjacencies {
+        let [a, b] = adjacency.polygons;
+        neighbours[a.index()].push((b, adjacency.consistent));
+        neighbours[b.index()].push((a, adjacency.consistent));
     }
     let mut reached = vec![false; chunk.polygons.len()];
     let mut flipped = Vec::new();

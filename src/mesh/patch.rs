@@ -1,51 +1,33 @@
-//! Patches of polygons that hang together, and their outlines.
+//! Groups things that are connected, such as the polygons of a patch.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use petgraph::unionfind::UnionFind;
 
-use crate::geometry::polygon;
-use crate::model::{Chunk, Corner, PointId, PolygonId};
+use crate::model::{Chunk, PointId, PolygonId};
 
-/// Groups polygons that are connected by those shared edges which `links` accepts, in the order of their first.
-pub fn patches(chunk: &Chunk, polygons: &[PolygonId], links: impl Fn([PointId; 2]) -> bool) -> Vec<Vec<PolygonId>> {
-    let mut sets = UnionFind::new(polygons.len());
+/// Groups items so that any two with a key in common are together. The items of a group keep their order.
+pub fn groups_sharing_keys<T, K: Hash + Eq, I: IntoIterator<Item = K>>(
+    items: Vec<T>,
+    keys: impl Fn(&T) -> I,
+) -> Vec<Vec<T>> {
+    let mut sets = UnionFind::new(items.len());
     let mut first_user = HashMap::new();
-    for (index, &id) in polygons.iter().enumerate() {
-        for ends in chunk[id].edges().map(|(a, b)| [a.min(b), a.max(b)]).filter(|&ends| links(ends)) {
-            sets.union(index, *first_user.entry(ends).or_insert(index));
+    for (index, item) in items.iter().enumerate() {
+        for key in keys(item) {
+            sets.union(index, *first_user.entry(key).or_insert(index));
         }
     }
-    let mut groups: BTreeMap<usize, Vec<PolygonId>> = BTreeMap::new();
-    polygons.iter().zip(sets.into_labeling()).for_each(|(&id, label)| groups.entry(label).or_default().push(id));
-    let mut groups: Vec<Vec<PolygonId>> = groups.into_values().collect();
-    groups.sort();
-    groups
+    let mut groups: BTreeMap<usize, Vec<T>> = BTreeMap::new();
+    items.into_iter().zip(sets.into_labeling()).for_each(|(item, label)| groups.entry(label).or_default().push(item));
+    groups.into_values().collect()
 }
 
-/// The loops round a patch, running as its polygons do. None where the outline touches itself.
-pub fn outlines(chunk: &Chunk, polygons: &[PolygonId]) -> Option<Vec<Vec<Corner>>> {
-    if let &[only] = polygons {
-        return Some(vec![chunk[only].corners.clone()]);
-    }
-    let mut border: BTreeMap<(PointId, PointId), Corner> = BTreeMap::new();
-    for (from, to) in polygons.iter().flat_map(|&id| polygon::edges(&chunk[id].corners)) {
-        if border.remove(&(to.point, from.point)).is_none() && border.insert((from.point, to.point), from).is_some() {
-            return None;
-        }
-    }
-    let mut next: BTreeMap<PointId, (Corner, PointId)> =
-        border.iter().map(|(&(from, to), &corner)| (from, (corner, to))).collect();
-    (next.len() == border.len()).then_some(())?;
-    let mut loops = Vec::new();
-    while let Some((start, (corner, mut to))) = next.pop_first() {
-        let mut corners = vec![corner];
-        while to != start {
-            let step = next.remove(&to)?;
-            corners.push(step.0);
-            to = step.1;
-        }
-        loops.push(corners);
-    }
-    Some(loops)
+/// Groups polygons that share an edge which `connects` accepts. The groups are in the order of their first polygons.
+pub fn patches(chunk: &Chunk, polygons: &[PolygonId], connects: impl Fn([PointId; 2]) -> bool) -> Vec<Vec<PolygonId>> {
+    let edges = |&id: &PolygonId| chunk[id].edges().map(|(a, b)| [a.min(b), a.max(b)]).filter(|&ends| connects(ends));
+    let mut groups = groups_sharing_keys(polygons.to_vec(), edges);
+    groups.sort();
+    groups
 }

@@ -8,18 +8,19 @@ use crate::geometry::polygon;
 use crate::geometry::tolerance::{Tolerance, UV_LINEAR, UV_SEAM, UV_SHIFT};
 use crate::model::{Chunk, Corner, Material, MaterialId, PointId, Polygon, PolygonId, Texture, Topology, limits};
 
-/// What may be joined.
-pub(super) struct Rules<'a> {
+/// Decides which neighbouring polygons may be joined.
+pub(super) struct JoinRules<'a> {
     pub tolerance: &'a Tolerance,
     pub materials: &'a [Material],
 }
 
-impl Rules<'_> {
+impl JoinRules<'_> {
     pub fn texture(&self, material: MaterialId) -> Option<&Texture> {
         self.materials.get(material.index())?.texture()
     }
 
-    /// The pairs of polygons that meet with the same paint and no seam, and the edge from the first one's side.
+    /// The pairs of polygons that meet with the same material and no UV seam. Each comes with the shared edge, directed
+    /// as in the first polygon.
     pub fn seamless_pairs(&self, chunk: &Chunk) -> Vec<([PolygonId; 2], [PointId; 2])> {
         let uv =
             |face: &Polygon, point| face.corners.iter().find(|c| c.point == point).map(|c| c.uv).unwrap_or_default();
@@ -38,8 +39,8 @@ impl Rules<'_> {
         pairs
     }
 
-    /// Any two ways of spreading a texture over corners that are within some distance of one linear map differ by at
-    /// most twice that distance.
+    /// Whether one polygon with these corners would keep the texture in place. The corners must be within half the
+    /// allowed shift of one linear map, so that any two triangulations differ by less than that shift.
     pub fn keeps_texture(&self, points: &[DVec3], corners: &[Corner], material: MaterialId) -> bool {
         let Some(texture) = self.texture(material) else { return true };
         // A small island of a large image may be given a bitmap of its own, where each pixel is a texel.

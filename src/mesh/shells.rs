@@ -14,7 +14,7 @@ use crate::model::{Chunk, Edge, PolygonId, Topology};
 pub(super) const MAX_POLYGONS_AT_EDGE: usize = 16;
 
 /// Two polygons that continue each other across an edge.
-pub(super) struct Link {
+pub(super) struct Adjacency {
     pub polygons: [PolygonId; 2],
     /// Whether they agree about which side is outside.
     pub consistent: bool,
@@ -22,10 +22,10 @@ pub(super) struct Link {
 
 /// The surfaces of one chunk.
 pub(super) struct Surfaces {
-    pub links: Vec<Link>,
+    pub adjacencies: Vec<Adjacency>,
     /// For each polygon, a number that it shares with all of its surface.
     pub labels: Vec<usize>,
-    /// By label.
+    /// For each label, whether that surface is sealed.
     pub sealed: Vec<bool>,
 }
 
@@ -33,24 +33,24 @@ impl Surfaces {
     pub fn of(chunk: &Chunk) -> Self {
         let topology = Topology::of(chunk);
         let plain = |edge: &Edge| match (&edge.forward[..], &edge.backward[..]) {
-            (&[a], &[b]) => Some(Link { polygons: [a, b], consistent: true }),
-            (&[a, b], []) | ([], &[a, b]) => Some(Link { polygons: [a, b], consistent: false }),
+            (&[a], &[b]) => Some(Adjacency { polygons: [a, b], consistent: true }),
+            (&[a, b], []) | ([], &[a, b]) => Some(Adjacency { polygons: [a, b], consistent: false }),
             _ => None,
         };
         let patches = Self::linked_by(topology.edges.iter().filter_map(plain).collect(), chunk, &topology);
         let crowded =
             topology.edges.iter().filter(|edge| (3..=MAX_POLYGONS_AT_EDGE).contains(&edge.polygons().count()));
-        let across: Vec<Link> = crowded.flat_map(|edge| patches.pair_round(chunk, edge)).collect();
+        let across: Vec<Adjacency> = crowded.flat_map(|edge| patches.pair_round(chunk, edge)).collect();
         if across.is_empty() {
             return patches;
         }
-        Self::linked_by(patches.links.into_iter().chain(across).collect(), chunk, &topology)
+        Self::linked_by(patches.adjacencies.into_iter().chain(across).collect(), chunk, &topology)
     }
 
-    fn linked_by(links: Vec<Link>, chunk: &Chunk, topology: &Topology) -> Self {
+    fn linked_by(adjacencies: Vec<Adjacency>, chunk: &Chunk, topology: &Topology) -> Self {
         let mut sets = UnionFind::new(chunk.polygons.len());
-        for link in &links {
-            sets.union(link.polygons[0].index(), link.polygons[1].index());
+        for adjacency in &adjacencies {
+            sets.union(adjacency.polygons[0].index(), adjacency.polygons[1].index());
         }
         let labels = sets.into_labeling();
         let mut sealed = vec![true; chunk.polygons.len()];
@@ -61,15 +61,15 @@ impl Surfaces {
             users.sort_unstable();
             users.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1).for_each(|run| sealed[run[0]] = false);
         }
-        Self { links, labels, sealed }
+        Self { adjacencies, labels, sealed }
     }
 
     pub fn is_sealed(&self, id: PolygonId) -> bool {
         self.sealed[self.labels[id.index()]]
     }
 
-    /// Pairs the polygons of unfinished surfaces that enclose a wedge of solid between them.
-    fn pair_round(&self, chunk: &Chunk, edge: &Edge) -> Vec<Link> {
+    /// At an edge with more than two polygons, pairs those of open surfaces that enclose a wedge of solid between them.
+    fn pair_round(&self, chunk: &Chunk, edge: &Edge) -> Vec<Adjacency> {
         let axis = (chunk[edge.ends[1]] - chunk[edge.ends[0]]).normalize_or_zero();
         let normal = |id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
         let wedge = |forward: PolygonId, backward: PolygonId| {
@@ -84,7 +84,7 @@ impl Surfaces {
         let partner = |&a: &PolygonId| {
             let b = *backward.iter().min_by(|&&x, &&y| wedge(a, x).total_cmp(&wedge(a, y)))?;
             let nearest = *forward.iter().min_by(|&&x, &&y| wedge(x, b).total_cmp(&wedge(y, b)))?;
-            (nearest == a).then_some(Link { polygons: [a, b], consistent: true })
+            (nearest == a).then_some(Adjacency { polygons: [a, b], consistent: true })
         };
         forward.iter().filter_map(partner).collect()
     }

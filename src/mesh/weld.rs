@@ -1,29 +1,26 @@
 //! Merges points that coincide, and drops those that nothing uses.
 
-use std::collections::HashMap;
+use glam::DVec3;
 
-use glam::{DVec3, I64Vec3};
-use smallvec::SmallVec;
-
+use super::point_finder::PointFinder;
 use crate::model::{Chunk, PointId, Polygon};
 
-/// Grid cells are this many weld distances wide, so that most points need to look in only one.
-const CELL_WIDTHS: f64 = 8.0;
-
-/// Merges each point into an earlier one within `distance`, which must be positive. Corners that then repeat are
-/// dropped; a polygon may be left with fewer than three, for [`drop_degenerate`](super::drop_degenerate).
-pub fn weld(chunk: &mut Chunk, distance: f64) {
-    let cell = |point: DVec3| (point / (CELL_WIDTHS * distance) + 0.5).floor().clamp(-FAR, FAR).as_i64vec3();
-    let mut grid: HashMap<I64Vec3, SmallVec<[PointId; 2]>> = HashMap::new();
-    let mut merged = Vec::with_capacity(chunk.points.len());
-    for (index, &point) in chunk.points.iter().enumerate() {
-        let near = cells_between(cell(point - distance), cell(point + distance)).filter_map(|cell| grid.get(&cell));
-        let earlier = near.flatten().copied().filter(|&other| chunk[other].distance(point) <= distance).min();
-        merged.push(earlier.unwrap_or_else(|| {
-            grid.entry(cell(point)).or_default().push(PointId::at(index));
+/// For each point, the first earlier point within `distance` that is kept, or else the point itself.
+pub fn weld_targets(points: &[DVec3], distance: f64) -> Vec<PointId> {
+    let mut kept = PointFinder::new(&[], distance);
+    let target = |(index, &point): (usize, &DVec3)| {
+        kept.find(point).unwrap_or_else(|| {
+            kept.insert(PointId::at(index), point);
             PointId::at(index)
-        }));
-    }
+        })
+    };
+    points.iter().enumerate().map(target).collect()
+}
+
+/// Merges each point into an earlier one within `distance`. Corners that then repeat are dropped. A polygon may be left
+/// with fewer than three, for [`drop_degenerate`](super::drop_degenerate) to remove.
+pub fn weld(chunk: &mut Chunk, distance: f64) {
+    let merged = weld_targets(&chunk.points, distance);
     for polygon in &mut chunk.polygons {
         polygon.corners.iter_mut().for_each(|corner| corner.point = merged[corner.point.index()]);
         polygon.corners.dedup_by_key(|corner| corner.point);
@@ -32,13 +29,6 @@ pub fn weld(chunk: &mut Chunk, distance: f64) {
         }
     }
     drop_unused_points(chunk);
-}
-
-const FAR: DVec3 = DVec3::splat(i32::MAX as f64 * 65536.0);
-
-fn cells_between(low: I64Vec3, high: I64Vec3) -> impl Iterator<Item = I64Vec3> {
-    let column = move |x, y| (low.z..=high.z).map(move |z| I64Vec3::new(x, y, z));
-    (low.x..=high.x).flat_map(move |x| (low.y..=high.y).flat_map(move |y| column(x, y)))
 }
 
 /// Drops the points that no polygon uses. The others keep their order.

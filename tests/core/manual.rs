@@ -15,9 +15,10 @@ fn page(name: &str) -> PathBuf {
 
 #[test]
 fn the_table_of_problems_is_current() {
-    let groups: [(&str, &[&Kind]); 6] = [
+    let groups: [(&str, &[&Kind]); 7] = [
         ("Importing", import::problems::ALL),
         ("Shape, limits and draw order", check::problems::ALL),
+        ("Images", matcen::texture::problems::ALL),
         ("Fitting", matcen::fit::problems::ALL),
         ("Compiling", compile::problems::ALL),
         ("Textures and robots in the game", game::problems::ALL),

@@ -1,22 +1,24 @@
-//! Where to cut a face: the chord with the most to gain on one side, less the points that it adds.
+//! Chooses where to cut a face: along the chord that gains most for the piece on one side, after paying for new points.
 //!
-//! An end that falls on a corner, or on a point that a neighbour's cut left on the outline, costs nothing. So cuts
-//! join up into rings round a limb, at one point for each face.
+//! A chord's end is free if it falls on a corner, or on a point that a neighbour's cut left on the outline. So cuts
+//! join up into rings round a limb, which add one point for each face.
 
 use glam::{DVec3, Vec3};
 
-use super::points::Points;
-use crate::compile::face::{Face, share_along};
+use super::points::PointCounter;
+use crate::compile::face::Face;
+use crate::geometry::polygon::EdgeEnds;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Plane, polygon};
 
-/// How often the far end of the best chord is taken as the next anchor.
-const SWINGS: usize = 2;
-/// A line that sweeps across a face stops this often: about once a degree.
+/// How many times the search restarts from the far end of the best chord so far.
+const ANCHOR_ROUNDS: usize = 2;
+/// How many directions are tried from each anchor: about one for each degree.
 const BEARINGS: usize = 192;
 
-/// A point of a face, and what is gained by having it in the piece that moves. Often negative.
-pub struct Spot {
+/// A point of a face, and the weight of rays that become correct if it is in the piece that moves. The gain is negative
+/// if they become wrong.
+pub struct GainSample {
     pub point: DVec3,
     pub gain: f32,
 }
@@ -26,45 +28,48 @@ pub struct Spot {
 pub struct Chord {
     pub plane: Plane,
     pub new_points: usize,
-    /// That of the spots behind the plane.
+    /// The total gain of the samples behind the plane.
     pub gain: f64,
-    far_end: End,
+    far_end: ChordEnd,
 }
 
-/// A point of the outline.
+/// An end of a chord, on the face's outline.
 #[derive(Clone, Copy)]
-struct End {
+struct ChordEnd {
     point: DVec3,
     is_new: bool,
-    /// The way that the outline goes on from it.
+    /// The unit direction of the outline from this point on.
     along: DVec3,
 }
 
-pub struct Cutter<'a> {
+pub struct ChordFinder<'a> {
     face: &'a Face,
-    /// The points that its outline already has.
-    anchors: Vec<End>,
+    /// The existing points on the face's outline, at which a chord can end for free.
+    anchors: Vec<ChordEnd>,
     /// A new point this near to an old one would be lost in rounding.
     least_gap: f64,
 }
 
-impl<'a> Cutter<'a> {
-    /// `points` are those of the face's submodel.
-    pub fn new(face: &'a Face, points: &Points, tolerance: &Tolerance) -> Self {
+impl<'a> ChordFinder<'a> {
+    /// `points` must be the points of the face's submodel.
+    pub fn new(face: &'a Face, points: &PointCounter, tolerance: &Tolerance) -> Self {
         let on_edge = |(from, to): (DVec3, DVec3)| {
-            let between = points.iter().filter(move |&point| share_along(from, to, point, tolerance.weld).is_some());
+            let between = points.iter().filter(move |&point| {
+                polygon::share_on_edge(from, to, point, tolerance.weld, EdgeEnds::Excluded).is_some()
+            });
             let along = (to - from).normalize_or_zero();
-            between.chain([from]).map(move |point| End { point, is_new: false, along })
+            between.chain([from]).map(move |point| ChordEnd { point, is_new: false, along })
         };
         Self { face, anchors: polygon::edges(face.points()).flat_map(on_edge).collect(), least_gap: tolerance.visible }
     }
 
     /// The best chord that adds at most `spare_points`, each of which costs `point_price`.
-    pub fn best(&self, spots: &[Spot], point_price: f64, spare_points: usize) -> Option<Chord> {
-        let narrow: Vec<(Vec3, f32)> = spots.iter().map(|spot| (spot.point.as_vec3(), spot.gain)).collect();
+    pub fn best(&self, gain_samples: &[GainSample], point_price: f64, spare_points: usize) -> Option<Chord> {
+        let narrow: Vec<(Vec3, f32)> =
+            gain_samples.iter().map(|gain_sample| (gain_sample.point.as_vec3(), gain_sample.gain)).collect();
         let mut chords: Vec<Chord> = self.anchors.iter().flat_map(|anchor| self.chords_from(anchor, &narrow)).collect();
         let mut latest = 0;
-        for _ in 0..SWINGS {
+        for _ in 0..ANCHOR_ROUNDS {
             let free = chords[latest..].iter().filter(|chord| chord.far_end.is_new);
             let Some(anchor) = free.max_by(|a, b| a.gain.total_cmp(&b.gain)).map(|chord| chord.far_end) else { break };
             latest = chords.len();
@@ -73,12 +78,13 @@ impl<'a> Cutter<'a> {
         let value = |chord: &Chord| chord.gain - point_price * chord.new_points as f64;
         let affordable = chords.into_iter().filter(|chord| chord.new_points <= spare_points);
         let best = affordable.max_by(|a, b| value(a).total_cmp(&value(b)))?;
-        let behind = spots.iter().filter(|spot| best.plane.distance(spot.point) <= 0.0);
-        Some(Chord { gain: behind.map(|spot| f64::from(spot.gain)).sum(), ..best })
+        let behind = gain_samples.iter().filter(|gain_sample| best.plane.distance(gain_sample.point) <= 0.0);
+        Some(Chord { gain: behind.map(|gain_sample| f64::from(gain_sample.gain)).sum(), ..best })
     }
 
-    /// The chords from one point to each old point, and the best two to anywhere. Their gains are rough.
-    fn chords_from(&self, anchor: &End, spots: &[(Vec3, f32)]) -> Vec<Chord> {
+    /// The chords from `anchor` to each existing point, and the best two chords to new points. Their gains are
+    /// estimates.
+    fn chords_from(&self, anchor: &ChordEnd, gain_samples: &[(Vec3, f32)]) -> Vec<Chord> {
         let normal = self.face.plane().normal;
         let half = BEARINGS as f32 / 2.0;
         let [start, along, inward] = [anchor.point, anchor.along, normal.cross(anchor.along)].map(|it| it.as_vec3());
@@ -88,9 +94,9 @@ impl<'a> Cutter<'a> {
             let y = inward.dot(point - start);
             half - half * x / (x.abs() + y.abs() + f32::MIN_POSITIVE)
         };
-        // By bearing, the gain of the spots that the line has passed.
+        // For each bearing, the total gain of the samples that the sweeping line has passed.
         let mut passed = [0.0; BEARINGS + 2];
-        spots.iter().for_each(|&(point, gain)| passed[bearing(point) as usize + 1] += gain);
+        gain_samples.iter().for_each(|&(point, gain)| passed[bearing(point) as usize + 1] += gain);
         (1..passed.len()).for_each(|stop| passed[stop] += passed[stop - 1]);
         let total = passed[BEARINGS + 1];
 
@@ -101,7 +107,7 @@ impl<'a> Cutter<'a> {
             let x = 1.0 - f64::from((first as f32 + plateau as f32 / 2.0) / half);
             self.far_end(anchor.point, anchor.along * x + normal.cross(anchor.along) * (1.0 - x.abs()))
         });
-        let chord = |far_end: End| {
+        let chord = |far_end: ChordEnd| {
             let gain = passed[(bearing(far_end.point.as_vec3()) + 0.5) as usize];
             let plane = Plane::new(normal.cross(far_end.point - anchor.point).try_normalize()?, far_end.point);
             let (least, greatest) = plane.span(self.face.points());
@@ -112,14 +118,14 @@ impl<'a> Cutter<'a> {
         new_ends.chain(self.anchors.iter().copied()).filter_map(chord).collect()
     }
 
-    /// Where a line from a point of the outline leaves the face, unless an old point is about there.
-    fn far_end(&self, start: DVec3, way: DVec3) -> Option<End> {
+    /// Where a line from a point of the outline leaves the face. None if an existing point is too near to that.
+    fn far_end(&self, start: DVec3, way: DVec3) -> Option<ChordEnd> {
         let exits = polygon::edges(self.face.points()).filter_map(|(from, to)| {
             let outward = (to - from).cross(self.face.plane().normal);
             (outward.dot(way) > 0.0).then(|| (outward.dot(from - start) / outward.dot(way), to - from))
         });
         let (reach, along) = exits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let end = End { point: start + way * reach, is_new: true, along: along.try_normalize()? };
+        let end = ChordEnd { point: start + way * reach, is_new: true, along: along.try_normalize()? };
         self.anchors.iter().all(|anchor| anchor.point.distance(end.point) > self.least_gap).then_some(end)
     }
 }

@@ -1,49 +1,52 @@
-//! Cuts pieces from faces to give them other places, shifts those cuts, and takes them back.
+//! Cuts pieces off faces to draw them elsewhere in the order. It also shifts such cuts, and undoes those that no longer
+//! pay.
 
 use glam::DVec3;
 
-use super::chord::{Chord, Cutter, Spot};
-use super::placement::{Constraints, Placing};
+use super::chord::{Chord, ChordFinder, GainSample};
+use super::placement::{Constraints, PositionSearch};
 use super::price::Prices;
 use super::state::{Attempt, Optimiser};
-use super::tree::{Place, Summary};
+use super::tree::{Summary, TreePosition};
+use crate::compile::draw_tree::FaceId;
 use crate::compile::face::{Face, area_of};
 use crate::compile::merge;
 use crate::compile::order::cost::piece_bytes;
-use crate::compile::script::FaceId;
 use crate::geometry::{Facet, Plane};
 
-/// From how many patches of a face's wrong rays a cut is looked for, and how often each is then bettered.
+/// How many patches of a face's wrong rays are tried as the seed of a cut, and how many times each cut is then refined.
 const PATCHES: usize = 4;
 const TURNS: usize = 2;
-/// A patch is smaller than the piece that it leads to, so its place may cost this many bytes more than it saves.
+/// A patch is smaller than the piece that grows from it, so a position is tried even if it costs the patch this many
+/// bytes more than it saves.
 const PATCH_ALLOWANCE: f64 = 200.0;
-/// A piece is offered a better place only if it pays this share of its cost at the place of its patch.
+/// A cut is refined further only if it already earns this share of its cost.
 const PROMISING: f64 = 0.5;
-/// A cut is shifted only for a gain of this many rays, so that it does not creep for nothing.
+/// A cut is shifted only if that gains this many rays, so that noise does not keep moving it.
 const LEAST_SHIFT_GAIN: f64 = 0.5;
-/// Points get this many times dearer after each round that used them all, so that poor cuts make way for better.
+/// The price of a point is multiplied by this after each round that uses up the budget, so that poor cuts are undone to
+/// make room for better ones.
 const SCARCITY_STEP: f64 = 2.0;
 
-/// One face's rays.
-struct Evidence {
+/// The rays that pass through one face.
+struct FaceRays {
     constraints: Constraints,
-    /// By constraint, where it meets the face.
+    /// Where each constraint's ray meets the face.
     points: Vec<DVec3>,
 }
 
-impl Evidence {
+impl FaceRays {
     fn only(&self, keeps: impl Fn(DVec3) -> bool) -> Constraints {
         self.constraints.only(|index| keeps(self.points[index]))
     }
 
-    /// The spots that fare otherwise if they are lost as in `then`, and not as in `now`.
-    fn spots(&self, now: &[bool], then: &[bool]) -> impl Iterator<Item = Spot> {
-        let spot = |index: usize| {
+    /// The rays whose result differs between two positions. `now` and `then` say which rays are wrong at each.
+    fn gain_samples(&self, now: &[bool], then: &[bool]) -> impl Iterator<Item = GainSample> {
+        let gain_sample = |index: usize| {
             let weight = f32::from(self.constraints.all[index].weight);
-            Spot { point: self.points[index], gain: if now[index] { weight } else { -weight } }
+            GainSample { point: self.points[index], gain: if now[index] { weight } else { -weight } }
         };
-        (0..now.len()).filter(|&index| now[index] != then[index]).map(spot)
+        (0..now.len()).filter(|&index| now[index] != then[index]).map(gain_sample)
     }
 }
 
@@ -51,29 +54,29 @@ impl Evidence {
 struct Pair {
     ids: [FaceId; 2],
     whole: Face,
-    /// Each gains by being in the second piece.
-    spots: Vec<Spot>,
-    /// The gain of those that are in it now.
+    /// The gain of each sample is for being in the second piece.
+    gain_samples: Vec<GainSample>,
+    /// The total gain of the samples that are in the second piece now.
     present: f64,
 }
 
 impl Optimiser<'_> {
-    fn evidence(&self, id: FaceId) -> Evidence {
+    fn face_rays(&self, id: FaceId) -> FaceRays {
         let constraints =
             Constraints::of(self.tree[self.tree.leaves[id.index()]].ranks.clone(), &self.tree, &self.samples);
         let points = constraints.all.iter().map(|it| self.samples.point_on(it.occlusion, id)).collect();
-        Evidence { constraints, points }
+        FaceRays { constraints, points }
     }
 
-    fn placing(&self, id: FaceId) -> Placing<'_> {
+    fn search(&self, id: FaceId) -> PositionSearch<'_> {
         let face = &self.faces[id.index()];
         let home = self.tree.leaves[id.index()];
         let branch = Summary::of_face(face.style.submodel);
         let centre = face.centre();
-        Placing { tree: &self.tree, samples: &self.samples, prices: self.prices(), branch, home, centre }
+        PositionSearch { tree: &self.tree, samples: &self.samples, prices: self.prices(), branch, home, centre }
     }
 
-    /// Offers a cut to each face with enough wrong rays to pay for one, the worst first.
+    /// Tries to cut each face that has enough wrong rays to pay for a cut, the worst face first.
     pub fn cut_faces(&mut self) {
         let losses = self.losses().by_node;
         let prices = self.prices();
@@ -83,18 +86,18 @@ impl Optimiser<'_> {
         faces.retain(|&(face, loss)| self.is_due(Attempt::Cut(face), loss));
         faces.sort_by_key(|&(_, loss)| std::cmp::Reverse(loss));
         for (id, _) in faces {
-            let Some((chord, place)) = self.best_cut(id) else { continue };
+            let Some((chord, position)) = self.best_cut(id) else { continue };
             let face = &self.faces[id.index()];
             let Some(pieces) = face.cut(&chord.plane, self.input.tolerance.flat) else { continue };
             let piece = FaceId::at(self.faces.len());
             let submodel = face.style.submodel;
-            self.calls += self.placing(id).overhead(&place).calls;
+            self.calls += self.search(id).overhead(&position).calls;
             self.faces.push(Face { facet: Facet { corners: Vec::new(), ..face.facet }, ..*face });
             self.origins.push(self.origins[id.index()]);
             self.samples.of_face.push(Vec::new());
             self.reshape([id, piece], pieces, &chord.plane);
             let leaf = self.tree.add_leaf(piece, submodel);
-            self.tree.attach(leaf, place);
+            self.tree.attach(leaf, position);
             self.tree.renumber();
         }
         self.samples.group_by_pair();
@@ -118,59 +121,66 @@ impl Optimiser<'_> {
         self.samples.share(ids, |point| plane.distance(point) <= 0.0);
     }
 
-    /// Finds by turns the best place for a patch of a face, and the piece that gains most there.
-    fn best_cut(&mut self, id: FaceId) -> Option<(Chord, Place)> {
+    /// Finds a cut and a position for its piece, by alternating: the best position for the piece, then the best piece
+    /// for the position.
+    fn best_cut(&mut self, id: FaceId) -> Option<(Chord, TreePosition)> {
         let mut random = self.random.fork();
         let tree = &self.tree;
         let face = &self.faces[id.index()];
-        let placing = self.placing(id);
-        let evidence = self.evidence(id);
-        let prices = placing.prices;
-        let here = Place::after(placing.home);
-        let now = evidence.constraints.losses_at(&here, tree);
-        let wrong: Vec<DVec3> = evidence.points.iter().zip(&now).filter(|it| *it.1).map(|it| *it.0).collect();
-        let cutter = Cutter::new(face, &self.points[face.style.submodel.index()], &self.input.tolerance);
-        let cost_at =
-            |constraints: &Constraints, place: &Place| prices.ray * f64::from(constraints.lost_at(place, tree));
-        let mut best: Option<(f64, Chord, Place)> = None;
+        let search = self.search(id);
+        let face_rays = self.face_rays(id);
+        let prices = search.prices;
+        let here = TreePosition::after(search.home);
+        let now = face_rays.constraints.losses_at(&here, tree);
+        let wrong: Vec<DVec3> = face_rays.points.iter().zip(&now).filter(|it| *it.1).map(|it| *it.0).collect();
+        let chord_finder = ChordFinder::new(face, &self.points[face.style.submodel.index()], &self.input.tolerance);
+        let cost_at = |constraints: &Constraints, position: &TreePosition| {
+            prices.ray * f64::from(constraints.lost_at(position, tree))
+        };
+        let mut best: Option<(f64, Chord, TreePosition)> = None;
         for _ in 0..PATCHES {
             let centre = *random.choice(&wrong)?;
             let mut distances: Vec<f64> = wrong.iter().map(|point| point.distance_squared(centre)).collect();
             let reach = *distances.select_nth_unstable_by(random.usize(wrong.len() / 4..wrong.len()), f64::total_cmp).1;
-            let patch = evidence.only(|point| point.distance_squared(centre) <= reach);
-            let Some((_, mut place)) = placing.best(&patch, cost_at(&patch, &here) + PATCH_ALLOWANCE, 1) else {
+            let patch = face_rays.only(|point| point.distance_squared(centre) <= reach);
+            let Some((_, mut position)) = search.best(&patch, cost_at(&patch, &here) + PATCH_ALLOWANCE, 1) else {
                 continue;
             };
             for _ in 0..TURNS {
-                let spots: Vec<Spot> = evidence.spots(&now, &evidence.constraints.losses_at(&place, tree)).collect();
-                if prices.ray * f64::from(spots.iter().map(|spot| spot.gain.max(0.0)).sum::<f32>()) < piece_bytes(face)
+                let gain_samples: Vec<GainSample> =
+                    face_rays.gain_samples(&now, &face_rays.constraints.losses_at(&position, tree)).collect();
+                if prices.ray * f64::from(gain_samples.iter().map(|gain_sample| gain_sample.gain.max(0.0)).sum::<f32>())
+                    < piece_bytes(face)
                 {
                     break;
                 }
-                let Some(chord) = cutter.best(&spots, prices.point / prices.ray, self.spare_points()) else { break };
+                let Some(chord) = chord_finder.best(&gain_samples, prices.point / prices.ray, self.spare_points())
+                else {
+                    break;
+                };
                 if prices.ray * chord.gain < PROMISING * (piece_bytes(face) + prices.point * chord.new_points as f64) {
                     break;
                 }
-                let piece = evidence.only(|point| chord.plane.distance(point) <= 0.0);
+                let piece = face_rays.only(|point| chord.plane.distance(point) <= 0.0);
                 let unmoved = cost_at(&piece, &here);
-                let moved = cost_at(&piece, &place) + prices.of(placing.overhead(&place));
-                let better = placing.best(&piece, moved.min(unmoved) - 1.0, 1);
+                let moved = cost_at(&piece, &position) + prices.of(search.overhead(&position));
+                let better = search.best(&piece, moved.min(unmoved) - 1.0, 1);
                 let is_settled = better.is_none();
                 let cost;
-                (cost, place) = better.unwrap_or((moved, place));
+                (cost, position) = better.unwrap_or((moved, position));
                 let gain = unmoved - cost - piece_bytes(face) - prices.point * chord.new_points as f64;
                 if gain > best.as_ref().map_or(0.0, |best| best.0) {
-                    best = Some((gain, chord, place.clone()));
+                    best = Some((gain, chord, position.clone()));
                 }
                 if is_settled {
                     break;
                 }
             }
         }
-        best.map(|(_, chord, place)| (chord, place))
+        best.map(|(_, chord, position)| (chord, position))
     }
 
-    /// Every two pieces of one face.
+    /// Every pair of pieces that were cut from the same face.
     fn siblings(&self) -> Vec<[FaceId; 2]> {
         let mut pieces = self.tree.face_at.clone();
         pieces.sort_by_key(|face| self.origins[face.index()]);
@@ -184,19 +194,20 @@ impl Optimiser<'_> {
     }
 
     fn pair(&self, ids: [FaceId; 2]) -> Option<Pair> {
-        let mut pair = Pair { ids, whole: self.joined(ids)?, spots: Vec::new(), present: 0.0 };
+        let mut pair = Pair { ids, whole: self.joined(ids)?, gain_samples: Vec::new(), present: 0.0 };
         for id in ids {
-            let evidence = self.evidence(id);
-            let [first, second] =
-                ids.map(|id| evidence.constraints.losses_at(&Place::after(self.tree.leaves[id.index()]), &self.tree));
-            let spots: Vec<Spot> = evidence.spots(&first, &second).collect();
-            pair.present = spots.iter().map(|spot| f64::from(spot.gain)).sum();
-            pair.spots.extend(spots);
+            let face_rays = self.face_rays(id);
+            let [first, second] = ids.map(|id| {
+                face_rays.constraints.losses_at(&TreePosition::after(self.tree.leaves[id.index()]), &self.tree)
+            });
+            let gain_samples: Vec<GainSample> = face_rays.gain_samples(&first, &second).collect();
+            pair.present = gain_samples.iter().map(|gain_sample| f64::from(gain_sample.gain)).sum();
+            pair.gain_samples.extend(gain_samples);
         }
         Some(pair)
     }
 
-    /// Shifts each cut to where it is now best, or takes it back if it no longer pays.
+    /// Shifts each cut to where it is now best, or undoes it if it no longer pays.
     pub fn recut_faces(&mut self) {
         let losses = self.losses().by_node;
         for ids in self.siblings() {
@@ -210,7 +221,7 @@ impl Optimiser<'_> {
         debug_assert_eq!(self.calls, self.tree.calls(), "each join counts its calls");
     }
 
-    fn recut(&mut self, Pair { ids, whole, spots, present }: Pair) {
+    fn recut(&mut self, Pair { ids, whole, gain_samples, present }: Pair) {
         let prices = self.prices();
         let submodel = whole.style.submodel.index();
         let mut points = self.points[submodel].clone();
@@ -220,14 +231,17 @@ impl Optimiser<'_> {
         let savings = ids.map(|id| {
             let leaf = self.tree.leaves[id.index()];
             let Some(old) = self.tree.detach(leaf) else { return f64::NEG_INFINITY };
-            let saving = Prices { spare_calls: i32::MAX, ..prices }.of(self.placing(id).overhead(&old));
+            let saving = Prices { spare_calls: i32::MAX, ..prices }.of(self.search(id).overhead(&old));
             self.tree.attach(leaf, old);
             saving + piece_bytes(&whole)
         });
-        let cutter = Cutter::new(&whole, &points, &self.input.tolerance);
-        let chord = cutter.best(&spots, prices.point / prices.ray, self.spare_points() + freed);
+        let chord_finder = ChordFinder::new(&whole, &points, &self.input.tolerance);
+        let chord = chord_finder.best(&gain_samples, prices.point / prices.ray, self.spare_points() + freed);
         let shifted = chord.map_or(f64::NEG_INFINITY, |it| prices.ray * it.gain - prices.point * it.new_points as f64);
-        let joined = [savings[1], prices.ray * spots.iter().map(|spot| f64::from(spot.gain)).sum::<f64>() + savings[0]];
+        let joined = [
+            savings[1],
+            prices.ray * gain_samples.iter().map(|gain_sample| f64::from(gain_sample.gain)).sum::<f64>() + savings[0],
+        ];
         let kept = usize::from(joined[1] > joined[0]);
         if shifted.max(joined[kept]) <= prices.ray * (present + LEAST_SHIFT_GAIN) - prices.point * freed as f64 {
             return;
@@ -239,7 +253,8 @@ impl Optimiser<'_> {
                 .for_each(|pieces| self.reshape(ids, pieces, &plane));
         } else {
             self.samples.share(ids, |_| kept == 1);
-            (self.faces[ids[kept].index()], self.points[submodel]) = (whole, points);
+            self.faces[ids[kept].index()] = whole;
+            self.points[submodel] = points;
             self.tree.remove(ids[1 - kept]);
             self.calls = self.tree.calls();
         }

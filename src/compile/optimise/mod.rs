@@ -1,9 +1,10 @@
 //! Spends points, calls and bytes where they put the most pixels right.
 //!
-//! Rays through the robot say which face must be painted over which. Everything has a price in bytes, a wrong ray
-//! too, and a move is made if it lowers the sum. A branch of the order may go to another place, perhaps with a new
-//! plane (`moves`). A piece cut from a face may do the same, and a cut may be shifted or taken back (`cuts`). The
-//! order is valid after every move, and lowering the worth of a ray gives back what was least worth having.
+//! Rays through the robot say which face must be painted over which. Everything has a price in bytes, including a wrong
+//! ray, and a move is made if it lowers the total. A branch of the order may go to another position, perhaps with a new
+//! plane (`moves`). A piece cut from a face may do the same, and a cut may be shifted or undone (`cuts`). The order is
+//! valid after every move. The *worth* is how many bytes it is worth to correct one percent of the pixels. Lowering it
+//! undoes the least useful cuts and planes.
 
 mod chord;
 mod cuts;
@@ -22,46 +23,51 @@ use self::moves::Branches;
 use self::samples::{Density, Samples};
 use self::split::Splitter;
 use self::state::Optimiser;
-use super::USUAL_WRONG_PCT;
+
+use super::draw_tree::DrawTree;
 use super::input::Input;
-use super::script::Script;
 use crate::report::{Cancelled, Progress};
 
-/// The evidence for a full search. Planes are fitted to eyes, so those count for more than rays from each.
+/// The median share of wrong pixels among the game's own robots, in percent.
+pub(crate) const USUAL_WRONG_PCT: f64 = 0.35;
+/// The rays for a full search. Planes are fitted to viewpoints, so many viewpoints matter more than many rays from
+/// each.
 const FULL: Density = Density { eyes: 3000, rays_per_eye: 2500, occlusions: 220_000 };
-/// Enough to find the planes between limbs.
+/// The rays for a quick order, which are enough to find the planes between limbs.
 const QUICK: Density = Density { eyes: 400, rays_per_eye: 400, occlusions: 36_000 };
-/// Choosing what to give up takes less than finding it did.
-const THRIFTY: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
-/// How many rounds of cuts and moves are made with each set of rays, and what a pixel is then worth beside its real
-/// worth. Cuts gain only once they have joined up into rings, so the first rounds overspend. After a few rounds the order
-/// mostly fits the noise of its rays, so the last rounds take fresh ones, and give back whatever does not pay on those.
-/// The third set is only for a robot that the second found worse than the game's own, with half of its points to spare.
+/// The rays for removing cuts and planes, which needs fewer than finding them does.
+const REDUCING: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
+/// For each set of rays, the number of rounds of cuts and moves, and a factor on the worth. Cuts gain only once they
+/// have joined up into rings, so the first rounds overspend. After a few rounds the order is overfitted to its rays, so
+/// later passes cast fresh ones, and undo whatever does not pay on those. The third pass runs only if the robot is
+/// still worse than the game's own, and has half of its points to spare.
 const PASSES: [(usize, f64); 3] = [(4, 2.0), (1, 0.8), (1, 0.6)];
-/// On fresh rays, a robot that is better than the game's own gives back more, and a worse one less, within these factors.
+/// The range of a further factor on the worth in later passes. It is low for a robot that is better than the game's
+/// own, and high for one that is worse.
 const CORRECTION: [f64; 2] = [0.7, 1.4];
 /// Every so many rounds, branches of any size may move. In between, only those of a few faces.
 const ROUNDS_PER_LARGE_MOVES: usize = 3;
-/// The bytes that it is worth to put one percent of the pixels right, at least and at most. At the most, a robot with
-/// deep joints comes out about as well as the game's own.
+/// The range of the worth. At the upper end, a robot with deep joints comes out about as well as the game's own.
 const WORTH: [f64; 2] = [30_000.0, 320_000.0];
-/// The worth for a robot that is one percent wrong without cuts. It grows with the square, since few faults go unseen.
+/// The worth for a robot that has one percent of wrong pixels without cuts. It grows with the square of that share,
+/// because a few wrong pixels go unnoticed.
 const WORTH_AT_ONE_PCT: f64 = 350_000.0;
-/// The worth while a submodel gets its first planes. It is low, because moving single faces later mends the rest.
+/// The worth while a submodel gets its first planes. It is low, because moving single faces later corrects the rest.
 const SPLITTING_WORTH: f64 = 50_000.0;
-/// To meet a budget of bytes, the worth is divided by this again and again, until hardly a plane would pay.
-const THRIFT_STEP: f64 = 1.6;
-const LEAST_THRIFTY_WORTH: f64 = 100.0;
+/// To meet a budget of bytes, the worth is repeatedly divided by the first number, down to the second. Hardly any plane
+/// pays at that worth.
+const REDUCING_STEP: f64 = 1.6;
+const LEAST_REDUCING_WORTH: f64 = 100.0;
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
-    /// A fair order at once, with no cuts.
+    /// One pass of moves, with no cuts.
     Quick,
     Full,
 }
 
-/// What the order that the optimiser starts from is like.
+/// The kind of order that the optimiser starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
     /// Parts that never move against each other are in an exact order.
@@ -74,32 +80,33 @@ fn worth_at(wrong_pct: f64) -> f64 {
     (WORTH_AT_ONE_PCT * wrong_pct * wrong_pct).clamp(WORTH[0], WORTH[1])
 }
 
-/// A better order of a script, within the input's budget of points and the limit on calls.
+/// Improves a draw tree, within the input's budget of points and the limit on calls.
 pub fn optimise(
-    mut script: Script,
+    mut draw_tree: DrawTree,
     start: Start,
     input: &Input,
     effort: Effort,
     progress: &Progress,
-) -> Result<Script, Cancelled> {
+) -> Result<DrawTree, Cancelled> {
     progress.report("Casting rays", 0.0)?;
-    let samples = Samples::cast(&script.faces, input, if effort == Effort::Quick { QUICK } else { FULL }, 0);
+    let samples = Samples::cast(&draw_tree.faces, input, if effort == Effort::Quick { QUICK } else { FULL }, 0);
     if start == Start::Unsorted {
         progress.report("Sorting without cuts", 0.0)?;
         let ray_price = samples.ray_price(SPLITTING_WORTH);
         let thickness = input.tolerance.flat;
-        script.steps =
-            Splitter { faces: &script.faces, samples: &samples, ray_price, thickness }.order_all(&script.steps);
+        draw_tree.steps =
+            Splitter { faces: &draw_tree.faces, samples: &samples, ray_price, thickness }.order_all(&draw_tree.steps);
     }
-    let mut optimiser = Optimiser::new(script, samples, input, WORTH[1]);
+    let mut optimiser = Optimiser::new(draw_tree, samples, input, WORTH[1]);
     progress.report("Moving faces", 0.0)?;
     optimiser.move_branches(Branches::All);
     if effort == Effort::Quick {
-        return Ok(optimiser.script());
+        return Ok(optimiser.draw_tree());
     }
     let worth = worth_at(optimiser.wrong_pct());
     let mut round = 0;
-    // How many times worse than the game's own it was on fresh rays. Those that it was fitted to flatter it.
+    // How many times more wrong pixels it has than the game's own robots. This is measured on fresh rays, because the
+    // rays that it was optimised for underestimate the error.
     let mut excess = 1.0;
     let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
     for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
@@ -127,27 +134,27 @@ pub fn optimise(
             optimiser.recut_faces();
         }
     }
-    Ok(optimiser.script())
+    Ok(optimiser.draw_tree())
 }
 
-/// Gives back the planes and cuts that are least worth their bytes, until `written` takes the script.
-pub fn economise<T>(
-    script: Script,
+/// Removes the planes and cuts that are least worth their bytes, until `written` accepts the draw tree.
+pub fn reduce_to_budget<T>(
+    draw_tree: DrawTree,
     input: &Input,
     progress: &Progress,
-    written: impl Fn(&Script) -> Result<Option<T>, Cancelled>,
+    written: impl Fn(&DrawTree) -> Result<Option<T>, Cancelled>,
 ) -> Result<Option<T>, Cancelled> {
     progress.report("Casting rays", 0.0)?;
-    let samples = Samples::cast(&script.faces, input, THRIFTY, PASSES.len() as u64);
-    let mut optimiser = Optimiser::new(script, samples, input, WORTH[1]);
+    let samples = Samples::cast(&draw_tree.faces, input, REDUCING, PASSES.len() as u64);
+    let mut optimiser = Optimiser::new(draw_tree, samples, input, WORTH[1]);
     let mut worth = WORTH[1];
-    while worth > LEAST_THRIFTY_WORTH {
+    while worth > LEAST_REDUCING_WORTH {
         progress.report("Giving up cuts", 0.0)?;
-        worth /= THRIFT_STEP;
+        worth /= REDUCING_STEP;
         optimiser.set_worth(worth);
         optimiser.recut_faces();
         optimiser.move_branches(Branches::Small);
-        if let Some(written) = written(&optimiser.script())? {
+        if let Some(written) = written(&optimiser.draw_tree())? {
             return Ok(Some(written));
         }
     }

@@ -1,18 +1,18 @@
-//! Moves branches of the order to better places.
+//! Moves branches of the order to better positions.
 
-use super::placement::{Constraints, Placing};
+use super::placement::{Constraints, PositionSearch};
 use super::price::Prices;
 use super::state::{Attempt, Optimiser};
 use super::tree::NodeId;
 
 /// A branch of up to this many faces is quick to place.
 const SMALL: usize = 16;
-/// To move the larger half of a fork is much the same as to move the smaller, and takes longer. So a branch that is not
-/// small stays if it is more than this many times the size of the other half.
+/// Moving the larger half of a fork has much the same effect as moving the smaller, and takes longer. So a large branch
+/// is not moved if it is more than this many times the size of the other half.
 const LOPSIDED: usize = 4;
-/// A move may lose this many rays. Drifting among places that are as good opens the way to later gains.
+/// A move may make this many more rays wrong. Moving between equally good positions escapes local minima.
 const DRIFT: f64 = 2.0;
-/// At how many places a new plane is fitted for a branch.
+/// At how many positions a new plane is fitted for a branch.
 const PLANE_TRIALS: usize = 2;
 
 /// Which branches may move.
@@ -23,14 +23,14 @@ pub enum Branches {
 }
 
 impl Optimiser<'_> {
-    /// Offers a better place to each branch, the largest first.
+    /// Looks for a better position for each branch, the largest first.
     pub fn move_branches(&mut self, which: Branches) {
         self.regroup();
         let losses = self.losses().by_node;
         let mut branches: Vec<NodeId> = (0..losses.len()).map(NodeId::at).collect();
         let size = |node: NodeId| self.tree[node].ranks.len();
         branches.retain(|&branch| {
-            let sibling = self.tree.places_above(branch).next().map_or(0, |above| size(above.beside));
+            let sibling = self.tree.positions_above(branch).next().map_or(0, |above| size(above.beside));
             size(branch) <= SMALL || which == Branches::All && size(branch) <= LOPSIDED * sibling
         });
         branches.sort_by_key(|&branch| std::cmp::Reverse(size(branch)));
@@ -51,20 +51,21 @@ impl Optimiser<'_> {
         let summary = self.tree[branch].summary;
         let ranks = self.tree[branch].ranks.clone();
         let centre = self.faces[tree.face_at[ranks.start as usize].index()].centre();
-        let mut placing = Placing { tree, samples, prices: self.prices(), branch: summary, home: old.beside, centre };
-        let freed = placing.overhead(&old);
-        placing.prices = Prices { spare_calls: placing.prices.spare_calls.max(0) + freed.calls, ..placing.prices };
-        let ray = placing.prices.ray;
-        let overhead = placing.prices.of(freed);
+        let mut search =
+            PositionSearch { tree, samples, prices: self.prices(), branch: summary, home: old.beside, centre };
+        let freed = search.overhead(&old);
+        search.prices = Prices { spare_calls: search.prices.spare_calls.max(0) + freed.calls, ..search.prices };
+        let ray = search.prices.ray;
+        let overhead = search.prices.of(freed);
         let better = (loss > 0 || overhead > 0.0).then(|| {
             let constraints = Constraints::of(ranks, tree, samples);
             let cost = ray * f64::from(constraints.lost_at(&old, tree)) + overhead;
-            placing.best(&constraints, cost + DRIFT * ray, if loss > 0 { PLANE_TRIALS } else { 0 })
+            search.best(&constraints, cost + DRIFT * ray, if loss > 0 { PLANE_TRIALS } else { 0 })
         });
         match better.flatten() {
-            Some((_, place)) => {
-                self.calls += placing.overhead(&place).calls - freed.calls;
-                self.tree.attach(branch, place);
+            Some((_, position)) => {
+                self.calls += search.overhead(&position).calls - freed.calls;
+                self.tree.attach(branch, position);
                 self.tree.renumber_round(branch);
             }
             None => self.tree.attach(branch, old),

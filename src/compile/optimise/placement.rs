@@ -1,7 +1,8 @@
-//! The best place in the order for a branch or a piece of a face, by the rays that pass through it.
+//! Finds the best position in the order for a branch or a piece of a face, from the rays that pass through it.
 //!
-//! Its rays are sorted by the rank of the other face, so those that concern any node are one stretch. The search goes
-//! down from the root, and stops wherever more is already lost than at the best place so far.
+//! A face's *rank* is its index among the leaves of the tree. The rays are sorted by the rank of their other face, so
+//! those that concern one node are a contiguous range. The search goes down from the root, and prunes a subtree once
+//! more rays are wrong than at the best position so far.
 
 use std::ops::Range;
 
@@ -10,20 +11,21 @@ use glam::{DVec3, Vec3};
 use super::plane_fit::dividing_plane;
 use super::price::{Joining, Overhead, Prices, overhead};
 use super::samples::{EyeId, Samples, sorted_by_small_key};
-use super::tree::{Content, NodeId, Place, Rule, Summary, Tree};
+use super::tree::{Content, NodeId, Rule, Summary, Tree, TreePosition};
 use crate::compile::order::cost::SORT_BYTES;
 use crate::model::SubmodelId;
 
-/// The share of a node's contested rays that a plane is expected to get wrong, in choosing where to try one.
+/// An estimate for choosing where to try a plane: the share that it will still get wrong of the rays that no fixed
+/// order satisfies.
 const PLANE_LOSS: f64 = 0.75;
 
-/// Lost rays are counted this many at a time, before asking whether they are already too many.
+/// Wrong rays are counted in batches of this size, between tests of whether there are already too many.
 const BATCH: usize = 32;
 
 /// A ray that needs the branch painted over another face, or under it.
 #[derive(Clone, Copy, Default)]
 pub struct Constraint {
-    /// That of the other face.
+    /// The rank of the other face.
     rank: u32,
     pub occlusion: u32,
     eye: EyeId,
@@ -31,15 +33,15 @@ pub struct Constraint {
     over: bool,
 }
 
-/// All that a branch is asked, in order of rank.
+/// All constraints on a branch, in order of rank.
 pub struct Constraints {
     pub all: Vec<Constraint>,
-    /// The weight of those before each that ask for under, and for over.
+    /// Prefix sums of the weights: of the constraints that need the branch under, and of those that need it over.
     sums: Vec<[u32; 2]>,
 }
 
 impl Constraints {
-    /// Those of the faces with these ranks, against all other faces.
+    /// The constraints between the faces with these ranks and all other faces.
     pub fn of(ranks: Range<u32>, tree: &Tree, samples: &Samples) -> Self {
         let faces = &tree.face_at[ranks.start as usize..ranks.end as usize];
         let mut unsorted = Vec::with_capacity(faces.iter().map(|face| samples.of_face[face.index()].len()).sum());
@@ -74,9 +76,9 @@ impl Constraints {
         Self { all, sums }
     }
 
-    /// Some of them, chosen by their place in this list.
+    /// The constraints whose index in this list passes a test.
     pub fn only(&self, keeps: impl Fn(usize) -> bool) -> Self {
-        // Without a branch, which would be mispredicted half of the time.
+        // This loop avoids an `if`, which the processor would mispredict half of the time.
         let mut kept = self.all.clone();
         let mut count = 0;
         for (index, constraint) in self.all.iter().enumerate() {
@@ -92,12 +94,14 @@ impl Constraints {
         first_from(ranks.start)..first_from(ranks.end)
     }
 
-    /// The weight that a stretch loses if the branch is always over, and if it is always under.
+    /// The weight of a range's constraints that are broken if the branch is always painted over, and if it is always
+    /// painted under.
     fn weights(&self, stretch: &Range<usize>) -> [u32; 2] {
         [0, 1].map(|over| self.sums[stretch.end][over] - self.sums[stretch.start][over])
     }
 
-    /// The weight that a stretch loses with the branch on one side of a rule. Counting stops once it is past `enough`.
+    /// The weight of a range's constraints that are broken with the branch on one side of a rule. Counting stops once
+    /// it passes `enough`.
     fn lost(&self, stretch: &Range<usize>, rule: &Rule, is_second: bool, enough: u32) -> u32 {
         let Some(in_front) = rule.eyes_in_front() else { return self.weights(stretch)[usize::from(!is_second)] };
         let loss = |it: &Constraint| u32::from(it.weight) * u32::from(in_front[it.eye.index()] ^ it.over == is_second);
@@ -111,26 +115,27 @@ impl Constraints {
         lost
     }
 
-    /// Each stretch, with the rule that orders the branch at `place` against it, and whether the branch is second.
+    /// For each fork above a position: its range of constraints, its rule, and whether the branch is in its second
+    /// half.
     fn stretches<'a>(
         &'a self,
-        place: &'a Place,
+        position: &'a TreePosition,
         tree: &'a Tree,
     ) -> impl Iterator<Item = (Range<usize>, &'a Rule, bool)> {
-        let above = tree.places_above(place.beside).map(|above| (above.beside, above.rule, above.is_second));
-        let all = [(place.beside, &place.rule, place.is_second)].into_iter().chain(above);
+        let above = tree.positions_above(position.beside).map(|above| (above.beside, above.rule, above.is_second));
+        let all = [(position.beside, &position.rule, position.is_second)].into_iter().chain(above);
         all.map(|(beside, rule, is_second)| (self.against(&tree[beside].ranks), rule, is_second))
     }
 
-    /// The weight that is lost at a place.
-    pub fn lost_at(&self, place: &Place, tree: &Tree) -> u32 {
-        self.stretches(place, tree).map(|(stretch, rule, side)| self.lost(&stretch, rule, side, u32::MAX)).sum()
+    /// The weight of the constraints that are broken at a position.
+    pub fn lost_at(&self, position: &TreePosition, tree: &Tree) -> u32 {
+        self.stretches(position, tree).map(|(stretch, rule, side)| self.lost(&stretch, rule, side, u32::MAX)).sum()
     }
 
-    /// For each of them, whether it is lost at a place.
-    pub fn losses_at(&self, place: &Place, tree: &Tree) -> Vec<bool> {
+    /// For each constraint, whether it is broken at a position.
+    pub fn losses_at(&self, position: &TreePosition, tree: &Tree) -> Vec<bool> {
         let mut losses = vec![false; self.all.len()];
-        for (stretch, rule, is_second) in self.stretches(place, tree) {
+        for (stretch, rule, is_second) in self.stretches(position, tree) {
             for (lost, constraint) in losses[stretch.clone()].iter_mut().zip(&self.all[stretch]) {
                 *lost = (rule.second_is_last(constraint.eye) == is_second) != constraint.over;
             }
@@ -139,16 +144,16 @@ impl Constraints {
     }
 }
 
-/// What is to be placed, and what it is worth.
+/// A branch that needs a position, and the prices to judge positions by.
 #[derive(Clone, Copy)]
-pub struct Placing<'a> {
+pub struct PositionSearch<'a> {
     pub tree: &'a Tree,
     pub samples: &'a Samples,
     pub prices: Prices,
     pub branch: Summary,
     /// A node that the branch is now beside. It stays on the same side of every pinned plane.
     pub home: NodeId,
-    /// Roughly where its faces are.
+    /// Roughly where the branch's faces are.
     pub centre: DVec3,
 }
 
@@ -156,22 +161,23 @@ pub struct Placing<'a> {
 struct Site {
     node: NodeId,
     stretch: Range<usize>,
-    /// The rays lost outside the node, and the overhead of the plane, in bytes.
+    /// The cost in bytes of the wrong rays outside the node, and of the plane's records.
     fixed_cost: f64,
     expected_cost: f64,
 }
 
-impl Placing<'_> {
-    pub fn overhead(&self, place: &Place) -> Overhead {
-        let fixed = if place.is_second { Joining::After } else { Joining::Before };
-        overhead(self.tree, &self.branch, place.beside, place.rule.frame().map_or(fixed, Joining::Sorted))
+impl PositionSearch<'_> {
+    pub fn overhead(&self, position: &TreePosition) -> Overhead {
+        let fixed = if position.is_second { Joining::After } else { Joining::Before };
+        overhead(self.tree, &self.branch, position.beside, position.rule.frame().map_or(fixed, Joining::Sorted))
     }
 
-    /// The best place that costs less than `bound`, with its cost. New planes are fitted at up to `plane_trials` nodes.
-    pub fn best(&self, constraints: &Constraints, mut bound: f64, plane_trials: usize) -> Option<(f64, Place)> {
+    /// The best position that costs less than `bound`, with its cost. New planes are fitted at up to `plane_trials`
+    /// nodes.
+    pub fn best(&self, constraints: &Constraints, mut bound: f64, plane_trials: usize) -> Option<(f64, TreePosition)> {
         let Self { tree, prices, branch, .. } = self;
-        let room = tree.places_above(self.home).find(|above| above.rule.is_pinned()).map_or(tree.root, |it| it.half);
-        let lost_outside = tree.places_above(room).map(|above| {
+        let room = tree.positions_above(self.home).find(|above| above.rule.is_pinned()).map_or(tree.root, |it| it.half);
+        let lost_outside = tree.positions_above(room).map(|above| {
             constraints.lost(&constraints.against(&tree[above.beside].ranks), above.rule, above.is_second, u32::MAX)
         });
         let mut pending = vec![(room, constraints.against(&tree[room].ranks), lost_outside.sum::<u32>())];
@@ -187,7 +193,8 @@ impl Placing<'_> {
                 let rays = prices.ray * f64::from(lost + within);
                 let cost = if rays < bound { rays + price(node, joining) } else { rays };
                 if cost < bound {
-                    (bound, best) = (cost, Some(Place { beside: node, rule: Rule::default(), is_second }));
+                    bound = cost;
+                    best = Some(TreePosition { beside: node, rule: Rule::default(), is_second });
                 }
             }
             let outside = prices.ray * f64::from(lost);
@@ -221,13 +228,14 @@ impl Placing<'_> {
         sites.sort_by(|a, b| a.expected_cost.total_cmp(&b.expected_cost));
         sites.dedup_by(|a, b| a.stretch == b.stretch);
         for site in sites.iter().take(plane_trials) {
-            let Some(place) = (site.fixed_cost < bound).then(|| self.sorted_at(site, constraints)).flatten() else {
+            let Some(position) = (site.fixed_cost < bound).then(|| self.sorted_at(site, constraints)).flatten() else {
                 continue;
             };
-            let cost =
-                site.fixed_cost + prices.ray * f64::from(constraints.lost(&site.stretch, &place.rule, true, u32::MAX));
+            let cost = site.fixed_cost
+                + prices.ray * f64::from(constraints.lost(&site.stretch, &position.rule, true, u32::MAX));
             if cost < bound {
-                (bound, best) = (cost, Some(place));
+                bound = cost;
+                best = Some(position);
             }
         }
         Some((bound, best?))
@@ -237,16 +245,19 @@ impl Placing<'_> {
         self.tree.frames.common(self.branch.frame, self.tree[node].summary.frame)
     }
 
-    /// The place in front of the plane that best divides the eyes which want the branch over a site from the rest.
-    fn sorted_at(&self, site: &Site, constraints: &Constraints) -> Option<Place> {
+    /// Fits a plane that separates the viewpoints which need the branch painted over a site from the others, and
+    /// returns the position in front of it.
+    fn sorted_at(&self, site: &Site, constraints: &Constraints) -> Option<TreePosition> {
         let frame = self.frame_with(site.node);
         let eyes = &self.samples.eyes[frame.index()];
-        let mut wishes = vec![0.0; eyes.len()];
+        let mut eye_weights = vec![0.0; eyes.len()];
         for constraint in &constraints.all[site.stretch.clone()] {
-            wishes[constraint.eye.index()] += f32::from(constraint.weight) * if constraint.over { 1.0 } else { -1.0 };
+            eye_weights[constraint.eye.index()] +=
+                f32::from(constraint.weight) * if constraint.over { 1.0 } else { -1.0 };
         }
-        let wishes: Vec<(Vec3, f32)> = eyes.iter().copied().zip(wishes).filter(|wish| wish.1 != 0.0).collect();
-        let plane = dividing_plane(&wishes, self.centre.as_vec3())?;
-        Some(Place { beside: site.node, rule: Rule::sort(frame, plane, false, self.samples), is_second: true })
+        let eye_weights: Vec<(Vec3, f32)> =
+            eyes.iter().copied().zip(eye_weights).filter(|weighted| weighted.1 != 0.0).collect();
+        let plane = dividing_plane(&eye_weights, self.centre.as_vec3())?;
+        Some(TreePosition { beside: site.node, rule: Rule::sort(frame, plane, false, self.samples), is_second: true })
     }
 }

@@ -1,4 +1,4 @@
-//! The plane that best divides two crowds of eyes.
+//! Fits the plane that best separates two sets of viewpoints.
 
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
@@ -8,19 +8,21 @@ use crate::geometry::Plane;
 const SAMPLE: usize = 300;
 /// Later steps hardly turn the plane.
 const NEWTON_STEPS: usize = 5;
-/// Keeps the fit finite where a plane parts the crowds cleanly.
+/// Regularisation, which keeps the fit finite where a plane separates the sets perfectly.
 const DAMPING: f32 = 0.02;
 
-/// Heights over the plane are sorted as whole numbers, which is quicker, of this many to the distance of an eye.
+/// Heights over the plane are sorted as integers, which is quicker. The mean distance of a viewpoint is this many
+/// steps.
 const HEIGHT_STEPS: f32 = 1e6;
 
-/// The plane with the most weight in front of it, of eyes that all look at `target`. Some weights are negative.
+/// The plane that has the greatest total weight of viewpoints in front of it. Weights may be negative, and all
+/// viewpoints look at `target`.
 ///
-/// Logistic regression finds its direction, and counting finds how far along it lies.
+/// Logistic regression finds the plane's normal, and a sweep over the sorted heights finds its offset.
 pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
     let some = eyes.iter().step_by(eyes.len().div_ceil(SAMPLE).max(1));
     let reach = some.clone().map(|eye| eye.0.distance(target)).sum::<f32>() / some.len() as f32;
-    // Homogeneous, and scaled so that a far eye counts no more than a near one.
+    // The coordinates are homogeneous and normalised, so that a far viewpoint counts no more than a near one.
     let sample: Vec<(Vec4, f32)> =
         some.map(|&(eye, weight)| ((eye - target).extend(reach / 4.0).normalize(), weight)).collect();
     let mut fit = Vec4::ZERO;

@@ -6,14 +6,14 @@ use crate::compile::face::Face;
 use crate::geometry::tolerance::Tolerance;
 
 #[derive(Clone)]
-pub struct Points {
-    /// Each with how many faces have a corner there.
+pub struct PointCounter {
+    /// Each point, with the number of faces that have a corner there.
     all: Vec<(DVec3, usize)>,
-    /// Corners this near are one point. It is well within what the writer welds, so the count never errs low.
+    /// Corners this near count as one point. The writer welds over a larger distance, so the count is never too low.
     slack: f64,
 }
 
-impl Points {
+impl PointCounter {
     pub fn new(tolerance: &Tolerance) -> Self {
         Self { all: Vec::new(), slack: tolerance.weld / 4.0 }
     }

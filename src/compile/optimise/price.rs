@@ -1,13 +1,13 @@
-//! What a place in the order costs in bytes and calls, and what wrong pixels, calls and points are worth in bytes.
+//! What a position in the order costs in bytes and calls, and the prices of wrong rays, calls and points.
 
-use super::tree::{End, NodeId, Summary, Tree};
+use super::tree::{EndStep, NodeId, Summary, Tree};
 use crate::compile::order::cost::{RUN_BYTES, SORT_BYTES};
 use crate::model::SubmodelId;
 
-/// What things are worth at present, all in bytes.
+/// The current prices, all in bytes.
 #[derive(Clone, Copy)]
 pub struct Prices {
-    /// One ray that shows the wrong face.
+    /// The price of one ray that shows the wrong face.
     pub ray: f64,
     pub call: f64,
     pub point: f64,
@@ -20,15 +20,15 @@ pub struct Prices {
 pub enum Joining {
     Before,
     After,
-    /// By a plane that moves with this submodel.
+    /// They are ordered by a plane that moves with this submodel.
     Sorted(SubmodelId),
 }
 
-/// What an order takes, besides its polygons and points.
+/// The records that an order needs besides its polygons and points.
 #[derive(Clone, Copy, Default)]
 pub struct Overhead {
     pub calls: i32,
-    /// Stretches of one submodel. Its debris jumps to each.
+    /// Runs of consecutive faces of one submodel. Its debris needs a jump to each.
     runs: i32,
     sorts: i32,
 }
@@ -43,26 +43,28 @@ impl Prices {
     }
 }
 
-/// What it adds to put `branch` beside a node.
+/// The extra records that are needed to put `branch` beside a node.
 pub fn overhead(tree: &Tree, branch: &Summary, beside: NodeId, joining: Joining) -> Overhead {
     let mut total = Overhead::default();
     let other = &tree[beside].summary;
-    let opening = |frame| End { frame, is_pure: false };
+    let opening = |frame| EndStep { frame, is_pure: false };
     let mut before = None;
     let mut after = None;
     let mut is_enclosed = false;
-    for above in tree.places_above(beside) {
+    for above in tree.positions_above(beside) {
         let neighbour = &tree[above.beside].summary;
         let fork = &tree[above.fork].summary;
         match above.rule.frame() {
             Some(frame) => {
-                before.get_or_insert(End { frame, is_pure: fork.ends[0].is_pure });
+                before.get_or_insert(EndStep { frame, is_pure: fork.ends[0].is_pure });
                 is_enclosed = true;
                 if !fork.ends[0].is_pure || fork.submodels == branch.submodels {
                     break;
                 }
-                // A stranger among one submodel's planes parts its run, and debris needs those planes again.
-                (total.runs, total.sorts) = (total.runs + 2, total.sorts + 1);
+                // This fork held faces of one submodel only, so the whole model and the debris shared it as one run. A
+                // face of another submodel splits that into three runs, and the debris needs its own copy of the plane.
+                total.runs += 2;
+                total.sorts += 1;
             }
             None if is_enclosed => {}
             None if above.is_second => _ = before.get_or_insert(neighbour.ends[1]),
@@ -70,14 +72,14 @@ pub fn overhead(tree: &Tree, branch: &Summary, beside: NodeId, joining: Joining)
         }
     }
     let before = before.unwrap_or(opening(SubmodelId::ROOT));
-    let mut link = |sign: i32, from: End, to: Option<End>| {
+    let mut link = |sign: i32, from: EndStep, to: Option<EndStep>| {
         let Some(to) = to else { return };
         total.calls += sign * tree.frames.calls(from.frame, to.frame);
         total.runs += sign * i32::from(to.is_pure && from != to);
     };
     let [first, last] = branch.ends;
     let [other_first, other_last] = other.ends;
-    let mut insert = |from: End, [first, last]: [End; 2], to: Option<End>| {
+    let mut insert = |from: EndStep, [first, last]: [EndStep; 2], to: Option<EndStep>| {
         link(1, from, Some(first));
         link(1, last, to);
         link(-1, from, to);

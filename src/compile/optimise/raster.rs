@@ -1,24 +1,24 @@
-//! The rays of one eye as a small picture, which takes a fraction of the time of rays that are scattered.
+//! Casts the rays of one viewpoint by rasterising a small picture, which is several times quicker than scattered rays.
 
 use glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use crate::compile::script::FaceId;
+use crate::compile::draw_tree::FaceId;
 use crate::geometry::Plane;
 
 /// A square of rays that just covers a robot.
 pub struct Raster {
     side: usize,
     eye: DVec3,
-    /// Takes a column, row and 1, all times a depth, to a direction.
+    /// Takes `(column, row, 1) * depth` to an offset from the viewpoint in model space.
     model_from_picture: Mat3,
     /// The column and row of each point.
-    spots: Vec<Vec2>,
+    picture_points: Vec<Vec2>,
 }
 
 /// Four corners of a convex face, so that their edges are scanned side by side. A triangle repeats its last.
 pub struct Quad {
     pub face: FaceId,
-    /// Among the points that the raster is made with.
+    /// Indices into the points that the raster was made with.
     pub corners: [usize; 4],
     pub plane: Plane,
 }
@@ -26,9 +26,9 @@ pub struct Quad {
 /// The part of a face in one row.
 pub struct Span {
     pub face: FaceId,
-    /// Its rays, counted row by row.
+    /// The indices of its rays, which are numbered row by row.
     pub rays: std::ops::Range<usize>,
-    /// One over the depth, which is linear along a row: at the first ray, and its change to the next.
+    /// The inverse depth at the first ray, and its change from one ray to the next. It is linear along a row.
     nearness: [f32; 2],
 }
 
@@ -40,36 +40,38 @@ impl Span {
 }
 
 impl Raster {
-    /// `points` lie in a ball round the origin, and the eye outside it.
+    /// `points` must lie in a sphere round the origin, and `eye` outside that sphere.
     pub fn new(eye: DVec3, points: &[Vec3], side: usize, random: &mut fastrand::Rng) -> Self {
         let forward = -eye.normalize();
         let (right, up) = forward.any_orthonormal_pair();
         let view_from_model = DMat3::from_cols(right, up, forward).transpose().as_mat3();
         let start = eye.as_vec3();
         let seen = points.iter().map(|&point| view_from_model * (point - start));
-        let mut spots: Vec<Vec2> = seen.map(|seen| seen.xy() / seen.z).collect();
+        let mut picture_points: Vec<Vec2> = seen.map(|seen| seen.xy() / seen.z).collect();
         let (least, greatest) =
-            spots.iter().fold((Vec2::MAX, Vec2::MIN), |(least, greatest), &spot| (least.min(spot), greatest.max(spot)));
+            picture_points.iter().fold((Vec2::MAX, Vec2::MIN), |(least, greatest), &picture_point| {
+                (least.min(picture_point), greatest.max(picture_point))
+            });
         let scale = side as f32 / (greatest - least).max(Vec2::splat(f32::EPSILON));
-        // The rays lie at whole numbers, anywhere within their cells.
+        // The rays lie at integer coordinates. A random shift keeps the grids of different viewpoints from lining up.
         let shift = -least * scale - Vec2::new(random.f32(), random.f32());
         let picture_from_model =
             Mat3::from_cols(Vec3::X * scale.x, Vec3::Y * scale.y, shift.extend(1.0)) * view_from_model;
-        spots.iter_mut().for_each(|spot| *spot = *spot * scale + shift);
-        Self { side, eye, model_from_picture: picture_from_model.inverse(), spots }
+        picture_points.iter_mut().for_each(|picture_point| *picture_point = *picture_point * scale + shift);
+        Self { side, eye, model_from_picture: picture_from_model.inverse(), picture_points }
     }
 
     /// Where a ray is at some depth.
     pub fn point(&self, ray: usize, depth: f32) -> DVec3 {
-        let spot = Vec3::new((ray % self.side) as f32, (ray / self.side) as f32, 1.0);
-        self.eye + (self.model_from_picture * spot * depth).as_dvec3()
+        let picture_point = Vec3::new((ray % self.side) as f32, (ray / self.side) as f32, 1.0);
+        self.eye + (self.model_from_picture * picture_point * depth).as_dvec3()
     }
 
     /// Adds the spans of a quad that faces the eye.
     pub fn scan(&self, quad: &Quad, spans: &mut Vec<Span>) {
-        let spots = quad.corners.map(|corner| self.spots[corner]);
-        let columns = Vec4::from(spots.map(|spot| spot.x));
-        let rows = Vec4::from(spots.map(|spot| spot.y));
+        let picture_points = quad.corners.map(|corner| self.picture_points[corner]);
+        let columns = Vec4::from(picture_points.map(|picture_point| picture_point.x));
+        let rows = Vec4::from(picture_points.map(|picture_point| picture_point.y));
         let slopes = (columns.yzwx() - columns) / (rows.yzwx() - rows);
         // The first ray at or after a coordinate, which is never below -1.
         let first_from = |at: f32| (((at + 1.0) as i32).max(0) as usize).min(self.side);

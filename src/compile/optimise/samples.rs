@@ -1,4 +1,4 @@
-//! The evidence for an order: rays through the robot in all its stances, on which one face covers another.
+//! Samples which face hides which, by casting rays through the robot in all its pose samples.
 
 use std::collections::HashMap;
 
@@ -6,24 +6,25 @@ use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::raster::{Quad, Raster};
+use crate::compile::draw_tree::FaceId;
 use crate::compile::face::Face;
 use crate::compile::input::Input;
 use crate::compile::motion::Motion;
-use crate::compile::script::FaceId;
-use crate::geometry::sight::random_eye;
+use crate::geometry::ray_bundle::random_eye;
 use crate::geometry::{Bounds, Plane};
 use crate::model::SubmodelId;
 
-/// Nearly all faults are between faces nearer each other than this, as a share of the radius. Further apart they are
-/// easy to order, and a few rays can stand for many: one in two is kept at this distance, one in three at twice it, and so on.
+/// Nearly all wrong pixels are between faces that are nearer each other than this share of the radius. Faces further
+/// apart are easy to order, so their rays are thinned out: one in two is kept at this distance, one in three at twice
+/// it, and so on.
 const EASY_GAP_SHARE: f64 = 0.025;
-/// Two faces that are nearer each other than this share of what the eye can see may be painted in either order.
+/// Two faces may be painted in either order if their gap is less than this share of the smallest visible distance.
 const UNSEEN_GAP_SHARE: f64 = 0.5;
-/// The most rays that one occlusion stands for. With more, small pieces slip between them.
-const HEAVIEST: f32 = 12.0;
-/// However few the rays, one is never worth more bytes than this, or single rays would buy planes by chance.
-const DEAREST_RAY: f64 = 100.0;
-/// So many eyes show well enough how many layers a robot has.
+/// The most rays that one kept ray may represent. With more, small pieces would be missed by all rays.
+const MOST_RAY_WEIGHT: f32 = 12.0;
+/// The highest price of a ray in bytes. Without it, a single ray of a sparse set could pay for a plane by chance.
+const MOST_RAY_PRICE: f64 = 100.0;
+/// This many viewpoints are tried first, to estimate how many occlusions each ray finds.
 const TRIAL_EYES: usize = 32;
 
 /// How many rays to cast, at most.
@@ -31,11 +32,11 @@ const TRIAL_EYES: usize = 32;
 pub struct Density {
     pub eyes: usize,
     pub rays_per_eye: usize,
-    /// The time of every move grows with these, so a robot of many layers gets fewer rays.
+    /// The time of every move grows with the occlusions, so a robot with many overlapping faces gets fewer rays.
     pub occlusions: usize,
 }
 
-/// One eye, which looks at one stance.
+/// The index of a viewpoint. Each looks at one pose sample.
 #[derive(Clone, Copy, Default)]
 pub struct EyeId(u16);
 
@@ -51,27 +52,27 @@ pub struct Occlusion {
     /// The face that must be painted last, and the other.
     pub faces: [FaceId; 2],
     pub eye: EyeId,
-    /// How many rays it stands for.
+    /// How many rays it represents, after thinning.
     pub weight: u16,
 }
 
 pub struct Samples {
     pub occlusions: Vec<Occlusion>,
-    /// By occlusion, where it meets its two faces as they were modelled.
+    /// For each occlusion, where its ray meets the two faces, with all angles zero.
     pub points: Vec<[Vec3; 2]>,
-    /// By face, its occlusions.
+    /// For each face, the indices of its occlusions.
     pub of_face: Vec<Vec<u32>>,
-    /// By submodel, each eye in that submodel's frame.
+    /// For each submodel, the viewpoints in the space that moves with that submodel.
     pub eyes: Vec<Vec<Vec3>>,
-    /// How many rays met anything.
+    /// How many rays hit the robot.
     pub covered: usize,
 }
 
-/// The robot in one stance.
-struct Posed<'a> {
+/// The robot in one pose sample.
+struct PosedFaces<'a> {
     faces: &'a [Face],
     quads: Vec<Quad>,
-    /// Round the middle of the robot, where `f32` is finest.
+    /// These are centred on the robot, where `f32` is most precise.
     points: Vec<Vec3>,
     submodel_from_model: Vec<DAffine3>,
     radius: f64,
@@ -79,8 +80,8 @@ struct Posed<'a> {
     slack: f64,
 }
 
-/// What one eye found.
-struct View {
+/// The occlusions seen from one viewpoint.
+struct EyeSamples {
     eye: Vec<Vec3>,
     found: Vec<(Occlusion, [Vec3; 2])>,
     covered: usize,
@@ -90,7 +91,7 @@ struct View {
 type Nearest = (FaceId, f32);
 
 impl Samples {
-    /// Each `set` has other eyes.
+    /// Casts rays. `set` seeds the viewpoints, so that another number gives independent samples.
     pub fn cast(faces: &[Face], input: &Input, most: Density, set: u64) -> Self {
         let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input, set);
         let share = (most.occlusions * TRIAL_EYES) as f64 / (trial.occlusions.len() * most.eyes) as f64;
@@ -100,9 +101,9 @@ impl Samples {
     fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &Input, set: u64) -> Self {
         let motion = &input.motion;
         let slack = UNSEEN_GAP_SHARE * input.tolerance.visible;
-        let mut views: Vec<View> = Vec::new();
-        for (stance, eyes) in motion.share_out(eyes) {
-            let posed = Posed::new(faces, motion, stance, slack);
+        let mut views: Vec<EyeSamples> = Vec::new();
+        for (pose_sample, eyes) in motion.share_out(eyes) {
+            let posed = PosedFaces::new(faces, motion, pose_sample, slack);
             let numbers = (views.len()..views.len() + eyes).into_par_iter();
             views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt(), set)));
         }
@@ -114,7 +115,7 @@ impl Samples {
         samples
     }
 
-    /// Brings the occlusions of each pair of faces together again, which makes all work on them quicker.
+    /// Sorts the occlusions so that those of each pair of faces are adjacent, which speeds up all work on them.
     pub fn group_by_pair(&mut self) {
         let mut order: Vec<(u32, Occlusion)> = (0..).zip(self.occlusions.drain(..)).collect();
         for end in [1, 0] {
@@ -128,9 +129,9 @@ impl Samples {
         }
     }
 
-    /// The bytes that one ray is worth, if one percent of them is worth `worth`.
+    /// The price of one ray in bytes, if one percent of all rays is worth `worth` bytes.
     pub fn ray_price(&self, worth: f64) -> f64 {
-        (100.0 * worth / self.covered.max(1) as f64).min(DEAREST_RAY)
+        (100.0 * worth / self.covered.max(1) as f64).min(MOST_RAY_PRICE)
     }
 
     /// For each eye, whether it is in front of a plane that moves with `frame`.
@@ -146,7 +147,7 @@ impl Samples {
         self.points[occlusion as usize][end].as_dvec3()
     }
 
-    /// Shares the occlusions of two pieces of one face afresh, by where they meet it.
+    /// Reassigns the occlusions of two pieces of one face, by where each ray meets the face.
     pub fn share(&mut self, pieces: [FaceId; 2], is_second: impl Fn(DVec3) -> bool) {
         let all = pieces.map(|piece| std::mem::take(&mut self.of_face[piece.index()]));
         for (old, indices) in pieces.into_iter().zip(all) {
@@ -174,16 +175,18 @@ pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) 
     sorted
 }
 
-impl<'a> Posed<'a> {
-    fn new(faces: &'a [Face], motion: &Motion, stance: usize, slack: f64) -> Self {
-        let mut places: Vec<DAffine3> =
-            motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, stance)).collect();
-        let points = |places: &[DAffine3], face: &'a Face| {
-            let place = places[face.style.submodel.index()];
-            face.points().iter().map(move |&point| place.transform_point3(point))
+impl<'a> PosedFaces<'a> {
+    fn new(faces: &'a [Face], motion: &Motion, pose_sample: usize, slack: f64) -> Self {
+        let mut model_from_submodels: Vec<DAffine3> =
+            motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, pose_sample)).collect();
+        let points = |model_from_submodels: &[DAffine3], face: &'a Face| {
+            let model_from_submodel = model_from_submodels[face.style.submodel.index()];
+            face.points().iter().map(move |&point| model_from_submodel.transform_point3(point))
         };
-        let bounds: Bounds = faces.iter().flat_map(|face| points(&places, face)).collect();
-        places.iter_mut().for_each(|place| place.translation -= bounds.centre());
+        let bounds: Bounds = faces.iter().flat_map(|face| points(&model_from_submodels, face)).collect();
+        model_from_submodels
+            .iter_mut()
+            .for_each(|model_from_submodel| model_from_submodel.translation -= bounds.centre());
         let mut distinct = Vec::new();
         let mut indices = HashMap::new();
         let mut quads = Vec::new();
@@ -194,8 +197,9 @@ impl<'a> Posed<'a> {
             })
         };
         for (index, face) in faces.iter().enumerate() {
-            let corners: Vec<usize> = points(&places, face).map(|point| index_of(point.as_vec3())).collect();
-            let plane = face.plane().moved(&places[face.style.submodel.index()]);
+            let corners: Vec<usize> =
+                points(&model_from_submodels, face).map(|point| index_of(point.as_vec3())).collect();
+            let plane = face.plane().moved(&model_from_submodels[face.style.submodel.index()]);
             let last = corners.len() - 1;
             quads.extend((1..last).step_by(2).map(|second| Quad {
                 face: FaceId::at(index),
@@ -203,11 +207,11 @@ impl<'a> Posed<'a> {
                 plane,
             }));
         }
-        let submodel_from_model = places.iter().map(DAffine3::inverse).collect();
+        let submodel_from_model = model_from_submodels.iter().map(DAffine3::inverse).collect();
         Self { faces, quads, points: distinct, submodel_from_model, radius: bounds.radius(), slack }
     }
 
-    fn look(&self, id: EyeId, side: usize, set: u64) -> View {
+    fn look(&self, id: EyeId, side: usize, set: u64) -> EyeSamples {
         let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
         let raster = Raster::new(eye, &self.points, side, &mut random);
@@ -225,7 +229,7 @@ impl<'a> Posed<'a> {
             nearest
         };
         let mut layers = vec![nearest_of(&|_| true)];
-        // Through the holes of a cut-out texture, what is nearest behind it must be right too.
+        // The nearest opaque face shows through the holes of a cut-out texture, so it must be ordered correctly too.
         if spans.iter().any(|span| self.faces[span.face.index()].style.see_through) {
             let opaque = nearest_of(&|face| !face.style.see_through).into_iter().zip(&layers[0]);
             layers.push(
@@ -234,7 +238,8 @@ impl<'a> Posed<'a> {
         }
         let mut found = Vec::new();
         let easy_gap = (EASY_GAP_SHARE * self.radius) as f32;
-        // Each occlusion adds its chance of being kept, and one is kept whenever that makes a whole.
+        // Systematic sampling: each occlusion adds its chance of being kept, and one is kept whenever the sum reaches
+        // 1.
         let mut due = random.f32();
         for (span, layer) in spans.iter().flat_map(|span| layers.iter().map(move |layer| (span, layer))) {
             for (ray, nearness) in span.rays.clone().zip(span.nearness()) {
@@ -243,14 +248,15 @@ impl<'a> Posed<'a> {
                     continue;
                 }
                 let depths = [top_nearness.recip(), nearness.recip()];
-                let weight = ((depths[1] - depths[0]) / easy_gap + 1.0).min(HEAVIEST) as u16;
+                let weight = ((depths[1] - depths[0]) / easy_gap + 1.0).min(MOST_RAY_WEIGHT) as u16;
                 due += f32::from(weight).recip();
                 if due >= 1.0 {
                     due -= 1.0;
                     let faces = [top, span.face];
                     let point = |end: usize| {
-                        let to = &self.submodel_from_model[self.faces[faces[end].index()].style.submodel.index()];
-                        to.transform_point3(raster.point(ray, depths[end])).as_vec3()
+                        let submodel_from_model =
+                            &self.submodel_from_model[self.faces[faces[end].index()].style.submodel.index()];
+                        submodel_from_model.transform_point3(raster.point(ray, depths[end])).as_vec3()
                     };
                     let is_clear = f64::from(depths[1] - depths[0]) > self.slack;
                     found.extend(is_clear.then(|| (Occlusion { faces, eye: id, weight }, [point(0), point(1)])));
@@ -258,6 +264,6 @@ impl<'a> Posed<'a> {
             }
         }
         let eye = self.submodel_from_model.iter().map(|to| to.transform_point3(eye).as_vec3()).collect();
-        View { eye, found, covered: layers[0].iter().filter(|nearest| nearest.1 > 0.0).count() }
+        EyeSamples { eye, found, covered: layers[0].iter().filter(|nearest| nearest.1 > 0.0).count() }
     }
 }

@@ -1,48 +1,48 @@
-//! An order that is being improved, with its evidence and what it has spent.
+//! An order that is being improved, with its rays and the points and calls that it uses.
 
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::points::Points;
+use super::points::PointCounter;
 use super::price::Prices;
 use super::samples::{Density, Occlusion, Samples};
-use super::tree::{Builder, Tree};
+use super::tree::{Tree, TreeBuilder};
+use crate::compile::draw_tree::{DrawTree, FaceId, substituted};
 use crate::compile::face::Face;
 use crate::compile::input::Input;
-use crate::compile::script::{FaceId, Script, substituted};
 use crate::model::limits;
 
-/// In bytes. A point takes 24 in two lists, but points run out long before bytes do.
+/// The price of a point in bytes. It really takes 24, in two lists, but points run out long before bytes do.
 const POINT_PRICE: f64 = 70.0;
-/// A call record and the end of what it calls.
+/// The bytes of a call record, and of the end record of the sequence that it calls.
 const CALL_BYTES: f64 = 22.0;
-/// What the last call costs on top of that, in bytes. The last but one costs half of it, and so on.
+/// The surcharge in bytes on the last call that the limit allows. The last but one costs half of it, and so on.
 const LAST_CALL_PRICE: f64 = 100.0;
 
 pub struct Optimiser<'a> {
     pub input: &'a Input,
-    /// Those that were joined to another are still here, but not in the tree.
+    /// Every face so far. One that was merged into another stays here, but leaves the tree.
     pub faces: Vec<Face>,
     pub origins: Vec<FaceId>,
     pub samples: Samples,
     pub tree: Tree,
-    /// By submodel.
-    pub points: Vec<Points>,
+    /// The points of each submodel.
+    pub points: Vec<PointCounter>,
     pub calls: i32,
     /// The bytes that it is worth to put one percent of the pixels right.
     worth: f64,
-    /// How many times dearer than usual a point is, because the budget has run out before.
+    /// A factor on the price of a point, which rises each time that the budget runs out.
     pub point_scarcity: f64,
     pub random: fastrand::Rng,
-    /// The wrong rays that there were when each attempt was last made.
+    /// The weight of wrong rays when each attempt was last made.
     attempts: HashMap<Attempt, u32>,
 }
 
-/// A move that is looked for.
+/// A search for one move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Attempt {
-    /// Of the branch with this first face and so many in all.
+    /// Moving the branch that has this first face and this many faces.
     Move(FaceId, usize),
     Cut(FaceId),
     Recut([FaceId; 2]),
@@ -50,17 +50,17 @@ pub enum Attempt {
 
 /// The wrong rays of an order, by weight.
 pub struct Losses {
-    /// By node, those between a face in it and one outside.
+    /// For each node, the wrong rays between a face inside it and one outside.
     pub by_node: Vec<u32>,
     total: u32,
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(Script { faces, steps, origins }: Script, samples: Samples, input: &'a Input, worth: f64) -> Self {
-        let mut points = vec![Points::new(&input.tolerance); input.parts.len()];
+    pub fn new(DrawTree { faces, steps, origins }: DrawTree, samples: Samples, input: &'a Input, worth: f64) -> Self {
+        let mut points = vec![PointCounter::new(&input.tolerance); input.parts.len()];
         faces.iter().for_each(|face| points[face.style.submodel.index()].add(face));
         let mut random = fastrand::Rng::with_seed(samples.covered as u64);
-        let tree = Builder { faces: &faces, input, samples: &samples, random: &mut random }.tree(&steps);
+        let tree = TreeBuilder { faces: &faces, input, samples: &samples, random: &mut random }.tree(&steps);
         let calls = tree.calls();
         Self {
             input,
@@ -77,37 +77,38 @@ impl<'a> Optimiser<'a> {
         }
     }
 
-    /// The same order and prices, with another set of rays as its evidence.
+    /// The same order and prices, with a new set of rays.
     pub fn with_fresh_rays(self, density: Density, set: u64) -> Self {
-        let script = self.script();
-        let samples = Samples::cast(&script.faces, self.input, density, set);
-        Self { point_scarcity: self.point_scarcity, ..Self::new(script, samples, self.input, self.worth) }
+        let draw_tree = self.draw_tree();
+        let samples = Samples::cast(&draw_tree.faces, self.input, density, set);
+        Self { point_scarcity: self.point_scarcity, ..Self::new(draw_tree, samples, self.input, self.worth) }
     }
 
-    /// Whether an attempt is worth making again: only if its wrong rays have changed. Notes that it is made.
+    /// Records an attempt, and returns whether its wrong rays have changed since the last time. If not, it would fail
+    /// again.
     pub fn is_due(&mut self, attempt: Attempt, loss: u32) -> bool {
         self.attempts.insert(attempt, loss) != Some(loss)
     }
 
-    /// Every attempt is then due again.
+    /// Changes the worth, which makes every attempt worth repeating.
     pub fn set_worth(&mut self, worth: f64) {
         self.worth = worth;
         self.attempts.clear();
     }
 
-    pub fn script(&self) -> Script {
+    pub fn draw_tree(&self) -> DrawTree {
         let Tree { face_at, rank_of, .. } = &self.tree;
-        Script {
+        DrawTree {
             faces: face_at.iter().map(|face| self.faces[face.index()].clone()).collect(),
             steps: substituted(&self.tree.steps(), &|face| vec![FaceId(rank_of[face.index()])]),
             origins: face_at.iter().map(|face| self.origins[face.index()]).collect(),
         }
     }
 
-    /// Makes another tree of the same order, which has other branches to move.
+    /// Rebuilds the tree with the same order but other groupings, so that other branches can move.
     pub fn regroup(&mut self) {
         let Self { faces, input, samples, random, tree, .. } = self;
-        *tree = Builder { faces, input, samples, random }.tree(&tree.steps());
+        *tree = TreeBuilder { faces, input, samples, random }.tree(&tree.steps());
     }
 
     pub fn point_count(&self) -> usize {
@@ -118,7 +119,8 @@ impl<'a> Optimiser<'a> {
         self.input.most_points.saturating_sub(self.point_count())
     }
 
-    /// Calls get dearer as they run out, and dearer still past the limit, which an exact order can be. Each child keeps one for its points.
+    /// The current prices. The price of a call rises as calls run out, and keeps rising past the limit, which an exact
+    /// order can exceed. One call is reserved for defining the points of each child submodel.
     pub fn prices(&self) -> Prices {
         let most_calls = (limits::CALLS + 1 - self.input.parts.len()) as i32;
         let spare_calls = most_calls - self.calls;
@@ -132,13 +134,14 @@ impl<'a> Optimiser<'a> {
 
     pub fn losses(&self) -> Losses {
         let tree = &self.tree;
-        // By node, the weight of the ends of wrong rays that are at it, less that of those which meet there.
+        // Each wrong ray adds its weight at its two leaves, and takes twice that off at their common fork. The sum over
+        // a subtree is then the weight of the wrong rays that leave it.
         let mut ends = vec![0i64; tree.nodes.len()];
         let mut total = 0;
         let wrong = |pair: &[Occlusion]| {
             let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
             let rank = tree[under].ranks.start;
-            let fork = tree.places_above(top).find(|above| tree[above.beside].ranks.contains(&rank))?;
+            let fork = tree.positions_above(top).find(|above| tree[above.beside].ranks.contains(&rank))?;
             let loss =
                 |it: &Occlusion| u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second);
             let weight: u32 = pair.iter().map(loss).sum();

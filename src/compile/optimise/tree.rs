@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::samples::{EyeId, Samples};
+use crate::compile::draw_tree::{DrawStep, FaceId};
 use crate::compile::face::Face;
 use crate::compile::input::Input;
-use crate::compile::script::{FaceId, Step};
 use crate::geometry::Plane;
 use crate::model::{Skeleton, SubmodelId, id, limits};
 
@@ -16,7 +16,7 @@ id!(
 );
 
 /// A plane of the tree.
-pub struct Sort {
+pub struct SortPlane {
     pub frame: SubmodelId,
     pub plane: Plane,
     /// The modeller pinned it, so no face may cross it.
@@ -24,13 +24,14 @@ pub struct Sort {
     in_front: Box<[bool]>,
 }
 
-/// Which half of a fork is painted last: with no plane always the second, and otherwise for eyes in front of it.
+/// Decides which half of a fork is painted last. Without a plane it is always the second half. With one, it is the
+/// second half for viewpoints in front of the plane.
 #[derive(Clone, Default)]
-pub struct Rule(pub Option<Arc<Sort>>);
+pub struct Rule(pub Option<Arc<SortPlane>>);
 
 impl Rule {
     pub fn sort(frame: SubmodelId, plane: Plane, is_pinned: bool, samples: &Samples) -> Self {
-        Self(Some(Arc::new(Sort { frame, plane, is_pinned, in_front: samples.eyes_in_front(frame, &plane) })))
+        Self(Some(Arc::new(SortPlane { frame, plane, is_pinned, in_front: samples.eyes_in_front(frame, &plane) })))
     }
 
     pub fn frame(&self) -> Option<SubmodelId> {
@@ -41,7 +42,7 @@ impl Rule {
         self.0.as_ref().is_some_and(|sort| sort.is_pinned)
     }
 
-    /// By eye, if it has a plane.
+    /// For each viewpoint, whether it is in front of the plane. None if there is no plane.
     pub fn eyes_in_front(&self) -> Option<&[bool]> {
         self.0.as_ref().map(|sort| &*sort.in_front)
     }
@@ -51,16 +52,16 @@ impl Rule {
     }
 }
 
-/// A place for a branch: it becomes one half of a new fork, whose other half is `beside`.
+/// A position for a branch: it becomes one half of a new fork, whose other half is `beside`.
 #[derive(Clone)]
-pub struct Place {
+pub struct TreePosition {
     pub beside: NodeId,
     pub rule: Rule,
     pub is_second: bool,
 }
 
-impl Place {
-    /// Straight after a node.
+impl TreePosition {
+    /// The position straight after a node.
     pub fn after(beside: NodeId) -> Self {
         Self { beside, rule: Rule::default(), is_second: true }
     }
@@ -71,23 +72,23 @@ pub enum Content {
     Fork([NodeId; 2], Rule),
 }
 
-/// One step of a sequence, as far as calls and runs depend on it.
+/// The first or last step of a branch, reduced to what the count of calls and runs depends on.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct End {
+pub struct EndStep {
     pub frame: SubmodelId,
-    /// It holds faces of that submodel and no other.
+    /// Whether the step draws faces of `frame` only.
     pub is_pure: bool,
 }
 
 /// What a branch holds.
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
-    /// The lowest submodel that all of it, planes included, is within.
+    /// The nearest common ancestor of the submodels of all its faces and planes.
     pub frame: SubmodelId,
     /// One bit for each submodel that has a face in it.
     pub submodels: u16,
     /// Its first step and its last.
-    pub ends: [End; 2],
+    pub ends: [EndStep; 2],
 }
 
 impl Summary {
@@ -96,11 +97,11 @@ impl Summary {
     }
 
     pub fn of_step(frame: SubmodelId, submodels: u16) -> Self {
-        Self { frame, submodels, ends: [End { frame, is_pure: submodels == 1 << frame.0 }; 2] }
+        Self { frame, submodels, ends: [EndStep { frame, is_pure: submodels == 1 << frame.0 }; 2] }
     }
 }
 
-pub struct Node {
+pub struct TreeNode {
     pub content: Content,
     pub parent: Option<NodeId>,
     pub summary: Summary,
@@ -109,12 +110,12 @@ pub struct Node {
 }
 
 /// The skeleton as tables, since the search asks about it millions of times.
-pub struct Frames {
+pub struct SkeletonTables {
     common: [[SubmodelId; limits::SUBMODELS]; limits::SUBMODELS],
     levels: [i32; limits::SUBMODELS],
 }
 
-impl Frames {
+impl SkeletonTables {
     fn of(skeleton: &Skeleton) -> Self {
         let mut frames = Self { common: Default::default(), levels: Default::default() };
         for a in skeleton.ids() {
@@ -135,42 +136,49 @@ impl Frames {
 }
 
 pub struct Tree {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TreeNode>,
     pub root: NodeId,
-    pub frames: Frames,
-    /// By face.
+    pub frames: SkeletonTables,
+    /// The leaf of each face.
     pub leaves: Vec<NodeId>,
-    /// By face.
+    /// The rank of each face: its index among the leaves, from first halves to second.
     pub rank_of: Vec<u32>,
-    /// By rank.
+    /// The face at each rank.
     pub face_at: Vec<FaceId>,
-    /// The fork that the last detached branch hung from.
+    /// The fork that the last `detach` left unused, for `attach` to use again.
     spare: Option<NodeId>,
 }
 
-/// Makes trees of steps.
-pub struct Builder<'a> {
+/// Builds a binary tree from the steps of a draw tree.
+pub struct TreeBuilder<'a> {
     pub faces: &'a [Face],
     pub input: &'a Input,
     pub samples: &'a Samples,
     pub random: &'a mut fastrand::Rng,
 }
 
-impl Builder<'_> {
-    pub fn tree(mut self, steps: &[Step]) -> Tree {
+impl TreeBuilder<'_> {
+    pub fn tree(mut self, steps: &[DrawStep]) -> Tree {
         let leaves = vec![NodeId::default(); self.faces.len()];
-        let frames = Frames::of(&self.input.motion.skeleton);
-        let (nodes, root, rank_of, face_at, spare) = Default::default();
-        let mut tree = Tree { nodes, root, frames, leaves, rank_of, face_at, spare };
+        let frames = SkeletonTables::of(&self.input.motion.skeleton);
+        let mut tree = Tree {
+            nodes: Vec::new(),
+            root: NodeId::default(),
+            frames,
+            leaves,
+            rank_of: Vec::new(),
+            face_at: Vec::new(),
+            spare: None,
+        };
         tree.root = self.sequence(&mut tree, steps);
         tree.renumber();
         tree
     }
 
-    fn sequence(&mut self, tree: &mut Tree, steps: &[Step]) -> NodeId {
-        let add_step = |step: &Step| match *step {
-            Step::Draw(face) => tree.add_leaf(face, self.faces[face.index()].style.submodel),
-            Step::Sort { frame, plane, branches: [ref front, ref back] } => {
+    fn sequence(&mut self, tree: &mut Tree, steps: &[DrawStep]) -> NodeId {
+        let add_step = |step: &DrawStep| match *step {
+            DrawStep::Draw(face) => tree.add_leaf(face, self.faces[face.index()].style.submodel),
+            DrawStep::Sort { frame, plane, branches: [ref front, ref back] } => {
                 let halves = [back, front].map(|branch| self.sequence(tree, branch));
                 tree.add_fork(halves, Rule::sort(frame, plane, self.input.pins.contains(&Some(plane)), self.samples))
             }
@@ -179,8 +187,8 @@ impl Builder<'_> {
         self.join(tree, &nodes)
     }
 
-    /// Forks first where the submodel changes, so that a limb is a branch that can move as one. Ties are broken by
-    /// chance, so each tree of the same order offers other branches.
+    /// Joins a sequence of nodes into a binary tree. The top forks lie where the submodel changes, so that a limb is a
+    /// branch that can move as one. Ties are broken at random, so each rebuild offers other branches.
     fn join(&mut self, tree: &mut Tree, nodes: &[NodeId]) -> NodeId {
         let rating = |&gap: &usize| {
             let [before, after] = [gap - 1, gap].map(|at| tree[nodes[at]].summary.ends[0]);
@@ -195,7 +203,7 @@ impl Builder<'_> {
 
 impl Tree {
     fn add(&mut self, content: Content, summary: Summary) -> NodeId {
-        self.nodes.push(Node { content, parent: None, summary, ranks: 0..0 });
+        self.nodes.push(TreeNode { content, parent: None, summary, ranks: 0..0 });
         NodeId::at(self.nodes.len() - 1)
     }
 
@@ -230,7 +238,8 @@ impl Tree {
         self.face_at.truncate(end as usize);
     }
 
-    /// The same after one branch has moved. Ranks change only under the first fork that held it before too.
+    /// Renumbers after one branch has moved. Ranks change only below the lowest fork that holds both its old and its
+    /// new position.
     pub fn renumber_round(&mut self, branch: NodeId) {
         let mut forks = std::iter::successors(self[branch].parent, |&node| self[node].parent).skip(1);
         match forks.find(|&fork| self[fork].ranks.contains(&self[branch].ranks.start)) {
@@ -239,11 +248,12 @@ impl Tree {
         }
     }
 
-    /// Returns the first rank that is left over.
+    /// Ranks the leaves below `node` from `start` on, and returns the next unused rank.
     fn number(&mut self, node: NodeId, start: u32) -> u32 {
         let end = match self[node].content {
             Content::Leaf(face) => {
-                (self.rank_of[face.index()], self.face_at[start as usize]) = (start, face);
+                self.rank_of[face.index()] = start;
+                self.face_at[start as usize] = face;
                 start + 1
             }
             Content::Fork(halves, _) => halves.into_iter().fold(start, |next, half| self.number(half, next)),
@@ -252,7 +262,7 @@ impl Tree {
         end
     }
 
-    /// Hangs `new` from `parent` in place of `old`.
+    /// Makes `new` a child of `parent` in place of `old`, and updates the summaries above it.
     fn replace(&mut self, parent: Option<NodeId>, old: NodeId, new: NodeId) {
         self.nodes[new.index()].parent = parent;
         match parent.map(|parent| &mut self.nodes[parent.index()].content) {
@@ -268,25 +278,26 @@ impl Tree {
         }
     }
 
-    /// Takes a branch out of the tree, and returns where it was. The root and the sides of a pinned plane stay.
-    pub fn detach(&mut self, branch: NodeId) -> Option<Place> {
-        let place = self.places_above(branch).next().filter(|place| !place.rule.is_pinned())?.to_place();
+    /// Takes a branch out of the tree, and returns its old position. None for the root and for the halves of a pinned
+    /// plane, which cannot move.
+    pub fn detach(&mut self, branch: NodeId) -> Option<TreePosition> {
+        let position = self.positions_above(branch).next().filter(|position| !position.rule.is_pinned())?.to_position();
         let fork = self[branch].parent?;
-        self.replace(self[fork].parent, fork, place.beside);
+        self.replace(self[fork].parent, fork, position.beside);
         self.spare = Some(fork);
-        Some(place)
+        Some(position)
     }
 
     pub fn has(&self, face: FaceId) -> bool {
         self.face_at.get(self.rank_of[face.index()] as usize) == Some(&face)
     }
 
-    /// Takes a face out for good.
+    /// Removes a face from the tree permanently.
     pub fn remove(&mut self, face: FaceId) {
         let branch = self.leaves[face.index()];
         self.detach(branch);
         if let Some(fork) = self.spare.take() {
-            self.nodes[fork.index()] = Node {
+            self.nodes[fork.index()] = TreeNode {
                 content: Content::Leaf(FaceId::default()),
                 parent: None,
                 summary: Summary::default(),
@@ -297,7 +308,7 @@ impl Tree {
         self.renumber();
     }
 
-    pub fn attach(&mut self, branch: NodeId, Place { beside, rule, is_second }: Place) {
+    pub fn attach(&mut self, branch: NodeId, TreePosition { beside, rule, is_second }: TreePosition) {
         let parent = self[beside].parent;
         let halves = if is_second { [beside, branch] } else { [branch, beside] };
         let fork = self.spare.take().unwrap_or_else(|| self.add(Content::Leaf(FaceId::default()), Summary::default()));
@@ -306,8 +317,8 @@ impl Tree {
         self.replace(parent, beside, fork);
     }
 
-    /// The place of a node, then that of its parent, and so on.
-    pub fn places_above(&self, node: NodeId) -> impl Iterator<Item = Above<'_>> {
+    /// The position of a node, then that of its parent, and so on up to the root.
+    pub fn positions_above(&self, node: NodeId) -> impl Iterator<Item = Above<'_>> {
         let above = |half: NodeId| {
             let fork = self[half].parent?;
             let Content::Fork([first, second], rule) = &self[fork].content else { return None };
@@ -320,7 +331,7 @@ impl Tree {
     /// How many calls the order makes.
     pub fn calls(&self) -> i32 {
         let enter = |frame, half: NodeId| self.frames.calls(frame, self[half].summary.ends[0].frame);
-        let at_fork = |node: &Node| match &node.content {
+        let at_fork = |node: &TreeNode| match &node.content {
             Content::Leaf(_) => 0,
             Content::Fork([first, second], rule) => match rule.frame() {
                 Some(frame) => enter(frame, *first) + enter(frame, *second),
@@ -330,20 +341,20 @@ impl Tree {
         enter(SubmodelId::ROOT, self.root) + self.nodes.iter().map(at_fork).sum::<i32>()
     }
 
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn steps(&self) -> Vec<DrawStep> {
         self.steps_of(self.root)
     }
 
-    fn steps_of(&self, node: NodeId) -> Vec<Step> {
+    fn steps_of(&self, node: NodeId) -> Vec<DrawStep> {
         let mut steps = Vec::new();
         let mut pending = vec![node];
         while let Some(node) = pending.pop() {
             match self[node].content {
-                Content::Leaf(face) => steps.push(Step::Draw(face)),
+                Content::Leaf(face) => steps.push(DrawStep::Draw(face)),
                 Content::Fork([first, second], Rule(None)) => pending.extend([second, first]),
                 Content::Fork([back, front], Rule(Some(ref sort))) => {
                     let branches = [front, back].map(|half| self.steps_of(half));
-                    steps.push(Step::Sort { frame: sort.frame, plane: sort.plane, branches });
+                    steps.push(DrawStep::Sort { frame: sort.frame, plane: sort.plane, branches });
                 }
             }
         }
@@ -362,15 +373,15 @@ pub struct Above<'a> {
 }
 
 impl Above<'_> {
-    fn to_place(self) -> Place {
-        Place { beside: self.beside, rule: self.rule.clone(), is_second: self.is_second }
+    fn to_position(self) -> TreePosition {
+        TreePosition { beside: self.beside, rule: self.rule.clone(), is_second: self.is_second }
     }
 }
 
 impl std::ops::Index<NodeId> for Tree {
-    type Output = Node;
+    type Output = TreeNode;
 
-    fn index(&self, node: NodeId) -> &Node {
+    fn index(&self, node: NodeId) -> &TreeNode {
         &self.nodes[node.index()]
     }
 }

@@ -1,4 +1,4 @@
-//! Planes worth trying on a knot of faces, and a quick guess at which are best.
+//! Proposes planes for splitting a cycle of faces, and ranks them by a quick estimate.
 
 use glam::DVec3;
 
@@ -8,11 +8,11 @@ use crate::geometry::separation::separating_plane;
 use crate::geometry::{Plane, Side};
 use crate::model::SubmodelId;
 
-/// How many planes are guessed for each face of a knot, and at most for each plane that is wanted.
+/// How many random planes are proposed for each face of a cycle, and at most for each plane that the caller wants.
 const GUESSES_PER_FACE: usize = 12;
 const GUESSES_PER_WANTED: usize = 24;
-/// How many crossed faces a plane between two is turned to avoid.
-const DODGES: usize = 12;
+/// How many times a plane between two faces is refitted to avoid one more face that it crosses.
+const MOST_RETRIES: usize = 12;
 
 /// Up to `wanted` planes, the most promising first.
 pub fn promising_planes(faces: &[Face], graph: &Graph, wanted: usize, thickness: f64) -> Vec<Plane> {
@@ -23,9 +23,9 @@ pub fn promising_planes(faces: &[Face], graph: &Graph, wanted: usize, thickness:
     let pairs = random.choose_multiple(graph.mutual_pairs(), wanted / 2);
     planes.extend(pairs.into_iter().flat_map(|pair| between_pair(faces, pair, thickness)));
 
-    // A face with few rivals can usually cross a plane uncut, and matters little.
-    let rivals = |face| graph.under(face, graph.everyone()).count() + graph.over(face, graph.everyone()).count();
-    let weights: Vec<f64> = (0..faces.len()).map(|face| (rivals(face) as f64).sqrt()).collect();
+    // A face that hides or is hidden by few others can usually cross a plane uncut, so it gets little weight.
+    let overlapping = |face| graph.under(face, graph.all_faces()).count() + graph.over(face, graph.all_faces()).count();
+    let weights: Vec<f64> = (0..faces.len()).map(|face| (overlapping(face) as f64).sqrt()).collect();
     let mut rated: Vec<(f64, Plane)> =
         planes.into_iter().map(|plane| (rating(faces, &weights, &plane, thickness), plane)).collect();
     rated.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -33,7 +33,7 @@ pub fn promising_planes(faces: &[Face], graph: &Graph, wanted: usize, thickness:
     rated.into_iter().take(wanted).map(|(_, plane)| plane).collect()
 }
 
-/// Lower is better: few faces crossed, for how many it parts.
+/// Rates a plane. Lower is better: it crosses few faces, and divides the others evenly.
 fn rating(faces: &[Face], weights: &[f64], plane: &Plane, thickness: f64) -> f64 {
     let mut sums = [0.0; 4];
     for (face, weight) in faces.iter().zip(weights) {
@@ -43,11 +43,12 @@ fn rating(faces: &[Face], weights: &[f64], plane: &Plane, thickness: f64) -> f64
     2.0 * sum(Side::Both) - sum(Side::Front).min(sum(Side::Back)) - sum(Side::On)
 }
 
-/// Planes between two faces that hide each other. Each also clears one more of the faces that the last one crossed.
+/// Planes between two faces that hide each other. Each plane avoids one more of the faces that the previous one
+/// crossed.
 fn between_pair(faces: &[Face], pair: [usize; 2], thickness: f64) -> Vec<Plane> {
     let mut clouds = pair.map(|face| faces[face].points().to_vec());
     let mut planes = Vec::new();
-    while planes.len() < DODGES
+    while planes.len() < MOST_RETRIES
         && let Some(plane) = separating_plane(&clouds[0], &clouds[1], thickness / 2.0)
     {
         planes.push(plane);
@@ -84,8 +85,8 @@ fn through_an_edge(faces: &[Face], graph: &Graph, random: &mut fastrand::Rng) ->
         1 => return Some(Plane::new(*random.choice(&DVec3::AXES)?, from)),
         2 => any_corner(random.usize(..faces.len()), random)?,
         3 => {
-            let rivals: Vec<usize> = graph.under(index, graph.everyone()).collect();
-            any_corner(random.choice(rivals)?, random)?
+            let overlapping: Vec<usize> = graph.under(index, graph.all_faces()).collect();
+            any_corner(random.choice(overlapping)?, random)?
         }
         _ => {
             let neighbours: Vec<usize> =

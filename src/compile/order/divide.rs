@@ -1,4 +1,4 @@
-//! Dividing faces between the two branches of a plane, with as few cuts as will do.
+//! Divides faces between the two branches of a plane, with as few cuts as possible.
 //!
 //! A face that crosses the plane is cut only if, left whole, it would be misordered against some face in the other
 //! branch. Most crossing faces have no such partner.
@@ -28,7 +28,8 @@ impl Branch {
         match Side::of_span(span, thickness) {
             Side::Front => Some(Self::Front),
             Side::Back => Some(Self::Back),
-            // Behind its own plane nothing can hide it, so it is in no cycle there.
+            // A face in the plane goes to the side that it faces away from. Nothing there can hide it, so it is in no
+            // cycle.
             Side::On => Some(Self::of_height(-face.plane().normal.dot(plane.normal))),
             Side::Both => None,
         }
@@ -41,18 +42,18 @@ impl Branch {
 
 /// Where a face that crosses the plane should go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Wish {
-    /// Whole into this branch if that is right, else into the other, else cut.
+enum Preference {
+    /// It stays whole in this branch if that orders it correctly, or else in the other. If neither does, it is cut.
     Either(Branch),
-    /// Whole into this branch if that is right, else cut.
+    /// It stays whole in this branch if that orders it correctly. Otherwise it is cut.
     Only(Branch),
 }
 
-/// Faces divided so that the plane orders every pair that it parts rightly.
+/// Faces divided so that the plane correctly orders every pair that it separates.
 pub struct Division<'a> {
     pub plane: Plane,
     faces: &'a [Face],
-    /// By branch. A face that was cut is in both.
+    /// The faces of each branch. A face that was cut is in both.
     members: [FixedBitSet; 2],
     pieces: Vec<Option<Box<[Face; 2]>>>,
     thickness: f64,
@@ -74,7 +75,7 @@ impl<'a> Division<'a> {
                 }
                 None => {
                     let mostly = Branch::of_height(span.0 + span.1);
-                    crossing.push((index, Wish::Either(mostly)));
+                    crossing.push((index, Preference::Either(mostly)));
                     mostly
                 }
             };
@@ -85,19 +86,19 @@ impl<'a> Division<'a> {
     }
 
     /// Moves or cuts crossing faces until none is misordered. Each moves at most once, so this ends.
-    fn settle(&mut self, graph: &Graph, mut crossing: Vec<(usize, Wish)>) {
+    fn settle(&mut self, graph: &Graph, mut crossing: Vec<(usize, Preference)>) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            crossing.retain_mut(|(index, wish)| {
-                let (Wish::Either(branch) | Wish::Only(branch)) = *wish;
+            crossing.retain_mut(|(index, preference)| {
+                let (Preference::Either(branch) | Preference::Only(branch)) = *preference;
                 if self.suits(graph, *index, branch) {
                     return true;
                 }
                 changed = true;
-                if *wish == Wish::Either(branch) && self.suits(graph, *index, branch.other()) {
+                if *preference == Preference::Either(branch) && self.suits(graph, *index, branch.other()) {
                     self.members[branch as usize].remove(*index);
                     self.members[branch.other() as usize].insert(*index);
-                    *wish = Wish::Only(branch.other());
+                    *preference = Preference::Only(branch.other());
                     return true;
                 }
                 self.cut(*index);

@@ -8,12 +8,12 @@ const WORD: usize = usize::BITS as usize;
 
 /// A square table of bits in one allocation, so that it is cheap to copy for each plane that is tried.
 #[derive(Clone)]
-struct Table {
+struct BitMatrix {
     row_words: usize,
     words: Vec<usize>,
 }
 
-impl Table {
+impl BitMatrix {
     fn new(size: usize) -> Self {
         let row_words = size.div_ceil(WORD);
         Self { row_words, words: vec![0; size * row_words] }
@@ -29,7 +29,7 @@ impl Table {
         *word = if value { *word | bit } else { *word & !bit };
     }
 
-    /// Takes from `set` its first member that is in this row.
+    /// Removes and returns the first member of `set` whose bit is set in this row.
     fn take_first(&self, row: usize, set: &mut FixedBitSet) -> Option<usize> {
         let first = ones(self.row(row), set.as_slice()).next()?;
         set.remove(first);
@@ -55,16 +55,16 @@ fn ones<'a>(a: &'a [usize], b: &'a [usize]) -> impl Iterator<Item = usize> + 'a 
 /// Edges run from a face to those that it can hide.
 #[derive(Clone)]
 pub struct Graph {
-    everyone: FixedBitSet,
-    hides: Table,
-    hidden_by: Table,
+    all_faces: FixedBitSet,
+    hides: BitMatrix,
+    hidden_by: BitMatrix,
 }
 
 impl Graph {
     fn unconnected(size: usize) -> Self {
-        let mut everyone = FixedBitSet::with_capacity(size);
-        everyone.insert_range(..);
-        Self { everyone, hides: Table::new(size), hidden_by: Table::new(size) }
+        let mut all_faces = FixedBitSet::with_capacity(size);
+        all_faces.insert_range(..);
+        Self { all_faces, hides: BitMatrix::new(size), hidden_by: BitMatrix::new(size) }
     }
 
     pub fn of(facets: &[&Facet], thickness: f64) -> Self {
@@ -77,23 +77,23 @@ impl Graph {
         graph
     }
 
-    /// The graph of some of its faces, numbered by their place in `kept`.
+    /// The subgraph of the `kept` faces, renumbered by their index in `kept`.
     pub fn among(&self, kept: &[usize]) -> Self {
         let mut graph = Self::unconnected(kept.len());
-        let mut places = vec![0; self.everyone.len()];
-        let mut members = FixedBitSet::with_capacity(places.len());
-        for (place, &face) in kept.iter().enumerate() {
-            places[face] = place;
+        let mut indices = vec![0; self.all_faces.len()];
+        let mut members = FixedBitSet::with_capacity(indices.len());
+        for (index, &face) in kept.iter().enumerate() {
+            indices[face] = index;
             members.insert(face);
         }
-        for (place, &top) in kept.iter().enumerate() {
-            self.under(top, &members).for_each(|under| graph.set(place, places[under], true));
+        for (index, &top) in kept.iter().enumerate() {
+            self.under(top, &members).for_each(|under| graph.set(index, indices[under], true));
         }
         graph
     }
 
-    pub fn everyone(&self) -> &FixedBitSet {
-        &self.everyone
+    pub fn all_faces(&self) -> &FixedBitSet {
+        &self.all_faces
     }
 
     pub fn set(&mut self, top: usize, under: usize, hides: bool) {
@@ -101,17 +101,17 @@ impl Graph {
         self.hidden_by.set(under, top, hides);
     }
 
-    /// Those `among` that `top` can hide.
+    /// The faces in `among` that `top` can hide.
     pub fn under<'a>(&'a self, top: usize, among: &'a FixedBitSet) -> impl Iterator<Item = usize> + 'a {
         ones(self.hides.row(top), among.as_slice())
     }
 
-    /// Those `among` that can hide `under`.
+    /// The faces in `among` that can hide `under`.
     pub fn over<'a>(&'a self, under: usize, among: &'a FixedBitSet) -> impl Iterator<Item = usize> + 'a {
         ones(self.hidden_by.row(under), among.as_slice())
     }
 
-    /// How many of those `among` both hide `face` and are hidden by it.
+    /// How many faces in `among` can both hide `face` and be hidden by it.
     pub fn mutual_count(&self, face: usize, among: &FixedBitSet) -> usize {
         let words = self.hides.row(face).iter().zip(self.hidden_by.row(face)).zip(among.as_slice());
         words.map(|((under, over), among)| (under & over & among).count_ones() as usize).sum()
@@ -121,11 +121,11 @@ impl Graph {
     pub fn mutual_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         let partners =
             |face| ones(self.hides.row(face), self.hidden_by.row(face)).take_while(move |&other| other < face);
-        self.everyone.ones().flat_map(move |face| partners(face).map(move |other| [face, other]))
+        self.all_faces.ones().flat_map(move |face| partners(face).map(move |other| [face, other]))
     }
 
     /// The strongly connected components of `members`, in an order to paint them in: hidden first (Kosaraju).
-    pub fn knots(&self, members: &FixedBitSet) -> Knots {
+    pub fn components(&self, members: &FixedBitSet) -> Components {
         let mut unseen = members.clone();
         let mut finished = Vec::with_capacity(members.len());
         let mut path = Vec::new();
@@ -140,31 +140,32 @@ impl Graph {
             }
         }
         unseen.clone_from(members);
-        let mut knots = Knots { faces: Vec::with_capacity(finished.len()), starts: vec![0] };
+        let mut components = Components { faces: Vec::with_capacity(finished.len()), starts: vec![0] };
         for &start in finished.iter().rev() {
             if !unseen.contains(start) {
                 continue;
             }
             unseen.remove(start);
-            let mut next = knots.faces.len();
-            knots.faces.push(start);
-            while let Some(&face) = knots.faces.get(next) {
-                knots.faces.extend(std::iter::from_fn(|| self.hides.take_first(face, &mut unseen)));
+            let mut next = components.faces.len();
+            components.faces.push(start);
+            while let Some(&face) = components.faces.get(next) {
+                components.faces.extend(std::iter::from_fn(|| self.hides.take_first(face, &mut unseen)));
                 next += 1;
             }
-            knots.starts.push(next);
+            components.starts.push(next);
         }
-        knots
+        components
     }
 }
 
-/// Groups of faces that hide each other in a cycle. A face in no cycle is a group of one.
-pub struct Knots {
+/// Strongly connected components: groups of faces that hide each other in a cycle. A face in no cycle is a group of
+/// one.
+pub struct Components {
     faces: Vec<usize>,
     starts: Vec<usize>,
 }
 
-impl Knots {
+impl Components {
     pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
         self.starts.windows(2).map(|range| &self.faces[range[0]..range[1]])
     }

@@ -1,12 +1,12 @@
-//! Hangs each child from its parent.
+//! Finds a plane between each child submodel and its parent.
 //!
-//! First choice is the game's own way: one plane between the child, with all that hangs from it, and everything not
-//! yet split off, in every stance. Children with no such plane are left among their parent's faces, to be sorted
-//! exactly if their joints never turn, and otherwise by evidence.
+//! The first choice is the layout of the game's own models: one plane that, in every pose sample, separates the child
+//! and its descendants from everything not yet split off. A child with no such plane is left among its parent's faces.
+//! It is later sorted exactly if its joint never turns, and otherwise by the optimiser.
 
 use glam::DVec3;
 
-use crate::compile::face::{Face, Node, distinct_points, faces_in};
+use crate::compile::face::{Face, OrderNode, distinct_points, faces_in};
 use crate::compile::input::Input;
 use crate::compile::motion::Motion;
 use crate::compile::{CompileError, problems};
@@ -15,41 +15,42 @@ use crate::geometry::separation::separating_plane;
 use crate::model::SubmodelId;
 use crate::report::{Problem, Remedy, listed};
 
-/// A robot's faces, parted by its joint planes and otherwise in no order.
-pub struct Hung {
-    pub nodes: Vec<Node>,
-    /// Some part moves against another, and no plane parts the two.
+/// A robot's faces, divided by its joint planes and otherwise unsorted.
+pub struct JointTree {
+    pub nodes: Vec<OrderNode>,
+    /// Whether some submodel moves relative to another with no plane between them. Such a joint is called loose.
     pub has_loose_joints: bool,
     pub problems: Vec<Problem>,
 }
 
 /// Finds the joint planes of a robot whose submodels have these `faces`.
-pub fn hang(input: &Input, faces: &[Vec<Face>]) -> Hung {
-    let mut hanger = Hanger { input, faces, motion: &input.motion, has_loose_joints: false, problems: Vec::new() };
-    let nodes = hanger.hang(SubmodelId::ROOT);
-    Hung { nodes, has_loose_joints: hanger.has_loose_joints, problems: hanger.problems }
+pub fn split_at_joints(input: &Input, faces: &[Vec<Face>]) -> JointTree {
+    let mut splitter =
+        JointSplitter { input, faces, motion: &input.motion, has_loose_joints: false, problems: Vec::new() };
+    let nodes = splitter.split_at_joints(SubmodelId::ROOT);
+    JointTree { nodes, has_loose_joints: splitter.has_loose_joints, problems: splitter.problems }
 }
 
-/// Has `order` sort each stretch of faces that never move against each other.
+/// Sorts each run of faces that never move relative to each other, by calling `order` on it.
 pub fn sort_rigid(
-    nodes: &[Node],
+    nodes: &[OrderNode],
     motion: &Motion,
-    order: &impl Fn(&[Face]) -> Result<Vec<Node>, CompileError>,
-) -> Result<Vec<Node>, CompileError> {
-    let are_rigid = |a: &Node, b: &Node| match (a, b) {
-        (Node::Face(a), Node::Face(b)) => motion.are_rigid(a.style.submodel, b.style.submodel),
+    order: &impl Fn(&[Face]) -> Result<Vec<OrderNode>, CompileError>,
+) -> Result<Vec<OrderNode>, CompileError> {
+    let are_rigid = |a: &OrderNode, b: &OrderNode| match (a, b) {
+        (OrderNode::Face(a), OrderNode::Face(b)) => motion.are_rigid(a.style.submodel, b.style.submodel),
         _ => false,
     };
     let sorted = nodes.chunk_by(are_rigid).map(|stretch| match &stretch[0] {
-        Node::Face(_) => order(&faces_in(stretch).cloned().collect::<Vec<_>>()),
-        Node::Sort { plane, front, back } => {
-            Ok(Node::sort(*plane, sort_rigid(front, motion, order)?, sort_rigid(back, motion, order)?))
+        OrderNode::Face(_) => order(&faces_in(stretch).cloned().collect::<Vec<_>>()),
+        OrderNode::Sort { plane, front, back } => {
+            Ok(OrderNode::sort(*plane, sort_rigid(front, motion, order)?, sort_rigid(back, motion, order)?))
         }
     });
     Ok(sorted.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
-struct Hanger<'a> {
+struct JointSplitter<'a> {
     input: &'a Input,
     faces: &'a [Vec<Face>],
     motion: &'a Motion,
@@ -57,14 +58,14 @@ struct Hanger<'a> {
     problems: Vec<Problem>,
 }
 
-/// A child, and every place that its points and its descendants' take in the parent's frame.
+/// A child submodel, with every position that its points and its descendants' points take in the parent's space.
 struct Child {
     id: SubmodelId,
     cloud: Vec<DVec3>,
 }
 
-impl Hanger<'_> {
-    fn hang(&mut self, parent: SubmodelId) -> Vec<Node> {
+impl JointSplitter<'_> {
+    fn split_at_joints(&mut self, parent: SubmodelId) -> Vec<OrderNode> {
         let own = self.cloud(parent, parent);
         let children =
             self.motion.skeleton.children(parent).map(|id| Child { id, cloud: self.block_cloud(id, parent) });
@@ -73,7 +74,7 @@ impl Hanger<'_> {
         while let Some((index, plane)) = self.next_plane(&own, &unsplit) {
             let child = unsplit.remove(index);
             if self.input.pins[child.id.index()].is_some() {
-                self.judge_pin(&child, &plane, &own, &unsplit);
+                self.check_pinned_plane(&child, &plane, &own, &unsplit);
             }
             planes.push((child.id, plane));
         }
@@ -87,15 +88,18 @@ impl Hanger<'_> {
         }
         let mut nodes = self.mix(parent, unsplit.iter().map(|child| child.id).collect());
         for (child, plane) in planes.into_iter().rev() {
-            nodes = Node::sort(plane, nodes, self.hang(child));
+            nodes = OrderNode::sort(plane, nodes, self.split_at_joints(child));
         }
         nodes
     }
 
     fn cloud(&self, part: SubmodelId, frame: SubmodelId) -> Vec<DVec3> {
         let points = distinct_points(&self.faces[part.index()]);
-        let places = self.motion.sweep(part, frame);
-        places.iter().flat_map(|place| points.iter().map(|&point| place.transform_point3(point))).collect()
+        let transforms = self.motion.sweep(part, frame);
+        transforms
+            .iter()
+            .flat_map(|frame_from_part| points.iter().map(|&point| frame_from_part.transform_point3(point)))
+            .collect()
     }
 
     fn block_cloud(&self, child: SubmodelId, frame: SubmodelId) -> Vec<DVec3> {
@@ -103,7 +107,8 @@ impl Hanger<'_> {
         skeleton.ids().filter(|&id| skeleton.is_within(id, child)).flat_map(|id| self.cloud(id, frame)).collect()
     }
 
-    /// The first child that can be split off now. A pinned plane always can, so none overtakes it.
+    /// The first child that a plane can split off now, and that plane. A pinned plane is always accepted, so pinned
+    /// planes keep their order.
     fn next_plane(&self, own: &[DVec3], unsplit: &[Child]) -> Option<(usize, Plane)> {
         unsplit.iter().enumerate().find_map(|(index, child)| {
             let found = || {
@@ -116,7 +121,7 @@ impl Hanger<'_> {
     }
 
     /// Reports what a pinned plane leaves on the wrong side.
-    fn judge_pin(&mut self, child: &Child, plane: &Plane, own: &[DVec3], unsplit: &[Child]) {
+    fn check_pinned_plane(&mut self, child: &Child, plane: &Plane, own: &[DVec3], unsplit: &[Child]) {
         let strays = |plane: &Plane, cloud: &[DVec3]| plane.span(cloud).0 < -self.input.tolerance.proof();
         let name = self.names([child.id]);
         let cut: Vec<SubmodelId> =
@@ -148,8 +153,8 @@ impl Hanger<'_> {
         listed(ids.into_iter().map(|id| &self.input.labels[id.index()]))
     }
 
-    /// A submodel's own faces, after the `children` that no plane parts from them.
-    fn mix(&mut self, frame: SubmodelId, mut children: Vec<SubmodelId>) -> Vec<Node> {
+    /// The unsorted nodes of the `children` that have no joint plane, followed by the submodel's own faces.
+    fn mix(&mut self, frame: SubmodelId, mut children: Vec<SubmodelId>) -> Vec<OrderNode> {
         let mut faces = self.faces[frame.index()].clone();
         let mut loose = Vec::new();
         let skeleton = &self.motion.skeleton;
@@ -159,10 +164,10 @@ impl Hanger<'_> {
                 faces.extend_from_slice(&self.faces[child.index()]);
                 children.extend(skeleton.children(child));
             } else {
-                loose.extend(self.hang(child));
+                loose.extend(self.split_at_joints(child));
             }
         }
         self.has_loose_joints |= !loose.is_empty();
-        loose.into_iter().chain(faces.into_iter().map(Node::Face)).collect()
+        loose.into_iter().chain(faces.into_iter().map(OrderNode::Face)).collect()
     }
 }

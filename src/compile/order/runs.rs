@@ -1,30 +1,32 @@
-//! Chooses, among the right orders, one that seldom changes submodel. Each change costs a call.
+//! Chooses, among the correct orders, one that seldom changes submodel. Each change costs a call.
 
 use super::graph::Graph;
 use crate::model::SubmodelId;
 
-/// The knots of `graph` in an order to paint them in. `submodels` has the submodel of each of its members.
+/// The components of `graph` in an order to paint them in. `submodels` gives the submodel of each face.
 pub fn in_few_runs(submodels: &[SubmodelId], graph: &Graph) -> Vec<Vec<usize>> {
-    let owner = |knot: &[usize]| {
-        let first = submodels[knot[0]];
-        knot.iter().all(|&face| submodels[face] == first).then_some(first)
+    let owner = |component: &[usize]| {
+        let first = submodels[component[0]];
+        component.iter().all(|&face| submodels[face] == first).then_some(first)
     };
-    let knots = graph.knots(graph.everyone());
-    let mut waiting: Vec<(Option<SubmodelId>, &[usize])> = knots.iter().map(|knot| (owner(knot), knot)).collect();
-    let mut unpainted = graph.everyone().clone();
+    let components = graph.components(graph.all_faces());
+    let mut waiting: Vec<(Option<SubmodelId>, &[usize])> =
+        components.iter().map(|component| (owner(component), component)).collect();
+    let mut unpainted = graph.all_faces().clone();
     let mut ordered = Vec::with_capacity(waiting.len());
     while !waiting.is_empty() {
-        // What each owner could paint now without another's turn, and whether that is all that it has left.
+        // The components of one submodel that can be painted next in one run, and whether those are all that it has
+        // left. A component of several submodels has the owner None.
         let run_of = |who: Option<SubmodelId>| {
             let mut unpainted = unpainted.clone();
             let mut run = Vec::new();
             let mut finishes = true;
-            for (place, &(_, knot)) in waiting.iter().enumerate().filter(|(_, waiter)| waiter.0 == who) {
-                knot.iter().for_each(|&face| unpainted.remove(face));
-                if knot.iter().all(|&face| graph.under(face, &unpainted).next().is_none()) {
-                    run.push(place);
+            for (position, &(_, component)) in waiting.iter().enumerate().filter(|(_, waiter)| waiter.0 == who) {
+                component.iter().for_each(|&face| unpainted.remove(face));
+                if component.iter().all(|&face| graph.under(face, &unpainted).next().is_none()) {
+                    run.push(position);
                 } else {
-                    unpainted.extend(knot.iter().copied());
+                    unpainted.extend(component.iter().copied());
                     finishes = false;
                 }
             }
@@ -35,9 +37,9 @@ pub fn in_few_runs(submodels: &[SubmodelId], graph: &Graph) -> Vec<Vec<usize>> {
         owners.dedup();
         let best = owners.into_iter().map(run_of).max_by_key(|(finishes, run, _)| (*finishes, run.len()));
         let Some((_, run, rest)) = best else { break };
-        ordered.extend(run.iter().map(|&place| waiting[place].1.to_vec()));
+        ordered.extend(run.iter().map(|&position| waiting[position].1.to_vec()));
         unpainted = rest;
-        waiting.retain(|(_, knot)| unpainted.contains(knot[0]));
+        waiting.retain(|(_, component)| unpainted.contains(component[0]));
     }
     ordered
 }

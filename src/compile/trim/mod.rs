@@ -1,13 +1,13 @@
 //! Removes surface that is buried in every pose, so that parts touch instead of penetrating.
 //!
-//! Submodels are ranked by volume, and each is trimmed only by those above it, so no two give way to each other and
-//! leave a gap. What is trimmed against another submodel is capped, because parts fly alone as debris.
+//! Submodels are ranked by volume, and each is trimmed only by those ranked above it. If two trimmed each other, they
+//! would leave a gap. A submodel is capped where another trims it, because it flies alone as debris.
 
 mod cap;
 mod swept;
 
+use super::chunk_faces::ChunkFaces;
 use super::face::{Face, area_of};
-use super::lump::Lump;
 use super::merge;
 use super::motion::Motion;
 use crate::geometry::tolerance::Tolerance;
@@ -15,9 +15,9 @@ use crate::geometry::{Probe, Solid};
 use crate::model::SubmodelId;
 use crate::report::{Cancelled, Progress};
 
-/// A submodel with less than this share of its surface in sight is left whole.
+/// A submodel with less than this share of its surface visible is left whole.
 const LEAST_REMAINDER: f64 = 0.01;
-/// A face that sorts well as it is may fall in two if that removes this share of it.
+/// A face that a smaller chunk covers may be cut into two pieces if that removes at least this share of it.
 const WORTH_A_PIECE: f64 = 0.2;
 
 /// One submodel after trimming.
@@ -28,69 +28,70 @@ pub struct Trimmed {
     pub inside_itself: f64,
     /// The area that lay inside other submodels.
     pub inside_others: f64,
-    /// Those submodels.
+    /// The submodels that it was trimmed by.
     pub others: Vec<SubmodelId>,
 }
 
-/// A solid lump of a higher submodel.
+/// A solid chunk of a submodel that ranks higher than the one being trimmed.
 struct Cutter {
     submodel: SubmodelId,
     solid: Solid,
 }
 
-/// Trims each submodel. Those that `give_way` rank below all others.
+/// Trims each submodel. Those for which `ranks_last` is true are trimmed by all others, whatever their volume.
 pub fn trim(
-    mut parts: Vec<Vec<Lump>>,
-    give_way: impl Fn(SubmodelId) -> bool,
+    mut parts: Vec<Vec<ChunkFaces>>,
+    ranks_last: impl Fn(SubmodelId) -> bool,
     motion: &Motion,
     tolerance: &Tolerance,
     progress: &Progress,
 ) -> Result<Vec<Trimmed>, Cancelled> {
-    let volume = |id: SubmodelId| parts[id.index()].iter().map(|lump| lump.volume).sum::<f64>();
+    let volume = |id: SubmodelId| parts[id.index()].iter().map(|chunk| chunk.volume).sum::<f64>();
     let mut ranking: Vec<SubmodelId> = motion.skeleton.ids().collect();
-    ranking.sort_by(|&a, &b| give_way(a).cmp(&give_way(b)).then(volume(b).total_cmp(&volume(a))));
+    ranking.sort_by(|&a, &b| ranks_last(a).cmp(&ranks_last(b)).then(volume(b).total_cmp(&volume(a))));
 
     let mut results: Vec<Trimmed> = parts.iter().map(|_| Trimmed::default()).collect();
     let mut cutters: Vec<Cutter> = Vec::new();
     for (rank, &id) in ranking.iter().enumerate() {
         progress.report("Trimming", rank as f32 / ranking.len() as f32)?;
-        let lumps = &mut parts[id.index()];
+        let chunks = &mut parts[id.index()];
         let result = &mut results[id.index()];
         let (rigid, moving): (Vec<&Cutter>, Vec<&Cutter>) =
             cutters.iter().filter(|c| motion.is_known(id, c.submodel)).partition(|c| motion.are_rigid(id, c.submodel));
         for cutter in moving {
-            let places = motion.sweep(cutter.submodel, id);
-            let removed = lumps.iter_mut().map(|lump| swept::trim(lump, &cutter.solid, &places, tolerance)).sum();
+            let cutter_motions = motion.sweep(cutter.submodel, id);
+            let removed =
+                chunks.iter_mut().map(|chunk| swept::trim(chunk, &cutter.solid, &cutter_motions, tolerance)).sum();
             result.note_removal(removed, cutter.submodel);
         }
-        let solids: Vec<Solid> = lumps.iter().map(Lump::solid).collect();
-        result.faces = united(lumps, &solids, tolerance, progress)?;
-        result.inside_itself = lumps.iter().map(Lump::area).sum::<f64>() - area_of(&result.faces);
+        let solids: Vec<Solid> = chunks.iter().map(ChunkFaces::solid).collect();
+        result.faces = united(chunks, &solids, tolerance, progress)?;
+        result.inside_itself = chunks.iter().map(ChunkFaces::area).sum::<f64>() - area_of(&result.faces);
         result.subtract(&solids, &rigid, tolerance);
-        let own = lumps.iter().zip(solids).filter(|(lump, _)| lump.is_solid());
+        let own = chunks.iter().zip(solids).filter(|(chunk, _)| chunk.is_solid());
         cutters.extend(own.map(|(_, solid)| Cutter { submodel: id, solid }));
     }
     Ok(results)
 }
 
-/// The surface of a submodel's lumps taken together. A lump's faces stop where they enter a larger one. Where a
+/// The surface of a submodel's chunks taken together. A chunk's faces stop where they enter a larger one. Where a
 /// smaller one covers a patch of a face, the face stays whole unless little is left: a hole in it would cost more
 /// bytes than it saves, and sort no better.
 fn united(
-    lumps: &[Lump],
+    chunks: &[ChunkFaces],
     solids: &[Solid],
     tolerance: &Tolerance,
     progress: &Progress,
 ) -> Result<Vec<Face>, Cancelled> {
     let mut faces = Vec::new();
-    for (rank, lump) in lumps.iter().enumerate() {
+    for (rank, chunk) in chunks.iter().enumerate() {
         progress.check()?;
         let touches = |other: &usize| {
-            lumps[*other].is_solid() && solids[*other].bounds().meets(solids[rank].bounds(), tolerance.flat)
+            chunks[*other].is_solid() && solids[*other].bounds().meets(solids[rank].bounds(), tolerance.flat)
         };
         let larger: Vec<&Solid> = (0..rank).filter(touches).map(|other| &solids[other]).collect();
-        let smaller: Vec<&Solid> = (rank + 1..lumps.len()).filter(touches).map(|other| &solids[other]).collect();
-        for face in lump.faces.iter().flat_map(|face| outside(face, &larger, Probe::InFront, tolerance)) {
+        let smaller: Vec<&Solid> = (rank + 1..chunks.len()).filter(touches).map(|other| &solids[other]).collect();
+        for face in chunk.faces.iter().flat_map(|face| outside(face, &larger, Probe::InFront, tolerance)) {
             let rest = outside(&face, &smaller, Probe::InFront, tolerance);
             let worth_it = rest.len() <= 1 || rest.len() == 2 && area_of(&rest) < (1.0 - WORTH_A_PIECE) * face.area();
             faces.extend(if worth_it { rest } else { vec![face] });
@@ -118,18 +119,18 @@ impl Trimmed {
         }
     }
 
-    /// Takes the `cutters` out of the submodel, whose lumps are `own`, and closes it with their surface.
+    /// Subtracts the `cutters` from the submodel, whose own solids are `own`, and caps it with their surface.
     fn subtract(&mut self, own: &[Solid], cutters: &[&Cutter], tolerance: &Tolerance) {
         let buried_area =
             |face: &Face, solid: &Solid| face.area() - area_of(&outside(face, &[solid], Probe::Behind, tolerance));
-        // Each cutter that bites, with the face that it takes most of, which lends the cap its look.
-        let bites = cutters.iter().filter_map(|&cutter| {
+        // Each cutter that buries something, with the face that it buries most of. The cap is painted like that face.
+        let overlapping = cutters.iter().filter_map(|&cutter| {
             let losses = self.faces.iter().map(|face| (buried_area(face, &cutter.solid), face));
             let (area, face) = losses.max_by(|a, b| a.0.total_cmp(&b.0))?;
             (area > tolerance.flat * tolerance.flat).then(|| (cutter, face.clone()))
         });
-        let bites: Vec<(&Cutter, Face)> = bites.collect();
-        let solids: Vec<&Solid> = bites.iter().map(|(cutter, _)| &cutter.solid).collect();
+        let overlapping: Vec<(&Cutter, Face)> = overlapping.collect();
+        let solids: Vec<&Solid> = overlapping.iter().map(|(cutter, _)| &cutter.solid).collect();
         let mut kept: Vec<Face> =
             self.faces.iter().flat_map(|face| outside(face, &solids, Probe::Behind, tolerance)).collect();
         let before = area_of(&self.faces);
@@ -137,12 +138,12 @@ impl Trimmed {
         if after < LEAST_REMAINDER * before {
             return;
         }
-        for (index, (cutter, pattern)) in bites.iter().enumerate() {
+        for (index, (cutter, pattern)) in overlapping.iter().enumerate() {
             let others = [&solids[..index], &solids[index + 1..]].concat();
             for cap in cutter.solid.facets().flat_map(|facet| cap::cap(facet, own, pattern, tolerance)) {
                 kept.extend(outside(&cap, &others, Probe::Behind, tolerance));
             }
-            self.note_removal((before - after) / bites.len() as f64, cutter.submodel);
+            self.note_removal((before - after) / overlapping.len() as f64, cutter.submodel);
         }
         self.faces = kept;
     }

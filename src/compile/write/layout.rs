@@ -1,7 +1,7 @@
 //! Places sequences of records so that every jump runs forward and fits in 15 bits, however large the model.
 //!
-//! Sequences are placed depth first, the smaller branch first, which also gives the layout of the game's own models.
-//! A jump that is about to fall short is caught by a *relay*: a sort with one empty branch, which jumps on.
+//! Sequences are placed depth first, the smaller branch first, which also gives the layout of the game's own models. A
+//! jump that would be too long goes through a *relay*: a sort record with one empty branch, which only jumps onward.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -13,7 +13,8 @@ use crate::compile::CompileError;
 use crate::format::model_data::Record;
 use crate::model::{FixVec, limits};
 
-/// In a model that needs relays, no sequence goes on past this, so that there is always a gap for them in time.
+/// In a model that needs relays, longer sequences are split. Relays go between sequences, so there must be a gap in
+/// reach of every jump.
 const LONGEST_SEQUENCE: usize = 8192;
 pub const RELAY_BYTES: usize = 34;
 
@@ -22,13 +23,13 @@ pub struct SequenceId(usize);
 
 /// A record whose jumps are not yet known.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct PendingRecord {
     record: Record,
     /// A sort's front and back, or a call's target. A sort's missing branch is the end of its own sequence.
     targets: [Option<SequenceId>; 2],
 }
 
-impl Item {
+impl PendingRecord {
     pub fn plain(record: Record) -> Self {
         Self { record, targets: [None; 2] }
     }
@@ -59,11 +60,11 @@ impl Item {
 /// Sequences that jump to each other, with no cycle.
 #[derive(Default)]
 pub struct Sequences {
-    all: Vec<Vec<Item>>,
+    all: Vec<Vec<PendingRecord>>,
 }
 
 impl Sequences {
-    pub fn add(&mut self, items: Vec<Item>) -> SequenceId {
+    pub fn add(&mut self, items: Vec<PendingRecord>) -> SequenceId {
         if let [only] = &items[..]
             && let Some(target) = only.only_runs()
         {
@@ -79,20 +80,20 @@ impl Sequences {
         if needs_relays {
             self.split_long_sequences();
         }
-        let mut page = Page::default();
+        let mut output = PlacedRecords::default();
         let mut starts = vec![0; self.all.len()];
         for id in self.order(main, entries) {
             let items = &self.all[id.0];
             if needs_relays {
-                page.relay_before(id, items)?;
+                output.relay_before(id, items)?;
             }
-            starts[id.0] = page.end as u32;
-            page.place(id, items)?;
+            starts[id.0] = output.end as u32;
+            output.place(id, items)?;
         }
         // DXX-Rebirth rejects a branch that starts in the last two bytes.
-        page.push(Record::End);
-        let mut data = Cursor::new(Vec::with_capacity(page.end));
-        for (_, record) in &page.records {
+        output.push(Record::End);
+        let mut data = Cursor::new(Vec::with_capacity(output.end));
+        for (_, record) in &output.records {
             record.write(&mut data).expect("writing to memory cannot fail");
         }
         Ok((data.into_inner(), entries.iter().map(|id| starts[id.0]).collect()))
@@ -110,7 +111,7 @@ impl Sequences {
             let tail = items.split_off(head.count());
             if !tail.is_empty() {
                 let tail = self.add(tail);
-                self.all[index].push(Item::run(tail));
+                self.all[index].push(PendingRecord::run(tail));
             }
             index += 1;
         }
@@ -125,7 +126,7 @@ impl Sequences {
         size(&self.all[id.0]) + self.targets(id, false).map(|branch| self.weight(branch)).sum::<usize>()
     }
 
-    /// Every sequence, after all that jump to it.
+    /// The order to place the sequences in. Each comes after all that jump to it.
     fn order(&self, main: SequenceId, entries: &[SequenceId]) -> Vec<SequenceId> {
         let mut callers = vec![Vec::new(); self.all.len()];
         for id in (0..self.all.len()).map(SequenceId) {
@@ -158,7 +159,7 @@ fn place_after_callers(id: SequenceId, callers: &[Vec<SequenceId>], placed: &mut
     }
 }
 
-fn size(items: &[Item]) -> usize {
+fn size(items: &[PendingRecord]) -> usize {
     items.iter().map(|item| item.record.size()).sum::<usize>() + Record::End.size()
 }
 
@@ -171,15 +172,15 @@ struct Jump {
 
 /// The records placed so far.
 #[derive(Default)]
-struct Page {
-    /// Each with its first byte.
+struct PlacedRecords {
+    /// Each record, with its offset in the model data.
     records: Vec<(usize, Record)>,
     end: usize,
     /// The jumps that wait for each sequence, oldest first.
     waiting: BTreeMap<SequenceId, Vec<Jump>>,
 }
 
-impl Page {
+impl PlacedRecords {
     fn push(&mut self, record: Record) {
         let start = self.end;
         self.end += record.size();
@@ -187,7 +188,7 @@ impl Page {
     }
 
     /// Points `jumps` at the next record to be placed.
-    fn land(&mut self, jumps: Vec<Jump>) -> Result<(), CompileError> {
+    fn resolve(&mut self, jumps: Vec<Jump>) -> Result<(), CompileError> {
         for Jump { record, branch } in jumps {
             let (start, record) = &mut self.records[record];
             let length = i16::try_from(self.end - *start).map_err(|_| CompileError::TooTangled)? as u16;
@@ -200,9 +201,9 @@ impl Page {
         Ok(())
     }
 
-    fn place(&mut self, id: SequenceId, items: &[Item]) -> Result<(), CompileError> {
+    fn place(&mut self, id: SequenceId, items: &[PendingRecord]) -> Result<(), CompileError> {
         let arriving = self.waiting.remove(&id).unwrap_or_default();
-        self.land(arriving)?;
+        self.resolve(arriving)?;
         let mut to_end = Vec::new();
         for item in items {
             let jump = |branch| Jump { record: self.records.len(), branch };
@@ -214,28 +215,28 @@ impl Page {
             to_end.extend(item.only_runs().map(|_| jump(1)));
             self.push(item.record.clone());
         }
-        self.land(to_end)?;
+        self.resolve(to_end)?;
         self.push(Record::End);
         Ok(())
     }
 
-    /// Relays the jumps that could no longer be caught, the oldest first, once `items` are placed.
-    fn relay_before(&mut self, id: SequenceId, items: &[Item]) -> Result<(), CompileError> {
+    /// Places relays for the waiting jumps that would be out of reach once `items` are placed, the oldest jump first.
+    fn relay_before(&mut self, id: SequenceId, items: &[PendingRecord]) -> Result<(), CompileError> {
         let oldest = |jumps: &Vec<Jump>| self.records[jumps[0].record].0;
         let others = self.waiting.iter().filter(|(target, _)| **target != id);
         let mut queue: Vec<_> = others.map(|(&target, jumps)| (oldest(jumps), target)).collect();
         queue.sort_unstable();
-        // Whether they come before the items or after, the relays of all older jumps are placed before a jump's own.
+        // A jump's relay comes after the relays of all older jumps, so those count towards its distance.
         let is_late = |(place, &(start, _)): (usize, &(usize, SequenceId))| {
             start + limits::JUMP < self.end + size(items) + RELAY_BYTES * (place + 1)
         };
         let late = queue.iter().enumerate().rposition(is_late).map_or(0, |last| last + 1);
-        // The jumps to the items themselves may not last until after those relays.
+        // Those relays may in turn put `items` out of reach of the jumps that wait for them.
         let own =
             self.waiting.get(&id).map(oldest).filter(|start| start + limits::JUMP < self.end + RELAY_BYTES * late);
         queue.truncate(late);
         queue.extend(own.map(|start| (start, id)));
         queue.sort_unstable();
-        queue.into_iter().try_for_each(|(_, target)| self.place(target, &[Item::run(target)]))
+        queue.into_iter().try_for_each(|(_, target)| self.place(target, &[PendingRecord::run(target)]))
     }
 }

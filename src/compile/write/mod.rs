@@ -1,28 +1,28 @@
 //! From the draw order to the polymodel record and its model data.
 
-mod frames;
 mod layout;
 mod outline;
 mod round;
+mod sequences;
 
 use glam::DVec3;
 
-use self::frames::{Framer, Part};
 use self::round::PointList;
+use self::sequences::{Sequencer, SubmodelPoints};
 use super::CompileError;
-use super::debris::{Debris, Polygons};
-use super::input::Finish;
-use super::script::{FaceId, Script, draws_in};
+use super::debris::{Debris, DebrisPolygons};
+use super::draw_tree::{DrawTree, FaceId, draws_in};
+use super::input::PaintAndScale;
 use crate::format::model_data::Record;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{Fix, FixVec, Polymodel, Skeleton, StoredSubmodel, SubmodelId};
 
-/// The model for a draw order, but for its texture run and the joint planes in its record.
+/// The polymodel for a draw order. The caller still has to fill in its texture run and its joint planes.
 pub fn polymodel(
-    script: &Script,
+    draw_tree: &DrawTree,
     debris: &[Debris],
-    finish: &Finish,
+    paint_and_scale: &PaintAndScale,
     skeleton: &Skeleton,
     tolerance: Tolerance,
 ) -> Result<Polymodel, CompileError> {
@@ -30,9 +30,10 @@ pub fn polymodel(
     let offset =
         |id: SubmodelId| skeleton[id].parent.map_or(DVec3::ZERO, |parent| pivots[id.index()] - pivots[parent.index()]);
     let offsets: Vec<FixVec> = skeleton.ids().map(|id| FixVec::nearest(offset(id))).collect();
-    let (parts, records) = rounded(script, debris, finish, &pivots, tolerance);
-    let framer = Framer { script, skeleton, offsets: &offsets, pivots: &pivots, scale: finish.scale, records };
-    let (sequences, main, entries) = framer.frame(&parts, debris);
+    let (parts, records) = rounded(draw_tree, debris, paint_and_scale, &pivots, tolerance);
+    let sequencer =
+        Sequencer { draw_tree, skeleton, offsets: &offsets, pivots: &pivots, scale: paint_and_scale.scale, records };
+    let (sequences, main, entries) = sequencer.sequence(&parts, debris);
     let (data, entries) = sequences.lay_out(main, &entries)?;
 
     let local_points = |id: SubmodelId| parts[id.index()].points().map(FixVec::to_dvec3);
@@ -72,23 +73,23 @@ pub fn stored_pivots(skeleton: &Skeleton) -> Vec<DVec3> {
 /// The lowest slots are those that debris and the whole model have in common. Above them, the points of debris alone
 /// and those of the whole model alone take the same slots, since the two are never drawn together.
 fn rounded(
-    script: &Script,
+    draw_tree: &DrawTree,
     debris: &[Debris],
-    finish: &Finish,
+    paint_and_scale: &PaintAndScale,
     pivots: &[DVec3],
     tolerance: Tolerance,
-) -> (Vec<Part>, Vec<Vec<Record>>) {
+) -> (Vec<SubmodelPoints>, Vec<Vec<Record>>) {
     let mut parts = Vec::new();
-    let mut records = vec![Vec::new(); script.faces.len()];
+    let mut records = vec![Vec::new(); draw_tree.faces.len()];
     let list_of = |index: usize| {
-        let mut list = PointList::new(script, finish, pivots[index], tolerance);
+        let mut list = PointList::new(draw_tree, paint_and_scale, pivots[index], tolerance);
         list.add(draws_in(&debris[index].steps));
-        // A count of zero makes the DOS game's loop run wild.
+        // The DOS game's loop over a point list overruns if the count is zero, so an empty list gets one point.
         list.points.extend(list.points.is_empty().then(FixVec::default));
         list
     };
     let lists: Vec<PointList> = (0..debris.len()).map(list_of).collect();
-    let in_common = lists.iter().zip(debris).filter(|(_, debris)| debris.polygons != Polygons::Own);
+    let in_common = lists.iter().zip(debris).filter(|(_, debris)| debris.polygons != DebrisPolygons::Own);
     let mut next_common = 0;
     let mut next_debris: usize = in_common.map(|(list, _)| list.points.len()).sum();
     let mut next_whole = next_debris;
@@ -97,24 +98,25 @@ fn rounded(
         ((*next - points.len()) as u16, points.to_vec())
     };
     for (index, (mut list, debris)) in lists.into_iter().zip(debris).enumerate() {
-        let is_own = debris.polygons == Polygons::Own;
+        let is_own = debris.polygons == DebrisPolygons::Own;
         let debris_list = take(if is_own { &mut next_debris } else { &mut next_common }, &list.points);
         let mut keep =
             |all: Vec<(FaceId, Vec<Record>)>| all.into_iter().for_each(|(face, it)| records[face.index()] = it);
         keep(list.records(|point| debris_list.0 + point as u16));
         if is_own {
-            list = PointList::new(script, finish, pivots[index], tolerance);
+            list = PointList::new(draw_tree, paint_and_scale, pivots[index], tolerance);
         }
         let common = list.points.len();
-        let is_left =
-            |face: &FaceId| debris.polygons != Polygons::Shared && script[*face].style.submodel.index() == index;
-        list.add(draws_in(&script.steps).filter(is_left));
+        let is_left = |face: &FaceId| {
+            debris.polygons != DebrisPolygons::Shared && draw_tree[*face].style.submodel.index() == index
+        };
+        list.add(draws_in(&draw_tree.steps).filter(is_left));
         let whole_list = take(&mut next_whole, &list.points[common..]);
         let slot = |point: usize| {
             point.checked_sub(common).map_or(debris_list.0 + point as u16, |it| whole_list.0 + it as u16)
         };
         keep(list.records(slot));
-        parts.push(Part { debris_list, whole_list });
+        parts.push(SubmodelPoints { debris_list, whole_list });
     }
     (parts, records)
 }

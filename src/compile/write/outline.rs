@@ -6,21 +6,22 @@ use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::limits;
 
-/// Convex pieces of few enough corners, as places in `outline`. Rounding can turn a very short edge any way, and so
-/// dent an outline; and corners that close T-junctions can be too many.
+/// Splits an outline into convex pieces within the limit on corners, as indices into `outline`. Rounding can turn a
+/// very short edge in any direction and so dent the outline, and closing T-junctions can add too many corners.
 pub fn drawable_pieces(outline: &[DVec3], normal: DVec3, tolerance: &Tolerance) -> Vec<Vec<usize>> {
     let mut pieces = Vec::new();
     let mut pending = vec![(0..outline.len()).collect::<Vec<_>>()];
     while let Some(piece) = pending.pop() {
-        let (corners, count): (Vec<DVec3>, _) = (piece.iter().map(|&at| outline[at]).collect(), piece.len());
+        let corners: Vec<DVec3> = piece.iter().map(|&at| outline[at]).collect();
+        let count = piece.len();
         let overhangs = polygon::edge_planes(&corners, normal).map(|wall| wall.span(&corners).1);
         let Some((worst, overhang)) = overhangs.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
         if count <= 3 || count <= limits::CORNERS && overhang <= 2.0 * tolerance.flat {
-            // Rounding can turn a sliver over. Its neighbours then meet without it.
+            // Rounding can flip a sliver. It is dropped, since its neighbours then cover its area.
             pieces.extend((polygon::area_vector(&corners).dot(normal) > 0.0).then_some(piece));
             continue;
         }
-        // Of the diagonals from the worst edge, the one that leaves the thinner side fattest.
+        // Split along that diagonal from the worst edge which leaves the smaller piece largest.
         let sides = |(start, steps): (usize, usize)| {
             [start..=start + steps, start + steps..=start + count]
                 .map(|side| side.map(|at| piece[at % count]).collect::<Vec<_>>())

@@ -1,90 +1,94 @@
 //! Rounds faces to the game's numbers, and closes the T-junctions that cuts leave.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use glam::{DVec2, DVec3, I64Vec3};
+use glam::{DVec2, DVec3};
 
 use super::outline;
-use crate::compile::face::{Face, share_along};
-use crate::compile::input::Finish;
-use crate::compile::script::{FaceId, Script};
+use crate::compile::draw_tree::{DrawTree, FaceId};
+use crate::compile::face::Face;
+use crate::compile::input::PaintAndScale;
 use crate::format::model_data::{self, Record};
+use crate::geometry::polygon::EdgeEnds;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
-use crate::model::{Fix, FixVec, Paint, limits};
+use crate::mesh::PointFinder;
+use crate::model::{Fix, FixVec, Paint, PointId, limits};
 
-/// A point that was cut on an edge can be this many weld distances off it, once all three are welded and rounded.
+/// A point that was cut on an edge can lie this many weld distances off it, once it and the edge's ends are welded and
+/// rounded.
 const OFF_EDGE: f64 = 2.0;
 
 /// Some of one submodel's points, in its own frame.
 pub struct PointList<'a> {
     pub points: Vec<FixVec>,
     /// The faces that were added last.
-    outlines: Vec<(FaceId, Vec<Corner>)>,
-    script: &'a Script,
-    finish: &'a Finish,
+    outlines: Vec<(FaceId, Vec<OutlineCorner>)>,
+    draw_tree: &'a DrawTree,
+    paint_and_scale: &'a PaintAndScale,
     pivot: DVec3,
     tolerance: Tolerance,
-    /// Points by their cell in a grid twice as wide as the weld distance.
-    grid: HashMap<I64Vec3, Vec<usize>>,
+    finder: PointFinder,
 }
 
 #[derive(Clone, Copy)]
-struct Corner {
+struct OutlineCorner {
     point: usize,
-    /// Where it is in the script, before scaling and rounding.
+    /// Where it is in the draw tree, before scaling and rounding.
     exact: DVec3,
 }
 
 impl<'a> PointList<'a> {
     /// `pivot` is as the game will have it, already rounded.
-    pub fn new(script: &'a Script, finish: &'a Finish, pivot: DVec3, tolerance: Tolerance) -> Self {
-        Self { points: Vec::new(), outlines: Vec::new(), script, finish, pivot, tolerance, grid: HashMap::new() }
+    pub fn new(
+        draw_tree: &'a DrawTree,
+        paint_and_scale: &'a PaintAndScale,
+        pivot: DVec3,
+        tolerance: Tolerance,
+    ) -> Self {
+        Self {
+            points: Vec::new(),
+            outlines: Vec::new(),
+            draw_tree,
+            paint_and_scale,
+            pivot,
+            tolerance,
+            finder: PointFinder::new(&[], tolerance.weld),
+        }
     }
 
-    /// A position of the script, in this submodel's frame.
+    /// A position of the draw tree, in this submodel's frame.
     fn local(&self, position: DVec3) -> FixVec {
-        FixVec::nearest(position * self.finish.scale - self.pivot)
+        FixVec::nearest(position * self.paint_and_scale.scale - self.pivot)
     }
 
     fn position(&self, point: usize) -> DVec3 {
         self.points[point].to_dvec3()
     }
 
-    fn cell(&self, position: DVec3) -> I64Vec3 {
-        (position / (2.0 * self.tolerance.weld)).floor().as_i64vec3()
-    }
-
-    /// A known point within the weld distance.
-    fn find(&self, point: FixVec) -> Option<usize> {
-        let position = point.to_dvec3();
-        let weld = self.tolerance.weld;
-        let reach = |corner: u8| DVec3::from_array([1, 2, 4].map(|axis| if corner & axis == 0 { -weld } else { weld }));
-        let near = (0..8).filter_map(|corner| self.grid.get(&self.cell(position + reach(corner)))).flatten().copied();
-        let distance = |index: usize| self.points[index].to_dvec3().distance(position);
-        near.filter(|&index| distance(index) <= weld).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
-    }
-
+    /// The index of the nearest listed point within the weld distance. If there is none, `point` is added.
     fn intern(&mut self, point: FixVec) -> usize {
-        self.find(point).unwrap_or_else(|| {
-            self.grid.entry(self.cell(point.to_dvec3())).or_default().push(self.points.len());
-            self.points.push(point);
-            self.points.len() - 1
-        })
+        if let Some(known) = self.finder.nearest(point.to_dvec3()) {
+            return known.index();
+        }
+        self.finder.insert(PointId::at(self.points.len()), point.to_dvec3());
+        self.points.push(point);
+        self.points.len() - 1
     }
 
-    /// Adds the points of faces that are drawn together. A face of which rounding leaves nothing is dropped.
+    /// Adds the points of faces that are drawn together. A face that is too thin to survive rounding is dropped.
     pub fn add(&mut self, faces: impl Iterator<Item = FaceId>) {
         self.outlines.clear();
         for id in faces {
-            let face = &self.script[id];
-            let mut corners = Vec::<Corner>::new();
-            if polygon::width(face.points()) * self.finish.scale <= self.tolerance.weld / 2.0 {
+            let face = &self.draw_tree[id];
+            let mut corners = Vec::<OutlineCorner>::new();
+            if polygon::width(face.points()) * self.paint_and_scale.scale <= self.tolerance.weld / 2.0 {
                 continue;
             }
             for &exact in face.points() {
                 let point = self.intern(self.local(exact));
-                corners.extend(corners.iter().all(|known| known.point != point).then_some(Corner { point, exact }));
+                corners
+                    .extend(corners.iter().all(|known| known.point != point).then_some(OutlineCorner { point, exact }));
             }
             self.outlines.push((id, corners));
         }
@@ -95,14 +99,14 @@ impl<'a> PointList<'a> {
         let used: BTreeSet<usize> = self.outlines.iter().flat_map(|it| &it.1).map(|corner| corner.point).collect();
         let mut by_x: Vec<(DVec3, usize)> = used.into_iter().map(|point| (self.position(point), point)).collect();
         by_x.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-        let of_face = |&(id, ref corners): &(FaceId, Vec<Corner>)| {
-            let face = &self.script[id];
+        let of_face = |&(id, ref corners): &(FaceId, Vec<OutlineCorner>)| {
+            let face = &self.draw_tree[id];
             let corners = self.with_points_on_edges(corners, &by_x);
             let positions: Vec<DVec3> = corners.iter().map(|corner| self.position(corner.point)).collect();
             let pieces = outline::drawable_pieces(&positions, face.plane().normal, &self.tolerance).into_iter();
             let records = pieces.flat_map(|piece| {
                 let polygon = self.polygon(face, &piece.into_iter().map(|at| corners[at]).collect::<Vec<_>>(), &slot);
-                let Some(glow) = self.finish.sources.look(face).1 else { return vec![polygon] };
+                let Some(glow) = self.paint_and_scale.sources.look(face).1 else { return vec![polygon] };
                 [Record::Glow(glow.0), polygon.clone()].into_iter().chain(glow_sink(polygon)).collect()
             });
             (id, records.collect())
@@ -112,37 +116,37 @@ impl<'a> PointList<'a> {
 
     /// Where a neighbour's corner lies on an edge, the game draws the two edges apart and a crack shows between them.
     /// So that point becomes a corner here too.
-    fn with_points_on_edges(&self, corners: &[Corner], by_x: &[(DVec3, usize)]) -> Vec<Corner> {
+    fn with_points_on_edges(&self, corners: &[OutlineCorner], by_x: &[(DVec3, usize)]) -> Vec<OutlineCorner> {
         let slack = OFF_EDGE * self.tolerance.weld;
-        let mut all = Vec::<Corner>::new();
+        let mut all = Vec::<OutlineCorner>::new();
         for (from, to) in polygon::edges(corners) {
             let [start, end] = [from, to].map(|corner| self.position(corner.point));
             let reach: Bounds = [start, end].into_iter().collect();
             let near = by_x[by_x.partition_point(|it| it.0.x < reach.min.x - slack)..].iter();
             let near = near.take_while(|it| it.0.x <= reach.max.x + slack);
-            let mut between: Vec<(f64, usize)> = near
-                .filter_map(|&(position, point)| Some((share_along(start, end, position, slack)?, point)))
-                .collect();
+            let mut between = polygon::points_on_edge(start, end, near.copied(), slack, EdgeEnds::Excluded);
             between.retain(|&(_, point)| corners.iter().chain(&all).all(|corner| corner.point != point));
-            between.sort_by(|a, b| a.0.total_cmp(&b.0));
             all.push(from);
             all.extend(
-                between.into_iter().map(|(share, point)| Corner { point, exact: from.exact.lerp(to.exact, share) }),
+                between
+                    .into_iter()
+                    .map(|(share, point)| OutlineCorner { point, exact: from.exact.lerp(to.exact, share) }),
             );
         }
         all
     }
 
-    fn polygon(&self, face: &Face, corners: &[Corner], slot: &impl Fn(usize) -> u16) -> Record {
+    fn polygon(&self, face: &Face, corners: &[OutlineCorner], slot: &impl Fn(usize) -> u16) -> Record {
         let slots = corners.iter().map(|corner| slot(corner.point)).collect();
         let point = self.local(face.plane().project(corners[0].exact));
         let normal = FixVec::nearest(face.plane().normal);
-        match self.finish.sources.look(face).0 {
+        match self.paint_and_scale.sources.look(face).0 {
             Paint::Colour(colour) => Record::Flat(model_data::Face { point, normal, paint: colour.0, slots }),
             Paint::Texture(paint) => {
                 let uvs: Vec<DVec2> =
-                    corners.iter().map(|corner| self.finish.sources.uv_at(face, corner.exact)).collect();
-                // Textures repeat, so coordinates too far out for the game's texture mapper can be brought home.
+                    corners.iter().map(|corner| self.paint_and_scale.sources.uv_at(face, corner.exact)).collect();
+                // Textures repeat, so coordinates that are too large for the game's texture mapper can be shifted by
+                // whole repeats.
                 let far_out = uvs.iter().any(|uv| uv.abs().max_element() > limits::UV);
                 let shift = if far_out { uvs[0].round() } else { DVec2::ZERO };
                 let uvls = uvs.iter().map(|&uv| (uv - shift).extend(0.0).to_array().map(Fix::nearest)).collect();
@@ -152,8 +156,9 @@ impl<'a> PointList<'a> {
     }
 }
 
-/// When a glowing polygon faces away, the game passes its glow to the next textured polygon that it draws. This one
-/// has no area and faces the other way, so it takes the glow exactly then.
+/// A polygon to draw after a glowing one. When a glowing polygon faces away, the game applies its glow to the next
+/// textured polygon that it draws. This one has no area and faces the other way, so it absorbs the glow in just that
+/// case.
 fn glow_sink(glowing: Record) -> Option<Record> {
     let Record::Textured { face, uvls } = glowing else { return None };
     let normal = FixVec::nearest(-face.normal.to_dvec3());

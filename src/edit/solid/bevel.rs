@@ -1,7 +1,7 @@
 //! Bevels edges and corners of any sealed surface, convex or not.
 //!
-//! Each corner of a polygon at a bevelled point gives way: into the polygon where both its edges are bevelled, and
-//! otherwise along the edges that are not. A strip then takes the place of each edge, and a cap closes each hole.
+//! Each polygon corner at a bevelled point is moved: into the polygon if both its edges are bevelled, and otherwise
+//! along the edges that are not. A strip then replaces each bevelled edge, and a cap closes each hole.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -19,11 +19,11 @@ const STRAIGHT: f64 = -0.98;
 
 /// What to bevel. Every edge at these points has one polygon on each side.
 pub struct Bevel<'a> {
-    /// Each with its lower point first.
+    /// The edges to bevel, each with its lower point first.
     pub edges: &'a BTreeSet<[PointId; 2]>,
     /// The ends of those edges, and any corners to cut off.
     pub points: &'a BTreeSet<PointId>,
-    /// How far the polygons beside an edge give way.
+    /// How far the polygons beside an edge are cut back.
     pub width: f64,
 }
 
@@ -50,28 +50,30 @@ impl Bevel<'_> {
 
     /// The new point on each edge that leaves a bevelled point and is not bevelled itself.
     fn slides(&self, before: &Chunk, points: &mut Vec<DVec3>) -> HashMap<(PointId, PointId), PointId> {
-        let mut wishes = std::collections::BTreeMap::<_, Vec<f64>>::new();
+        let mut distances = std::collections::BTreeMap::<_, Vec<f64>>::new();
         let corners = before.polygons.iter().flat_map(with_neighbours).filter(|it| self.points.contains(&it.1.point));
         for (previous, Corner { point, .. }, next) in corners {
             let cosine = direction(before, point, previous).dot(direction(before, point, next));
             for (along, other) in [(previous, next), (next, previous)].into_iter().filter(|it| !self.has(point, it.0)) {
-                let wish =
+                let distance =
                     (self.has(point, other) && cosine > STRAIGHT).then(|| (1.0 - cosine * cosine).sqrt().recip());
-                wishes.entry((point, along)).or_default().extend(wish);
+                distances.entry((point, along)).or_default().extend(distance);
             }
         }
-        let slide = |((from, to), wishes): ((PointId, PointId), Vec<f64>)| {
-            let widths = if wishes.is_empty() { 1.0 } else { wishes.iter().sum::<f64>() / wishes.len() as f64 };
+        let slide = |((from, to), distances): ((PointId, PointId), Vec<f64>)| {
+            let widths =
+                if distances.is_empty() { 1.0 } else { distances.iter().sum::<f64>() / distances.len() as f64 };
             ((from, to), add_point(points, before[from] + direction(before, from, to) * widths * self.width))
         };
-        wishes.into_iter().map(slide).collect()
+        distances.into_iter().map(slide).collect()
     }
 
-    /// The chunk with the new polygons after its own, unless an edge would be left shorter than `least`.
+    /// The bevelled chunk, with the new polygons after the old. It is an error if an edge would be left shorter than
+    /// `least`.
     pub fn apply(&self, before: &Chunk, least: f64) -> Outcome<Chunk> {
         let mut chunk = before.clone();
         let slides = self.slides(before, &mut chunk.points);
-        // What became of each edge in the polygon that runs along it that way.
+        // For each directed edge, the polygon that has it, and its new ends in that polygon.
         let mut sides: HashMap<(PointId, PointId), (PolygonId, [PointId; 2])> = HashMap::new();
         let mut owners: HashMap<PointId, PolygonId> = HashMap::new();
         for (id, face) in before.numbered_polygons().filter(|it| it.1.points().any(|p| self.points.contains(&p))) {

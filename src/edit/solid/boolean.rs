@@ -4,19 +4,18 @@
 //! trims buried surface with. The mesh libraries for this work on triangles and lose polygons and their texture
 //! coordinates; here every piece keeps both.
 
-use glam::DVec3;
-
 use super::{LoosePolygon, assemble, faces_of, is_solid, legalised, own_tolerance};
 use crate::edit::Outcome;
 use crate::geometry::tolerance::Tolerance;
-use crate::geometry::{Bounds, Bvh, Facet, Probe, Solid, polygon};
+use crate::geometry::{Facet, Probe, Solid};
 use crate::mesh;
-use crate::model::{Chunk, Corner, Material, PointId, Topology};
+use crate::model::{Chunk, Material, Topology};
 
-/// Surfaces that almost touch come out whole with one of these thicknesses, in weld distances, if not with another.
+/// The plane thicknesses to try, in weld distances. Where surfaces almost touch, one thickness may leave a hole and
+/// another not.
 const THICKNESSES: [f64; 3] = [1.0, 0.1, 4.0];
 
-/// How two solids make one.
+/// How two solids are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Boolean {
     /// The first without the second.
@@ -32,7 +31,8 @@ pub fn solid_of(chunk: &Chunk) -> Solid {
     faces_of(chunk).filter_map(|face| Some(Facet { plane: face.plane()?, corners: face.outline() })).collect()
 }
 
-/// The pieces of a polygon that are inside `solid`, or else outside it, by every one of the probes.
+/// The pieces of a polygon that are `inside` the solid, or else those outside it. A piece must be so for all the
+/// `probes`.
 fn sorted(face: LoosePolygon, solid: &Solid, inside: bool, probes: &[Probe], thickness: f64) -> Vec<LoosePolygon> {
     let Some(plane) = face.plane() else { return Vec::new() };
     let mut pieces = vec![face.corners.clone()];
@@ -43,7 +43,8 @@ fn sorted(face: LoosePolygon, solid: &Solid, inside: bool, probes: &[Probe], thi
     pieces.into_iter().map(|corners| LoosePolygon { corners, ..face }).collect()
 }
 
-/// Two solid chunks as one, which may have several shells or none. None if they share no space and it is a subtraction.
+/// Combines two solid chunks. The result may have several shells, or none. None is returned for a subtraction that
+/// removes nothing.
 pub fn combined(first: &Chunk, second: &Chunk, kind: Boolean, materials: &[Material]) -> Outcome<Option<Chunk>> {
     let solids = [first, second].map(solid_of);
     let tolerance = Tolerance::for_radius(first.bounds().radius());
@@ -54,7 +55,8 @@ pub fn combined(first: &Chunk, second: &Chunk, kind: Boolean, materials: &[Mater
             faces_of(first).flat_map(|it| sorted(it, &solids[1], kind == Boolean::Intersect, &[probe], thickness));
         let both = [Probe::InFront, Probe::Behind];
         let other = faces_of(second).flat_map(|it| sorted(it, &solids[0], kind != Boolean::Union, &both, thickness));
-        let (own, mut other): (Vec<_>, Vec<_>) = (own.collect(), other.collect());
+        let own: Vec<LoosePolygon> = own.collect();
+        let mut other: Vec<LoosePolygon> = other.collect();
         if kind == Boolean::Subtract {
             if other.is_empty() && !own.is_empty() {
                 return Ok(None);
@@ -63,7 +65,7 @@ pub fn combined(first: &Chunk, second: &Chunk, kind: Boolean, materials: &[Mater
         }
         let mut chunk = assemble(own.into_iter().chain(other));
         let own_tolerance = own_tolerance(&chunk);
-        close_cracks(&mut chunk, own_tolerance.weld.max(thickness));
+        mesh::stitch_all(&mut chunk, own_tolerance.weld.max(thickness));
         mesh::join(&mut chunk, &own_tolerance, materials);
         let chunk = legalised(&chunk, &own_tolerance).unwrap_or(chunk);
         if chunk.polygons.is_empty() || is_solid(&chunk, &Topology::of(&chunk)) {
@@ -71,34 +73,4 @@ pub fn combined(first: &Chunk, second: &Chunk, kind: Boolean, materials: &[Mater
         }
     }
     Err("The two surfaces only graze each other somewhere, or one passes through itself. Move one a little.".into())
-}
-
-/// Gives each open edge the points of other open edges that lie on it. The two sides of an edge are cut at different
-/// places here, which [`mesh::stitch`] does not allow for.
-fn close_cracks(chunk: &mut Chunk, slack: f64) {
-    let topology = Topology::of(chunk);
-    let ends: std::collections::BTreeSet<PointId> =
-        topology.edges.iter().filter(|edge| edge.is_open()).flat_map(|edge| edge.ends).collect();
-    let bvh: Bvh = ends.into_iter().map(|end| (end.index(), Bounds::from_iter([chunk[end]]))).collect();
-    let points: &[DVec3] = &chunk.points;
-    for face in &mut chunk.polygons {
-        let with_row = |(from, to): (Corner, Corner)| {
-            let [a, b] = [from, to].map(|it| points[it.point.index()]);
-            let mut row = vec![(0.0, from)];
-            if topology.edge(from.point, to.point).is_some_and(|edge| edge.is_open()) {
-                let bounds = Bounds::from_iter([a, b]);
-                let take = |index: usize| {
-                    let point = PointId::at(index);
-                    let share = polygon::share_along(a, b, points[index]);
-                    if polygon::distance_to_edge(a, b, points[index]) <= slack && face.points().all(|it| it != point) {
-                        row.push((share, Corner { point, uv: from.uv.lerp(to.uv, share) }));
-                    }
-                };
-                bvh.visit(|it| it.meets(&bounds, slack), take);
-            }
-            row.sort_by(|a, b| a.0.total_cmp(&b.0));
-            row.into_iter().map(|pair| pair.1)
-        };
-        face.corners = polygon::edges(&face.corners).flat_map(with_row).collect();
-    }
 }

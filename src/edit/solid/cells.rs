@@ -1,5 +1,5 @@
-//! Divides space by planes through reflex edges, preferring those that do away with many at once, until the solid left
-//! in each cell is convex. Only convex cells are ever cut, so no cap has to be triangulated.
+//! Divides space by planes through reflex edges until the solid in each cell is convex. Planes that resolve many such
+//! edges at once are preferred. Only convex cells are ever cut, so no cap has to be triangulated.
 
 use glam::DVec3;
 
@@ -12,20 +12,20 @@ use crate::report::Progress;
 
 /// The planes of this many reflex edges are weighed for each cut.
 const EDGES_TRIED: usize = 48;
-/// Several times what any sound surface needs.
+/// A bound on the work, for surfaces that intersect themselves. It is several times what any valid surface needs.
 const CELLS_PER_POLYGON: usize = 32;
-/// As much as three reflex edges are worth.
-const MOST_LUCK: i64 = 192;
+/// The most random noise that is added to a plane's score. It equals the score for resolving three reflex edges.
+const MOST_NOISE: i64 = 192;
 pub const FAILED: &str = "This chunk cannot be split exactly. Check that its surface does not pass through itself.";
 
 /// A stretch of a reflex edge, and the normals of the faces that meet there.
 #[derive(Clone, Copy)]
-struct Notch {
+struct ReflexEdge {
     ends: [DVec3; 2],
     normals: [DVec3; 2],
 }
 
-impl Notch {
+impl ReflexEdge {
     /// Whether a plane through the edge leaves no more than a straight angle of solid on either side.
     fn is_resolved_by(&self, plane: &Plane) -> bool {
         let along = (self.ends[1] - self.ends[0]).normalize_or_zero();
@@ -62,7 +62,7 @@ impl Notch {
 struct Cell {
     corners: Vec<DVec3>,
     surface: Vec<(Plane, Vec<DVec3>)>,
-    notches: Vec<Notch>,
+    reflex_edges: Vec<ReflexEdge>,
 }
 
 impl Cell {
@@ -73,28 +73,31 @@ impl Cell {
         Self {
             corners: corners_behind(&self.corners, plane, tolerance),
             surface: within.map(|(own, outline)| (*own, polygon::behind(outline.clone(), plane, slack))).collect(),
-            notches: self.notches.iter().filter_map(|notch| notch.behind(plane, slack)).collect(),
+            reflex_edges: self.reflex_edges.iter().filter_map(|reflex_edge| reflex_edge.behind(plane, slack)).collect(),
         }
     }
 
-    /// The plane to cut by, or None if the solid in the cell is convex. `luck` is added to the worth of each.
-    fn splitter(&self, slack: f64, mut luck: impl FnMut() -> i64) -> Option<Plane> {
+    /// The plane to cut by, or None if the solid in the cell is convex. `noise` is added to the score of each plane.
+    fn splitter(&self, slack: f64, mut noise: impl FnMut() -> i64) -> Option<Plane> {
         let cuts = |plane: &Plane| self.surface.iter().filter(|it| plane.side(&it.1, slack) == Side::Both).count();
         let worth = |plane: &Plane| {
-            let notch = |notch: &Notch| match plane.side(&notch.ends, slack) {
-                Side::On if notch.is_resolved_by(plane) => 64,
+            let reflex_edge = |reflex_edge: &ReflexEdge| match plane.side(&reflex_edge.ends, slack) {
+                Side::On if reflex_edge.is_resolved_by(plane) => 64,
                 Side::Both => -48,
                 _ => 0,
             };
             let is_face = self.surface.iter().any(|it| plane.side(&it.1, slack) == Side::On);
-            self.notches.iter().map(notch).sum::<i64>() - 2 * cuts(plane) as i64 + 4 * i64::from(is_face)
+            self.reflex_edges.iter().map(reflex_edge).sum::<i64>() - 2 * cuts(plane) as i64 + 4 * i64::from(is_face)
         };
-        let tried = self.notches.iter().step_by(self.notches.len().div_ceil(EDGES_TRIED).max(1));
-        tried.flat_map(|notch| notch.planes(&self.notches)).max_by_key(|plane| worth(plane) + luck()).or_else(|| {
-            // Convex pieces that do not touch.
-            let parts = |plane: &Plane| self.surface.iter().any(|it| plane.span(&it.1).1 > 2.0 * slack);
-            self.surface.iter().map(|it| it.0).filter(parts).min_by_key(cuts)
-        })
+        let tried = self.reflex_edges.iter().step_by(self.reflex_edges.len().div_ceil(EDGES_TRIED).max(1));
+        tried
+            .flat_map(|reflex_edge| reflex_edge.planes(&self.reflex_edges))
+            .max_by_key(|plane| worth(plane) + noise())
+            .or_else(|| {
+                // Without reflex edges, the cell may still hold separate convex pieces, which a face's plane divides.
+                let parts = |plane: &Plane| self.surface.iter().any(|it| plane.span(&it.1).1 > 2.0 * slack);
+                self.surface.iter().map(|it| it.0).filter(parts).min_by_key(cuts)
+            })
     }
 }
 
@@ -113,8 +116,8 @@ fn corners_behind(corners: &[DVec3], plane: &Plane, tolerance: &Tolerance) -> Ve
     }
 }
 
-/// Unpainted convex solids that fill a chunk of flat polygons, or its part behind the plane `half`. Attempt 0
-/// takes the best plane each time; later ones gamble on lesser planes, which may leave fewer cells in the end.
+/// Unpainted convex solids that fill a chunk of flat polygons, or its part behind the plane `half`. Attempt 0 always
+/// takes the best plane. Later attempts add noise to the scores, which may leave fewer cells in the end.
 pub fn convex_cells(
     chunk: &Chunk,
     half: Option<Plane>,
@@ -136,7 +139,8 @@ pub fn convex_cells(
         if cell.corners.is_empty() {
             continue;
         }
-        if let Some(plane) = cell.splitter(tolerance.weld, || if attempt == 0 { 0 } else { random.i64(0..MOST_LUCK) }) {
+        if let Some(plane) = cell.splitter(tolerance.weld, || if attempt == 0 { 0 } else { random.i64(0..MOST_NOISE) })
+        {
             pending.extend([plane, plane.flipped()].map(|side| cell.behind(&side, tolerance)));
             continue;
         }
@@ -154,10 +158,10 @@ fn whole(chunk: &Chunk, tolerance: &Tolerance) -> Cell {
     let corner = |bits: usize| DVec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), max, min);
     let normal = |id| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
     let topology = Topology::of(chunk);
-    let notches = topology.reflex_edges(chunk, tolerance.weld).map(|edge| Notch {
+    let reflex_edges = topology.reflex_edges(chunk, tolerance.weld).map(|edge| ReflexEdge {
         ends: edge.ends.map(|end| chunk[end]),
         normals: [normal(edge.forward[0]), normal(edge.backward[0])],
     });
     let surface = faces_of(chunk).filter_map(|face| Some((face.plane()?, face.outline()))).collect();
-    Cell { corners: (0..8).map(corner).collect(), surface, notches: notches.collect() }
+    Cell { corners: (0..8).map(corner).collect(), surface, reflex_edges: reflex_edges.collect() }
 }

@@ -19,7 +19,8 @@ use crate::mesh;
 use crate::model::{Chunk, Material, MaterialId, Topology};
 use crate::report::Progress;
 
-/// A small chunk is split this many ways, and a larger one until so many polygons have been gone through.
+/// The most attempts at splitting a chunk. A large chunk gets fewer, so that all attempts together handle at most the
+/// second number of polygons.
 const MOST_ATTEMPTS: usize = 16;
 const POLYGONS_TRIED: usize = 600;
 
@@ -40,9 +41,10 @@ pub fn convex_pieces(
         let topology = Topology::of(piece);
         is_solid(piece, &topology) && is_convex(piece, &topology, slack)
     };
-    // A sliver may be too thin to take the pieces of the surface, or to be a chunk at all. The volume tells if it mattered.
-    let dress = |solid: &Chunk| {
-        let exact = dressed(solid, &faces, material, &tolerance);
+    // A sliver may be too thin to be painted, or to be a chunk at all. It is then dropped, and the volume check below
+    // catches a loss that matters.
+    let paint = |solid: &Chunk| {
+        let exact = with_surface(solid, &faces, material, &tolerance);
         let mut joined = exact.clone();
         mesh::join(&mut joined, &own_tolerance(&exact), materials);
         [joined, exact].into_iter().find(is_sound).or_else(|| painted_hull(&solid.points, &faces, material))
@@ -63,7 +65,7 @@ pub fn convex_pieces(
     attempts.retain(|solids| !symmetric || mirror_each_other(solids, slack));
     let size = |solids: &Vec<Chunk>| (solids.len(), solids.iter().map(|solid| solid.points.len()).sum::<usize>());
     let mut pieces: Vec<Chunk> =
-        attempts.into_iter().min_by_key(size).ok_or(FAILED)?.iter().filter_map(dress).collect();
+        attempts.into_iter().min_by_key(size).ok_or(FAILED)?.iter().filter_map(paint).collect();
     if symmetric && !mirror_each_other(&pieces, slack) {
         pieces = evened(pieces, slack);
     }
@@ -75,7 +77,7 @@ pub fn convex_pieces(
     Ok(pieces)
 }
 
-/// Pieces whose shapes mirror each other, with the points of their surfaces made to as well.
+/// Takes pieces whose shapes are symmetric, and makes the points on their surfaces symmetric too.
 fn evened(pieces: Vec<Chunk>, slack: f64) -> Vec<Chunk> {
     let even = |piece: &Chunk| match piece.bounds().centre().x {
         _ if pieces.iter().any(|other| counterparts(piece, other, slack).is_some()) => vec![piece.clone()],
@@ -93,17 +95,17 @@ fn strictly_flat(chunk: &Chunk, tolerance: &Tolerance) -> Chunk {
     Chunk { points: chunk.points.clone(), polygons }
 }
 
-/// Two convex solids as one, if that is convex too.
+/// The union of two convex solids, if it is convex too.
 fn union(a: &Chunk, b: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
     let touches = |point: &DVec3| b.points.iter().any(|other| other.distance(*point) <= tolerance.weld);
     (a.bounds().meets(&b.bounds(), tolerance.weld) && a.points.iter().any(touches)).then_some(())?;
     // Only the side where they meet may have the other in front of it.
-    let is_flush = |own: &Chunk, other: &Chunk| {
+    let meets_at_one_side = |own: &Chunk, other: &Chunk| {
         let mut walls =
             faces_of(own).filter_map(|side| side.plane()).filter(|it| it.span(&other.points).1 > tolerance.flat);
         walls.all(|wall| wall.span(&other.points).0 >= -tolerance.flat)
     };
-    (is_flush(a, b) && is_flush(b, a)).then_some(())?;
+    (meets_at_one_side(a, b) && meets_at_one_side(b, a)).then_some(())?;
     let both = hull(&[&a.points[..], &b.points].concat(), tolerance)?;
     let slack = tolerance.weld * libm::pow(both.volume(), 2.0 / 3.0) / 8.0;
     (both.volume() - a.volume() - b.volume() <= slack).then_some(both)
@@ -125,7 +127,7 @@ fn merged(mut pending: Vec<Chunk>, tolerance: &Tolerance, progress: &Progress) -
 }
 
 /// `solid` with the pieces of `surface` that lie on it, and new faces where it was inside.
-fn dressed(solid: &Chunk, surface: &[LoosePolygon], material: MaterialId, tolerance: &Tolerance) -> Chunk {
+fn with_surface(solid: &Chunk, surface: &[LoosePolygon], material: MaterialId, tolerance: &Tolerance) -> Chunk {
     let mut faces = Vec::new();
     for side in faces_of(solid).map(|side| side.outline()) {
         let Some(plane) = polygon::plane(&side) else { continue };

@@ -1,14 +1,12 @@
 //! Polygons that carry their own positions, for cutting and putting together again.
 
-use std::collections::BTreeMap;
-
 use glam::{DVec2, DVec3, dvec2};
 
 use super::{exact, legalised, own_tolerance};
 use crate::geometry::polygon::{self, Cut, Vertex};
 use crate::geometry::{Plane, Side};
 use crate::mesh::{self, UvMap};
-use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon, Topology};
+use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
 
 /// The width in game units of one texture on a new face.
 const TEXTURE_WIDTH: f64 = 2.0;
@@ -99,7 +97,7 @@ pub fn faces_of(chunk: &Chunk) -> impl Iterator<Item = LoosePolygon> + '_ {
     chunk.polygons.iter().map(|face| LoosePolygon::of(chunk, face))
 }
 
-/// Welds faces into a chunk of legal polygons, sealed if they enclose something.
+/// Welds faces into a chunk of legal polygons. It is sealed if the faces enclose a volume.
 pub fn assemble(faces: impl IntoIterator<Item = LoosePolygon>) -> Chunk {
     let mut chunk = Chunk::default();
     for face in faces {
@@ -113,31 +111,4 @@ pub fn assemble(faces: impl IntoIterator<Item = LoosePolygon>) -> Chunk {
     mesh::drop_degenerate(&mut chunk, &tolerance);
     mesh::stitch(&mut chunk, &tolerance);
     legalised(&chunk, &tolerance).unwrap_or(chunk)
-}
-
-/// The rim of each hole, in the direction that a polygon which closes it must run.
-pub fn open_loops(chunk: &Chunk) -> Vec<Vec<PointId>> {
-    let mut onward: BTreeMap<PointId, Vec<PointId>> = BTreeMap::new();
-    for edge in Topology::of(chunk).edges.iter().filter(|edge| edge.is_open()) {
-        let [a, b] = edge.ends;
-        let (from, to) = if edge.forward.len() > edge.backward.len() { (b, a) } else { (a, b) };
-        onward.entry(from).or_default().push(to);
-    }
-    let mut loops = Vec::new();
-    for start in onward.keys().copied().collect::<Vec<_>>() {
-        let mut path = vec![start];
-        let mut places = BTreeMap::from([(start, 0)]);
-        while let Some(next) = path.last().and_then(|last| onward.get_mut(last)?.pop()) {
-            // Where two holes touch, the path meets itself, and each is taken off on its own.
-            if let Some(&place) = places.get(&next) {
-                let rim = path.split_off(place);
-                rim.iter().for_each(|point| _ = places.remove(point));
-                loops.push(rim);
-            }
-            places.insert(next, path.len());
-            path.push(next);
-        }
-    }
-    loops.retain(|rim| rim.len() >= 3);
-    loops
 }

@@ -16,22 +16,22 @@ use crate::report::Progress;
 
 const MOST_ROUNDS: usize = 20_000;
 
-/// What must hold besides.
+/// The properties that flattening must keep.
 #[derive(Clone, Copy)]
 pub struct Kept<'a> {
     /// Each point's mirror image, if the chunk is to stay symmetric.
     pub images: Option<&'a [PointId]>,
-    /// No edge may fold inward.
+    /// Whether the chunk must stay convex.
     pub convex: bool,
 }
 
 /// Polygons that are to lie in one plane.
-struct Sheet {
+struct PlanarGroup {
     edges: Vec<(PointId, PointId)>,
     members: Vec<PointId>,
 }
 
-impl Sheet {
+impl PlanarGroup {
     fn new(chunk: &Chunk, polygons: &[PolygonId]) -> Self {
         let edges: Vec<(PointId, PointId)> = polygons.iter().flat_map(|&id| chunk[id].edges()).collect();
         Self { members: Vec::from_iter(edges.iter().map(|edge| edge.0).collect::<BTreeSet<_>>()), edges }
@@ -47,7 +47,7 @@ impl Sheet {
     }
 
     /// Puts its points in one plane, unless they are within `slack` of it. Returns whether they moved.
-    fn press(&self, points: &mut [DVec3], slack: f64) -> Outcome<bool> {
+    fn flatten(&self, points: &mut [DVec3], slack: f64) -> Outcome<bool> {
         let plane = self.plane(points)?;
         let is_bent = self.members.iter().any(|it| plane.distance(points[it.index()]).abs() > slack);
         self.members.iter().filter(|_| is_bent).for_each(|it| points[it.index()] = plane.project(points[it.index()]));
@@ -60,25 +60,25 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
     let grouped: BTreeSet<PolygonId> = groups.iter().flatten().copied().collect();
     let others = chunk.numbered_polygons().filter(|(id, _)| !grouped.contains(id)).map(|(id, _)| vec![id]);
     let faces: Vec<Vec<PolygonId>> = groups.iter().cloned().chain(others).collect();
-    let sheets: Vec<Sheet> = faces.iter().map(|face| Sheet::new(chunk, face)).collect();
-    let joints: Vec<([usize; 2], Sheet)> = (neighbours(chunk, &faces).into_iter().filter(|_| kept.convex))
-        .map(|[a, b]| ([a, b], Sheet::new(chunk, &[&faces[a][..], &faces[b]].concat())))
+    let planar_groups: Vec<PlanarGroup> = faces.iter().map(|face| PlanarGroup::new(chunk, face)).collect();
+    let joints: Vec<([usize; 2], PlanarGroup)> = (neighbours(chunk, &faces).into_iter().filter(|_| kept.convex))
+        .map(|[a, b]| ([a, b], PlanarGroup::new(chunk, &[&faces[a][..], &faces[b]].concat())))
         .collect();
     let mut points = chunk.points.clone();
     let slack = own_tolerance(chunk).weld / 8.0;
     for round in 0..MOST_ROUNDS {
         progress.report("Flattening", round as f32 / MOST_ROUNDS as f32)?;
         let mut has_moved = false;
-        for sheet in sheets.iter().filter(|sheet| sheet.members.len() > 3) {
-            has_moved |= sheet.press(&mut points, slack)?;
+        for group in planar_groups.iter().filter(|group| group.members.len() > 3) {
+            has_moved |= group.flatten(&mut points, slack)?;
         }
         for &([a, b], ref both) in &joints {
-            let [first, second] = [sheets[a].plane(&points)?, sheets[b].plane(&points)?];
-            let height = |plane: Plane, other: &Sheet| {
+            let [first, second] = [planar_groups[a].plane(&points)?, planar_groups[b].plane(&points)?];
+            let height = |plane: Plane, other: &PlanarGroup| {
                 other.members.iter().map(|it| plane.distance(points[it.index()])).sum::<f64>()
             };
-            if height(first, &sheets[b]) + height(second, &sheets[a]) > 0.0 {
-                has_moved |= both.press(&mut points, slack)?;
+            if height(first, &planar_groups[b]) + height(second, &planar_groups[a]) > 0.0 {
+                has_moved |= both.flatten(&mut points, slack)?;
             }
         }
         if !has_moved {
@@ -103,7 +103,7 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
     Err("These faces cannot all lie flat without folding the chunk. Flatten fewer at a time.".into())
 }
 
-/// The pairs of faces that share an edge, by their places in `faces`.
+/// The pairs of faces that share an edge, as indices into `faces`.
 fn neighbours(chunk: &Chunk, faces: &[Vec<PolygonId>]) -> BTreeSet<[usize; 2]> {
     let mut face_of = vec![0; chunk.polygons.len()];
     faces.iter().enumerate().for_each(|(face, ids)| ids.iter().for_each(|id| face_of[id.index()] = face));

@@ -11,14 +11,14 @@ use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::mesh::UvMap;
 use crate::model::{Chunk, PointId, Polygon, PolygonId};
 
-/// A crease that leaves the outline at a lower sine than this is no way inward.
+/// A point follows a crease inward only if the sine of the crease's angle to the outline is above this.
 const LEAST_SINE: f64 = 0.1;
 
-/// A polygon, and the place of a corner in it.
+/// A polygon, and the index of one of its corners.
 type CornerRef = (PolygonId, usize);
 
-/// Insets a patch, whose polygons keep their numbers. None if that would leave an edge shorter than `least`, and the
-/// chunk is then of no use.
+/// Insets a patch, whose polygons keep their numbers. None if an edge would be left shorter than `least`. The chunk is
+/// then half changed, and must be discarded.
 pub fn inset(chunk: &mut Chunk, patch: &[PolygonId], width: f64, least: f64) -> Option<()> {
     let edges = |&id: &PolygonId| chunk[id].edges().enumerate().map(move |(at, edge)| (edge, (id, at)));
     let runs: BTreeMap<(PointId, PointId), CornerRef> = patch.iter().flat_map(edges).collect();

@@ -10,11 +10,11 @@ use crate::geometry::tolerance::Tolerance;
 use crate::mesh;
 use crate::model::{Chunk, Edge, Polygon, Shape, Topology};
 
-/// The work of spanning an outline grows with the cube of its corners.
+/// The most corners that are triangulated by least area, which takes cubic time.
 const MOST_CORNERS_SPANNED: usize = 200;
 
-/// The tolerances for making a chunk. They are those of a robot that has no other chunk, so what is made stays legal
-/// whatever becomes of the rest.
+/// The tolerances for a chunk, from its own size. They are never looser than those of a robot that holds it, so the
+/// chunk stays legal however the rest changes.
 pub fn own_tolerance(chunk: &Chunk) -> Tolerance {
     Tolerance::for_radius(chunk.bounds().radius())
 }
@@ -33,8 +33,8 @@ pub fn keeping_loose_points(chunk: &mut Chunk, change: impl FnOnce(&mut Chunk)) 
     chunk.points.extend(loose);
 }
 
-/// Legal pieces of a polygon that have all its edges. The usual split looks at it from above, and so loses corners that
-/// are straight from there, and the edges of an outline that crosses itself.
+/// Splits a polygon into legal pieces that keep all its edges. The usual split projects it onto a plane, which can lose
+/// corners that look straight there, and edges that cross there.
 fn split_without_cracks(points: &[DVec3], face: &Polygon, tolerance: &Tolerance) -> Vec<Polygon> {
     let pieces = mesh::split_polygon(points, face, tolerance);
     let edges: HashSet<_> = pieces.iter().flat_map(Polygon::edges).collect();
@@ -47,10 +47,12 @@ fn split_without_cracks(points: &[DVec3], face: &Polygon, tolerance: &Tolerance)
     least_surface(&outline, tolerance.flat).into_iter().map(triangle).collect()
 }
 
-/// The triangles that span an outline in space with the least area, and with as few as can be thinner than `slack`.
+/// Triangulates an outline in space. It minimises first the number of triangles thinner than `slack`, and then the
+/// area.
 fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
     let count = outline.len();
-    // For the corners from one to another: the slivers and the area that spanning them takes, and the third corner.
+    // For each range of corners: the slivers and the area of its best triangulation, and the apex of the triangle on
+    // its closing edge.
     let mut best = vec![vec![(0, 0.0, 0); count]; count];
     for (from, to) in (2..count).flat_map(|gap| (0..count - gap).map(move |from| (from, from + gap))) {
         let cost = |apex: usize| {
@@ -108,7 +110,8 @@ pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
     Some(chunk)
 }
 
-/// Whether a chunk is one sealed, convex shell. Two convex shells have no reflex edge either, but Euler's formula tells.
+/// Whether a chunk is one sealed, convex shell. Two separate convex shells have no reflex edge either, so Euler's
+/// formula is used to count the shells.
 pub fn is_convex(chunk: &Chunk, topology: &Topology, slack: f64) -> bool {
     let used = chunk.points.len() - loose_points(chunk).len();
     used + chunk.polygons.len() <= topology.edges.len() + 2 && topology.shape(chunk, slack) == Shape::Convex

@@ -12,9 +12,9 @@ use crate::model::{Chunk, Corner, PointId, Polygon, Shape, Topology};
 
 pub const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
 
-/// Settles `moved`, which is `before` with its points elsewhere. Polygons that have become one
-/// flat face are joined, and those that bend are split. With `keep_convex`, a chunk that was convex within `slack`
-/// becomes the hull of its points, which is refused if a moved point would vanish inside it.
+/// Repairs `moved`, which is `before` with some points moved. Polygons that have become one flat face are joined, and
+/// those that bend are split. With `keep_convex`, a chunk that was convex within `slack` becomes the hull of its
+/// points. It is an error if a moved point would end up inside that hull.
 pub fn reshaped(before: &Chunk, mut moved: Chunk, keep_convex: bool, slack: f64) -> Outcome<Chunk> {
     let topology = Topology::of(before);
     let tolerance = own_tolerance(&moved);
@@ -46,7 +46,8 @@ pub fn reshaped(before: &Chunk, mut moved: Chunk, keep_convex: bool, slack: f64)
     Ok(hull)
 }
 
-/// Joins neighbours that could not be one polygon before the move and can now. Those that could were split on purpose.
+/// Joins neighbours that could not be one polygon before the move, and can now. Neighbours that could have been joined
+/// before were split on purpose, and stay so.
 fn rejoin(before: &Chunk, topology: &Topology, moved: &mut Chunk, tolerance: &Tolerance) {
     let touched: Vec<bool> = before.polygons.iter().map(|face| face.points().any(|p| before[p] != moved[p])).collect();
     let old_tolerance = own_tolerance(before);
@@ -62,7 +63,8 @@ fn rejoin(before: &Chunk, topology: &Topology, moved: &mut Chunk, tolerance: &To
         };
         if joined(before, [&before[first], &before[second]], edge.ends, &old_tolerance).is_none() {
             sets.union(a, b);
-            (moved.polygons[a].corners, moved.polygons[b].corners) = Default::default();
+            moved.polygons[a].corners.clear();
+            moved.polygons[b].corners.clear();
             moved.polygons[sets.find_mut(a)].corners = corners;
         }
     }

@@ -28,7 +28,8 @@ pub fn symmetrised(chunk: &Chunk, side: f64) -> Chunk {
     assemble(faces_of(&half).chain(faces_of(&mirrored(&half))))
 }
 
-/// Faces that close the holes of `half`, which all lie in `plane`. A hole in a hole is the inside of a tube.
+/// Faces that close the holes of `half`, which all lie in `plane`. A rim inside another is the bore of a tube, and
+/// stays open.
 fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<LoosePolygon> {
     let rims = open_loops(half).into_iter().map(|rim| rim.iter().map(|&point| half[point]).collect::<Vec<_>>());
     let (mut outer, mut inner): (Vec<_>, Vec<_>) =

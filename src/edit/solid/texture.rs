@@ -10,7 +10,8 @@ use crate::model::{Chunk, Corner, PointId, Polygon};
 /// A texture that is continued onto a polygon at a steeper angle than this cosine would streak.
 pub(super) const LEAST_FACING: f64 = 0.5;
 
-/// A corner of a polygon with this `map`, moved to another point. The texture stays behind.
+/// Moves a corner to another point, and shifts its texture coordinates by the polygon's `map` so that the texture does
+/// not move.
 pub fn slid(points: &[DVec3], map: Option<UvMap>, corner: Corner, point: PointId) -> Corner {
     let step = points[point.index()] - points[corner.point.index()];
     Corner { point, uv: corner.uv + map.map_or(DVec2::ZERO, |map| map.shift(step)) }
@@ -32,7 +33,7 @@ pub fn continued(points: &[DVec3], like: &Polygon, rim: &[PointId]) -> Polygon {
     face
 }
 
-/// Gives each polygon that has changed its shape since its points were at `before` the texture at its old size. The
+/// Keeps the texture at its old scale on each polygon that has changed shape since the points were at `before`. The
 /// texture stays fixed to the corners that did not move, or else to the middle.
 pub fn lock_textures(before: &[DVec3], chunk: &mut Chunk, slack: f64) {
     for face in &mut chunk.polygons {

@@ -16,7 +16,7 @@ pub use self::contents::{Contents, FileInfo, Pick};
 use self::identify::Kind;
 use self::layer::Outcome;
 use crate::format::disk::FileError;
-use crate::format::gltf::Document;
+use crate::format::gltf;
 use crate::format::project::Choices;
 use crate::format::{disk, project};
 use crate::game::{self, Edition, Game, TextureChoice};
@@ -101,7 +101,7 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
 }
 
 fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
-    let document = Document::parse(bytes, path.parent().unwrap_or(path))?;
+    let scene = gltf::read(bytes, path.parent().unwrap_or(path))?;
     let game = options.game.clone();
     // A flat material that is to be painted must keep its UVs, so import has to know of the choice.
     let namer =
@@ -109,10 +109,9 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
             true => Some(format!("chosen for {material}")),
             false => game::bitmap_for(&game, material, image),
         };
-    let Imported { mut robot, mut problems, clips } =
-        import::from_gltf(&document, options.size, &options.scene, &namer)?;
+    let Imported { mut robot, mut problems, clips } = import::from_scene(&scene, options.size, &options.scene, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
-    Ok(Opened { robot, problems, game, side_files: document.side_files(), clips, ..Opened::default() })
+    Ok(Opened { robot, problems, game, side_files: scene.side_files, clips, ..Opened::default() })
 }
 
 fn picked(container: Container, options: &OpenOptions) -> Outcome<Opened> {

@@ -1,103 +1,107 @@
 //! Paints a simplified mesh to look like its source, and makes a robot of it.
 
+mod appearance;
 mod bake;
-mod charts;
-mod pack;
-mod probe;
-mod survey;
+
+mod projector;
 mod transfer;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::bake::{Job, bake};
-use self::probe::Probe;
-use self::survey::Survey;
+use self::appearance::SourceAppearance;
+use self::bake::{BakeTask, bake};
+use self::projector::Projector;
 use super::source::Source;
-use super::surface::{Coat, Frame};
-use super::symmetry::Whole;
+use super::surface::{PixelSpace, TrianglePaint};
+use super::symmetry::MirroredMesh;
 use crate::mesh;
 use crate::model::{Chunk, Corner, Look, Material, MaterialId, Polygon, Robot};
 
 /// A simplified mesh, and what the source looks like on each of its triangles.
 pub struct Painter<'a> {
-    whole: &'a Whole,
-    probe: Probe<'a>,
-    surveys: Vec<Survey>,
+    whole: &'a MirroredMesh,
+    projector: Projector<'a>,
+    appearances: Vec<SourceAppearance>,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(whole: &'a Whole, source: &'a Source) -> Self {
-        let probe = Probe::new(source, &whole.mesh);
+    pub fn new(whole: &'a MirroredMesh, source: &'a Source) -> Self {
+        let projector = Projector::new(source, &whole.mesh);
         let count = whole.mesh.triangles.len();
         let first_mirrored = count - whole.mirrored_triangles.len();
-        let surveys = (0..count).into_par_iter().map(|it| Survey::of(&probe, it, it >= first_mirrored)).collect();
-        Self { whole, probe, surveys }
+        let appearances =
+            (0..count).into_par_iter().map(|it| SourceAppearance::of(&projector, it, it >= first_mirrored)).collect();
+        Self { whole, projector, appearances }
     }
 
-    /// `original` with the mesh in place of its own. Materials that it `keeps` are mapped as they were, and the others
-    /// are baked onto at most so many `bitmaps`.
+    /// A copy of `original` with the simplified mesh in place of its own. The materials that `keeps` accepts keep their
+    /// mapping, and the others are baked onto at most so many `bitmaps`.
     pub fn paint(
         &self,
         original: &Robot,
-        frame: Frame,
+        space: PixelSpace,
         keeps: &(dyn Fn(&Material) -> bool + Sync),
         bitmaps: usize,
     ) -> Robot {
-        let kept = |(number, survey): (usize, &Survey)| {
-            keeps(&original[survey.material]).then(|| transfer::coat(&self.probe, number, survey))
+        let kept = |(number, appearance): (usize, &SourceAppearance)| {
+            keeps(&original[appearance.material]).then(|| transfer::source_paint(&self.projector, number, appearance))
         };
-        let mut coats: Vec<Option<Coat>> = self.surveys.par_iter().enumerate().map(kept).collect();
-        transfer::weld(&self.whole.mesh, &mut coats);
+        let mut paints: Vec<Option<TrianglePaint>> = self.appearances.par_iter().enumerate().map(kept).collect();
+        transfer::weld(&self.whole.mesh, &mut paints);
 
-        let mut jobs: Vec<Option<Job>> = self
-            .surveys
+        let mut tasks: Vec<Option<BakeTask>> = self
+            .appearances
             .iter()
-            .zip(&coats)
-            .map(|(survey, coat)| coat.is_none().then_some(Job { survey, is_shared: false }))
+            .zip(&paints)
+            .map(|(appearance, paint)| paint.is_none().then_some(BakeTask { appearance, is_shared: false }))
             .collect();
-        let first_mirrored = jobs.len() - self.whole.mirrored_triangles.len();
+        let first_mirrored = tasks.len() - self.whole.mirrored_triangles.len();
         let mut twins: Vec<(usize, usize)> =
             self.whole.mirrored_triangles.iter().copied().zip(first_mirrored..).collect();
-        twins.retain(|&(first, image)| jobs[first].is_some() && self.surveys[first].mirrors(&self.surveys[image]));
+        twins.retain(|&(first, image)| {
+            tasks[first].is_some() && self.appearances[first].mirrors(&self.appearances[image])
+        });
         for &(first, image) in &twins {
-            (jobs[first], jobs[image]) = (Some(Job { survey: &self.surveys[first], is_shared: true }), None);
+            tasks[first] = Some(BakeTask { appearance: &self.appearances[first], is_shared: true });
+            tasks[image] = None;
         }
         let mut materials = original.materials.clone();
-        bake(&self.probe, &jobs, bitmaps, &mut materials, &mut coats);
+        bake(&self.projector, &tasks, bitmaps, &mut materials, &mut paints);
         for (first, image) in twins {
-            coats[image] = coats[first].map(|coat| Coat { uvs: [0, 2, 1].map(|corner| coat.uvs[corner]), ..coat });
+            paints[image] =
+                paints[first].map(|paint| TrianglePaint { uvs: [0, 2, 1].map(|corner| paint.uvs[corner]), ..paint });
         }
-        self.assemble(Robot { materials, ..original.clone() }, frame, &coats)
+        self.assemble(Robot { materials, ..original.clone() }, space, &paints)
     }
 
-    /// The same, with everything baked that can be.
-    pub fn baked(&self, original: &Robot, frame: Frame, bitmaps: usize) -> Robot {
+    /// Like [`paint`](Self::paint), baking every material that should be baked.
+    pub fn baked(&self, original: &Robot, space: PixelSpace, bitmaps: usize) -> Robot {
         // The game's bitmaps cost none of ours, and baking would only blur them.
         let is_kept = |material: &Material| match &material.look {
             Look::Flat(_) => original.flat_colours,
             Look::Texture(texture) => texture.image.is_none(),
         };
-        self.paint(original, frame, &is_kept, bitmaps)
+        self.paint(original, space, &is_kept, bitmaps)
     }
 
-    fn assemble(&self, mut robot: Robot, frame: Frame, coats: &[Option<Coat>]) -> Robot {
+    fn assemble(&self, mut robot: Robot, space: PixelSpace, paints: &[Option<TrianglePaint>]) -> Robot {
         let whole = &self.whole.mesh;
         let tolerance = robot.tolerance();
-        // Materials that nothing shows any more go, with their large images.
-        let mut used: Vec<MaterialId> = coats.iter().flatten().map(|coat| coat.material).collect();
+        // Unused materials are dropped, which frees their large images.
+        let mut used: Vec<MaterialId> = paints.iter().flatten().map(|paint| paint.material).collect();
         used.sort_unstable();
         used.dedup();
         robot.materials = used.iter().map(|&id| robot[id].clone()).collect();
-        let points: Vec<_> = whole.points.iter().map(|&point| frame.to_model(point)).collect();
+        let points: Vec<_> = whole.points.iter().map(|&point| space.to_model(point)).collect();
         let polygon = |number: usize| {
-            let Coat { material, uvs, glow } = coats[number]?;
+            let TrianglePaint { material, uvs, glow } = paints[number]?;
             let corners = (0..3).map(|at| Corner { point: whole.triangles[number][at], uv: uvs[at] }).collect();
             Some(Polygon { corners, material: MaterialId::at(used.partition_point(|&id| id < material)), glow })
         };
         let shells = whole.shells().into_labeling();
-        let mut numbers = Vec::from_iter(0..coats.len());
+        let mut numbers = Vec::from_iter(0..paints.len());
         let shell = |&number: &usize| shells[whole.triangles[number][0].index()];
         numbers.sort_by_key(shell);
         robot.submodels.iter_mut().for_each(|submodel| submodel.chunks.clear());

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::probe::Probe;
-use super::survey::Survey;
-use crate::fit::mesh::{Mesh, Spot};
-use crate::fit::surface::Coat;
+use super::appearance::SourceAppearance;
+use super::projector::Projector;
+use crate::fit::mesh::{Mesh, MeshLocation};
+use crate::fit::surface::TrianglePaint;
 
 /// The mapping is followed from a triangle's middle to these shares of the way to each corner.
 const WAY: [f64; 4] = [0.25, 0.5, 0.75, 0.95];
@@ -14,43 +14,47 @@ const JUMP_SHARE: f64 = 0.5;
 /// Corners at one point are given the same coordinates if those differ by less than this share of their triangles'.
 const WELD_SHARE: f64 = 0.15;
 
-/// A triangle that spans a seam takes the mapping of its middle, carried on past the seam.
-pub fn coat(probe: &Probe, number: usize, survey: &Survey) -> Coat {
-    let surface = probe.source.surface;
-    let triangle = probe.mesh.triangle(number);
-    let uv = |on: &Spot, at: DVec3| surface.coats[on.triangle].uv(surface.mesh.triangle(on.triangle).weights_under(at));
+/// The source's material and mapping for one triangle. If it spans a UV seam, the mapping at its middle is extended
+/// past the seam.
+pub fn source_paint(projector: &Projector, number: usize, appearance: &SourceAppearance) -> TrianglePaint {
+    let surface = projector.source.surface;
+    let triangle = projector.mesh.triangle(number);
+    let uv = |on: &MeshLocation, at: DVec3| {
+        surface.paints[on.triangle].uv(surface.mesh.triangle(on.triangle).weights_under(at))
+    };
     let at_corner = |corner: usize| {
-        let (start, mut last) = survey.anchor;
-        for next in WAY.iter().map(|&share| probe.at(number, start.lerp(DVec3::AXES[corner], share))) {
+        let (start, mut last) = appearance.anchor;
+        for next in WAY.iter().map(|&share| projector.at(number, start.lerp(DVec3::AXES[corner], share))) {
             let expected = uv(&last, next.position);
             let found = uv(&next, next.position);
             let slack = JUMP_SHARE * expected.distance(uv(&last, last.position)) + crate::geometry::tolerance::UV_SEAM;
-            if surface.coats[next.triangle].material != survey.material || expected.distance(found) > slack {
+            if surface.paints[next.triangle].material != appearance.material || expected.distance(found) > slack {
                 break;
             }
             last = next;
         }
         uv(&last, triangle.0[corner])
     };
-    let is_textured = surface.materials[survey.material.index()].texture().is_some();
+    let is_textured = surface.materials[appearance.material.index()].texture().is_some();
     let uvs = if is_textured { [0, 1, 2].map(at_corner) } else { [DVec2::ZERO; 3] };
-    Coat { material: survey.material, uvs, glow: survey.glow }
+    TrianglePaint { material: appearance.material, uvs, glow: appearance.glow }
 }
 
 /// Closes the hairline seams between triangles that were mapped one by one.
-pub fn weld(mesh: &Mesh, coats: &mut [Option<Coat>]) {
+pub fn weld(mesh: &Mesh, paints: &mut [Option<TrianglePaint>]) {
     let mut corners = Vec::new();
-    for (number, coat) in coats.iter().enumerate().filter_map(|(number, coat)| Some((number, coat.as_ref()?))) {
-        let [a, b, c] = coat.uvs;
+    for (number, paint) in paints.iter().enumerate().filter_map(|(number, paint)| Some((number, paint.as_ref()?))) {
+        let [a, b, c] = paint.uvs;
         let slack = WELD_SHARE * a.distance(b).min(b.distance(c)).min(c.distance(a));
-        corners
-            .extend((0..3).map(|at| ((mesh.triangles[number][at], coat.material), (number, at), coat.uvs[at], slack)));
+        corners.extend(
+            (0..3).map(|at| ((mesh.triangles[number][at], paint.material), (number, at), paint.uvs[at], slack)),
+        );
     }
     corners.sort_by(|a, b| a.0.cmp(&b.0).then(b.3.total_cmp(&a.3)));
     for group in corners.chunk_by(|a, b| a.0 == b.0) {
         for &(_, (number, at), uv, slack) in group {
             let larger = group.iter().map(|other| other.2).find(|other| other.distance(uv) <= slack);
-            coats[number].iter_mut().for_each(|coat| coat.uvs[at] = larger.unwrap_or(uv));
+            paints[number].iter_mut().for_each(|paint| paint.uvs[at] = larger.unwrap_or(uv));
         }
     }
 }

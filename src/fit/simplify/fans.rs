@@ -9,14 +9,15 @@ use crate::model::PointId;
 
 /// No triangle may turn further in one collapse than the angle with this cosine.
 const LEAST_ALIGNMENT: f64 = 0.2;
-/// A triangle with less area than this, in pixels, has no direction to lose.
-const SPECK: f64 = 0.01;
-/// The most points in a patch. A loop round more may be the mouth of a cavity.
+/// A triangle with less area than this, in pixels, has no reliable normal, so it cannot fold over.
+const NEGLIGIBLE_AREA: f64 = 0.01;
+/// The most points that a loop may enclose and count as going round a patch. With more, it may be the mouth of a
+/// cavity.
 const PATCH_POINTS: usize = 24;
 
 /// What collapsing an edge would do to the surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum CollapseEffect {
     Kept,
     /// It would close the loop through this third point, which goes round a limb or a tunnel.
     Pinched(PointId),
@@ -25,9 +26,9 @@ pub enum Link {
 
 #[derive(Clone)]
 pub struct Fans {
-    /// Triangles that are gone keep their places.
+    /// Removed triangles stay in this list, so that the numbers of the others do not change.
     pub mesh: Mesh,
-    /// By point, the triangles round it. A point that is gone has none.
+    /// For each point, the triangles round it. A removed point has none.
     fans: Vec<SmallVec<[u32; 8]>>,
 }
 
@@ -75,29 +76,30 @@ impl Fans {
         ring
     }
 
-    pub fn link(&self, a: PointId, b: PointId) -> Link {
+    pub fn collapse_effect(&self, a: PointId, b: PointId) -> CollapseEffect {
         let rings = [a, b].map(|end| self.ring(end));
         let uses = |ring: &Ring, point: PointId| ring.iter().find(|it| it.0 == point).map_or(0, |it| it.1);
         let on_edge = |&triangle: &usize| self.has(triangle, b);
         let is_apex = |point: PointId| self.fan(a).filter(on_edge).any(|triangle| self.has(triangle, point));
         let are_on_borders = rings.iter().all(|ring| ring.iter().any(|it| it.1 == 1));
         if are_on_borders && uses(&rings[0], b) != 1 {
-            return Link::Broken;
+            return CollapseEffect::Broken;
         }
-        // The last of a shell, and the tip of an open strip, would leave nothing or a flap behind.
+        // Collapsing a tetrahedron would leave a flat double triangle, and collapsing a lone triangle would leave
+        // nothing.
         let is_last =
             rings.iter().all(|ring| ring.len() <= 3) && (!are_on_borders || rings[0].len() + rings[1].len() < 5);
-        let mut link = if is_last { Link::Broken } else { Link::Kept };
+        let mut collapse_effect = if is_last { CollapseEffect::Broken } else { CollapseEffect::Kept };
         for &(third, first_uses) in rings[0].iter().filter(|it| uses(&rings[1], it.0) > 0) {
             let is_on_borders = first_uses == 1 && uses(&rings[1], third) == 1;
-            link = match (is_apex(third), is_on_borders, link) {
+            collapse_effect = match (is_apex(third), is_on_borders, collapse_effect) {
                 // A hole of three edges just closes.
-                (true, false, _) | (false, true, _) => link,
-                (false, false, Link::Kept) => Link::Pinched(third),
-                _ => Link::Broken,
+                (true, false, _) | (false, true, _) => collapse_effect,
+                (false, false, CollapseEffect::Kept) => CollapseEffect::Pinched(third),
+                _ => CollapseEffect::Broken,
             };
         }
-        link
+        collapse_effect
     }
 
     /// The triangles that a collapse of the edge to `goal` keeps, before and after.
@@ -116,7 +118,7 @@ impl Fans {
             let after = after.area_vector();
             let old = before.length();
             let new = after.length();
-            before.dot(after) > LEAST_ALIGNMENT * old * new || old < SPECK && new < 10.0 * SPECK
+            before.dot(after) > LEAST_ALIGNMENT * old * new || old < NEGLIGIBLE_AREA && new < 10.0 * NEGLIGIBLE_AREA
         })
     }
 
@@ -180,8 +182,8 @@ impl Fans {
         beside.flat_map(|triangle| self.mesh.triangles[triangle]).filter(|it| !corners.contains(it)).any(is_in_patch)
     }
 
-    /// Cuts the surface along a loop of three edges, and closes both ends. Returns the copies of its corners, unless
-    /// the surface is not plain there.
+    /// Cuts the surface along a loop of three edges, and caps both sides. Returns the copies of its corners, or None if
+    /// the surface is not a manifold there.
     pub fn cut_along(&mut self, corners: [PointId; 3]) -> Option<[PointId; 3]> {
         let left_of = |at: usize| {
             let corner = corners[at];

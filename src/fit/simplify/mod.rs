@@ -1,4 +1,4 @@
-//! Takes points out of a mesh, always where that shows least.
+//! Removes points from a mesh, always where the change is least visible.
 //!
 //! Edges are collapsed by Garland and Heckbert's error quadrics, whose planes are the source's, weighted by what the
 //! eye sees of them. Each round prices every edge and collapses the cheapest that do not touch. A limb is never
@@ -10,36 +10,36 @@ mod quadric;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use self::fans::{Fans, Link};
+use self::fans::{CollapseEffect, Fans};
 pub use self::quadric::Quadric;
 use super::mesh::Mesh;
 use super::symmetry::Symmetry;
 use crate::model::{PointId, SubmodelId};
 use crate::report::{Cancelled, Progress};
 
-/// A round tries this share of the points while most have yet to go, and the second share near the goal, where the
-/// order matters.
+/// The share of the points that one round tries to remove: the first while far from the goal, and the second near the
+/// goal, where the order of collapses matters.
 const ROUND_SHARES: [f64; 2] = [0.8, 0.06];
 /// An edge costs as if its ends moved off the surface by this share of its length, so that flat surface thins out evenly.
 const LENGTH_COST: f64 = 2e-3;
 /// Losing all the area round an edge costs as if it moved by the square root of this many pixels.
 const THINNING_COST: f64 = 20.0;
-/// With more points than this no limb is in danger, and its area need not be watched.
+/// With more points than this, no collapse can thin a limb visibly, so the thinning cost is not computed.
 const FEW_POINTS: usize = 8000;
 
 /// A mesh to simplify: the half that [`Symmetry`] leaves.
 #[derive(Default)]
-pub struct Dense {
+pub struct WeightedMesh {
     pub mesh: Mesh,
-    /// By point: the error of moving it.
+    /// For each point, the error of moving it.
     pub quadrics: Vec<Quadric>,
-    /// By point: its share of the error of leaving out its whole shell.
+    /// For each point, its share of the error of removing its whole shell.
     pub losses: Vec<f64>,
     /// The submodels that are wraps. A shell of theirs that faces inward is a cavity, which nobody sees.
     pub wraps: Vec<SubmodelId>,
 }
 
-impl Dense {
+impl WeightedMesh {
     pub fn append(&mut self, other: Self) {
         self.mesh.append(other.mesh);
         self.quadrics.extend(other.quadrics);
@@ -48,9 +48,9 @@ impl Dense {
     }
 }
 
-/// One way to lose points.
+/// One way of removing points.
 #[derive(Clone, Copy)]
-enum Step {
+enum Removal {
     Collapse([PointId; 2]),
     DropShell(usize),
 }
@@ -62,12 +62,12 @@ pub struct Simplifier<'a> {
     quadrics: Vec<Quadric>,
     losses: Vec<f64>,
     wraps: Vec<SubmodelId>,
-    /// The points that are left, give or take those lost in this round.
+    /// The points that are left. It may still list some that the current round has removed.
     left: Vec<PointId>,
 }
 
 impl<'a> Simplifier<'a> {
-    pub fn new(dense: Dense, symmetry: &'a Symmetry) -> Self {
+    pub fn new(dense: WeightedMesh, symmetry: &'a Symmetry) -> Self {
         let left = (0..dense.mesh.points.len()).map(PointId::at).collect();
         Self {
             fans: Fans::new(dense.mesh),
@@ -79,7 +79,8 @@ impl<'a> Simplifier<'a> {
         }
     }
 
-    /// The shells that may go, each with the error of that. A submodel keeps the one that shows most, however small.
+    /// The shells that may be removed, each with the error of removing it. A submodel always keeps its most visible
+    /// shell, however small.
     fn spare_shells(&self) -> Vec<(f64, Vec<PointId>)> {
         let mut shells = Vec::new();
         let mut found = vec![false; self.quadrics.len()];
@@ -114,19 +115,19 @@ impl<'a> Simplifier<'a> {
         self.symmetry.is_in_mirror(&self.fans.mesh, point)
     }
 
-    /// How often the surface at a point is in the whole robot.
+    /// How many copies of the surface at a point the whole robot has: two if it is mirrored.
     fn copies(&self, point: PointId) -> usize {
         1 + usize::from(self.symmetry.twin(self.fans.mesh.parts[point.index()]).is_some())
     }
 
-    /// How many points of the whole robot these are.
+    /// How many points of the whole robot these points of the half stand for.
     fn count(&self, points: &[PointId]) -> usize {
         let there = points.iter().filter(|&&point| self.fans.is_there(point));
         there.map(|&point| self.copies(point) - usize::from(self.is_in_mirror(point))).sum()
     }
 
-    /// Goes down to `goal` points of the whole robot, or as near as it can, and gives the half. Shells that nobody
-    /// sees go in any case.
+    /// Simplifies until the whole robot has `goal` points, or as near to that as it can, and returns the half. Shells
+    /// that cannot be seen are always removed.
     pub fn reduce_to(&mut self, goal: usize, progress: &Progress) -> Result<Mesh, Cancelled> {
         loop {
             progress.check()?;
@@ -140,7 +141,7 @@ impl<'a> Simplifier<'a> {
         }
     }
 
-    /// Returns whether it changed anything.
+    /// Makes one round of the cheapest removals, and returns whether it changed anything.
     fn round(&mut self, mut points: usize, goal: usize, shells: &[(f64, Vec<PointId>)]) -> bool {
         let [most, least] = ROUND_SHARES;
         let share = (0.1 * (points as f64 / goal.max(1) as f64 - 1.0)).clamp(least, most);
@@ -154,18 +155,19 @@ impl<'a> Simplifier<'a> {
                 break;
             }
             match step {
-                Step::DropShell(shell) => {
+                Removal::DropShell(shell) => {
                     points -= self.count(&shells[shell].1);
                     shells[shell].1.iter().for_each(|&point| self.fans.remove_point(point));
                 }
-                Step::Collapse(ends) if ends.iter().any(|end| touched[end.index()] || !self.fans.is_there(*end)) => {}
-                Step::Collapse(ends) => {
+                Removal::Collapse(ends) if ends.iter().any(|end| touched[end.index()] || !self.fans.is_there(*end)) => {
+                }
+                Removal::Collapse(ends) => {
                     let before = self.count(&ends);
-                    match self.fans.link(ends[0], ends[1]) {
-                        Link::Kept if self.collapse(ends, f64::from(worst.max(cost))) => {
+                    match self.fans.collapse_effect(ends[0], ends[1]) {
+                        CollapseEffect::Kept if self.collapse(ends, f64::from(worst.max(cost))) => {
                             points -= before - self.count(&ends);
                         }
-                        Link::Pinched(third) if self.close_tunnel([ends[0], ends[1], third]) => {
+                        CollapseEffect::Pinched(third) if self.close_tunnel([ends[0], ends[1], third]) => {
                             points += self.count(&[ends[0], ends[1], third]);
                         }
                         _ => continue,
@@ -173,27 +175,28 @@ impl<'a> Simplifier<'a> {
                     ends.iter().for_each(|end| touched[end.index()] = true);
                 }
             }
-            (tries, changed) = (tries - 1, true);
+            tries -= 1;
+            changed = true;
         }
         changed
     }
 
-    /// Every step with its error for each point that it saves, the cheapest first.
-    fn steps(&self, shells: &[(f64, Vec<PointId>)]) -> Vec<(f32, Step)> {
+    /// Every possible removal, with its error for each point that it saves, the cheapest first.
+    fn steps(&self, shells: &[(f64, Vec<PointId>)]) -> Vec<(f32, Removal)> {
         let edges = self.left.par_iter().flat_map_iter(|&from| {
             let later = self.fans.ring(from).into_iter().filter(move |to| to.0 > from);
             later.map(move |(to, _)| {
-                (self.cost([from, to], self.goals([from, to])[0]) as f32, Step::Collapse([from, to]))
+                (self.cost([from, to], self.goals([from, to])[0]) as f32, Removal::Collapse([from, to]))
             })
         });
-        let mut steps: Vec<(f32, Step)> = edges.collect();
+        let mut steps: Vec<(f32, Removal)> = edges.collect();
         for (number, (loss, points)) in shells.iter().enumerate() {
             steps.push((
                 (loss * self.copies(points[0]) as f64 / self.count(points) as f64) as f32,
-                Step::DropShell(number),
+                Removal::DropShell(number),
             ));
         }
-        // The bits of a cost sort as it does, since none is negative.
+        // No cost is negative, so the bits of the costs sort in the same order as their values.
         steps.par_sort_by_key(|step| step.0.to_bits());
         steps
     }
@@ -231,8 +234,8 @@ impl<'a> Simplifier<'a> {
         (added.max(0.0) + evenness + thinning) * if saves_one { 2.0 } else { 1.0 }
     }
 
-    /// The share of the area round an edge that collapsing it takes away. The pixels that a limb covers go by its
-    /// area, however little its sides move.
+    /// The share of the area round an edge that collapsing it removes. A thin limb can lose most of its pixels while
+    /// its sides hardly move, which the quadrics do not measure.
     fn lost_share(&self, ends: [PointId; 2], goal: DVec3) -> f64 {
         let (kept, after) =
             self.fans.moved(ends, goal).fold((0.0, 0.0), |sum, it| (sum.0 + it.1.area(), sum.1 + it.2.area()));
@@ -246,7 +249,7 @@ impl<'a> Simplifier<'a> {
         let goals = self.goals(ends);
         let is_halved = self.symmetry.is_halved(self.fans.mesh.parts[ends[0].index()]);
         let is_sound = |&goal: &DVec3| {
-            // An edge in the mirror with a triangle on each side would pinch the whole.
+            // A new edge in the mirror plane with a triangle on each side would have four triangles in the whole mesh.
             let pinches = |(end, other): (PointId, PointId)| {
                 let is_new = |point: PointId| point != other && self.fans.ring(other).iter().all(|it| it.0 != point);
                 !self.is_in_mirror(end) && self.fans.ring(end).iter().any(|it| self.is_in_mirror(it.0) && is_new(it.0))

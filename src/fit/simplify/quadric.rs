@@ -20,7 +20,7 @@ impl Default for Quadric {
 }
 
 impl Quadric {
-    /// Of the plane through `point` with this unit `normal`.
+    /// The quadric of the plane through `point` with this unit `normal`.
     #[inline]
     pub fn of_plane(normal: DVec3, point: DVec3, weight: f64) -> Self {
         let pull = normal * weight;
@@ -44,14 +44,17 @@ impl Quadric {
         (point.dot(self.form * point + 2.0 * self.slope) + self.at_origin).max(0.0)
     }
 
-    /// Where the error is least, moved from `start` only in directions where the planes have a say. With `keeps_x`,
-    /// it is not moved along X.
+    /// The point of least error. It is moved from `start` only in directions that the planes constrain, and with
+    /// `keeps_x` not along X.
     #[inline]
     pub fn best_near(&self, start: DVec3, keeps_x: bool) -> DVec3 {
         let mut form = self.form + DMat3::from_diagonal(DVec3::splat(STIFFNESS * self.weight()));
         let mut gradient = self.form * start + self.slope;
         if keeps_x {
-            (form.x_axis, form.y_axis.x, form.z_axis.x, gradient.x) = (DVec3::X, 0.0, 0.0, 0.0);
+            form.x_axis = DVec3::X;
+            form.y_axis.x = 0.0;
+            form.z_axis.x = 0.0;
+            gradient.x = 0.0;
         }
         form.try_inverse().map_or(start, |inverse| start - inverse * gradient)
     }

@@ -1,7 +1,7 @@
 //! Wraps the shells of each submodel, which may cross and may be open, in one sealed surface with nothing inside.
 //!
-//! The surface round their voxels gives the connections. Each of its points is held to the plane that touches the
-//! source at the nearest place, so that simplifying finds the source's flat sides and sharp edges again.
+//! The boundary of the submodel's voxels gives the connectivity. Each of its points gets the quadric of the source's
+//! tangent plane at the nearest point, so that simplifying recovers the source's flat sides and sharp edges.
 
 mod voxels;
 
@@ -9,15 +9,16 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use self::voxels::Voxels;
+use super::importance::{Importance, lone_losses};
 use super::mesh::Mesh;
-use super::simplify::{Dense, Quadric};
-use super::weights::{Weights, lone_losses};
+use super::simplify::{Quadric, WeightedMesh};
 use crate::geometry::{Triangle, polygon};
+use crate::mesh::{Tracing, trace_rims};
 use crate::model::{PointId, SubmodelId};
 
-/// A hole is closed if its lid would be less exposed than this.
-const HIDDEN_LID: f64 = 0.05;
-/// A point further than this many voxels from the source is on a lid.
+/// A hole is closed if its cap would be less exposed than this.
+const HIDDEN_CAP: f64 = 0.05;
+/// A point further than this many voxels from the source is on a cap.
 const REACH: f64 = 2.0;
 /// Points start this many voxels above the source, so that those round a sharp edge do not fall on each other.
 const CLEARANCE: f64 = 0.15;
@@ -36,64 +37,56 @@ pub fn voxel_width(source: &Mesh, points: usize) -> f64 {
 }
 
 /// The wrap of one submodel, made of voxels `width` pixels wide.
-pub fn wrap(weights: &Weights, part: SubmodelId, width: f64) -> Dense {
-    let source = &weights.source.surface.mesh;
+pub fn wrap(importance: &Importance, part: SubmodelId, width: f64) -> WeightedMesh {
+    let source = &importance.source.surface.mesh;
     let own = source.subset(source.triangles_of(part).map(|number| source.triangles[number]));
     if own.triangles.is_empty() {
-        return Dense::default();
+        return WeightedMesh::default();
     }
     let triangles: Vec<Triangle> =
-        (0..own.triangles.len()).map(|it| own.triangle(it)).chain(lids(&own, weights)).collect();
-    let (mut mesh, _) = weights.symmetry.half(&Voxels::enclosed_by(&triangles, width).surface(part));
+        (0..own.triangles.len()).map(|it| own.triangle(it)).chain(caps(&own, importance)).collect();
+    let (mut mesh, _) = importance.symmetry.half(&Voxels::enclosed_by(&triangles, width).surface(part));
     let smoothed = smoothed(&mesh);
     let normals = point_normals(&mesh);
     let settle = |point: usize| {
         let corner = mesh.points[point];
-        let nearest = weights.source.finders[part.index()].nearest(corner, REACH * width, |_| true);
-        let place = nearest.map_or(smoothed[point], |spot| spot.position);
+        let nearest = importance.source.finders[part.index()].nearest(corner, REACH * width, |_| true);
+        let place = nearest.map_or(smoothed[point], |location| location.position);
         let normal = nearest.and_then(|_| (corner - place).try_normalize()).unwrap_or(normals[point]);
         let goal = smoothed[point] + normal * (CLEARANCE * width - normal.dot(smoothed[point] - place));
         // A slanting surface has more voxel corners for its area.
         let area = width * width / normal.abs().element_sum().max(1.0);
-        let quadric = Quadric::of_plane(normal, place, area * weights.at(part, place, normal));
-        (weights.symmetry.held(&mesh, PointId::at(point), goal), quadric)
+        let quadric = Quadric::of_plane(normal, place, area * importance.at(part, place, normal));
+        (importance.symmetry.held(&mesh, PointId::at(point), goal), quadric)
     };
     let (points, quadrics): (Vec<DVec3>, Vec<Quadric>) = (0..mesh.points.len()).into_par_iter().map(settle).unzip();
     mesh.points = points;
     let quadrics = shared_out(&mesh, &quadrics);
-    Dense { mesh, losses: lone_losses(&quadrics), quadrics, wraps: vec![part] }
+    WeightedMesh { mesh, losses: lone_losses(&quadrics), quadrics, wraps: vec![part] }
 }
 
-/// Triangles that close the holes which nobody can look into. Left open, those would be wrapped inside as well.
-fn lids(mesh: &Mesh, weights: &Weights) -> Vec<Triangle> {
-    let mut open: std::collections::BTreeMap<PointId, Vec<PointId>> = std::collections::BTreeMap::new();
+/// Triangles that close the holes which nobody can look into. If those were left open, the wrap would cover the inside
+/// too.
+fn caps(mesh: &Mesh, importance: &Importance) -> Vec<Triangle> {
+    let mut open = Vec::new();
     for (corners, neighbours) in mesh.triangles.iter().zip(mesh.neighbours()) {
         for from in (0..3).filter(|&from| neighbours[from].is_none()) {
-            open.entry(corners[(from + 1) % 3]).or_default().push(corners[from]);
+            open.push((corners[(from + 1) % 3], corners[from]));
         }
     }
-    let mut lids = Vec::new();
-    while let Some(&start) = open.keys().next() {
-        let mut rim = Vec::new();
-        let mut at = start;
-        while let Some(next) = open.get_mut(&at).and_then(Vec::pop) {
-            rim.push(mesh[at]);
-            at = next;
-            if at == start {
-                break;
-            }
-        }
-        open.retain(|&point, ways| point != start || !ways.is_empty());
+    let mut caps = Vec::new();
+    for rim in trace_rims(open, Tracing::AllEdges) {
+        let rim: Vec<DVec3> = rim.into_iter().map(|point| mesh[point]).collect();
         let middle = polygon::centre(&rim);
-        let lid: Vec<Triangle> = polygon::edges(&rim).map(|(from, to)| Triangle([middle, from, to])).collect();
+        let cap: Vec<Triangle> = polygon::edges(&rim).map(|(from, to)| Triangle([middle, from, to])).collect();
         let exposed = |it: &Triangle| {
-            it.area() * weights.source.exposure(mesh.parts[0], it.at(Triangle::MIDDLE), it.normal()).area
+            it.area() * importance.source.exposure(mesh.parts[0], it.at(Triangle::MIDDLE), it.normal()).area
         };
-        if lid.iter().map(exposed).sum::<f64>() < HIDDEN_LID * lid.iter().map(Triangle::area).sum::<f64>() {
-            lids.extend(lid);
+        if cap.iter().map(exposed).sum::<f64>() < HIDDEN_CAP * cap.iter().map(Triangle::area).sum::<f64>() {
+            caps.extend(cap);
         }
     }
-    lids
+    caps
 }
 
 /// The points with the steps of the voxels evened out.
@@ -116,8 +109,8 @@ fn point_normals(mesh: &Mesh) -> Vec<DVec3> {
     sums.into_iter().map(DVec3::normalize_or_zero).collect()
 }
 
-/// Gives each point a share of its neighbours' planes. One beside an edge could otherwise slide away from it for
-/// nothing, and draw the triangles that span the edge after it.
+/// Gives each point a share of its neighbours' planes. Otherwise a point beside a sharp edge could slide away from it
+/// at no cost, and drag along the triangles that span the edge.
 fn shared_out(mesh: &Mesh, quadrics: &[Quadric]) -> Vec<Quadric> {
     let mut shared = vec![Quadric::default(); quadrics.len()];
     let mut uses = vec![0.0; quadrics.len()];

@@ -8,7 +8,7 @@ use crate::fit::mesh::Mesh;
 use crate::geometry::{Bounds, Triangle};
 use crate::model::{PointId, SubmodelId};
 
-/// Empty voxels on each side: one that the outside flows through, and one that stops it.
+/// The empty voxels on each side: one for the flood fill to pass through, and one that stops it.
 const MARGIN: i32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +53,8 @@ impl Voxels {
         IVec3::AXES.map(|axis| self.index(axis))
     }
 
-    /// Marks the voxels at places half a voxel apart, which leaves the outside no way through.
+    /// Marks the voxels that a triangle passes through. The samples are half a voxel apart, so that the flood fill
+    /// cannot leak through.
     fn touch(&mut self, triangle: &Triangle) {
         let mut corners = triangle.0.map(|corner| corner / self.width);
         // Rows run along the shortest edge, so that a sliver takes few places.
@@ -74,7 +75,7 @@ impl Voxels {
         }
     }
 
-    /// Lets the outside in from the margin, a row at a time.
+    /// Flood-fills the outside from the margin, a row at a time.
     fn flood(&mut self) {
         let [_, row, layer] = self.strides();
         let end = self.cells.len();
@@ -102,7 +103,7 @@ impl Voxels {
         }
     }
 
-    /// How the index changes from the least of the eight voxels round a corner to each of them.
+    /// The index offsets of the eight voxels round a corner, from the least of them.
     fn block(&self) -> [usize; 8] {
         std::array::from_fn(|bits| self.index(IVec3::new(bits as i32 & 1, bits as i32 >> 1 & 1, bits as i32 >> 2)))
     }
@@ -113,8 +114,9 @@ impl Voxels {
 
     /// Fills voxels wherever solid or empty ones meet only at an edge or a corner, where the surface would cross itself.
     fn mend_contacts(&mut self) {
-        let (block, is_plain): (_, [bool; 256]) =
-            (self.block(), std::array::from_fn(|solid| is_connected(solid as u8) && is_connected(!solid as u8)));
+        let block = self.block();
+        let is_plain: [bool; 256] =
+            std::array::from_fn(|solid| is_connected(solid as u8) && is_connected(!solid as u8));
         let mut pending: Vec<usize> = self.touched().collect();
         while let Some(cell) = pending.pop() {
             for first in block.map(|step| cell - step) {

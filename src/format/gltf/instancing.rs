@@ -4,10 +4,10 @@ use gltf::json::scene::UnitQuaternion;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 
-use super::{Accessor, Document, GltfError, MAX_NODES};
-
-/// The name of the extension.
-pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+use super::accessor::Accessor;
+use super::extensions::INSTANCING;
+use super::file::GltfFile;
+use crate::format::scene::{MAX_NODES, SceneError};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -18,12 +18,12 @@ struct Attributes {
 }
 
 /// Moves the mesh of each instanced node to a child for each instance.
-pub(super) fn expand(document: &mut Document) -> Result<(), GltfError> {
-    for number in 0..document.root.nodes.len() {
-        let instances = instances(document, &document.root.nodes[number])?;
+pub(super) fn expand(file: &mut GltfFile) -> Result<(), SceneError> {
+    for number in 0..file.root.nodes.len() {
+        let instances = instances(file, &file.root.nodes[number])?;
         if !instances.is_empty() {
-            let children: Vec<_> = instances.into_iter().map(|instance| document.root.push(instance)).collect();
-            let node = &mut document.root.nodes[number];
+            let children: Vec<_> = instances.into_iter().map(|instance| file.root.push(instance)).collect();
+            let node = &mut file.root.nodes[number];
             node.mesh = None;
             node.children.get_or_insert_default().extend(children);
         }
@@ -31,16 +31,16 @@ pub(super) fn expand(document: &mut Document) -> Result<(), GltfError> {
     Ok(())
 }
 
-fn instances(document: &Document, node: &json::Node) -> Result<Vec<json::Node>, GltfError> {
+fn instances(file: &GltfFile, node: &json::Node) -> Result<Vec<json::Node>, SceneError> {
     let Some(extension) = node.extensions.as_ref().and_then(|all| all.others.get(INSTANCING)) else {
         return Ok(Vec::new());
     };
-    let attributes = Attributes::deserialize(&extension["attributes"]).map_err(GltfError::damaged)?;
-    let list = |index: Option<_>| index.map(|index| Accessor::new(document, index)).transpose();
+    let attributes = Attributes::deserialize(&extension["attributes"]).map_err(SceneError::damaged)?;
+    let list = |index: Option<_>| index.map(|index| Accessor::new(file, index)).transpose();
     let lists = [list(attributes.translation)?, list(attributes.rotation)?, list(attributes.scale)?];
     let count = lists.iter().flatten().map(Accessor::count).max().unwrap_or(0);
-    if count.saturating_add(document.root.nodes.len()) > MAX_NODES {
-        return Err(GltfError::too_many_nodes());
+    if count.saturating_add(file.root.nodes.len()) > MAX_NODES {
+        return Err(SceneError::too_many_nodes());
     }
     let instance = |index: usize| {
         Ok(json::Node {
@@ -54,6 +54,6 @@ fn instances(document: &Document, node: &json::Node) -> Result<Vec<json::Node>, 
     (0..count).map(instance).collect()
 }
 
-fn element<const N: usize>(list: &Option<Accessor>, index: usize) -> Result<Option<[f32; N]>, GltfError> {
+fn element<const N: usize>(list: &Option<Accessor>, index: usize) -> Result<Option<[f32; N]>, SceneError> {
     list.as_ref().map(|list| Ok(list.get(index)?.map(|value| value as f32))).transpose()
 }

@@ -4,16 +4,16 @@ use gltf::json::{self, Index};
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use serde::Deserialize;
 
-use super::{Document, GltfError, MAX_TRIANGLES};
+use super::extensions::MESHOPT;
+use super::file::GltfFile;
+use crate::format::scene::{MAX_TRIANGLES, SceneError};
 
-/// The names of the extension, which are read alike.
-pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// The widest element that the format allows.
 const MAX_STRIDE: usize = 256;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Packed {
+struct MeshoptView {
     buffer: usize,
     #[serde(default)]
     byte_offset: u64,
@@ -51,32 +51,31 @@ pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
 }
 
 /// Points each compressed view at a new buffer with its plain bytes. The sizes of all are checked first.
-pub(super) fn unpack(document: &mut Document) -> Result<(), GltfError> {
+pub(super) fn unpack(file: &mut GltfFile) -> Result<(), SceneError> {
     let mut views = Vec::new();
     let mut triangles = 0usize;
-    for (number, view) in document.root.buffer_views.iter().enumerate() {
+    for (number, view) in file.root.buffer_views.iter().enumerate() {
         let Some(extension) = MESHOPT.iter().find_map(|name| view.extensions.as_ref()?.others.get(*name)) else {
             continue;
         };
-        let packed = Packed::deserialize(extension).map_err(GltfError::damaged)?;
+        let packed = MeshoptView::deserialize(extension).map_err(SceneError::damaged)?;
         triangles = triangles.saturating_add(if packed.mode == Mode::Attributes { 0 } else { packed.count / 3 });
         views.push((number, packed));
     }
     if triangles > MAX_TRIANGLES {
-        return Err(GltfError::too_many_triangles());
+        return Err(SceneError::too_many_triangles());
     }
-    document.make_room(
-        views.iter().map(|(_, it)| it.count.saturating_mul(it.byte_stride)).fold(0, usize::saturating_add),
-    )?;
+    file.make_room(views.iter().map(|(_, it)| it.count.saturating_mul(it.byte_stride)).fold(0, usize::saturating_add))?;
     for (number, packed) in views {
+        let plain = file.bytes(packed.buffer, packed.byte_offset, packed.byte_length).and_then(|it| packed.decode(it));
         let plain =
-            document.bytes(packed.buffer, packed.byte_offset, packed.byte_length).and_then(|it| packed.decode(it));
-        let plain =
-            plain.ok_or_else(|| GltfError::damaged(format!("compressed buffer view {number} cannot be unpacked")))?;
+            plain.ok_or_else(|| SceneError::damaged(format!("compressed buffer view {number} cannot be unpacked")))?;
         let length = plain.len().into();
-        let buffer = Index::new(document.add_buffer(plain) as u32);
-        let view = &mut document.root.buffer_views[number];
-        (view.buffer, view.byte_offset, view.byte_length) = (buffer, None, length);
+        let buffer = Index::new(file.add_buffer(plain) as u32);
+        let view = &mut file.root.buffer_views[number];
+        view.buffer = buffer;
+        view.byte_offset = None;
+        view.byte_length = length;
     }
     Ok(())
 }
@@ -88,7 +87,7 @@ fn filter_as<T: bytemuck::Pod>(bytes: &mut [u8], filter: fn(&mut [T])) {
     bytes.copy_from_slice(bytemuck::cast_slice(&numbers));
 }
 
-impl Packed {
+impl MeshoptView {
     fn decode(&self, stream: &[u8]) -> Option<Vec<u8>> {
         let Self { count, byte_stride: stride, .. } = *self;
         if self.mode != Mode::Attributes {

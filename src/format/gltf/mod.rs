@@ -4,63 +4,52 @@
 //! extensions that do not matter here. So every index and range is checked where it is used.
 
 mod accessor;
-mod document;
+mod animations;
+mod conventions;
 mod draco;
+mod extensions;
+mod file;
 mod instancing;
+mod materials;
+mod meshes;
 mod meshopt;
+mod nodes;
 mod write;
 
-use glam::{DMat4, dvec3};
+use std::path::Path;
 
-pub use accessor::Accessor;
-pub use document::{Document, GltfError};
-pub use draco::DRACO;
-pub use instancing::INSTANCING;
-pub use meshopt::MESHOPT;
-pub use write::write;
-
-/// The most triangles that a scene may have, counting each copy of a shared mesh.
-pub const MAX_TRIANGLES: usize = 2_000_000;
-
-/// The most nodes that a file may have, counting each instance.
-pub const MAX_NODES: usize = 100_000;
-
-/// The extension for an older kind of material, which is read as the usual kind.
-pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
-
-/// The extension that names a texture's image where that is a WebP.
-pub const WEBP: &str = "EXT_texture_webp";
+pub use self::extensions::{INSTANCING, WEBP};
+use self::file::GltfFile;
+use self::nodes::NodeTree;
+pub use self::write::write;
+use super::scene::{Scene, SceneError};
 
 /// Whether a file is named as a glTF scene.
-pub fn is_scene(path: &std::path::Path) -> bool {
+pub fn is_scene(path: &Path) -> bool {
     ["glb", "gltf"].iter().any(|extension| super::disk::has_extension(path, extension))
 }
 
-/// Takes glTF's right-handed axes to Descent's left-handed ones, and back. It also reverses each polygon's winding.
-pub fn mirror() -> DMat4 {
-    DMat4::from_scale(dvec3(-1.0, 1.0, 1.0))
-}
-
-/// The generator that a file names if Matcen wrote it.
-pub const GENERATOR: &str = "Matcen";
-
-/// The name of the image that stands in for a texture whose picture is not at hand. Import leaves it out again.
-pub const PLACEHOLDER_IMAGE: &str = "matcen-placeholder";
-
-/// Endings of a material's name that mark its faces with the game's glow values, by number.
-pub const GLOW_SUFFIXES: [&str; 2] = ["+glow", "+headlight"];
-
-impl Document {
-    /// Parses a file, reads its buffers from `folder`, and unpacks what is compressed or instanced.
-    pub fn parse(bytes: &[u8], folder: &std::path::Path) -> Result<Self, GltfError> {
-        let mut document = Self::load(bytes, folder, meshopt::is_fallback)?;
-        meshopt::unpack(&mut document)?;
-        draco::unpack(&mut document)?;
-        instancing::expand(&mut document)?;
-        for texture in &mut document.root.textures {
-            let webp = || texture.extensions.as_ref()?.others.get(WEBP)?.get("source")?.as_u64()?.try_into().ok();
-            texture.source = webp().map_or(texture.source, gltf::json::Index::new);
-        }
-        Ok(document)
-    }
+/// Reads a `.gltf` or `.glb`. The files that it refers to are looked for in `folder`.
+pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
+    let mut file = GltfFile::load(bytes, folder, meshopt::is_fallback)?;
+    meshopt::unpack(&mut file)?;
+    draco::unpack(&mut file)?;
+    instancing::expand(&mut file)?;
+    let ignored_extensions = extensions::ignored(&file.root)?;
+    let materials = materials::read(&file);
+    let mut tree = NodeTree::read(&file)?;
+    let skins = tree.read_skins(&file)?;
+    let meshes = meshes::read(&file, &materials, &mut tree.nodes)?;
+    Ok(Scene {
+        animations: animations::read(&file, &tree),
+        nodes: tree.nodes,
+        meshes,
+        skins,
+        materials,
+        images: materials::images(&file),
+        game_from_scene: conventions::mirror(),
+        is_from_matcen: file.root.asset.generator.as_deref() == Some(conventions::GENERATOR),
+        ignored_extensions,
+        side_files: file.side_files(),
+    })
 }

@@ -9,7 +9,8 @@ use image::RgbaImage;
 use quantette::deps::palette::Srgb;
 use serde_json::{Value, json};
 
-use super::{GLOW_SUFFIXES, PLACEHOLDER_IMAGE, mirror};
+use super::conventions::{GENERATOR, mirror};
+use crate::format::scene::{GLOW_SUFFIXES, PLACEHOLDER_IMAGE};
 use crate::geometry::polygon;
 use crate::model::{Glow, Look, Material, MaterialId, Pose, Robot, Submodel, SubmodelId, Texture};
 
@@ -18,17 +19,17 @@ const NEAREST: u32 = 9728;
 /// Each pose is reached after ten frames at Blender's usual rate.
 const POSE_SECONDS: f64 = 10.0 / 24.0;
 
-type Paint = (MaterialId, Option<Glow>);
+type MaterialAndGlow = (MaterialId, Option<Glow>);
 
-/// The file. `images` has, by material, the picture of each texture that has one.
+/// The bytes of the `.glb`. `images` has, for each material, the picture of its texture if there is one.
 pub fn write(robot: &Robot, images: &[Option<Arc<RgbaImage>>]) -> Vec<u8> {
     let faces = robot.chunks().flat_map(|(_, _, chunk)| &chunk.polygons);
     let list = robot.texture_list();
-    let mut paints: Vec<Paint> = faces.map(|face| (face.material, face.glow)).collect();
+    let mut paints: Vec<MaterialAndGlow> = faces.map(|face| (face.material, face.glow)).collect();
     paints
         .sort_by_key(|&(material, glow)| (list.entry(material).unwrap_or(u16::MAX), material, glow.map(|glow| glow.0)));
     paints.dedup();
-    let mut file = Builder::default();
+    let mut file = GlbBuilder::default();
     for &(id, glow) in &paints {
         file.material(&robot[id], glow, images.get(id.index()).and_then(Option::as_ref));
     }
@@ -51,13 +52,13 @@ fn to_gltf(vector: DVec3) -> DVec3 {
 }
 
 #[derive(Default)]
-struct Builder {
+struct GlbBuilder {
     lists: BTreeMap<&'static str, Vec<Value>>,
     buffer: Vec<u8>,
     textures: Vec<(Arc<RgbaImage>, usize)>,
 }
 
-impl Builder {
+impl GlbBuilder {
     fn add(&mut self, list: &'static str, item: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(item);
@@ -132,7 +133,7 @@ impl Builder {
     }
 
     /// Submodels are the first nodes, in their own order, and guns the rest.
-    fn submodel(&mut self, robot: &Robot, id: SubmodelId, submodel: &Submodel, paints: &[Paint]) {
+    fn submodel(&mut self, robot: &Robot, id: SubmodelId, submodel: &Submodel, paints: &[MaterialAndGlow]) {
         let parent_pivot = submodel.joint.parent.map_or(DVec3::ZERO, |parent| robot[parent].joint.pivot);
         let mut node = json!({ "name": submodel.name, "translation": to_gltf(submodel.joint.pivot - parent_pivot) });
         let parts =
@@ -151,7 +152,7 @@ impl Builder {
         self.add("nodes", node);
     }
 
-    fn primitive(&mut self, submodel: &Submodel, material: usize, paint: Paint) -> Option<Value> {
+    fn primitive(&mut self, submodel: &Submodel, material: usize, paint: MaterialAndGlow) -> Option<Value> {
         const UNSIGNED_INT: u32 = 5125;
         let mut positions = Vec::new();
         let mut normals = Vec::new();
@@ -179,7 +180,8 @@ impl Builder {
         Some(json!({ "attributes": attributes, "indices": indices, "material": material }))
     }
 
-    /// Runs from the model as built to the pose, so that Blender opens it with all angles zero.
+    /// Adds an animation that runs from the model as built to the pose, so that Blender opens the file with all angles
+    /// zero.
     fn animation(&mut self, robot: &Robot, pose: Pose) {
         let times = self.accessor(&[[1.0 / 24.0], [POSE_SECONDS]]);
         let flip = DMat3::from_mat4(mirror());
@@ -200,7 +202,7 @@ impl Builder {
         if !self.buffer.is_empty() {
             self.add("buffers", json!({ "byteLength": self.buffer.len() }));
         }
-        let mut root = json!({ "asset": { "version": "2.0", "generator": super::GENERATOR }, "scene": 0 });
+        let mut root = json!({ "asset": { "version": "2.0", "generator": GENERATOR }, "scene": 0 });
         self.lists.into_iter().for_each(|(name, items)| root[name] = items.into());
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
         let bin = Some(self.buffer).filter(|buffer| !buffer.is_empty()).map(Into::into);

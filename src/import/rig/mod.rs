@@ -1,26 +1,20 @@
-//! Rigid joints for a movement that was not made for the game.
+//! Approximates an animation that was not made for the game with rigid joints.
 
 mod moments;
 mod solver;
 
-use glam::{DMat3, DMat4};
+use glam::DMat4;
 
 pub(super) use self::moments::{Moments, moment_of};
-pub(super) use self::solver::{Limb, Posed, Rig, Target};
+pub(super) use self::solver::{Limb, PoseTarget, PosedRig, Rig, angles_of};
 use super::problems;
 use crate::geometry::polygon;
 use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, Severity, counted, listed};
 
-/// Noise in a rotation that equals the modelled one does not count as a turn.
-pub(super) fn angles_of(rotation: DMat3) -> Angles {
-    let angles = Angles::from_rotation(rotation);
-    if angles.to_array().iter().all(|angle| angle.unsigned_abs() <= 1) { Angles::ZERO } else { angles }
-}
-
 impl Rig {
     /// The joint of each part. A pose without a target is the robot as built.
-    pub(super) fn joints(&self, targets: [Option<&Target>; 5]) -> Vec<Joint> {
+    pub(super) fn joints(&self, targets: [Option<&PoseTarget>; 5]) -> Vec<Joint> {
         let poses = targets.map(|target| target.map(|target| self.pose(target)));
         let joint = |(part, limb): (usize, &Limb)| Joint {
             parent: (part > 0).then(|| SubmodelId::at(limb.parent)),
@@ -31,8 +25,8 @@ impl Rig {
     }
 }
 
-/// Folds the least useful joints into their parents until `has_room` holds or none is left. The other joints turn to
-/// make up for them.
+/// Merges the least useful submodels into their parents until `has_room` holds or no joint is left. The poses of the
+/// other joints are adjusted to make up for them.
 pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Option<Problem> {
     if has_room(robot) {
         return None;
@@ -53,7 +47,7 @@ pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Opti
     Some(problems::FEWER_JOINTS.problem(message).rated(if 2 * kept < all { Severity::Warning } else { Severity::Note }))
 }
 
-/// Makes each submodel that no pose turns one with its parent, which saves the cuts between them.
+/// Merges each submodel that no pose turns into its parent, which saves the cuts between them.
 pub fn fold_still_parts(robot: &mut Robot) {
     let (order, limbs) = limbs_of(robot);
     let skeleton = robot.skeleton();
@@ -75,7 +69,7 @@ fn limbs_of(robot: &Robot) -> (Vec<SubmodelId>, Vec<Limb>) {
     (order, limbs)
 }
 
-fn target_of(robot: &Robot, order: &[SubmodelId], pose: Pose) -> Target {
+fn target_of(robot: &Robot, order: &[SubmodelId], pose: Pose) -> PoseTarget {
     let skeleton = robot.skeleton();
     let motions = skeleton.motions(&skeleton.angles(Some(pose)));
     let moments = |&id: &SubmodelId| {

@@ -1,10 +1,10 @@
-//! Sums over a surface that say how far any rigid motion leaves it from where it should be.
+//! Second moments of a surface. From them, the error of any rigid motion follows without visiting the points again.
 
 use glam::{DMat3, DMat4, DQuat, DVec3, DVec4};
 
-/// Each squaring doubles the steps of a power iteration. This many settle the twist of even a thin limb.
+/// Each squaring doubles the steps of a power iteration. This many converge even for the twist of a thin limb.
 const SQUARINGS: usize = 20;
-/// The pull towards no turn, as a share of the covariance. It settles what the surface leaves open.
+/// A bias towards no rotation, as a share of the covariance. It decides the result where the surface does not.
 const STIFFNESS: f64 = 1e-5;
 
 /// Second moments of points `p` at rest and their targets `q`, weighted by area, in homogeneous coordinates.
@@ -32,8 +32,8 @@ fn inner(a: DMat4, b: DMat4) -> f64 {
 impl Moments {
     pub const ZERO: Self = Self { rest: DMat4::ZERO, cross: DMat4::ZERO, target: 0.0 };
 
-    /// Of points that follow one bone. A blended skin is the sum of this over each ordered pair of its bones, with
-    /// `rest` weighted by both.
+    /// The moments of points that follow one bone. For a blended skin, sum this over each ordered pair of its bones,
+    /// with `rest` weighted by both.
     pub fn moved(rest: DMat4, [first, second]: [DMat4; 2]) -> Self {
         let cross = first * rest;
         Self { rest, cross, target: inner(cross, second) }

@@ -1,4 +1,4 @@
-//! Chooses the joints that explain the most movement, and turns each to follow it best.
+//! Chooses the joints that reproduce the most movement, and finds the best rotation for each.
 //!
 //! Every limb could be a part. One that is not kept moves with the nearest kept limb above it. Errors are squared
 //! distances summed by area, so all the work is on a few [`Moments`], however dense the mesh.
@@ -8,44 +8,44 @@ use glam::{DMat3, DMat4, DVec3};
 use super::moments::{Moments, best_motion};
 use crate::model::{Angles, limits};
 
-/// How often every joint is turned again with the limbs below it in tow. More gains little.
+/// How many times every joint is solved again, taking the limbs below it into account. More gains little.
 const SWEEPS: usize = 2;
-/// A joint costs cuts, so it must explain this share of all movement.
+/// A joint costs cuts, so it is kept only if it reduces the error by this share of all movement.
 const LEAST_GAIN: f64 = 5e-4;
 /// Errors below this share of the surface's own spread are rounding.
 const NOISE_SHARE: f64 = 1e-7;
 /// How often each joint may be exchanged for a better one.
 const EXCHANGE_ROUNDS: usize = 2;
 
-/// Something that could be a part.
+/// A bone or object that could become a submodel.
 #[derive(Clone, Copy)]
 pub(crate) struct Limb {
-    /// An earlier limb. The first is the body, and is its own parent.
+    /// The index of its parent, which is an earlier limb. The first limb is the body, and is its own parent.
     pub parent: usize,
     pub pivot: DVec3,
 }
 
 /// Where each limb should be in one pose.
-pub(crate) type Target = Vec<Moments>;
+pub(crate) type PoseTarget = Vec<Moments>;
 
 /// The limbs that were kept as parts.
 #[derive(Clone)]
 pub(crate) struct Rig {
     /// Each part's limb, in rising order.
     pub kept: Vec<usize>,
-    /// Each limb's part.
+    /// For each limb, the part that it moves with.
     pub carriers: Vec<usize>,
-    /// The parts, with parents that count parts.
+    /// The kept limbs. Their parents are indices into this list.
     pub parts: Vec<Limb>,
 }
 
-/// A rig as near to a target as it gets.
-pub(crate) struct Posed {
+/// The pose of a rig that comes nearest to a target.
+pub(crate) struct PosedRig {
     /// Each part's motion relative to its parent. The body's, which the game leaves out, is relative to the scene.
     turns: Vec<DMat4>,
     /// Each part's motion relative to the body.
     motions: Vec<DMat4>,
-    parts: Target,
+    parts: PoseTarget,
     pub error: f64,
 }
 
@@ -61,7 +61,7 @@ impl Rig {
     }
 
     /// The best rig of at most so many joints, within the engine's levels.
-    pub fn choose(limbs: &[Limb], targets: &[&Target], joints: usize) -> Self {
+    pub fn choose(limbs: &[Limb], targets: &[&PoseTarget], joints: usize) -> Self {
         let rated = |kept: Vec<usize>| {
             let rig = Self::new(limbs, kept);
             let fits = (0..rig.parts.len()).all(|part| rig.below_body(part).count() <= limits::LEVELS);
@@ -87,13 +87,14 @@ impl Rig {
         best.1
     }
 
-    /// A part and those above it, short of the body.
+    /// A part and its ancestors, without the body.
     fn below_body(&self, part: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(part), |&part| Some(self.parts[part].parent)).take_while(|&part| part > 0)
     }
 
-    /// Turns each part to its own targets first, from the body down. Sweeps then weigh the parts that it carries.
-    pub fn pose(&self, target: &Target) -> Posed {
+    /// Solves a pose. Each part is first turned to its own target, from the body down. Later sweeps also count the
+    /// parts that it carries.
+    pub fn pose(&self, target: &PoseTarget) -> PosedRig {
         let mut parts = vec![Moments::ZERO; self.parts.len()];
         target.iter().zip(&self.carriers).for_each(|(&limb, &part)| parts[part] += limb);
         let mut turns = vec![DMat4::IDENTITY; parts.len()];
@@ -112,14 +113,14 @@ impl Rig {
             }
         }
         let error = parts.iter().zip(&motions).map(|(part, &motion)| part.error(turns[0] * motion)).sum();
-        Posed { turns, motions, parts, error }
+        PosedRig { turns, motions, parts, error }
     }
 }
 
-impl Posed {
+impl PosedRig {
     /// The angles of a part's joint. The body has none.
     pub fn angles(&self, part: usize) -> Angles {
-        if part == 0 { Angles::ZERO } else { super::angles_of(DMat3::from_mat4(self.turns[part])) }
+        if part == 0 { Angles::ZERO } else { angles_of(DMat3::from_mat4(self.turns[part])) }
     }
 
     /// How far the target turns the body, which the game cannot.
@@ -132,4 +133,10 @@ impl Posed {
         let there = |part: usize| other.map_or(DMat4::IDENTITY, |other| other.motions[part]);
         self.parts.iter().enumerate().map(|(index, part)| part.distance(self.motions[index], there(index))).sum()
     }
+}
+
+/// A rotation as the game's angles. One that is within a step of zero is rounding noise, and becomes zero.
+pub(crate) fn angles_of(rotation: DMat3) -> Angles {
+    let angles = Angles::from_rotation(rotation);
+    if angles.to_array().iter().all(|angle| angle.unsigned_abs() <= 1) { Angles::ZERO } else { angles }
 }

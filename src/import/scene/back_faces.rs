@@ -1,8 +1,8 @@
 //! Gives double-sided sheets a second side, where someone could see it.
 //!
-//! Blender marks nearly every material double-sided, and most open meshes are open where another part covers them.
-//! So rays decide: a polygon needs a back if some that leave its back get out of the robot, in any pose. Few find
-//! their way out of a barrel by chance, so once a shell's inside is seen, more are aimed at its openings.
+//! Blender marks nearly every material double-sided, and most open meshes are open only where another part covers them.
+//! So rays decide: a polygon needs a back face if rays from its back escape the robot in some pose. Few random rays
+//! escape from inside a barrel, so once any of a shell's inside is seen, more rays are aimed at its openings.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::occlusion::Occluders;
-use crate::geometry::sight::random_direction;
+use crate::geometry::ray_bundle::random_direction;
 use crate::geometry::{Ray, polygon};
 use crate::import::problems;
 use crate::model::{Angles, Chunk, ChunkId, Edge, PolygonId, Pose, Robot, SubmodelId, Texture, Topology};
@@ -24,7 +24,7 @@ const TOTAL_RAYS: usize = 1 << 20;
 /// A back counts as seen if one ray in this many gets out. Fewer is a hairline gap.
 const ONE_IN: usize = 48;
 
-type Place = (SubmodelId, ChunkId, PolygonId);
+type PolygonRef = (SubmodelId, ChunkId, PolygonId);
 
 pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Problem>) {
     let has_holes: Vec<bool> = robot.materials.iter().map(|it| it.texture().is_some_and(Texture::has_holes)).collect();
@@ -32,19 +32,19 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
     let mut seen = Vec::new();
     let skeleton = robot.skeleton();
     let gap = robot.tolerance().flat;
-    let mut stances: Vec<Vec<Angles>> = vec![skeleton.angles(None)];
+    let mut pose_samples: Vec<Vec<Angles>> = vec![skeleton.angles(None)];
     for angles in Pose::ALL.map(|pose| skeleton.angles(Some(pose))) {
-        if !stances.contains(&angles) {
-            stances.push(angles);
+        if !pose_samples.contains(&angles) {
+            pose_samples.push(angles);
         }
     }
-    let rays = (TOTAL_RAYS / (unseen.len() * stances.len()).max(1)).clamp(FEWEST_RAYS, RAYS);
-    for angles in &stances {
+    let rays = (TOTAL_RAYS / (unseen.len() * pose_samples.len()).max(1)).clamp(FEWEST_RAYS, RAYS);
+    for angles in &pose_samples {
         if unseen.is_empty() {
             break;
         }
         let motions = skeleton.motions(angles);
-        let outline = |(submodel, chunk, face): Place| -> Vec<DVec3> {
+        let outline = |(submodel, chunk, face): PolygonRef| -> Vec<DVec3> {
             let chunk = &robot[submodel].chunks[chunk.index()];
             chunk[face].points().map(|point| motions[submodel.index()].transform_point3(chunk[point])).collect()
         };
@@ -55,7 +55,7 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
         let occluders = Occluders::new(solid.map(outline));
         let mut openings: BTreeMap<(SubmodelId, ChunkId), Vec<[DVec3; 2]>> = BTreeMap::new();
         for is_aimed in [false, true] {
-            let (now_seen, rest): (Vec<Place>, Vec<Place>) = unseen.par_iter().partition(|&&place| {
+            let (now_seen, rest): (Vec<PolygonRef>, Vec<PolygonRef>) = unseen.par_iter().partition(|&&place| {
                 let rim = openings.get(&(place.0, place.1)).map_or(&[][..], Vec::as_slice);
                 is_aimed != rim.is_empty() && back_is_seen(&outline(place), rim, &occluders, rays, gap)
             });
@@ -87,8 +87,8 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
     }
 }
 
-/// The double-sided polygons of chunks that are open or have holes, but for those that have a back already.
-fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<Place> {
+/// The double-sided polygons that have no back face yet, in chunks that are open or have a texture with holes.
+fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<PolygonRef> {
     let is_open = |chunk: &Chunk| {
         chunk.polygons.iter().any(|face| has_holes[face.material.index()]) || !Topology::of(chunk).is_sealed()
     };
@@ -104,7 +104,8 @@ fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<P
     places
 }
 
-/// The rays are aimed between the edges of `rim`, if it has any.
+/// Whether enough rays from a polygon's back escape. If `rim` has any edges, the rays are aimed at the opening that
+/// they surround.
 fn back_is_seen(outline: &[DVec3], rim: &[[DVec3; 2]], occluders: &Occluders, rays: usize, gap: f64) -> bool {
     let back = -polygon::area_vector(outline).normalize_or_zero();
     let centre = polygon::centre(outline);
@@ -116,7 +117,8 @@ fn back_is_seen(outline: &[DVec3], rim: &[[DVec3; 2]], occluders: &Occluders, ra
         let mut on_rim = || random.choice(rim).map(|[from, to]| from.midpoint(*to));
         let way = match on_rim().zip(on_rim()) {
             Some((from, to)) => from.lerp(to, random.f64()) - origin,
-            // A point of the unit sphere, added to the normal, favours directions as an eye's view of the polygon does.
+            // Adding a random unit vector to the normal gives a cosine distribution, which matches how large the
+            // polygon looks from each direction.
             None => back + random_direction(&mut random),
         };
         way.dot(back) >= 0.0 && !occluders.block(&Ray { origin, direction: way.normalize_or(back) })

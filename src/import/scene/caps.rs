@@ -3,16 +3,16 @@
 //! Each rim gets a fan of triangles. On the child's side the fan is a cone that reaches into the parent, and fills the
 //! wedge that opens when the joint bends.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use petgraph::unionfind::UnionFind;
 
 use super::occlusion::Occluders;
 use super::skin::key;
-use super::triangles::Triangle;
+use super::triangles::SceneTriangle;
 use crate::geometry::{Ray, polygon};
+use crate::mesh;
 use crate::model::SubmodelId;
 
 /// The height of a cone, over the radius of its rim.
@@ -25,14 +25,14 @@ struct RimEdge<'a> {
     part: SubmodelId,
     neighbour: SubmodelId,
     ends: [DVec3; 2],
-    triangle: &'a Triangle,
+    triangle: &'a SceneTriangle,
 }
 
 /// The triangles that close the parts. Each has the colour of the middle of the triangle beside it.
-pub(super) fn caps(pieces: &[(SubmodelId, Triangle)]) -> Vec<(SubmodelId, Triangle)> {
+pub(super) fn caps(pieces: &[(SubmodelId, SceneTriangle)]) -> Vec<(SubmodelId, SceneTriangle)> {
     let surface = Occluders::new(pieces.iter().map(|(_, triangle)| triangle.points.to_vec()));
     let mut caps = Vec::new();
-    for rim in rims(rim_edges(pieces)) {
+    for rim in mesh::groups_sharing_keys(rim_edges(pieces), |edge| edge.ends.map(|end| (edge.part, key(end)))) {
         let length = |edge: &RimEdge| edge.ends[0].distance(edge.ends[1]);
         let weighted = rim.iter().map(|edge| edge.ends[0].midpoint(edge.ends[1]) * length(edge));
         let centre = weighted.sum::<DVec3>() / rim.iter().map(length).sum::<f64>();
@@ -47,7 +47,7 @@ pub(super) fn caps(pieces: &[(SubmodelId, Triangle)]) -> Vec<(SubmodelId, Triang
     caps
 }
 
-fn rim_edges(pieces: &[(SubmodelId, Triangle)]) -> Vec<RimEdge<'_>> {
+fn rim_edges(pieces: &[(SubmodelId, SceneTriangle)]) -> Vec<RimEdge<'_>> {
     let edges = || {
         let skin = pieces.iter().filter(|(_, triangle)| triangle.skin.is_some());
         skin.flat_map(|(part, triangle)| polygon::edges(&triangle.points).map(move |ends| (*part, ends, triangle)))
@@ -59,18 +59,4 @@ fn rim_edges(pieces: &[(SubmodelId, Triangle)]) -> Vec<RimEdge<'_>> {
         Some(RimEdge { part, neighbour: opposite[0], ends: [from, to], triangle })
     };
     edges().filter_map(rim_edge).collect()
-}
-
-/// Groups the edges of each part that hang together.
-fn rims(edges: Vec<RimEdge>) -> impl Iterator<Item = Vec<RimEdge>> {
-    let mut sets = UnionFind::new(edges.len());
-    let mut first_use = HashMap::new();
-    for (index, edge) in edges.iter().enumerate() {
-        for end in edge.ends {
-            sets.union(index, *first_use.entry((edge.part, key(end))).or_insert(index));
-        }
-    }
-    let mut rims: BTreeMap<usize, Vec<RimEdge>> = BTreeMap::new();
-    edges.into_iter().zip(sets.into_labeling()).for_each(|(edge, rim)| rims.entry(rim).or_default().push(edge));
-    rims.into_values()
 }

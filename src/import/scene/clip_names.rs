@@ -1,6 +1,6 @@
 //! What the names of clips mean, and the user's own choice of a clip for a pose.
 
-use super::base_name;
+use crate::import::names::{base_name, without_prefix};
 use crate::model::Pose;
 
 /// `POSE=CLIP[@SECONDS]`: take a pose from a clip of the file.
@@ -38,11 +38,6 @@ impl std::str::FromStr for ClipChoice {
     }
 }
 
-/// `Walk.001` for `Armature|Walk.001`.
-pub fn without_prefix(name: &str) -> &str {
-    name.rsplit(['|', ':', '/', '@']).next().unwrap_or(name).trim()
-}
-
 /// `Walk` for `Armature|Walk.001`.
 pub(super) fn short_name(name: &str) -> &str {
     base_name(without_prefix(name))
@@ -60,7 +55,7 @@ pub(super) fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
-/// What a clip shows. A name with words of several kinds is of the first here: `Run_Shoot` is shooting.
+/// What a clip shows. If a name has words of several actions, the one listed first here wins: `Run_Shoot` is shooting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Action {
     /// Only the pose that the model was bound in.
@@ -111,7 +106,7 @@ impl Action {
         name.rsplit('|').take(name.matches('|').count().max(1)).find_map(of_part).unwrap_or(Self::Unknown)
     }
 
-    /// The actions that suit a pose. Each group is for want of those before it.
+    /// The actions that suit a pose, in groups. A later group is used only if no clip matches an earlier one.
     pub fn suiting(pose: Pose) -> &'static [&'static [Self]] {
         use Action::*;
         match pose {

@@ -3,26 +3,26 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec3};
-use gltf::json::{self, Index};
+
 use image::{Rgba, RgbaImage};
 use quantette::deps::palette::{LinSrgb, Srgb};
 
-use super::shading::{self, Cover, Shading, Transparency};
-use crate::format::gltf::{Document, PLACEHOLDER_IMAGE};
+use super::shading::{self, Cover, Shading};
+use crate::format::scene::{ImageId, PLACEHOLDER_IMAGE, SceneImage, Transparency};
 use crate::import::problems;
 use crate::model::limits::BITMAP_SIZE;
-use crate::report::{Problem, plain};
+use crate::report::Problem;
 
 /// The most pixels that all images together may have: four of the largest size.
 const MAX_PIXELS: usize = 4 << 26;
 
 /// All that goes into a baked image.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Recipe {
+pub(super) struct BakeInputs {
     /// The base colour's image.
-    pub base: Option<Index<json::Image>>,
+    pub base: Option<ImageId>,
     /// The emission's image, if that is another.
-    pub emission: Option<Index<json::Image>>,
+    pub emission: Option<ImageId>,
     pub shading: Shading,
 }
 
@@ -35,45 +35,44 @@ pub(super) struct Baked {
 }
 
 pub(super) struct Images<'a> {
-    document: &'a Document,
-    baked: Vec<(Recipe, Option<Baked>)>,
+    sources: &'a [SceneImage],
+    baked: Vec<(BakeInputs, Option<Baked>)>,
     pixels: usize,
 }
 
 impl<'a> Images<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        Self { document, baked: Vec::new(), pixels: 0 }
+    pub fn new(sources: &'a [SceneImage]) -> Self {
+        Self { sources, baked: Vec::new(), pixels: 0 }
     }
 
     /// The image's own name, or else that of its file, without an extension.
-    pub fn name(&self, index: Index<json::Image>) -> Option<String> {
-        let image = self.document.root.get(index)?;
-        let file = || image.uri.as_deref().filter(|uri| !uri.starts_with("data:"))?.rsplit(['/', '\\']).next();
-        let name = image.name.as_deref().or_else(file)?;
+    pub fn name(&self, id: ImageId) -> Option<String> {
+        let name = self.sources[id.index()].name.as_deref()?;
         let is_extension = |end: &str| !end.is_empty() && end.chars().all(|letter| letter.is_ascii_alphabetic());
-        Some(plain(name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem)))
+        Some(name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem).into())
     }
 
-    /// The image as the material of this name shows it.
-    pub fn get(&mut self, recipe: Recipe, material: &str, report: &mut Vec<Problem>) -> Option<Baked> {
-        let is_placeholder = |index| self.name(index).is_some_and(|name| super::base_name(&name) == PLACEHOLDER_IMAGE);
-        if recipe.base.is_some_and(is_placeholder) {
+    /// The baked image for these inputs. `material` is the name to use in messages.
+    pub fn get(&mut self, inputs: BakeInputs, material: &str, report: &mut Vec<Problem>) -> Option<Baked> {
+        let is_placeholder =
+            |id| self.name(id).is_some_and(|name| crate::import::names::base_name(&name) == PLACEHOLDER_IMAGE);
+        if inputs.base.is_some_and(is_placeholder) {
             return None;
         }
-        if let Some(known) = self.baked.iter().find(|known| known.0 == recipe) {
+        if let Some(known) = self.baked.iter().find(|known| known.0 == inputs) {
             return known.1.clone();
         }
-        let [base, emission] = [recipe.base, recipe.emission].map(|index| {
-            let index = index?;
-            let image = self.decode(index).inspect_err(|why| {
-                let image = self.name(index).unwrap_or_default();
+        let [base, emission] = [inputs.base, inputs.emission].map(|id| {
+            let id = id?;
+            let image = self.decode(id).inspect_err(|why| {
+                let image = self.name(id).unwrap_or_default();
                 let message = format!("The image \"{image}\" of material \"{material}\" is left out: {why}.");
                 report.push(problems::MISSING_IMAGE.problem(message));
             });
             image.ok()
         });
-        let baked = (base.is_some() == recipe.base.is_some()).then(|| bake(base, emission.as_ref(), recipe.shading));
-        self.baked.push((recipe, baked.clone()));
+        let baked = (base.is_some() == inputs.base.is_some()).then(|| bake(base, emission.as_ref(), inputs.shading));
+        self.baked.push((inputs, baked.clone()));
         baked
     }
 
@@ -86,17 +85,17 @@ impl<'a> Images<'a> {
         Some(copy)
     }
 
-    fn decode(&mut self, index: Index<json::Image>) -> Result<RgbaImage, String> {
+    fn decode(&mut self, id: ImageId) -> Result<RgbaImage, String> {
         if self.pixels >= MAX_PIXELS {
             return Err(format!("the images before it already have {} million pixels", MAX_PIXELS >> 20));
         }
-        let image = self.document.image(self.document.root.get(index).ok_or("it has no PNG, JPEG or WebP version")?)?;
+        let image = self.sources[id.index()].decode()?;
         self.pixels += image.pixels().len();
         Ok(image)
     }
 }
 
-/// Each sRGB value, linear.
+/// The linear value of each sRGB value.
 static LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|value| Srgb::new(value as u8, 0, 0).into_linear::<f32>().red));
 
@@ -115,7 +114,7 @@ fn looked_up(Rgba(pixel): Rgba<u8>, table: &[[u8; 3]; 256]) -> Rgba<u8> {
 
 fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading) -> Baked {
     let base = base.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, [255; 4].into()));
-    let cover = |pixel: &Rgba<u8>| shading.transparency.cover(f32::from(pixel[3]) / 255.0 * shading.base.w);
+    let cover = |pixel: &Rgba<u8>| shading.cover(f32::from(pixel[3]) / 255.0);
     let has_glass =
         shading.transparency == Transparency::Blended && base.pixels().any(|it| matches!(cover(it), Cover::Mesh(_)));
     let least = UVec2::splat(if has_glass { BITMAP_SIZE } else { 1 });

@@ -1,45 +1,43 @@
-//! Turns glTF materials into entries of the texture list and flat colours.
+//! Turns a scene's materials into entries of the texture list and flat colours.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::{Vec3, Vec3Swizzles};
-use gltf::json::texture::WrappingMode;
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
 use image::RgbaImage;
 use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use super::base_name;
-use super::images::{Images, Recipe, to_linear, to_srgb};
-use super::mapping::{main_texture, mapping};
+use super::images::{BakeInputs, Images, to_linear, to_srgb};
+use crate::import::names::base_name;
+
 use super::shading::{self, Cover, Shading};
-use super::triangles::Triangle;
+use super::triangles::SceneTriangle;
 use super::wrapping::Wrapping;
-use crate::format::gltf::{Document, GLOW_SUFFIXES, GltfError};
+use crate::format::scene::{GLOW_SUFFIXES, Scene, SceneError, SceneMaterial, TextureMap, Wrap};
 use crate::geometry::{Bounds, polygon};
 use crate::import::problems;
 use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Texture, limits};
-use crate::report::{Problem, counted, plain};
+use crate::report::{Problem, counted};
 
 const MAX_MATERIALS: usize = 4096;
 /// How many tinted copies of an image its vertex colours may make, and how many pixels those may have together.
 const MAX_TINTS: usize = 16;
 const TINTED_PIXELS: usize = 1 << 24;
 
-/// Given the name of a material and that of its image, which is empty for an image without one, the game's bitmap that it stands for.
+/// Finds the game bitmap that a material stands for. It is given the material's name and, if it has an image, that
+/// image's name, which may be empty.
 pub type BitmapNamer<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<String>;
 
 /// The robot's materials.
 #[derive(Default)]
-pub(super) struct Palette {
+pub(super) struct RobotMaterials {
     pub materials: Vec<Material>,
     pub double_sided: Vec<bool>,
     by_name: HashMap<String, Vec<MaterialId>>,
 }
 
-impl Palette {
+impl RobotMaterials {
     /// `Steel` and `Steel.001` are one material if they look the same.
     fn add(&mut self, material: Material, double_sided: bool) -> MaterialId {
         let namesakes = self.by_name.entry(base_name(&material.name).into()).or_default();
@@ -58,8 +56,8 @@ impl Palette {
     }
 }
 
-/// What a glTF material means to the game.
-struct Source {
+/// What a scene's material means to the game.
+struct ResolvedMaterial {
     name: String,
     glow: Option<Glow>,
     double_sided: bool,
@@ -71,44 +69,32 @@ struct Source {
     wrapping: Wrapping,
 }
 
-impl Source {
-    fn new(
-        document: &Document,
-        index: Option<Index<json::Material>>,
-        images: &mut Images,
-        namer: BitmapNamer,
-        report: &mut Vec<Problem>,
-    ) -> Result<Self, GltfError> {
-        let fallback = json::Material::default();
-        let material = index.map_or(Ok(&fallback), |index| document.get(index))?;
-        let unnamed = || index.map_or("Default".into(), |index| format!("Material {index}"));
-        let (name, glow) = split_glow(material.name.as_deref().map_or_else(unnamed, plain));
+impl ResolvedMaterial {
+    fn new(material: &SceneMaterial, images: &mut Images, namer: BitmapNamer, report: &mut Vec<Problem>) -> Self {
+        let (name, glow) = split_glow(material.name.clone());
         let shading = Shading::of(material);
-        let base_map = material.pbr_metallic_roughness.base_color_texture.as_ref();
-        let texture = main_texture(material).map(|info| document.get(info.index)).transpose()?;
-        let image_of = |info: &json::texture::Info| Some(document.root.get(info.index)?.source);
-        let base = base_map.and_then(image_of);
-        let emission = material.emissive_texture.as_ref().and_then(image_of);
+        let texture = material.main_map();
+        let base = material.base_map.as_ref().map(|map| map.image);
+        let emission = material.emission_map.as_ref().map(|map| map.image);
         // A separate emission map is painted onto the base colour, if it lies on the faces in the same way.
         let is_even = emission.is_none() || emission == base;
-        let is_aligned = material.emissive_texture.as_ref().map(mapping) == main_texture(material).map(mapping);
+        let mapping = |map: &TextureMap| (map.uv_set, map.image_from_uv);
+        let is_aligned = material.emission_map.as_ref().map(mapping) == texture.map(mapping);
         let emission = emission.filter(|_| !is_even && is_aligned);
         let glows = is_even && shading::glows(shading.base.truncate(), shading.emission);
         let tint = if glows { shading.emission.extend(shading.base.w) } else { shading.base };
-        let recipe = Recipe { base, emission, shading: Shading { base: tint, ..shading } };
-        let bitmap = namer(&name, texture.map(|texture| images.name(texture.source).unwrap_or_default()).as_deref());
-        let is_glass = matches!(shading.transparency.cover(shading.base.w), Cover::Mesh(_));
+        let inputs = BakeInputs { base, emission, shading: Shading { base: tint, ..shading } };
+        let bitmap = namer(&name, texture.map(|texture| images.name(texture.image).unwrap_or_default()).as_deref());
+        let is_glass = matches!(shading.cover(1.0), Cover::Mesh(_));
         let is_plain_glass = is_glass && texture.is_none() && bitmap.is_none();
-        let baked = (texture.is_some() || is_plain_glass).then(|| images.get(recipe, &name, report)).flatten();
+        let baked = (texture.is_some() || is_plain_glass).then(|| images.get(inputs, &name, report)).flatten();
         let emissive = glows || baked.as_ref().is_some_and(|baked| baked.glows);
         let image = baked.map(|baked| baked.image);
-        let sampler = texture.and_then(|texture| document.root.get(texture.sampler?));
-        let modes = sampler.map_or([Checked::Invalid; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
-        Ok(Self {
+        Self {
             name,
             glow,
             // The far side of glass would cost as many polygons again, and only hide more of what is inside.
-            double_sided: (material.double_sided || index.is_none()) && !is_plain_glass,
+            double_sided: material.double_sided && !is_plain_glass,
             emissive,
             shading,
             is_plain_glass,
@@ -117,13 +103,11 @@ impl Source {
                 bitmap,
                 entry: None,
             }),
-            wrapping: Wrapping(
-                modes.map(|mode| if let Checked::Valid(mode) = mode { mode } else { WrappingMode::Repeat }),
-            ),
-        })
+            wrapping: Wrapping(texture.map_or([Wrap::Repeat; 2], |map| map.wrap)),
+        }
     }
 
-    fn colour(&self, triangle: &Triangle) -> Rgb555 {
+    fn colour(&self, triangle: &SceneTriangle) -> Rgb555 {
         Rgb555::from_srgb(to_srgb(shading::shown(
             self.shading.base.truncate() * triangle.tint(),
             self.shading.emission,
@@ -145,7 +129,7 @@ impl Source {
         }
     }
 
-    fn mapping_fault(&self, triangles: &[&mut Triangle]) -> Option<Problem> {
+    fn mapping_fault(&self, triangles: &[&mut SceneTriangle]) -> Option<Problem> {
         let fault = if triangles.iter().any(|triangle| triangle.uvs.is_none()) {
             "is on faces with no UV map, which will show one texel of it"
         } else if self.wrapping.matters(triangles) {
@@ -164,22 +148,24 @@ fn split_glow(name: String) -> (String, Option<Glow>) {
 
 /// Gives every triangle its material. Materials keep the file's order.
 pub(super) fn assign(
-    document: &Document,
-    triangles: &mut Vec<Triangle>,
+    scene: &Scene,
+    triangles: &mut Vec<SceneTriangle>,
     namer: BitmapNamer,
     report: &mut Vec<Problem>,
-) -> Result<Palette, GltfError> {
-    drop_invisible(document, triangles, report);
+) -> Result<RobotMaterials, SceneError> {
+    drop_invisible(scene, triangles, report);
     let bounds: Bounds = triangles.iter().flat_map(|triangle| triangle.points).collect();
-    let mut by_source: BTreeMap<_, Vec<&mut Triangle>> = BTreeMap::new();
+    let mut by_source: BTreeMap<_, Vec<&mut SceneTriangle>> = BTreeMap::new();
     triangles.iter_mut().for_each(|triangle| by_source.entry(triangle.source).or_default().push(triangle));
     if by_source.len() > MAX_MATERIALS {
-        return Err(GltfError(format!("it uses more than {MAX_MATERIALS} materials; export the robot alone")));
+        return Err(SceneError(format!("it uses more than {MAX_MATERIALS} materials; export the robot alone")));
     }
-    let mut images = Images::new(document);
+    let mut images = Images::new(&scene.images);
+    let default = SceneMaterial::default();
     let mut groups = Vec::new();
     for (index, triangles) in by_source {
-        groups.push((Source::new(document, index, &mut images, namer, report)?, triangles));
+        let material = index.map_or(&default, |id| &scene.materials[id.index()]);
+        groups.push((ResolvedMaterial::new(material, &mut images, namer, report), triangles));
     }
     let flat = groups.iter().filter(|(source, _)| source.texture.is_none());
     let flat: BTreeSet<Rgb555> =
@@ -189,7 +175,7 @@ pub(super) fn assign(
         report.push(problems::REDUCED_COLOURS.problem(message));
     }
     let kept = reduce(flat, limits::COLOURS);
-    let mut palette = Palette::default();
+    let mut robot_materials = RobotMaterials::default();
     for (mut source, mut triangles) in groups {
         if source.is_plain_glass {
             triangles.iter_mut().for_each(|triangle| map_from_nearest_axis(triangle, &bounds));
@@ -200,10 +186,10 @@ pub(super) fn assign(
             *image = unrolled.into();
         }
         let image = source.texture.as_ref().and_then(|texture| texture.image.as_ref());
-        // A flat material has a look for each colour, and an image one for each tint.
+        // A flat material becomes one material for each vertex colour, and a textured one becomes one for each tint.
         let colours: Vec<Rgb555> = if source.texture.is_some() {
             report.extend(source.mapping_fault(&triangles));
-            let tint = |face: &&mut Triangle| Rgb555::from_srgb(to_srgb(image.map_or(Vec3::ONE, |_| face.tint())));
+            let tint = |face: &&mut SceneTriangle| Rgb555::from_srgb(to_srgb(image.map_or(Vec3::ONE, |_| face.tint())));
             let most = (TINTED_PIXELS / image.map_or(1, |image| image.pixels().len().max(1))).clamp(2, MAX_TINTS);
             let tints = reduce(triangles.iter().map(tint).collect(), most);
             triangles.iter().map(|face| tints[&tint(face)]).collect()
@@ -220,19 +206,19 @@ pub(super) fn assign(
         let mut ids = BTreeMap::new();
         for (number, &&colour) in (1..).zip(&different) {
             let name = if different.len() == 1 { source.name.clone() } else { format!("{} {number}", source.name) };
-            ids.insert(colour, palette.add(source.material(name, look(colour)), source.double_sided));
+            ids.insert(colour, robot_materials.add(source.material(name, look(colour)), source.double_sided));
         }
         let glow = source.glow.filter(|&glow| glow != Glow::HEADLIGHT || source.texture.is_none());
         triangles.iter_mut().zip(&colours).for_each(|(face, colour)| face.paint = (ids[colour], glow));
     }
-    Ok(palette)
+    Ok(robot_materials)
 }
 
 /// Drops the faces of wholly clear materials, such as collision boxes, unless the scene has no others.
-fn drop_invisible(document: &Document, triangles: &mut Vec<Triangle>, report: &mut Vec<Problem>) {
-    let shadings = document.root.materials.iter().map(Shading::of);
-    let is_clear: Vec<bool> = shadings.map(|it| it.transparency.cover(it.base.w) == Cover::Clear).collect();
-    let is_seen = |face: &Triangle| face.source.and_then(|index| is_clear.get(index.value())) != Some(&true);
+fn drop_invisible(scene: &Scene, triangles: &mut Vec<SceneTriangle>, report: &mut Vec<Problem>) {
+    let shadings = scene.materials.iter().map(Shading::of);
+    let is_clear: Vec<bool> = shadings.map(|it| it.cover(1.0) == Cover::Clear).collect();
+    let is_seen = |face: &SceneTriangle| face.source.is_none_or(|id| !is_clear[id.index()]);
     let unseen = triangles.iter().filter(|face| !is_seen(face)).count();
     if (1..triangles.len()).contains(&unseen) {
         triangles.retain(is_seen);
@@ -244,7 +230,7 @@ fn drop_invisible(document: &Document, triangles: &mut Vec<Triangle>, report: &m
 }
 
 /// Lays a texture on a triangle from the axis that it faces most, one repeat across the model.
-fn map_from_nearest_axis(triangle: &mut Triangle, model: &Bounds) {
+fn map_from_nearest_axis(triangle: &mut SceneTriangle, model: &Bounds) {
     let axis = polygon::area_vector(&triangle.points).abs().max_position();
     triangle.uvs = Some(
         triangle
@@ -254,7 +240,7 @@ fn map_from_nearest_axis(triangle: &mut Triangle, model: &Bounds) {
     );
 }
 
-/// What each colour becomes, so that there are at most so many.
+/// Maps each colour to one of at most `most` similar colours.
 fn reduce(colours: BTreeSet<Rgb555>, most: usize) -> BTreeMap<Rgb555, Rgb555> {
     let mut reduced: Vec<Srgb<u8>> = colours.iter().map(|colour| colour.to_srgb().into()).collect();
     if colours.len() > most

@@ -1,4 +1,4 @@
-//! Turns a glTF scene into a robot.
+//! Turns a [`Scene`] into a robot, whatever kind of file it was read from.
 //!
 //! Every mesh is baked into the space of the robot with all angles zero, so a part's rotation, shear and scale leave no
 //! trace. A scene that was made for the game is taken as modelled, with the `parts` and `poses` that it has. For any
@@ -9,11 +9,11 @@ mod caps;
 mod clip_names;
 mod clips;
 mod derive;
-mod extensions;
+
 mod guns;
 mod images;
 mod inlays;
-mod mapping;
+
 mod materials;
 mod nodes;
 mod occlusion;
@@ -32,26 +32,20 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use self::clip_names::Action;
-use self::clips::Clip;
-use self::derive::{Frame, Plan};
+use self::clips::{Clip, ClipFrame};
+use self::derive::PosePlan;
 use self::nodes::Nodes;
 use self::parts::Parts;
-use self::triangles::Triangle;
+use self::triangles::SceneTriangle;
 use super::{barrels, placement, problems};
-use crate::format::gltf::{Document, GENERATOR, GltfError};
+use crate::format::scene::{Scene, SceneError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
 use crate::model::{Joint, Pose, Rigging, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, counted, listed};
 
-pub use clip_names::{ClipChoice, without_prefix};
-pub use materials::BitmapNamer;
-
-/// A name without the number that Blender adds to a copy: `Steel` for `Steel.001`.
-pub fn base_name(name: &str) -> &str {
-    let is_number = |end: &str| end.len() >= 3 && end.bytes().all(|byte| byte.is_ascii_digit());
-    name.rsplit_once('.').filter(|(_, end)| is_number(end)).map_or(name, |(base, _)| base)
-}
+pub use clip_names::ClipChoice;
+use materials::BitmapNamer;
 
 /// How large to make an imported model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,7 +76,7 @@ impl Size {
 /// What to change on the way in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SceneOptions {
-    /// The clips that poses must come from. Of two for one pose, the later holds.
+    /// The clips that poses must come from. If two are for the same pose, the later one is used.
     pub clips: Vec<ClipChoice>,
     /// How far to [`turn`](super::turn) the robot.
     pub turn_degrees: f64,
@@ -100,9 +94,9 @@ pub struct Clips {
 }
 
 impl Clips {
-    fn new(clips: &[Clip], frames: [Option<Frame>; 5]) -> Self {
-        let used = |(pose, frame): (Pose, Option<Frame>)| {
-            frame.map(|Frame { clip, seconds }| ClipChoice {
+    fn new(clips: &[Clip], frames: [Option<ClipFrame>; 5]) -> Self {
+        let used = |(pose, frame): (Pose, Option<ClipFrame>)| {
+            frame.map(|ClipFrame { clip, seconds }| ClipChoice {
                 pose,
                 clip: clips[clip].name.clone(),
                 seconds: Some(seconds),
@@ -124,7 +118,7 @@ impl Clips {
 
 /// A scene as a robot.
 pub struct Imported {
-    /// The robot.
+    /// The imported robot.
     pub robot: Robot,
     /// What was changed or left out.
     pub problems: Vec<Problem>,
@@ -132,68 +126,75 @@ pub struct Imported {
     pub clips: Clips,
 }
 
-/// Imports the document's scene. `namer` says which materials stand for bitmaps of the game.
-pub fn from_gltf(
-    document: &Document,
+/// Makes a robot of a scene. `namer` says which materials stand for bitmaps of the game.
+pub(crate) fn from_scene(
+    scene: &Scene,
     size: Size,
     options: &SceneOptions,
     namer: BitmapNamer,
-) -> Result<Imported, GltfError> {
+) -> Result<Imported, SceneError> {
     let mut report = Vec::new();
-    extensions::vet(&document.root, &mut report)?;
-    let mut nodes = Nodes::of(document, &mut report)?;
-    let clips = clips::read(document, &nodes);
+    if !scene.ignored_extensions.is_empty() {
+        let names = listed(&scene.ignored_extensions);
+        report.push(problems::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
+    }
+    let mut nodes = Nodes::of(scene, &mut report)?;
+    let clips = clips::read(scene);
     let are_named = poses::are_named(&clips);
     // In a robot with numbered guns, a clip that means nothing is left over from modelling.
-    let are_strays = options.clips.is_empty()
+    let are_leftovers = options.clips.is_empty()
         && guns::are_numbered(&nodes)
         && clips.iter().all(|clip| Action::of(&clip.name) == Action::Unknown);
-    let plan = (!are_named && !are_strays).then(|| Plan::new(&clips, &options.clips, &nodes));
-    let plan = plan.transpose()?.filter(Plan::has_frames);
+    let plan = (!are_named && !are_leftovers).then(|| PosePlan::new(&clips, &options.clips, &nodes));
+    let plan = plan.transpose()?.filter(PosePlan::has_frames);
     if let Some((plan, rest)) = plan.as_ref().and_then(|plan| Some((plan, plan.rest()?))) {
         nodes.set_locals(&plan.locals(rest)?)?;
     }
-    let mut triangles = triangles::gather(document, &nodes, &mut report)?;
+    let mut triangles = triangles::gather(scene, &nodes, &mut report)?;
     let seen: BTreeSet<usize> =
         triangles.iter().filter(|it| polygon::area(&it.points) > 0.0).map(|it| it.object).collect();
     triangles.retain(|triangle| seen.contains(&triangle.object));
     if triangles.is_empty() {
         return Err(no_faces());
     }
-    // Tidy at the usual size: tolerances have a floor, which would swallow a tiny model whole.
+    // Meshes are tidied at the usual size, because tolerances have a lower limit that would weld a tiny model into one
+    // point.
     let working_scale = Size::USUAL_RADIUS / triangles.iter().flat_map(|it| it.points).collect::<Bounds>().radius();
     if !working_scale.is_normal() {
-        return Err(GltfError::damaged("its transforms take the mesh beyond any usable size"));
+        return Err(SceneError::damaged("its transforms take the mesh beyond any usable size"));
     }
-    let palette = materials::assign(document, &mut triangles, namer, &mut report)?;
-    let (parts, frames, is_remarkable) = match &plan {
+    let robot_materials = materials::assign(scene, &mut triangles, namer, &mut report)?;
+    let (parts, frames, needs_note) = match &plan {
         Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
         None => {
             let poses = poses::Poses::of(&clips, &options.clips, &nodes, &mut report)?;
             let parts = parts::arrange(&nodes, &triangles, &poses, &mut report).ok_or_else(no_faces)?;
-            (parts, poses.frames, poses.is_remarkable)
+            (parts, poses.frames, poses.needs_note)
         }
     };
     let clips = Clips::new(&clips, frames);
-    report.extend((is_remarkable && !clips.used.is_empty()).then(|| clips.note()));
+    report.extend((needs_note && !clips.used.is_empty()).then(|| clips.note()));
 
-    let place = |point: DVec3| (point - parts.all[0].joint.pivot) * working_scale;
-    let guns = guns::numbered(&nodes, &parts, place, &mut report);
+    let model_from_scene = |point: DVec3| (point - parts.all[0].joint.pivot) * working_scale;
+    let guns = guns::numbered(&nodes, &parts, model_from_scene, &mut report);
     // Matcen writes a robot just as it is, and some of the game's own have poses but no guns.
-    let is_own = document.root.asset.generator.as_deref() == Some(GENERATOR);
+    let is_own = scene.is_from_matcen;
     let rigging = match plan {
         Some(_) => Rigging::Derived,
         None if guns.is_empty() && !are_named && !is_own => Rigging::Missing,
         None => Rigging::Authored,
     };
-    let named = guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, place, options.turn_degrees)).flatten();
-    let submodels = submodels(&parts, &nodes, triangles, place, &palette, &mut report);
-    let mut robot = Robot { guns, submodels, materials: palette.materials, rigging, ..Robot::default() };
+    let named = guns
+        .is_empty()
+        .then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, options.turn_degrees))
+        .flatten();
+    let submodels = submodels(&parts, &nodes, triangles, model_from_scene, &robot_materials, &mut report);
+    let mut robot = Robot { guns, submodels, materials: robot_materials.materials, rigging, ..Robot::default() };
     if robot.points().next().is_none() {
         return Err(no_faces());
     }
     inlays::raise(&mut robot);
-    back_faces::add(&mut robot, &palette.double_sided, &mut report);
+    back_faces::add(&mut robot, &robot_materials.double_sided, &mut report);
     placement::turn(&mut robot, options.turn_degrees);
     if let Some((guns, note)) = named {
         robot.guns = guns;
@@ -210,16 +211,16 @@ pub fn from_gltf(
     Ok(Imported { robot, problems: report, clips })
 }
 
-fn no_faces() -> GltfError {
-    GltfError("its scene has no faces; export it again with the robot's mesh objects visible and included".into())
+fn no_faces() -> SceneError {
+    SceneError("its scene has no faces; export it again with the robot's mesh objects visible and included".into())
 }
 
 fn submodels(
     parts: &Parts,
     nodes: &Nodes,
-    triangles: Vec<Triangle>,
-    place: impl Fn(DVec3) -> DVec3,
-    palette: &materials::Palette,
+    triangles: Vec<SceneTriangle>,
+    model_from_scene: impl Fn(DVec3) -> DVec3,
+    robot_materials: &materials::RobotMaterials,
     report: &mut Vec<Problem>,
 ) -> Vec<Submodel> {
     let (mut pieces, cuts) = skin::cut(triangles, &parts.carriers);
@@ -230,7 +231,7 @@ fn submodels(
         report.push(problems::SOFT_SKIN.problem(message));
     }
     // Each part has the shells of its own object first.
-    let mut by_object: BTreeMap<(SubmodelId, bool, usize), Vec<Triangle>> = BTreeMap::new();
+    let mut by_object: BTreeMap<(SubmodelId, bool, usize), Vec<SceneTriangle>> = BTreeMap::new();
     for (id, triangle) in pieces {
         by_object
             .entry((id, triangle.object != parts.all[id.index()].node, triangle.object))
@@ -238,17 +239,19 @@ fn submodels(
             .push(triangle);
     }
     let empty = |part: &parts::Part| Submodel {
-        name: nodes[part.node].name.clone(),
-        joint: Joint { pivot: place(part.joint.pivot), ..part.joint },
+        name: nodes[part.node].source.name.clone(),
+        joint: Joint { pivot: model_from_scene(part.joint.pivot), ..part.joint },
         ..Submodel::default()
     };
     let mut submodels: Vec<Submodel> = parts.all.iter().map(empty).collect();
     let tolerance = Tolerance::for_radius(Size::USUAL_RADIUS);
-    let tidy = |triangles: &Vec<Triangle>| tidy::tidy(triangles::to_chunk(triangles, &place), &tolerance, palette);
+    let tidy = |triangles: &Vec<SceneTriangle>| {
+        tidy::tidy(triangles::to_chunk(triangles, &model_from_scene), &tolerance, robot_materials)
+    };
     let mut objects: Vec<tidy::Tidied> = by_object.values().map(tidy).collect();
     tidy::turn_lone_shells_outward(&mut objects);
     for (&(id, _, object), tidied) in by_object.keys().zip(objects) {
-        report.extend(tidied.problems(&nodes[object].name).into_iter().map(|problem| problem.in_submodel(id)));
+        report.extend(tidied.problems(&nodes[object].source.name).into_iter().map(|problem| problem.in_submodel(id)));
         submodels[id.index()].chunks.extend(tidied.shells.into_iter().map(Arc::new));
     }
     submodels

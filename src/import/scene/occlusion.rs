@@ -10,7 +10,7 @@ pub(super) struct Occluders {
 }
 
 impl Occluders {
-    /// Of convex outlines.
+    /// The outlines must be convex.
     pub fn new(outlines: impl Iterator<Item = Vec<DVec3>>) -> Self {
         let triangles: Vec<Triangle> = outlines.flat_map(Triangle::fan).collect();
         Self { bvh: triangles.iter().map(Triangle::bounds).enumerate().collect(), triangles }
@@ -18,7 +18,7 @@ impl Occluders {
 
     /// Whether the ray hits a polygon, from either side.
     pub fn block(&self, ray: &Ray) -> bool {
-        // Any hit will do, and one at no distance ends the search.
+        // Any hit answers the question, so it is reported at distance zero, which ends the search.
         self.bvh.first_hit(ray, f64::INFINITY, |item| self.hit(item, ray).map(|_| 0.0)).is_some()
     }
 

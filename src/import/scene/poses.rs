@@ -3,10 +3,10 @@
 use glam::{DMat3, DMat4, DVec3};
 
 use super::clip_names::{Action, ClipChoice, short_name};
-use super::clips::{self, Clip};
-use super::derive::Frame;
-use super::nodes::{Local, Nodes};
-use crate::format::gltf::GltfError;
+use super::clips::{self, Clip, ClipFrame};
+
+use super::nodes::Nodes;
+use crate::format::scene::{LocalTransform, SceneError};
 use crate::geometry::tolerance::STILL_SHARE;
 use crate::import::{problems, rig};
 use crate::model::{Angles, Pose};
@@ -31,10 +31,11 @@ pub(super) fn are_named(clips: &[Clip]) -> bool {
 /// For each pose and node, the motion from where the node was modelled.
 pub(super) struct Poses {
     motions: [Vec<DMat4>; 5],
-    /// The frame that each pose is.
-    pub frames: [Option<Frame>; 5],
-    /// Whether any is another frame than the last of the clip with its name.
-    pub is_remarkable: bool,
+    /// The frame that each pose was taken from.
+    pub frames: [Option<ClipFrame>; 5],
+    /// Whether the user should be told of those frames: some pose is not simply the last frame of the clip with its
+    /// name.
+    pub needs_note: bool,
 }
 
 impl Poses {
@@ -43,12 +44,12 @@ impl Poses {
         choices: &[ClipChoice],
         nodes: &Nodes,
         report: &mut Vec<Problem>,
-    ) -> Result<Self, GltfError> {
+    ) -> Result<Self, SceneError> {
         let modelled = nodes.locals();
         let mut is_used = vec![false; clips.len()];
         let mut rest = modelled.clone();
         let mut frames = [None; 5];
-        let mut is_remarkable = !choices.is_empty();
+        let mut needs_note = !choices.is_empty();
         let mut motions: [Vec<DMat4>; 5] = Default::default();
         for pose in Pose::ALL {
             let choice = choices.iter().rfind(|choice| choice.pose == pose);
@@ -63,11 +64,12 @@ impl Poses {
                 let swing = if pose == Pose::Rest || given.is_some() { None } else { far_end(clip, &rest)? };
                 let seconds = given.or(swing).map_or_else(|| clip.duration(), Ok)?;
                 clip.apply(seconds, &mut locals)?;
-                (frames[pose.index()], is_used[number]) = (Some(Frame { clip: number, seconds }), true);
-                is_remarkable |= swing.is_some();
+                frames[pose.index()] = Some(ClipFrame { clip: number, seconds });
+                is_used[number] = true;
+                needs_note |= swing.is_some();
                 report.extend(clip.shaped_nodes().map(|node| {
                     let pose = &clip.name;
-                    let name = &nodes[node].name;
+                    let name = &nodes[node].source.name;
                     let message =
                         format!("The pose \"{pose}\" sets shape keys of \"{name}\", which the game cannot do.");
                     problems::UNPLAYABLE_MOTION.problem(message)
@@ -93,29 +95,29 @@ impl Poses {
                  Blender may leave out an action unless it is active or on an NLA track."
             )));
         }
-        Ok(Self { motions, frames, is_remarkable })
+        Ok(Self { motions, frames, needs_note })
     }
 
     /// How a node moves in each pose, as seen from another, or from the scene.
-    pub fn relative(&self, node: usize, to: Option<usize>) -> [Motion; 5] {
+    pub fn relative(&self, node: usize, to: Option<usize>) -> [AffineMotion; 5] {
         self.motions.each_ref().map(|motions| {
             let motion = to.map_or(DMat4::IDENTITY, |to| motions[to].inverse()) * motions[node];
-            Motion(if motion.is_finite() { motion } else { DMat4::IDENTITY })
+            AffineMotion(if motion.is_finite() { motion } else { DMat4::IDENTITY })
         })
     }
 }
 
 /// For a clip that swings out and returns to its start, the time at which it differs most from rest.
-fn far_end(clip: &Clip, rest: &[Local]) -> Result<Option<f64>, GltfError> {
+fn far_end(clip: &Clip, rest: &[LocalTransform]) -> Result<Option<f64>, SceneError> {
     let at = |seconds: f64| {
         let mut locals = rest.to_vec();
         clip.apply(seconds, &mut locals).map(|()| locals)
     };
-    let angles = |a: &[Local], b: &[Local]| -> Vec<f64> {
+    let angles = |a: &[LocalTransform], b: &[LocalTransform]| -> Vec<f64> {
         clip.nodes.iter().map(|&node| a[node].unit_rotation().angle_between(b[node].unit_rotation())).collect()
     };
     let last = at(f64::INFINITY)?;
-    let is_near_last = |locals: &[Local]| angles(locals, &last).iter().all(|&angle| angle <= RETURN_RADIANS);
+    let is_near_last = |locals: &[LocalTransform]| angles(locals, &last).iter().all(|&angle| angle <= RETURN_RADIANS);
     if !is_near_last(&at(0.0)?) {
         return Ok(None);
     }
@@ -125,7 +127,8 @@ fn far_end(clip: &Clip, rest: &[Local]) -> Result<Option<f64>, GltfError> {
         let locals = at(seconds)?;
         let turned: f64 = angles(&locals, rest).iter().sum();
         if turned > farthest && !is_near_last(&locals) {
-            (farthest, found) = (turned, Some(seconds));
+            farthest = turned;
+            found = Some(seconds);
         }
     }
     Ok(found)
@@ -133,9 +136,9 @@ fn far_end(clip: &Clip, rest: &[Local]) -> Result<Option<f64>, GltfError> {
 
 /// Any affine motion, of which the game can play only a turn about a pivot.
 #[derive(Clone, Copy)]
-pub(super) struct Motion(DMat4);
+pub(super) struct AffineMotion(DMat4);
 
-impl Motion {
+impl AffineMotion {
     /// The nearest rotation, by polar decomposition.
     fn rotation(self) -> DMat3 {
         let linear = DMat3::from_mat4(self.0);

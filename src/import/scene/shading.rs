@@ -1,9 +1,8 @@
-//! What a glTF material shows, in the game's terms: one colour for each spot, lit or unlit, solid or clear.
+//! What a material shows, in the game's terms: one colour at each point, lit or unlit, opaque or clear.
 
 use glam::{Vec3, Vec4};
-use gltf::json::material::AlphaMode;
-use gltf::json::validation::Checked;
-use gltf::json::{self};
+
+use crate::format::scene::{SceneMaterial, Transparency};
 
 /// Emission this bright outshines whatever light falls on the surface.
 const BRIGHT_EMISSION: f32 = 0.5;
@@ -15,15 +14,7 @@ const GLASS_ALPHA: f32 = 0.1;
 /// The widest mesh that stands for glass, in texels of a bitmap.
 const WIDEST_MESH: u32 = 8;
 
-/// How a material's alpha is used.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Transparency {
-    None,
-    CutOutBelow(f32),
-    Blended,
-}
-
-/// What the game shows of a spot.
+/// How the game shows one point of a material.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cover {
     Solid,
@@ -32,58 +23,54 @@ pub(super) enum Cover {
     Mesh(u32),
 }
 
-impl Transparency {
-    pub fn cover(self, alpha: f32) -> Cover {
-        match self {
-            Self::CutOutBelow(cutoff) if alpha < cutoff => Cover::Clear,
-            Self::Blended if alpha < CLEAR_ALPHA => Cover::Clear,
+impl Cover {
+    pub fn of(transparency: Transparency, alpha: f32) -> Self {
+        match transparency {
+            Transparency::CutOutBelow(cutoff) if alpha < cutoff => Self::Clear,
+            Transparency::Blended if alpha < CLEAR_ALPHA => Self::Clear,
             // Wires run both ways, so they cover about two texels in each period. A power of two tiles a bitmap.
-            Self::Blended if alpha < SOLID_ALPHA => Cover::Mesh((1 << ((2.0 / alpha) as u32).ilog2()).min(WIDEST_MESH)),
-            _ => Cover::Solid,
+            Transparency::Blended if alpha < SOLID_ALPHA => {
+                Self::Mesh((1 << ((2.0 / alpha) as u32).ilog2()).min(WIDEST_MESH))
+            }
+            _ => Self::Solid,
         }
     }
 }
 
-/// A material's factors, linear. One marked as unlit is lit too: exporters mark whole models so, which would look flat.
+/// A material's factors, in linear RGB. A material that is marked as unlit is lit anyway, because exporters mark whole
+/// models so, and those would look flat.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shading {
     pub base: Vec4,
-    /// At most 1. Stronger emission keeps its hue.
+    /// Scaled down to at most 1, so that strong emission keeps its hue.
     pub emission: Vec3,
     pub transparency: Transparency,
 }
 
 impl Shading {
-    pub fn of(material: &json::Material) -> Self {
-        let extensions = material.extensions.as_ref();
-        let strength = extensions.and_then(|e| e.emissive_strength.as_ref()).map_or(1.0, |e| e.emissive_strength.0);
-        let emission = Vec3::from(material.emissive_factor.0) * strength;
-        let mut base = Vec4::from(material.pbr_metallic_roughness.base_color_factor.0);
-        let mut transparency = match material.alpha_mode {
-            Checked::Valid(AlphaMode::Mask) => Transparency::CutOutBelow(material.alpha_cutoff.map_or(0.5, |it| it.0)),
-            Checked::Valid(AlphaMode::Blend) => Transparency::Blended,
-            _ => Transparency::None,
-        };
-        // With a map, only some of the surface is glass, and the rest must not get holes.
-        let glass =
-            extensions.and_then(|e| e.others.get(TRANSMISSION)).filter(|it| it["transmissionTexture"].is_null());
-        if let Some(share) = glass.and_then(|glass| glass["transmissionFactor"].as_f64()).filter(|&share| share > 0.0) {
-            (base.w, transparency) = (base.w.min((1.0 - share as f32).max(GLASS_ALPHA)), Transparency::Blended);
+    pub fn of(material: &SceneMaterial) -> Self {
+        let mut base = material.base_colour;
+        let mut transparency = material.transparency;
+        if let Some(share) = material.transmission {
+            base.w = base.w.min((1.0 - share).max(GLASS_ALPHA));
+            transparency = Transparency::Blended;
         }
-        Self { base, emission: emission / emission.max_element().max(1.0), transparency }
+        Self { base, emission: material.emission / material.emission.max_element().max(1.0), transparency }
+    }
+
+    /// What the game shows where the material's image has this `alpha`.
+    pub fn cover(&self, alpha: f32) -> Cover {
+        Cover::of(self.transparency, alpha * self.base.w)
     }
 }
 
-/// The extension for glass that is not blended.
-pub(super) const TRANSMISSION: &str = "KHR_materials_transmission";
-
-/// Whether a spot is seen more by its own light than by the room's.
+/// Whether a point is seen more by its own light than by the room's.
 pub(super) fn glows(base: Vec3, emission: Vec3) -> bool {
     let brightness = emission.max_element();
     brightness >= BRIGHT_EMISSION || brightness > 0.0 && brightness >= base.max_element()
 }
 
-/// The colour of a spot.
+/// The one colour that the game shows for a point.
 pub(super) fn shown(base: Vec3, emission: Vec3) -> Vec3 {
     if glows(base, emission) { emission } else { base.max(emission) }
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::triangles::Triangle;
-use super::weights::{leader, weight_of};
+use super::triangles::SceneTriangle;
+use super::weights::{dominant, weight_of};
 use crate::geometry::polygon;
 use crate::model::SubmodelId;
 
 /// A cut this near the end of an edge goes through the vertex there, which saves a point and a sliver.
 const SNAP_SHARE: f64 = 0.25;
-/// A patch with less than this share of its part's surface is stray weight, and stays with the skin round it.
+/// A patch with less than this share of its part's surface comes from stray weights, and is given to the skin round it.
 const STRAY_SHARE: f64 = 0.03;
 
 /// A point's exact bits. Copies of one vertex have the same.
@@ -20,18 +20,18 @@ pub(super) fn key(point: DVec3) -> [u64; 3] {
     (point + 0.0).to_array().map(f64::to_bits)
 }
 
-/// Where the lead passes from one group to another along an edge: the point, and its share of each corner.
-/// `leaders` are those of the triangle's corners.
+/// The point of an edge at which the dominant group of bones changes, and its barycentric weights. `dominants` has the
+/// dominant group at each corner of the triangle.
 pub(super) fn crossing<T: Ord>(
-    triangle: &Triangle,
+    triangle: &SceneTriangle,
     mut ends: [usize; 2],
-    leaders: &[T; 3],
+    dominants: &[T; 3],
     group_of: impl Fn(usize) -> T + Copy,
 ) -> (DVec3, DVec3) {
     // Both triangles at the edge must get exactly the same point.
-    ends.sort_by_key(|&end| &leaders[end]);
+    ends.sort_by_key(|&end| &dominants[end]);
     let [lead, lag] = ends.map(|end| {
-        let [first, second] = ends.map(|other| weight_of(&triangle.weights(end), &leaders[other], group_of));
+        let [first, second] = ends.map(|other| weight_of(&triangle.weights(end), &dominants[other], group_of));
         (first - second).abs()
     });
     let share = if lead + lag > 0.0 { lead / (lead + lag) } else { 0.5 };
@@ -40,28 +40,29 @@ pub(super) fn crossing<T: Ord>(
     (from * (1.0 - share) + to * share, DVec3::AXES[ends[0]].lerp(DVec3::AXES[ends[1]], share))
 }
 
-/// Gives each triangle to the part that carries it, in pieces if several do. Also counts those.
-pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(SubmodelId, Triangle)>, usize) {
+/// Gives each triangle to the part that carries it, cutting those that several parts carry. Also returns how many were
+/// cut.
+pub(super) fn cut(triangles: Vec<SceneTriangle>, carriers: &[SubmodelId]) -> (Vec<(SubmodelId, SceneTriangle)>, usize) {
     let carrier = |node: usize| carriers[node];
-    let leaders_of = |triangle: &Triangle| [0, 1, 2].map(|corner| leader(&triangle.weights(corner), carrier));
-    let mut leaders: Vec<[SubmodelId; 3]> = triangles.iter().map(leaders_of).collect();
-    let is_whole = |leaders: &[SubmodelId; 3]| *leaders == [leaders[0]; 3];
-    if !leaders.iter().all(is_whole) {
-        absorb_strays(&triangles, &mut leaders);
+    let dominants_of = |triangle: &SceneTriangle| [0, 1, 2].map(|corner| dominant(&triangle.weights(corner), carrier));
+    let mut dominants: Vec<[SubmodelId; 3]> = triangles.iter().map(dominants_of).collect();
+    let is_whole = |dominants: &[SubmodelId; 3]| *dominants == [dominants[0]; 3];
+    if !dominants.iter().all(is_whole) {
+        absorb_strays(&triangles, &mut dominants);
     }
     let mut pieces = Vec::new();
-    let count = leaders.iter().filter(|leaders| !is_whole(leaders)).count();
-    for (triangle, leaders) in triangles.into_iter().zip(leaders) {
-        if is_whole(&leaders) {
-            pieces.push((leaders[0], triangle));
+    let count = dominants.iter().filter(|dominants| !is_whole(dominants)).count();
+    for (triangle, dominants) in triangles.into_iter().zip(dominants) {
+        if is_whole(&dominants) {
+            pieces.push((dominants[0], triangle));
             continue;
         }
         let corner = |at: usize| (triangle.points[at % 3], DVec3::AXES[at % 3]);
-        let cuts = [0, 1, 2].map(|at| crossing(&triangle, [at, (at + 1) % 3], &leaders, carrier));
+        let cuts = [0, 1, 2].map(|at| crossing(&triangle, [at, (at + 1) % 3], &dominants, carrier));
         let middle =
             cuts.iter().fold((DVec3::ZERO, DVec3::ZERO), |sum, cut| (sum.0 + cut.0 / 3.0, sum.1 + cut.1 / 3.0));
         for at in 0..3 {
-            let [own, next, previous] = [0, 1, 2].map(|step| leaders[(at + step) % 3]);
+            let [own, next, previous] = [0, 1, 2].map(|step| dominants[(at + step) % 3]);
             let ahead = cuts[at];
             let behind = cuts[(at + 2) % 3];
             let outline = match (own == next, own == previous, next == previous) {
@@ -79,11 +80,11 @@ pub(super) fn cut(triangles: Vec<Triangle>, carriers: &[SubmodelId]) -> (Vec<(Su
 }
 
 /// Gives each small patch of one part's skin to the largest patch beside it. It would otherwise fly off in a pose.
-fn absorb_strays(triangles: &[Triangle], leaders: &mut [[SubmodelId; 3]]) {
+fn absorb_strays(triangles: &[SceneTriangle], dominants: &mut [[SubmodelId; 3]]) {
     let mut patches = UnionFind::new(3 * triangles.len());
     let mut first_use = HashMap::new();
     let corners = || (0..3 * triangles.len()).map(|corner| (corner, corner - corner % 3 + (corner + 1) % 3));
-    let parts = leaders.as_flattened().to_vec();
+    let parts = dominants.as_flattened().to_vec();
     for (corner, next) in corners() {
         let vertex = (key(triangles[corner / 3].points[corner % 3]), parts[corner]);
         patches.union(corner, *first_use.entry(vertex).or_insert(corner));
@@ -105,10 +106,10 @@ fn absorb_strays(triangles: &[Triangle], leaders: &mut [[SubmodelId; 3]]) {
             hosts[own] = other;
         }
     }
-    for (leader, mut patch) in leaders.as_flattened_mut().iter_mut().zip(patches) {
+    for (dominant, mut patch) in dominants.as_flattened_mut().iter_mut().zip(patches) {
         while hosts[patch] != patch {
             patch = hosts[patch];
         }
-        *leader = parts[patch];
+        *dominant = parts[patch];
     }
 }

@@ -1,6 +1,6 @@
 //! Makes shells of few, flat, convex, outward polygons from one object's loose triangles.
 
-use super::materials::Palette;
+use super::materials::RobotMaterials;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
 use crate::import::problems;
@@ -8,14 +8,14 @@ use crate::mesh;
 use crate::model::{Chunk, Topology};
 use crate::report::{Problem, counted, listed};
 
-/// An inward shell is an outline if it encloses something at least this share of its own size.
+/// An inward shell is a cartoon outline if it encloses something at least this share of its own size.
 const OUTLINED_SHARE: f64 = 0.5;
 
 /// One object's shells, and how many faces were mended.
 #[derive(Default)]
 pub(super) struct Tidied {
     pub shells: Vec<Chunk>,
-    /// Those that are sealed, single-sided and face inward.
+    /// The indices of the shells that are sealed, single-sided and face inward.
     inward: Vec<usize>,
     degenerate: usize,
     doubled: usize,
@@ -23,21 +23,21 @@ pub(super) struct Tidied {
     inside_out: usize,
 }
 
-pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) -> Tidied {
+pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, robot_materials: &RobotMaterials) -> Tidied {
     let mut tidied = Tidied::default();
     mesh::weld(&mut soup, tolerance.weld);
     tidied.degenerate = mesh::drop_degenerate(&mut soup, tolerance);
     tidied.doubled = mesh::drop_doubles(&mut soup);
     mesh::stitch(&mut soup, tolerance);
     for mut shell in mesh::shells(&soup) {
-        let is_inward = tidied.orient(&mut shell, palette);
-        mesh::join(&mut shell, tolerance, &palette.materials);
+        let is_inward = tidied.orient(&mut shell, robot_materials);
+        mesh::join(&mut shell, tolerance, &robot_materials.materials);
         // Two copies of a quad that were split along different diagonals are the same only now.
         match mesh::drop_doubles(&mut shell) {
             0 => tidied.add(vec![shell], is_inward),
             doubled => {
                 tidied.doubled += doubled;
-                let is_inward = tidied.orient(&mut shell, palette);
+                let is_inward = tidied.orient(&mut shell, robot_materials);
                 tidied.add(mesh::shells(&shell), is_inward);
             }
         }
@@ -45,7 +45,8 @@ pub(super) fn tidy(mut soup: Chunk, tolerance: &Tolerance, palette: &Palette) ->
     tidied
 }
 
-/// A single-sided shell that faces inward round another is a cartoon outline, and stays. Any other is a mistake.
+/// Flips the shells that face inward by mistake. A single-sided one that encloses another shell is a cartoon outline,
+/// and is left as it is.
 pub(super) fn turn_lone_shells_outward(objects: &mut [Tidied]) {
     let outward = objects
         .iter()
@@ -70,10 +71,11 @@ impl Tidied {
         self.shells.extend(shells);
     }
 
-    /// An open, single-sided surface is left alone: the modeller could see which way it faces. So is a sealed one that
-    /// faces wholly inward, for which this returns true.
-    fn orient(&mut self, shell: &mut Chunk, palette: &Palette) -> bool {
-        let double_sided = shell.polygons.iter().all(|face| palette.double_sided[face.material.index()]);
+    /// Turns a shell's faces outward. An open, single-sided surface is left alone, because the modeller could see which
+    /// way it faces. A sealed, single-sided one that faces wholly inward is left alone too, and only then is the result
+    /// true.
+    fn orient(&mut self, shell: &mut Chunk, robot_materials: &RobotMaterials) -> bool {
+        let double_sided = shell.polygons.iter().all(|face| robot_materials.double_sided[face.material.index()]);
         if double_sided || Topology::of(shell).is_sealed() {
             match mesh::orient_sealed_outward(shell).len() {
                 some if some < shell.polygons.len() => self.flipped += some,

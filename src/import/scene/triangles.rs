@@ -1,46 +1,35 @@
 //! Reads every triangle of the scene, where it is as modelled, with the nodes that it follows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use glam::{DAffine2, DMat4, DVec2, DVec3, Vec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
 
-use super::mapping;
 use super::nodes::Nodes;
-use super::weights::{Weights, leader};
-use crate::format::gltf::{Accessor, Document, GltfError, MAX_TRIANGLES};
+use super::weights::{BoneWeights, dominant};
+use crate::format::scene::{MAX_TRIANGLES, MeshPart, Scene, SceneError, SceneMaterialId, Skin};
 use crate::import::problems;
 use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
 use crate::report::{Problem, counted, listed};
 
-/// The most shape keys of one mesh that may be in effect.
-const MAX_SHAPE_KEYS: usize = 64;
-/// How many sets of four bones a vertex may have.
-const BONE_SETS: u32 = 2;
-/// The most distances that are measured to find neighbours for the vertices of one mesh that have no usable weights.
-const MAX_NEIGHBOUR_TESTS: usize = 1 << 24;
-
 #[derive(Clone)]
-pub(super) struct Triangle {
+pub(super) struct SceneTriangle {
     /// In Descent's axes and winding.
     pub points: [DVec3; 3],
     pub uvs: Option<[DVec2; 3]>,
     /// The vertex colours, linear.
     pub tints: [Vec3; 3],
-    pub source: Option<Index<json::Material>>,
+    pub source: Option<SceneMaterialId>,
     /// Filled in by [`assign`](super::materials::assign).
     pub paint: (MaterialId, Option<Glow>),
     /// The node whose mesh it is part of.
     pub object: usize,
     /// The bones that its corners follow, if that mesh is skinned.
-    pub skin: Option<Box<[Weights; 3]>>,
+    pub skin: Option<Box<[BoneWeights; 3]>>,
 }
 
-impl Triangle {
+impl SceneTriangle {
     /// The nodes that a corner follows.
-    pub fn weights(&self, corner: usize) -> Weights {
+    pub fn weights(&self, corner: usize) -> BoneWeights {
         self.skin.as_ref().map_or_else(|| smallvec::smallvec![(self.object as u32, 1.0)], |skin| skin[corner].clone())
     }
 
@@ -51,10 +40,11 @@ impl Triangle {
 
     /// The node that it follows most.
     pub fn owner(&self) -> usize {
-        leader(&(0..3).flat_map(|corner| self.weights(corner)).collect(), |node| node)
+        dominant(&(0..3).flat_map(|corner| self.weights(corner)).collect(), |node| node)
     }
 
-    /// A triangle with its paint. Each corner is a point, and the shares of this one's corners that colour it.
+    /// A piece of this triangle, with the same paint. Each corner is given as a point, and the barycentric weights to
+    /// take its colour and texture coordinates from.
     pub fn piece(&self, corners: [(DVec3, DVec3); 3]) -> Self {
         let uvs = self.uvs.map(|[a, b, c]| corners.map(|(_, share)| a + (b - a) * share.y + (c - a) * share.z));
         let tints =
@@ -65,38 +55,37 @@ impl Triangle {
 
 /// The triangles of every mesh.
 pub(super) fn gather(
-    document: &Document,
+    scene: &Scene,
     nodes: &Nodes,
     report: &mut Vec<Problem>,
-) -> Result<Vec<Triangle>, GltfError> {
+) -> Result<Vec<SceneTriangle>, SceneError> {
     let mut triangles = Vec::new();
     let mut loose = BTreeSet::new();
-    let mut total = 0usize;
-    for (place, node) in nodes.all.iter().enumerate() {
-        let Some(mesh) = node.json.mesh else { continue };
-        let mesh = document.get(mesh)?;
-        let shape_weights = node.json.weights.as_ref().or(mesh.weights.as_ref()).map_or(&[][..], Vec::as_slice);
-        let mut mended = 0;
-        let in_mesh = |error: GltfError| GltfError(format!("in \"{}\", {error}", node.name));
-        for primitive in &mesh.primitives {
-            let reader = Reader::new(document, nodes, place, primitive, shape_weights).map_err(in_mesh)?;
-            let count = reader.as_ref().map_or(0, Reader::count);
-            total = total.saturating_add(count.max(1));
+    let mut total = 0;
+    for (index, node) in scene.nodes.iter().enumerate() {
+        let Some(mesh) = node.mesh.map(|id| &scene.meshes[id.index()]) else { continue };
+        for part in &mesh.parts {
+            // An empty part counts too, since many copies of many such parts would take long to pass over.
+            total += part.triangles.len().max(1);
             if total > MAX_TRIANGLES {
-                return Err(GltfError::too_many_triangles());
+                return Err(SceneError::too_many_triangles());
             }
-            let Some(mut reader) = reader else {
-                loose.insert(&node.name);
-                continue;
+            let map = part.material.and_then(|id| scene.materials[id.index()].main_map());
+            let instance = PartInstance {
+                nodes,
+                node: index,
+                part,
+                skin: node.skin.map(|id| &scene.skins[id.index()]).filter(|_| part.influences.is_some()),
+                image_from_uv: map.map_or(DAffine2::IDENTITY, |map| map.image_from_uv),
             };
-            mended += reader.mend_weights().map_err(in_mesh)?;
-            for index in 0..count {
-                triangles.push(reader.triangle(index).map_err(in_mesh)?);
+            for &vertices in &part.triangles {
+                triangles.push(instance.triangle(vertices).map_err(|error| error.in_node(&node.name))?);
             }
         }
-        if mended > 0 {
+        loose.extend(mesh.has_lines_or_points.then_some(&node.name));
+        if mesh.repaired_weights > 0 {
             let name = &node.name;
-            let count = counted(mended, "point");
+            let count = counted(mesh.repaired_weights, "point");
             let message =
                 format!("\"{name}\" has {count} whose weights are not numbers. They follow their neighbours.");
             report.push(problems::BAD_WEIGHTS.problem(message));
@@ -110,144 +99,47 @@ pub(super) fn gather(
 }
 
 /// A chunk in which every corner has a point of its own.
-pub(super) fn to_chunk(triangles: &[Triangle], place: impl Fn(DVec3) -> DVec3) -> Chunk {
-    let polygon = |(index, triangle): (usize, &Triangle)| {
+pub(super) fn to_chunk(triangles: &[SceneTriangle], model_from_scene: impl Fn(DVec3) -> DVec3) -> Chunk {
+    let polygon = |(index, triangle): (usize, &SceneTriangle)| {
         let corner =
             |at: usize| Corner { point: PointId::at(3 * index + at), uv: triangle.uvs.unwrap_or_default()[at] };
         Polygon { corners: (0..3).map(corner).collect(), material: triangle.paint.0, glow: triangle.paint.1 }
     };
     Chunk {
-        points: triangles.iter().flat_map(|triangle| triangle.points).map(place).collect(),
+        points: triangles.iter().flat_map(|triangle| triangle.points).map(model_from_scene).collect(),
         polygons: triangles.iter().enumerate().map(polygon).collect(),
     }
 }
 
-/// Reads one primitive of one node.
-struct Reader<'a> {
+/// One part of a mesh, as one node shows it.
+struct PartInstance<'a> {
     nodes: &'a Nodes<'a>,
     node: usize,
-    mode: Mode,
-    material: Option<Index<json::Material>>,
-    indices: Option<Accessor<'a>>,
-    positions: Accessor<'a>,
-    shape_keys: Vec<(Accessor<'a>, f64)>,
-    uvs: Option<(Accessor<'a>, DAffine2)>,
-    colours: Option<Accessor<'a>>,
-    skin: Option<Skin<'a>>,
+    part: &'a MeshPart,
+    skin: Option<&'a Skin>,
+    image_from_uv: DAffine2,
 }
 
-struct Skin<'a> {
-    bones: &'a [Index<json::Node>],
-    inverse_binds: Option<Accessor<'a>>,
-    /// Joints and their weights, four to a set.
-    sets: Vec<(Accessor<'a>, Accessor<'a>)>,
-    /// For each vertex whose weights are not numbers, the vertex that it follows instead.
-    stand_ins: BTreeMap<usize, usize>,
-}
-
-impl<'a> Reader<'a> {
-    /// None for lines and points.
-    fn new(
-        document: &'a Document,
-        nodes: &'a Nodes<'a>,
-        node: usize,
-        primitive: &Primitive,
-        shape_weights: &[f32],
-    ) -> Result<Option<Self>, GltfError> {
-        let open = |index: Option<Index<json::Accessor>>| index.map(|index| Accessor::new(document, index)).transpose();
-        let attribute = |semantic| open(primitive.attributes.get(&Checked::Valid(semantic)).copied());
-        let (Checked::Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)), Some(positions)) =
-            (primitive.mode, attribute(Semantic::Positions)?)
-        else {
-            return Ok(None);
-        };
-        let mut shape_keys = Vec::new();
-        for (target, &weight) in primitive.targets.iter().flatten().zip(shape_weights).filter(|key| *key.1 != 0.0) {
-            shape_keys.extend(open(target.positions)?.map(|offsets| (offsets, f64::from(weight))));
-            if shape_keys.len() > MAX_SHAPE_KEYS {
-                return Err(GltfError(format!("over {MAX_SHAPE_KEYS} shape keys are in effect; apply them first")));
-            }
-        }
-        let mut sets = Vec::new();
-        for set in 0..BONE_SETS {
-            sets.extend(attribute(Semantic::Joints(set))?.zip(attribute(Semantic::Weights(set))?));
-        }
-        let skin = match nodes[node].json.skin {
-            Some(skin) if !sets.is_empty() => {
-                let skin = document.get(skin)?;
-                let stand_ins = BTreeMap::new();
-                Some(Skin { bones: &skin.joints, inverse_binds: open(skin.inverse_bind_matrices)?, sets, stand_ins })
-            }
-            _ => None,
-        };
-        let (uv_set, uv_transform) = mapping::uv_source(primitive.material.map(|m| document.get(m)).transpose()?);
-        let uvs = attribute(Semantic::TexCoords(uv_set))?.map(|uvs| (uvs, uv_transform));
-        let indices = open(primitive.indices)?;
-        let colours = attribute(Semantic::Colors(0))?;
-        Ok(Some(Self {
-            nodes,
-            node,
-            mode,
-            material: primitive.material,
-            indices,
-            positions,
-            shape_keys,
-            uvs,
-            colours,
-            skin,
-        }))
-    }
-
-    fn count(&self) -> usize {
-        let vertices = self.indices.as_ref().unwrap_or(&self.positions).count();
-        if self.mode == Mode::Triangles { vertices / 3 } else { vertices.saturating_sub(2) }
-    }
-
-    /// Lets each vertex whose weights are not numbers follow the nearest that has some, and counts them.
-    fn mend_weights(&mut self) -> Result<usize, GltfError> {
-        let (vertices, Some(skin)) = (self.positions.count().min(3 * MAX_TRIANGLES), &mut self.skin) else {
-            return Ok(0);
-        };
-        let is_sound =
-            |&vertex: &usize| skin.sets.iter().all(|set| vertex >= set.1.count() || set.1.get::<4>(vertex).is_ok());
-        let (sound, unsound): (Vec<usize>, Vec<usize>) = (0..vertices).partition(is_sound);
-        let place = |vertex: usize| self.positions.get(vertex).map(|point| (vertex, DVec3::from(point)));
-        let step = sound.len().saturating_mul(unsound.len()) / MAX_NEIGHBOUR_TESTS + 1;
-        let tried = sound.into_iter().step_by(step).filter(|_| !unsound.is_empty());
-        let neighbours = tried.map(place).collect::<Result<Vec<_>, _>>()?;
-        for &vertex in &unsound {
-            let (_, point) = place(vertex)?;
-            let nearest = neighbours.iter().min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
-            skin.stand_ins.insert(vertex, nearest.map_or(vertex, |nearest| nearest.0));
-        }
-        Ok(unsound.len())
-    }
-
-    fn triangle(&self, index: usize) -> Result<Triangle, GltfError> {
-        let places = match self.mode {
-            Mode::TriangleStrip => [index, index + 1 + index % 2, index + 2 - index % 2],
-            Mode::TriangleFan => [0, index + 1, index + 2],
-            _ => [3 * index, 3 * index + 1, 3 * index + 2],
-        };
+impl PartInstance<'_> {
+    fn triangle(&self, vertices: [u32; 3]) -> Result<SceneTriangle, SceneError> {
         let mut points = [DVec3::ZERO; 3];
         let mut uvs = [DVec2::ZERO; 3];
         let mut tints = [Vec3::ONE; 3];
-        let mut weights = <[Weights; 3]>::default();
+        let mut weights = <[BoneWeights; 3]>::default();
         let mut handedness = 0.0;
-        for (corner, place) in places.into_iter().enumerate() {
-            let vertex = self.indices.as_ref().map_or(Ok(place), |list| list.get(place).map(|[at]| at as usize))?;
-            let transform = self.transform(vertex, &mut weights[corner])?;
-            handedness += transform.determinant();
-            points[corner] = (transform * self.position(vertex)?.extend(1.0)).truncate();
-            if let Some((list, transform)) = &self.uvs {
-                uvs[corner] = transform.transform_point2(list.get(vertex)?.into());
+        for (corner, vertex) in vertices.into_iter().map(|vertex| vertex as usize).enumerate() {
+            let world_from_mesh = self.world_from_mesh(vertex, &mut weights[corner])?;
+            handedness += world_from_mesh.determinant();
+            points[corner] = (world_from_mesh * self.part.positions[vertex].extend(1.0)).truncate();
+            if let Some(list) = &self.part.uvs {
+                uvs[corner] = self.image_from_uv.transform_point2(list[vertex]);
             }
-            if let Some(list) = &self.colours {
-                tints[corner] = DVec3::from(list.get(vertex)?).as_vec3();
+            if let Some(list) = &self.part.colours {
+                tints[corner] = list[vertex];
             }
         }
         if !(points.iter().all(|point| point.is_finite()) && uvs.iter().all(|uv| uv.is_finite())) {
-            return Err(GltfError::damaged("a vertex is at infinity"));
+            return Err(SceneError::damaged("a vertex is at infinity"));
         }
         if handedness < 0.0 {
             points.swap(1, 2);
@@ -255,40 +147,31 @@ impl<'a> Reader<'a> {
             tints.swap(1, 2);
             weights.swap(1, 2);
         }
-        let uvs = self.uvs.as_ref().map(|_| uvs);
-        let skin = self.skin.as_ref().map(|_| Box::new(weights));
-        Ok(Triangle { points, uvs, tints, source: self.material, paint: Default::default(), object: self.node, skin })
+        Ok(SceneTriangle {
+            points,
+            uvs: self.part.uvs.as_ref().map(|_| uvs),
+            tints,
+            source: self.part.material,
+            paint: Default::default(),
+            object: self.node,
+            skin: self.skin.map(|_| Box::new(weights)),
+        })
     }
 
-    fn position(&self, vertex: usize) -> Result<DVec3, GltfError> {
-        let shifted = |sum: DVec3, (key, weight): &(Accessor, f64)| Ok(sum + DVec3::from(key.get(vertex)?) * weight);
-        self.shape_keys.iter().try_fold(self.positions.get(vertex)?.into(), shifted)
-    }
-
-    /// From the mesh into the scene. Notes which bones the vertex follows.
-    fn transform(&self, vertex: usize, shares: &mut Weights) -> Result<DMat4, GltfError> {
-        let Some(skin) = &self.skin else { return Ok(self.nodes[self.node].world) };
-        let leader = skin.stand_ins.get(&vertex).copied();
-        let mut pairs = Vec::new();
-        // A vertex that stands in for itself found no neighbour with weights.
-        for (joints, weights) in skin.sets.iter().filter(|_| leader != Some(vertex)) {
-            let [joints, weights] = [joints, weights].map(|list| list.get::<4>(leader.unwrap_or(vertex)));
-            pairs.extend(joints?.map(|joint| joint as usize).into_iter().zip(weights?).filter(|pair| pair.1 > 0.0));
-        }
-        if pairs.is_empty() {
-            shares.push((self.node as u32, 1.0));
+    /// The transform of one vertex. The nodes that it follows are added to `weights`.
+    fn world_from_mesh(&self, vertex: usize, weights: &mut BoneWeights) -> Result<DMat4, SceneError> {
+        let influences = self.part.influences.as_ref().map_or(&[][..], |all| &all[vertex]);
+        let Some(skin) = self.skin.filter(|_| !influences.is_empty()) else {
+            weights.push((self.node as u32, 1.0));
             return Ok(self.nodes[self.node].world);
-        }
-        let total = pairs.iter().map(|pair| pair.1).sum::<f64>();
+        };
+        let total = influences.iter().map(|&(_, weight)| weight).sum::<f64>();
         let mut blend = DMat4::ZERO;
-        for (joint, weight) in pairs {
-            let bone = skin.bones.get(joint).and_then(|&bone| self.nodes.find(bone));
-            let bone = bone.ok_or_else(|| GltfError::damaged(format!("bone {joint} is not in the scene")))?;
-            let bind = skin.inverse_binds.as_ref().map(|list| list.get(joint)).transpose()?;
-            blend += self.nodes[bone].world
-                * bind.map_or(DMat4::IDENTITY, |m| DMat4::from_cols_array(&m))
-                * (weight / total);
-            shares.push((bone as u32, (weight / total) as f32));
+        for &(number, weight) in influences {
+            let missing = || SceneError::damaged(format!("bone {number} is not in the scene, or has no bind matrix"));
+            let bone = skin.bones.get(number).copied().flatten().ok_or_else(missing)?;
+            blend += self.nodes[bone.node].world * bone.bone_from_mesh * (weight / total);
+            weights.push((bone.node as u32, (weight / total) as f32));
         }
         Ok(blend)
     }

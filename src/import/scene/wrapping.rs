@@ -1,10 +1,12 @@
-//! The game repeats every texture. One that the source extends or mirrors instead gets that painted into its image.
+//! The game repeats every texture. If the source clamps or mirrors one instead, that effect is painted into a larger
+//! image.
 
 use glam::{DVec2, I64Vec2};
-use gltf::json::texture::WrappingMode;
+
 use image::RgbaImage;
 
-use super::triangles::Triangle;
+use super::triangles::SceneTriangle;
+use crate::format::scene::Wrap;
 use crate::geometry::tolerance::UV_SHIFT;
 
 /// The most pixels that an image may grow to.
@@ -12,25 +14,26 @@ const MAX_PIXELS: f64 = (1 << 22) as f64;
 
 /// What lies beyond an image's edges, across and down.
 #[derive(Clone, Copy)]
-pub(super) struct Wrapping(pub [WrappingMode; 2]);
+pub(super) struct Wrapping(pub [Wrap; 2]);
 
 impl Wrapping {
     /// The least and greatest texture coordinates in use, taken as 0 and 1 along an axis where repeating does no harm.
-    fn range(self, triangles: &[&mut Triangle]) -> [DVec2; 2] {
+    fn range(self, triangles: &[&mut SceneTriangle]) -> [DVec2; 2] {
         let uvs = triangles.iter().flat_map(|triangle| triangle.uvs.iter().flatten());
         let (low, high) = uvs.fold((DVec2::ZERO, DVec2::ONE), |(low, high), &uv| (low.min(uv), high.max(uv)));
-        let differs = glam::BVec2::from(self.0.map(|mode| mode != WrappingMode::Repeat));
+        let differs = glam::BVec2::from(self.0.map(|mode| mode != Wrap::Repeat));
         let is_wrong = differs & (-low).max(high - 1.0).cmpgt(DVec2::splat(UV_SHIFT));
         [DVec2::select(is_wrong, low, DVec2::ZERO), DVec2::select(is_wrong, high, DVec2::ONE)]
     }
 
     /// Whether these triangles would look different if their image repeated.
-    pub fn matters(self, triangles: &[&mut Triangle]) -> bool {
+    pub fn matters(self, triangles: &[&mut SceneTriangle]) -> bool {
         self.range(triangles) != [DVec2::ZERO, DVec2::ONE]
     }
 
-    /// An image of all that the triangles show, onto which they are mapped. None if there is no need or no room.
-    pub fn unroll(self, image: &RgbaImage, triangles: &mut [&mut Triangle]) -> Option<RgbaImage> {
+    /// Makes an image of the whole range that the triangles show, and remaps them onto it. None if that is needless, or
+    /// the image would be too large.
+    pub fn unroll(self, image: &RgbaImage, triangles: &mut [&mut SceneTriangle]) -> Option<RgbaImage> {
         let [low, high] = self.range(triangles);
         let size = I64Vec2::new(image.width().into(), image.height().into());
         let first = (low * size.as_dvec2()).floor();
@@ -44,11 +47,11 @@ impl Wrapping {
         let source = |axis: usize, at: u32| {
             let at = first[axis] as i64 + i64::from(at);
             let size = size[axis];
-            let place = match self.0[axis] {
-                WrappingMode::MirroredRepeat => at.rem_euclid(2 * size).min((-1 - at).rem_euclid(2 * size)),
+            let inside = match self.0[axis] {
+                Wrap::Mirror => at.rem_euclid(2 * size).min((-1 - at).rem_euclid(2 * size)),
                 _ => at.clamp(0, size - 1),
             };
-            place as u32
+            inside as u32
         };
         let [width, height] = (end - first).as_uvec2().to_array();
         Some(RgbaImage::from_fn(width, height, |x, y| image[(source(0, x), source(1, y))]))

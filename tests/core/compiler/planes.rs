@@ -8,14 +8,14 @@ use matcen::report::Remedy;
 use super::shapes::*;
 use super::{assess, built, codes, is_proved, oracle};
 
-/// Polytron32's textbook case. Prong B is the root, and prong A stands beside it and is taller. A lump sits on B, and
-/// the plane under the lump crosses prong A.
-fn prongs(lump_first: bool, pinned: bool) -> Robot {
+/// Polytron32's textbook case. Prong B is the root, and prong A stands beside it and is taller. A block sits on B, and
+/// the plane under the block crosses prong A.
+fn prongs(block_first: bool, pinned: bool) -> Robot {
     let mut prong = part("Prong A", Some(0), [1.0, 0.0, 0.0], vec![cuboid([1.0, -1.0, -1.0], [2.0, 4.0, 1.0])]);
-    let mut lump = part("Lump", Some(0), [0.0, 1.0, 0.0], vec![cuboid([-1.0, 1.0, -0.5], [0.5, 2.0, 0.5])]);
+    let mut block = part("Block", Some(0), [0.0, 1.0, 0.0], vec![cuboid([-1.0, 1.0, -0.5], [0.5, 2.0, 0.5])]);
     prong.pinned_plane = pinned.then(|| Plane::new(DVec3::NEG_X, DVec3::X));
-    lump.pinned_plane = pinned.then(|| Plane::new(DVec3::NEG_Y, DVec3::Y));
-    let children = if lump_first { [lump, prong] } else { [prong, lump] };
+    block.pinned_plane = pinned.then(|| Plane::new(DVec3::NEG_Y, DVec3::Y));
+    let children = if block_first { [block, prong] } else { [prong, block] };
     robot([part("Prong B", None, [0.0; 3], vec![cube()])].into_iter().chain(children).collect())
 }
 
@@ -49,7 +49,7 @@ fn pinned_planes_in_the_wrong_order_are_honoured_and_reported() {
     assert!(!is_proved(&assessment) && codes(&assessment).contains(&"wrong-order"));
     let problem = assessment.problems.iter().find(|problem| problem.kind.code == "plane-order").unwrap();
     assert_eq!(problem.remedy, Some(Remedy::Renumber([0, 2, 1].map(SubmodelId).to_vec())));
-    assert!(problem.message.contains("\"Lump\" cuts \"Prong A\""), "{}", problem.message);
+    assert!(problem.message.contains("\"Block\" cuts \"Prong A\""), "{}", problem.message);
 }
 
 #[test]

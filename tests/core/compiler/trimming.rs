@@ -73,7 +73,7 @@ fn a_decal_wins_from_every_eye_even_in_another_part() {
 }
 
 #[test]
-fn of_two_flush_boxes_the_smaller_face_wins() {
+fn of_two_coplanar_faces_the_smaller_shows() {
     let assessment = assess(&body(vec![painted(cube(), RED), painted(cuboid([0.5, 0.0, 0.0], [2.0, 0.5, 1.0]), BLUE)]));
     assert_eq!(
         oracle::paints_at(&built(&assessment).program, dvec3(0.7, 0.2, 1.0), DVec3::Z),

@@ -1,18 +1,18 @@
 //! Finds what could be a part, what it hangs from, and where it turns.
 //!
-//! The file's own tree is only a hint. Rigs for inverse kinematics hang the feet from the root, and some clips slide
-//! bones about, so a limb hangs from whichever other keeps hold of it best.
+//! The file's own tree is only a hint. Rigs for inverse kinematics parent the feet to the root, and some clips slide
+//! bones about. So a limb's parent is whichever other limb stays nearest to it throughout the clips.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat4, DVec3};
 
 use crate::geometry::polygon;
-use crate::import::rig::{Limb, Moments, Target, moment_of};
+use crate::import::rig::{Limb, Moments, PoseTarget, moment_of};
 use crate::import::scene::nodes::Nodes;
 use crate::import::scene::skin;
-use crate::import::scene::triangles::Triangle;
-use crate::import::scene::weights::{Weights, leader};
+use crate::import::scene::triangles::SceneTriangle;
+use crate::import::scene::weights::{BoneWeights, dominant};
 
 /// Only the largest so many bones are tried as joints, which bounds the search.
 const MAX_LIMBS: usize = 64;
@@ -20,9 +20,9 @@ const MAX_LIMBS: usize = 64;
 const LIMB_POINTS: usize = 256;
 /// A bone whose origin strays less than this share of the radius from its parent is a true hinge.
 const HINGE_SHARE: f64 = 0.02;
-/// The file's own parent counts as so much nearer than any other.
+/// The distance to the file's own parent is multiplied by this, so that it wins unless another limb is much nearer.
 const OWN_PARENT_FACTOR: f64 = 0.25;
-/// What no clip moves is the body if it has this share of the surface.
+/// The surface that no clip moves becomes the body if it is at least this share of the whole.
 const STILL_BODY_SHARE: f64 = 0.1;
 /// A pivot stays within this share of a cut's radius from its middle, so that the parts overlap however it turns.
 const PIVOT_REACH: f64 = 0.6;
@@ -40,22 +40,22 @@ pub(super) struct Limbs {
 }
 
 /// Each corner of each triangle, with its share of the area.
-fn corners(triangles: &[Triangle]) -> impl Iterator<Item = (DVec3, Weights, f64)> + '_ {
+fn corners(triangles: &[SceneTriangle]) -> impl Iterator<Item = (DVec3, BoneWeights, f64)> + '_ {
     triangles.iter().flat_map(|triangle| {
         let area = polygon::area(&triangle.points) / 3.0;
         (0..3).map(move |corner| (triangle.points[corner], triangle.weights(corner), area))
     })
 }
 
-/// The nodes with the most surface that move on their own, body first, and for each node the place among them of the
-/// nearest at or above it.
-fn largest(nodes: &Nodes, triangles: &[Triangle], animated: &BTreeSet<usize>) -> (Vec<usize>, Vec<usize>) {
+/// Chooses as limbs the animated nodes that carry the most surface, with the body first. Also returns, for each node,
+/// the index of the nearest limb at or above it.
+fn largest(nodes: &Nodes, triangles: &[SceneTriangle], animated: &BTreeSet<usize>) -> (Vec<usize>, Vec<usize>) {
     let movers = nodes.nearest_above(|node| animated.contains(&node));
     let mut areas = BTreeMap::new();
     let mut still = BTreeSet::new();
     for (_, weights, area) in corners(triangles) {
-        let mover = leader(&weights, |node| movers[node]);
-        still.extend(mover.is_none().then(|| leader(&weights, |node| node)));
+        let mover = dominant(&weights, |node| movers[node]);
+        still.extend(mover.is_none().then(|| dominant(&weights, |node| node)));
         *areas.entry(mover).or_insert(0.0) += area;
     }
     let total = areas.values().sum::<f64>();
@@ -79,13 +79,13 @@ impl Limbs {
     /// `frames` holds each node's motion from rest in some frames of the clips.
     pub fn new(
         nodes: &Nodes,
-        triangles: &[Triangle],
+        triangles: &[SceneTriangle],
         animated: &BTreeSet<usize>,
         frames: &[Vec<DMat4>],
         radius: f64,
     ) -> Self {
         let (limbs, of_node) = largest(nodes, triangles, animated);
-        let contacts = Contacts::new(triangles, &of_node, limbs.len());
+        let contacts = LimbContacts::new(triangles, &of_node, limbs.len());
         let origin = |limb: usize| nodes[limbs[limb]].origin();
         let drift = |limb: usize, parent: usize| {
             let place = |frame: &[DMat4], limb_there: usize| frame[limbs[limb_there]].transform_point3(origin(limb));
@@ -95,7 +95,7 @@ impl Limbs {
         let is_hinge = |limb: usize, parent: usize| drift(limb, parent) < HINGE_SHARE * radius;
         let cost = |limb: usize, parent: usize| {
             let is_own = nodes.is_within(limbs[limb], limbs[parent])
-                && nodes[limbs[limb]].parent.is_some_and(|above| of_node[above] == parent);
+                && nodes[limbs[limb]].source.parent.is_some_and(|above| of_node[above] == parent);
             let apart = drift(limb, parent) + contacts.nearest(parent, origin(limb)).distance(origin(limb));
             if !is_own {
                 apart
@@ -127,7 +127,7 @@ impl Limbs {
     }
 
     /// Where these motions of the nodes put the skin of each limb.
-    pub fn target(&self, motions: &[DMat4]) -> Target {
+    pub fn target(&self, motions: &[DMat4]) -> PoseTarget {
         let mut target = vec![Moments::ZERO; self.tree.len()];
         for (&(limb, pair), &rest) in &self.moments {
             target[limb] += Moments::moved(rest, pair.map(|node| motions[node]));
@@ -136,10 +136,10 @@ impl Limbs {
     }
 }
 
-fn moments(triangles: &[Triangle], of_node: &[usize]) -> BTreeMap<(usize, [usize; 2]), DMat4> {
+fn moments(triangles: &[SceneTriangle], of_node: &[usize]) -> BTreeMap<(usize, [usize; 2]), DMat4> {
     let mut sums = BTreeMap::new();
     for (point, weights, area) in corners(triangles) {
-        let limb = leader(&weights, |node| of_node[node]);
+        let limb = dominant(&weights, |node| of_node[node]);
         // The weights must add up to 1 more exactly than they are stored, or rest would seem to move.
         let total: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
         for (first, second) in weights.iter().flat_map(|first| weights.iter().map(move |second| (first, second))) {
@@ -152,25 +152,25 @@ fn moments(triangles: &[Triangle], of_node: &[usize]) -> BTreeMap<(usize, [usize
 }
 
 /// Where limbs meet.
-struct Contacts {
+struct LimbContacts {
     /// Some points of each limb.
     points: Vec<Vec<DVec3>>,
-    /// The points at which the skin passes from one limb to another.
+    /// For each ordered pair of limbs, the points at which the skin passes from one to the other.
     cuts: BTreeMap<[usize; 2], Vec<DVec3>>,
 }
 
-impl Contacts {
-    fn new(triangles: &[Triangle], of_node: &[usize], count: usize) -> Self {
+impl LimbContacts {
+    fn new(triangles: &[SceneTriangle], of_node: &[usize], count: usize) -> Self {
         let mut points = vec![Vec::new(); count];
         let mut cuts = BTreeMap::<_, Vec<_>>::new();
         let limb_of = |node: usize| of_node[node];
         for triangle in triangles {
-            let leaders = [0, 1, 2].map(|corner| leader(&triangle.weights(corner), limb_of));
+            let dominants = [0, 1, 2].map(|corner| dominant(&triangle.weights(corner), limb_of));
             for (from, to) in polygon::edges(&[0, 1, 2]) {
-                points[leaders[from]].push(triangle.points[from]);
-                if leaders[from] != leaders[to] {
-                    let (point, _) = skin::crossing(triangle, [from, to], &leaders, limb_of);
-                    cuts.entry([leaders[from], leaders[to]]).or_default().push(point);
+                points[dominants[from]].push(triangle.points[from]);
+                if dominants[from] != dominants[to] {
+                    let (point, _) = skin::crossing(triangle, [from, to], &dominants, limb_of);
+                    cuts.entry([dominants[from], dominants[to]]).or_default().push(point);
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! Derives joints and poses from clips that were not made for the game.
 //!
-//! The robot is built in its rest frame. Each other pose is a frame of a clip that suits it: one that differs much from
-//! rest, and that rigid parts can follow. Frames and joints depend on each other, so they are chosen in turn.
+//! The robot is built in its rest frame. Each other pose is a frame of a suitable clip, chosen to differ much from rest
+//! and to be reproducible by rigid parts. The best frames and the best joints depend on each other, so they are chosen
+//! alternately.
 
 mod limbs;
 
@@ -11,13 +12,13 @@ use glam::DMat4;
 
 use self::limbs::Limbs;
 use super::clip_names::{Action, ClipChoice, words};
-use super::clips::{self, Clip};
-use super::nodes::{Local, Nodes};
+use super::clips::{self, Clip, ClipFrame};
+use super::nodes::Nodes;
 use super::parts::{Part, Parts};
-use super::triangles::Triangle;
-use crate::format::gltf::GltfError;
+use super::triangles::SceneTriangle;
+use crate::format::scene::{LocalTransform, SceneError};
 use crate::geometry::{Bounds, polygon};
-use crate::import::rig::{Posed, Rig, Target};
+use crate::import::rig::{PoseTarget, PosedRig, Rig};
 use crate::model::{Pose, SubmodelId, limits};
 
 /// How many evenly spaced frames of a clip are tried. Its keys are too, if it has no more than this.
@@ -26,39 +27,33 @@ const FRAMES: usize = 12;
 const MAX_CLIPS: usize = 8;
 /// How often the joints are chosen for the frames, and the frames for the joints.
 const ROUNDS: usize = 2;
-/// A frame that the parts miss by this share of the radius is worth a quarter of one that they follow exactly.
+/// A frame's score falls to a quarter if the rigid parts miss it by this share of the radius.
 const TOLERATED_MISS: f64 = 0.006;
-/// So is one that tips the body by this much, since the game keeps the body upright.
+/// It also falls to a quarter if the frame turns the body by this much, since the game cannot turn the body in a pose.
 const TOLERATED_TURN_RADIANS: f64 = 0.2;
-/// A makeshift frame must keep this share of its worth.
-const MAKESHIFT_FIDELITY: f64 = 0.1;
+/// A frame from a clip that does not really suit the pose must keep at least this share of its score.
+const FALLBACK_FIDELITY: f64 = 0.1;
 /// A pose moves at least this share as far as the farthest frame of its clip.
 const LEAST_MOVE_SHARE: f64 = 0.3;
-/// A frame that moves the parts by less than this share of the radius is rest.
+/// A frame that moves the parts by less than this share of the radius is the same as rest.
 const STILL_SHARE: f64 = 1e-3;
 
-/// A time in one of the clips.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Frame {
-    pub clip: usize,
-    pub seconds: f64,
-}
+/// The candidate frames for one pose, in groups. A later group is used only if no frame of an earlier one is good
+/// enough.
+type FrameGroups = Vec<Vec<ClipFrame>>;
 
-/// The frames that a pose may be. Each group is for want of those before it.
-type Options = Vec<Vec<Frame>>;
-
-/// The frames that each pose may be.
-pub(super) struct Plan<'a> {
+/// The candidate frames for each pose.
+pub(super) struct PosePlan<'a> {
     clips: &'a [Clip<'a>],
-    options: [Options; 5],
+    options: [FrameGroups; 5],
     choices: &'a [ClipChoice],
-    modelled: Vec<Local>,
+    modelled: Vec<LocalTransform>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(clips: &'a [Clip<'a>], choices: &'a [ClipChoice], nodes: &Nodes) -> Result<Self, GltfError> {
+impl<'a> PosePlan<'a> {
+    pub fn new(clips: &'a [Clip<'a>], choices: &'a [ClipChoice], nodes: &Nodes) -> Result<Self, SceneError> {
         let actions: Vec<Action> = clips.iter().map(|clip| Action::of(&clip.name)).collect();
-        let mut options: [Options; 5] = Default::default();
+        let mut options: [FrameGroups; 5] = Default::default();
         for (pose, options) in Pose::ALL.into_iter().zip(&mut options) {
             let frames = |clip: usize, seconds: Option<f64>| {
                 let times = match seconds.or((pose == Pose::Rest).then_some(0.0)) {
@@ -67,7 +62,7 @@ impl<'a> Plan<'a> {
                         [clips[clip].even_times(FRAMES)?, clips[clip].key_times(FRAMES)?.unwrap_or_default()].concat()
                     }
                 };
-                Ok(times.into_iter().map(|seconds| Frame { clip, seconds }).collect::<Vec<_>>())
+                Ok(times.into_iter().map(|seconds| ClipFrame { clip, seconds }).collect::<Vec<_>>())
             };
             if let Some(choice) = choices.iter().rfind(|choice| choice.pose == pose) {
                 options.push(frames(clips::chosen(clips, choice)?, choice.seconds)?);
@@ -78,7 +73,7 @@ impl<'a> Plan<'a> {
                 // `Idle` goes before `Idle_Crouch`.
                 suiting.sort_by_cached_key(|&clip| words(&clips[clip].name).len());
                 let all = suiting.into_iter().take(MAX_CLIPS).map(|clip| frames(clip, None));
-                options.push(all.collect::<Result<Vec<_>, GltfError>>()?.concat());
+                options.push(all.collect::<Result<Vec<_>, SceneError>>()?.concat());
             }
             // Groups that are never reached would only slow the search.
             options.retain(|frames| !frames.is_empty());
@@ -93,37 +88,42 @@ impl<'a> Plan<'a> {
     }
 
     /// The frame that the robot is built in.
-    pub fn rest(&self) -> Option<Frame> {
+    pub fn rest(&self) -> Option<ClipFrame> {
         self.options[Pose::Rest.index()].iter().flatten().next().copied()
     }
 
     /// The nodes' transforms in a frame.
-    pub fn locals(&self, frame: Frame) -> Result<Vec<Local>, GltfError> {
+    pub fn locals(&self, frame: ClipFrame) -> Result<Vec<LocalTransform>, SceneError> {
         let mut locals = self.modelled.clone();
         self.clips[frame.clip].apply(frame.seconds, &mut locals)?;
         Ok(locals)
     }
 
-    fn claim(&self, pose: Pose, frame: Frame) -> Claim {
+    fn reason(&self, pose: Pose, frame: ClipFrame) -> Reason {
         match self.choices.iter().rfind(|choice| choice.pose == pose) {
-            Some(choice) if choice.seconds.is_some() => Claim::Named,
-            Some(_) => Claim::Chosen,
+            Some(choice) if choice.seconds.is_some() => Reason::Named,
+            Some(_) => Reason::Chosen,
             None if matches!(Action::of(&self.clips[frame.clip].name), Action::Dying | Action::Jumping) => {
-                Claim::Makeshift
+                Reason::Fallback
             }
-            _ => Claim::Suits,
+            _ => Reason::Suits,
         }
     }
 
     /// The parts, and the frame that each pose became. The nodes and triangles must be in the rest frame.
-    pub fn rig(&self, nodes: &Nodes, triangles: &[Triangle]) -> Result<(Parts, [Option<Frame>; 5]), GltfError> {
-        let motions = |&frame: &Frame| Ok(nodes.motions(&self.locals(frame)?));
+    pub fn rig(
+        &self,
+        nodes: &Nodes,
+        triangles: &[SceneTriangle],
+    ) -> Result<(Parts, [Option<ClipFrame>; 5]), SceneError> {
+        let motions = |&frame: &ClipFrame| Ok(nodes.motions(&self.locals(frame)?));
         let used = self.options.iter().flatten().flatten().map(|frame| frame.clip).collect::<BTreeSet<_>>();
         let animated = used.into_iter().flat_map(|clip| &self.clips[clip].nodes).copied().collect();
         let radius = triangles.iter().flat_map(|triangle| triangle.points).collect::<Bounds>().radius();
-        let first_choices: Vec<&Frame> = self.options.iter().filter_map(|groups| groups.first()).flatten().collect();
+        let first_choices: Vec<&ClipFrame> =
+            self.options.iter().filter_map(|groups| groups.first()).flatten().collect();
         let some = first_choices.iter().copied().step_by(first_choices.len() / (2 * FRAMES) + 1);
-        let some: Vec<Vec<DMat4>> = some.map(motions).collect::<Result<_, GltfError>>()?;
+        let some: Vec<Vec<DMat4>> = some.map(motions).collect::<Result<_, SceneError>>()?;
         let limbs = Limbs::new(nodes, triangles, &animated, &some, radius);
 
         let mut candidates = Vec::new();
@@ -131,12 +131,12 @@ impl<'a> Plan<'a> {
             for (group, frames) in self.options[pose.index()].iter().enumerate() {
                 for frame in frames {
                     let target = limbs.target(&motions(frame)?);
-                    candidates.push(Candidate {
+                    candidates.push(FrameCandidate {
                         pose: *pose,
                         group,
                         frame: *frame,
                         target,
-                        claim: self.claim(*pose, *frame),
+                        reason: self.reason(*pose, *frame),
                     });
                 }
             }
@@ -145,7 +145,7 @@ impl<'a> Plan<'a> {
         let mut rig = Rig::new(&limbs.tree, (0..limbs.tree.len()).collect());
         let mut picked = pick(&rig, &candidates, area * radius * radius);
         for _ in 0..ROUNDS {
-            let targets: Vec<&Target> = picked.iter().flatten().map(|candidate| &candidate.target).collect();
+            let targets: Vec<&PoseTarget> = picked.iter().flatten().map(|candidate| &candidate.target).collect();
             rig = Rig::choose(&limbs.tree, &targets, limits::SUBMODELS - 1);
             picked = pick(&rig, &candidates, area * radius * radius);
         }
@@ -158,44 +158,44 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A frame that a pose may be.
-struct Candidate {
+/// A frame that is a candidate for a pose.
+struct FrameCandidate {
     pose: Pose,
     group: usize,
-    frame: Frame,
-    target: Target,
-    claim: Claim,
+    frame: ClipFrame,
+    target: PoseTarget,
+    reason: Reason,
 }
 
-/// Why a frame may be a pose.
+/// Why a frame is a candidate.
 #[derive(Clone, Copy, PartialEq)]
-enum Claim {
+enum Reason {
     /// The user named this very frame.
     Named,
-    /// The user named its clip, whatever other poses take from that.
+    /// The user named its clip, so it need not differ from other poses of that clip.
     Chosen,
     /// Its clip suits the pose.
     Suits,
-    /// Its clip shows something else, so it must be followed well to be better than rest.
-    Makeshift,
+    /// Its clip shows something else, such as dying. It is better than rest only if the rig reproduces it well.
+    Fallback,
 }
 
-/// The best frame for each pose on this rig. `unit` is the squared distance of moving everything by one radius.
-fn pick<'a>(rig: &Rig, candidates: &'a [Candidate], unit: f64) -> [Option<&'a Candidate>; 5] {
+/// The best frame for each pose on this rig. `unit` is the error of moving the whole surface by one radius.
+fn pick<'a>(rig: &Rig, candidates: &'a [FrameCandidate], unit: f64) -> [Option<&'a FrameCandidate>; 5] {
     let in_radii = |squared: f64| (squared / unit).sqrt();
-    let mut taken: Vec<(&Candidate, Posed)> = Vec::new();
+    let mut taken: Vec<(&FrameCandidate, PosedRig)> = Vec::new();
     Pose::ALL.map(|pose| {
         let groups = candidates.chunk_by(|a, b| (a.pose, a.group) == (b.pose, b.group));
         groups.filter(|group| group[0].pose == pose).find_map(|group| {
-            let mut posed: Vec<Posed> = group.iter().map(|candidate| rig.pose(&candidate.target)).collect();
+            let mut posed: Vec<PosedRig> = group.iter().map(|candidate| rig.pose(&candidate.target)).collect();
             // Two poses from one clip must differ from each other too, and recoil from fire in any case.
-            let moved = |(candidate, posed): (&Candidate, &Posed)| {
-                let is_rival = |other: &Candidate| {
+            let moved = |(candidate, posed): (&FrameCandidate, &PosedRig)| {
+                let is_rival = |other: &FrameCandidate| {
                     other.frame.clip == candidate.frame.clip || (other.pose, pose) == (Pose::Fire, Pose::Recoil)
                 };
                 let rivals = taken
                     .iter()
-                    .filter(|other| candidate.claim != Claim::Chosen && is_rival(other.0))
+                    .filter(|other| candidate.reason != Reason::Chosen && is_rival(other.0))
                     .map(|other| Some(&other.1));
                 in_radii(rivals.map(|other| posed.distance(other)).fold(posed.distance(None), f64::min))
             };
@@ -209,10 +209,10 @@ fn pick<'a>(rig: &Rig, candidates: &'a [Candidate], unit: f64) -> [Option<&'a Ca
                 let same_clip =
                     group.iter().zip(&moves).filter(|(other, _)| other.frame.clip == group[index].frame.clip);
                 let least = same_clip.map(|(_, far)| far * LEAST_MOVE_SHARE).fold(STILL_SHARE, f64::max);
-                match group[index].claim {
-                    Claim::Named => true,
-                    Claim::Chosen | Claim::Suits => moves[index] >= least,
-                    Claim::Makeshift => moves[index] >= least && fidelity(index) >= MAKESHIFT_FIDELITY,
+                match group[index].reason {
+                    Reason::Named => true,
+                    Reason::Chosen | Reason::Suits => moves[index] >= least,
+                    Reason::Fallback => moves[index] >= least && fidelity(index) >= FALLBACK_FIDELITY,
                 }
             };
             let worth = |&index: &usize| moves[index] * fidelity(index);

@@ -1,7 +1,7 @@
 //! Merges convex pieces across shallow dents.
 //!
-//! A surface that was modelled by hand folds inward a little here and there, and an exact split pays for each such
-//! fold with slivers. Filling the dent instead changes the shape by less than the bends that caused it.
+//! A hand-made surface has many slight inward folds, and an exact convex split makes slivers at each of them. Filling
+//! such a dent instead changes the shape by no more than the fold did.
 
 use glam::DVec3;
 
@@ -13,7 +13,7 @@ use crate::geometry::{Bounds, Plane, polygon};
 use crate::model::Chunk;
 use crate::report::Progress;
 
-/// The deepest dent that is filled, as a share of the whole's radius.
+/// The deepest dent that is filled, as a share of the radius of the chunk that was split.
 const DENT_SHARE: f64 = 0.04;
 
 struct Piece {
@@ -33,7 +33,7 @@ impl Piece {
     }
 }
 
-/// Fewer convex chunks that hold these, which only touch, and that still only touch. `whole` is what they came from.
+/// Merges the convex `pieces` of `whole` into fewer convex chunks. The pieces must not overlap, and nor do the results.
 pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> Outcome<Vec<Chunk>> {
     let tolerance = Tolerance::for_radius(whole.bounds().radius());
     let dent = whole.bounds().radius() * DENT_SHARE;
@@ -41,7 +41,7 @@ pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> O
     let surface: Vec<LoosePolygon> = faces_of(whole).collect();
     let mut pieces: Vec<Piece> = pieces.into_iter().map(Piece::new).collect();
     pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.chunk.volume().to_bits()));
-    // The hull of two pieces, and of those others that it would pass into.
+    // The hull of the `members` and of all other pieces that this hull would enter. None if it fills too deep a dent.
     let merged = |pieces: &[Piece], mut members: Vec<usize>| loop {
         let points: Vec<DVec3> = members.iter().flat_map(|&member| pieces[member].chunk.points.clone()).collect();
         let both = hull(&points, &tolerance)?;

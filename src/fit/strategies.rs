@@ -1,37 +1,37 @@
-//! The ways from a source to a simplified, painted robot.
+//! The two strategies for making a simplified, painted robot from a source.
 
-use super::Options;
+use super::FitOptions;
 use super::contact::Contacts;
 use super::flatten::flatten;
+use super::importance::Importance;
 use super::paint::Painter;
 use super::refine::refine;
 use super::simplify::Simplifier;
-use super::surface::Frame;
-use super::weights::Weights;
+use super::surface::PixelSpace;
 use super::wrap::{voxel_width, wrap};
 use crate::model::{Engine, Robot, limits};
 use crate::report::{Cancelled, Progress};
 
-/// The model data that a point brings: itself, two triangles, and their share of planes and cuts.
+/// The bytes of model data for each point: the point itself, two triangles, and their share of planes and cuts.
 const TEXTURED_POINT_BYTES: usize = 185;
 const FLAT_POINT_BYTES: usize = 115;
 
 /// What is simplified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
+pub enum Strategy {
     /// The source's own shells. Their edges stay sharp, but where they cross, sorting them takes many cuts.
     Shells,
     /// One sealed wrap round each submodel.
     Wrap,
 }
 
-impl Route {
-    /// The points that the shape may have, of those that the options allow. The others are left for the cuts of sorting.
-    /// `share` scales the usual number.
-    pub fn shape_points(self, robot: &Robot, options: &Options, share: f64) -> usize {
+impl Strategy {
+    /// How many of the allowed points the simplified shape may use. The rest are left for the cuts of sorting. `share`
+    /// scales the usual number.
+    pub fn shape_points(self, robot: &Robot, options: &FitOptions, share: f64) -> usize {
         let points = options.points;
-        // The shares at 199 points and at 1000. Cuts grow faster than the shape does.
-        // A robot that moves has no exact order to pay for, and gains less from a cut than from a point of its shape.
+        // These are the shares for budgets of 199 and of 1000 points; they differ because cuts grow faster than the
+        // shape. An animated robot has no exact order, and gains less from a cut than from a point of its shape.
         let [small, large] = match (robot.engine, self, robot.skeleton().is_animated()) {
             (Engine::OpenGl, ..) => [1.0, 1.0],
             (Engine::Any, Self::Shells, false) => [0.6, 0.4],
@@ -48,44 +48,45 @@ impl Route {
     }
 }
 
-/// What all routes share.
-pub struct Routes<'a> {
+/// What all strategys share.
+pub struct Strategies<'a> {
     pub robot: &'a Robot,
-    pub options: &'a Options,
-    pub frame: Frame,
-    pub weights: Weights<'a>,
+    pub options: &'a FitOptions,
+    pub space: PixelSpace,
+    pub importance: Importance<'a>,
     pub contacts: Contacts,
 }
 
-impl Routes<'_> {
-    /// The robot by one route and with a `share` of its usual points, in each way that it can be painted. The way with the fewest bitmaps comes first.
-    pub fn follow(&self, route: Route, share: f64, progress: &Progress) -> Result<Vec<Robot>, Cancelled> {
-        let Self { robot, weights, .. } = self;
-        let source = weights.source;
-        let symmetry = weights.symmetry;
-        let goal = route.shape_points(robot, self.options, share);
-        let is_wrapped = |part| route == Route::Wrap && !weights.is_protected(part);
-        let mut dense = weights.shells(|part| !is_wrapped(part));
+impl Strategies<'_> {
+    /// Simplifies the robot by one strategy to a `share` of its usual points. Returns one result for each way of
+    /// painting it, the one with the fewest bitmaps first.
+    pub fn follow(&self, strategy: Strategy, share: f64, progress: &Progress) -> Result<Vec<Robot>, Cancelled> {
+        let Self { robot, importance, .. } = self;
+        let source = importance.source;
+        let symmetry = importance.symmetry;
+        let goal = strategy.shape_points(robot, self.options, share);
+        let is_wrapped = |part| strategy == Strategy::Wrap && !importance.is_protected(part);
+        let mut dense = importance.shells(|part| !is_wrapped(part));
         let width = voxel_width(&source.surface.mesh, goal);
         for part in source.parts().filter(|&part| is_wrapped(part) && !symmetry.is_copy(part)) {
             progress.check()?;
-            dense.append(wrap(weights, part, width));
+            dense.append(wrap(importance, part, width));
         }
         progress.report("Simplifying", 0.3)?;
         let mut half = Simplifier::new(dense, symmetry).reduce_to(goal, progress)?;
-        refine(&mut half, weights, progress)?;
-        flatten(&mut half, weights);
+        refine(&mut half, importance, progress)?;
+        flatten(&mut half, importance);
         self.contacts.restore(&mut half, source, symmetry);
 
         progress.report("Painting", 0.6)?;
         let whole = symmetry.whole(&half);
         let painter = Painter::new(&whole, source);
-        let mapped = || painter.paint(robot, self.frame, &|_| true, 0);
+        let mapped = || painter.paint(robot, self.space, &|_| true, 0);
         let bitmaps = self.options.bitmaps;
         if bitmaps == 0 {
             return Ok(vec![mapped()]);
         }
-        let baked = painter.baked(robot, self.frame, bitmaps);
+        let baked = painter.baked(robot, self.space, bitmaps);
         Ok(fits_unbaked(robot, bitmaps).then(mapped).into_iter().chain([baked]).collect())
     }
 }

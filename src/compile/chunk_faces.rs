@@ -2,21 +2,22 @@
 
 use super::face::{Face, Style, area_of};
 use super::merge;
-use super::paint::{Source, Sources};
+use super::paint::{SourcePolygon, SourcePolygons};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Solid, polygon};
 use crate::mesh::split_polygon;
 use crate::model::{Chunk, Look, Paint, Robot, SubmodelId, Topology};
 
-/// A chunk, in the compiler's hands.
+/// The drawable faces of one chunk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lump {
+pub struct ChunkFaces {
     pub faces: Vec<Face>,
-    /// Its volume if it is sealed, outward-facing and opaque, so that what lies inside it cannot be seen. Else zero.
+    /// The chunk's volume if it hides whatever is inside it, which needs it to be sealed, outward-facing and opaque.
+    /// Otherwise this is zero.
     pub volume: f64,
 }
 
-impl Lump {
+impl ChunkFaces {
     pub fn is_solid(&self) -> bool {
         self.volume > 0.0
     }
@@ -30,8 +31,8 @@ impl Lump {
     }
 }
 
-/// The lumps of each submodel, the largest solid first. How each face is painted goes into `sources`.
-pub fn lumps(robot: &Robot, tolerance: &Tolerance, sources: &mut Sources) -> Vec<Vec<Lump>> {
+/// The chunks of each submodel, the largest solid first. How each face is painted goes into `sources`.
+pub fn by_submodel(robot: &Robot, tolerance: &Tolerance, sources: &mut SourcePolygons) -> Vec<Vec<ChunkFaces>> {
     let list = robot.texture_list();
     let mut paints = vec![(Paint::Texture(0), false); robot.materials.len()];
     for (id, material) in robot.used_materials() {
@@ -46,11 +47,11 @@ pub fn lumps(robot: &Robot, tolerance: &Tolerance, sources: &mut Sources) -> Vec
         if robot.original.is_some() {
             faces = merge::old_cuts(faces, sources, tolerance);
         }
-        parts[id.index()].push(Lump { volume: hiding_volume(chunk, &faces, tolerance), faces });
+        parts[id.index()].push(ChunkFaces { volume: hiding_volume(chunk, &faces, tolerance), faces });
     }
-    for lumps in &mut parts {
-        lumps.sort_by(|a: &Lump, b| b.volume.total_cmp(&a.volume).then(b.area().total_cmp(&a.area())));
-        sources.tell_apart(lumps.iter_mut().flat_map(|lump| &mut lump.faces).collect(), tolerance);
+    for chunks in &mut parts {
+        chunks.sort_by(|a: &ChunkFaces, b| b.volume.total_cmp(&a.volume).then(b.area().total_cmp(&a.area())));
+        sources.mark_coplanar_looks(chunks.iter_mut().flat_map(|chunk| &mut chunk.faces).collect(), tolerance);
     }
     parts
 }
@@ -60,7 +61,7 @@ fn legal_faces(
     submodel: SubmodelId,
     paints: &[(Paint, bool)],
     tolerance: &Tolerance,
-    sources: &mut Sources,
+    sources: &mut SourcePolygons,
 ) -> Vec<Face> {
     let legal = chunk.polygons.iter().flat_map(|polygon| split_polygon(&chunk.points, polygon, tolerance));
     let faces = legal.filter_map(|piece| {
@@ -72,7 +73,7 @@ fn legal_faces(
         let is_textured = matches!(paint, Paint::Texture(_));
         // A flat polygon would pass the engine's glow on to the next textured one that is drawn.
         let glow = piece.glow.filter(|&glow| is_textured || glow != crate::model::Glow::ENGINE);
-        let source = sources.add(Source { facet: facet.clone(), uvs, paint, glow });
+        let source = sources.add(SourcePolygon { facet: facet.clone(), uvs, paint, glow });
         Some(Face { facet, style: Style { submodel, source, is_cap: false, look: None, is_textured, see_through } })
     });
     faces.collect()

@@ -4,19 +4,20 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles, dvec3};
 
 use super::Bounds;
 
-/// Eyes stand between these many radii from the centre: as close as a pilot gets, and as far as detail matters.
+/// Viewpoints lie between these distances from the centre, in radii: from as close as a pilot gets to as far as detail
+/// can be seen.
 const EYE_DISTANCES: [f64; 2] = [1.2, 6.0];
 const RAYS_PER_CELL: f64 = 2.0;
 
 /// An eye and its rays.
 #[derive(Clone, Debug)]
-pub struct Sight {
+pub struct RayBundle {
     /// Where the rays start.
     pub eye: DVec3,
     view_from_model: DMat3,
-    /// Each ray's place on the picture plane, sorted by cell.
-    spots: Vec<DVec2>,
-    /// Where each cell's rays start in `spots`, row by row.
+    /// Where each ray meets the picture plane, sorted by grid cell.
+    picture_points: Vec<DVec2>,
+    /// Where each cell's rays start in `picture_points`, row by row.
     cell_starts: Vec<usize>,
     grid: Grid,
 }
@@ -29,17 +30,17 @@ struct Grid {
 }
 
 impl Grid {
-    fn cell(&self, spot: DVec2) -> [usize; 2] {
-        ((spot - self.corner) * self.cells_per_unit).to_array().map(|at| (at as usize).min(self.side - 1))
+    fn cell(&self, picture_point: DVec2) -> [usize; 2] {
+        ((picture_point - self.corner) * self.cells_per_unit).to_array().map(|at| (at as usize).min(self.side - 1))
     }
 
-    fn number(&self, spot: DVec2) -> usize {
-        let [column, row] = self.cell(spot);
+    fn number(&self, picture_point: DVec2) -> usize {
+        let [column, row] = self.cell(picture_point);
         row * self.side + column
     }
 }
 
-impl Sight {
+impl RayBundle {
     /// A random eye outside a ball of `radius`, with `rays` aimed at random points of `target`, which lies in that ball.
     pub fn random(target: &Bounds, radius: f64, rays: usize, random: &mut fastrand::Rng) -> Self {
         let eye = random_eye(target.centre(), radius, random);
@@ -53,29 +54,29 @@ impl Sight {
         };
         let scattered: Vec<DVec2> = (0..rays).map(aim).collect();
 
-        let extent: Bounds = scattered.iter().map(|spot| spot.extend(0.0)).collect();
+        let extent: Bounds = scattered.iter().map(|picture_point| picture_point.extend(0.0)).collect();
         let side = (rays as f64 / RAYS_PER_CELL).sqrt().ceil().max(1.0) as usize;
         let grid = Grid { corner: extent.min.xy(), cells_per_unit: side as f64 / extent.size().xy(), side };
         let mut cell_starts = vec![0; side * side + 1];
-        scattered.iter().for_each(|&spot| cell_starts[grid.number(spot)] += 1);
+        scattered.iter().for_each(|&picture_point| cell_starts[grid.number(picture_point)] += 1);
         (1..cell_starts.len()).for_each(|cell| cell_starts[cell] += cell_starts[cell - 1]);
-        let mut spots = scattered.clone();
-        for spot in scattered {
-            let start = &mut cell_starts[grid.number(spot)];
+        let mut picture_points = scattered.clone();
+        for picture_point in scattered {
+            let start = &mut cell_starts[grid.number(picture_point)];
             *start -= 1;
-            spots[*start] = spot;
+            picture_points[*start] = picture_point;
         }
-        Self { eye, view_from_model, spots, cell_starts, grid }
+        Self { eye, view_from_model, picture_points, cell_starts, grid }
     }
 
     /// How many rays it has.
     pub fn ray_count(&self) -> usize {
-        self.spots.len()
+        self.picture_points.len()
     }
 
     /// The point `distance` along a ray.
     pub fn point(&self, ray: usize, distance: f64) -> DVec3 {
-        self.eye + self.view_from_model.transpose() * self.spots[ray].extend(1.0).normalize() * distance
+        self.eye + self.view_from_model.transpose() * self.picture_points[ray].extend(1.0).normalize() * distance
     }
 
     /// Calls `hit` with the number and distance of each ray that meets a polygon, taken as a fan of triangles.
@@ -101,19 +102,19 @@ impl Sight {
         let [right, bottom] = self.grid.cell(a.max(b).max(c).xy());
         for row in (top..=bottom).map(|row| row * self.grid.side) {
             for ray in self.cell_starts[row + left]..self.cell_starts[row + right + 1] {
-                let spot = self.spots[ray];
-                let offset = spot - a.xy();
+                let picture_point = self.picture_points[ray];
+                let offset = picture_point - a.xy();
                 let s = offset.perp_dot(to_c.xy()) * scale;
                 let t = to_b.xy().perp_dot(offset) * scale;
                 if (s > 0.0) & (t > 0.0) & (s + t < 1.0) {
-                    hit(ray, spot.extend(1.0).length() / (a.z + s * to_b.z + t * to_c.z));
+                    hit(ray, picture_point.extend(1.0).length() / (a.z + s * to_b.z + t * to_c.z));
                 }
             }
         }
     }
 }
 
-/// A place from which a pilot might see a ball.
+/// A random viewpoint from which a pilot might see a sphere.
 pub fn random_eye(centre: DVec3, radius: f64, random: &mut fastrand::Rng) -> DVec3 {
     let [near, far] = EYE_DISTANCES;
     centre - random_direction(random) * radius * near * libm::pow(far / near, random.f64())

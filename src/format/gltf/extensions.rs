@@ -2,10 +2,20 @@
 
 use gltf::json::Root;
 
-use super::shading::TRANSMISSION;
-use crate::format::gltf::{DRACO, GltfError, INSTANCING, MESHOPT, SPECULAR_GLOSSINESS, WEBP};
-use crate::import::problems;
-use crate::report::{Problem, listed, plain};
+use crate::format::scene::SceneError;
+use crate::report::plain;
+
+pub const DRACO: &str = "KHR_draco_mesh_compression";
+/// The extension that places many copies of one mesh.
+pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+/// Two names for one kind of compression.
+pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// An older kind of material, which is read as the usual kind.
+pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+/// Glass that does not use alpha blending.
+pub const TRANSMISSION: &str = "KHR_materials_transmission";
+/// The extension that names a texture's image where that is a WebP.
+pub const WEBP: &str = "EXT_texture_webp";
 
 const READ: [&str; 12] = [
     DRACO,
@@ -30,18 +40,15 @@ fn only_affects_looks(name: &str) -> bool {
         .any(|start| subject.starts_with(start))
 }
 
-pub(super) fn vet(root: &Root, report: &mut Vec<Problem>) -> Result<(), GltfError> {
+/// The extensions of a file that Matcen does not read. It is an error if the geometry depends on one of them.
+pub fn ignored(root: &Root) -> Result<Vec<String>, SceneError> {
     let unread = |name: &&String| !READ.contains(&name.as_str());
     if let Some(name) = root.extensions_required.iter().filter(unread).find(|name| !only_affects_looks(name)) {
         let name = plain(name);
-        return Err(GltfError(format!("it needs the extension {name}, which Matcen cannot read; export it without")));
+        return Err(SceneError(format!("it needs the extension {name}, which Matcen cannot read; export it without")));
     }
     let mut names: Vec<_> = root.extensions_used.iter().chain(&root.extensions_required).filter(unread).collect();
     names.sort_unstable();
     names.dedup();
-    if !names.is_empty() {
-        let names = listed(names.iter().map(|name| plain(name)));
-        report.push(problems::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
-    }
-    Ok(())
+    Ok(names.into_iter().map(|name| plain(name)).collect())
 }

@@ -1,12 +1,12 @@
-//! What it costs to move the source's surface, by what the eye sees of it.
+//! Weights the source's surface by how visible it is, which sets the cost of moving it.
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::mesh::{Finder, Mesh};
-use super::simplify::{Dense, Quadric};
+use super::mesh::{Mesh, MeshSearch};
+use super::simplify::{Quadric, WeightedMesh};
 use super::source::Source;
-use super::surface::Coat;
+use super::surface::TrianglePaint;
 use super::symmetry::{MIRROR, Symmetry};
 use crate::geometry::Triangle;
 use crate::geometry::tolerance::UV_SEAM;
@@ -14,7 +14,7 @@ use crate::model::{PointId, SubmodelId};
 
 /// Hidden surface weighs this much, which keeps it from drifting out into view.
 const HIDDEN_WEIGHT: f64 = 0.002;
-/// A pixel on an outline or an edge of colour weighs this many more.
+/// A pixel on an outline or a colour edge adds this weight to its usual 1.
 const EDGE_WEIGHT: f64 = 3.0;
 /// A rim, and an edge where the paint changes, resist moving like a strip of surface this many pixels wide.
 const RIM_WIDTH: f64 = 2.0;
@@ -24,19 +24,19 @@ const PROTECTED_WEIGHT: f64 = 1e4;
 /// A triangle is weighed at places about this many pixels apart, and at no more than the square of the second number.
 const SAMPLE_SPACING: f64 = 2.0;
 const MOST_STEPS: usize = 24;
-/// A shell further than this many pixels from any other is missed no more for being further still.
+/// The error of removing a shell grows with its distance from the nearest other shell, up to this many pixels.
 const MISSED_DISTANCE: f64 = 4.0;
-/// A shell that lies flat on another is still missed, as if it moved by the square root of this.
+/// Removing a shell that lies flat on another still costs this much, as a squared distance in pixels.
 const LEAST_MISSED: f64 = 0.25;
 
 /// Weighs places on the half that is fitted.
-pub struct Weights<'a> {
+pub struct Importance<'a> {
     pub source: &'a Source<'a>,
     pub symmetry: &'a Symmetry,
     pub protected: &'a [SubmodelId],
 }
 
-impl Weights<'_> {
+impl Importance<'_> {
     pub fn is_protected(&self, part: SubmodelId) -> bool {
         std::iter::once(part).chain(self.symmetry.twin(part)).any(|part| self.protected.contains(&part))
     }
@@ -52,23 +52,23 @@ impl Weights<'_> {
         mean * if self.is_protected(part) { PROTECTED_WEIGHT } else { 1.0 }
     }
 
-    /// The source's own triangles of some submodels.
-    pub fn shells(&self, wanted: impl Fn(SubmodelId) -> bool) -> Dense {
+    /// The source's own triangles of the `wanted` submodels, with their weights.
+    pub fn shells(&self, wanted: impl Fn(SubmodelId) -> bool) -> WeightedMesh {
         let surface = self.source.surface;
         let (half, origins) = self.symmetry.half(&surface.mesh);
         let chosen: Vec<usize> = (0..origins.len()).filter(|&number| wanted(half.part_of(number))).collect();
         let mesh = half.subset(chosen.iter().map(|&number| half.triangles[number]));
         let paint = |number: usize, point: PointId| {
             let origin = origins[chosen[number]];
-            let coat: &Coat = &surface.coats[origin];
+            let paint: &TrianglePaint = &surface.paints[origin];
             let uv = surface
                 .material(origin)
                 .texture()
-                .map(|_| coat.uv(surface.mesh.triangle(origin).weights_under(mesh[point])));
-            (coat.material, uv.unwrap_or_default())
+                .map(|_| paint.uv(surface.mesh.triangle(origin).weights_under(mesh[point])));
+            (paint.material, uv.unwrap_or_default())
         };
         let neighbours = mesh.neighbours();
-        // By triangle: each corner's share of the weight of a unit of its area.
+        // For one triangle, each corner's share of the weight of a unit of its area.
         let weigh = |number: usize| {
             let triangle = mesh.triangle(number);
             let part = mesh.part_of(number);
@@ -91,7 +91,8 @@ impl Weights<'_> {
                     let mut paints = ends.iter().map(|&end| [number, other].map(|it| paint(it, corners[end])));
                     paints.any(|[a, b]| a.0 != b.0 || a.1.distance(b.1) > UV_SEAM)
                 };
-                // No face holds a border or a knife edge from drawing back, nor the buried end of a limb.
+                // Face planes alone do not stop an open border, a knife edge or the buried end of a limb from
+                // shrinking. So such an edge gets a perpendicular plane, weighted like a strip of this width.
                 let width = match neighbour {
                     None if ends.iter().all(|&end| self.symmetry.is_in_mirror(&mesh, corners[end])) => 0.0,
                     None => RIM_WIDTH,
@@ -122,24 +123,25 @@ impl Weights<'_> {
             corners.iter().for_each(|corner| is_seen[corner.index()] = true);
         }
         let losses = losses(&mesh, &quadrics, &is_seen, self.source.finders.len());
-        Dense { mesh, quadrics, losses, wraps: Vec::new() }
+        WeightedMesh { mesh, quadrics, losses, wraps: Vec::new() }
     }
 }
 
-/// Without its shell, a point's paint would fall on the nearest other one.
+/// For each point, its share of the error of removing its shell. Its paint would then be baked onto the nearest other
+/// shell.
 fn losses(mesh: &Mesh, quadrics: &[Quadric], is_seen: &[bool], parts: usize) -> Vec<f64> {
-    let finders = Finder::by_part(mesh, parts);
+    let finders = MeshSearch::by_part(mesh, parts);
     let shells = mesh.shells().into_labeling();
     let loss = |point: usize| {
         let is_other = |triangle: usize| shells[mesh.triangles[triangle][0].index()] != shells[point];
         let nearest = finders[mesh.parts[point].index()].nearest(mesh.points[point], MISSED_DISTANCE, is_other);
-        let gap = nearest.map_or(MISSED_DISTANCE, |spot| spot.position.distance(mesh.points[point]));
+        let gap = nearest.map_or(MISSED_DISTANCE, |location| location.position.distance(mesh.points[point]));
         quadrics[point].weight() * (gap * gap + LEAST_MISSED)
     };
     (0..mesh.points.len()).into_par_iter().map(|point| if is_seen[point] { loss(point) } else { 0.0 }).collect()
 }
 
-/// The same for shells that stand alone.
+/// For each point, its share of the error of removing its shell, where no other shell is near.
 pub fn lone_losses(quadrics: &[Quadric]) -> Vec<f64> {
     quadrics.iter().map(|quadric| quadric.weight() * MISSED_DISTANCE * MISSED_DISTANCE).collect()
 }

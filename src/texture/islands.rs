@@ -1,14 +1,12 @@
 //! The faces of one material, grouped by the part of its image that they show.
 
-use std::collections::{BTreeMap, HashMap};
-
 use glam::{DAffine2, DVec2, dvec2};
 use image::RgbaImage;
-use petgraph::unionfind::UnionFind;
 
-use super::canvas::sample;
+use super::sampling::{colour_at, extent, premultiplied};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::UV_SHIFT;
+use crate::mesh;
 use crate::model::limits::BITMAP_SIZE;
 use crate::model::{ChunkId, MaterialId, PointId, PolygonId, Robot, SubmodelId};
 
@@ -16,32 +14,28 @@ use crate::model::{ChunkId, MaterialId, PointId, PolygonId, Robot, SubmodelId};
 const SAMPLES_PER_TEXEL: f64 = 3.0;
 const MOST_SAMPLES: f64 = 256.0;
 /// Colours that differ by less than this, of 255, need no texels of their own.
-const EVEN: f32 = 4.0;
+const SAME_COLOUR: f32 = 4.0;
 /// An island that reaches this far into a pixel only does so by rounding.
 const PIXEL_SLACK: f64 = 0.01;
 
-pub(super) struct Face {
-    pub place: (SubmodelId, ChunkId, PolygonId),
+pub(super) struct IslandFace {
+    pub polygon_at: (SubmodelId, ChunkId, PolygonId),
     points: Vec<PointId>,
-    /// Shifted by whole repeats to lie on the image.
+    /// Its texture coordinates, shifted by whole repeats to lie on the image.
     pub uvs: Vec<DVec2>,
-    /// On the robot.
+    /// Its area on the robot.
     pub area: f32,
 }
 
 pub(super) struct Island {
-    pub faces: Vec<Face>,
+    pub faces: Vec<IslandFace>,
     pub min: DVec2,
     pub max: DVec2,
-    /// How many pixels of the image it needs each way: one, where its colour does not change that way.
+    /// How many pixels it needs along U and along V. That is one along an axis where its colour does not change.
     pub detail: DVec2,
 }
 
-fn bounds(uvs: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
-    uvs.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), uv| (min.min(uv), max.max(uv)))
-}
-
-impl Face {
+impl IslandFace {
     /// Whether it crosses the image's edge.
     pub fn repeats(&self) -> bool {
         !self.uvs.iter().all(|uv| (uv - 0.5).abs().max_element() <= 0.5 + UV_SHIFT)
@@ -49,7 +43,7 @@ impl Face {
 
     /// Points spread evenly over the face, densely enough for the bitmap that `map` takes it to.
     pub fn samples(&self, map: &DAffine2) -> impl Iterator<Item = DVec2> + '_ {
-        let (min, max) = bounds(self.uvs.iter().map(|&uv| map.transform_point2(uv)));
+        let (min, max) = extent(self.uvs.iter().map(|&uv| map.transform_point2(uv)));
         let steps = (min.distance(max) * f64::from(BITMAP_SIZE) * SAMPLES_PER_TEXEL).clamp(4.0, MOST_SAMPLES) as u32;
         let share = move |step: u32| (f64::from(step) + 1.0 / 3.0) / f64::from(steps);
         self.uvs.windows(2).skip(1).flat_map(move |pair| {
@@ -61,39 +55,44 @@ impl Face {
     }
 }
 
-pub(super) fn faces(robot: &Robot, material: MaterialId) -> Vec<Face> {
+pub(super) fn faces(robot: &Robot, material: MaterialId) -> Vec<IslandFace> {
     let mut faces = Vec::new();
     for (submodel, number, chunk) in robot.chunks() {
         for (id, face) in
             chunk.numbered_polygons().filter(|(_, face)| face.material == material && face.corners.len() > 2)
         {
-            let (min, max) = bounds(face.corners.iter().map(|corner| corner.uv));
+            let (min, max) = extent(face.corners.iter().map(|corner| corner.uv));
             let uvs = face.corners.iter().map(|corner| corner.uv - min.midpoint(max).floor()).collect();
             let area = polygon::area(&chunk.outline(face)) as f32;
-            faces.push(Face { place: (submodel, number, id), points: face.points().collect(), uvs, area });
+            faces.push(IslandFace { polygon_at: (submodel, number, id), points: face.points().collect(), uvs, area });
         }
     }
     faces
 }
 
-/// Faces belong together if the texture runs on from one to the other, or if they show the same pixels.
-pub(super) fn group(faces: Vec<Face>, image: &RgbaImage) -> Vec<Island> {
+/// What two faces can have in common that puts them on one island.
+#[derive(PartialEq, Eq, Hash)]
+enum Shared {
+    /// A point of a chunk, with the bits of the texture coordinates there.
+    Corner(SubmodelId, ChunkId, PointId, [u64; 2]),
+    /// The least and the greatest pixel of the box that a face covers.
+    Pixels([glam::IVec2; 2]),
+}
+
+/// Groups faces into islands. Two are on one island if the texture continues from one to the other, or if they show the
+/// same pixels.
+pub(super) fn group(faces: Vec<IslandFace>, image: &RgbaImage) -> Vec<Island> {
     let size = dvec2(image.width().into(), image.height().into());
-    let mut sets = UnionFind::new(faces.len());
-    let mut by_corner = HashMap::new();
-    let mut by_pixels = HashMap::new();
-    for (index, face) in faces.iter().enumerate() {
-        for (point, uv) in face.points.iter().zip(&face.uvs) {
-            let corner = (face.place.0, face.place.1, point, uv.to_array().map(f64::to_bits));
-            sets.union(index, *by_corner.entry(corner).or_insert(index));
-        }
-        let (min, max) = bounds(face.uvs.iter().copied());
-        sets.union(index, *by_pixels.entry([min, max].map(|uv| (uv * size).floor().as_ivec2())).or_insert(index));
-    }
-    let mut groups: BTreeMap<usize, Vec<Face>> = BTreeMap::new();
-    faces.into_iter().zip(sets.into_labeling()).for_each(|(face, label)| groups.entry(label).or_default().push(face));
-    let island = |faces: Vec<Face>| {
-        let (min, max) = bounds(faces.iter().flat_map(|face| face.uvs.iter().copied()));
+    let groups = mesh::groups_sharing_keys(faces, |face| {
+        let (submodel, chunk, _) = face.polygon_at;
+        let corner =
+            |(&point, uv): (&PointId, &DVec2)| Shared::Corner(submodel, chunk, point, uv.to_array().map(f64::to_bits));
+        let (min, max) = extent(face.uvs.iter().copied());
+        let pixels = Shared::Pixels([min, max].map(|uv| (uv * size).floor().as_ivec2()));
+        Vec::from_iter(face.points.iter().zip(&face.uvs).map(corner).chain([pixels]))
+    });
+    let island = |faces: Vec<IslandFace>| {
+        let (min, max) = extent(faces.iter().flat_map(|face| face.uvs.iter().copied()));
         let varies = varies(image, min, max);
         // Whole pixels, so that a pattern can be copied texel for texel.
         let first = (min * size + PIXEL_SLACK).floor();
@@ -103,14 +102,16 @@ pub(super) fn group(faces: Vec<Face>, image: &RgbaImage) -> Vec<Island> {
         let detail = DVec2::select(varies, (end - first).max(DVec2::splat(2.0)), DVec2::ONE);
         Island { faces, min, max, detail }
     };
-    groups.into_values().map(island).collect()
+    groups.into_iter().map(island).collect()
 }
 
 /// Whether the colour changes across a box of the image, and whether it does down it.
 fn varies(image: &RgbaImage, min: DVec2, max: DVec2) -> glam::BVec2 {
     const STEPS: u32 = 24;
-    let at = |x: u32, y: u32| sample(image, min + (max - min) * (dvec2(x.into(), y.into()) + 0.5) / f64::from(STEPS));
+    let at = |x: u32, y: u32| {
+        premultiplied(colour_at(image, min + (max - min) * (dvec2(x.into(), y.into()) + 0.5) / f64::from(STEPS)))
+    };
     let cells = || (0..STEPS).flat_map(|x| (0..STEPS).map(move |y| (x, y)));
-    let differ = |a: glam::Vec4, b: glam::Vec4| (a - b).abs().max_element() > EVEN;
+    let differ = |a: glam::Vec4, b: glam::Vec4| (a - b).abs().max_element() > SAME_COLOUR;
     glam::bvec2(cells().any(|(x, y)| differ(at(x, y), at(0, y))), cells().any(|(x, y)| differ(at(x, y), at(x, 0))))
 }

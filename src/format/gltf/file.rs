@@ -8,39 +8,14 @@ use std::sync::Arc;
 use base64::Engine;
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
-use image::RgbaImage;
 
-use super::{MAX_NODES, MAX_TRIANGLES, SPECULAR_GLOSSINESS};
-use crate::format::{disk, picture};
+use super::extensions::SPECULAR_GLOSSINESS;
+use crate::format::disk;
+use crate::format::scene::{ImageData, SceneError, read_side_file};
 use crate::report::plain;
 
-/// Why a glTF file cannot be used, and what to do.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct GltfError(pub String);
-
-impl GltfError {
-    /// A fault that no exporter would write.
-    pub fn damaged(fault: impl std::fmt::Display) -> Self {
-        Self(format!("{}; the file is damaged, so export it again", plain(&fault.to_string())))
-    }
-
-    /// For a file with more than [`MAX_NODES`].
-    pub fn too_many_nodes() -> Self {
-        Self(format!("it has more than {MAX_NODES} objects; export the robot alone"))
-    }
-
-    /// For a scene with more than [`MAX_TRIANGLES`].
-    pub fn too_many_triangles() -> Self {
-        Self(format!(
-            "it has more than {MAX_TRIANGLES} triangles, and a robot holds about 1,000; \
-             export it without subdivision, or with a Decimate modifier"
-        ))
-    }
-}
-
 /// A parsed `.gltf` or `.glb`.
-pub struct Document {
+pub struct GltfFile {
     /// The JSON.
     pub root: Root,
     buffers: Vec<Arc<Vec<u8>>>,
@@ -49,34 +24,33 @@ pub struct Document {
     folder: PathBuf,
 }
 
-impl Document {
+impl GltfFile {
     /// Parses a file, and reads its buffers from `folder`, except those that are `unneeded`.
-    pub(super) fn load(bytes: &[u8], folder: &Path, unneeded: fn(&json::Buffer) -> bool) -> Result<Self, GltfError> {
+    pub(super) fn load(bytes: &[u8], folder: &Path, unneeded: fn(&json::Buffer) -> bool) -> Result<Self, SceneError> {
         let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (Cow::from(bytes), None) };
-        let mut document = Self { root: parse_json(&text)?, buffers: Vec::new(), size: 0, folder: folder.into() };
+        let mut file = Self { root: parse_json(&text)?, buffers: Vec::new(), size: 0, folder: folder.into() };
         let mut loaded = HashMap::from([(None, Arc::new(blob.unwrap_or_default().into_owned()))]);
-        for (number, buffer) in document.root.buffers.clone().iter().enumerate() {
+        for (number, buffer) in file.root.buffers.clone().iter().enumerate() {
             if unneeded(buffer) {
-                document.add_buffer(Vec::new());
+                file.add_buffer(Vec::new());
                 continue;
             }
             let uri = buffer.uri.as_deref();
             if let Some(uri) = uri.filter(|_| !loaded.contains_key(&uri)) {
                 let advice = "keep it beside the .gltf, or export as .glb, which is a single file";
-                let data =
-                    document.fetch(uri).map_err(|why| GltfError(format!("its geometry is in {why}; {advice}")))?;
-                document.make_room(data.len())?;
+                let data = file.fetch(uri).map_err(|why| SceneError(format!("its geometry is in {why}; {advice}")))?;
+                file.make_room(data.len())?;
                 loaded.insert(Some(uri), Arc::new(data));
             }
             let found = loaded[&uri].len() as u64;
             let wanted = buffer.byte_length.0;
             if found < wanted {
                 let name = uri.filter(|uri| !uri.starts_with("data:")).map_or(format!("buffer {number}"), plain);
-                return Err(GltfError(format!("{name} is cut off, at {found} of {wanted} bytes; export it again")));
+                return Err(SceneError(format!("{name} is cut off, at {found} of {wanted} bytes; export it again")));
             }
-            document.buffers.push(loaded[&uri].clone());
+            file.buffers.push(loaded[&uri].clone());
         }
-        Ok(document)
+        Ok(file)
     }
 
     /// How many more bytes its buffers may take.
@@ -84,10 +58,10 @@ impl Document {
         disk::MAX_FILE_BYTES - self.size
     }
 
-    /// Counts so many more bytes of buffers, or refuses them.
-    pub(super) fn make_room(&mut self, bytes: usize) -> Result<(), GltfError> {
+    /// Adds to the count of buffer bytes. It is an error if they pass the limit.
+    pub(super) fn make_room(&mut self, bytes: usize) -> Result<(), SceneError> {
         if bytes as u64 > self.room() {
-            return Err(GltfError(format!(
+            return Err(SceneError(format!(
                 "its buffers pass {} MB; export the robot alone",
                 disk::MAX_FILE_BYTES >> 20
             )));
@@ -96,7 +70,7 @@ impl Document {
         Ok(())
     }
 
-    /// Returns the new buffer's number.
+    /// Adds a buffer, and returns its number.
     pub(super) fn add_buffer(&mut self, bytes: Vec<u8>) -> usize {
         self.buffers.push(Arc::new(bytes));
         self.buffers.len() - 1
@@ -108,30 +82,43 @@ impl Document {
     }
 
     /// The item at an index.
-    pub fn get<T>(&self, index: Index<T>) -> Result<&T, GltfError>
+    pub fn get<T>(&self, index: Index<T>) -> Result<&T, SceneError>
     where
         Root: Get<T>,
     {
         let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
-        self.root.get(index).ok_or_else(|| GltfError::damaged(format!("it uses {kind} {index}, which does not exist")))
+        self.root.get(index).ok_or_else(|| SceneError::damaged(format!("it uses {kind} {index}, which does not exist")))
     }
 
     /// The bytes of a buffer view, and their stride if they have one.
-    pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), GltfError> {
+    pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>), SceneError> {
         let view = self.get(index)?;
         let bytes = self.bytes(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0);
-        let outside = || GltfError::damaged(format!("buffer view {index} lies outside its buffer"));
+        let outside = || SceneError::damaged(format!("buffer view {index} lies outside its buffer"));
         Ok((bytes.ok_or_else(outside)?, view.byte_stride.map(|stride| stride.0)))
     }
 
-    /// Decodes an image, or says why not.
-    pub fn image(&self, image: &json::Image) -> Result<RgbaImage, String> {
-        let bytes = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => Cow::from(self.view(view).map_err(|error| error.0)?.0),
-            (None, Some(uri)) => Cow::from(self.fetch(uri).map_err(|why| format!("it is in {why}"))?),
-            (None, None) => return Err("it has no data".into()),
-        };
-        picture::read(&bytes)
+    /// Where the encoded bytes of an image are.
+    pub fn image_data(&self, image: &json::Image) -> Result<ImageData, String> {
+        match (image.buffer_view, &image.uri) {
+            (Some(index), _) => {
+                let length = self.view(index).map_err(|error| error.0)?.0.len();
+                let view = &self.root.buffer_views[index.value()];
+                let start = view.byte_offset.unwrap_or_default().0 as usize;
+                Ok(ImageData::Embedded {
+                    buffer: self.buffers[view.buffer.value()].clone(),
+                    range: start..start + length,
+                })
+            }
+            (None, Some(uri)) => match self.local_path(uri) {
+                Some(path) => Ok(ImageData::File(path)),
+                None => {
+                    let bytes = self.fetch(uri).map_err(|why| format!("it is in {why}"))?;
+                    Ok(ImageData::Embedded { range: 0..bytes.len(), buffer: Arc::new(bytes) })
+                }
+            },
+            (None, None) => Err("it has no data".into()),
+        }
     }
 
     /// The other files that it names.
@@ -140,7 +127,7 @@ impl Document {
         uris.flatten().filter_map(|uri| self.local_path(uri)).collect()
     }
 
-    /// None for anything that could reach the network: a URL, or a Windows share.
+    /// The file that a URI names. None for anything that could reach the network: a URL, or a Windows share.
     fn local_path(&self, uri: &str) -> Option<PathBuf> {
         let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
         let has_scheme = path.split_once(':').is_some_and(|(before, _)| before.len() > 1 && !before.contains('/'));
@@ -154,19 +141,22 @@ impl Document {
             return data.and_then(Result::ok).ok_or_else(|| "a data URI that is not valid base64".into());
         }
         let path = self.local_path(uri).ok_or_else(|| format!("{}, which is not a local file", plain(uri)))?;
-        disk::read(&path).map_err(|error| format!("{}, which cannot be read: {error}", plain(&path.to_string_lossy())))
+        read_side_file(&path)
     }
 }
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, GltfError> {
+fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, SceneError> {
     const HEADER: usize = 12;
     let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(HEADER, |&n| u32::from_le_bytes(n) as usize);
     let Some(whole) = bytes.get(..stated) else {
-        return Err(GltfError(format!("it is cut off, at {} of {stated} bytes; export or copy it again", bytes.len())));
+        return Err(SceneError(format!(
+            "it is cut off, at {} of {stated} bytes; export or copy it again",
+            bytes.len()
+        )));
     };
-    let glb = gltf::Glb::from_slice(whole).map_err(GltfError::damaged)?;
+    let glb = gltf::Glb::from_slice(whole).map_err(SceneError::damaged)?;
     Ok((glb.json, glb.bin))
 }
 
@@ -178,15 +168,15 @@ fn items<'a>(
     value.get_mut(list).and_then(|list| list.as_array_mut()).into_iter().flatten().filter_map(|it| it.as_object_mut())
 }
 
-fn parse_json(text: &[u8]) -> Result<Root, GltfError> {
+fn parse_json(text: &[u8]) -> Result<Root, SceneError> {
     let mut value: serde_json::Value = serde_json::from_slice(disk::without_bom(text)).map_err(|error| {
         let fault = if error.is_eof() { "its JSON is cut off" } else { "its JSON is not valid" };
-        GltfError(format!("{fault} ({error}); export it again"))
+        SceneError(format!("{fault} ({error}); export it again"))
     })?;
     match value.pointer("/asset/version").and_then(|version| version.as_str()) {
         Some(version) if version.starts_with("2.") => {}
-        Some(version) => return Err(GltfError(format!("it is glTF {}; export it as glTF 2.0", plain(version)))),
-        None => return Err(GltfError("it is JSON, but not glTF: it has no asset version".into())),
+        Some(version) => return Err(SceneError(format!("it is glTF {}; export it as glTF 2.0", plain(version)))),
+        None => return Err(SceneError("it is JSON, but not glTF: it has no asset version".into())),
     }
     // The format lets an empty scene leave its nodes out, and a channel its node. The crate's schema does not.
     for scene in items(&mut value, "scenes") {
@@ -202,5 +192,5 @@ fn parse_json(text: &[u8]) -> Result<Root, GltfError> {
             material.insert("pbrMetallicRoughness".into(), usual);
         }
     }
-    serde_json::from_value(value).map_err(GltfError::damaged)
+    serde_json::from_value(value).map_err(SceneError::damaged)
 }

@@ -1,33 +1,35 @@
-//! Finds the place on the source that each place on the simplified mesh stands for.
+//! Projects each point of the simplified mesh onto the source, to find the point that it stands for.
 
 use glam::DVec3;
 
-use crate::fit::mesh::{Finder, Mesh, Spot};
+use crate::fit::mesh::{Mesh, MeshLocation, MeshSearch};
 use crate::fit::source::Source;
 use crate::geometry::Ray;
 
-/// A place that is fewer pixels than this above the mesh cannot belong to another stretch of it.
+/// A hit that is fewer pixels than this above the mesh is accepted without checking for other simplified surface in
+/// between.
 const CLOSE: f64 = 0.75;
 /// The source strays from the mesh by up to about this share of the size of its triangles.
 const REACH_SHARE: f64 = 0.4;
 
-pub struct Probe<'a> {
+pub struct Projector<'a> {
     pub source: &'a Source<'a>,
     pub mesh: &'a Mesh,
-    finders: Vec<Finder<'a>>,
+    finders: Vec<MeshSearch<'a>>,
     /// How many pixels above and below the mesh the source is looked for. A coarse mesh strays further.
     reach: f64,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Projector<'a> {
     pub fn new(source: &'a Source, mesh: &'a Mesh) -> Self {
         let area: f64 = (0..mesh.triangles.len()).map(|number| mesh.triangle(number).area()).sum();
         let reach = 1.0 + REACH_SHARE * (area / mesh.triangles.len().max(1) as f64).sqrt();
-        Self { source, mesh, finders: Finder::by_part(mesh, source.finders.len()), reach }
+        Self { source, mesh, finders: MeshSearch::by_part(mesh, source.finders.len()), reach }
     }
 
-    /// What an eye straight above a place would see of the source there, so that trim which was left out is painted on.
-    pub fn at(&self, triangle: usize, weights: DVec3) -> Spot {
+    /// The point of the source that an eye would see from straight above a point of the mesh. So small parts that
+    /// simplifying removed are painted on.
+    pub fn at(&self, triangle: usize, weights: DVec3) -> MeshLocation {
         let part = self.mesh.part_of(triangle).index();
         let surface = self.source.surface;
         let place = self.mesh.triangle(triangle).at(weights);
@@ -35,16 +37,18 @@ impl<'a> Probe<'a> {
         let faces_eye = |number: usize| surface.mesh.triangle(number).area_vector().dot(normal) > 0.0;
         let finder = &self.source.finders[part];
         let from = |height: f64| {
-            let shows = |spot: &Spot| faces_eye(spot.triangle) && surface.is_opaque(spot.triangle, || spot.weights);
+            let shows = |location: &MeshLocation| {
+                faces_eye(location.triangle) && surface.is_opaque(location.triangle, || location.weights)
+            };
             finder.cast(&Ray { origin: place + normal * height, direction: -normal }, height + self.reach, shows)
         };
-        let below_others = |spot: Spot| {
-            let height = normal.dot(spot.position - place);
+        let below_others = |location: MeshLocation| {
+            let height = normal.dot(location.position - place);
             let up = Ray { origin: place, direction: normal };
-            let is_other = |other: &Spot| other.triangle != triangle;
+            let is_other = |other: &MeshLocation| other.triangle != triangle;
             match (height > CLOSE).then(|| self.finders[part].cast(&up, height + CLOSE, is_other)).flatten() {
                 Some(other) => from(other.position.distance(place) / 2.0),
-                None => Some(spot),
+                None => Some(location),
             }
         };
         let seen = from(self.reach).and_then(below_others).or_else(|| finder.nearest(place, self.reach, faces_eye));

@@ -1,46 +1,47 @@
-//! Lays charts out on bitmaps, as large as they will go. A row of a bitmap is the 64 bits of a number.
+//! Lays charts out on pages by their outlines, as large as they will go. A row of a page is the 64 bits of one number.
 
 use std::ops::Range;
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
 
-use super::charts::{Flat, extent};
+use super::charts::ChartTriangle;
+use super::sampling::extent;
 use crate::geometry::polygon;
 use crate::model::limits::BITMAP_SIZE;
 
 const SIDE: usize = BITMAP_SIZE as usize;
 const _: () = assert!(SIDE == u64::BITS as usize);
-/// More texels to a pixel than this are not worth a bitmap.
+/// The most texels for each pixel of the screen. More could not be seen.
 const DENSEST: f64 = 3.0;
 /// A chart takes the texels whose middles are this near to it, because a port's filtering reaches about that far.
 const MARGIN: f64 = 0.9;
 /// The search for the largest scale halves its range so many times.
 const SEARCH_STEPS: usize = 8;
 
-/// A chart that wants room.
+/// A chart that needs room on a page.
 pub struct Chart {
-    pub triangles: Vec<Flat>,
-    /// The texels to a pixel that it wants, relative to the others. With none it is a swatch of one colour.
+    pub triangles: Vec<ChartTriangle>,
+    /// The texel density that it should have, relative to the other charts. Zero makes it a swatch of one colour.
     pub density: f64,
     /// Lit and unlit charts cannot share a bitmap.
     pub is_unlit: bool,
 }
 
 /// Where a chart went.
-pub struct Placed {
+pub struct PlacedChart {
     pub page: usize,
     pub texels_from_chart: DAffine2,
     /// The texels that it takes, as a row and its columns.
     pub rows: Vec<(usize, Range<usize>)>,
 }
 
-struct Page {
+struct PageOccupancy {
     taken: [u64; SIDE],
     is_unlit: bool,
 }
 
-/// Each chart's place on at most so many `pages`, or on more if even the smallest charts do not fit.
-pub fn pack(charts: &[Chart], pages: usize) -> Vec<Placed> {
+/// Places each chart on at most so many `pages`. More are used only if the charts do not fit even at their smallest.
+pub fn pack_charts(charts: &[Chart], pages: usize) -> Vec<PlacedChart> {
     if let Some(placed) = pack_at(charts, DENSEST, pages) {
         return placed;
     }
@@ -50,56 +51,63 @@ pub fn pack(charts: &[Chart], pages: usize) -> Vec<Placed> {
     for _ in 0..SEARCH_STEPS {
         let scale = f64::midpoint(fits, too_large);
         match pack_at(charts, scale, pages) {
-            Some(placed) => (fits, best) = (scale, Some(placed)),
+            Some(placed) => {
+                fits = scale;
+                best = Some(placed);
+            }
             None => too_large = scale,
         }
     }
     best.or_else(|| pack_at(charts, 0.0, usize::MAX)).unwrap_or_default()
 }
 
-fn pack_at(charts: &[Chart], scale: f64, most_pages: usize) -> Option<Vec<Placed>> {
+fn pack_at(charts: &[Chart], scale: f64, most_pages: usize) -> Option<Vec<PlacedChart>> {
     let turns = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
-    let mut shapes: Vec<(usize, [Shape; 4])> =
-        charts.iter().map(|chart| turns.map(|turn| Shape::of(chart, scale, turn))).enumerate().collect();
-    shapes.sort_by_key(|(_, turned)| std::cmp::Reverse(turned[0].rows.len() * turned[0].width));
-    let (mut pages, mut placed): (Vec<Page>, _) = (Vec::new(), Vec::new());
-    for (number, turned) in &shapes {
+    let mut footprints: Vec<(usize, [Footprint; 4])> =
+        charts.iter().map(|chart| turns.map(|turn| Footprint::of(chart, scale, turn))).enumerate().collect();
+    footprints.sort_by_key(|(_, turned)| std::cmp::Reverse(turned[0].rows.len() * turned[0].width));
+    let mut pages: Vec<PageOccupancy> = Vec::new();
+    let mut placed = Vec::new();
+    for (number, turned) in &footprints {
         let is_unlit = charts[*number].is_unlit;
-        let (page, shape, (top, left)) = (0..most_pages).find_map(|index| {
+        let (page, footprint, (top, left)) = (0..most_pages).find_map(|index| {
             if index == pages.len() {
-                pages.push(Page { taken: [0; SIDE], is_unlit });
+                pages.push(PageOccupancy { taken: [0; SIDE], is_unlit });
             }
             let page = Some(&pages[index]).filter(|page| page.is_unlit == is_unlit)?;
-            let spots = turned.iter().filter_map(|shape| Some((index, shape, shape.first_spot(page)?)));
-            spots.min_by_key(|(_, shape, (top, left))| (top + shape.rows.len(), *left))
+            let locations =
+                turned.iter().filter_map(|footprint| Some((index, footprint, footprint.first_free_position(page)?)));
+            locations.min_by_key(|(_, footprint, (top, left))| (top + footprint.rows.len(), *left))
         })?;
-        let rows: Vec<_> = (top..).zip(shape.rows.iter().map(|row| left + row.start..left + row.end)).collect();
+        let rows: Vec<_> = (top..).zip(footprint.rows.iter().map(|row| left + row.start..left + row.end)).collect();
         for (row, columns) in &rows {
             pages[page].taken[*row] |= columns.clone().fold(0, |bits, column| bits | 1 << column);
         }
-        let texels_from_chart = DAffine2::from_translation(dvec2(left as f64, top as f64)) * shape.texels_from_chart;
-        placed.push((*number, Placed { page, texels_from_chart, rows }));
+        let texels_from_chart =
+            DAffine2::from_translation(dvec2(left as f64, top as f64)) * footprint.texels_from_chart;
+        placed.push((*number, PlacedChart { page, texels_from_chart, rows }));
     }
-    placed.sort_by_key(|place| place.0);
-    Some(placed.into_iter().map(|place| place.1).collect())
+    placed.sort_by_key(|placement| placement.0);
+    Some(placed.into_iter().map(|placement| placement.1).collect())
 }
 
-/// A chart at some size, turned some way.
-struct Shape {
+/// The texels that a chart covers at one scale and rotation, with its padding.
+struct Footprint {
     texels_from_chart: DAffine2,
     width: usize,
     /// The columns that it takes in each row.
     rows: Vec<Range<usize>>,
 }
 
-impl Shape {
+impl Footprint {
     fn of(chart: &Chart, scale: f64, turn: DVec2) -> Self {
-        let (min, max) = extent(chart.triangles.iter().flat_map(|flat| flat.1).map(|corner| turn.rotate(corner)));
+        let (min, max) =
+            extent(chart.triangles.iter().flat_map(|triangle| triangle.1).map(|corner| turn.rotate(corner)));
         let edging = 2.0 * MARGIN - 1.0;
         let size = ((max - min) * (chart.density * scale).min(DENSEST) + edging)
             .ceil()
             .clamp(DVec2::splat(2.0), DVec2::splat(SIDE as f64));
-        // Stretched to fill its whole texels.
+        // The chart is stretched to fill a whole number of texels.
         let stretch =
             if chart.density > 0.0 { (size - edging) / (max - min).max(DVec2::splat(0.1)) } else { DVec2::ZERO };
         let linear = DMat2::from_diagonal(stretch) * DMat2::from_cols(turn, turn.perp());
@@ -131,16 +139,18 @@ impl Shape {
     }
 
     /// The first row and column of a page where it fits.
-    fn first_spot(&self, page: &Page) -> Option<(usize, usize)> {
+    fn first_free_position(&self, page: &PageOccupancy) -> Option<(usize, usize)> {
         (0..=SIDE - self.rows.len()).find_map(|top| {
             let mut free = u64::MAX >> (self.width - 1);
             for (taken, columns) in page.taken[top..].iter().zip(&self.rows).filter(|row| !row.1.is_empty()) {
-                // Each bit comes to say whether any of the span is taken, by doubling the length that it covers.
+                // Smear the taken bits over the span's length, doubling each time. Each bit then says whether the span
+                // is blocked if it starts there.
                 let mut blocked = taken >> columns.start;
                 let mut covered = 1;
                 while covered < columns.len() {
                     let step = covered.min(columns.len() - covered);
-                    (blocked, covered) = (blocked | blocked >> step, covered + step);
+                    blocked |= blocked >> step;
+                    covered += step;
                 }
                 free = Some(free & !blocked).filter(|&free| free != 0)?;
             }

@@ -1,0 +1,79 @@
+//! Reads colours from images, and averages them. A colour is sRGB with alpha, each from 0 to 255.
+
+use glam::{DVec2, UVec2, Vec4};
+use image::{Rgba, RgbaImage};
+
+use crate::model::limits::BITMAP_SIZE;
+
+/// The pixel at some texture coordinates of a repeating image, which must not be empty.
+pub fn colour_at(image: &RgbaImage, uv: DVec2) -> Vec4 {
+    let size = UVec2::from(image.dimensions());
+    let at = (uv.fract_gl() * size.as_dvec2()).as_uvec2().min(size - 1);
+    colour_of(image[(at.x, at.y)])
+}
+
+pub fn colour_of(pixel: Rgba<u8>) -> Vec4 {
+    Vec4::from(pixel.0.map(f32::from))
+}
+
+/// A colour multiplied by its alpha, so that the hidden colour of a clear pixel counts for nothing.
+pub fn premultiplied(colour: Vec4) -> Vec4 {
+    (colour.truncate() * colour.w / 255.0).extend(colour.w)
+}
+
+/// Colours that are being averaged into one texel. Collect one from colours.
+#[derive(Clone, Copy, Default)]
+pub struct ColourSum {
+    premultiplied: Vec4,
+    count: f32,
+}
+
+impl ColourSum {
+    pub fn add(&mut self, colour: Vec4) {
+        self.premultiplied += premultiplied(colour);
+        self.count += 1.0;
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        Self { premultiplied: self.premultiplied + other.premultiplied, count: self.count + other.count }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0.0
+    }
+
+    /// The mean colour. The game has no blending, so it is either opaque or clear.
+    pub fn mean(self) -> Rgba<u8> {
+        let sum = self.premultiplied;
+        let [red, green, blue] = (sum.truncate() * 255.0 / sum.w.max(1.0)).round().as_u8vec3().to_array();
+        [red, green, blue, if sum.w / self.count < 127.5 { 0 } else { 255 }].into()
+    }
+}
+
+impl FromIterator<Vec4> for ColourSum {
+    fn from_iter<I: IntoIterator<Item = Vec4>>(colours: I) -> Self {
+        let mut sum = Self::default();
+        colours.into_iter().for_each(|colour| sum.add(colour));
+        sum
+    }
+}
+
+/// The least and the greatest corner of the box round some points of an image or a chart.
+pub fn extent(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
+    points.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), point| (min.min(point), max.max(point)))
+}
+
+/// An image at 64x64: each texel is the mean of the pixels under it.
+pub fn shrink(image: &RgbaImage) -> RgbaImage {
+    let under = |texel: u32, size: u32| {
+        let edge = |texel: u32| {
+            ((u64::from(texel) * u64::from(size) + u64::from(BITMAP_SIZE / 2)) / u64::from(BITMAP_SIZE)) as u32
+        };
+        let middle = (2 * texel + 1) * size.min(BITMAP_SIZE) / (2 * BITMAP_SIZE);
+        if size < BITMAP_SIZE { middle..(middle + 1).min(size) } else { edge(texel)..edge(texel + 1) }
+    };
+    RgbaImage::from_fn(BITMAP_SIZE, BITMAP_SIZE, |x, y| {
+        let pixels = under(y, image.height()).flat_map(|y| under(x, image.width()).map(move |x| image[(x, y)]));
+        pixels.map(colour_of).collect::<ColourSum>().mean()
+    })
+}
