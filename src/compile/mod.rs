@@ -59,7 +59,7 @@ pub fn compile(robot: &Robot, options: &CompileOptions, progress: &Progress) -> 
 
 /// Compiles with an approximate order and no cuts, to show while [`compile`] runs. None if the full order is cached
 /// already.
-pub fn compile_quickly(
+pub(crate) fn compile_quickly(
     robot: &Robot,
     options: &CompileOptions,
     progress: &Progress,

@@ -85,7 +85,7 @@ pub fn fit(robot: &Robot, options: &FitOptions, progress: &Progress) -> Result<F
 }
 
 /// The robot in the same shape, with all its own images and flat colours baked onto at most so many `bitmaps`.
-pub fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
+pub(crate) fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
     let Some(space) = PixelSpace::of(robot) else { return robot.clone() };
     let surface = PaintedMesh::of(robot, space);
     let pose_samples = space.pose_samples(robot);

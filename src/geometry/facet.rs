@@ -9,9 +9,7 @@ use super::{Plane, polygon};
 /// A convex polygon with the plane that decides whether it faces the eye.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facet {
-    /// The corners, in order.
     pub corners: Vec<DVec3>,
-    /// It faces the eye if the eye is in front of this plane.
     pub plane: Plane,
 }
 

@@ -27,7 +27,7 @@ pub enum Side {
 
 impl Side {
     /// The side of a shape whose signed distances run from `least` to `greatest`.
-    pub fn of_span((least, greatest): (f64, f64), thickness: f64) -> Self {
+    pub(crate) fn of_span((least, greatest): (f64, f64), thickness: f64) -> Self {
         match (greatest > thickness, least < -thickness) {
             (true, true) => Self::Both,
             (true, false) => Self::Front,
@@ -60,7 +60,7 @@ impl Plane {
     }
 
     /// The same plane, facing the other way.
-    pub fn flipped(&self) -> Self {
+    pub(crate) fn flipped(&self) -> Self {
         Self { normal: -self.normal, offset: -self.offset }
     }
 

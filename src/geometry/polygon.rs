@@ -10,7 +10,7 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
 }
 
 /// The triangles from the first of so many corners, as corner numbers. It is how the game fills a polygon.
-pub fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
+pub(crate) fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
     (2..corners).map(|last| [0, last - 1, last])
 }
 
@@ -27,7 +27,7 @@ pub fn area_vector(corners: &[DVec3]) -> DVec3 {
     rest.windows(2).map(|pair| (pair[0] - first).cross(pair[1] - first)).sum::<DVec3>() / 2.0
 }
 
-/// The area.
+/// The area, which is never negative.
 pub fn area(corners: &[DVec3]) -> f64 {
     area_vector(corners).length()
 }
@@ -68,17 +68,17 @@ pub fn edge_planes(corners: &[DVec3], normal: DVec3) -> impl Iterator<Item = Pla
 }
 
 /// The step that moves a corner one unit away from both its edges, given the unit direction away from each.
-pub fn mitre(first: DVec3, second: DVec3) -> DVec3 {
+pub(crate) fn mitre(first: DVec3, second: DVec3) -> DVec3 {
     (first + second) / (1.0 + first.dot(second))
 }
 
 /// The share of the way from `from` to `to` at which the edge between them comes nearest to `point`.
-pub fn share_along(from: DVec3, to: DVec3, point: DVec3) -> f64 {
+pub(crate) fn share_along(from: DVec3, to: DVec3, point: DVec3) -> f64 {
     ((point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
 /// How far `point` is from the edge between two others.
-pub fn distance_to_edge(from: DVec3, to: DVec3, point: DVec3) -> f64 {
+pub(crate) fn distance_to_edge(from: DVec3, to: DVec3, point: DVec3) -> f64 {
     point.distance(from.lerp(to, share_along(from, to, point)))
 }
 

@@ -20,7 +20,7 @@ impl Ray {
     }
 
     /// How far along its line, ahead or behind, it comes nearest to another's. None if they are parallel.
-    pub fn nearest_to(&self, other: &Self) -> Option<f64> {
+    pub(crate) fn nearest_to(&self, other: &Self) -> Option<f64> {
         let across = self.direction.cross(other.direction);
         let distance = (other.origin - self.origin).cross(other.direction).dot(across) / across.length_squared();
         distance.is_finite().then_some(distance)

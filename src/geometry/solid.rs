@@ -47,12 +47,10 @@ impl FromIterator<Facet> for Solid {
 }
 
 impl Solid {
-    /// The box round it.
     pub fn bounds(&self) -> &Bounds {
         &self.bounds
     }
 
-    /// Its surface.
     pub fn facets(&self) -> impl Iterator<Item = &Facet> {
         self.facets.iter().map(|facet| &facet.0)
     }

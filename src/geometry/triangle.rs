@@ -24,7 +24,6 @@ impl Triangle {
         (b - a).cross(c - a) / 2.0
     }
 
-    /// Its area.
     pub fn area(&self) -> f64 {
         self.area_vector().length()
     }
@@ -35,7 +34,6 @@ impl Triangle {
         self.area_vector().normalize_or_zero()
     }
 
-    /// The box round it.
     pub fn bounds(&self) -> Bounds {
         self.0.into_iter().collect()
     }

@@ -8,10 +8,12 @@ mod rig;
 mod scene;
 mod stored;
 
-pub use barrels::{find_guns, front_gun};
+pub use barrels::find_guns;
+pub(crate) use barrels::front_gun;
 pub(crate) use names::{base_name, without_prefix};
-pub use placement::{smallest_sphere, turn};
-pub use rig::{fold_joints, fold_still_parts};
+pub(crate) use placement::smallest_sphere;
+pub use placement::turn;
+pub(crate) use rig::{fold_joints, fold_still_parts};
 pub use scene::{ClipChoice, Clips, SceneOptions, Size};
 pub(crate) use scene::{Imported, from_scene};
 pub use stored::{from_stored, is_unedited};

@@ -62,8 +62,8 @@ fn covering(side: &[DVec3], originals: &[&LoosePolygon], tolerance: &Tolerance) 
     let convex = originals.iter().filter(|original| polygon::overhang(&original.outline()) <= tolerance.weld);
     let fragments: Vec<LoosePolygon> =
         convex.filter_map(|original| fragment(side, &plane, original, tolerance)).collect();
-    let (area, covered) =
-        (polygon::area(side), fragments.iter().map(|face| polygon::area(&face.outline())).sum::<f64>());
+    let area = polygon::area(side);
+    let covered: f64 = fragments.iter().map(|face| polygon::area(&face.outline())).sum();
     (!fragments.is_empty() && (area - covered).abs() <= tolerance.weld * area.sqrt()).then_some(fragments)
 }
 
