@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::{Game, problems};
 use crate::import::base_name;
-use crate::model::{Look, Material, Robot, Texture};
+use crate::model::{Look, Material, Robot, Texture, has_clear_pixels};
 use crate::report::{Problem, Severity, listed, plain};
 
 /// Tools widen the palette's 6 bits to 8 in ways that differ by this much. Two colours of it differ by more.
@@ -106,6 +106,26 @@ impl Game {
     /// The bitmap that a texture names, if this game has it.
     pub fn bitmap_of(&self, texture: &Texture) -> Option<u16> {
         self.art.texture_named(texture.bitmap.as_deref()?)
+    }
+
+    /// Whether the bitmap of this name or number has clear texels, as a grate has.
+    pub(crate) fn bitmap_has_holes(&self, name: &str) -> bool {
+        self.has_holes_at(self.art.number(name).or(name.parse().ok()))
+    }
+
+    fn has_holes_at(&self, number: Option<u16>) -> bool {
+        number.and_then(|number| self.art.image(number)).is_some_and(|image| has_clear_pixels(&image))
+    }
+
+    /// Tells each texture whether the bitmap that this game shows for it has holes. Call this before a robot is
+    /// compiled, or the surface behind such a bitmap is taken to be hidden.
+    pub fn mark_bitmap_holes(&self, robot: &mut Robot) {
+        for index in 0..robot.materials.len() {
+            let number = robot.materials[index].texture().and_then(|texture| self.stock_bitmap(robot, texture));
+            if let Some(texture) = robot.materials[index].texture_mut() {
+                texture.bitmap_has_holes = self.has_holes_at(number);
+            }
+        }
     }
 
     /// Drops each image that is only a copy of the bitmap it is named after, and says what the names came to.

@@ -71,7 +71,7 @@ impl Game {
     /// The bitmap that a texture names, or if it names none and has no image, the one at its entry.
     pub(super) fn stock_bitmap(&self, robot: &Robot, texture: &Texture) -> Option<u16> {
         match texture {
-            Texture { bitmap: None, image: None, entry } => {
+            Texture { bitmap: None, image: None, entry, .. } => {
                 self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from((*entry)?))
             }
             _ => self.bitmap_of(texture),

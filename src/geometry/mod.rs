@@ -24,5 +24,5 @@ pub(crate) use facet::Facet;
 pub(crate) use hull::convex_hull;
 pub use plane::{Plane, Side};
 pub use ray::Ray;
-pub(crate) use solid::{Partition, Probe, Solid};
+pub(crate) use solid::{Probe, Solid};
 pub(crate) use triangle::Triangle;

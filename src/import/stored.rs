@@ -95,7 +95,11 @@ fn material(paint: Paint, model: &StoredModel) -> Material {
         Paint::Texture(entry) => {
             let bitmap = model.texture_names.get(usize::from(entry)).filter(|name| !name.is_empty()).cloned();
             let name = bitmap.clone().unwrap_or_else(|| format!("Texture {entry}"));
-            Material { name, look: Look::Texture(Texture { image: None, bitmap, entry: Some(entry) }), emissive: false }
+            Material {
+                name,
+                look: Look::Texture(Texture { bitmap, entry: Some(entry), ..Texture::default() }),
+                emissive: false,
+            }
         }
     }
 }

@@ -59,12 +59,21 @@ pub struct Texture {
     pub bitmap: Option<String>,
     /// The entry of the model's texture list that it must take. Without one it takes the first that is free.
     pub entry: Option<u16>,
+    /// Whether the game's bitmap that it shows has clear texels. This depends on the game, so a project does not store
+    /// it: [`Game::mark_bitmap_holes`](crate::game::Game::mark_bitmap_holes) sets it.
+    #[serde(default)]
+    pub bitmap_has_holes: bool,
+}
+
+/// Whether an image has pixels that the game would leave out.
+pub(crate) fn has_clear_pixels(image: &RgbaImage) -> bool {
+    image.pixels().any(|pixel| pixel[3] < 128)
 }
 
 impl Texture {
-    /// Whether its image has texels that the game would leave out.
+    /// Whether what is behind it may show through: its own image has clear pixels, or the game's bitmap has.
     pub fn has_holes(&self) -> bool {
-        self.image.as_ref().is_some_and(|image| image.pixels().any(|pixel| pixel[3] < 128))
+        self.bitmap_has_holes || self.image.as_deref().is_some_and(has_clear_pixels)
     }
 
     /// The grey chequerboard that stands in for a picture that is not at hand.

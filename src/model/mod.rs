@@ -22,6 +22,7 @@ pub use destination::{Destination, Replaced};
 pub use fixed::{Fix, FixVec};
 pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
+pub(crate) use material::has_clear_pixels;
 pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};

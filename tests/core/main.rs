@@ -13,6 +13,7 @@ mod damage;
 mod descent1;
 mod editing;
 mod fitting;
+mod grates;
 mod import;
 mod layers;
 mod manual;

@@ -21,7 +21,7 @@ use crate::format::project::Choices;
 use crate::format::{disk, project};
 use crate::game::{self, Edition, Game, TextureChoice};
 use crate::import::{self, Clips, Imported, SceneOptions, Size};
-use crate::model::Robot;
+use crate::model::{Robot, Texture};
 use crate::report::{Advice, Problem};
 
 /// How to open a file.
@@ -96,6 +96,11 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     if let Some(first) = options.first_texture {
         (opened.robot.first_texture, opened.robot.pinned_run) = (first, true);
     }
+    opened.game.mark_bitmap_holes(&mut opened.robot);
+    // A reload compares the two robots' materials, so they must be marked alike.
+    if let Some(link) = &mut opened.choices.workspace.link {
+        opened.game.mark_bitmap_holes(Arc::make_mut(&mut link.imported));
+    }
     opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
     Ok(Opened { identity: Some(options.pick.identity(path)), ..opened })
 }
@@ -104,11 +109,18 @@ fn scene(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let scene = gltf::read(bytes, path.parent().unwrap_or(path))?;
     let game = options.game.clone();
     // A flat material that is to be painted must keep its UVs, so import has to know of the choice.
-    let namer =
-        |material: &str, image: Option<&str>| match options.textures.iter().any(|choice| choice.applies_to(material)) {
-            true => Some(format!("chosen for {material}")),
-            false => game::bitmap_for(&game, material, image),
+    let namer = |material: &str, image: Option<&str>| {
+        let (bitmap, bitmap_has_holes) = match options.textures.iter().rfind(|choice| choice.applies_to(material)) {
+            Some(choice) => (format!("chosen for {material}"), game.bitmap_has_holes(&choice.bitmap)),
+            None => {
+                let bitmap = game::bitmap_for(&game, material, image)?;
+                // An image may share a bitmap's name by chance, so its own pixels decide.
+                let has_holes = image.is_none() && game.bitmap_has_holes(&bitmap);
+                (bitmap, has_holes)
+            }
         };
+        Some(Texture { bitmap: Some(bitmap), bitmap_has_holes, ..Texture::default() })
+    };
     let Imported { mut robot, mut problems, clips } = import::from_scene(&scene, options.size, &options.scene, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
     Ok(Opened { robot, problems, game, side_files: scene.side_files, clips, ..Opened::default() })

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::conventions::{GENERATOR, mirror};
 use crate::format::scene::{GLOW_SUFFIXES, PLACEHOLDER_IMAGE};
 use crate::geometry::polygon;
-use crate::model::{Glow, Look, Material, MaterialId, Pose, Robot, Submodel, SubmodelId, Texture};
+use crate::model::{Glow, Look, Material, MaterialId, Pose, Robot, Submodel, SubmodelId, Texture, has_clear_pixels};
 
 const FLOAT: u32 = 5126;
 const NEAREST: u32 = 9728;
@@ -120,7 +120,7 @@ impl GlbBuilder {
                 if material.emissive {
                     item["emissiveTexture"] = used.clone();
                 }
-                if image.pixels().any(|pixel| pixel[3] < 128) {
+                if has_clear_pixels(image) {
                     item["alphaMode"] = json!("MASK");
                 }
                 item["pbrMetallicRoughness"]["baseColorTexture"] = used;

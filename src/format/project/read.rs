@@ -178,7 +178,7 @@ fn chunk(chunk: schema::Chunk, materials: usize) -> Checked<Chunk> {
 fn material(material: schema::Material, room: &mut u64) -> Checked<Material> {
     let schema::Material { name, emissive, rgb555, bitmap, entry, png } = material;
     let image = png.map(|png| image(&png, room).map(Arc::new)).transpose()?;
-    let texture = Texture { image, bitmap, entry };
+    let texture = Texture { image, bitmap, entry, ..Texture::default() };
     ensure(rgb555.is_none() || texture == Texture::default(), || "it is both a colour and a texture".into())?;
     Ok(Material { name, look: rgb555.map_or(Look::Texture(texture), |colour| Look::Flat(Rgb555(colour))), emissive })
 }

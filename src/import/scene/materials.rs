@@ -25,9 +25,9 @@ const MAX_MATERIALS: usize = 4096;
 const MAX_TINTS: usize = 16;
 const TINTED_PIXELS: usize = 1 << 24;
 
-/// Finds the game bitmap that a material stands for. It is given the material's name and, if it has an image, that
-/// image's name, which may be empty.
-pub type BitmapNamer<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<String>;
+/// Finds the game bitmap that a material stands for, as a texture with no image. It is given the material's name and,
+/// if it has an image, that image's name, which may be empty.
+pub type BitmapNamer<'a> = &'a dyn Fn(&str, Option<&str>) -> Option<Texture>;
 
 /// The robot's materials.
 #[derive(Default)]
@@ -98,11 +98,8 @@ impl ResolvedMaterial {
             emissive,
             shading,
             is_plain_glass,
-            texture: (texture.is_some() || bitmap.is_some() || is_plain_glass).then_some(Texture {
-                image,
-                bitmap,
-                entry: None,
-            }),
+            texture: (texture.is_some() || bitmap.is_some() || is_plain_glass)
+                .then(|| Texture { image, ..bitmap.unwrap_or_default() }),
             wrapping: Wrapping(texture.map_or([Wrap::Repeat; 2], |map| map.wrap)),
         }
     }
