@@ -26,7 +26,7 @@
 //! | [`report`] | Problems and progress, as every later layer reports them |
 //! | [`mesh`] | Welding, joining and orienting polygons |
 //! | [`format`](mod@format) | The game's files and glTF, as bytes |
-//! | [`import`] | From a glTF scene or a game model to the editable robot |
+//! | [`import`] | From a 3D scene or a game model to the editable robot |
 //! | [`compile`] | From the robot to model data that draws in the right order |
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
 //! | [`texture`] | Sampling, unwrapping and packing colours onto 64x64 bitmaps |

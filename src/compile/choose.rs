@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::draw_tree::DrawTree;
-use super::input::{Input, PaintAndScale};
+use super::input::{PaintAndScale, SortInput};
 use super::optimise::reduce_to_budget;
 use super::order::cost::record_bytes;
 use super::orders::{Order, Orders};
@@ -13,7 +13,7 @@ use crate::format::{model_data, pof};
 use crate::model::{Engine, Robot, limits};
 use crate::report::Progress;
 
-pub struct Chooser<'a> {
+pub struct OrderChooser<'a> {
     robot: &'a Robot,
     pub orders: Arc<Orders>,
     paint_and_scale: PaintAndScale,
@@ -26,10 +26,10 @@ fn pof_bytes(compiled: &Compiled) -> usize {
     pof::write(&compiled.model).len()
 }
 
-impl<'a> Chooser<'a> {
+impl<'a> OrderChooser<'a> {
     pub fn new(robot: &'a Robot, options: &CompileOptions, progress: &'a Progress) -> CompileResult<Self> {
         progress.report("Preparing", 0.0)?;
-        let (input, paint_and_scale) = Input::of(robot, options.trim);
+        let (input, paint_and_scale) = SortInput::of(robot, options.trim);
         if input.parts.iter().flatten().all(|chunk| chunk.faces.is_empty()) {
             return Err(CompileError::Empty);
         }

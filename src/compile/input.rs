@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::chunk_faces::{self, ChunkFaces};
-use super::motion::Motion;
+use super::motion::SampledMotion;
 use super::paint::SourcePolygons;
 use crate::geometry::Plane;
 use crate::geometry::tolerance::{FIX_STEP, Tolerance, WELD_SHARE};
@@ -19,28 +19,28 @@ const LEAST_SCALED_RADIUS: f64 = 2.0 * FIX_STEP / WELD_SHARE;
 const GRAIN: f64 = FIX_STEP / 8192.0;
 
 #[derive(PartialEq)]
-pub struct Input {
+pub struct SortInput {
     /// The chunks of each submodel.
     pub parts: Vec<Vec<ChunkFaces>>,
     /// The plane that the modeller pinned for each submodel's joint, if any.
     pub pins: Vec<Option<Plane>>,
     /// The name of each submodel in messages.
     pub labels: Vec<String>,
-    pub motion: Motion,
+    pub motion: SampledMotion,
     pub tolerance: Tolerance,
     /// Whether buried surface may be left out.
     pub trim: bool,
     pub most_points: usize,
 }
 
-/// The paint and the size, which [`Input`] leaves out and the writer puts back.
+/// The paint and the size, which [`SortInput`] leaves out and the writer puts back.
 pub struct PaintAndScale {
     pub sources: SourcePolygons,
     /// The factor that takes the input's coordinates back to the robot's.
     pub scale: f64,
 }
 
-impl Input {
+impl SortInput {
     pub fn of(robot: &Robot, trim: bool) -> (Self, PaintAndScale) {
         let radius = robot.bounds().radius();
         let scale = if radius < LEAST_SCALED_RADIUS { 1.0 } else { radius / STANDARD_RADIUS };
@@ -60,7 +60,7 @@ impl Input {
             parts: chunk_faces::by_submodel(&robot, &tolerance, &mut sources),
             pins: robot.submodels.iter().map(|submodel| submodel.pinned_plane).collect(),
             labels: robot.skeleton().ids().map(|id| robot.label(id)).collect(),
-            motion: Motion::of(&robot),
+            motion: SampledMotion::of(&robot),
             tolerance,
             trim,
             most_points: robot.point_budget.unwrap_or(limits::POINTS).min(limits::POINTS),

@@ -35,7 +35,7 @@ mod write;
 
 use glam::DVec3;
 
-use self::choose::Chooser;
+use self::choose::OrderChooser;
 pub(crate) use self::motion::joint_turns;
 pub(crate) use self::optimise::USUAL_WRONG_PCT;
 pub use self::options::CompileOptions;
@@ -54,7 +54,7 @@ const MOST_INPUT_POLYGONS: usize = 4 * MOST_INPUT_POINTS;
 /// modelled with few enough points for DOS to spawn it, its debris stays within that limit too.
 pub fn compile(robot: &Robot, options: &CompileOptions, progress: &Progress) -> Result<Compiled, CompileError> {
     check_input(robot)?;
-    Chooser::new(robot, options, progress)?.best()
+    OrderChooser::new(robot, options, progress)?.best()
 }
 
 /// Compiles with an approximate order and no cuts, to show while [`compile`] runs. None if the full order is cached
@@ -65,7 +65,7 @@ pub(crate) fn compile_quickly(
     progress: &Progress,
 ) -> Result<Option<Compiled>, CompileError> {
     check_input(robot)?;
-    let chooser = Chooser::new(robot, options, progress)?;
+    let chooser = OrderChooser::new(robot, options, progress)?;
     (!chooser.orders.is_solved()).then(|| chooser.quick()).transpose()
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn has_exact_order(
     progress: &Progress,
 ) -> Result<bool, CompileError> {
     check_input(robot)?;
-    Ok(Chooser::new(robot, options, progress)?.orders.exact(progress)?.is_some())
+    Ok(OrderChooser::new(robot, options, progress)?.orders.exact(progress)?.is_some())
 }
 
 fn check_input(robot: &Robot) -> Result<(), CompileError> {

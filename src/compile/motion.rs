@@ -24,7 +24,7 @@ pub enum JointKnowledge {
 }
 
 #[derive(PartialEq)]
-pub struct Motion {
+pub struct SampledMotion {
     pub skeleton: Skeleton,
     /// What is known of each submodel's joint.
     knowledge: Vec<JointKnowledge>,
@@ -33,7 +33,7 @@ pub struct Motion {
     pose_samples: Vec<Vec<DAffine3>>,
 }
 
-impl Motion {
+impl SampledMotion {
     /// The samples that are not transitions: all angles zero, and the five poses.
     const KEY_POSES: usize = 1 + Pose::ALL.len();
 
@@ -124,7 +124,7 @@ impl Motion {
 /// Every rotation of a joint: in the poses, and at samples of the transitions between them.
 pub fn joint_turns(robot: &Robot, joint: SubmodelId) -> Vec<DMat3> {
     let parent = robot[joint].joint.parent.unwrap_or(joint);
-    Motion::of(robot).sweep(joint, parent).iter().map(|frame_from_part| frame_from_part.matrix3).collect()
+    SampledMotion::of(robot).sweep(joint, parent).iter().map(|frame_from_part| frame_from_part.matrix3).collect()
 }
 
 /// Samples the transitions between two poses. The game turns every angle at the same speed until it arrives, so the two

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::draw_tree::DrawTree;
 use super::face::{Face, OrderNode, distinct_points, point_count};
-use super::input::Input;
-use super::optimise::{Effort, Start, optimise};
+use super::input::SortInput;
+use super::optimise::{Effort, StartingOrder, optimise};
 use super::order::joints::{self, JointTree};
 use super::order::rigid::{Sorter, without_planes};
 use super::outcome::{CompileError, CompileResult};
@@ -33,7 +33,7 @@ pub struct Exact {
 }
 
 pub struct Orders {
-    pub input: Input,
+    pub input: SortInput,
     trimmed: OnceLock<DrawnSurface>,
     uncut_surface: OnceLock<DrawnSurface>,
     exact: OnceLock<Option<Exact>>,
@@ -56,13 +56,13 @@ fn unless_too_many_cuts<T>(outcome: CompileResult<T>) -> CompileResult<Option<T>
 }
 
 impl Orders {
-    pub fn new(input: Input) -> Self {
+    pub fn new(input: SortInput) -> Self {
         let (trimmed, uncut_surface, exact, optimised, uncut, own_debris) = Default::default();
         Self { input, trimmed, uncut_surface, exact, optimised, uncut, own_debris }
     }
 
     /// The orders of the same input as earlier in this process, if it was among the last few.
-    pub fn remembered(input: Input) -> Arc<Self> {
+    pub fn remembered(input: SortInput) -> Arc<Self> {
         static RECENT: Mutex<Vec<Arc<Orders>>> = Mutex::new(Vec::new());
         let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
         let known = recent.iter().position(|orders| orders.input == input);
@@ -115,7 +115,7 @@ impl Orders {
     /// spare points for the optimiser.
     pub fn exact(&self, progress: &Progress) -> CompileResult<Option<&Exact>> {
         let exact = once(&self.exact, || {
-            let Input { motion, tolerance, most_points, .. } = &self.input;
+            let SortInput { motion, tolerance, most_points, .. } = &self.input;
             let surface = self.trimmed(progress)?;
             progress.report("Finding joint planes", 0.0)?;
             let JointTree { nodes, has_loose_joints, problems } = joints::split_at_joints(&self.input, &surface.parts);
@@ -146,7 +146,8 @@ impl Orders {
     /// The exact order, after the optimiser has improved it round the joints that have no plane.
     pub fn optimised(&self, exact: &Order, progress: &Progress) -> CompileResult<&Order> {
         once(&self.optimised, || {
-            let draw_tree = optimise(exact.draw_tree.clone(), Start::Exact, &self.input, Effort::Full, progress)?;
+            let draw_tree =
+                optimise(exact.draw_tree.clone(), StartingOrder::Exact, &self.input, Effort::Full, progress)?;
             Ok(Order { draw_tree, problems: exact.problems.clone() })
         })
     }
@@ -169,7 +170,7 @@ impl Orders {
     ) -> CompileResult<Order> {
         progress.report("Finding joint planes", 0.0)?;
         let JointTree { nodes, problems, .. } = joints::split_at_joints(&self.input, &surface.parts);
-        let draw_tree = optimise(self.draw_tree(nodes), Start::Unsorted, &self.input, effort, progress)?;
+        let draw_tree = optimise(self.draw_tree(nodes), StartingOrder::Unsorted, &self.input, effort, progress)?;
         Ok(Order { draw_tree, problems: [&surface.problems[..], &problems].concat() })
     }
 
@@ -192,7 +193,7 @@ impl Orders {
                     Some(exact) => exact,
                     None => {
                         let unsorted = self.draw_tree(modelled.into_iter().map(OrderNode::Face).collect());
-                        optimise(unsorted, Start::Unsorted, &self.input, Effort::Quick, &quiet)?
+                        optimise(unsorted, StartingOrder::Unsorted, &self.input, Effort::Quick, &quiet)?
                     }
                 };
                 spare = most_points - distinct_points(&draw_tree.faces).len();

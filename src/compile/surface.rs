@@ -2,7 +2,7 @@
 
 use super::chunk_faces::ChunkFaces;
 use super::face::{Face, area_of, distinct_points};
-use super::input::Input;
+use super::input::SortInput;
 use super::{coplanar, problems, trim};
 use crate::model::SubmodelId;
 use crate::report::{Cancelled, Problem, Progress, counted, listed};
@@ -23,7 +23,7 @@ impl DrawnSurface {
     }
 
     /// The faces with every overlap in one plane resolved. With `trim`, buried surface is removed too.
-    pub fn settled(input: &Input, trim: bool, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn settled(input: &SortInput, trim: bool, progress: &Progress) -> Result<Self, Cancelled> {
         let mut chunks = input.parts.clone();
         let tolerance = &input.tolerance;
         let mut overlaps = coplanar::raise_decals(&mut chunks, tolerance);
@@ -59,7 +59,7 @@ impl DrawnSurface {
     }
 }
 
-fn trimming_note(input: &Input, id: SubmodelId, part: &trim::Trimmed, whole_area: f64) -> Option<Problem> {
+fn trimming_note(input: &SortInput, id: SubmodelId, part: &trim::Trimmed, whole_area: f64) -> Option<Problem> {
     let percent = |area: f64| 100.0 * area / whole_area;
     let mut findings = Vec::new();
     if !part.others.is_empty() {

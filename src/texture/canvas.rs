@@ -13,9 +13,9 @@ const SIDE: i32 = BITMAP_SIZE as i32;
 
 /// The colours that have been added to each texel of a page. It repeats beyond its edges.
 #[derive(Clone)]
-pub struct Canvas(Vec<ColourSum>);
+pub struct PageCanvas(Vec<ColourSum>);
 
-impl Default for Canvas {
+impl Default for PageCanvas {
     fn default() -> Self {
         Self(vec![ColourSum::default(); (SIDE * SIDE) as usize])
     }
@@ -25,7 +25,7 @@ fn index(texel: IVec2) -> usize {
     (texel.y.rem_euclid(SIDE) * SIDE + texel.x.rem_euclid(SIDE)) as usize
 }
 
-impl Canvas {
+impl PageCanvas {
     pub fn add(&mut self, uv: DVec2, colour: Vec4) {
         self.0[index((uv * f64::from(SIDE)).floor().as_ivec2())].add(colour);
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2, Vec3};
 use image::RgbaImage;
 
-use super::canvas::{Canvas, page_material};
+use super::canvas::{PageCanvas, page_material};
 use super::islands::{self, Island, IslandFace};
 use super::pack_boxes::{Shrinking, pack_boxes};
 use super::problems;
@@ -88,7 +88,7 @@ fn set_image(material: &mut Material, image: RgbaImage) {
 }
 
 fn paint(image: &RgbaImage, islands: &[Island], placements: Vec<(usize, DAffine2)>, pages: usize) -> Repacked {
-    let mut canvases = vec![Canvas::default(); pages];
+    let mut canvases = vec![PageCanvas::default(); pages];
     for (island, (page, map)) in islands.iter().zip(&placements) {
         for uv in island.faces.iter().flat_map(|face| face.samples(map)) {
             canvases[*page].add(map.transform_point2(uv), colour_at(image, uv));

@@ -25,7 +25,7 @@ use self::split::Splitter;
 use self::state::Optimiser;
 
 use super::draw_tree::DrawTree;
-use super::input::Input;
+use super::input::SortInput;
 use crate::report::{Cancelled, Progress};
 
 /// The median share of wrong pixels among the game's own robots, in percent.
@@ -69,7 +69,7 @@ pub enum Effort {
 
 /// The kind of order that the optimiser starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
+pub enum StartingOrder {
     /// Parts that never move against each other are in an exact order.
     Exact,
     /// Each submodel's faces are in no order yet.
@@ -83,14 +83,14 @@ fn worth_at(wrong_pct: f64) -> f64 {
 /// Improves a draw tree, within the input's budget of points and the limit on calls.
 pub fn optimise(
     mut draw_tree: DrawTree,
-    start: Start,
-    input: &Input,
+    start: StartingOrder,
+    input: &SortInput,
     effort: Effort,
     progress: &Progress,
 ) -> Result<DrawTree, Cancelled> {
     progress.report("Casting rays", 0.0)?;
     let samples = Samples::cast(&draw_tree.faces, input, if effort == Effort::Quick { QUICK } else { FULL }, 0);
-    if start == Start::Unsorted {
+    if start == StartingOrder::Unsorted {
         progress.report("Sorting without cuts", 0.0)?;
         let ray_price = samples.ray_price(SPLITTING_WORTH);
         let thickness = input.tolerance.flat;
@@ -140,7 +140,7 @@ pub fn optimise(
 /// Removes the planes and cuts that are least worth their bytes, until `written` accepts the draw tree.
 pub fn reduce_to_budget<T>(
     draw_tree: DrawTree,
-    input: &Input,
+    input: &SortInput,
     progress: &Progress,
     written: impl Fn(&DrawTree) -> Result<Option<T>, Cancelled>,
 ) -> Result<Option<T>, Cancelled> {

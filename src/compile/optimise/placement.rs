@@ -158,7 +158,7 @@ pub struct PositionSearch<'a> {
 }
 
 /// A node that the branch could go beside, with a new plane.
-struct Site {
+struct PlaneSite {
     node: NodeId,
     stretch: Range<usize>,
     /// The cost in bytes of the wrong rays outside the node, and of the plane's records.
@@ -202,7 +202,7 @@ impl PositionSearch<'_> {
             if plane_trials > 0 && contested > SORT_BYTES && outside + SORT_BYTES < bound {
                 let fixed_cost = outside + price(node, Joining::Sorted(self.frame_with(node)));
                 let expected_cost = fixed_cost + PLANE_LOSS * contested;
-                sites.push(Site { node, stretch: stretch.clone(), fixed_cost, expected_cost });
+                sites.push(PlaneSite { node, stretch: stretch.clone(), fixed_cost, expected_cost });
             }
             let Content::Fork(halves, rule) = &tree[node].content else { continue };
             // A plane that turns with a limb can sort only that limb's faces.
@@ -247,7 +247,7 @@ impl PositionSearch<'_> {
 
     /// Fits a plane that separates the viewpoints which need the branch painted over a site from the others, and
     /// returns the position in front of it.
-    fn sorted_at(&self, site: &Site, constraints: &Constraints) -> Option<TreePosition> {
+    fn sorted_at(&self, site: &PlaneSite, constraints: &Constraints) -> Option<TreePosition> {
         let frame = self.frame_with(site.node);
         let eyes = &self.samples.eyes[frame.index()];
         let mut eye_weights = vec![0.0; eyes.len()];

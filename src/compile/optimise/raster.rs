@@ -24,7 +24,7 @@ pub struct Quad {
 }
 
 /// The part of a face in one row.
-pub struct Span {
+pub struct RowSpan {
     pub face: FaceId,
     /// The indices of its rays, which are numbered row by row.
     pub rays: std::ops::Range<usize>,
@@ -32,7 +32,7 @@ pub struct Span {
     nearness: [f32; 2],
 }
 
-impl Span {
+impl RowSpan {
     pub fn nearness(&self) -> impl Iterator<Item = f32> + use<> {
         let [first, step] = self.nearness;
         (0..self.rays.len() as i32).map(move |index| first + step * index as f32)
@@ -68,7 +68,7 @@ impl Raster {
     }
 
     /// Adds the spans of a quad that faces the eye.
-    pub fn scan(&self, quad: &Quad, spans: &mut Vec<Span>) {
+    pub fn scan(&self, quad: &Quad, spans: &mut Vec<RowSpan>) {
         let picture_points = quad.corners.map(|corner| self.picture_points[corner]);
         let columns = Vec4::from(picture_points.map(|picture_point| picture_point.x));
         let rows = Vec4::from(picture_points.map(|picture_point| picture_point.y));
@@ -86,7 +86,7 @@ impl Raster {
             if first < end {
                 let rays = row * self.side + first..row * self.side + end;
                 let nearness = [nearness.dot(Vec3::new(first as i32 as f32, y.x, 1.0)), nearness.x];
-                spans.push(Span { face: quad.face, rays, nearness });
+                spans.push(RowSpan { face: quad.face, rays, nearness });
             }
         }
     }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::raster::{Quad, Raster};
 use crate::compile::draw_tree::FaceId;
 use crate::compile::face::Face;
-use crate::compile::input::Input;
-use crate::compile::motion::Motion;
+use crate::compile::input::SortInput;
+use crate::compile::motion::SampledMotion;
 use crate::geometry::ray_bundle::random_eye;
 use crate::geometry::{Bounds, Plane};
 use crate::model::SubmodelId;
@@ -48,7 +48,7 @@ impl EyeId {
 
 /// A ray that sees one face, and meets another behind it.
 #[derive(Clone, Copy)]
-pub struct Occlusion {
+pub struct OcclusionSample {
     /// The face that must be painted last, and the other.
     pub faces: [FaceId; 2],
     pub eye: EyeId,
@@ -57,7 +57,7 @@ pub struct Occlusion {
 }
 
 pub struct Samples {
-    pub occlusions: Vec<Occlusion>,
+    pub occlusions: Vec<OcclusionSample>,
     /// For each occlusion, where its ray meets the two faces, with all angles zero.
     pub points: Vec<[Vec3; 2]>,
     /// For each face, the indices of its occlusions.
@@ -83,7 +83,7 @@ struct PosedFaces<'a> {
 /// The occlusions seen from one viewpoint.
 struct EyeSamples {
     eye: Vec<Vec3>,
-    found: Vec<(Occlusion, [Vec3; 2])>,
+    found: Vec<(OcclusionSample, [Vec3; 2])>,
     covered: usize,
 }
 
@@ -92,13 +92,13 @@ type Nearest = (FaceId, f32);
 
 impl Samples {
     /// Casts rays. `set` seeds the viewpoints, so that another number gives independent samples.
-    pub fn cast(faces: &[Face], input: &Input, most: Density, set: u64) -> Self {
+    pub fn cast(faces: &[Face], input: &SortInput, most: Density, set: u64) -> Self {
         let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input, set);
         let share = (most.occlusions * TRIAL_EYES) as f64 / (trial.occlusions.len() * most.eyes) as f64;
         Self::cast_from(most.eyes, (most.rays_per_eye as f64 * share.min(1.0)).ceil() as usize, faces, input, set)
     }
 
-    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &Input, set: u64) -> Self {
+    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &SortInput, set: u64) -> Self {
         let motion = &input.motion;
         let slack = UNSEEN_GAP_SHARE * input.tolerance.visible;
         let mut views: Vec<EyeSamples> = Vec::new();
@@ -117,7 +117,7 @@ impl Samples {
 
     /// Sorts the occlusions so that those of each pair of faces are adjacent, which speeds up all work on them.
     pub fn group_by_pair(&mut self) {
-        let mut order: Vec<(u32, Occlusion)> = (0..).zip(self.occlusions.drain(..)).collect();
+        let mut order: Vec<(u32, OcclusionSample)> = (0..).zip(self.occlusions.drain(..)).collect();
         for end in [1, 0] {
             order = sorted_by_small_key(&order, self.of_face.len(), |(_, occlusion)| occlusion.faces[end].index());
         }
@@ -176,7 +176,7 @@ pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) 
 }
 
 impl<'a> PosedFaces<'a> {
-    fn new(faces: &'a [Face], motion: &Motion, pose_sample: usize, slack: f64) -> Self {
+    fn new(faces: &'a [Face], motion: &SampledMotion, pose_sample: usize, slack: f64) -> Self {
         let mut model_from_submodels: Vec<DAffine3> =
             motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, pose_sample)).collect();
         let points = |model_from_submodels: &[DAffine3], face: &'a Face| {
@@ -259,7 +259,7 @@ impl<'a> PosedFaces<'a> {
                         submodel_from_model.transform_point3(raster.point(ray, depths[end])).as_vec3()
                     };
                     let is_clear = f64::from(depths[1] - depths[0]) > self.slack;
-                    found.extend(is_clear.then(|| (Occlusion { faces, eye: id, weight }, [point(0), point(1)])));
+                    found.extend(is_clear.then(|| (OcclusionSample { faces, eye: id, weight }, [point(0), point(1)])));
                 }
             }
         }

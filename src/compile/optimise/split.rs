@@ -4,7 +4,7 @@
 //! it gets wrong. A plane is kept only if the best fixed order of its faces would be worse by more than the plane
 //! costs.
 
-use super::samples::{Occlusion, Samples};
+use super::samples::{OcclusionSample, Samples};
 use crate::compile::draw_tree::{DrawStep, FaceId};
 use crate::compile::face::Face;
 use crate::compile::order::candidates::promising_planes;
@@ -32,7 +32,7 @@ pub struct Splitter<'a> {
 /// Some faces, and the occlusions among them. Those occlusions number each face by its index in `members`.
 struct FaceSet {
     members: Vec<FaceId>,
-    occlusions: Vec<Occlusion>,
+    occlusions: Vec<OcclusionSample>,
     graph: Graph,
 }
 
@@ -59,7 +59,7 @@ impl Splitter<'_> {
             let own = self.samples.of_face[face.index()].iter().map(|&index| self.samples.occlusions[index as usize]);
             own.filter(|occlusion| occlusion.faces[0] == *face).collect::<Vec<_>>()
         };
-        let all: Vec<Occlusion> = members.iter().flat_map(of_face).collect();
+        let all: Vec<OcclusionSample> = members.iter().flat_map(of_face).collect();
         let occlusions = among(&all, members.iter().map(|face| face.index()), self.faces.len());
         self.split(&FaceSet { members, occlusions, graph }).0
     }
@@ -132,11 +132,11 @@ struct Trial {
 }
 
 /// The occlusions among the `kept` faces out of `count`, with each face renumbered by its index in `kept`.
-fn among(occlusions: &[Occlusion], kept: impl Iterator<Item = usize>, count: usize) -> Vec<Occlusion> {
+fn among(occlusions: &[OcclusionSample], kept: impl Iterator<Item = usize>, count: usize) -> Vec<OcclusionSample> {
     let mut new_ids = vec![None; count];
     kept.enumerate().for_each(|(member, face)| new_ids[face] = Some(FaceId::at(member)));
-    let renumbered = |it: &Occlusion| {
-        Some(Occlusion { faces: [new_ids[it.faces[0].index()]?, new_ids[it.faces[1].index()]?], ..*it })
+    let renumbered = |it: &OcclusionSample| {
+        Some(OcclusionSample { faces: [new_ids[it.faces[0].index()]?, new_ids[it.faces[1].index()]?], ..*it })
     };
     occlusions.iter().filter_map(renumbered).collect()
 }

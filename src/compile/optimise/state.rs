@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::points::PointCounter;
 use super::price::Prices;
-use super::samples::{Density, Occlusion, Samples};
+use super::samples::{Density, OcclusionSample, Samples};
 use super::tree::{Tree, TreeBuilder};
 use crate::compile::draw_tree::{DrawTree, FaceId, substituted};
 use crate::compile::face::Face;
-use crate::compile::input::Input;
+use crate::compile::input::SortInput;
 use crate::model::limits;
 
 /// The price of a point in bytes. It really takes 24, in two lists, but points run out long before bytes do.
@@ -21,7 +21,7 @@ const CALL_BYTES: f64 = 22.0;
 const LAST_CALL_PRICE: f64 = 100.0;
 
 pub struct Optimiser<'a> {
-    pub input: &'a Input,
+    pub input: &'a SortInput,
     /// Every face so far. One that was merged into another stays here, but leaves the tree.
     pub faces: Vec<Face>,
     pub origins: Vec<FaceId>,
@@ -56,7 +56,12 @@ pub struct Losses {
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(DrawTree { faces, steps, origins }: DrawTree, samples: Samples, input: &'a Input, worth: f64) -> Self {
+    pub fn new(
+        DrawTree { faces, steps, origins }: DrawTree,
+        samples: Samples,
+        input: &'a SortInput,
+        worth: f64,
+    ) -> Self {
         let mut points = vec![PointCounter::new(&input.tolerance); input.parts.len()];
         faces.iter().for_each(|face| points[face.style.submodel.index()].add(face));
         let mut random = fastrand::Rng::with_seed(samples.covered as u64);
@@ -138,12 +143,13 @@ impl<'a> Optimiser<'a> {
         // a subtree is then the weight of the wrong rays that leave it.
         let mut ends = vec![0i64; tree.nodes.len()];
         let mut total = 0;
-        let wrong = |pair: &[Occlusion]| {
+        let wrong = |pair: &[OcclusionSample]| {
             let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
             let rank = tree[under].ranks.start;
             let fork = tree.positions_above(top).find(|above| tree[above.beside].ranks.contains(&rank))?;
-            let loss =
-                |it: &Occlusion| u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second);
+            let loss = |it: &OcclusionSample| {
+                u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second)
+            };
             let weight: u32 = pair.iter().map(loss).sum();
             (weight > 0).then_some((top, under, fork.fork, weight))
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::samples::{EyeId, Samples};
 use crate::compile::draw_tree::{DrawStep, FaceId};
 use crate::compile::face::Face;
-use crate::compile::input::Input;
+use crate::compile::input::SortInput;
 use crate::geometry::Plane;
 use crate::model::{Skeleton, SubmodelId, id, limits};
 
@@ -152,7 +152,7 @@ pub struct Tree {
 /// Builds a binary tree from the steps of a draw tree.
 pub struct TreeBuilder<'a> {
     pub faces: &'a [Face],
-    pub input: &'a Input,
+    pub input: &'a SortInput,
     pub samples: &'a Samples,
     pub random: &'a mut fastrand::Rng,
 }

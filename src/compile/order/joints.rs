@@ -7,8 +7,8 @@
 use glam::DVec3;
 
 use crate::compile::face::{Face, OrderNode, distinct_points, faces_in};
-use crate::compile::input::Input;
-use crate::compile::motion::Motion;
+use crate::compile::input::SortInput;
+use crate::compile::motion::SampledMotion;
 use crate::compile::{CompileError, problems};
 use crate::geometry::Plane;
 use crate::geometry::separation::separating_plane;
@@ -24,7 +24,7 @@ pub struct JointTree {
 }
 
 /// Finds the joint planes of a robot whose submodels have these `faces`.
-pub fn split_at_joints(input: &Input, faces: &[Vec<Face>]) -> JointTree {
+pub fn split_at_joints(input: &SortInput, faces: &[Vec<Face>]) -> JointTree {
     let mut splitter =
         JointSplitter { input, faces, motion: &input.motion, has_loose_joints: false, problems: Vec::new() };
     let nodes = splitter.split_at_joints(SubmodelId::ROOT);
@@ -34,7 +34,7 @@ pub fn split_at_joints(input: &Input, faces: &[Vec<Face>]) -> JointTree {
 /// Sorts each run of faces that never move relative to each other, by calling `order` on it.
 pub fn sort_rigid(
     nodes: &[OrderNode],
-    motion: &Motion,
+    motion: &SampledMotion,
     order: &impl Fn(&[Face]) -> Result<Vec<OrderNode>, CompileError>,
 ) -> Result<Vec<OrderNode>, CompileError> {
     let are_rigid = |a: &OrderNode, b: &OrderNode| match (a, b) {
@@ -51,9 +51,9 @@ pub fn sort_rigid(
 }
 
 struct JointSplitter<'a> {
-    input: &'a Input,
+    input: &'a SortInput,
     faces: &'a [Vec<Face>],
-    motion: &'a Motion,
+    motion: &'a SampledMotion,
     has_loose_joints: bool,
     problems: Vec<Problem>,
 }

@@ -53,14 +53,14 @@ fn submodels(faces: &[Face]) -> Vec<SubmodelId> {
 }
 
 #[derive(Clone, Copy)]
-enum Pass<'r> {
+enum SortPass<'r> {
     /// The thorough pass, which reports progress.
     Final,
     /// A quick pass that measures the cost of a plane above it. It has its own count of cuts.
     Lookahead(&'r AtomicUsize),
 }
 
-impl Pass<'_> {
+impl SortPass<'_> {
     fn is_final(self) -> bool {
         matches!(self, Self::Final)
     }
@@ -103,16 +103,16 @@ impl<'a> Sorter<'a> {
 
     /// An exact order of few bytes.
     pub fn order(&self, faces: &[Face]) -> Ordered {
-        self.by_submodels(faces, Pass::Final)
+        self.by_submodels(faces, SortPass::Final)
     }
 
     /// An exact order in a fraction of the time, with some more cuts.
     pub fn order_quickly(&self, faces: &[Face]) -> Ordered {
-        self.by_submodels(faces, Pass::Lookahead(&self.cuts))
+        self.by_submodels(faces, SortPass::Lookahead(&self.cuts))
     }
 
     /// Keeps each submodel's faces together where it can, since each change of submodel costs calls.
-    fn by_submodels(&self, faces: &[Face], pass: Pass) -> Ordered {
+    fn by_submodels(&self, faces: &[Face], pass: SortPass) -> Ordered {
         let owners = submodels(faces);
         let mut graph = graph_of(faces, self.thickness);
         if owners.iter().all(|owner| *owner == owners[0]) {
@@ -128,7 +128,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// Orders submodels that hide each other: face by face, or with a plane first if that is cheaper.
-    fn part_submodels(&self, faces: &[Face], pass: Pass) -> Ordered {
+    fn part_submodels(&self, faces: &[Face], pass: SortPass) -> Ordered {
         let graph = graph_of(faces, self.thickness);
         let cyclic = cost::cyclic_pairs(faces, &graph, graph.all_faces());
         if cyclic == 0 {
@@ -153,7 +153,7 @@ impl<'a> Sorter<'a> {
         })
     }
 
-    fn by_components(&self, faces: &[Face], graph: &Graph, pass: Pass) -> Ordered {
+    fn by_components(&self, faces: &[Face], graph: &Graph, pass: SortPass) -> Ordered {
         let components = runs::in_few_runs(&submodels(faces), graph);
         if pass.is_final() {
             self.account(0, components.iter().filter(|component| component.len() == 1).count())?;
@@ -164,7 +164,7 @@ impl<'a> Sorter<'a> {
         })
     }
 
-    fn split_cycle(&self, faces: &[Face], pass: Pass) -> Ordered {
+    fn split_cycle(&self, faces: &[Face], pass: SortPass) -> Ordered {
         self.progress.check()?;
         let graph = graph_of(faces, self.thickness);
         let trials = if pass.is_final() { TRIALS } else { LOOKAHEAD_TRIALS };
@@ -196,10 +196,10 @@ impl<'a> Sorter<'a> {
         trials.into_iter().map(|(_, division)| division).collect()
     }
 
-    fn sort(&self, division: &Division, pass: Pass) -> Ordered {
+    fn sort(&self, division: &Division, pass: SortPass) -> Ordered {
         match pass {
-            Pass::Final => self.account(division.cuts().count(), 0)?,
-            Pass::Lookahead(cuts) => drop(self.count_cuts(cuts, division.cuts().count())?),
+            SortPass::Final => self.account(division.cuts().count(), 0)?,
+            SortPass::Lookahead(cuts) => drop(self.count_cuts(cuts, division.cuts().count())?),
         }
         let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));
         let ways = ways_to_hide(&front.iter().collect::<Vec<_>>(), &back.iter().collect::<Vec<_>>(), self.thickness);
@@ -222,18 +222,18 @@ fn each(groups: &[Vec<usize>], faces: &[Face], order: impl Fn(&[Face]) -> Ordere
 
 /// Runs a lookahead for each option, and then the final pass for the cheapest. The lookahead's order is kept if it is
 /// the smaller.
-fn with_lookahead<T: Sync>(options: &[T], carry_out: impl Fn(&T, Pass) -> Ordered + Sync) -> Ordered {
+fn with_lookahead<T: Sync>(options: &[T], carry_out: impl Fn(&T, SortPass) -> Ordered + Sync) -> Ordered {
     if let [only] = options {
-        return carry_out(only, Pass::Final);
+        return carry_out(only, SortPass::Final);
     }
     let lookaheads =
-        options.par_iter().filter_map(|option| match carry_out(option, Pass::Lookahead(&AtomicUsize::new(0))) {
+        options.par_iter().filter_map(|option| match carry_out(option, SortPass::Lookahead(&AtomicUsize::new(0))) {
             Err(CompileError::TooTangled) => None,
             nodes => Some(nodes.map(|nodes| (cost::tree_bytes(&nodes), nodes, option))),
         });
     let lookaheads = lookaheads.collect::<Result<Vec<_>, CompileError>>()?;
     let (bytes, lookahead, best) =
         lookaheads.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(CompileError::TooTangled)?;
-    let final_order = carry_out(best, Pass::Final)?;
+    let final_order = carry_out(best, SortPass::Final)?;
     Ok(if cost::tree_bytes(&final_order) <= bytes { final_order } else { lookahead })
 }

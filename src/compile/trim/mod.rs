@@ -9,7 +9,7 @@ mod swept;
 use super::chunk_faces::ChunkFaces;
 use super::face::{Face, area_of};
 use super::merge;
-use super::motion::Motion;
+use super::motion::SampledMotion;
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Probe, Solid};
 use crate::model::SubmodelId;
@@ -42,7 +42,7 @@ struct Cutter {
 pub fn trim(
     mut parts: Vec<Vec<ChunkFaces>>,
     ranks_last: impl Fn(SubmodelId) -> bool,
-    motion: &Motion,
+    motion: &SampledMotion,
     tolerance: &Tolerance,
     progress: &Progress,
 ) -> Result<Vec<Trimmed>, Cancelled> {

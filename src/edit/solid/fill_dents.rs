@@ -16,13 +16,13 @@ use crate::report::Progress;
 /// The deepest dent that is filled, as a share of the radius of the chunk that was split.
 const DENT_SHARE: f64 = 0.04;
 
-struct Piece {
+struct ConvexPiece {
     chunk: Chunk,
     bounds: Bounds,
     walls: Vec<Plane>,
 }
 
-impl Piece {
+impl ConvexPiece {
     fn new(chunk: Chunk) -> Self {
         Self { bounds: chunk.bounds(), walls: faces_of(&chunk).filter_map(|face| face.plane()).collect(), chunk }
     }
@@ -37,12 +37,12 @@ impl Piece {
 pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> Outcome<Vec<Chunk>> {
     let tolerance = Tolerance::for_radius(whole.bounds().radius());
     let dent = whole.bounds().radius() * DENT_SHARE;
-    let exact: Vec<Piece> = pieces.iter().cloned().map(Piece::new).collect();
+    let exact: Vec<ConvexPiece> = pieces.iter().cloned().map(ConvexPiece::new).collect();
     let surface: Vec<LoosePolygon> = faces_of(whole).collect();
-    let mut pieces: Vec<Piece> = pieces.into_iter().map(Piece::new).collect();
+    let mut pieces: Vec<ConvexPiece> = pieces.into_iter().map(ConvexPiece::new).collect();
     pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.chunk.volume().to_bits()));
     // The hull of the `members` and of all other pieces that this hull would enter. None if it fills too deep a dent.
-    let merged = |pieces: &[Piece], mut members: Vec<usize>| loop {
+    let merged = |pieces: &[ConvexPiece], mut members: Vec<usize>| loop {
         let points: Vec<DVec3> = members.iter().flat_map(|&member| pieces[member].chunk.points.clone()).collect();
         let both = hull(&points, &tolerance)?;
         let probes = |outline: Vec<DVec3>| {
@@ -74,7 +74,7 @@ pub fn across_dents(whole: &Chunk, pieces: Vec<Chunk>, progress: &Progress) -> O
         members.sort_unstable();
         first = members[0];
         members[1..].iter().rev().for_each(|&member| _ = pieces.remove(member));
-        pieces[first] = Piece::new(chunk);
+        pieces[first] = ConvexPiece::new(chunk);
     }
     Ok(pieces.into_iter().map(|piece| piece.chunk).collect())
 }

@@ -20,14 +20,14 @@ struct MeshoptView {
     byte_length: u64,
     byte_stride: usize,
     count: usize,
-    mode: Mode,
+    mode: StreamMode,
     #[serde(default)]
     filter: Filter,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-enum Mode {
+enum StreamMode {
     Attributes,
     Triangles,
     Indices,
@@ -59,7 +59,7 @@ pub(super) fn unpack(file: &mut GltfFile) -> Result<(), SceneError> {
             continue;
         };
         let packed = MeshoptView::deserialize(extension).map_err(SceneError::damaged)?;
-        triangles = triangles.saturating_add(if packed.mode == Mode::Attributes { 0 } else { packed.count / 3 });
+        triangles = triangles.saturating_add(if packed.mode == StreamMode::Attributes { 0 } else { packed.count / 3 });
         views.push((number, packed));
     }
     if triangles > MAX_TRIANGLES {
@@ -90,10 +90,10 @@ fn filter_as<T: bytemuck::Pod>(bytes: &mut [u8], filter: fn(&mut [T])) {
 impl MeshoptView {
     fn decode(&self, stream: &[u8]) -> Option<Vec<u8>> {
         let Self { count, byte_stride: stride, .. } = *self;
-        if self.mode != Mode::Attributes {
+        if self.mode != StreamMode::Attributes {
             let mut indices = [2, 4].contains(&stride).then(|| vec![0u32; count])?;
             match self.mode {
-                Mode::Indices => indexcodec::decode_index_sequence(&mut indices, stream).ok()?,
+                StreamMode::Indices => indexcodec::decode_index_sequence(&mut indices, stream).ok()?,
                 _ if count.is_multiple_of(3) => indexcodec::decode_index_buffer(&mut indices, stream).ok()?,
                 _ => return None,
             }

@@ -6,13 +6,13 @@ mod solver;
 use glam::DMat4;
 
 pub(super) use self::moments::{Moments, moment_of};
-pub(super) use self::solver::{Limb, PoseTarget, PosedRig, Rig, angles_of};
+pub(super) use self::solver::{Limb, PoseTarget, PosedRig, RigidRig, angles_of};
 use super::problems;
 use crate::geometry::polygon;
 use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, Severity, counted, listed};
 
-impl Rig {
+impl RigidRig {
     /// The joint of each part. A pose without a target is the robot as built.
     pub(super) fn joints(&self, targets: [Option<&PoseTarget>; 5]) -> Vec<Joint> {
         let poses = targets.map(|target| target.map(|target| self.pose(target)));
@@ -34,7 +34,7 @@ pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Opti
     let (order, limbs) = limbs_of(robot);
     let targets = Pose::ALL.map(|pose| target_of(robot, &order, pose));
     let with_joints = |joints: usize| {
-        let rig = Rig::choose(&limbs, &targets.each_ref(), joints);
+        let rig = RigidRig::choose(&limbs, &targets.each_ref(), joints);
         (folded(robot, &order, &rig, rig.joints(targets.each_ref().map(Some))), rig)
     };
     let fewer = (1..limbs.len() - 1).rev().map(with_joints).find(|(folded, _)| has_room(folded));
@@ -51,7 +51,8 @@ pub fn fold_joints(robot: &mut Robot, has_room: impl Fn(&Robot) -> bool) -> Opti
 pub fn fold_still_parts(robot: &mut Robot) {
     let (order, limbs) = limbs_of(robot);
     let skeleton = robot.skeleton();
-    let rig = Rig::new(&limbs, (0..limbs.len()).filter(|&limb| limb == 0 || skeleton.moves(order[limb])).collect());
+    let rig =
+        RigidRig::new(&limbs, (0..limbs.len()).filter(|&limb| limb == 0 || skeleton.moves(order[limb])).collect());
     if rig.kept.len() < limbs.len() {
         let joint = |(joint, &limb): (Joint, &usize)| Joint { poses: skeleton[order[limb]].poses, ..joint };
         *robot = folded(robot, &order, &rig, rig.joints([None; 5]).into_iter().zip(&rig.kept).map(joint).collect());
@@ -83,7 +84,7 @@ fn target_of(robot: &Robot, order: &[SubmodelId], pose: Pose) -> PoseTarget {
     order.iter().map(moments).collect()
 }
 
-fn folded(robot: &Robot, order: &[SubmodelId], rig: &Rig, joints: Vec<Joint>) -> Robot {
+fn folded(robot: &Robot, order: &[SubmodelId], rig: &RigidRig, joints: Vec<Joint>) -> Robot {
     let part = |(&limb, joint): (&usize, Joint)| Submodel { joint, chunks: Vec::new(), ..robot[order[limb]].clone() };
     let mut fewer = Robot { submodels: rig.kept.iter().zip(joints).map(part).collect(), ..robot.clone() };
     for (&id, &carrier) in order.iter().zip(&rig.carriers) {

@@ -30,7 +30,7 @@ pub(crate) type PoseTarget = Vec<Moments>;
 
 /// The limbs that were kept as parts.
 #[derive(Clone)]
-pub(crate) struct Rig {
+pub(crate) struct RigidRig {
     /// Each part's limb, in rising order.
     pub kept: Vec<usize>,
     /// For each limb, the part that it moves with.
@@ -49,7 +49,7 @@ pub(crate) struct PosedRig {
     pub error: f64,
 }
 
-impl Rig {
+impl RigidRig {
     pub fn new(limbs: &[Limb], mut kept: Vec<usize>) -> Self {
         kept.sort_unstable();
         let mut carriers = vec![0; limbs.len()];

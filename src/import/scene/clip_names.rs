@@ -57,7 +57,7 @@ pub(super) fn words(name: &str) -> Vec<String> {
 
 /// What a clip shows. If a name has words of several actions, the one listed first here wins: `Run_Shoot` is shooting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Action {
+pub(super) enum ClipAction {
     /// Only the pose that the model was bound in.
     Reset,
     Dying,
@@ -73,17 +73,20 @@ pub(super) enum Action {
 }
 
 /// The stems of everyday words for each action.
-const STEMS: [(Action, &str); 10] = [
-    (Action::Reset, "reset bind bindpose tpose"),
-    (Action::Dying, "death dead die dying destroy explode defeat poweroff shutdown"),
-    (Action::Recoiling, "recoil kickback reload"),
-    (Action::Shooting, "fire shoot shot aim blast launch cast spit throw"),
-    (Action::Attacking, "attack atk punch kick slash bite strike melee swipe stab sting smash slam claw headbutt"),
-    (Action::Hurt, "flinch hit gethit hitreact takedamage hurt damage impact pain stun stagger wound knockback"),
-    (Action::Jumping, "jump hop dodge duck"),
-    (Action::Idle, "idle rest stand standby wait breathe"),
-    (Action::Flying, "fly flight hover float flap glide swim"),
-    (Action::Moving, "alert walk walkcycle run runcycle move sprint jog chase charge crawl march gallop trot patrol"),
+const STEMS: [(ClipAction, &str); 10] = [
+    (ClipAction::Reset, "reset bind bindpose tpose"),
+    (ClipAction::Dying, "death dead die dying destroy explode defeat poweroff shutdown"),
+    (ClipAction::Recoiling, "recoil kickback reload"),
+    (ClipAction::Shooting, "fire shoot shot aim blast launch cast spit throw"),
+    (ClipAction::Attacking, "attack atk punch kick slash bite strike melee swipe stab sting smash slam claw headbutt"),
+    (ClipAction::Hurt, "flinch hit gethit hitreact takedamage hurt damage impact pain stun stagger wound knockback"),
+    (ClipAction::Jumping, "jump hop dodge duck"),
+    (ClipAction::Idle, "idle rest stand standby wait breathe"),
+    (ClipAction::Flying, "fly flight hover float flap glide swim"),
+    (
+        ClipAction::Moving,
+        "alert walk walkcycle run runcycle move sprint jog chase charge crawl march gallop trot patrol",
+    ),
 ];
 
 /// Whether a word is a stem, perhaps with an English ending: `running`, `firing`, `hits`.
@@ -94,7 +97,7 @@ fn has_stem(word: &str, stem: &str) -> bool {
         || word.strip_prefix(root).is_some_and(|end| ["ing", "ed"].contains(&end) || doubled(end))
 }
 
-impl Action {
+impl ClipAction {
     /// What a clip of this name shows.
     pub fn of(name: &str) -> Self {
         let of_part = |part: &str| {
@@ -108,7 +111,7 @@ impl Action {
 
     /// The actions that suit a pose, in groups. A later group is used only if no clip matches an earlier one.
     pub fn suiting(pose: Pose) -> &'static [&'static [Self]] {
-        use Action::*;
+        use ClipAction::*;
         match pose {
             Pose::Rest => &[&[Idle], &[Flying], &[Moving], &[Shooting, Attacking, Recoiling, Hurt, Jumping, Unknown]],
             Pose::Alert => &[&[Moving, Flying], &[Unknown], &[Idle]],

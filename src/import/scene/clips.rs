@@ -12,7 +12,7 @@ use crate::report::plain;
 const ROUNDING_SECONDS: f64 = 0.01;
 
 /// An animation, or several of one name that move different objects.
-pub(super) struct Clip<'a> {
+pub(super) struct MergedClip<'a> {
     pub name: String,
     channels: Vec<&'a Channel>,
     /// The nodes that it has keys for.
@@ -27,11 +27,11 @@ pub(super) struct ClipFrame {
 }
 
 /// The clips that have keys for a node of the scene.
-pub(super) fn read(scene: &Scene) -> Vec<Clip<'_>> {
-    let mut clips = Vec::<Clip>::new();
+pub(super) fn read(scene: &Scene) -> Vec<MergedClip<'_>> {
+    let mut clips = Vec::<MergedClip>::new();
     let mut by_name = HashMap::new();
     for animation in &scene.animations {
-        let clip = Clip {
+        let clip = MergedClip {
             name: animation.name.clone(),
             channels: animation.channels.iter().collect(),
             nodes: animation.channels.iter().map(|channel| channel.node).collect(),
@@ -52,7 +52,7 @@ pub(super) fn read(scene: &Scene) -> Vec<Clip<'_>> {
 }
 
 /// The index of the clip that a choice names: by its whole name, or else by its name without a prefix.
-pub(super) fn chosen(clips: &[Clip], choice: &ClipChoice) -> Result<usize, SceneError> {
+pub(super) fn chosen(clips: &[MergedClip], choice: &ClipChoice) -> Result<usize, SceneError> {
     let wanted = choice.clip.to_lowercase();
     let by = |name: fn(&str) -> &str| clips.iter().position(|clip| name(&clip.name).to_lowercase() == wanted);
     let exact = clips.iter().position(|clip| clip.name == choice.clip);
@@ -70,7 +70,7 @@ pub(super) fn chosen(clips: &[Clip], choice: &ClipChoice) -> Result<usize, Scene
     }
 }
 
-impl Clip<'_> {
+impl MergedClip<'_> {
     fn named_in(&self, error: SceneError) -> SceneError {
         SceneError(format!("in the animation \"{}\", {error}", self.name))
     }

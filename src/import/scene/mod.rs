@@ -31,8 +31,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use self::clip_names::Action;
-use self::clips::{Clip, ClipFrame};
+use self::clip_names::ClipAction;
+use self::clips::{ClipFrame, MergedClip};
 use self::derive::PosePlan;
 use self::nodes::Nodes;
 use self::parts::Parts;
@@ -94,7 +94,7 @@ pub struct Clips {
 }
 
 impl Clips {
-    fn new(clips: &[Clip], frames: [Option<ClipFrame>; 5]) -> Self {
+    fn new(clips: &[MergedClip], frames: [Option<ClipFrame>; 5]) -> Self {
         let used = |(pose, frame): (Pose, Option<ClipFrame>)| {
             frame.map(|ClipFrame { clip, seconds }| ClipChoice {
                 pose,
@@ -144,7 +144,7 @@ pub(crate) fn from_scene(
     // In a robot with numbered guns, a clip that means nothing is left over from modelling.
     let are_leftovers = options.clips.is_empty()
         && guns::are_numbered(&nodes)
-        && clips.iter().all(|clip| Action::of(&clip.name) == Action::Unknown);
+        && clips.iter().all(|clip| ClipAction::of(&clip.name) == ClipAction::Unknown);
     let plan = (!are_named && !are_leftovers).then(|| PosePlan::new(&clips, &options.clips, &nodes));
     let plan = plan.transpose()?.filter(PosePlan::has_frames);
     if let Some((plan, rest)) = plan.as_ref().and_then(|plan| Some((plan, plan.rest()?))) {
@@ -167,7 +167,7 @@ pub(crate) fn from_scene(
     let (parts, frames, needs_note) = match &plan {
         Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
         None => {
-            let poses = poses::Poses::of(&clips, &options.clips, &nodes, &mut report)?;
+            let poses = poses::NamedPoses::of(&clips, &options.clips, &nodes, &mut report)?;
             let parts = parts::arrange(&nodes, &triangles, &poses, &mut report).ok_or_else(no_faces)?;
             (parts, poses.frames, poses.needs_note)
         }
@@ -238,7 +238,7 @@ fn submodels(
             .or_default()
             .push(triangle);
     }
-    let empty = |part: &parts::Part| Submodel {
+    let empty = |part: &parts::PlannedSubmodel| Submodel {
         name: nodes[part.node].source.name.clone(),
         joint: Joint { pivot: model_from_scene(part.joint.pivot), ..part.joint },
         ..Submodel::default()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::nodes::Nodes;
-use super::poses::{AffineMotion, Poses};
+use super::poses::{AffineMotion, NamedPoses};
 use super::triangles::SceneTriangle;
 use crate::geometry::{Bounds, polygon};
 use crate::import::problems;
@@ -18,7 +18,7 @@ const MAX_PIVOT_SEARCH: usize = 8;
 const LEAST_BODY_SHARE: f64 = 0.1;
 
 /// A future submodel.
-pub(super) struct Part {
+pub(super) struct PlannedSubmodel {
     /// The node that it is made from.
     pub node: usize,
     pub joint: Joint,
@@ -27,7 +27,7 @@ pub(super) struct Part {
 /// The future submodels.
 pub(super) struct Parts {
     /// The body first.
-    pub all: Vec<Part>,
+    pub all: Vec<PlannedSubmodel>,
     /// The submodel that each node moves with.
     pub carriers: Vec<SubmodelId>,
 }
@@ -47,7 +47,7 @@ struct PartCandidate {
 pub(super) fn arrange(
     nodes: &Nodes,
     triangles: &[SceneTriangle],
-    poses: &Poses,
+    poses: &NamedPoses,
     report: &mut Vec<Problem>,
 ) -> Option<Parts> {
     let mut candidates = candidates(nodes, triangles);
@@ -69,16 +69,16 @@ pub(super) fn arrange(
         ));
     }
     let kept = most_important(nodes, &candidates, body);
-    let place = |node: usize| kept.iter().position(|part| part.node == node);
-    let carrier = |above: Option<usize>| SubmodelId::at(above.and_then(place).unwrap_or(0));
+    let index_of = |node: usize| kept.iter().position(|part| part.node == node);
+    let carrier = |above: Option<usize>| SubmodelId::at(above.and_then(index_of).unwrap_or(0));
     let carriers: Vec<SubmodelId> =
-        nodes.nearest_above(|node| place(node).is_some()).into_iter().map(carrier).collect();
+        nodes.nearest_above(|node| index_of(node).is_some()).into_iter().map(carrier).collect();
     let part = |&&PartCandidate { node, pivot, .. }: &&PartCandidate| {
         let parent =
             (node != body).then(|| nodes[node].source.parent.map_or(SubmodelId::ROOT, |above| carriers[above]));
         let angles =
             |parent: SubmodelId| poses.relative(node, Some(kept[parent.index()].node)).map(AffineMotion::angles);
-        Part { node, joint: Joint { parent, pivot, poses: parent.map(angles).unwrap_or_default() } }
+        PlannedSubmodel { node, joint: Joint { parent, pivot, poses: parent.map(angles).unwrap_or_default() } }
     };
     let parts = Parts { all: kept.iter().map(part).collect(), carriers };
     report.extend(folded(nodes, &candidates, &parts));

@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DMat4, DVec3};
 
-use super::clip_names::{Action, ClipChoice, short_name};
-use super::clips::{self, Clip, ClipFrame};
+use super::clip_names::{ClipAction, ClipChoice, short_name};
+use super::clips::{self, ClipFrame, MergedClip};
 
 use super::nodes::Nodes;
 use crate::format::scene::{LocalTransform, SceneError};
@@ -17,19 +17,20 @@ const RETURN_RADIANS: f64 = 3.0 * std::f64::consts::PI / 180.0;
 /// The most frames of a clip that are searched for its far end.
 const MAX_FRAMES: usize = 256;
 
-fn pose_of(clip: &Clip) -> Option<Pose> {
+fn pose_of(clip: &MergedClip) -> Option<Pose> {
     Pose::named(short_name(&clip.name))
 }
 
 /// Whether the clips were made for the game. One called `Fire` among `Idle` and `Walk` was not.
-pub(super) fn are_named(clips: &[Clip]) -> bool {
+pub(super) fn are_named(clips: &[MergedClip]) -> bool {
     let poses = Pose::ALL.into_iter().filter(|&pose| clips.iter().any(|clip| pose_of(clip) == Some(pose))).count();
-    let everyday = clips.iter().filter(|clip| pose_of(clip).is_none() && Action::of(&clip.name) != Action::Unknown);
+    let everyday =
+        clips.iter().filter(|clip| pose_of(clip).is_none() && ClipAction::of(&clip.name) != ClipAction::Unknown);
     poses > 0 && poses >= everyday.count()
 }
 
 /// For each pose and node, the motion from where the node was modelled.
-pub(super) struct Poses {
+pub(super) struct NamedPoses {
     motions: [Vec<DMat4>; 5],
     /// The frame that each pose was taken from.
     pub frames: [Option<ClipFrame>; 5],
@@ -38,9 +39,9 @@ pub(super) struct Poses {
     pub needs_note: bool,
 }
 
-impl Poses {
+impl NamedPoses {
     pub fn of(
-        clips: &[Clip],
+        clips: &[MergedClip],
         choices: &[ClipChoice],
         nodes: &Nodes,
         report: &mut Vec<Problem>,
@@ -108,7 +109,7 @@ impl Poses {
 }
 
 /// For a clip that swings out and returns to its start, the time at which it differs most from rest.
-fn far_end(clip: &Clip, rest: &[LocalTransform]) -> Result<Option<f64>, SceneError> {
+fn far_end(clip: &MergedClip, rest: &[LocalTransform]) -> Result<Option<f64>, SceneError> {
     let at = |seconds: f64| {
         let mut locals = rest.to_vec();
         clip.apply(seconds, &mut locals).map(|()| locals)

@@ -70,8 +70,8 @@ fn largest(nodes: &Nodes, triangles: &[SceneTriangle], animated: &BTreeSet<usize
     let base = still.first().copied().filter(|_| still_area >= STILL_BODY_SHARE * total);
     let body = holder.or(base).or(trunk).unwrap_or(0);
     let limbs: Vec<usize> = std::iter::once(body).chain(moving.into_iter().filter(|&node| node != body)).collect();
-    let place = |above: Option<usize>| limbs.iter().position(|&node| Some(node) == above).unwrap_or(0);
-    let of_node = nodes.nearest_above(|node| limbs.contains(&node)).into_iter().map(place).collect();
+    let index_of = |above: Option<usize>| limbs.iter().position(|&node| Some(node) == above).unwrap_or(0);
+    let of_node = nodes.nearest_above(|node| limbs.contains(&node)).into_iter().map(index_of).collect();
     (limbs, of_node)
 }
 
@@ -88,8 +88,9 @@ impl Limbs {
         let contacts = LimbContacts::new(triangles, &of_node, limbs.len());
         let origin = |limb: usize| nodes[limbs[limb]].origin();
         let drift = |limb: usize, parent: usize| {
-            let place = |frame: &[DMat4], limb_there: usize| frame[limbs[limb_there]].transform_point3(origin(limb));
-            let gaps = frames.iter().map(|frame| place(frame, limb).distance(place(frame, parent)));
+            let carried_by =
+                |frame: &[DMat4], limb_there: usize| frame[limbs[limb_there]].transform_point3(origin(limb));
+            let gaps = frames.iter().map(|frame| carried_by(frame, limb).distance(carried_by(frame, parent)));
             gaps.sum::<f64>() / frames.len().max(1) as f64
         };
         let is_hinge = |limb: usize, parent: usize| drift(limb, parent) < HINGE_SHARE * radius;
@@ -113,15 +114,15 @@ impl Limbs {
         let mut tree = vec![Limb { parent: 0, pivot: origin(0) }];
         loop {
             let loose = (0..limbs.len()).filter(|limb| !order.contains(limb));
-            let links = loose.flat_map(|limb| (0..order.len()).map(move |place| (limb, place)));
+            let links = loose.flat_map(|limb| (0..order.len()).map(move |parent| (limb, parent)));
             let cheapest = links.min_by(|a, b| costs[a.0][order[a.1]].total_cmp(&costs[b.0][order[b.1]]));
-            let Some((limb, place)) = cheapest else { break };
-            let pivot = contacts.pivot([limb, order[place]], origin(limb), is_hinge(limb, order[place]));
-            tree.push(Limb { parent: place, pivot });
+            let Some((limb, parent)) = cheapest else { break };
+            let pivot = contacts.pivot([limb, order[parent]], origin(limb), is_hinge(limb, order[parent]));
+            tree.push(Limb { parent, pivot });
             order.push(limb);
         }
-        let place = |limb: usize| order.iter().position(|&other| other == limb).unwrap_or(0);
-        let of_node: Vec<usize> = of_node.iter().copied().map(place).collect();
+        let index_of = |limb: usize| order.iter().position(|&other| other == limb).unwrap_or(0);
+        let of_node: Vec<usize> = of_node.iter().copied().map(index_of).collect();
         let moments = moments(triangles, &of_node);
         Self { tree, nodes: order.iter().map(|&limb| limbs[limb]).collect(), of_node, moments }
     }

@@ -11,14 +11,14 @@ use std::collections::BTreeSet;
 use glam::DMat4;
 
 use self::limbs::Limbs;
-use super::clip_names::{Action, ClipChoice, words};
-use super::clips::{self, Clip, ClipFrame};
+use super::clip_names::{ClipAction, ClipChoice, words};
+use super::clips::{self, ClipFrame, MergedClip};
 use super::nodes::Nodes;
-use super::parts::{Part, Parts};
+use super::parts::{Parts, PlannedSubmodel};
 use super::triangles::SceneTriangle;
 use crate::format::scene::{LocalTransform, SceneError};
 use crate::geometry::{Bounds, polygon};
-use crate::import::rig::{PoseTarget, PosedRig, Rig};
+use crate::import::rig::{PoseTarget, PosedRig, RigidRig};
 use crate::model::{Pose, SubmodelId, limits};
 
 /// How many evenly spaced frames of a clip are tried. Its keys are too, if it has no more than this.
@@ -44,15 +44,15 @@ type FrameGroups = Vec<Vec<ClipFrame>>;
 
 /// The candidate frames for each pose.
 pub(super) struct PosePlan<'a> {
-    clips: &'a [Clip<'a>],
+    clips: &'a [MergedClip<'a>],
     options: [FrameGroups; 5],
     choices: &'a [ClipChoice],
     modelled: Vec<LocalTransform>,
 }
 
 impl<'a> PosePlan<'a> {
-    pub fn new(clips: &'a [Clip<'a>], choices: &'a [ClipChoice], nodes: &Nodes) -> Result<Self, SceneError> {
-        let actions: Vec<Action> = clips.iter().map(|clip| Action::of(&clip.name)).collect();
+    pub fn new(clips: &'a [MergedClip<'a>], choices: &'a [ClipChoice], nodes: &Nodes) -> Result<Self, SceneError> {
+        let actions: Vec<ClipAction> = clips.iter().map(|clip| ClipAction::of(&clip.name)).collect();
         let mut options: [FrameGroups; 5] = Default::default();
         for (pose, options) in Pose::ALL.into_iter().zip(&mut options) {
             let frames = |clip: usize, seconds: Option<f64>| {
@@ -68,7 +68,7 @@ impl<'a> PosePlan<'a> {
                 options.push(frames(clips::chosen(clips, choice)?, choice.seconds)?);
                 continue;
             }
-            for group in Action::suiting(pose) {
+            for group in ClipAction::suiting(pose) {
                 let mut suiting: Vec<usize> = (0..clips.len()).filter(|&clip| group.contains(&actions[clip])).collect();
                 // `Idle` goes before `Idle_Crouch`.
                 suiting.sort_by_cached_key(|&clip| words(&clips[clip].name).len());
@@ -103,7 +103,7 @@ impl<'a> PosePlan<'a> {
         match self.choices.iter().rfind(|choice| choice.pose == pose) {
             Some(choice) if choice.seconds.is_some() => Reason::Named,
             Some(_) => Reason::Chosen,
-            None if matches!(Action::of(&self.clips[frame.clip].name), Action::Dying | Action::Jumping) => {
+            None if matches!(ClipAction::of(&self.clips[frame.clip].name), ClipAction::Dying | ClipAction::Jumping) => {
                 Reason::Fallback
             }
             _ => Reason::Suits,
@@ -142,15 +142,20 @@ impl<'a> PosePlan<'a> {
             }
         }
         let area: f64 = triangles.iter().map(|triangle| polygon::area(&triangle.points)).sum();
-        let mut rig = Rig::new(&limbs.tree, (0..limbs.tree.len()).collect());
+        let mut rig = RigidRig::new(&limbs.tree, (0..limbs.tree.len()).collect());
         let mut picked = pick(&rig, &candidates, area * radius * radius);
         for _ in 0..ROUNDS {
             let targets: Vec<&PoseTarget> = picked.iter().flatten().map(|candidate| &candidate.target).collect();
-            rig = Rig::choose(&limbs.tree, &targets, limits::SUBMODELS - 1);
+            rig = RigidRig::choose(&limbs.tree, &targets, limits::SUBMODELS - 1);
             picked = pick(&rig, &candidates, area * radius * radius);
         }
         let joints = rig.joints(picked.map(|candidate| Some(&candidate?.target)));
-        let all = rig.kept.iter().zip(joints).map(|(&limb, joint)| Part { node: limbs.nodes[limb], joint }).collect();
+        let all = rig
+            .kept
+            .iter()
+            .zip(joints)
+            .map(|(&limb, joint)| PlannedSubmodel { node: limbs.nodes[limb], joint })
+            .collect();
         let carriers = limbs.of_node.iter().map(|&limb| SubmodelId::at(rig.carriers[limb])).collect();
         let mut frames = picked.map(|candidate| Some(candidate?.frame));
         frames[Pose::Rest.index()] = self.rest();
@@ -181,7 +186,7 @@ enum Reason {
 }
 
 /// The best frame for each pose on this rig. `unit` is the error of moving the whole surface by one radius.
-fn pick<'a>(rig: &Rig, candidates: &'a [FrameCandidate], unit: f64) -> [Option<&'a FrameCandidate>; 5] {
+fn pick<'a>(rig: &RigidRig, candidates: &'a [FrameCandidate], unit: f64) -> [Option<&'a FrameCandidate>; 5] {
     let in_radii = |squared: f64| (squared / unit).sqrt();
     let mut taken: Vec<(&FrameCandidate, PosedRig)> = Vec::new();
     Pose::ALL.map(|pose| {
