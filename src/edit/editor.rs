@@ -1,5 +1,7 @@
 //! A document together with the tool in use.
 
+use std::cell::{Cell, Ref, RefCell};
+
 use glam::{DAffine3, DVec3};
 
 use super::tools::{Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool, ToolContext};
@@ -41,33 +43,30 @@ pub struct Editor {
     pub x_ray: bool,
     tool: Option<Box<dyn Tool>>,
     slow: Option<SlowEdit>,
-    picker: Picker,
-    picked: Option<(Revision, Vec<DAffine3>)>,
-    bounds: std::cell::Cell<Option<(Revision, Bounds)>>,
+    picker: RefCell<Picker>,
+    /// What the picker was last brought up to date with: the stamp, the motions, `shows_guns` and `x_ray`.
+    picker_inputs: RefCell<Option<(Revision, Vec<DAffine3>, bool, bool)>>,
+    bounds: Cell<Option<(Revision, Bounds)>>,
 }
 
 impl Editor {
     /// Starts on a robot.
     pub fn new(robot: Robot) -> Self {
         let document = Document::new(robot);
-        let picker = Picker::new(document.state());
-        let (snapping, refusal, notes, pose, bounds) = Default::default();
-        let playback = None;
-        let shows_guns = false;
         Self {
+            picker: Picker::new(document.state()).into(),
+            picker_inputs: RefCell::default(),
             document,
-            snapping,
-            refusal,
-            notes,
-            pose,
-            playback,
-            shows_guns,
+            snapping: Snapping::default(),
+            refusal: None,
+            notes: Vec::new(),
+            pose: None,
+            playback: None,
+            shows_guns: false,
             x_ray: false,
             tool: None,
             slow: None,
-            picker,
-            picked: None,
-            bounds,
+            bounds: Cell::default(),
         }
     }
 
@@ -133,18 +132,19 @@ impl Editor {
     }
 
     /// Picks from the committed state.
-    pub fn picker(&mut self) -> &Picker {
-        let wanted = (self.document.committed_stamp(), self.motions());
-        if self.picked.as_ref() != Some(&wanted) {
-            self.picker.follow(self.document.committed(), &wanted.1);
-            self.picked = Some(wanted);
+    pub fn picker(&self) -> Ref<'_, Picker> {
+        let inputs = (self.document.committed_stamp(), self.motions(), self.shows_guns, self.x_ray);
+        if self.picker_inputs.borrow().as_ref() != Some(&inputs) {
+            let mut picker = self.picker.borrow_mut();
+            picker.follow(self.document.committed(), &inputs.1);
+            picker.offer(self.shows_guns, self.x_ray);
+            self.picker_inputs.replace(Some(inputs));
         }
-        self.picker.offer(self.shows_guns, self.x_ray);
-        &self.picker
+        self.picker.borrow()
     }
 
     /// What a click would select or act on.
-    pub fn hovered(&mut self, pointer: &Pointer) -> Option<Item> {
+    pub fn hovered(&self, pointer: &Pointer) -> Option<Item> {
         match &self.tool {
             Some(tool) => tool.hovered(),
             None => Some(self.picker()).filter(|picker| !picker.is_busy())?.pick(&pointer.view, pointer.place),
@@ -259,7 +259,7 @@ impl Editor {
         self.picker();
         let mut context = ToolContext {
             document: &mut self.document,
-            picker: &self.picker,
+            picker: self.picker.get_mut(),
             snapping: self.snapping,
             pose: self.pose,
             refusal: None,

@@ -145,7 +145,7 @@ impl RecoveredFile {
     }
 
     /// Hands it to a running autosave, so that there is no moment without a copy.
-    pub fn adopt(self, autosave: &Autosave) -> io::Result<()> {
+    pub fn move_into(self, autosave: &Autosave) -> io::Result<()> {
         fs::rename(self.path(), autosave.folder.join(ROBOT))?;
         self.discard()
     }

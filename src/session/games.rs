@@ -134,3 +134,8 @@ impl Games {
         GameSettings::update(&self.settings, |settings| settings.rebirth = Some(program))
     }
 }
+
+/// An edition's name without its article, for a button or a form.
+pub fn edition_name(edition: Edition) -> String {
+    if edition == Edition::None { "No game".into() } else { edition.to_string().trim_start_matches("the ").into() }
+}

@@ -128,7 +128,7 @@ impl Link {
     }
 
     /// Watches the files that the scene now names.
-    pub fn notice(&mut self, reloaded: &Reloaded, waker: &Waker) -> Result<(), FileError> {
+    pub(super) fn watch_side_files(&mut self, reloaded: &Reloaded, waker: &Waker) -> Result<(), FileError> {
         if self.side_files == reloaded.side_files {
             return Ok(());
         }

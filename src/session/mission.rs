@@ -11,8 +11,17 @@ use crate::model::{Replaced, Stats};
 use crate::report::Progress;
 
 const RECIPE: &str = "toml";
-/// Nothing is ever built into these.
+/// The names of the games' own HOGs, which are never opened as missions and so never built into.
 const GAMES_OWN: [&str; 4] = ["descent", "descent2", "d2demo", "d2x"];
+
+/// Which way to go through a history of changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Take the last change back.
+    Undo,
+    /// Make the last undone change again.
+    Redo,
+}
 
 /// A mission with its recipe.
 #[derive(Debug)]
@@ -26,8 +35,10 @@ pub struct OpenMission {
     text: RecipeText,
     /// The recipe's file as it was last read or written. None until there is one.
     on_disk: Option<Vec<u8>>,
-    /// The recipe before each change, and after each that was undone.
-    undone: [Vec<RecipeText>; 2],
+    /// The recipe as it was before each change.
+    undo_steps: Vec<RecipeText>,
+    /// The recipe as it was after each change that was undone.
+    redo_steps: Vec<RecipeText>,
 }
 
 fn contents(path: &Path) -> Result<Option<Vec<u8>>, FileError> {
@@ -85,7 +96,7 @@ impl OpenMission {
             Err(_) if recipe.mission.is_none() => MissionBuild::default(),
             authors => authors?,
         };
-        Ok(Self { recipe, game, authors, text, on_disk, undone: Default::default() })
+        Ok(Self { recipe, game, authors, text, on_disk, undo_steps: Vec::new(), redo_steps: Vec::new() })
     }
 
     /// Takes up whatever another program has saved into the recipe, and returns whether there was anything.
@@ -96,8 +107,8 @@ impl OpenMission {
         };
         let text = RecipeText::parse(&bytes, &path)?;
         (self.recipe, self.on_disk) = (text.recipe()?, Some(bytes));
-        self.undone = [std::mem::take(&mut self.undone[0]), Vec::new()];
-        self.undone[0].push(std::mem::replace(&mut self.text, text));
+        self.redo_steps.clear();
+        self.undo_steps.push(std::mem::replace(&mut self.text, text));
         Ok(true)
     }
 
@@ -119,23 +130,35 @@ impl OpenMission {
         let mut text = self.text.clone();
         change(&mut text);
         let before = self.store(text)?;
-        self.undone[0].push(before);
-        self.undone[1].clear();
+        self.undo_steps.push(before);
+        self.redo_steps.clear();
         Ok(())
     }
 
-    /// Whether there is a change to undo, or with `redo` one to make again.
-    pub fn can_undo(&self, redo: bool) -> bool {
-        !self.undone[usize::from(redo)].is_empty()
+    /// Whether there is a change to undo or redo.
+    pub fn can_step(&self, direction: Direction) -> bool {
+        match direction {
+            Direction::Undo => !self.undo_steps.is_empty(),
+            Direction::Redo => !self.redo_steps.is_empty(),
+        }
     }
 
-    /// Takes the last change back, or with `redo` makes it again.
-    pub fn undo(&mut self, redo: bool) -> Result<(), FileError> {
-        let Some(text) = self.undone[usize::from(redo)].last().cloned() else { return Ok(()) };
+    /// Undoes or redoes one change, and saves the recipe.
+    pub fn step(&mut self, direction: Direction) -> Result<(), FileError> {
+        let Some(text) = self.steps(direction).0.last().cloned() else { return Ok(()) };
         let before = self.store(text)?;
-        self.undone[usize::from(redo)].pop();
-        self.undone[usize::from(!redo)].push(before);
+        let (from, to) = self.steps(direction);
+        from.pop();
+        to.push(before);
         Ok(())
+    }
+
+    /// The list that a step in this direction is taken from, and the one that it goes to.
+    fn steps(&mut self, direction: Direction) -> (&mut Vec<RecipeText>, &mut Vec<RecipeText>) {
+        match direction {
+            Direction::Undo => (&mut self.undo_steps, &mut self.redo_steps),
+            Direction::Redo => (&mut self.redo_steps, &mut self.undo_steps),
+        }
     }
 
     /// What each entry replaces: what it names, or else what it was given in `planned`.
@@ -154,7 +177,7 @@ impl OpenMission {
         })
     }
 
-    /// Makes a project the source of the entry that it was [opened from](super::Loaded::of_entry). `before` are the
+    /// Makes a project the source of the entry that it was opened from. `before` are the
     /// statistics that it was opened with, and `radius` is the one that the entry gave.
     pub fn take_project(
         &mut self,

@@ -1,20 +1,26 @@
-//! Opens a robot together with all that its project remembers.
+//! Opens a robot together with all that its project remembers, after asking about unsaved work.
 
 use std::path::{Path, PathBuf};
 
+use super::file_name::name_of;
 use super::games::{Games, ModLayer};
 use super::link::{Link, Reading, scene_link, scene_options};
-use super::state::{OwnFile, Session, Stamp, name_of};
-use crate::edit::{Editor, RecoveredFile, Waker};
-use crate::files::{self, Entry, FileError, Format, OpenOptions, Opened, Pick};
+use super::material_preview::MaterialPreview;
+use super::mission::OpenMission;
+use super::mission_plan::MissionPlan;
+use super::prompt::{Next, Prompt};
+use super::state::{Event, FileVersion, OwnFile, Screen, Session};
+use crate::edit::{BackgroundCheck, Editor, RecoveredFile, Waker};
+use crate::files::{self, Archive, Entry, ExportError, FileError, Format, OpenOptions, Opened, Pick};
 use crate::format::disk::has_extension;
 use crate::format::gltf::is_scene;
 use crate::format::project;
 use crate::import::Size;
+use crate::report::{Progress, Severity, counted};
 
-/// A robot that has been read, and is ready to be taken up.
+/// A robot that has been read, and is ready to go into the editor.
 #[derive(Default)]
-pub struct Loaded {
+pub(super) struct Loaded {
     opened: Opened,
     name: String,
     path: Option<PathBuf>,
@@ -27,7 +33,7 @@ pub struct Loaded {
 
 impl Loaded {
     /// A robot that has no file of its own.
-    pub fn unfiled(opened: Opened, name: &str) -> Self {
+    pub fn without_file(opened: Opened, name: &str) -> Self {
         Self { opened, name: name.into(), ..Self::default() }
     }
 
@@ -36,7 +42,7 @@ impl Loaded {
         let mut opened = files::open(path, &OpenOptions { game: games.for_file(path), ..OpenOptions::default() })?;
         if is_scene(path) {
             opened.choices.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
-            return Ok(Self { path: Some(path.into()), ..Self::unfiled(opened, &name_of(path)) });
+            return Ok(Self { path: Some(path.into()), ..Self::without_file(opened, &name_of(path)) });
         }
         let workspace = opened.choices.workspace.clone();
         let mut failures = Vec::new();
@@ -48,7 +54,7 @@ impl Loaded {
             let options = OpenOptions { game: opened.game.clone(), scene: scene_options(&link), ..Default::default() };
             match files::open(&link.path, &options) {
                 Ok(scene) => {
-                    let saved = |path: &Path| Stamp::of(path).map(|stamp| stamp.written);
+                    let saved = |path: &Path| FileVersion::of(path).map(|version| version.written);
                     let is_newer = scene.side_files.iter().chain([&link.path]).any(|file| saved(file) >= saved(path));
                     is_stale = is_newer && scene.robot != *link.imported;
                     (opened.side_files, opened.clips) = (scene.side_files, scene.clips);
@@ -75,53 +81,227 @@ impl Loaded {
             opened.choices.workspace.link = Some(scene_link(path, &options.scene, imported.into()));
         }
         opened.robot.stats = entry.stats.or(&opened.robot.stats);
-        Ok(Self { path: is_scene(path).then(|| path.clone()), ..Self::unfiled(opened, &name_of(path)) })
+        Ok(Self { path: is_scene(path).then(|| path.clone()), ..Self::without_file(opened, &name_of(path)) })
+    }
+}
+
+/// What a file turned out to hold.
+enum FileContents {
+    Robot(Box<Result<Loaded, FileError>>),
+    Several(Box<Archive>),
+    Mission(Box<Result<OpenMission, ExportError>>),
+}
+
+impl FileContents {
+    fn read(path: &Path, games: &Games) -> Self {
+        if OpenMission::takes(path) {
+            return Self::Mission(OpenMission::read(path, &games.stock).into());
+        }
+        let loaded = Loaded::read(path, games);
+        let archive = loaded.is_err().then(|| Archive::read(path, &games.for_file(path)).ok()).flatten();
+        match archive.filter(|archive| archive.contents().models.len() > 1) {
+            Some(archive) => Self::Several(archive.into()),
+            None => Self::Robot(loaded.into()),
+        }
     }
 }
 
 impl Session {
-    /// Puts the open robot away, and returns the editor of the new one, with whatever part of it could not be set up.
-    /// A robot that is no project is dithered if `usual_dither` says so.
-    pub fn take_up(&mut self, loaded: Loaded, usual_dither: bool, waker: &Waker) -> (Editor, Vec<FileError>) {
+    /// Reads the remembered game, looks for recovered work, starts the autosave, and opens the setup's file.
+    pub fn start(&mut self) {
+        if let Err(error) = self.games.recall() {
+            self.notify(Severity::Warning, format!("The game cannot be read. {error}"));
+        }
+        self.recovered = RecoveredFile::find(&self.setup.recovery_folder);
+        self.start_autosave();
+        let Some(path) = self.setup.file.take() else { return };
+        self.open(path);
+        if !self.recovered.is_empty() {
+            let text = "Unsaved work from an earlier run was kept. To recover it, choose File, Start screen.";
+            self.notify(Severity::Warning, text);
+        }
+    }
+
+    /// Goes on in a new window, which `waker` wakes.
+    pub fn resume(&mut self, waker: Waker) {
+        self.waker = waker;
+        self.editor.cancel();
+        self.follow_link(self.link.as_ref().is_some_and(Link::is_following));
+        self.mission.iter_mut().for_each(MissionPlan::mark_stale);
+        self.events.push(Event::RobotOpened);
+    }
+
+    /// Goes on to `next`, after asking about unsaved changes.
+    pub(super) fn leave(&mut self, next: Next) {
+        self.editor.cancel();
+        self.after_saving = None;
+        if self.is_modified() { self.ask(Prompt::Unsaved(next)) } else { self.proceed(next) }
+    }
+
+    /// Goes on to `next` without asking. The open robot stays until another has been read.
+    pub(super) fn proceed(&mut self, next: Next) {
+        match next {
+            Next::New => self.edit_robot(self.empty_robot("Untitled")),
+            Next::Close => self.close_robot(),
+            Next::Quit => {
+                self.is_quitting = true;
+                self.update_autosave();
+                self.events.push(Event::Quit);
+            }
+            Next::Open(path) => self.open(path),
+            Next::Sample(sample) => {
+                self.load(sample.name.into(), |_| Ok(Loaded::without_file(sample.open()?, sample.name)), |_| {});
+            }
+            Next::Pick(archive, pick, name) => {
+                self.load(name.clone(), move |_| Ok(Loaded::without_file(archive.open(&pick)?, &name)), |_| {});
+            }
+            Next::Recover(recovered) => {
+                let path = recovered.path();
+                let read = move |games: &Games| Loaded::read(&path, games);
+                self.load("The unsaved work".into(), read, |session| session.restore_unsaved(recovered));
+            }
+        }
+    }
+
+    /// Reads a robot in the background and puts it in the editor. `then` runs only if that worked.
+    pub(super) fn load(
+        &mut self,
+        name: String,
+        read: impl FnOnce(&Games) -> Result<Loaded, FileError> + Send + 'static,
+        then: impl FnOnce(&mut Self) + Send + 'static,
+    ) {
+        let games = self.games.clone();
+        let work = move |_: &Progress| read(&games);
+        self.in_background("Opening", work, move |session, loaded| session.finish_loading(loaded, &name, then));
+    }
+
+    fn finish_loading(&mut self, loaded: Result<Loaded, FileError>, name: &str, then: impl FnOnce(&mut Self)) {
+        match loaded {
+            Ok(loaded) => {
+                self.edit_robot(loaded);
+                then(self);
+            }
+            Err(error) => self.show_error(format!("{name} cannot be opened"), error),
+        }
+    }
+
+    /// Opens a robot or a mission. If the file holds several models, it asks which.
+    fn open(&mut self, path: PathBuf) {
+        let games = self.games.clone();
+        let name = name_of(&path);
+        let used = Event::FileUsed(path.clone());
+        let read = move |_: &Progress| (FileContents::read(&path, &games), path);
+        self.in_background(format!("Opening {name}"), read, move |session, (contents, path)| match contents {
+            FileContents::Robot(loaded) => session.finish_loading(*loaded, &name, |session| session.events.push(used)),
+            FileContents::Several(archive) => {
+                session.ask(Prompt::Browse {
+                    title: format!("Choose from {name}"),
+                    archive: archive.into(),
+                    may_discard: true,
+                });
+                session.events.push(used);
+            }
+            FileContents::Mission(opened) => session.finish_opening_mission(path, *opened),
+        });
+    }
+
+    pub(super) fn browse_game(&mut self) {
+        let game = &self.games.modded;
+        let title = format!("Robots and models of {}", game.edition);
+        self.ask(Prompt::Browse { title, archive: Archive::of_game(game).into(), may_discard: false });
+    }
+
+    pub(super) fn pick(&mut self, pick: Pick, name: String) {
+        let Some(Prompt::Browse { archive, may_discard, .. }) = self.prompt.take() else { return };
+        let next = Next::Pick(archive, pick, name);
+        if may_discard { self.proceed(next) } else { self.leave(next) }
+    }
+
+    pub(super) fn recover(&mut self, index: usize) {
+        let recovered = self.recovered.remove(index);
+        self.leave(Next::Recover(recovered));
+    }
+
+    pub(super) fn discard_recovered(&mut self, index: usize) {
+        // Work that cannot be deleted is offered again next time.
+        _ = self.recovered.remove(index).discard();
+    }
+
+    fn empty_robot(&self, name: &str) -> Loaded {
+        Loaded::without_file(Opened { game: self.games.modded.clone(), ..Opened::default() }, name)
+    }
+
+    /// Closes the robot, and shows the open mission or else the start screen.
+    pub(super) fn close_robot(&mut self) {
+        self.return_to_mission();
+        self.edit_robot(self.empty_robot(""));
+        self.recovered = RecoveredFile::find(&self.setup.recovery_folder);
+        self.screen = if self.mission.is_some() { Screen::Mission } else { Screen::Start };
+    }
+
+    /// Shows a robot in the editor, in place of the open one and of all that belonged to that.
+    fn edit_robot(&mut self, loaded: Loaded) {
         let Loaded { opened, name, path, layer, is_stale, mut failures } = loaded;
-        let mut editor = Editor::new(opened.robot);
         let choices = opened.choices;
         let is_project = path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
+        self.screen = Screen::Editor;
+        self.editor = Editor::new(opened.robot);
+        self.editor.document.rules.symmetry = choices.workspace.symmetry;
+        self.background_check = BackgroundCheck::default();
+        self.materials = MaterialPreview::default();
         match layer {
             Some(layer) => self.games.lay(Some(layer)),
             None => self.games.shown = opened.game,
         }
-        (self.destination, self.checks.trim, self.added, self.suggested) =
-            (choices.destination, choices.trim, None, None);
-        self.destination.dither |= usual_dither && !is_project;
+        self.destination = choices.destination;
+        self.destination.dither |= self.usual_dither && !is_project;
+        self.checks.trim = choices.trim;
+        self.cast_member = None;
+        self.added = None;
         self.output = choices.workspace.output;
         self.is_added = self.output.as_ref().is_some_and(|path| Format::of(path) == Ok(Format::VHam));
-        editor.document.rules.symmetry = choices.workspace.symmetry;
         self.link = choices.workspace.link.map(|stored| {
             let reading = Reading { options: scene_options(&stored), clips: opened.clips };
-            let mut link = Link::new(stored.path, opened.side_files, reading, stored.imported, &mut editor.document);
-            failures.extend(link.follow(stored.follows, waker).err());
+            let document = &mut self.editor.document;
+            let mut link = Link::new(stored.path, opened.side_files, reading, stored.imported, document);
+            failures.extend(link.follow(stored.follows, &self.waker).err());
             if is_stale {
                 link.mark_stale();
             }
             link
         });
-        let stamp = path.as_deref().and_then(Stamp::of);
-        let choices = self.comparable_choices(&editor.document);
-        self.file = OwnFile { name, path, notes: opened.problems, stamp, identity: opened.identity, choices };
-        (editor, failures)
+        let version = path.as_deref().and_then(FileVersion::of);
+        let choices = self.comparable_choices();
+        self.file = OwnFile { name, path, notes: opened.problems, version, identity: opened.identity, choices };
+        self.events.push(Event::RobotOpened);
+        self.report_opening(&failures);
     }
 
-    /// Makes the robot that was just taken up from a `recovered` file the unsaved work that it was.
-    pub fn adopt(&mut self, editor: &mut Editor, recovered: RecoveredFile) {
+    /// Says what the user should know about a robot that has just been opened, the most important thing last.
+    fn report_opening(&mut self, failures: &[FileError]) {
+        let mut textures = self.state().robot.materials.iter().filter_map(|material| material.texture());
+        let uses_games_bitmaps = textures.any(|it| it.image.is_none() && (it.entry.is_some() || it.bitmap.is_some()));
+        if uses_games_bitmaps && self.games.shown.art.count() == 0 {
+            self.notify(Severity::Note, "Its textures are the game's. To see them, choose File, Game and mission.");
+        }
+        if let Some(worst) = self.file.notes.iter().map(|problem| problem.severity).max() {
+            self.notify(worst, format!("Opened with {}. See Problems.", counted(self.file.notes.len(), "remark")));
+        }
+        if let Some(error) = failures.first() {
+            self.notify(Severity::Warning, format!("The robot is open, but a file that goes with it is not. {error}"));
+        }
+    }
+
+    /// Makes the robot that was just read from a `recovered` file the unsaved work that it was.
+    fn restore_unsaved(&mut self, recovered: RecoveredFile) {
         let path = recovered.origin.clone();
         self.file.name = path.as_deref().map_or("Untitled".into(), name_of);
         self.file.identity = path.as_deref().map(|path| Pick::default().identity(path));
         // A file that was saved after the copy was made holds someone else's changes.
-        self.file.stamp = path.as_deref().and_then(Stamp::of).filter(|stamp| stamp.written <= recovered.saved);
+        self.file.version = path.as_deref().and_then(FileVersion::of).filter(|it| it.written <= recovered.saved);
         self.file.path = path;
-        editor.document.set_saved(None);
-        // If it cannot be taken over, it stays where it is and is offered again.
-        _ = self.autosave.as_ref().map(|autosave| recovered.adopt(autosave));
+        self.editor.document.set_saved(None);
+        // A copy that cannot be moved into this session's autosave stays where it is, and is offered again.
+        _ = self.autosave.as_ref().map(|autosave| recovered.move_into(autosave));
     }
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::state::{Session, Suggestion};
-use crate::edit::Document;
 use crate::files::{ExportError, ExportOptions, Exported, FileError, Format, Occupancy, Rebirth, TestMission};
 use crate::game::{Game, Role, StockModel};
 use crate::model::{Gun, Replaced, Robot};
@@ -29,7 +28,8 @@ impl Session {
     /// Takes `path` as the file that the robot is written into, if it is an HXM or a V-HAM.
     pub fn aim_at(&mut self, path: &Path) -> bool {
         let Ok(format @ (Format::Hxm | Format::VHam)) = Format::of(path) else { return false };
-        (self.is_added, self.output) = (format == Format::VHam, Some(path.into()));
+        self.is_added = format == Format::VHam;
+        self.output = Some(path.into());
         true
     }
 
@@ -46,8 +46,8 @@ impl Session {
     }
 
     /// What the robot replaces, which need not be a robot.
-    pub fn replaced(&mut self, document: &Document) -> Option<Replaced> {
-        self.chosen().filter(|_| !self.is_added).or_else(|| self.slot(document).map(Replaced::Robot))
+    pub fn replaced(&self) -> Option<Replaced> {
+        self.chosen().filter(|_| !self.is_added).or_else(|| self.slot().map(Replaced::Robot))
     }
 
     /// The game's guns, if the robot replaces a reactor. They are where they will be before it is scaled to fit.
@@ -62,33 +62,37 @@ impl Session {
     }
 
     /// The robot to replace or to start from: the chosen one, or else the one that a build would choose.
-    pub fn slot(&mut self, document: &Document) -> Option<usize> {
+    pub fn slot(&self) -> Option<usize> {
         let game = self.games.stock.clone();
-        let revision = document.committed_revision();
+        let revision = self.editor.document.committed_revision();
         let chosen = self.chosen().and_then(Replaced::robot);
         let is_current =
             |it: &Suggestion| it.revision == revision && Arc::ptr_eq(&it.game, &game) && it.output == self.output;
-        if chosen.is_none() && !self.suggested.as_ref().is_some_and(is_current) {
-            let slot = game.default_slot(&document.committed().robot, &self.occupancy().changed);
-            self.suggested = Some(Suggestion { slot, revision, game, output: self.output.clone() });
+        let mut suggested = self.suggested.borrow_mut();
+        if chosen.is_none() && !suggested.as_ref().is_some_and(is_current) {
+            let slot = game.default_slot(&self.state().robot, &self.occupancy().changed);
+            *suggested = Some(Suggestion { slot, revision, game, output: self.output.clone() });
         }
-        chosen.or(self.suggested.as_ref().and_then(|it| it.slot))
+        chosen.or(suggested.as_ref().and_then(|it| it.slot))
     }
 
     /// The slot, if writing the chosen HXM would displace another custom robot from it.
-    pub fn displaced_robot(&mut self, document: &Document) -> Option<usize> {
-        self.replaced(document)?.robot().filter(|slot| self.occupancy().others.contains(slot))
+    pub fn displaced_robot(&self) -> Option<usize> {
+        self.replaced()?.robot().filter(|slot| self.occupancy().others.contains(slot))
     }
 
-    fn game_options(&mut self, document: &Document) -> ExportOptions {
-        let mut options = ExportOptions { game: self.games.for_mission(), ..self.export_options(document) };
-        (options.destination.replaced, options.long_records) = (self.replaced(document), self.long_records);
+    fn game_options(&self) -> ExportOptions {
+        let mut options = ExportOptions { game: self.games.for_mission(), ..self.export_options() };
+        options.destination.replaced = self.replaced();
+        options.long_records = self.long_records;
+        // Only a POF has that limit on its size, so a robot in a mission never gives up cuts for it.
+        options.check.pof = false;
         options
     }
 
     /// The options to write the robot into the chosen HXM or V-HAM with.
-    pub fn mission_options(&mut self, document: &Document) -> ExportOptions {
-        let mut options = self.game_options(document);
+    pub fn mission_options(&self) -> ExportOptions {
+        let mut options = self.game_options();
         // A V-HAM knows a robot again by its file, which a new robot does not have.
         if let Some((_, number)) =
             self.added.as_ref().filter(|added| Some(&added.0) == self.output.as_ref() && added.0.exists())
@@ -101,12 +105,9 @@ impl Session {
     }
 
     /// The work of making a test room with the robot in it.
-    pub fn making_room(
-        &mut self,
-        document: &Document,
-    ) -> impl FnOnce(&Progress) -> Result<TestRoom, ExportError> + Send + use<> {
-        let robot = document.committed().robot.clone();
-        let options = self.game_options(document);
+    pub fn making_room(&self) -> impl FnOnce(&Progress) -> Result<TestRoom, ExportError> + Send + use<> {
+        let robot = self.state().robot.clone();
+        let options = self.game_options();
         move |progress| {
             let (mission, exported) = TestMission::new(&robot, &options, progress)?;
             Ok(TestRoom { exported, mission, game: options.game })

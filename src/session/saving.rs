@@ -2,97 +2,139 @@
 
 use std::path::{Path, PathBuf};
 
-use super::state::{Session, Stamp, name_of};
-use crate::edit::{Document, Revision};
-use crate::files::{self, ExportError, Exported, FileError, Format, Pick};
-use crate::format::project::Choices;
+use super::file_name::name_of;
+use super::prompt::{Prompt, Purpose};
+use super::state::{Event, FileVersion, Session};
+use crate::edit::Autosave;
+use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format, Pick};
 use crate::model::Robot;
-use crate::report::Progress;
-
-/// What saving to the robot's own file takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SavePlan {
-    /// It has no file that Matcen can save to.
-    ChoosePath,
-    /// Nothing would be lost.
-    Write(PathBuf),
-    /// The user must agree first.
-    Ask {
-        /// The file.
-        path: PathBuf,
-        /// Whether another program has changed it.
-        is_changed: bool,
-        /// A sentence on each thing that its format cannot hold.
-        losses: Vec<String>,
-    },
-}
-
-/// The outcome of writing the robot.
-pub struct Written {
-    /// Where it was to go.
-    pub path: PathBuf,
-    /// What was written, or why nothing was.
-    pub result: Result<Exported, ExportError>,
-    /// What was saved, if that file is to become the robot's own.
-    saved: Option<(Revision, Choices)>,
-}
+use crate::report::{Problem, Progress, Severity, counted};
 
 impl Session {
-    /// What saving takes now.
-    pub fn save_plan(&self, document: &Document) -> SavePlan {
+    /// Saves to the robot's own file. It asks first if that is a game file, or if someone else has changed it.
+    pub(super) fn save(&mut self) {
+        self.editor.cancel();
+        if let Some(Prompt::Unsaved(next)) = self.prompt.take() {
+            self.after_saving = Some(next);
+        }
         let own = self.file.path.clone().and_then(|path| Some((Format::of(&path).ok()?, path)));
         let Some((format @ (Format::Project | Format::Pol | Format::Pof), path)) = own else {
-            return SavePlan::ChoosePath;
+            return self.ask(Prompt::Path(Purpose::Save));
         };
-        let is_changed = Stamp::of(&path).is_some_and(|now| Some(now) != self.file.stamp);
-        let losses = if format == Format::Project { Vec::new() } else { losses(&document.committed().robot, format) };
+        let is_changed = FileVersion::of(&path).is_some_and(|now| Some(now) != self.file.version);
+        let losses = if format == Format::Project { Vec::new() } else { losses(&self.state().robot, format) };
         if is_changed || !losses.is_empty() {
-            SavePlan::Ask { path, is_changed, losses }
+            self.ask(Prompt::Overwrite { path, is_changed, losses });
         } else {
-            SavePlan::Write(path)
+            self.save_as(path);
         }
     }
 
-    /// The work of writing the robot in the format that `path` names. With `is_save`, that becomes its own file.
-    pub fn writing(
+    /// Writes the robot to `path`, which then becomes its own file.
+    pub(super) fn save_as(&mut self, path: PathBuf) {
+        let revision = self.editor.document.committed_revision();
+        let choices = self.comparable_choices();
+        self.write(path, self.export_options(), move |session, path, result| {
+            if let Err(error) = result {
+                return session.report_unwritten(&path, error);
+            }
+            session.editor.document.set_saved(Some(revision));
+            let identity = Pick::default().identity(&path);
+            // A robot that is saved under another name is another robot.
+            if session.file.identity.replace(identity.clone()).is_some_and(|old| old != identity) {
+                session.added = None;
+            }
+            session.file.name = name_of(&path);
+            session.file.version = FileVersion::of(&path);
+            session.file.path = Some(path.clone());
+            session.file.choices = choices;
+            session.notify(Severity::Note, format!("Saved {}.", name_of(&path)));
+            session.events.push(Event::FileUsed(path));
+            if let Some(next) = session.after_saving.take() {
+                session.proceed(next);
+            }
+        });
+    }
+
+    /// Writes a copy of the robot in the format that `path` names.
+    pub(super) fn export(&mut self, path: PathBuf) {
+        self.write(path, self.export_options(), |session, path, result| match result {
+            Ok(exported) => session.report_export(&path, exported),
+            Err(error) => session.report_unwritten(&path, error),
+        });
+    }
+
+    /// Writes the robot in the background, and then runs `finish` with the outcome.
+    pub(super) fn write(
         &mut self,
-        document: &Document,
-        path: &Path,
-        is_save: bool,
-    ) -> impl FnOnce(&Progress) -> Written + Send + use<> {
-        let options = if self.aim_at(path) { self.mission_options(document) } else { self.export_options(document) };
-        let is_scene = self.link.as_ref().is_some_and(|link| link.is_to(path));
-        let robot = document.committed().robot.clone();
-        let path = path.to_path_buf();
-        let saved = is_save.then(|| (document.committed_revision(), self.comparable_choices(document)));
-        move |progress| {
+        path: PathBuf,
+        options: ExportOptions,
+        finish: impl FnOnce(&mut Self, PathBuf, Result<Exported, ExportError>) + Send + 'static,
+    ) {
+        if self.link.as_ref().is_some_and(|link| link.is_to(&path)) {
             let reason =
                 "the robot came from that scene, and holds only what Matcen takes from it. Give it another name";
-            let result = match is_scene {
-                true => Err(FileError::new(&path, reason).into()),
-                false => files::export(&robot, &path, &options, progress),
-            };
-            Written { path, result, saved }
+            let error = FileError::new(&path, reason);
+            return finish(self, path, Err(error.into()));
+        }
+        let name = format!("Writing {}", name_of(&path));
+        let robot = self.state().robot.clone();
+        let work = move |progress: &Progress| (files::export(&robot, &path, &options, progress), path);
+        self.in_background(name, work, |session, (result, path)| finish(session, path, result));
+    }
+
+    fn report_export(&mut self, path: &Path, exported: Exported) {
+        let counts =
+            exported.budget.map(|it| format!(": {} and {}", counted(it.points, "point"), counted(it.bytes, "byte")));
+        let summary = format!("Exported {}{}.", name_of(path), counts.unwrap_or_default());
+        match without_notes(exported.problems) {
+            warnings if warnings.is_empty() => self.notify(Severity::Note, summary),
+            warnings => self.show_message("Exported, with warnings", summary, warnings),
         }
     }
 
-    /// Notes what was written.
-    pub fn take_written(&mut self, document: &mut Document, written: &Written) {
-        let (path, Ok(exported)) = (&written.path, &written.result) else { return };
-        if Format::of(path) == Ok(Format::VHam) {
-            self.added = exported.number.map(|number| (path.clone(), number));
-        }
-        if let Some((revision, choices)) = written.saved.clone() {
-            document.set_saved(Some(revision));
-            let identity = Pick::default().identity(path);
-            // A robot that is saved under another name is another robot.
-            if self.file.identity.replace(identity.clone()).is_some_and(|old| old != identity) {
-                self.added = None;
-            }
-            (self.file.name, self.file.stamp) = (name_of(path), Stamp::of(path));
-            (self.file.path, self.file.choices) = (Some(path.clone()), choices);
+    pub(super) fn report_unwritten(&mut self, path: &Path, error: ExportError) {
+        let title = format!("{} was not written", name_of(path));
+        let ExportError::Refused(problems) = error else { return self.show_error(title, error) };
+        let text = "The game cannot use the robot as it is. The Problems tab has fixes, and it can always be saved as a project.";
+        self.events.push(Event::ExportRefused);
+        self.show_message(title, text, without_notes(problems));
+    }
+
+    pub(super) fn start_autosave(&mut self) {
+        match Autosave::start(&self.setup.recovery_folder) {
+            Ok(autosave) => self.autosave = Some(autosave),
+            Err(error) => self.report_failed_autosave(&error),
         }
     }
+
+    /// Hands unsaved work to the autosave, or has the copy deleted once the work is saved or given up.
+    pub(super) fn update_autosave(&mut self) {
+        let Some(autosave) = &self.autosave else { return };
+        let is_unsaved = self.is_modified() && !self.is_quitting;
+        let unsaved = is_unsaved.then(|| (self.editor.document.committed_revision(), self.comparable_choices()));
+        if self.autosaved != unsaved {
+            match unsaved {
+                Some(_) => autosave.keep(&self.state().robot, self.choices(), self.file.path.as_deref()),
+                None => autosave.forget(),
+            }
+            self.autosaved = unsaved;
+        }
+        if let Some(error) = autosave.take_failure() {
+            self.report_failed_autosave(&error);
+        }
+    }
+
+    fn report_failed_autosave(&mut self, error: &std::io::Error) {
+        let folder = self.setup.recovery_folder.display();
+        self.notify(Severity::Warning, format!("Autosave cannot write to {folder}: {error}. Save often."));
+    }
+}
+
+/// Only the warnings and errors among some problems.
+pub(super) fn without_notes(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.retain(|problem| problem.severity > Severity::Note);
+    problems
 }
 
 /// What a POL or POF would lose of a robot.

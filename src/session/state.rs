@@ -1,34 +1,37 @@
-//! What the application knows besides the robot itself.
+//! The state of the application, and the few steps that every workflow uses.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use image::RgbaImage;
+
 use super::games::Games;
-use super::link::{Link, Reloaded};
+use super::link::Link;
+use super::material_preview::MaterialPreview;
+use super::mission_plan::MissionPlan;
+use super::model_facts::ModelFacts;
+use super::prompt::{Next, Prompt};
+use super::setup::Setup;
 use crate::check;
-use crate::edit::{Autosave, Document, Revision};
-use crate::files::ExportOptions;
+use crate::edit::{Autosave, BackgroundCheck, Editor, Job, RecoveredFile, Revision, State, Verdict, Waker};
+use crate::files::{ExportError, ExportOptions, FileError};
 use crate::format::disk::has_extension;
 use crate::format::project::{self, Choices, Workspace};
 use crate::game::Game;
-use crate::model::{Destination, Replaced};
-use crate::report::{Problem, plain};
-
-/// A file's name, safe to show.
-pub fn name_of(path: &Path) -> String {
-    plain(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
-}
+use crate::model::{Destination, MaterialId, Replaced, Robot};
+use crate::report::{Advice, Problem, Progress, Severity};
 
 /// Tells one saved version of a file from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stamp {
+pub(super) struct FileVersion {
     pub written: SystemTime,
     bytes: u64,
 }
 
-impl Stamp {
-    /// None if there is no such file.
+impl FileVersion {
+    /// Returns None if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok()?;
         Some(Self { written: file.modified().ok()?, bytes: file.len() })
@@ -42,16 +45,16 @@ pub struct OwnFile {
     pub name: String,
     /// The file, unless the robot is new, a sample, or one of many.
     pub path: Option<PathBuf>,
-    /// What opening it had to say.
+    /// The problems and notes from opening the file.
     pub notes: Vec<Problem>,
-    /// That file as this session last knew it.
-    pub(super) stamp: Option<Stamp>,
+    /// The version of the file that this session last read or wrote.
+    pub(super) version: Option<FileVersion>,
     pub(super) identity: Option<PathBuf>,
     /// The choices as they were opened or last saved.
     pub(super) choices: Choices,
 }
 
-/// A default slot, and what it was found for.
+/// The default slot, with the robot, game and output file that it was worked out for.
 pub(super) struct Suggestion {
     pub slot: Option<usize>,
     pub revision: Revision,
@@ -59,44 +62,239 @@ pub(super) struct Suggestion {
     pub output: Option<PathBuf>,
 }
 
-/// Everything about the open robot that is not the robot.
-#[derive(Default)]
+/// What the window shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    /// The samples, the recent files and any recovered work.
+    Start,
+    /// The open robot. A mission may be open behind it.
+    Editor,
+    /// The open mission's levels and cast.
+    Mission,
+}
+
+/// Something that has happened, which a front end may want to show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A line to show for a few seconds, and the choice that bears on it.
+    Notice(Severity, String, Option<Advice>),
+    /// The editor has another robot, which may be an empty one.
+    RobotOpened,
+    /// Another mission is open.
+    MissionOpened,
+    /// This file was opened or saved, and belongs among the recent ones.
+    FileUsed(PathBuf),
+    /// An export was refused for problems that the robot has.
+    ExportRefused,
+    /// The robot has this new material.
+    MaterialAdded(MaterialId),
+    /// An image to model from has been read.
+    ReferenceRead(Arc<RgbaImage>),
+    /// The user has agreed to quit.
+    Quit,
+}
+
+/// The step that a background task leaves for the session's own thread.
+pub(super) type Finish = Box<dyn FnOnce(&mut Session) + Send>;
+
+/// The whole application, without its window.
 pub struct Session {
+    /// Which screen is up.
+    pub screen: Screen,
+    /// The open robot, its history and the tool in use. On other screens than the editor's, the robot is empty.
+    pub editor: Editor,
     /// The game and its mod.
     pub games: Games,
     /// The robot's own file.
     pub file: OwnFile,
-    /// The glTF file that it came from.
+    /// The glTF file that the robot came from.
     pub link: Option<Link>,
-    /// How it is compiled and checked.
+    /// The open mission.
+    pub mission: Option<MissionPlan>,
+    /// Unsaved work from earlier runs, which the start screen offers.
+    pub recovered: Vec<RecoveredFile>,
+
+    /// How the robot is compiled and checked.
     pub checks: check::Options,
-    /// Where it goes in the game.
+    /// Where the robot goes in the game.
     pub destination: Destination,
-    /// What it stands in for in the open mission, if it was opened from there. That overrules its destination.
+    /// Whether a robot that is no project starts with its own images dithered.
+    pub usual_dither: bool,
+    /// What the robot replaces in the open mission, if it was opened from there. That overrules its destination.
     pub cast_member: Option<Replaced>,
     /// Whether an HX1 gets the longer model records, once that has been chosen.
     pub long_records: Option<bool>,
-    /// Whether it goes through a V-HAM, and not an HXM.
+    /// Whether the robot is added through a V-HAM, instead of replacing another through an HXM.
     pub is_added: bool,
-    /// The HXM or V-HAM that it is written into.
+    /// The HXM or V-HAM that the robot is written into.
     pub output: Option<PathBuf>,
-    /// The V-HAM that it was last written into, and its number there.
+    /// The V-HAM that the robot was last written into, and its number there.
     pub(super) added: Option<(PathBuf, usize)>,
-    /// The slot that it takes until one is chosen.
-    pub(super) suggested: Option<Suggestion>,
+    /// The slot that the robot takes until one is chosen.
+    pub(super) suggested: RefCell<Option<Suggestion>>,
+
+    /// The compiler and the checks, which run after each edit.
+    pub background_check: BackgroundCheck,
+    /// How the materials will look in the game.
+    pub materials: MaterialPreview,
+    pub(crate) facts: ModelFacts,
+    /// The work that the user is waiting for, and its name.
+    pub(super) task: Option<(String, Job<Finish>)>,
+    /// The game, while it runs.
+    pub(super) playing: Option<Job<Result<(), FileError>>>,
     pub(super) autosave: Option<Autosave>,
-    /// The unsaved work that the autosave has been given.
-    kept: Option<(Revision, Choices)>,
+    /// The unsaved work that the autosave was last given.
+    pub(super) autosaved: Option<(Revision, Choices)>,
+
+    pub(super) prompt: Option<Prompt>,
+    /// How many prompts there have been, which tells a new one from the last one of its kind.
+    pub(crate) prompt_count: u64,
+    /// What the user asked for before being asked to save.
+    pub(super) after_saving: Option<Next>,
+    /// The workflow that waits for the user to name the game's folder.
+    pub(super) after_finding_game: Option<Finish>,
+    /// The name of the edit that a field is previewing.
+    pub(super) adjusting: Option<&'static str>,
+    pub(crate) is_quitting: bool,
+    pub(super) events: Vec<Event>,
+    pub(crate) setup: Setup,
+    pub(crate) waker: Waker,
 }
 
 impl Session {
-    /// One with no robot yet.
-    pub fn new(games: Games) -> Self {
-        Self { games, ..Self::default() }
+    /// A session on the start screen. It reads nothing until [`start`](Self::start). `waker` is called from other
+    /// threads whenever [`update`](Self::update) has something to collect.
+    pub fn new(setup: Setup, waker: Waker) -> Self {
+        Self {
+            screen: Screen::Start,
+            editor: Editor::new(Robot::default()),
+            games: Games::new(setup.game.clone(), &setup.settings_folder),
+            file: OwnFile::default(),
+            link: None,
+            mission: None,
+            recovered: Vec::new(),
+            checks: check::Options::default(),
+            destination: Destination::default(),
+            usual_dither: false,
+            cast_member: None,
+            long_records: None,
+            is_added: false,
+            output: None,
+            added: None,
+            suggested: RefCell::default(),
+            background_check: BackgroundCheck::default(),
+            materials: MaterialPreview::default(),
+            facts: ModelFacts::default(),
+            task: None,
+            playing: None,
+            autosave: None,
+            autosaved: None,
+            prompt: None,
+            prompt_count: 0,
+            after_saving: None,
+            after_finding_game: None,
+            adjusting: None,
+            is_quitting: false,
+            events: Vec::new(),
+            setup,
+            waker,
+        }
+    }
+
+    /// The committed robot and selection, which panels show and act on.
+    pub fn state(&self) -> &State {
+        self.editor.document.committed()
+    }
+
+    /// What the checks say of the committed robot, once they have finished with it.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        let latest = self.background_check.verdict().map(Arc::as_ref);
+        latest.filter(|verdict| verdict.revision == self.editor.document.committed_revision())
+    }
+
+    /// The open mission, if its screen is up.
+    pub fn shown_mission(&self) -> Option<&MissionPlan> {
+        self.mission.as_ref().filter(|_| self.screen == Screen::Mission)
+    }
+
+    /// The name of what is on screen. A robot's name is marked if it has unsaved changes.
+    pub fn title(&self) -> Option<String> {
+        match self.screen {
+            Screen::Start => None,
+            Screen::Editor => Some(format!("{}{}", self.file.name, if self.is_modified() { " • unsaved" } else { "" })),
+            Screen::Mission => self.mission.as_ref().map(MissionPlan::title),
+        }
+    }
+
+    /// The question or message that waits for the user.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
+    }
+
+    /// Takes what has happened since this was last called.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// The name of the work that the user must wait for, and its [stage](Job::stage).
+    pub fn blocking_work(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
+        self.task.as_ref().map(|(name, job)| (name.as_str(), job.stage())).or(self.editor.slow_edit())
+    }
+
+    /// Whether the user must wait for something.
+    pub fn is_blocked(&self) -> bool {
+        self.blocking_work().is_some()
+    }
+
+    /// Whether the game is running.
+    pub fn is_playing(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub(super) fn notify(&mut self, severity: Severity, text: impl Into<String>) {
+        self.events.push(Event::Notice(severity, text.into(), None));
+    }
+
+    /// Opens a prompt in place of any other, and puts down the tool in use.
+    pub(super) fn ask(&mut self, prompt: Prompt) {
+        self.editor.cancel();
+        self.prompt = Some(prompt);
+        self.prompt_count += 1;
+    }
+
+    pub(super) fn show_message(&mut self, title: impl Into<String>, text: impl ToString, problems: Vec<Problem>) {
+        self.after_saving = None;
+        self.ask(Prompt::Message { title: title.into(), text: text.to_string(), advice: None, problems });
+    }
+
+    pub(super) fn show_error(&mut self, title: impl Into<String>, error: impl Into<ExportError>) {
+        let error = error.into();
+        self.after_saving = None;
+        self.ask(Prompt::Message {
+            title: title.into(),
+            text: error.to_string(),
+            advice: error.advice(),
+            problems: Vec::new(),
+        });
+    }
+
+    /// Runs `work` on another thread while the user waits, and then `finish` with its result.
+    pub(super) fn in_background<T: Send + 'static>(
+        &mut self,
+        name: impl Into<String>,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let job = Job::start(&self.waker, |progress| {
+            let result = work(progress);
+            Box::new(|session: &mut Self| finish(session, result)) as Finish
+        });
+        self.task = Some((name.into(), job));
     }
 
     /// What a project of the robot remembers.
-    pub fn choices(&self, document: &Document) -> Choices {
+    pub fn choices(&self) -> Choices {
+        let document = &self.editor.document;
         let layer = self.games.layer.as_ref();
         let workspace = Workspace {
             symmetry: document.rules.symmetry,
@@ -108,59 +306,22 @@ impl Session {
         Choices { destination: self.destination.clone(), trim: self.checks.trim, workspace }
     }
 
-    /// The same without the imported robot, which is slow to compare and changes only with the document.
-    pub(super) fn comparable_choices(&self, document: &Document) -> Choices {
-        let mut choices = self.choices(document);
+    /// The project's choices without the imported robot, which is slow to compare and changes only with the document.
+    pub(super) fn comparable_choices(&self) -> Choices {
+        let mut choices = self.choices();
         choices.workspace.link.iter_mut().for_each(|link| link.imported = Arc::default());
         choices
     }
 
     /// The options to export the robot with, into the game that it is shown with.
-    pub fn export_options(&self, document: &Document) -> ExportOptions {
-        let options = ExportOptions::new(self.choices(document), self.games.shown.clone(), self.file.identity.clone());
+    pub fn export_options(&self) -> ExportOptions {
+        let options = ExportOptions::new(self.choices(), self.games.shown.clone(), self.file.identity.clone());
         ExportOptions { check: self.checks, ..options }
     }
 
     /// Whether closing the robot would lose anything. Only a project has choices to lose.
-    pub fn is_modified(&self, document: &Document) -> bool {
+    pub fn is_modified(&self) -> bool {
         let is_project = self.file.path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
-        document.is_modified() || is_project && self.comparable_choices(document) != self.file.choices
-    }
-
-    /// Makes a reload of the linked file one undo step.
-    pub fn take_reloaded(&mut self, document: &mut Document, reloaded: Reloaded) {
-        let Some(link) = &mut self.link else { return };
-        // A robot that only mirrors its file has nothing to save.
-        let is_mirror =
-            !document.is_modified() && self.file.path.as_ref() == Some(&link.path) && reloaded.step.is_none();
-        reloaded.reload.commit(document, &reloaded.step.unwrap_or_else(|| format!("Reload {}", name_of(&link.path))));
-        link.note_reading(reloaded.reading, document);
-        if is_mirror {
-            document.set_saved(Some(document.committed_revision()));
-        }
-        self.file.notes = reloaded.notes;
-    }
-
-    /// Starts keeping copies of unsaved work in a folder.
-    pub fn start_autosave(&mut self, folder: &Path) -> std::io::Result<()> {
-        self.autosave = Some(Autosave::start(folder)?);
-        Ok(())
-    }
-
-    /// Hands unsaved work to the autosave, unless it has been `given_up`. Returns why the last copy failed, once.
-    pub fn keep_safe(&mut self, document: &Document, given_up: bool) -> Option<std::io::Error> {
-        let is_unsaved = self.is_modified(document) && !given_up;
-        let unsaved = is_unsaved.then(|| (document.committed_revision(), self.comparable_choices(document)));
-        let autosave = self.autosave.as_ref()?;
-        if self.kept != unsaved {
-            match unsaved {
-                Some(_) => {
-                    autosave.keep(&document.committed().robot, self.choices(document), self.file.path.as_deref())
-                }
-                None => autosave.forget(),
-            }
-            self.kept = unsaved;
-        }
-        autosave.take_failure()
+        self.editor.document.is_modified() || is_project && self.comparable_choices() != self.file.choices
     }
 }

@@ -2,61 +2,86 @@
 
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 
-use super::actions;
-use super::app::App;
-use super::viewport::Steering;
+use super::cameras::Steering;
+use super::context::PanelContext;
+use super::view_state::ViewState;
+use super::{actions, editor_screen};
 use crate::edit::Run;
 use crate::edit::tools::{Input, Select, gizmo};
+use crate::session::{Screen, Session};
 
-pub fn handle(app: &mut App) {
-    let context = app.context.clone();
-    if app.dialog.is_some() || app.is_blocked() {
-        app.views.steering = None;
+/// All that an event can act on.
+struct Targets<'a> {
+    session: &'a mut Session,
+    view: &'a mut ViewState,
+    egui: &'a egui::Context,
+}
+
+impl Targets<'_> {
+    fn is_modal(&self) -> bool {
+        self.view.is_modal(self.session)
+    }
+
+    /// Runs an action and its commands at once, so that the next event finds their result.
+    fn act(&mut self, action: impl FnOnce(&mut PanelContext)) {
+        PanelContext::scope(self.session, self.view, self.egui, action);
+    }
+}
+
+pub fn handle(session: &mut Session, view: &mut ViewState, context: &egui::Context) {
+    let targets = &mut Targets { session, view, egui: context };
+    if targets.is_modal() {
+        targets.view.cameras.steering = None;
         return;
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
     // Escape has taken the focus from a field before this runs, but is still meant for the field.
-    let was_typing = std::mem::replace(&mut app.views.was_typing, context.text_edit_focused());
-    if was_typing != app.views.was_typing {
+    let was_typing = std::mem::replace(&mut targets.view.cameras.was_typing, context.text_edit_focused());
+    if was_typing != targets.view.cameras.was_typing {
         context.request_repaint();
     }
-    let is_taken = app.views.was_typing || egui::Popup::is_any_open(&context);
+    let is_taken = targets.view.cameras.was_typing || egui::Popup::is_any_open(context);
     let events: Vec<Event> = events.into_iter().filter(|event| !matches!(event, Event::MouseMoved(_))).collect();
     for (index, event) in events.iter().enumerate() {
         match event {
             // Moves that follow each other are one move, so that a fast mouse costs no more than a slow one.
             Event::PointerMoved(_) if matches!(events.get(index + 1), Some(Event::PointerMoved(_))) => {}
-            Event::PointerMoved(place) => moved(app, *place, modifiers),
-            Event::PointerGone => app.views.is_hovered = false,
-            Event::ModifiersChanged(modifiers) => feed(app, Input::Move, *modifiers),
+            Event::PointerMoved(place) => moved(targets, *place, modifiers),
+            Event::PointerGone => targets.view.cameras.is_hovered = false,
+            Event::ModifiersChanged(modifiers) => feed(targets, Input::Move, *modifiers),
             Event::PointerButton { pos, button, pressed: true, modifiers } if !is_taken => {
-                moved(app, *pos, *modifiers);
-                app.views.alt_press = Some(*pos).filter(|_| modifiers.alt && app.views.is_hovered);
-                pressed(app, *button, *modifiers);
+                moved(targets, *pos, *modifiers);
+                targets.view.cameras.alt_press =
+                    Some(*pos).filter(|_| modifiers.alt && targets.view.cameras.is_hovered);
+                pressed(targets, *button, *modifiers);
             }
-            Event::PointerButton { pos, button, pressed: false, modifiers } => released(app, *pos, *button, *modifiers),
-            _ if is_taken || app.dialog.is_some() || app.is_blocked() => {}
+            Event::PointerButton { pos, button, pressed: false, modifiers } => {
+                released(targets, *pos, *button, *modifiers)
+            }
+            _ if is_taken || targets.is_modal() => {}
             Event::Key { key: Key::Escape, .. } if was_typing => {}
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-                let is_used = keyed(app, *key, *physical_key, sign(events.get(index + 1)), *modifiers);
+                let is_used = keyed(targets, *key, *physical_key, sign(events.get(index + 1)), *modifiers);
                 if is_used {
-                    keep_from_widgets(app, event);
+                    keep_from_widgets(targets, event);
                 }
             }
             // A sign that egui has no key for.
             Event::Text(_) if !matches!(events[..index].last(), Some(Event::Key { pressed: true, .. })) => {
-                if let Some(sign) = sign(Some(event)).filter(|_| app.editor.tool().is_some()) {
-                    feed(app, Input::Key(sign), modifiers);
+                if let Some(sign) = sign(Some(event)).filter(|_| targets.session.editor.tool().is_some()) {
+                    feed(targets, Input::Key(sign), modifiers);
                 }
             }
-            Event::Copy => actions::COPY.run(app),
-            Event::Cut => actions::CUT.run(app),
-            Event::Paste(text) if app.start.is_none() => actions::paste(app, text),
+            Event::Copy => targets.act(|cx| actions::COPY.run(cx)),
+            Event::Cut => targets.act(|cx| actions::CUT.run(cx)),
+            Event::Paste(text) if targets.session.screen == Screen::Editor => {
+                targets.act(|cx| actions::paste(cx, text))
+            }
             _ => {}
         }
     }
-    if app.views.steer_by_wheel_and_keys(&context) {
-        feed(app, Input::Move, modifiers);
+    if targets.view.cameras.steer_by_wheel_and_keys(context) {
+        feed(targets, Input::Move, modifiers);
     }
 }
 
@@ -67,81 +92,100 @@ fn sign(event: Option<&Event>) -> Option<char> {
 }
 
 /// A key that the editor has used must not also press the button that has the focus, or move the focus to one.
-fn keep_from_widgets(app: &App, event: &Event) {
-    app.context.input_mut(|input| input.events.retain(|other| other != event));
-    app.context.memory_mut(|memory| {
+fn keep_from_widgets(targets: &Targets, event: &Event) {
+    targets.egui.input_mut(|input| input.events.retain(|other| other != event));
+    targets.egui.memory_mut(|memory| {
         memory.move_focus(egui::FocusDirection::None);
         memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));
     });
 }
 
-fn feed(app: &mut App, input: Input, modifiers: Modifiers) {
+fn feed(targets: &mut Targets, input: Input, modifiers: Modifiers) {
     // A tool that was chosen from a menu waits until the pointer is back in a view.
-    if app.views.is_hovered || app.views.is_held || input != Input::Move {
-        app.editor.feed(input, &app.views.pointer(modifiers));
-        app.views.is_held = app.editor.tool().is_some_and(|tool| tool.holds_view());
+    if targets.view.cameras.is_hovered || targets.view.cameras.is_held || input != Input::Move {
+        targets.session.editor.feed(input, &targets.view.cameras.pointer(modifiers));
+        targets.view.cameras.is_held = targets.session.editor.tool().is_some_and(|tool| tool.holds_view());
     }
 }
 
-fn moved(app: &mut App, place: Pos2, modifiers: Modifiers) {
-    app.views.is_held &= app.editor.tool().is_some();
-    let is_covered = app.context.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
-    app.views.point_at(place, is_covered || app.start.is_some());
-    if app.views.steering.is_none() {
-        feed(app, Input::Move, modifiers);
+fn moved(targets: &mut Targets, place: Pos2, modifiers: Modifiers) {
+    targets.view.cameras.is_held &= targets.session.editor.tool().is_some();
+    let is_covered = targets.egui.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
+    targets.view.cameras.point_at(place, is_covered || targets.session.screen != Screen::Editor);
+    if targets.view.cameras.steering.is_none() {
+        feed(targets, Input::Move, modifiers);
     }
 }
 
-fn pressed(app: &mut App, button: PointerButton, modifiers: Modifiers) {
-    if !app.views.is_hovered && !app.views.is_held {
+fn pressed(targets: &mut Targets, button: PointerButton, modifiers: Modifiers) {
+    if !targets.view.cameras.is_hovered && !targets.view.cameras.is_held {
         return;
     }
-    app.views.allows_menu = button == PointerButton::Secondary && !(app.views.is_held && app.editor.cancel());
+    targets.view.cameras.allows_menu =
+        button == PointerButton::Secondary && !(targets.view.cameras.is_held && targets.session.editor.cancel());
     match button {
-        PointerButton::Secondary if app.views.allows_menu => app.views.steering = Some(Steering::Fly),
-        PointerButton::Middle => app.views.steering = Some(Steering::chosen_by(modifiers)),
-        PointerButton::Primary if modifiers.alt => app.views.steering = Some(Steering::chosen_by(modifiers)),
+        PointerButton::Secondary if targets.view.cameras.allows_menu => {
+            targets.view.cameras.steering = Some(Steering::Fly)
+        }
+        PointerButton::Middle => targets.view.cameras.steering = Some(Steering::chosen_by(modifiers)),
+        PointerButton::Primary if modifiers.alt => targets.view.cameras.steering = Some(Steering::chosen_by(modifiers)),
         PointerButton::Primary => {
-            let pointer = app.views.pointer(modifiers);
-            let grabbed = gizmo::grabbed(&super::viewport::handles(app, &pointer.view), pointer.place);
-            app.views.clicks_selected = (app.views.clicks_selected + 1) * usize::from(app.editor.tool().is_none());
-            if let Some((motion, lock)) =
-                app.editor.gizmo(app.gizmo).map(|it| it.0).zip(grabbed).filter(|_| app.editor.tool().is_none())
+            let pointer = targets.view.cameras.pointer(modifiers);
+            let grabbed = gizmo::grabbed(
+                &editor_screen::handles(&targets.session.editor, targets.view.gizmo, &pointer.view),
+                pointer.place,
+            );
+            targets.view.cameras.clicks_selected =
+                (targets.view.cameras.clicks_selected + 1) * usize::from(targets.session.editor.tool().is_none());
+            if let Some((motion, lock)) = targets
+                .session
+                .editor
+                .gizmo(targets.view.gizmo)
+                .map(|it| it.0)
+                .zip(grabbed)
+                .filter(|_| targets.session.editor.tool().is_none())
             {
-                app.editor.start(|_| Ok(Select::gripping(&pointer, motion, lock)));
+                targets.session.editor.start(|_| Ok(Select::gripping(&pointer, motion, lock)));
             }
-            feed(app, Input::Press, modifiers);
+            feed(targets, Input::Press, modifiers);
         }
         _ => {}
     }
 }
 
-fn released(app: &mut App, place: Pos2, button: PointerButton, modifiers: Modifiers) {
-    let is_alt_click = app.views.alt_press.take().is_some_and(|pressed| pressed.distance(place) < 3.0);
-    if is_alt_click && button == PointerButton::Primary && app.editor.tool().is_none() {
-        app.editor.select_run(&app.views.pointer(modifiers), if modifiers.command { Run::Ring } else { Run::Loop });
+fn released(targets: &mut Targets, place: Pos2, button: PointerButton, modifiers: Modifiers) {
+    let is_alt_click = targets.view.cameras.alt_press.take().is_some_and(|pressed| pressed.distance(place) < 3.0);
+    if is_alt_click && button == PointerButton::Primary && targets.session.editor.tool().is_none() {
+        targets.session.editor.select_run(
+            &targets.view.cameras.pointer(modifiers),
+            if modifiers.command { Run::Ring } else { Run::Loop },
+        );
     }
-    if app.views.steering.take().is_none() && button == PointerButton::Primary && app.views.is_held {
-        feed(app, Input::Release, modifiers);
+    if targets.view.cameras.steering.take().is_none()
+        && button == PointerButton::Primary
+        && targets.view.cameras.is_held
+    {
+        feed(targets, Input::Release, modifiers);
     }
 }
 
 /// Returns whether the key was used.
-fn keyed(app: &mut App, key: Key, physical: Option<Key>, sign: Option<char>, modifiers: Modifiers) -> bool {
-    if app.views.steering == Some(Steering::Fly) {
-        app.views.allows_menu = false;
+fn keyed(targets: &mut Targets, key: Key, physical: Option<Key>, sign: Option<char>, modifiers: Modifiers) -> bool {
+    if targets.view.cameras.steering == Some(Steering::Fly) {
+        targets.view.cameras.allows_menu = false;
         return true;
     }
-    if key == Key::Escape && app.editor.cancel() {
-        app.context.stop_dragging();
+    if key == Key::Escape && targets.session.editor.cancel() {
+        targets.egui.stop_dragging();
         return true;
     }
-    if key == Key::Escape && app.editor.playback.take().is_some() {
+    if key == Key::Escape && targets.session.editor.playback.take().is_some() {
         return true;
     }
     // As shortcuts, the digit keys are known by their place, whatever Shift or the layout makes of them.
     let digit = physical.filter(|key| key.name().parse::<u8>().is_ok());
-    let is_for_tool = app
+    let is_for_tool = targets
+        .session
         .editor
         .tool()
         .is_some_and(|tool| !modifiers.command && !modifiers.alt && (tool.takes_digits() || digit.is_none()));
@@ -155,12 +199,22 @@ fn keyed(app: &mut App, key: Key, physical: Option<Key>, sign: Option<char>, mod
         _ => sign.or_else(|| key.symbol_or_name().to_lowercase().parse().ok()).map(Input::Key),
     };
     match (input, actions::for_key(digit.unwrap_or(key), modifiers)) {
-        (Some(input), _) => feed(app, input, modifiers),
-        (None, Some(action)) if app.start.is_none() || action.is_enabled(app) => {
-            action.run(app);
-            feed(app, Input::Move, modifiers);
+        (Some(input), _) => feed(targets, input, modifiers),
+        (None, Some(action)) => {
+            let mut is_used = false;
+            targets.act(|cx| {
+                // Outside the editor, a key that does nothing is left to the widgets.
+                is_used = cx.is_editing() || action.is_enabled(cx);
+                if is_used {
+                    action.run(cx);
+                }
+            });
+            if !is_used {
+                return false;
+            }
+            feed(targets, Input::Move, modifiers);
         }
-        _ => return false,
+        (None, None) => return false,
     }
     true
 }

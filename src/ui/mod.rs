@@ -1,45 +1,41 @@
 //! The window. It alone knows egui.
 //!
-//! Each frame, [`App`] collects finished background work, hands the pointer and keys to the editor's tools, and then
-//! draws the panels. Panels hold no editing logic: they run rows of the action table, or operations of the edit layer.
+//! Each frame, [`App`] hands the pointer and keys to the editor's tools, updates the
+//! [`Session`](crate::session::Session), and draws the screen that is up. A panel gets a `PanelContext`, through which
+//! it reads the session and sends it commands, and any state of its own. It never changes the session itself.
+//!
+//! | Folder | What it shows |
+//! |---|---|
+//! | `start_screen`, `editor_screen`, `mission_screen` | The three screens. A new panel goes in the folder of its screen |
+//! | `dialogs` | The session's prompts, the command search and the help |
+//! | `actions` | The one table of menu items, buttons and keys |
+//! | `widgets` | What several panels share |
 
 #![allow(clippy::disallowed_methods, reason = "only the screen shows these results")]
 
 mod actions;
-mod advice;
 mod app;
-mod bars;
-mod cast;
-mod chooser;
+mod cameras;
+mod catalogue;
+mod context;
 mod dialogs;
-mod fitting;
-mod game;
-mod icons;
+mod editor_screen;
+mod graphics;
 mod input;
-mod inspector;
-mod link;
-mod meters;
-mod mission;
-mod model_facts;
-mod opening;
-mod outliner;
-mod palette;
-mod problems;
+mod menu_bar;
+mod mission_screen;
+mod notice;
+mod painting;
 mod rescue;
-mod rig;
-mod saving;
 mod settings;
-mod sidebar;
-mod start;
-mod stats_form;
-mod status;
-mod texturing;
-mod theme;
-mod viewport;
+mod start_screen;
+mod view_state;
 mod widgets;
 mod window;
 
 pub use actions::key_manual;
-pub use app::{App, Setup};
+pub use app::App;
 pub use rescue::Rescue;
 pub use window::{WindowError, run};
+
+pub use crate::session::Setup;

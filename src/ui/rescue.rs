@@ -4,19 +4,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::edit::Editor;
 use crate::session::Session;
 
 /// Where a window that has lost its device leaves its work. Clones share it.
 #[derive(Clone, Default)]
-pub struct Rescue(Rc<RefCell<Option<Work>>>);
-
-/// The robot with its history, and all that goes with it.
-pub(super) struct Work {
-    pub editor: Editor,
-    pub session: Session,
-    pub shows_start_screen: bool,
-}
+pub struct Rescue(Rc<RefCell<Option<Session>>>);
 
 impl Rescue {
     /// Whether a window has left its work here.
@@ -24,11 +16,11 @@ impl Rescue {
         self.0.borrow().is_some()
     }
 
-    pub(super) fn keep(&self, work: Work) {
-        self.0.replace(Some(work));
+    pub(super) fn keep(&self, session: Session) {
+        self.0.replace(Some(session));
     }
 
-    pub(super) fn take(&self) -> Option<Work> {
+    pub(super) fn take(&self) -> Option<Session> {
         self.0.take()
     }
 }

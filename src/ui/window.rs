@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use eframe::egui;
 use eframe::egui_wgpu::WgpuSetup;
 
-use super::app::{App, Setup};
-use super::icons;
+use super::app::App;
 use super::rescue::Rescue;
+use super::widgets::icons;
 use crate::render::{GpuError, best_first, instance_flags};
+use crate::session::Setup;
 
 /// Why the window did not open.
 #[derive(Debug, thiserror::Error)]

@@ -1,43 +1,86 @@
-//! The application layer, with no window.
+//! The application's workflows, with no window.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use matcen::edit::{Editor, Waker};
-use matcen::files::Format;
+use matcen::edit::RecoveredFile;
 use matcen::model::{Destination, Replaced};
 use matcen::report::Progress;
-use matcen::session::{Games, Loaded, ModLayer, SavePlan, Session};
+use matcen::session::{Command, Event, Games, MissionCommand, Next, Previews, Prompt, Purpose, Screen, Session, Setup};
+use serde_json::json;
 
 use crate::missions::workshop::{HOG, Workshop, small_robot};
+use crate::toy_scene::{Scene, cuboid};
 
-struct Open<'a> {
+/// A session on a mission author's folder, driven as a window would drive it.
+struct Driver<'a> {
     shop: &'a Workshop,
     session: Session,
-    editor: Editor,
 }
 
-impl<'a> Open<'a> {
-    fn file(shop: &'a Workshop, name: &str) -> Self {
-        let (games, waker): (_, Waker) =
-            (Games::new(shop.game.clone().into(), &shop.desk.path("settings")), Arc::new(|| ()));
-        let loaded = Loaded::read(&shop.desk.path(name), &games).unwrap();
-        let mut session = Session::new(games);
-        let (editor, failures) = session.take_up(loaded, false, &waker);
-        assert_eq!(failures, []);
-        Self { shop, session, editor }
+impl<'a> Driver<'a> {
+    fn start(shop: &'a Workshop, file: Option<&str>) -> Self {
+        let setup = Setup {
+            settings_folder: shop.desk.path("settings"),
+            recovery_folder: shop.desk.path("recovery"),
+            game: shop.game.clone().into(),
+            file: file.map(|name| shop.desk.path(name)),
+            ..Setup::default()
+        };
+        let mut session = Session::new(setup, Arc::new(|| ()));
+        session.start();
+        Self { shop, session }
     }
 
-    /// Returns the robot's number, if it went into the game.
-    fn write(&mut self, name: &str) -> Option<usize> {
-        let path = self.shop.desk.path(name);
-        let is_save = Format::of(&path) == Ok(Format::Project);
-        let written = self.session.writing(&self.editor.document, &path, is_save)(&Progress::default());
-        self.session.take_written(&mut self.editor.document, &written);
-        written.result.unwrap().number
+    fn open(shop: &'a Workshop, name: &str) -> Self {
+        let mut driver = Self::start(shop, Some(name));
+        driver.settle();
+        assert!(driver.session.prompt().is_none());
+        driver
     }
 
-    fn is_modified(&self) -> bool {
-        self.session.is_modified(&self.editor.document)
+    #[track_caller]
+    fn wait_until(&mut self, has_happened: impl Fn(&Session) -> bool) {
+        let started = Instant::now();
+        loop {
+            self.session.update(Previews::default());
+            if has_happened(&self.session) {
+                return;
+            }
+            assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    fn settle(&mut self) {
+        self.wait_until(|session| !session.is_busy());
+    }
+
+    fn run(&mut self, command: Command) {
+        self.session.run(command);
+        self.settle();
+    }
+
+    fn use_path(&mut self, purpose: Purpose, name: &str) {
+        self.run(Command::UsePath(purpose, self.shop.desk.path(name)));
+    }
+
+    fn move_gun(&mut self) {
+        self.run(Command::Edit(
+            "Move the gun".into(),
+            Box::new(|draft| {
+                draft.robot.guns[0].position.x = 0.5;
+                Ok(())
+            }),
+        ));
+    }
+
+    /// The title of the message that is open, which is then closed.
+    fn take_message(&mut self) -> String {
+        let Some(Prompt::Message { title, .. }) = self.session.prompt() else { panic!("no message is open") };
+        let title = title.clone();
+        self.run(Command::Dismiss);
+        title
     }
 }
 
@@ -45,58 +88,48 @@ impl<'a> Open<'a> {
 fn a_project_is_as_it_was_left_even_in_another_folder() {
     let shop = Workshop::new();
     shop.desk.expect(0, "convert arm.matcen arm.glb");
-    let mut left = Open::file(&shop, "arm.glb");
-    let session = &mut left.session;
-    session.destination = Destination { lenders: vec![1], keep_size: true, dither: true, ..Destination::robot(2) };
-    (session.checks.trim, left.editor.document.rules.symmetry) = (false, true);
-    session.games.lay(Some(ModLayer::read(&shop.game, &shop.desk.path(HOG), Some("two.rl2".into())).unwrap()));
-    session.aim_at(&shop.desk.path("two.hxm"));
-    left.write("work.matcen");
-    assert!(!left.is_modified());
+    let mut left = Driver::open(&shop, "arm.glb");
+    left.use_path(Purpose::Mod, HOG);
+    left.run(Command::ShowModLevel("two.rl2".into()));
+    let destination = Destination { lenders: vec![1], keep_size: true, dither: true, ..Destination::robot(2) };
+    left.run(Command::SetDestination(destination.clone()));
+    left.session.checks.trim = false;
+    left.session.editor.document.rules.symmetry = true;
+    left.use_path(Purpose::Export, "two.hxm");
+    left.use_path(Purpose::Save, "work.matcen");
+    assert!(!left.session.is_modified());
 
     for name in ["work.matcen", "arm.glb", HOG] {
         shop.desk.write(&format!("moved/{name}"), shop.desk.read(name));
     }
-    let mut found = Open::file(&shop, "moved/work.matcen");
+    let mut found = Driver::open(&shop, "moved/work.matcen");
     let session = &found.session;
-    let document = &found.editor.document;
-    assert_eq!(
-        (&session.destination, session.checks.trim, document.rules.symmetry),
-        (&left.session.destination, false, true)
-    );
-    assert_eq!(
-        (session.games.shown.art.palette_name(), &session.output),
-        ("water", &Some(shop.desk.path("moved/two.hxm")))
-    );
+    assert_eq!(session.destination, destination);
+    assert!(!session.checks.trim && session.editor.document.rules.symmetry);
+    assert_eq!(session.games.shown.art.palette_name(), "water");
+    assert_eq!(session.output, Some(shop.desk.path("moved/two.hxm")));
     let link = session.link.as_ref().unwrap();
-    assert!(link.is_to(&shop.desk.path("moved/arm.glb")) && link.is_following() && !link.take_stale());
-    assert!(!found.is_modified());
-    found.session.destination.replaced = Some(Replaced::Robot(0));
-    assert!(found.is_modified(), "a project's choices are work too");
+    assert!(link.is_to(&shop.desk.path("moved/arm.glb")) && link.is_following());
+    assert!(!session.is_modified() && session.editor.document.undo_names().next().is_none());
+    found.run(Command::SetReplaced(Some(Replaced::Robot(0))));
+    assert!(found.session.is_modified(), "a project's choices are work too");
 }
 
 #[test]
 fn a_scene_that_changed_while_the_project_was_closed_is_reloaded_with_the_work_kept() {
     let shop = Workshop::new();
     shop.desk.expect(0, "convert arm.matcen a.glb");
-    let mut left = Open::file(&shop, "a.glb");
-    let moved = left.editor.edit("Move the gun", |draft| {
-        draft.robot.guns[0].position.x = 0.5;
-        Ok(())
-    });
-    left.write("a.matcen");
+    let mut left = Driver::open(&shop, "a.glb");
+    left.move_gun();
+    left.use_path(Purpose::Save, "a.matcen");
     let mut wider = small_robot(1, 1, 2.0);
     Arc::make_mut(&mut wider.submodels[0].chunks[0]).points.iter_mut().for_each(|point| point.y *= 2.0);
     shop.save("wider", &wider);
     shop.desk.expect(0, "convert wider.matcen a.glb");
 
-    let Open { mut session, mut editor, .. } = Open::file(&shop, "a.matcen");
-    let link = session.link.as_ref().unwrap();
-    assert!(moved && link.take_stale());
-    let reloaded = link.reloading(&editor.document, session.games.shown.clone(), None)().unwrap();
-    assert_eq!(reloaded.reload.losses, [""; 0]);
-    session.take_reloaded(&mut editor.document, reloaded);
-    assert_eq!((editor.state().robot.guns[0].position.x, editor.state().robot.bounds().max.y.round()), (0.5, 2.0));
+    let found = Driver::open(&shop, "a.matcen");
+    let robot = &found.session.state().robot;
+    assert_eq!((robot.guns[0].position.x, robot.bounds().max.y.round()), (0.5, 2.0));
 }
 
 #[test]
@@ -105,12 +138,12 @@ fn the_window_and_the_commands_write_the_same_bytes() {
     let mut robot = small_robot(2, 2, 2.0);
     robot.stats.strength = Some(60.0);
     shop.save("a", &robot);
-    let mut open = Open::file(&shop, "a.matcen");
-    open.session.destination = Destination { lenders: vec![0], dither: true, ..Destination::robot(2) };
+    let mut open = Driver::open(&shop, "a.matcen");
+    open.run(Command::SetDestination(Destination { lenders: vec![0], dither: true, ..Destination::robot(2) }));
     open.session.checks.trim = false;
-    open.write("window.hxm");
-    open.write("chosen.matcen");
-    let room = open.session.making_room(&open.editor.document)(&Progress::default()).unwrap();
+    open.use_path(Purpose::Hxm, "window.hxm");
+    open.use_path(Purpose::Save, "chosen.matcen");
+    let room = open.session.making_room()(&Progress::default()).unwrap();
     assert_eq!(room.exported.number, Some(2));
 
     shop.desk.write(".config/matcen/game.toml", "game = 'd2'");
@@ -126,40 +159,164 @@ fn the_window_and_the_commands_write_the_same_bytes() {
         assert!(shop.files("one").write() == loose("window"), "{entry}");
     }
     if cfg!(target_os = "linux") {
-        open.write("window.pol");
+        open.use_path(Purpose::Export, "window.pol");
         shop.desk.expect(0, "convert chosen.matcen remembered.pol");
         assert!(shop.desk.read("window.pol") == shop.desk.read("remembered.pol"), "both use the remembered game");
     }
 }
 
 #[test]
-fn another_robot_in_the_slot_is_known_and_not_suggested() {
+fn another_robot_in_the_slot_is_not_suggested_and_is_replaced_only_when_agreed() {
     let shop = Workshop::new();
-    let mut first = Open::file(&shop, "still.matcen");
-    let usual = first.write("l.hxm");
-    assert_eq!(first.session.displaced_robot(&first.editor.document), None, "its own robot is no other");
+    let mut first = Driver::open(&shop, "still.matcen");
+    let usual = first.session.slot();
+    first.use_path(Purpose::Hxm, "l.hxm");
+    assert_eq!(first.session.displaced_robot(), None, "its own robot is no other");
+    let written = shop.desk.read("l.hxm");
 
     shop.save("other", &small_robot(0, 3, 1.1));
-    let Open { mut session, editor, .. } = Open::file(&shop, "other.matcen");
-    assert_eq!(session.slot(&editor.document), usual);
-    session.aim_at(&shop.desk.path("l.hxm"));
-    assert_ne!(session.slot(&editor.document), usual);
-    session.destination.replaced = usual.map(Replaced::Robot);
-    assert_eq!(session.displaced_robot(&editor.document), usual);
+    let mut second = Driver::open(&shop, "other.matcen");
+    assert_eq!(second.session.slot(), usual);
+    second.use_path(Purpose::Export, "l.hxm");
+    assert_ne!(second.session.slot(), usual);
+    second.run(Command::SetReplaced(usual.map(Replaced::Robot)));
+    second.use_path(Purpose::Hxm, "l.hxm");
+    assert!(matches!(second.session.prompt(), Some(Prompt::Displace(..))) && shop.desk.read("l.hxm") == written);
+    second.run(Command::Accept);
+    assert!(shop.desk.read("l.hxm") != written);
 }
 
 #[test]
 fn saving_asks_where_it_would_lose_something() {
     let shop = Workshop::new();
-    let plan = |open: &Open| open.session.save_plan(&open.editor.document);
-    let mut open = Open::file(&shop, "arm.matcen");
-    assert_eq!(plan(&open), SavePlan::Write(shop.desk.path("arm.matcen")));
+    let saved = |name: &str| {
+        let mut driver = Driver::open(&shop, name);
+        driver.run(Command::Save);
+        driver
+    };
+    let mut open = saved("arm.matcen");
+    assert!(open.session.prompt().is_none());
     shop.save("arm", &small_robot(0, 1, 1.0));
-    assert!(matches!(plan(&open), SavePlan::Ask { is_changed: true, .. }));
-    open.write("arm.pol");
-    open.write("arm.glb");
-    assert!(matches!(plan(&Open::file(&shop, "arm.pol")), SavePlan::Ask { is_changed: false, .. }));
-    assert_eq!(plan(&Open::file(&shop, "arm.glb")), SavePlan::ChoosePath);
+    open.run(Command::Save);
+    assert!(matches!(open.session.prompt(), Some(Prompt::Overwrite { is_changed: true, .. })));
+    open.use_path(Purpose::Export, "arm.pol");
+    open.use_path(Purpose::Export, "arm.glb");
+    assert!(matches!(saved("arm.pol").session.prompt(), Some(Prompt::Overwrite { is_changed: false, .. })));
+    assert!(matches!(saved("arm.glb").session.prompt(), Some(Prompt::Path(Purpose::Save))));
+}
+
+#[test]
+fn unsaved_work_is_saved_before_quitting_and_a_cancelled_save_quits_nothing() {
+    let shop = Workshop::new();
+    shop.desk.expect(0, "convert arm.matcen a.glb");
+    let mut open = Driver::open(&shop, "a.glb");
+    open.move_gun();
+    for command in [Command::Leave(Next::Quit), Command::Save, Command::Dismiss] {
+        open.run(command);
+    }
+    open.use_path(Purpose::Save, "first.matcen");
+    assert!(!open.session.take_events().contains(&Event::Quit));
+
+    open.run(Command::GoToStep(0));
+    open.run(Command::Leave(Next::Quit));
+    assert!(matches!(open.session.prompt(), Some(Prompt::Unsaved(_))));
+    open.run(Command::Save);
+    assert!(open.session.take_events().contains(&Event::Quit) && !open.session.is_modified());
+}
+
+#[test]
+fn unsaved_work_is_offered_to_the_next_session() {
+    let shop = Workshop::new();
+    Driver::open(&shop, "arm.matcen").move_gun();
+    let mut next = Driver::start(&shop, None);
+    assert_eq!((next.session.screen, next.session.recovered.len()), (Screen::Start, 1));
+    next.run(Command::Recover(0));
+    assert_eq!(next.session.title().unwrap(), "arm.matcen • unsaved");
+    assert_eq!(next.session.state().robot.guns[0].position.x, 0.5);
+    next.run(Command::Leave(Next::Quit));
+    next.run(Command::Accept);
+    drop(next);
+    assert!(RecoveredFile::find(&shop.desk.path("recovery")).is_empty());
+}
+
+#[test]
+fn the_size_limit_of_a_pof_does_not_hold_an_hxm() {
+    let shop = Workshop::new();
+    let mut open = Driver::open(&shop, "still.matcen");
+    // More model data than a POF may have, in fewer points than the engine's limit.
+    let enlarge = |draft: &mut matcen::edit::Draft| {
+        let body = &mut draft.robot.submodels[0];
+        let slab = |number: u32| {
+            let mut chunk = matcen::model::Chunk::clone(&body.chunks[0]);
+            chunk.points.iter_mut().for_each(|point| point.x += 3.0 * f64::from(number));
+            Arc::new(chunk)
+        };
+        body.chunks = (0..80).map(slab).collect();
+        Ok(())
+    };
+    open.run(Command::Edit("Enlarge".into(), Box::new(enlarge)));
+    open.run(Command::SetChecks(matcen::check::Options { pof: true, ..open.session.checks }));
+    assert!(open.session.verdict().unwrap().assessment.budget.bytes > matcen::model::limits::POF_BYTES);
+    open.use_path(Purpose::Hxm, "big.hxm");
+    assert!(open.take_message().ends_with("is replaced"));
+}
+
+#[test]
+fn a_member_that_could_not_be_opened_does_not_take_the_next_project_as_its_source() {
+    let shop = Workshop::new();
+    shop.recipe("", &["gone; slot = 2"]);
+    let recipe = shop.desk.read("r.toml");
+    let mut open = Driver::open(&shop, "r.toml");
+    open.run(Command::Mission(MissionCommand::Edit(Replaced::Robot(2))));
+    assert_eq!(open.take_message(), "gone.matcen cannot be opened");
+    open.use_path(Purpose::Open, "still.matcen");
+    assert_eq!(open.session.screen, Screen::Editor);
+    open.run(Command::Leave(Next::Close));
+    assert!(open.session.screen == Screen::Mission && shop.desk.read("r.toml") == recipe);
+    open.run(Command::Mission(MissionCommand::Close));
+    assert_eq!(open.session.screen, Screen::Start);
+}
+
+#[test]
+fn a_mission_follows_the_images_of_its_scenes() {
+    let shop = Workshop::new();
+    let mut scene = Scene::new();
+    let image = scene.add("images", json!({ "uri": "paint.png" }));
+    let texture = scene.add("textures", json!({ "source": image }));
+    let paint = scene.add("materials", json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": texture } } }));
+    scene.object(json!({ "name": "Body" }), &cuboid([1.0; 3]), &[], Some(paint));
+    shop.desk.write("box.gltf", scene.bytes());
+    let save_paint = |colour: [u8; 4]| {
+        image::RgbaImage::from_pixel(64, 64, colour.into()).save(shop.desk.path("paint.png")).unwrap();
+    };
+    save_paint([255, 0, 0, 255]);
+    shop.desk.write("r.toml", format!("mission = '{HOG}'\n[[robot]]\nsource = 'box.gltf'\nslot = 2\n"));
+    let materials = |session: &Session| {
+        let result = session.mission.as_ref().unwrap().result(0).unwrap();
+        result.as_ref().unwrap().robot.materials.clone()
+    };
+    let mut open = Driver::open(&shop, "r.toml");
+    let red = materials(&open.session);
+    save_paint([0, 0, 255, 255]);
+    open.wait_until(|session| materials(session) != red);
+}
+
+#[test]
+fn a_plan_is_finished_even_if_playing_or_building_interrupts_it() {
+    let shop = Workshop::new();
+    shop.recipe("", &["still; slot = 2"]);
+    // A program that is named is never looked for elsewhere, so the real game cannot start.
+    shop.desk.write("settings/game.toml", "rebirth = 'no/such/program'");
+    for commands in [
+        [Command::Mission(MissionCommand::Play), Command::Dismiss],
+        [Command::Mission(MissionCommand::Build), Command::CancelWork],
+    ] {
+        let mut open = Driver::start(&shop, Some("r.toml"));
+        open.wait_until(|session| session.screen == Screen::Mission);
+        open.session.run_all(commands.into());
+        open.settle();
+        assert!(open.session.mission.unwrap().result(0).is_some_and(Result::is_ok));
+    }
 }
 
 #[test]

@@ -4,11 +4,11 @@
 #![allow(clippy::disallowed_methods, reason = "no bytes are compared between systems here")]
 
 mod calm;
-mod cast;
 mod files;
 mod game;
+mod into_game;
 mod manual;
-mod mission;
+mod mission_screen;
 mod modelling;
 mod render;
 mod rig;

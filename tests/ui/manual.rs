@@ -105,7 +105,8 @@ fn screenshots() {
 
     let entries = [("claw.glb", "1"), ("drone.glb", "2"), ("rigged.glb", "'reactor'")];
     let entries = entries.map(|(source, replaced)| format!("[[robot]]\nsource = '{source}'\nreplace = {replaced}\n"));
-    let (mut window, _desk) = crate::cast::opened_mission(Some(&format!("mission = 'mine.hog'\n{}", entries.concat())));
+    let (mut window, _desk) =
+        crate::mission_screen::opened_mission(Some(&format!("mission = 'mine.hog'\n{}", entries.concat())));
     window.click("Robot 1");
     photograph(&mut window, "mission");
 }

@@ -172,3 +172,17 @@ fn a_box_over_half_a_pod_takes_its_barrel_and_not_the_body() {
     window.keys("Ctrl+G");
     assert_eq!(window.robot().submodels.iter().map(|part| part.chunks.len()).collect::<Vec<_>>(), [1, 2, 2]);
 }
+
+#[test]
+fn the_game_mode_draws_the_quick_order_before_the_checks_have_finished() {
+    let mut window = Window::start(Some(crate::window::repository("sample_models/hulk.glb")));
+    window.keys("F8 A");
+    window.harness.key_press(eframe::egui::Key::ArrowUp);
+    window.harness.step();
+    let edited = window.app().editor().document.committed_revision();
+    assert_eq!(window.steps(), ["Nudge"]);
+    while window.app().drawn_order() != Some(edited) {
+        window.harness.step();
+    }
+    assert!(window.app().verdict().is_none());
+}

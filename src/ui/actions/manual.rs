@@ -1,6 +1,7 @@
 //! The manual's page of keys, made from the table of actions.
 
-use super::{Action, MENUS};
+use super::action::Action;
+use super::menus;
 
 /// What the mouse does, and the keys that are held with it.
 pub const GESTURES: &[(&str, &str)] = &[
@@ -37,7 +38,7 @@ pub fn key_manual() -> String {
         let keys: Vec<String> = action.keys.split_whitespace().map(|keys| format!("`{keys}`")).collect();
         format!("| {} | {} | {} |\n", action.label, keys.join(" or "), action.help)
     };
-    for (menu, groups) in MENUS {
+    for (menu, groups) in menus::MENUS {
         page += &format!("\n## {menu}\n\n| Command | Keys | Effect |\n|---|---|---|\n");
         page.extend(groups.iter().copied().flatten().map(row));
     }

@@ -1,16 +1,16 @@
 //! Selecting and hiding.
 
-use super::{Action, Group};
+use super::action::{Action, Group};
 use crate::edit::tools::Select;
 use crate::edit::{ChunkRef, Level, Run, State};
-use crate::ui::icons;
+use crate::ui::widgets::icons;
 
 macro_rules! level {
     ($label:literal, $help:literal, $level:ident, $keys:literal, $icon:expr) => {
-        Action::new($label, $help, |app| app.select(|state| state.set_level(Level::$level)))
+        Action::new($label, $help, |cx| cx.select(move |state| state.set_level(Level::$level)))
             .keys($keys)
             .icon($icon)
-            .checked(|app| app.state().level == Level::$level)
+            .checked(|cx| cx.state().level == Level::$level)
     };
 }
 
@@ -22,61 +22,61 @@ pub const LEVELS: Group = &[
     level!("Select submodels", "Clicks select whole submodels.", Submodel, "Shift+5", icons::SUBMODEL),
 ];
 
-pub(super) const SWITCH_LEVEL: Action =
-    Action::new("Chunks or polygons", "Switch between selecting whole chunks and their polygons.", |app| {
-        app.select(|state| state.set_level(if state.level < Level::Chunk { Level::Chunk } else { Level::Polygon }))
+pub const SWITCH_LEVEL: Action =
+    Action::new("Chunks or polygons", "Switch between selecting whole chunks and their polygons.", |cx| {
+        cx.select(move |state| state.set_level(if state.level < Level::Chunk { Level::Chunk } else { Level::Polygon }))
     })
     .keys("Tab")
     .words("edit mode");
 
 pub const RUNS: Group = &[
-    Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |app| {
-        app.select(|state| state.select_runs(Run::Loop))
+    Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |cx| {
+        cx.select(move |state| state.select_runs(Run::Loop))
     })
     .words("edge loops")
     .on_selection(),
-    Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |app| {
-        app.select(|state| state.select_runs(Run::Ring))
+    Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |cx| {
+        cx.select(move |state| state.select_runs(Run::Ring))
     })
     .words("edge rings")
     .on_selection(),
 ];
 
 pub const SELECTING: Group = &[
-    Action::new("Select all", "Select everything that is shown.", |app| {
-        app.select(|state| state.selection = state.selectable().collect());
+    Action::new("Select all", "Select everything that is shown.", |cx| {
+        cx.select(move |state| state.selection = state.selectable().collect());
     })
     .keys("A Ctrl+A"),
-    Action::new("Select none", "Clear the selection.", |app| app.select(|state| state.select([])))
+    Action::new("Select none", "Clear the selection.", |cx| cx.select(move |state| state.select([])))
         .keys("Alt+A Escape")
         .words("deselect"),
-    Action::new("Invert selection", "Select what is not selected.", |app| app.select(State::invert_selection))
+    Action::new("Invert selection", "Select what is not selected.", |cx| cx.select(State::invert_selection))
         .keys("Ctrl+I"),
-    Action::new("Select linked", "Widen the selection to whole chunks, or from chunks to submodels.", |app| {
-        app.select(State::select_linked);
+    Action::new("Select linked", "Widen the selection to whole chunks, or from chunks to submodels.", |cx| {
+        cx.select(State::select_linked);
     })
     .keys("L Ctrl+L")
     .on_selection(),
-    Action::new("Box select", "Drag a box, even from on top of the selection.", |app| {
-        app.editor.start(|_| Ok(Select::boxed()))
+    Action::new("Box select", "Drag a box, even from on top of the selection.", |cx| {
+        cx.start_tool(|_| Ok(Select::boxed()))
     })
     .keys("B"),
 ];
 
 pub const HIDING: Group = &[
-    Action::new("Hide", "Hide the selected chunks. They are still exported.", |app| {
-        app.select(|state| state.set_hidden(&state.selection.chunks(&state.robot), true));
+    Action::new("Hide", "Hide the selected chunks. They are still exported.", |cx| {
+        cx.select(move |state| state.set_hidden(&state.selection.chunks(&state.robot), true));
     })
     .keys("H")
     .on_selection(),
-    Action::new("Isolate", "Hide all but the selected chunks, or show all again.", |app| app.select(State::isolate))
+    Action::new("Isolate", "Hide all but the selected chunks, or show all again.", |cx| cx.select(State::isolate))
         .keys("/ Shift+H")
         .words("local view")
-        .needs(|app| !app.state().selection.is_empty() || !app.state().hidden.is_empty(), "Select something first."),
-    Action::new("Show all", "Show every hidden chunk.", |app| {
-        app.select(|state| state.set_hidden(&ChunkRef::all(&state.robot).collect::<Vec<_>>(), false));
+        .needs(|cx| !cx.state().selection.is_empty() || !cx.state().hidden.is_empty(), "Select something first."),
+    Action::new("Show all", "Show every hidden chunk.", |cx| {
+        cx.select(move |state| state.set_hidden(&ChunkRef::all(&state.robot).collect::<Vec<_>>(), false));
     })
     .keys("Alt+H")
     .words("reveal unhide")
-    .needs(|app| !app.state().hidden.is_empty(), "Nothing is hidden."),
+    .needs(|cx| !cx.state().hidden.is_empty(), "Nothing is hidden."),
 ];

@@ -2,20 +2,19 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::{Action, Group, apply};
+use super::action::{Action, Group, apply};
 use crate::edit::ops;
 use crate::edit::tools::{Brush, PickFace};
-use crate::model::{Look, Rgb555, Texture};
-use crate::ui::app::App;
-use crate::ui::chooser::Purpose;
-use crate::ui::icons;
-use crate::ui::sidebar::Tab;
-use crate::ui::texturing::Page;
+use crate::model::{Destination, Look, Rgb555, Texture};
+use crate::session::{Command, Purpose};
+use crate::ui::painting;
+use crate::ui::view_state::{DrawerPage, Tab};
+use crate::ui::widgets::icons;
 
 macro_rules! page {
     ($label:literal, $help:literal, $page:ident) => {
-        Action::new($label, $help, |app| app.texturing.toggle(Page::$page))
-            .checked(|app| app.texturing.page == Some(Page::$page))
+        Action::new($label, $help, |cx| cx.view.texturing.toggle(DrawerPage::$page))
+            .checked(|cx| cx.view.texturing.page == Some(DrawerPage::$page))
     };
 }
 
@@ -23,32 +22,34 @@ pub const DRAWER: Group = &[
     page!("Bitmaps", "Show the game's bitmaps, to paint with.", Bitmaps).words("textures").keys("Shift+T"),
     page!("Colours", "Show flat colours as the palette has them, to paint with.", Colours),
     page!("Texture list", "Show the run of the game's texture list that a POL takes, and the robot with it.", Run),
-    Action::new("UV editor", "Show the selected polygons over their texture.", |app| app.texturing.shows_uvs ^= true)
-        .keys("U")
-        .checked(|app| app.texturing.shows_uvs),
+    Action::new("UV editor", "Show the selected polygons over their texture.", |cx| {
+        cx.view.texturing.shows_uvs ^= true
+    })
+    .keys("U")
+    .checked(|cx| cx.view.texturing.shows_uvs),
 ];
 
-pub const BRUSH: Action = Action::new("Brush", "Paint polygons by clicking or dragging over them.", App::take_brush)
-    .keys("Alt+B")
-    .icon(icons::BRUSH)
-    .checked(|app| app.editor.tool().is_some_and(|tool| tool.source().is_some()));
-pub const PICK_MATERIAL: Action =
-    Action::new("Pick material", "Take the material of a polygon for the brush.", |app| {
-        app.editor.start(|document| Ok(Brush::new(document, None)));
-    })
-    .keys("Alt+I")
-    .words("eyedropper")
-    .icon(icons::DROPPER);
+pub const BRUSH: Action =
+    Action::new("Brush", "Paint polygons by clicking or dragging over them.", painting::start_brush)
+        .keys("Alt+B")
+        .icon(icons::BRUSH)
+        .checked(painting::has_brush);
+pub const PICK_MATERIAL: Action = Action::new("Pick material", "Take the material of a polygon for the brush.", |cx| {
+    cx.start_tool(|document| Ok(Brush::new(document, None)));
+})
+.keys("Alt+I")
+.words("eyedropper")
+.icon(icons::DROPPER);
 pub const GLOW: Action =
-    Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |app| {
-        apply(app, "Engine glow", ops::toggle_engine_glow);
+    Action::new("Engine glow", "Make the selected textured polygons dim at rest and brighter with speed.", |cx| {
+        apply(cx, "Engine glow", ops::toggle_engine_glow);
     })
     .on_selection()
-    .checked(|app| app.texturing.glows());
+    .checked(|cx| cx.view.texturing.glows());
 
-pub(super) const PAINTING: Group = &[
-    Action::new("Show materials", "Show each material beside what the game will make of it.", |app| {
-        app.tab = Tab::Materials
+pub const PAINTING: Group = &[
+    Action::new("Show materials", "Show each material beside what the game will make of it.", |cx| {
+        cx.view.tab = Tab::Materials
     })
     .keys("Shift+M"),
     BRUSH,
@@ -56,55 +57,56 @@ pub(super) const PAINTING: Group = &[
 ];
 
 pub const NEW_MATERIALS: Group = &[
-    Action::new("New colour material", "Add a flat colour, and paint the selection with it.", |app| {
-        app.add_material("Colour", Look::Flat(Rgb555::from_srgb([160; 3])));
+    Action::new("New colour material", "Add a flat colour, and paint the selection with it.", |cx| {
+        cx.send(Command::AddMaterial("Colour".into(), Look::Flat(Rgb555::from_srgb([160; 3]))));
     }),
     Action::new(
         "New texture material",
         "Add a texture that has no picture yet, and paint the selection with it.",
-        |app| {
-            app.add_material("Texture", Look::Texture(Texture::default()));
+        |cx| {
+            cx.send(Command::AddMaterial("Texture".into(), Look::Texture(Texture::default())));
         },
     ),
     Action::new(
         "New material from an image…",
         "Add a PNG or JPEG of your own, and paint the selection with it.",
-        |app| {
-            app.choose(Purpose::Image(None));
+        |cx| {
+            cx.ask_for_path(Purpose::Image(None));
         },
     ),
 ];
 
 pub const UNPIN_RUN: Action =
-    Action::new("Choose the run for me", "Let the export choose a POL's run of the texture list again.", |app| {
-        apply(app, "Unpin run", ops::unpin_run);
+    Action::new("Choose the run for me", "Let the export choose a POL's run of the texture list again.", |cx| {
+        apply(cx, "Unpin run", ops::unpin_run);
     })
-    .needs(|app| app.state().robot.pinned_run, "The run is not pinned.");
+    .needs(|cx| cx.state().robot.pinned_run, "The run is not pinned.");
 
 pub const MATERIAL_TOOLS: Group = &[
     GLOW,
     Action::new(
         "Light flat colours",
         "Turn the flat colours into swatches of one texture, which the game lights.",
-        |app| {
-            apply(app, "Light flat colours", ops::light_flat_colours);
+        |cx| {
+            apply(cx, "Light flat colours", ops::light_flat_colours);
         },
     ),
-    Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |app| {
-        app.toggle_dither()
+    Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |cx| {
+        let destination = cx.session.destination.clone();
+        cx.send(Command::SetDestination(Destination { dither: !destination.dither, ..destination }));
     })
-    .checked(|app| app.session.destination.dither),
-    Action::new("Remove unused materials", "Delete the materials that no polygon has.", |app| {
-        app.edit("Remove unused materials", ops::remove_unused_materials);
-        app.texturing.source = None;
+    .checked(|cx| cx.session.destination.dither),
+    Action::new("Remove unused materials", "Delete the materials that no polygon has.", |cx| {
+        cx.edit("Remove unused materials", ops::remove_unused_materials);
+        cx.view.texturing.source = None;
     }),
     UNPIN_RUN,
 ];
 
 macro_rules! motion {
     ($label:literal, $help:literal, $icon:ident, $x:expr, $y:expr) => {
-        Action::new($label, $help, |app| {
-            app.edit($label, |draft| ops::transform_uvs(draft, DAffine2::from_mat2(DMat2::from_cols($x, $y))));
+        Action::new($label, $help, |cx| {
+            cx.edit($label, move |draft| ops::transform_uvs(draft, DAffine2::from_mat2(DMat2::from_cols($x, $y))));
         })
         .icon(icons::$icon)
         .on_selection()
@@ -125,7 +127,7 @@ pub const UV_MOTIONS: Group = &[
 
 macro_rules! layout {
     ($label:literal, $help:literal, $operation:ident) => {
-        Action::new($label, $help, |app| apply(app, $label, ops::$operation)).on_selection()
+        Action::new($label, $help, |cx| apply(cx, $label, ops::$operation)).on_selection()
     };
 }
 
@@ -142,8 +144,8 @@ pub const UV_LAYOUTS: Group = &[
     Action::new(
         "Wrap from a neighbour",
         "Continue the texture of a polygon that you click over the selection.",
-        |app| {
-            app.editor.start(PickFace::wrap);
+        |cx| {
+            cx.start_tool(PickFace::wrap);
         },
     )
     .keys("Alt+W")

@@ -2,70 +2,72 @@
 
 use glam::dvec2;
 
-use super::{Action, Group};
+use super::action::{Action, Group};
 use crate::geometry::Aspect;
 use crate::render::Mode;
-use crate::ui::app::App;
-use crate::ui::icons;
+use crate::ui::context::PanelContext;
+use crate::ui::widgets::icons;
 
 const ASPECT: &str = "Look straight at this side, without perspective.";
 
-pub(super) const ASPECTS: Group = &[
-    Action::new("Front view", ASPECT, |app| app.views.face(Aspect::Front)).keys("1"),
-    Action::new("Back view", ASPECT, |app| app.views.face(Aspect::Back)).keys("Ctrl+1"),
-    Action::new("Right view", ASPECT, |app| app.views.face(Aspect::Right)).keys("3"),
-    Action::new("Left view", ASPECT, |app| app.views.face(Aspect::Left)).keys("Ctrl+3"),
-    Action::new("Top view", ASPECT, |app| app.views.face(Aspect::Top)).keys("7"),
-    Action::new("Bottom view", ASPECT, |app| app.views.face(Aspect::Bottom)).keys("Ctrl+7"),
-    Action::new("Opposite view", "Look from the other side.", |app| app.views.look_from_behind()).keys("9"),
-    Action::new("Three-quarter view", "Look at the face from above and aside, in perspective.", |app| {
-        app.views.reset_angle()
+pub const ASPECTS: Group = &[
+    Action::new("Front view", ASPECT, |cx| cx.view.cameras.face(Aspect::Front)).keys("1"),
+    Action::new("Back view", ASPECT, |cx| cx.view.cameras.face(Aspect::Back)).keys("Ctrl+1"),
+    Action::new("Right view", ASPECT, |cx| cx.view.cameras.face(Aspect::Right)).keys("3"),
+    Action::new("Left view", ASPECT, |cx| cx.view.cameras.face(Aspect::Left)).keys("Ctrl+3"),
+    Action::new("Top view", ASPECT, |cx| cx.view.cameras.face(Aspect::Top)).keys("7"),
+    Action::new("Bottom view", ASPECT, |cx| cx.view.cameras.face(Aspect::Bottom)).keys("Ctrl+7"),
+    Action::new("Opposite view", "Look from the other side.", |cx| cx.view.cameras.look_from_behind()).keys("9"),
+    Action::new("Three-quarter view", "Look at the face from above and aside, in perspective.", |cx| {
+        cx.view.cameras.reset_angle()
     })
     .keys("0"),
-    Action::new("Perspective", "Turn perspective on or off.", |app| app.views.toggle_perspective())
+    Action::new("Perspective", "Turn perspective on or off.", |cx| cx.view.cameras.toggle_perspective())
         .keys("5")
         .words("orthographic")
-        .checked(|app| !app.views.active().camera.parallel),
+        .checked(|cx| !cx.view.cameras.active().camera.parallel),
 ];
 
-fn orbit(app: &mut App, x: f64, y: f64) {
-    app.views.orbit(dvec2(x, y) * 15f64.to_radians());
+fn orbit(cx: &mut PanelContext, x: f64, y: f64) {
+    cx.view.cameras.orbit(dvec2(x, y) * 15f64.to_radians());
 }
 
 const ORBIT: &str = "Swing the view by 15°.";
 
-pub(super) const ORBITS: Group = &[
-    Action::new("Orbit left", ORBIT, |app| orbit(app, 1.0, 0.0)).keys("4"),
-    Action::new("Orbit right", ORBIT, |app| orbit(app, -1.0, 0.0)).keys("6"),
-    Action::new("Orbit up", ORBIT, |app| orbit(app, 0.0, 1.0)).keys("8"),
-    Action::new("Orbit down", ORBIT, |app| orbit(app, 0.0, -1.0)).keys("2"),
-    Action::new("Zoom in", "Move nearer.", |app| app.views.zoom(0.8)).keys("Plus Equals"),
-    Action::new("Zoom out", "Move further off.", |app| app.views.zoom(1.25)).keys("Minus"),
+pub const ORBITS: Group = &[
+    Action::new("Orbit left", ORBIT, |cx| orbit(cx, 1.0, 0.0)).keys("4"),
+    Action::new("Orbit right", ORBIT, |cx| orbit(cx, -1.0, 0.0)).keys("6"),
+    Action::new("Orbit up", ORBIT, |cx| orbit(cx, 0.0, 1.0)).keys("8"),
+    Action::new("Orbit down", ORBIT, |cx| orbit(cx, 0.0, -1.0)).keys("2"),
+    Action::new("Zoom in", "Move nearer.", |cx| cx.view.cameras.zoom(0.8)).keys("Plus Equals"),
+    Action::new("Zoom out", "Move further off.", |cx| cx.view.cameras.zoom(1.25)).keys("Minus"),
 ];
 
-pub const FOUR_VIEWS: Action = Action::new("Four views", "Show top, front, side and perspective together.", |app| {
-    app.settings.four_views ^= true;
+pub const FOUR_VIEWS: Action = Action::new("Four views", "Show top, front, side and perspective together.", |cx| {
+    cx.view.settings.four_views ^= true;
 })
 .keys("Q Ctrl+Alt+Q")
 .words("quad")
 .icon(icons::QUAD)
-.checked(|app| app.settings.four_views);
-const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |app| {
-    app.views.frame(app.editor.selection_bounds());
+.checked(|cx| cx.view.settings.four_views);
+const FRAME_SELECTION: Action = Action::new("Frame selection", "Fill the views with the selection.", |cx| {
+    cx.view.cameras.frame(cx.session.editor.selection_bounds());
 })
 .keys(".")
 .on_selection();
 
 pub const FRAMING: Group = &[
     FRAME_SELECTION,
-    Action::new("Frame all", "Fill the views with the robot.", |app| app.views.frame(app.state().robot.bounds()))
+    Action::new("Frame all", "Fill the views with the robot.", |cx| cx.view.cameras.frame(cx.state().robot.bounds()))
         .keys("Home"),
     FOUR_VIEWS,
 ];
 
 macro_rules! mode {
     ($label:literal, $help:literal, $mode:ident, $keys:literal) => {
-        Action::new($label, $help, |app| app.mode = Mode::$mode).keys($keys).checked(|app| app.mode == Mode::$mode)
+        Action::new($label, $help, |cx| cx.view.mode = Mode::$mode)
+            .keys($keys)
+            .checked(|cx| cx.view.mode == Mode::$mode)
     };
 }
 
@@ -84,29 +86,29 @@ pub const MODES: Group = &[
 
 macro_rules! overlay {
     ($label:literal, $help:literal, $field:ident) => {
-        Action::new($label, $help, |app| app.settings.overlays.$field ^= true)
-            .checked(|app| app.settings.overlays.$field)
+        Action::new($label, $help, |cx| cx.view.settings.overlays.$field ^= true)
+            .checked(|cx| cx.view.settings.overlays.$field)
     };
 }
 
 pub const X_RAY: Action =
-    Action::new("X-ray", "See through the robot. A box then selects, and the knife cuts, what is behind too.", |app| {
-        app.editor.x_ray ^= true
+    Action::new("X-ray", "See through the robot. A box then selects, and the knife cuts, what is behind too.", |cx| {
+        cx.with_editor(|editor| editor.x_ray ^= true)
     })
     .keys("Alt+Z")
     .icon(icons::X_RAY)
     .words("xray")
-    .checked(|app| app.editor.x_ray);
+    .checked(|cx| cx.session.editor.x_ray);
 
 pub const OVERLAYS: Group = &[
-    overlay!("Grid and axes", "Draw the grid.", hide_grid).checked(|app| !app.settings.overlays.hide_grid),
+    overlay!("Grid and axes", "Draw the grid.", hide_grid).checked(|cx| !cx.view.settings.overlays.hide_grid),
     overlay!("Wireframe", "Draw every edge.", wireframe).keys("Z"),
     overlay!("Normal arrows", "Draw an arrow on each polygon.", normals),
     overlay!("Reflex and open edges", "Mark where chunks are concave or open.", convexity),
     overlay!("Bent faces", "Colour each bent face by how far it is folded, and give the angle.", bends)
         .words("distortion non-planar warped"),
     overlay!("Reference images", "Show them in the straight views.", hide_references)
-        .checked(|app| !app.settings.overlays.hide_references),
+        .checked(|cx| !cx.view.settings.overlays.hide_references),
     overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),
     overlay!("Pivots", "Draw the point that each submodel turns about.", pivots),
     overlay!("Gun points", "Draw each gun with its number, whichever tab is open.", guns),

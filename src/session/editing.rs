@@ -1,0 +1,146 @@
+//! Edits, undo, and the fixes that problems offer.
+
+use super::fit_preview::FitPreview;
+use super::mission::Direction;
+use super::prompt::Prompt;
+use super::state::{Event, Session};
+use crate::edit::{Draft, Outcome, State, ops};
+use crate::fit;
+use crate::model::{Look, MaterialId, limits};
+use crate::report::{Place, Progress, Remedy, Severity};
+
+const FIT: &str = "Fit to the engine";
+
+/// What a fix is called, on its button and in the history.
+pub fn remedy_name(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::SplitPolygons => "Split the polygons".into(),
+        Remedy::DeletePolygons => "Delete the polygons".into(),
+        Remedy::RecalculateOutside => "Turn outward".into(),
+        Remedy::FillHoles => "Fill the holes".into(),
+        Remedy::SplitIntoConvex => "Split the chunk".into(),
+        Remedy::Flatten => "Flatten".into(),
+        Remedy::ConvexHull => "Take its hull".into(),
+        Remedy::SeatJoints => "Seat the joint".into(),
+        Remedy::Renumber(_) => "Renumber".into(),
+        Remedy::UnpinPlane => "Unpin the plane".into(),
+        Remedy::AddGun => "Add a gun".into(),
+        Remedy::Fit(points) => format!("Fit to {points} points"),
+    }
+}
+
+impl Session {
+    pub(super) fn adjust(&mut self, name: &'static str, operation: impl FnOnce(&mut Draft) -> Outcome) {
+        if self.adjusting.replace(name).is_none() {
+            self.editor.cancel();
+        }
+        self.editor.refusal = self.editor.document.preview(operation).err();
+    }
+
+    /// Whether a field has previewed an edit that is no undo step yet.
+    pub fn is_adjusting(&self) -> bool {
+        self.adjusting.is_some()
+    }
+
+    pub(super) fn finish_adjusting(&mut self) {
+        if let Some(name) = self.adjusting.take() {
+            self.editor.document.commit(name);
+        }
+    }
+
+    pub(super) fn select(&mut self, change: impl FnOnce(&mut State)) {
+        self.editor.cancel();
+        self.editor.document.select(change);
+    }
+
+    /// Whether there is a step to undo or redo, on the screen that is up.
+    pub fn can_step(&self, direction: Direction) -> bool {
+        match (self.shown_mission(), direction) {
+            (Some(mission), _) => mission.open.can_step(direction),
+            (None, Direction::Undo) => self.editor.document.undo_names().next().is_some(),
+            (None, Direction::Redo) => self.editor.document.redo_names().next().is_some(),
+        }
+    }
+
+    /// Undoes or redoes one step. During a gesture, it only cancels the gesture.
+    pub(super) fn step(&mut self, direction: Direction) {
+        let was_previewing = self.editor.document.is_previewing();
+        self.editor.cancel();
+        let notice = match direction {
+            _ if was_previewing => None,
+            Direction::Undo => self.editor.document.undo().map(|name| format!("Undid: {name}")),
+            Direction::Redo => self.editor.document.redo().map(|name| format!("Redid: {name}")),
+        };
+        if let Some(notice) = notice {
+            self.notify(Severity::Note, notice);
+        }
+    }
+
+    pub(super) fn go_to_step(&mut self, step: usize) {
+        self.editor.cancel();
+        let document = &mut self.editor.document;
+        let now = document.undo_names().len();
+        (step..now).for_each(|_| _ = document.undo());
+        (now..step).for_each(|_| _ = document.redo());
+    }
+
+    /// Applies a fix as one undo step. One that changes a shape is shown first, with its cost.
+    pub(super) fn apply_remedy(&mut self, place: Place, remedy: Remedy) {
+        let name = remedy_name(&remedy);
+        let checks = self.checks;
+        let is_proposal =
+            matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
+        let apply =
+            move |draft: &mut Draft, progress: &Progress| ops::apply_remedy(draft, &place, &remedy, &checks, progress);
+        if is_proposal {
+            self.editor.propose(&name, &self.waker, apply)
+        } else {
+            self.editor.edit_slowly(&name, &self.waker, apply)
+        }
+    }
+
+    pub(super) fn add_material(&mut self, name: &str, look: Look) {
+        let state = self.state();
+        let id = MaterialId::at(state.robot.materials.len());
+        let paints = !state.selection.materials(&state.robot).is_empty();
+        let is_added = self.editor.edit("Add material", |draft| {
+            ops::add_material(draft, name, look);
+            if paints { ops::paint(draft, id) } else { Ok(()) }
+        });
+        if is_added {
+            self.events.push(Event::MaterialAdded(id));
+        }
+    }
+
+    pub(super) fn start_fit(&mut self) {
+        let robot = &self.state().robot;
+        let points = robot.point_budget.unwrap_or(limits::POINTS);
+        let options = fit::Options { points, check: self.checks, ..Default::default() };
+        self.ask(Prompt::Fit(FitPreview::start(robot, options, &self.waker).into()));
+    }
+
+    pub(super) fn refit(&mut self, options: fit::Options) {
+        if let Some(Prompt::Fit(preview)) = &mut self.prompt {
+            **preview = FitPreview::start(&self.editor.document.committed().robot, options, &self.waker);
+        }
+    }
+
+    pub(super) fn apply_fit(&mut self, preview: &FitPreview) {
+        if let Some(fitted) = preview.usable() {
+            self.editor.edit(FIT, |draft| ops::take_fitted(draft, fitted.clone()));
+            self.editor.notes.clone_from(&fitted.problems);
+        }
+    }
+
+    /// Takes the result of an edit that ran on another thread, and reports any edit that was refused.
+    pub(super) fn finish_slow_edit(&mut self) {
+        let was_waiting = self.editor.slow_edit().is_some();
+        self.editor.poll();
+        if let Some(note) = self.editor.notes.first().filter(|_| was_waiting && self.editor.slow_edit().is_none()) {
+            self.events.push(Event::Notice(note.severity, note.message.clone(), note.advice));
+        }
+        if let Some(refusal) = self.editor.refusal.take() {
+            self.notify(Severity::Warning, refusal.0);
+        }
+    }
+}

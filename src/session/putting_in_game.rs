@@ -1,0 +1,81 @@
+//! Writes the whole robot into a loose HXM or V-HAM.
+
+use std::path::PathBuf;
+
+use super::file_name::name_of;
+use super::prompt::Prompt;
+use super::state::Session;
+use crate::check;
+use crate::files::{ExportError, Exported};
+use crate::model::{Destination, Replaced};
+use crate::report::{Severity, listed};
+
+const INTO_A_HOG: &str = "To put the robot into a mission's HOG, save it as a project, open the mission with File, Open a \
+                          mission, and choose that project for the robot that it replaces.";
+
+impl Session {
+    pub(super) fn ask_for_destination(&mut self) {
+        self.with_usable_game(|session| session.ask(Prompt::PutInGame(Vec::new())));
+    }
+
+    /// A change of dithering also becomes the default for robots that are opened later.
+    pub(super) fn set_destination(&mut self, destination: Destination) {
+        if destination.dither != self.destination.dither {
+            self.usual_dither = destination.dither;
+        }
+        self.destination = destination;
+    }
+
+    pub(super) fn set_replaced(&mut self, replaced: Option<Replaced>) {
+        self.destination.replaced = replaced;
+        self.cast_member = None;
+    }
+
+    pub(super) fn set_added(&mut self, is_added: bool) {
+        self.is_added = is_added;
+        self.output = None;
+    }
+
+    /// Writes the robot into an HXM or a V-HAM, after asking if another custom robot is in its place.
+    pub(super) fn put_in_game(&mut self, path: PathBuf) {
+        if !self.aim_at(&path) {
+            return self.show_message(format!("{} was not written", name_of(&path)), INTO_A_HOG, Vec::new());
+        }
+        match self.displaced_robot() {
+            Some(number) => self.ask(Prompt::Displace(path, number)),
+            None => self.write_into_game(path),
+        }
+    }
+
+    pub(super) fn write_into_game(&mut self, path: PathBuf) {
+        self.write(path, self.mission_options(), |session, path, result| match result {
+            Ok(exported) => {
+                if session.is_added {
+                    session.added = exported.number.map(|number| (path, number));
+                }
+                session.report_written_robot(exported);
+            }
+            Err(ExportError::Refused(mut problems)) => {
+                problems.retain(|problem| problem.severity == Severity::Error);
+                session.ask(Prompt::PutInGame(problems));
+            }
+            Err(error) => {
+                session.output = None;
+                session.report_unwritten(&path, error);
+            }
+        });
+    }
+
+    fn report_written_robot(&mut self, mut exported: Exported) {
+        // Notes on the robot's shape are in the Problems tab, and would bury the notes on what was done to the game.
+        exported.problems.retain(|it| it.severity > Severity::Note || !check::problems::ALL.contains(&it.kind));
+        let wrote = format!("Wrote {}.", listed(exported.written.iter().map(|path| name_of(path))));
+        if self.is_added {
+            let title = format!("Added as robot {}", exported.number.unwrap_or(0));
+            return self.show_message(title, wrote, exported.problems);
+        }
+        let title = format!("{} is replaced", exported.replaced.map_or(String::new(), |replaced| replaced.title()));
+        let next_step = "Put it, and its file of bitmaps if it has one, into the HOG under the level's name.";
+        self.show_message(title, format!("{wrote} {next_step}\n\n{INTO_A_HOG}"), exported.problems);
+    }
+}

@@ -1,0 +1,223 @@
+//! What the views draw. Each thing is rebuilt only when what it depends on has changed, and a
+//! view is drawn again only when it would look different.
+
+use std::sync::Arc;
+
+use eframe::egui::TextureId;
+use glam::DAffine3;
+
+use super::bends::Bends;
+use super::highlight;
+use super::references::Uploaded;
+use crate::edit::{Item, Level, Revision, Verdict};
+use crate::game::{Preview, Shown};
+use crate::geometry::Camera;
+use crate::model::{Material, Pose, Robot, SubmodelId};
+use crate::render::{Marks, Mode, Occlusion, Overlay, Scene, Shot, Sketch, sketches};
+use crate::ui::context::PanelContext;
+use crate::ui::graphics::{Canvas, Graphics};
+use crate::ui::settings::Overlays;
+
+/// What the scene and the overlays were last built from.
+#[derive(Clone, PartialEq)]
+struct SceneInputs {
+    stamp: Revision,
+    motions: Vec<DAffine3>,
+    as_debris: bool,
+    is_playing: bool,
+    reactor_guns: Vec<crate::model::Gun>,
+    joint: Option<(Pose, SubmodelId)>,
+    verdict: Option<usize>,
+    order: Option<usize>,
+    overlays: Overlays,
+    paints: MaterialInputs,
+}
+
+/// What the pictures of the materials were last made from.
+#[derive(Clone, PartialEq)]
+struct MaterialInputs {
+    materials: Vec<Material>,
+    first_texture: u16,
+    game: usize,
+    preview: Preview,
+    /// Those of a POL, which then take the place of the others.
+    run: Option<Vec<Shown>>,
+}
+
+/// What a view was last drawn from.
+#[derive(Clone, Copy, PartialEq)]
+struct ViewInputs {
+    generation: u64,
+    camera: Camera,
+    size: [u32; 2],
+    mode: Mode,
+    grid: f64,
+    x_ray: bool,
+}
+
+/// The robot and the overlays as they are on the GPU, and the last picture of each view.
+pub struct ViewportScene {
+    scene: Scene,
+    contents: Option<SceneInputs>,
+    pictures: Vec<Shown>,
+    /// The verdict and the order that `contents` names by address, kept alive so that no others get those addresses.
+    verdict: Option<Arc<Verdict>>,
+    order: Option<Arc<Verdict>>,
+    hovered: Option<Item>,
+    /// Counts changes to anything that all views show.
+    generation: u64,
+    /// In order: cutting planes and other aids, the selection, what is hovered, and labels.
+    overlays: [Overlay; 4],
+    views: [Option<(Canvas, ViewInputs)>; 4],
+    pub bends: Bends,
+    pub references: Uploaded,
+}
+
+const OCCLUSIONS: [Occlusion; 4] = [Occlusion::Hidden, Occlusion::Faint, Occlusion::Faint, Occlusion::Shown];
+
+impl ViewportScene {
+    pub fn new(graphics: &Graphics) -> Self {
+        Self {
+            scene: graphics.renderer.new_scene(),
+            contents: None,
+            pictures: Vec::new(),
+            verdict: None,
+            order: None,
+            hovered: None,
+            generation: 0,
+            overlays: Default::default(),
+            views: Default::default(),
+            bends: Bends::default(),
+            references: Uploaded::default(),
+        }
+    }
+
+    pub fn drawn_order(&self) -> Option<Revision> {
+        self.order.as_ref().map(|order| order.revision)
+    }
+}
+
+/// Brings the scene and the overlays up to date.
+pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>) {
+    // A quick order is ready long before the verdict, so it is drawn until the verdict comes.
+    let order = cx.session.background_check.newest_order();
+    let verdict = cx.session.background_check.verdict();
+    let state = cx.session.editor.state();
+    let contents = SceneInputs {
+        stamp: cx.session.editor.document.stamp(),
+        motions: cx.session.editor.motions(),
+        as_debris: cx.session.editor.shows_debris(),
+        is_playing: cx.session.editor.playback.is_some(),
+        joint: cx.session.editor.posed_joint(),
+        verdict: verdict.map(|verdict| Arc::as_ptr(verdict).addr()),
+        order: order.map(|order| Arc::as_ptr(order).addr()),
+        reactor_guns: cx.session.reactor_guns(&state.robot),
+        overlays: Overlays { guns: cx.session.editor.shows_guns, ..cx.view.settings.overlays },
+        paints: MaterialInputs {
+            materials: state.robot.materials.clone(),
+            first_texture: state.robot.first_texture,
+            game: Arc::as_ptr(&cx.session.games.shown).addr(),
+            preview: if cx.view.mode.is_compiled() {
+                Preview::Hxm { dither: cx.session.destination.dither }
+            } else {
+                Preview::Modelled
+            },
+            run: cx.view.texturing.run_pictures(cx.session),
+        },
+    };
+    let gpu = cx.view.graphics.renderer.gpu();
+    let old = own.contents.replace(contents.clone());
+    let is_new = old.as_ref() != Some(&contents);
+    if is_new {
+        let is_shown = |part, chunk| !state.hidden.contains(&crate::edit::ChunkRef { part, chunk });
+        if old.as_ref().is_none_or(|old| old.paints != contents.paints) {
+            let usual = || cx.session.games.shown.show(&state.robot, contents.paints.preview);
+            own.pictures = contents.paints.run.clone().unwrap_or_else(usual);
+        }
+        own.scene.set_robot(&state.robot, &own.pictures, is_shown);
+        own.scene.set_motions(&contents.motions, contents.as_debris);
+        if old.is_none_or(|old| old.order != contents.order) {
+            own.scene.set_program(order.and_then(|order| order.compiled.clone()));
+        }
+        own.verdict = verdict.cloned();
+        own.order = order.cloned();
+        let [mut extras, mut selected, mut labels] = [(); 3].map(|()| Sketch::default());
+        let robot = &state.robot;
+        let shown = contents.overlays;
+        let motions = &contents.motions;
+        let planes = highlight::planes(&cx.session.editor, verdict.map_or(&[], |verdict| verdict.planes()));
+        if shown.planes || matches!(state.selection.single(), Some(Item::Plane(_))) {
+            let panes = sketches::panes(robot, &planes, motions);
+            sketches::glass(&panes, &mut extras, &mut labels);
+            highlight::selected_pane(state, &panes, &mut selected);
+        }
+        if shown.pivots || state.level == Level::Submodel || matches!(state.selection.single(), Some(Item::Pivot(_))) {
+            sketches::pivots(robot, motions, &mut labels);
+        }
+        if shown.bends {
+            own.bends.draw(state, motions, &mut extras);
+        }
+        if shown.sphere {
+            sketches::collision_sphere(robot, &mut extras);
+        }
+        if shown.size_reference {
+            sketches::size_reference(&mut extras);
+        }
+        if !contents.reactor_guns.is_empty() {
+            let reactor = Robot { guns: contents.reactor_guns.clone(), ..robot.clone() };
+            sketches::guns(&reactor, &[DAffine3::IDENTITY], |_| highlight::GUN, &mut labels);
+        } else if shown.guns {
+            highlight::guns(state, motions, &mut labels);
+        }
+        match contents.joint {
+            // Nothing must hide the faults that a playback is there to show.
+            _ if contents.is_playing => {}
+            Some((_, part)) => highlight::joint(state, motions, part, &mut selected, &mut labels),
+            None => highlight::selection(state, motions, &mut selected, &mut labels),
+        }
+        for (place, sketch) in [(0, extras), (1, selected), (3, labels)] {
+            own.overlays[place] = sketch.upload(gpu);
+        }
+    }
+    if std::mem::replace(&mut own.hovered, hovered) != hovered || is_new {
+        own.overlays[2] =
+            highlight::hovered(cx.session.editor.document.committed(), &contents.motions, hovered).upload(gpu);
+        own.generation += 1;
+    }
+}
+
+/// The picture of one view, drawn if need be.
+pub fn picture(cx: &PanelContext, own: &mut ViewportScene, index: usize, pixel_scale: f32) -> TextureId {
+    let slot = &cx.view.cameras.slots[index];
+    let shown = cx.view.settings.overlays;
+    let size = [slot.rect.width(), slot.rect.height()].map(|side| (side * pixel_scale).round() as u32);
+    let mode = cx.view.mode;
+    let grid = cx.view.settings.snapping.step();
+    let level = cx.session.editor.state().level;
+    let x_ray = cx.session.editor.x_ray;
+    let look = ViewInputs { generation: own.generation, camera: slot.camera, size, mode, grid, x_ray };
+    let old = own.views[index].take().filter(|old| old.1.size == size);
+    let is_current = old.as_ref().is_some_and(|old| old.1 == look);
+    let canvas = old.map_or_else(|| cx.view.graphics.canvas(size), |old| old.0);
+    if !is_current {
+        let marks = Marks {
+            // Seen straight on, faces all get the same light, and only edges tell chunks apart.
+            wireframe: shown.wireframe
+                || (x_ray || level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled(),
+            points: level == Level::Point,
+            normals: shown.normals,
+            convexity: shown.convexity,
+            x_ray,
+        };
+        let hovered = match own.hovered.filter(|_| !mode.is_compiled()) {
+            Some(Item::Chunk(at)) => Some((at.part, Some(at.chunk))),
+            Some(Item::Submodel(part)) => Some((part, None)),
+            _ => None,
+        };
+        let overlays = own.overlays.iter().zip(OCCLUSIONS).collect();
+        let grid = (!shown.hide_grid).then_some(grid);
+        let shot = Shot { camera: slot.camera, mode, marks, grid, hovered, overlays, pixel_scale };
+        cx.view.graphics.renderer.draw(&own.scene, &shot, &canvas.target);
+    }
+    own.views[index].insert((canvas, look)).0.id()
+}

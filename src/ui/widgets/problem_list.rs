@@ -1,0 +1,87 @@
+//! A list of problems, each as a card with its fix.
+
+use eframe::egui::{self, Align, Layout, RichText, Sense, Ui};
+
+use super::advice::advised;
+use super::icons::Icon;
+use super::theme;
+use crate::check;
+use crate::report::{Problem, Remedy, Severity, counted};
+use crate::session::remedy_name;
+use crate::ui::widgets;
+
+const LISTED: usize = 60;
+
+/// Whether the modeller gains by doing something about it.
+pub fn needs_action(problem: &Problem) -> bool {
+    problem.severity > Severity::Note || problem.kind == check::problems::BENT_FACE
+}
+
+/// The problems that need action, and one line that opens on the rest.
+pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
+    let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) =
+        problems.iter().partition(|problem| needs_action(problem) && (is_live || problem.severity > Severity::Note));
+    let cards = |ui: &mut Ui, problems: &[&'a Problem]| {
+        let shown = problems.iter().enumerate().take(LISTED);
+        let click =
+            shown.filter_map(|(index, &it)| Some((it, ui.push_id(index, |ui| card(ui, it, is_live)).inner?))).last();
+        if problems.len() > LISTED {
+            ui.weak(format!("And {} more.", problems.len() - LISTED));
+        }
+        click
+    };
+    let click = cards(ui, &urgent);
+    let line = RichText::new(format!("{}, with nothing to do", counted(notes.len(), "note"))).color(theme::WEAK);
+    let fold = || egui::CollapsingHeader::new(line).id_salt("notes").show_unindented(ui, |ui| cards(ui, &notes));
+    click.or((!notes.is_empty()).then(fold).and_then(|fold| fold.body_returned?))
+}
+
+/// Problems that cannot be visited or mended from here, with the notes folded away.
+pub fn folded_list(ui: &mut Ui, problems: &[Problem]) {
+    folded(ui, problems, false);
+}
+
+/// Problems to read only.
+pub fn list(ui: &mut Ui, problems: &[Problem]) {
+    problems
+        .iter()
+        .enumerate()
+        .take(LISTED)
+        .for_each(|(index, problem)| _ = ui.push_id(index, |ui| card(ui, problem, false)));
+}
+
+pub enum Click {
+    Visit,
+    Fix(Remedy),
+}
+
+fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
+    let mut click = None;
+    let has_place = is_live && (problem.view.is_some() || problem.place.submodel.is_some());
+    let builder = egui::UiBuilder::new().sense(if has_place { Sense::CLICK } else { Sense::hover() });
+    let shown = ui.scope_builder(builder, |ui| {
+        let fill = if has_place && ui.response().hovered() { theme::CONTROL } else { theme::CARD };
+        theme::frame(fill, 8, 6).corner_radius(5).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.horizontal_top(|ui| {
+                widgets::icon(ui, Icon::of(problem.severity), theme::severity(problem.severity));
+                ui.add(egui::Label::new(advised(&problem.message, problem.advice)).wrap());
+            });
+            ui.horizontal(|ui| {
+                ui.add_space(22.0);
+                ui.label(RichText::new(problem.kind.code).small().color(theme::WEAK));
+                if let Some(remedy) = problem.remedy.as_ref().filter(|_| is_live) {
+                    let button = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        widgets::main_button(ui, &remedy_name(remedy))
+                    });
+                    click = button.inner.clicked().then(|| Click::Fix(remedy.clone()));
+                }
+            });
+        });
+    });
+    let response = shown
+        .response
+        .accessible_name(problem.kind.code)
+        .on_hover_text(format!("{} {}", problem.kind.meaning, problem.kind.advice));
+    click.or(response.clicked().then_some(Click::Visit))
+}
