@@ -26,15 +26,19 @@
 //! | [`report`] | Problems and progress, as every later layer reports them |
 //! | [`mesh`] | Welding, joining and orienting polygons |
 //! | [`format`](mod@format) | The game's files and glTF, as bytes |
-//! | [`import`] | From a 3D scene or a game model to the editable robot |
+//! | [`storage`] | Safe writes, watching files, and the cache |
+//! | [`import`] | From a scene or a game model to the editable robot |
 //! | [`compile`] | From the robot to model data that draws in the right order |
 //! | [`check`] | Validators, engine limits, and the proof of the draw order |
 //! | [`texture`] | Sampling, unwrapping and packing colours onto 64x64 bitmaps |
 //! | [`fit`] | Simplifying and baking a dense robot, by its picture |
-//! | [`game`] | The game's own robots and bitmaps, and slots among them for ours |
-//! | [`files`] | Opening, exporting and building missions, for the command line and the window alike |
+//! | [`game`] | The game's own robots and bitmaps, and a mission's, for reading |
 //! | [`edit`] | The document with its history, the modelling operations and the tools |
-//! | [`session`] | The application without a toolkit: the game and its mods, saving, the link to Blender, playing |
+//! | [`open`] | Opening any file that holds a robot |
+//! | [`build`] | The stages from a robot to model data: textures, rig, fit, scale, paint and compile |
+//! | [`mission`] | Choosing slots, and writing HXMs, V-HAMs and whole missions |
+//! | [`files`] | Opening and exporting by a file's name |
+//! | [`session`] | The application without a toolkit |
 //! | [`render`] | Drawing on the GPU |
 //! | [`ui`] | The window |
 //! | [`cli`] | The command line |
@@ -43,6 +47,7 @@
 
 #![warn(missing_docs)]
 
+pub mod build;
 pub mod check;
 #[cfg(feature = "app")]
 pub mod cli;
@@ -55,11 +60,14 @@ pub mod game;
 pub mod geometry;
 pub mod import;
 pub mod mesh;
+pub mod mission;
 pub mod model;
+pub mod open;
 #[cfg(feature = "app")]
 pub mod render;
 pub mod report;
 pub mod session;
+pub mod storage;
 pub mod texture;
 #[cfg(feature = "app")]
 pub mod ui;

@@ -16,7 +16,7 @@ pub fn excess(count: usize, noun: &str, limit: usize) -> String {
     format!("{}, {} more than the limit of {limit}", counted(count, noun), count - limit)
 }
 
-/// Limits on counts. `points` has each submodel's share of the budget's points.
+/// The problems of a robot that has too many of something. `points` has each submodel's share of the budget's points.
 pub fn count_problems(robot: &Robot, budget: &Budget, points: &[usize]) -> Vec<Problem> {
     let mut problems = Vec::new();
     let has = |count, noun, limit| (count > limit).then(|| format!("The model has {}", excess(count, noun, limit)));
@@ -71,7 +71,7 @@ fn too_many_points(finding: &str, robot: &Robot, points: &[usize]) -> Problem {
     problems::TOO_MANY_POINTS.problem(message).in_submodel(costliest).mended_by(Remedy::Fit(limits::POINTS))
 }
 
-/// Why nothing was compiled, where the counts do not say so already.
+/// The problem that explains why nothing was compiled. None if [`count_problems`] explains it already.
 pub fn refusal(error: &CompileError, robot: &Robot, budget: &Budget, points: &[usize]) -> Option<Problem> {
     match error {
         CompileError::Empty => Some(problems::EMPTY_MODEL.problem("The model has no polygon with any area.")),
@@ -93,7 +93,7 @@ pub fn refusal(error: &CompileError, robot: &Robot, budget: &Budget, points: &[u
     }
 }
 
-/// Flaws of the model data itself. The compiler leaves none.
+/// The flaws of the model data itself. Only data from other tools has any.
 pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
     let Compiled { model, program, facts, .. } = compiled;
     let polymodel = &model.polymodel;

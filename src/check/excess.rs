@@ -33,7 +33,7 @@ impl Excess {
     pub fn is_asked_for(self, robot: &Robot) -> bool {
         match self {
             Self::Points { .. } | Self::PofBytes(_) => true,
-            Self::SpawnPoints(_) => robot.spawnable,
+            Self::SpawnPoints(_) => robot.settings.is_spawnable(),
             Self::Calls(_) => false,
         }
     }
@@ -47,13 +47,16 @@ impl Excess {
                 );
                 Some(problems::OVER_BUDGET.problem(message).mended_by(Remedy::Fit(budget)))
             }
-            Self::SpawnPoints(points) if robot.spawnable || robot.engine == Engine::Any && points <= limits::POINTS => {
+            Self::SpawnPoints(points)
+                if robot.settings.is_spawnable()
+                    || robot.settings.engine() == Engine::Any && points <= limits::POINTS =>
+            {
                 let limit = limits::SPAWNED_POINTS;
                 let message = format!(
                     "With {points} points, no generator or boss may spawn this robot in DOS, which allows {limit} for that."
                 );
                 let problem = problems::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit));
-                Some(if robot.spawnable { problem.rated(Severity::Error) } else { problem })
+                Some(if robot.settings.is_spawnable() { problem.rated(Severity::Error) } else { problem })
             }
             Self::SpawnPoints(_) => None,
             Self::Calls(calls) => {

@@ -53,7 +53,7 @@ pub fn measure(program: &Program, eyes: Range<u64>, rays_per_eye: usize) -> Meas
 fn look(program: &Program, bundle: &RayBundle, slack: f64) -> (usize, usize, Option<Fault>) {
     // For each ray, the nearest hit and the last, as distance and polygon.
     let mut hits: Vec<Option<[(f64, usize); 2]>> = vec![None; bundle.ray_count()];
-    // An undercoat is all painted over, but for hairlines that rounding leaves between parts.
+    // The undercoat is left out, because the model paints over all of it but for hairlines between parts.
     for index in program.draw_order_of(&program.steps, bundle.eye) {
         bundle.cast(&program.polygons[index].corners, |ray, distance| {
             let nearest = hits[ray].map(|[nearest, _]| nearest).filter(|nearest| nearest.0 < distance);

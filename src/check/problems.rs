@@ -67,6 +67,9 @@ crate::report::problem_kinds! {
     TOO_MANY_GUNS = "too-many-guns", Error,
         "A robot has at most 8 guns.",
         "Delete some.";
+    NO_GUNS = "no-guns", Warning,
+        "The robot has no guns. The game never animates such a robot, and any shots come from its centre.",
+        "Add one in the editor or as an empty named gun0.", AddGun;
     OUT_OF_RANGE = "out-of-range", Error,
         "A point is further from the origin than the game's numbers reach.",
         "Scale the model down, or move it to the origin.", Size;

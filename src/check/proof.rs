@@ -10,7 +10,7 @@ use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Facet, Plane, Side, polygon};
 use crate::model::{Program, Step};
 
-/// The work grows with the square of this. No model within the engine's limits comes near it.
+/// No proof is tried above this many polygons, since the work grows with their square. No legal model comes near it.
 const MAX_POLYGONS: usize = 8000;
 
 /// Whether the program paints nothing over something nearer, from any eye.
@@ -22,12 +22,12 @@ pub fn proves(program: &Program, tolerance: &Tolerance) -> bool {
 struct Proof<'a> {
     program: &'a Program,
     tolerance: &'a Tolerance,
-    /// In the order reached, so that each step's polygons are a range.
+    /// The polygons in the order in which they were reached, so that those of each step are a range.
     facets: Vec<Facet>,
 }
 
 impl Proof<'_> {
-    /// The polygons of a sequence, if it is right.
+    /// The range of a sequence's polygons in `facets`, or None if its order cannot be proved.
     fn sequence(&mut self, steps: &[Step]) -> Option<Range<usize>> {
         let start = self.facets.len();
         let thickness = self.tolerance.proof();
@@ -57,7 +57,7 @@ impl Proof<'_> {
         Some(start..self.facets.len())
     }
 
-    /// The tests hold only for polygons that are convex and lie in their stored planes.
+    /// Adds a polygon. The proof holds only for convex polygons that lie in their stored planes, so any other gives None.
     fn add(&mut self, index: usize) -> Option<()> {
         let drawn = &self.program.polygons[index];
         let thickness = self.tolerance.proof();
@@ -70,8 +70,8 @@ impl Proof<'_> {
         (convex && drawn.plane.side(&drawn.corners, thickness) == Side::On).then_some(())
     }
 
-    /// Where polygons overlap almost in one plane, the thickness hides which is nearer, so nothing is proved. Exactly
-    /// in one plane, neither is.
+    /// Some if `holds` is true of every pair. Of two polygons that overlap almost in one plane, the tolerance hides
+    /// which is nearer, so such a pair gives None. A pair that is exactly in one plane has no nearer one, and passes.
     fn for_all_pairs(
         &self,
         some: Range<usize>,

@@ -68,7 +68,8 @@ impl InstalledRobot<'_> {
     }
 }
 
-/// Only firing a gun other than the first restarts the timer that lets a robot fire.
+/// Whether a robot has a second weapon and one gun. The game restarts the timer between shots only when a gun other
+/// than the first fires, so such a robot never pauses.
 pub fn fires_on_every_frame(record: &RobotRecord) -> bool {
     record.shoots()
         && record.gun_count == 1

@@ -17,49 +17,50 @@ use crate::report::{Kind, Problem, Remedy, counted, listed};
 const MOST_POLYGONS: usize = 8000;
 /// A chunk that fills this share of its hull has only dents.
 const NEARLY_CONVEX: f64 = 0.97;
-/// And it has no detail to lose if this share of its points lie on the hull.
+/// A chunk has no detail that its hull would lose if this share of its points lie on the hull.
 const MOST_POINTS_SHARE: f64 = 0.85;
 
 /// One chunk, as validators see it.
-struct Subject<'a> {
+struct CheckedChunk<'a> {
     submodel: SubmodelId,
     id: ChunkId,
     chunk: &'a Chunk,
     topology: Topology,
     tolerance: Tolerance,
-    /// Those that can be seen to be.
+    /// The faces that are bent enough to be seen.
     bent_faces: Vec<BentFace>,
     /// What messages call it.
     label: String,
 }
 
-const VALIDATORS: [fn(&Subject) -> Option<Problem>; 7] = [warped, bent, concave, oversized, degenerate, normals, shape];
+const VALIDATORS: [fn(&CheckedChunk) -> Option<Problem>; 7] =
+    [warped, bent, concave, oversized, degenerate, normals, shape];
 
 /// What is wrong with the robot's polygons and chunks. This is quick, and compiles nothing.
 pub fn shape_problems(robot: &Robot) -> Vec<Problem> {
     let tolerance = robot.tolerance();
     let is_small = robot.submodels.iter().map(|part| part.polygon_count()).sum::<usize>() <= MOST_POLYGONS;
-    let subjects = robot.chunks().map(|(submodel, id, chunk)| {
+    let chunks = robot.chunks().map(|(submodel, id, chunk)| {
         let part = robot.label(submodel);
         let label = if robot[submodel].chunks.len() == 1 { part } else { format!("{part} (chunk {id})") };
         let mut bent_faces = if is_small { mesh::bent_faces(chunk, &tolerance, &robot.materials) } else { Vec::new() };
         bent_faces.retain(|face| face.warp > tolerance.visible);
-        Subject { submodel, id, chunk, topology: Topology::of(chunk), tolerance, bent_faces, label }
+        CheckedChunk { submodel, id, chunk, topology: Topology::of(chunk), tolerance, bent_faces, label }
     });
-    let subjects: Vec<Subject> = subjects.collect();
+    let chunks: Vec<CheckedChunk> = chunks.collect();
     let mut problems: Vec<Problem> =
-        subjects.iter().flat_map(|subject| VALIDATORS.iter().filter_map(|check| check(subject))).collect();
+        chunks.iter().flat_map(|checked| VALIDATORS.iter().filter_map(|check| check(checked))).collect();
     if is_small {
-        problems.extend(penetrations(&subjects));
+        problems.extend(penetrations(&chunks));
     }
-    for (id, _) in robot.numbered_submodels().filter(|(_, part)| part.polygon_count() == 0 && !subjects.is_empty()) {
+    for (id, _) in robot.numbered_submodels().filter(|(_, part)| part.polygon_count() == 0 && !chunks.is_empty()) {
         problems
             .push(problems::EMPTY_SUBMODEL.problem(format!("{} has no polygons.", robot.label(id))).in_submodel(id));
     }
     problems
 }
 
-impl Subject<'_> {
+impl CheckedChunk<'_> {
     fn problem(&self, kind: &'static Kind, message: String, polygons: Vec<PolygonId>) -> Problem {
         kind.problem(message).at(self.submodel, self.id, polygons)
     }
@@ -77,70 +78,70 @@ impl Subject<'_> {
     }
 }
 
-fn warped(subject: &Subject) -> Option<Problem> {
-    let is_warped = |outline: &[DVec3]| subject.has_area(outline) && polygon::warp(outline) > subject.tolerance.visible;
-    Some(subject.flawed(problems::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
+fn warped(checked: &CheckedChunk) -> Option<Problem> {
+    let is_warped = |outline: &[DVec3]| checked.has_area(outline) && polygon::warp(outline) > checked.tolerance.visible;
+    Some(checked.flawed(problems::WARPED_POLYGON, "warped", is_warped)?.mended_by(Remedy::SplitPolygons))
 }
 
-fn bent(subject: &Subject) -> Option<Problem> {
-    let faces = &subject.bent_faces;
+fn bent(checked: &CheckedChunk) -> Option<Problem> {
+    let faces = &checked.bent_faces;
     let worst = faces.iter().map(|face| face.fold_degrees).reduce(f64::max)?;
-    let message = format!("{} has {}, folded by up to {worst:.0}°.", subject.label, counted(faces.len(), "bent face"));
+    let message = format!("{} has {}, folded by up to {worst:.0}°.", checked.label, counted(faces.len(), "bent face"));
     let polygons = faces.iter().flat_map(|face| face.polygons.iter().copied()).collect();
-    Some(subject.problem(problems::BENT_FACE, message, polygons).mended_by(Remedy::Flatten))
+    Some(checked.problem(problems::BENT_FACE, message, polygons).mended_by(Remedy::Flatten))
 }
 
-fn concave(subject: &Subject) -> Option<Problem> {
+fn concave(checked: &CheckedChunk) -> Option<Problem> {
     let is_concave =
-        |outline: &[DVec3]| subject.has_area(outline) && polygon::overhang(outline) > subject.tolerance.visible;
-    Some(subject.flawed(problems::CONCAVE_POLYGON, "concave", is_concave)?.mended_by(Remedy::SplitPolygons))
+        |outline: &[DVec3]| checked.has_area(outline) && polygon::overhang(outline) > checked.tolerance.visible;
+    Some(checked.flawed(problems::CONCAVE_POLYGON, "concave", is_concave)?.mended_by(Remedy::SplitPolygons))
 }
 
-fn oversized(subject: &Subject) -> Option<Problem> {
+fn oversized(checked: &CheckedChunk) -> Option<Problem> {
     let problem =
-        subject.flawed(problems::OVERSIZED_POLYGON, "oversized", |outline| outline.len() > limits::CORNERS)?;
+        checked.flawed(problems::OVERSIZED_POLYGON, "oversized", |outline| outline.len() > limits::CORNERS)?;
     Some(problem.mended_by(Remedy::SplitPolygons))
 }
 
-fn degenerate(subject: &Subject) -> Option<Problem> {
-    let problem = subject.flawed(problems::DEGENERATE_POLYGON, "degenerate", |outline| !subject.has_area(outline))?;
+fn degenerate(checked: &CheckedChunk) -> Option<Problem> {
+    let problem = checked.flawed(problems::DEGENERATE_POLYGON, "degenerate", |outline| !checked.has_area(outline))?;
     Some(problem.mended_by(Remedy::DeletePolygons))
 }
 
-fn normals(subject: &Subject) -> Option<Problem> {
-    let inconsistent = subject.topology.edges.iter().any(|edge| edge.is_inconsistent());
-    if !inconsistent && (!subject.topology.is_sealed() || subject.chunk.volume() >= 0.0) {
+fn normals(checked: &CheckedChunk) -> Option<Problem> {
+    let inconsistent = checked.topology.edges.iter().any(|edge| edge.is_inconsistent());
+    if !inconsistent && (!checked.topology.is_sealed() || checked.chunk.volume() >= 0.0) {
         return None;
     }
-    let flipped = mesh::orient_outward(&mut subject.chunk.clone());
+    let flipped = mesh::orient_outward(&mut checked.chunk.clone());
     let (kind, message) = match (flipped.len(), inconsistent) {
         (0, _) => return None,
         (count, true) => (
             problems::INCONSISTENT_NORMALS,
-            format!("{} has {} facing the wrong way.", subject.label, counted(count, "polygon")),
+            format!("{} has {} facing the wrong way.", checked.label, counted(count, "polygon")),
         ),
-        (_, false) => (problems::INWARD_NORMALS, format!("{} is inside out.", subject.label)),
+        (_, false) => (problems::INWARD_NORMALS, format!("{} is inside out.", checked.label)),
     };
-    Some(subject.problem(kind, message, flipped).mended_by(Remedy::RecalculateOutside))
+    Some(checked.problem(kind, message, flipped).mended_by(Remedy::RecalculateOutside))
 }
 
-fn shape(subject: &Subject) -> Option<Problem> {
-    let Subject { topology, chunk, label, tolerance, .. } = subject;
+fn shape(checked: &CheckedChunk) -> Option<Problem> {
+    let CheckedChunk { topology, chunk, label, tolerance, .. } = checked;
     match topology.shape(chunk, tolerance.flat) {
         Shape::Convex => None,
         Shape::Open => {
             let edges = counted(topology.edges.iter().filter(|edge| edge.is_open()).count(), "open edge");
             Some(
-                subject
+                checked
                     .problem(problems::OPEN_CHUNK, format!("{label} is not sealed: it has {edges}."), Vec::new())
                     .mended_by(Remedy::FillHoles),
             )
         }
-        // Inside out, every edge would count, and that is reported already.
+        // In a chunk that is inside out every edge is reflex, and `normals` reports that chunk already.
         Shape::Concave if chunk.volume() < 0.0 => None,
         Shape::Concave => {
             let is_fold = |edge: &&Edge| {
-                subject.bent_faces.iter().any(|face| edge.polygons().all(|id| face.polygons.contains(&id)))
+                checked.bent_faces.iter().any(|face| edge.polygons().all(|id| face.polygons.contains(&id)))
             };
             let edges: Vec<&Edge> = topology.reflex_edges(chunk, tolerance.flat).collect();
             let (cause, remedy) = match edges.iter().copied().filter(is_fold).count() {
@@ -149,12 +150,12 @@ fn shape(subject: &Subject) -> Option<Problem> {
                 folds => (format!(", {folds} of them in bent faces"), Remedy::Flatten),
             };
             let message = format!("{label} is concave: it has {}{cause}.", counted(edges.len(), "reflex edge"));
-            Some(subject.problem(problems::CONCAVE_CHUNK, message, Vec::new()).mended_by(remedy))
+            Some(checked.problem(problems::CONCAVE_CHUNK, message, Vec::new()).mended_by(remedy))
         }
     }
 }
 
-/// Whether its hull would look much the same. A socket is small too, but the hull would swallow its points.
+/// Whether a chunk's hull would look much the same. A socket takes little volume too, but the hull loses its points.
 fn is_nearly_convex(chunk: &Chunk, tolerance: &Tolerance) -> bool {
     let triangles =
         (chunk.polygons.len() <= MOST_POLYGONS).then(|| convex_hull(&chunk.points, tolerance.weld)).flatten();
@@ -203,26 +204,33 @@ fn is_inside(facet: &Facet, solid: &Solid, probe: Probe, thickness: f64) -> bool
 }
 
 /// For each chunk, one problem that names the earlier chunks that it passes into.
-fn penetrations(subjects: &[Subject]) -> Vec<Problem> {
-    let solids: Vec<Solid> = subjects.iter().map(|subject| solid_of([subject.chunk], &subject.tolerance)).collect();
-    let sealed: Vec<bool> = subjects.iter().map(|subject| subject.topology.is_sealed()).collect();
+fn penetrations(chunks: &[CheckedChunk]) -> Vec<Problem> {
+    let solids: Vec<Solid> = chunks.iter().map(|checked| solid_of([checked.chunk], &checked.tolerance)).collect();
+    let sealed: Vec<bool> = chunks.iter().map(|checked| checked.topology.is_sealed()).collect();
     let enters = |guest: usize, host: usize| {
-        let thickness = subjects[guest].tolerance.proof();
+        let thickness = chunks[guest].tolerance.proof();
         // A sheet that lies on a face is a decal, but a solid that does so is inside.
         let probe = if sealed[guest] { Probe::Behind } else { Probe::InFront };
         sealed[host]
             && solids[guest].bounds().meets(solids[host].bounds(), -thickness)
             // Chunks on two sides of a face only touch, though the probe would pass through a thin one.
             && !solids[host].facets().any(|wall| {
-                wall.plane.span(&subjects[guest].chunk.points).0 >= -thickness && wall.plane.span(&subjects[host].chunk.points).1 <= thickness
+                wall.plane.span(&chunks[guest].chunk.points).0 >= -thickness && wall.plane.span(&chunks[host].chunk.points).1 <= thickness
             })
             && solids[guest].facets().any(|facet| is_inside(facet, &solids[host], probe, thickness))
     };
-    let problems = subjects.iter().enumerate().filter_map(|(index, subject)| {
+    let problems = chunks.iter().enumerate().filter_map(|(index, checked)| {
         let others: Vec<usize> = (0..index).filter(|&other| enters(index, other) || enters(other, index)).collect();
-        let names = listed(others.iter().map(|&other| &subjects[other].label));
-        let message = format!("{} passes into {names}.", subject.label);
-        (!others.is_empty()).then(|| subject.problem(problems::PENETRATION, message, Vec::new()))
+        let names = listed(others.iter().map(|&other| &chunks[other].label));
+        let message = format!("{} passes into {names}.", checked.label);
+        (!others.is_empty()).then(|| checked.problem(problems::PENETRATION, message, Vec::new()))
     });
     problems.collect()
+}
+
+/// The warning for a robot that has poses and no gun, which the game never animates.
+pub fn unplayed_poses(robot: &Robot) -> Option<Problem> {
+    let message = "The robot has no guns, so the game will never play its poses.";
+    (robot.guns.is_empty() && robot.skeleton().is_animated())
+        .then(|| problems::NO_GUNS.problem(message).mended_by(Remedy::AddGun))
 }

@@ -16,7 +16,7 @@ use crate::report::{Cancelled, FaultView, Problem, Progress, Remedy, Severity};
 const EYES: u64 = 200;
 const CONFIRMING_EYES: u64 = 60;
 const RAYS_PER_EYE: usize = 1500;
-/// Each pose has eyes of its own, so their mean is as sure with fewer.
+/// Each pose is seen from other eyes, so the mean over the poses is as accurate with fewer rays for each.
 const RAYS_PER_EYE_IN_A_POSE: usize = 400;
 
 /// How right a draw order is.
@@ -26,7 +26,7 @@ pub struct Sorting {
     pub proved: bool,
     /// With all angles zero, the share of pixels that show the wrong polygon, in percent.
     pub wrong_pct: f64,
-    /// The same for the worst single eye.
+    /// The share of wrong pixels from the worst single eye, in percent.
     pub worst_view_pct: f64,
     /// The same figures in each pose. Empty if no joint turns.
     pub poses: BTreeMap<Pose, PoseSorting>,
@@ -39,7 +39,7 @@ pub struct PoseSorting {
     pub proved: bool,
     /// The share of pixels that show the wrong polygon, in percent.
     pub wrong_pct: f64,
-    /// The same for the worst single eye.
+    /// The share of wrong pixels from the worst single eye, in percent.
     pub worst_view_pct: f64,
 }
 
@@ -56,10 +56,10 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
     let skeleton = &program.skeleton;
     let tolerance = Tolerance::for_radius(program.bounds().radius());
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
-    let stances: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
+    let poses_to_check: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
     let mut verdicts: Vec<(Option<Pose>, PoseSorting, Option<Fault>)> = Vec::new();
-    for &pose in &stances {
-        progress.report("Checking", verdicts.len() as f32 / stances.len() as f32)?;
+    for &pose in &poses_to_check {
+        progress.report("Checking", verdicts.len() as f32 / poses_to_check.len() as f32)?;
         let earlier = verdicts.iter().find(|&&(other, ..)| skeleton.angles(other) == skeleton.angles(pose));
         if let Some(&(_, verdict, fault)) = earlier {
             verdicts.push((pose, verdict, fault));
@@ -67,8 +67,8 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
         }
         let posed = program.posed(&skeleton.motions(&skeleton.angles(pose)));
         let proved = proves(&posed, &tolerance);
-        // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must agree.
-        let rays = if proved || stances.len() == 1 { RAYS_PER_EYE } else { RAYS_PER_EYE_IN_A_POSE };
+        // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must confirm it.
+        let rays = if proved || poses_to_check.len() == 1 { RAYS_PER_EYE } else { RAYS_PER_EYE_IN_A_POSE };
         let first_eye = EYES * verdicts.len() as u64;
         let found = measure(&posed, first_eye..first_eye + if proved { CONFIRMING_EYES } else { EYES }, rays);
         let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
@@ -85,7 +85,7 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
     let worst = verdicts.into_iter().max_by(|a, b| a.1.wrong_pct.total_cmp(&b.1.wrong_pct));
     let fault =
         worst.and_then(|(pose, verdict, fault)| Some(describe(program, robot, pose, verdict.wrong_pct, &fault?)));
-    let problem = match (robot.engine, sorting.mean_wrong_pct()) {
+    let problem = match (robot.settings.engine(), sorting.mean_wrong_pct()) {
         (Engine::OpenGl, wrong_pct) => {
             let message = format!(
                 "It is made for OpenGL only. DOS and software renderers have no depth buffer, and paint {wrong_pct:.1}% \
@@ -108,9 +108,9 @@ fn describe(program: &Program, robot: &Robot, pose: Option<Pose>, wrong_pct: f64
         Some((chunk, id)) => format!("polygon {id} in chunk {chunk} of {}", robot.label(drawn.submodel)),
         None => format!("a cap of {}", robot.label(drawn.submodel)),
     };
-    let stance = pose.map_or("With all angles zero".into(), |pose| format!("In pose {}", pose.name()));
+    let opening = pose.map_or("With all angles zero".into(), |pose| format!("In pose {}", pose.name()));
     let message = format!(
-        "{stance}, {wrong_pct:.3}% of pixels are drawn wrongly. From {:.2} it is {:.1}%: {} shows through {}.",
+        "{opening}, {wrong_pct:.3}% of pixels are drawn wrongly. From {:.2} it is {:.1}%: {} shows through {}.",
         fault.eye,
         fault.view_pct,
         name(painted),

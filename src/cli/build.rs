@@ -6,10 +6,11 @@ use std::sync::mpsc;
 
 use super::args::GameArgs;
 use super::output::{self, say};
-use super::{Verdict, Wording, progress, refusal};
-use crate::files::{self, Recipe, Watcher};
-use crate::game::Game;
+use super::verdict::{Verdict, refusal};
+use super::{Wording, progress};
+use crate::mission::{self, Recipe};
 use crate::report::listed;
+use crate::storage::{Cache, Watcher};
 
 #[derive(clap::Args)]
 pub(super) struct Build {
@@ -25,15 +26,16 @@ pub(super) struct Build {
 impl Build {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let mut sources = BTreeSet::from([self.recipe.clone()]);
+        let cache = Cache::usual();
         if !self.watch || !self.recipe.exists() {
-            return self.once(&mut sources);
+            return self.once(&mut sources, &cache);
         }
         let (sender, saves) = mpsc::channel();
         let watch = |sources: &BTreeSet<PathBuf>| {
             let sender = sender.clone();
             Watcher::new(&Vec::from_iter(sources.iter().cloned()), move || sender.send(()).unwrap_or(()))
         };
-        // A new watcher starts before the old one ends, so that no save is missed, even during a build.
+        // Each new watcher starts before the old one is dropped, so that no save is missed, even during a build.
         let mut watching = (sources.clone(), watch(&sources)?);
         let mut follow = |sources: &BTreeSet<PathBuf>| {
             if *sources != watching.0 {
@@ -44,7 +46,7 @@ impl Build {
         loop {
             sources.extend(Recipe::read(&self.recipe).iter().flat_map(Recipe::sources));
             follow(&sources)?;
-            if let Err(error) = self.once(&mut sources) {
+            if let Err(error) = self.once(&mut sources, &cache) {
                 output::failure(&error, Wording::Recipe);
             }
             follow(&sources)?;
@@ -54,18 +56,18 @@ impl Build {
         }
     }
 
-    fn once(&self, sources: &mut BTreeSet<PathBuf>) -> anyhow::Result<Verdict> {
-        let recipe = Recipe { cache: files::Cache::usual(), ..Recipe::read(&self.recipe)? };
+    fn once(&self, sources: &mut BTreeSet<PathBuf>, cache: &Cache) -> anyhow::Result<Verdict> {
+        let recipe = Recipe::read(&self.recipe)?;
         let game = self.game.find(recipe.game.as_deref())?;
-        let built = match progress::shown(|progress| files::build(&recipe, &game, progress)) {
+        let built = match progress::shown(|progress| mission::build(&recipe, &game, cache, progress)) {
             Ok(built) => built,
             Err(error) => return refusal(&self.recipe, error, Wording::Recipe),
         };
         sources.extend(built.side_files);
-        for (source, exported) in built.entries.iter().filter_map(|it| Some((&it.source, it.result.as_ref().ok()?))) {
+        for (source, installed) in built.entries.iter().filter_map(|it| Some((&it.source, it.result.as_ref().ok()?))) {
             say!("{}", source.display());
-            output::remarks(&exported.problems, Wording::Recipe);
-            output::summary(exported, &Game::default());
+            output::remarks(&installed.compiled.problems, Wording::Recipe);
+            output::installed(installed);
         }
         output::remarks(&built.problems, Wording::Recipe);
         say!("Levels: {}", listed(&built.levels));

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::args::{Compiling, GameArgs, Reading, assess, needs_pick};
+use super::Wording;
+use super::args::{GameArgs, RobotArgs, hide_replacing, needs_pick};
 use super::output::{self, say};
-use super::{Verdict, Wording};
-use crate::files;
+use super::verdict::Verdict;
+use crate::build::Output;
 use crate::format::disk::has_extension;
 use crate::game::Game;
+use crate::open::{self, Pick};
 use crate::report::{Problem, Severity, counted};
 
 #[derive(clap::Args)]
+#[command(mut_args = hide_replacing)]
 pub(super) struct Check {
     /// Any file that `convert` reads
     file: PathBuf,
@@ -26,17 +29,18 @@ pub(super) struct Check {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    compiling: Compiling,
+    robot: RobotArgs,
 }
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let game = self.game.load()?;
-        let mut faults = files::record_problems(&self.file, &self.reading.pick(), &game);
-        let (mut assessment, unlikeness) = match self.reading.open(&self.file, &game, &self.compiling) {
-            Ok((mut opened, options)) => assess(&mut opened, &options, false)?,
+        let mut faults = open::record_problems(&self.file, &Pick::of(&self.robot.settings), &game);
+        let (mut assessment, unlikeness) = match self.robot.open_to_inspect(&self.file, &game) {
+            Ok(opened) => {
+                let preview = self.robot.preview(&opened, Output::Editable)?;
+                (preview.assessment, preview.unlikeness)
+            }
             Err(error) if needs_pick(&error) => {
                 faults.extend(self.problems_of_every_model(&game)?);
                 Default::default()
@@ -78,10 +82,12 @@ impl Check {
 
     fn problems_of_every_model(&self, game: &Arc<Game>) -> anyhow::Result<Vec<Problem>> {
         let mut problems = Vec::new();
-        for info in files::list(&self.file, self.reading.pick().entry.as_deref(), game)?.models {
-            let (mut opened, options) = self.reading.of_model(info.model).open(&self.file, game, &self.compiling)?;
+        for info in open::list(&self.file, self.robot.settings.entry.as_deref(), game)?.models {
+            let mut robot = self.robot.clone();
+            robot.settings.model = Some(info.model);
+            let preview = robot.preview(&robot.open(&self.file, game)?, Output::Editable)?;
             let named = |it: Problem| Problem { message: format!("Model {}: {}", info.model, it.message), ..it };
-            problems.extend(assess(&mut opened, &options, false)?.0.problems.into_iter().map(named));
+            problems.extend(preview.assessment.problems.into_iter().map(named));
         }
         Ok(problems)
     }

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::args::{Compiling, GameArgs, Reading, Replacing};
-use super::{Verdict, Wording, output, progress, refusal};
-use crate::files::{self, ExportError, Format};
-use crate::game::Game;
+use super::args::{Entrance, GameArgs, RobotArgs};
+use super::verdict::{Verdict, refusal};
+use super::{Wording, output, progress};
+use crate::build::BuildError;
+use crate::files::{self, ExportOptions, ExportedRobot, Format};
+use crate::storage::is_same_file;
 
 #[derive(clap::Args)]
 pub(super) struct Convert {
@@ -18,11 +20,7 @@ pub(super) struct Convert {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    compiling: Compiling,
-    #[command(flatten)]
-    replacing: Replacing,
+    robot: RobotArgs,
 }
 
 impl Convert {
@@ -31,30 +29,40 @@ impl Convert {
         let enters_game = matches!(format, Format::Hxm | Format::VHam);
         let game = if enters_game { self.game.find(None)? } else { self.game.load()? };
         anyhow::ensure!(
-            !(format == Format::Glb && files::is_same_file(&self.input, &self.output)),
+            !(format == Format::Glb && is_same_file(&self.input, &self.output)),
             "{}: this would replace the scene with only what Matcen takes from it; give OUT another name",
             self.output.display()
         );
-        let reading = &self.reading;
-        let input = &self.input;
-        let (mut opened, options) = match enters_game {
-            true => reading.open_for_game(input, &game, &self.compiling, &self.replacing, format == Format::VHam)?,
-            false => reading.open_with(input, &game, &self.compiling, self.replacing.overrides())?,
+        let mut opened = match format {
+            Format::Hxm => self.robot.open_for_game(&self.input, &game, Entrance::Replacing)?,
+            Format::VHam => self.robot.open_for_game(&self.input, &game, Entrance::Added)?,
+            _ => self.robot.open(&self.input, &game)?,
+        };
+        let options = ExportOptions {
+            // The input's own files lie over the game that it is shown with, but not over the game that it goes into.
+            game: if enters_game { game } else { opened.game },
+            check: self.robot.check_options(),
+            identity: opened.identity,
+            workspace: opened.workspace,
         };
         match progress::shown(|progress| files::export(&opened.robot, &self.output, &options, progress)) {
             Ok(exported) => {
                 opened.problems.extend_from_slice(&exported.problems);
                 output::remarks(&opened.problems, Wording::Options);
-                // Only a POL shows what the game's own list holds.
-                output::summary(
-                    &exported,
-                    Some(&*options.game).filter(|_| format == Format::Pol).unwrap_or(&Game::default()),
-                );
-                output::written(&exported.written);
+                match &exported.robot {
+                    ExportedRobot::Editable(_) => {}
+                    // Only a POL shows what the game's own texture list holds.
+                    ExportedRobot::Model(compiled) if format == Format::Pol => {
+                        output::compiled("", compiled, &options.game)
+                    }
+                    ExportedRobot::Model(compiled) => output::compiled("", compiled, &Default::default()),
+                    ExportedRobot::InGame(installed) => output::installed(installed),
+                }
+                output::written(&exported.files);
                 Ok(Verdict::Success)
             }
-            Err(ExportError::Refused(problems)) => {
-                refusal(&self.input, ExportError::Refused([opened.problems, problems].concat()), Wording::Options)
+            Err(BuildError::Refused(problems)) => {
+                refusal(&self.input, BuildError::Refused([opened.problems, problems].concat()), Wording::Options)
             }
             Err(error) => Err(error.into()),
         }

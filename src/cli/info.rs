@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::args::{Compiling, GameArgs, Reading, assess};
+use super::Wording;
+use super::args::{GameArgs, RobotArgs, hide_replacing};
 use super::output::{self, TextureLine, say};
-use super::{Verdict, Wording};
+use super::verdict::Verdict;
+use crate::build::{InspectedRobot, Output};
 use crate::check::{Assessment, Budget};
 use crate::files::Opened;
 use crate::fit::Unlikeness;
@@ -15,6 +17,7 @@ use crate::model::{Look, Pose, Robot, Submodel, SubmodelId, limits};
 use crate::report::{Severity, counted, listed};
 
 #[derive(clap::Args)]
+#[command(mut_args = hide_replacing)]
 pub(super) struct Info {
     /// Any file that `convert` reads
     file: PathBuf,
@@ -24,16 +27,15 @@ pub(super) struct Info {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    compiling: Compiling,
+    robot: RobotArgs,
 }
 
 impl Info {
     /// Succeeds for a model that is over its budgets too: saying so is its job.
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let (mut opened, options) = self.reading.open(&self.file, &self.game.load()?, &self.compiling)?;
-        let (assessment, unlikeness) = assess(&mut opened, &options, false)?;
+        let mut opened = self.robot.open_to_inspect(&self.file, &self.game.load()?)?;
+        let InspectedRobot { robot, assessment, unlikeness } = self.robot.preview(&opened, Output::Editable)?;
+        opened.robot = robot;
         if self.json {
             output::json(&self.describe(&opened, &assessment, unlikeness))?;
         } else {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Verdict;
 use super::args::GameArgs;
 use super::output::{self, say};
-use crate::files;
+use super::verdict::Verdict;
 use crate::game::{BitmapInfo, Mission, ModelInfo, RobotInfo};
 use crate::model::names;
+use crate::open;
 use crate::report::{counted, listed};
 
 #[derive(clap::Args)]
@@ -26,12 +26,12 @@ pub(super) struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let contents = files::list(&Mission::hog_of(&self.file), self.entry.as_deref(), &*self.game.load()?)?;
+        let contents = open::list(&Mission::hog_of(&self.file), self.entry.as_deref(), &*self.game.load()?)?;
         if self.json {
             output::json(&contents)?;
             return Ok(Verdict::Success);
         }
-        let files::Contents { format, files, robots, models, bitmaps, levels: _, cast } = &contents;
+        let open::Contents { format, files, robots, models, bitmaps, levels: _, cast } = &contents;
         let counts =
             [(files.len(), "file"), (robots.len(), "robot"), (models.len(), "model"), (bitmaps.len(), "bitmap")];
         let counts = listed(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));

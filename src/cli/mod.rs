@@ -13,6 +13,7 @@ mod output;
 mod play;
 mod progress;
 mod render;
+mod verdict;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,8 +22,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::advice::Wording;
-use self::output::complain;
-use crate::files::ExportError;
+use self::verdict::Verdict;
 use crate::game::Game;
 use crate::ui::{self, Setup};
 
@@ -71,13 +71,7 @@ enum Command {
     },
 }
 
-/// How a command ended, if its input could be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Verdict {
-    Success = 0,
-    Refused = 1,
-}
-
+/// The exit status for an input or arguments that cannot be used.
 const UNUSABLE: u8 = 2;
 
 /// Runs the command that the process was started with.
@@ -105,7 +99,7 @@ pub fn run() -> ExitCode {
     ))
 }
 
-/// A misspelt command is taken for the window's file, and the next word gets the blame. This finds the real fault.
+/// Clap takes a misspelt command for a file to open, and reports the next word as the fault. This finds the real one.
 fn misspelt_command(error: &clap::Error) -> Option<clap::Error> {
     let is_word = std::env::args_os().nth(1)?.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
     let commands = Command::augment_subcommands(clap::Command::new("matcen"));
@@ -129,12 +123,4 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Verdict> {
     command.build();
     shell.try_generate(&command, &mut std::io::stdout())?;
     Ok(Verdict::Success)
-}
-
-/// Prints why `source` was refused. Any other failure goes on up.
-fn refusal(source: &std::path::Path, error: ExportError, wording: Wording) -> anyhow::Result<Verdict> {
-    let ExportError::Refused(problems) = error else { return Err(error.into()) };
-    output::remarks(&problems, wording);
-    complain!("{}: refused, so nothing was written.", source.display());
-    Ok(Verdict::Refused)
 }

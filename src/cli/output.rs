@@ -6,10 +6,12 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::advice::Wording;
+use crate::build::{BuildError, CompiledRobot};
 use crate::check::{self, Budget, Sorting};
-use crate::files::{ExportError, Exported, FileError};
+use crate::files::FileError;
 use crate::game::Game;
-use crate::model::{Replaced, Robot};
+use crate::mission::Installed;
+use crate::model::Robot;
 use crate::report::{Problem, Severity, Unusable, counted, plain};
 
 /// Prints a line of a command's result.
@@ -17,10 +19,10 @@ macro_rules! say {
     ($($text:tt)*) => { $crate::cli::output::line(&mut std::io::stdout(), &format!($($text)*)) };
 }
 /// Prints a line about the command's work.
-macro_rules! complain {
+macro_rules! say_to_stderr {
     ($($text:tt)*) => { $crate::cli::output::line(&mut std::io::stderr(), &format!($($text)*)) };
 }
-pub(super) use {complain, say};
+pub(super) use {say, say_to_stderr};
 
 pub(super) fn line(stream: &mut dyn Write, text: &str) {
     let _ = writeln!(stream, "{}", plain(text));
@@ -40,8 +42,8 @@ pub(super) fn described(problem: &Problem, wording: Wording) -> String {
 pub(super) fn failure(error: &anyhow::Error, wording: Wording) {
     let of_file = error.downcast_ref::<FileError>().and_then(|error| error.advice);
     let of_choice = error.downcast_ref::<Unusable>().and_then(|error| error.advice);
-    let advice = of_file.or(of_choice).or(error.downcast_ref().and_then(ExportError::advice));
-    complain!("error: {}", wording.after(&error.to_string(), advice));
+    let advice = of_file.or(of_choice).or(error.downcast_ref().and_then(BuildError::advice));
+    say_to_stderr!("error: {}", wording.after(&error.to_string(), advice));
 }
 
 /// Prints the problems of writing a robot, the worst last. Notes on its shape are left to `check`.
@@ -51,7 +53,7 @@ pub(super) fn remarks(problems: &[Problem], wording: Wording) {
     let mut shown: Vec<&Problem> =
         problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)).collect();
     shown.sort_by_key(|problem| problem.severity);
-    shown.into_iter().for_each(|problem| complain!("{}", described(problem, wording)));
+    shown.into_iter().for_each(|problem| say_to_stderr!("{}", described(problem, wording)));
 }
 
 pub(super) fn counts(budget: &Budget) -> String {
@@ -77,9 +79,9 @@ pub(super) fn draw_order(sorting: &Sorting) -> String {
 /// One entry of a model's texture list.
 #[derive(Serialize)]
 pub(super) struct TextureLine {
-    /// In the model's own list.
+    /// Its place in the model's own list.
     entry: u16,
-    /// In the game's.
+    /// Its place in the game's list.
     list_entry: usize,
     material: String,
     bitmap: Option<String>,
@@ -115,13 +117,17 @@ impl TextureLine {
     }
 }
 
-/// Prints what became of a robot. `game` names what its run of the texture list shows.
-pub(super) fn summary(exported: &Exported, game: &Game) {
-    let Some(budget) = &exported.budget else { return };
-    let place = exported.replaced.map(Replaced::title).or(exported.number.map(|number| format!("Robot {number}")));
-    say!("{}{}", place.map_or(String::new(), |place| place + ": "), counts(budget));
-    TextureLine::all(&exported.robot, game).iter().for_each(TextureLine::print);
-    exported.sorting.iter().for_each(|sorting| say!("{}", draw_order(sorting)));
+/// Prints a compiled robot's counts after a `heading`, then its textures and its draw order. `game` names what its run
+/// of the texture list shows.
+pub(super) fn compiled(heading: &str, compiled: &CompiledRobot, game: &Game) {
+    say!("{heading}{}", counts(&compiled.budget));
+    TextureLine::all(&compiled.robot, game).iter().for_each(TextureLine::print);
+    say!("{}", draw_order(&compiled.sorting));
+}
+
+/// Prints the same for a robot that has a slot in the game.
+pub(super) fn installed(installed: &Installed) {
+    compiled(&format!("{}: ", installed.replaced.title()), &installed.compiled, &Game::default());
 }
 
 pub(super) fn written(paths: &[std::path::PathBuf]) {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::args::{Compiling, GameArgs, Reading, Replacing, settings};
+use super::args::{Entrance, GameArgs, RobotArgs, game_settings};
 use super::output::{self, say};
-use super::{Verdict, Wording, progress, refusal};
-use crate::files::{Rebirth, START_KEYS, TestMission};
-use crate::game::Game;
+use super::verdict::{Verdict, refusal};
+use super::{Wording, progress};
+use crate::mission::{Rebirth, START_KEYS, TestMission};
 
 #[derive(clap::Args)]
 pub(super) struct Play {
@@ -21,31 +21,27 @@ pub(super) struct Play {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    compiling: Compiling,
-    #[command(flatten)]
-    replacing: Replacing,
+    robot: RobotArgs,
 }
 
 impl Play {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let game = self.game.find(None)?;
-        let (opened, options) =
-            self.reading.open_for_game(&self.file, &game, &self.compiling, &self.replacing, false)?;
-        let (mission, exported) = match progress::shown(|progress| TestMission::new(&opened.robot, &options, progress))
-        {
-            Ok(made) => made,
-            Err(error) => return refusal(&self.file, error, Wording::Options),
-        };
-        output::remarks(&[&opened.problems[..], &exported.problems].concat(), Wording::Options);
-        output::summary(&exported, &Game::default());
+        let opened = self.robot.open_for_game(&self.file, &game, Entrance::Replacing)?;
+        let check = &self.robot.check_options();
+        let (mission, installed) =
+            match progress::shown(|progress| TestMission::new(&opened.robot, &game, check, progress)) {
+                Ok(made) => made,
+                Err(error) => return refusal(&self.file, error, Wording::Options),
+            };
+        output::remarks(&[&opened.problems[..], &installed.compiled.problems].concat(), Wording::Options);
+        output::installed(&installed);
         if let Some(folder) = &self.out {
             output::written(&mission.write(folder)?);
             say!("Put both files in the game's missions folder, and start a new game of \"Matcen test\".");
         } else {
             let named =
-                self.rebirth.map_or_else(|| settings().map(|settings| settings.rebirth), |path| Ok(Some(path)))?;
+                self.rebirth.map_or_else(|| game_settings().map(|settings| settings.rebirth), |path| Ok(Some(path)))?;
             let rebirth = Rebirth::find(named.as_deref(), &game)?;
             say!("{START_KEYS}");
             rebirth.play(&mission, &game)?;

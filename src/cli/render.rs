@@ -7,21 +7,25 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::args::{Compiling, GameArgs, Reading, assess};
+use super::Wording;
+use super::args::{GameArgs, RobotArgs, hide_replacing};
 use super::output;
-use super::{Verdict, Wording};
+use super::verdict::{Verdict, refusal};
+use crate::build::{BuildError, Output, Pipeline};
 use crate::check::Assessment;
-use crate::files::{self, ExportError, FileError};
+use crate::files::FileError;
 use crate::format::disk::has_extension;
 use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
 use crate::render::{Mode, Occlusion, Renderer, Shot, Sketch, Target, sketches};
+use crate::storage::write_atomically;
 
 const LARGEST_SIDE: u32 = 4096;
 
 #[derive(clap::Args)]
+#[command(mut_args = hide_replacing)]
 pub(super) struct Render {
     /// Any file that `convert` reads
     file: PathBuf,
@@ -46,9 +50,7 @@ pub(super) struct Render {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    compiling: Compiling,
+    robot: RobotArgs,
 }
 
 fn pose(text: &str) -> Result<Pose, &'static str> {
@@ -75,25 +77,33 @@ impl Render {
     pub fn run(self) -> Result<Verdict> {
         let is_png = has_extension(&self.output, "png");
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
-        let (mut opened, options) = self.reading.open(&self.file, &self.game.load()?, &self.compiling)?;
+        let opened = self.robot.open_to_inspect(&self.file, &self.game.load()?)?;
         // A run of the texture list that is given by hand is shown as a POL would show it.
-        let preview = match (self.reading.first_texture, self.mode.is_compiled()) {
+        let preview = match (self.robot.settings.first_texture, self.mode.is_compiled()) {
             (Some(_), _) if opened.game.art.count() > 0 => Preview::Pol,
-            (_, true) => Preview::Hxm { dither: options.destination.dither },
+            (_, true) => Preview::Hxm { dither: opened.robot.settings.dithers() },
             (_, false) => Preview::Modelled,
         };
         let compiles = self.mode.is_compiled() || self.planes;
-        let assessment = match compiles || options.fit.is_some() {
-            true => assess(&mut opened, &options, matches!(preview, Preview::Hxm { .. }))?.0,
-            false => Assessment { problems: opened.problems.clone(), ..Assessment::default() },
+        let output = if matches!(preview, Preview::Hxm { .. }) { Output::ANY_LEVEL } else { Output::Editable };
+        let (robot, assessment) = if compiles || opened.robot.settings.fit.is_some() {
+            let built = self.robot.preview(&opened, output)?;
+            (built.robot, built.assessment)
+        } else {
+            let check = &self.robot.check_options();
+            let pipeline = Pipeline { game: &opened.game, output, check, progress: &Default::default() };
+            (
+                pipeline.as_modelled(&opened.robot)?,
+                Assessment { problems: opened.problems.clone(), ..Default::default() },
+            )
         };
         if compiles && assessment.built.is_none() {
-            return super::refusal(&self.file, ExportError::Refused(assessment.problems), Wording::Options);
+            return refusal(&self.file, BuildError::Refused(assessment.problems), Wording::Options);
         }
         output::remarks(&assessment.problems, Wording::Options);
 
-        let robot = &opened.robot;
-        let skeleton = opened.robot.skeleton();
+        let robot = &robot;
+        let skeleton = robot.skeleton();
         let faults = assessment.problems.iter().filter_map(|problem| problem.view);
         let mut faults =
             faults.filter(|view| self.mode == Mode::Errors && (self.pose.is_none() || view.pose == self.pose));
@@ -124,7 +134,7 @@ impl Render {
 
         let mut png = Cursor::new(Vec::new());
         target.read(gpu)?.write_to(&mut png, image::ImageFormat::Png)?;
-        files::write_atomically(&self.output, png.get_ref()).map_err(|error| FileError::new(&self.output, error))?;
+        write_atomically(&self.output, png.get_ref()).map_err(|error| FileError::new(&self.output, error))?;
         output::written(&[self.output]);
         Ok(Verdict::Success)
     }

@@ -29,11 +29,11 @@ fn pof_bytes(compiled: &Compiled) -> usize {
 impl<'a> OrderChooser<'a> {
     pub fn new(robot: &'a Robot, options: &CompileOptions, progress: &'a Progress) -> CompileResult<Self> {
         progress.report("Preparing", 0.0)?;
-        let (input, paint_and_scale) = SortInput::of(robot, options.trim);
+        let (input, paint_and_scale) = SortInput::of(robot, robot.settings.trims());
         if input.parts.iter().flatten().all(|chunk| chunk.faces.is_empty()) {
             return Err(CompileError::Empty);
         }
-        let orders = if options.cached { Orders::remembered(input) } else { Arc::new(Orders::new(input)) };
+        let orders = Orders::cached(input, &options.cache);
         Ok(Self { robot, orders, paint_and_scale, progress, most_bytes: options.pof.then_some(limits::POF_BYTES) })
     }
 
@@ -46,7 +46,7 @@ impl<'a> OrderChooser<'a> {
         if surface.points() > limits::POINTS {
             return Err(CompileError::TooLarge);
         }
-        if self.robot.engine == Engine::OpenGl {
+        if self.robot.settings.engine() == Engine::OpenGl {
             return self.plain();
         }
         // If the POF would be too large even without cuts, the size limit is dropped: a worse order would gain nothing.
@@ -76,7 +76,7 @@ impl<'a> OrderChooser<'a> {
 
     /// Compiles quickly, with an approximate order and no cuts.
     pub fn quick(&self) -> CompileResult<Compiled> {
-        if self.robot.engine == Engine::OpenGl {
+        if self.robot.settings.engine() == Engine::OpenGl {
             return self.plain();
         }
         let Order { draw_tree, problems } = self.orders.quick(self.progress)?;

@@ -1,6 +1,6 @@
 //! The orders that a robot's geometry can have. Each is worked out when it is first asked for, and then kept.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use super::draw_tree::DrawTree;
 use super::face::{Face, OrderNode, distinct_points, point_count};
@@ -12,9 +12,8 @@ use super::outcome::{CompileError, CompileResult};
 use super::surface::DrawnSurface;
 use crate::model::limits;
 use crate::report::{Problem, Progress};
+use crate::storage::Cache;
 
-/// How many geometries are remembered: enough for a few steps of undo, or the robots of a recipe that is watched.
-const REMEMBERED: usize = 12;
 /// An exact sort is given up when it has made this many cuts for each point that it may add. Cuts share points.
 const CUTS_PER_POINT: usize = 2;
 /// The thorough exact sort takes seconds for more faces than this, so a quick one first shows whether it can succeed.
@@ -61,15 +60,13 @@ impl Orders {
         Self { input, trimmed, uncut_surface, exact, optimised, uncut, own_debris }
     }
 
-    /// The orders of the same input as earlier in this process, if it was among the last few.
-    pub fn remembered(input: SortInput) -> Arc<Self> {
-        static RECENT: Mutex<Vec<Arc<Orders>>> = Mutex::new(Vec::new());
-        let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent.iter().position(|orders| orders.input == input);
-        let orders = known.map_or_else(|| Arc::new(Self::new(input)), |position| recent.remove(position));
-        recent.truncate(REMEMBERED - 1);
-        recent.insert(0, orders.clone());
-        orders
+    /// The orders that the cache has for the same input, or else new ones, which it then keeps.
+    pub fn cached(input: SortInput, cache: &Cache) -> Arc<Self> {
+        cache.find(|orders: &Arc<Self>| orders.input == input).unwrap_or_else(|| {
+            let orders = Arc::new(Self::new(input));
+            cache.keep(orders.clone());
+            orders
+        })
     }
 
     /// Whether an order has been found already.

@@ -4,9 +4,8 @@
 use std::sync::Arc;
 
 use super::{Document, Job, Poll, Revision, Waker};
-use crate::check::{self, Assessment};
+use crate::check::{self, Assessment, unplayed_poses};
 use crate::compile::JointPlane;
-use crate::game::unplayed_poses;
 use crate::model::{Program, Robot, TextureList};
 use crate::report::Progress;
 
@@ -82,7 +81,7 @@ impl BackgroundCheck {
                     (self.verdict, self.sketch, self.job, changed) = (verdict.map(Arc::new), None, None, true);
                 }
                 (_, Poll::Failed) => {
-                    (*self, changed) = (Self { asked: self.asked, failed: true, ..Self::default() }, true);
+                    (*self, changed) = (Self { asked: self.asked.take(), failed: true, ..Self::default() }, true);
                 }
             }
         }
@@ -92,7 +91,7 @@ impl BackgroundCheck {
             true => (document.robot(), document.revision()),
             false => (&document.committed().robot, document.committed_revision()),
         };
-        let wanted = Some((revision, *options));
+        let wanted = Some((revision, options.clone()));
         let is_sketching = matches!(self.job, Some((Task::Sketch, _)));
         // During a gesture each sketch is let finish, or none would ever be shown.
         if self.asked != wanted && !(is_sketching && document.is_previewing()) {
@@ -100,7 +99,7 @@ impl BackgroundCheck {
         }
         if let Some(task) = next {
             let robot = robot.clone();
-            let options = *options;
+            let options = options.clone();
             let work =
                 move |progress: &Progress| Some(Verdict::new(&robot, revision, task.run(&robot, &options, progress)?));
             self.job = Some((task, Job::start(waker, work)));

@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::files;
-use crate::format::project::{self, Choices};
+use crate::format::project::{self, Workspace};
 use crate::model::Robot;
+use crate::storage;
 
 const LOCK: &str = "lock";
 const ROBOT: &str = "robot.matcen";
@@ -22,7 +22,7 @@ const ORIGIN: &str = "origin";
 const DELAY: Duration = Duration::from_secs(1);
 
 /// Unsaved work and the file that it came from, or None when all is saved.
-type Unsaved = Option<(Robot, Choices, Option<PathBuf>)>;
+type Unsaved = Option<(Robot, Workspace, Option<PathBuf>)>;
 
 /// Keeps a copy of unsaved work on disk, from a thread of its own.
 #[derive(Debug)]
@@ -48,9 +48,9 @@ impl Autosave {
     }
 
     /// Keeps this robot, which came from `origin`.
-    pub fn keep(&self, robot: &Robot, choices: Choices, origin: Option<&Path>) {
+    pub fn keep(&self, robot: &Robot, workspace: Workspace, origin: Option<&Path>) {
         // The window that recovers it may be started in another folder.
-        self.send(Some((robot.clone(), choices, origin.and_then(|path| std::path::absolute(path).ok()))));
+        self.send(Some((robot.clone(), workspace, origin.and_then(|path| std::path::absolute(path).ok()))));
     }
 
     /// Drops the copy, because the work was saved or given up.
@@ -90,20 +90,21 @@ fn keep_saving(folder: &Path, receiver: &Receiver<Unsaved>, failure: &Mutex<Opti
             latest = newer;
         }
         match latest {
-            Some((robot, choices, origin)) => {
+            Some((robot, workspace, origin)) => {
                 *failure.lock().unwrap_or_else(PoisonError::into_inner) =
-                    save(folder, &robot, choices, origin.as_deref()).err();
+                    save(folder, &robot, workspace, origin.as_deref()).err();
             }
             None => _ = fs::remove_file(folder.join(ROBOT)),
         }
     }
 }
 
-fn save(folder: &Path, robot: &Robot, choices: Choices, origin: Option<&Path>) -> io::Result<()> {
+fn save(folder: &Path, robot: &Robot, workspace: Workspace, origin: Option<&Path>) -> io::Result<()> {
     let origin = origin.and_then(Path::to_str).unwrap_or_default();
-    files::write_atomically(&folder.join(ORIGIN), origin.as_bytes()).map_err(io::Error::other)?;
-    let text = project::write_with_choices(robot, &choices.stored_in(&folder.join(ROBOT))).map_err(io::Error::other)?;
-    files::write_atomically(&folder.join(ROBOT), text.as_bytes()).map_err(io::Error::other)
+    storage::write_atomically(&folder.join(ORIGIN), origin.as_bytes()).map_err(io::Error::other)?;
+    let text =
+        project::write_with_workspace(robot, &workspace.stored_in(&folder.join(ROBOT))).map_err(io::Error::other)?;
+    storage::write_atomically(&folder.join(ROBOT), text.as_bytes()).map_err(io::Error::other)
 }
 
 /// Unsaved work that a window left behind.

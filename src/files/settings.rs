@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::write::write_atomically;
 use crate::format::disk::{self, FileError};
+use crate::storage::write_atomically;
 
 /// What the window asks once, and `build` and `play` fall back on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

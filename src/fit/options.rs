@@ -23,7 +23,7 @@ pub struct FitOptions {
 impl FitOptions {
     /// The most points that the robot may have before cuts.
     pub(super) fn modelled_points(&self, robot: &Robot) -> usize {
-        if robot.spawnable { self.points.min(limits::SPAWNED_POINTS) } else { self.points }
+        if robot.settings.is_spawnable() { self.points.min(limits::SPAWNED_POINTS) } else { self.points }
     }
 }
 

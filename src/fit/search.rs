@@ -144,7 +144,7 @@ fn in_game(
     let loads = |built: &Compiled| !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES;
     let built = check::unchecked(robot, &options.check, progress)?;
     Ok(built.filter(|built| built.facts.point_count <= options.points && loads(built)).map(|built| {
-        let unlikeness = match robot.engine {
+        let unlikeness = match robot.settings.engine() {
             Engine::Any => reference.compiled(robot, &built.program),
             Engine::OpenGl => modelled.unlikeness,
         };

@@ -32,7 +32,7 @@ impl Strategy {
         let points = options.points;
         // These are the shares for budgets of 199 and of 1000 points; they differ because cuts grow faster than the
         // shape. An animated robot has no exact order, and gains less from a cut than from a point of its shape.
-        let [small, large] = match (robot.engine, self, robot.skeleton().is_animated()) {
+        let [small, large] = match (robot.settings.engine(), self, robot.skeleton().is_animated()) {
             (Engine::OpenGl, ..) => [1.0, 1.0],
             (Engine::Any, Self::Shells, false) => [0.6, 0.4],
             (Engine::Any, Self::Wrap, false) => [0.82, 0.62],

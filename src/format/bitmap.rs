@@ -15,10 +15,10 @@ const RUN: u8 = 0xE0;
 
 /// The index that a transparent bitmap does not draw.
 pub const CLEAR: u8 = 255;
-/// The index that cuts through a wall. It and [`CLEAR`] are no colours for an image.
+/// The index that cuts through both layers of a wall. An own image must use neither it nor [`CLEAR`] as a colour.
 pub const SUPER_CLEAR: u8 = 254;
 
-/// Descent 2's directory entry, but for its offset.
+/// An entry of Descent 2's directory of bitmaps, without the offset of its pixels.
 #[binrw]
 #[brw(little)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Bitmap {
 
     /// Reads the pixels of a directory's entries, whose offsets count from `pixels`.
     pub(super) fn read_all(directory: Vec<(Header, u32)>, pixels: &Reader) -> Result<Vec<Self>, FormatError> {
-        // Entries may share pixels, but not so often that copies of them fill the memory.
+        // Entries may share pixels, so a small file could ask for endless copies. This bounds the total.
         let mut room = pixels.rest().len().saturating_mul(4).max(1 << 24);
         let read = |(header, offset): (Header, u32)| {
             let mut bitmap = Self { header, data: Vec::new(), swapped: false };

@@ -44,24 +44,24 @@ pub struct Model<'a> {
 /// Why a line names a model. The game loads them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    /// For its own sake.
+    /// It is the object itself.
     Main,
-    /// To be drawn from afar.
+    /// It is drawn in place of the main model from afar.
     Simpler,
-    /// To be drawn inside a weapon.
+    /// It is drawn inside a weapon's main model.
     Inner,
-    /// To break apart.
+    /// It breaks apart when the object dies.
     Dying,
-    /// To remain afterwards.
+    /// It remains after the object has died.
     Dead,
 }
 
 /// What a line loads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Loaded<'a> {
-    /// Each takes the next entry of the texture list.
+    /// The textures, each of which takes the next entry of the texture list.
     pub textures: Vec<Texture<'a>>,
-    /// Each takes the next model slot.
+    /// The models, each of which takes the next model slot.
     pub models: Vec<Model<'a>>,
     /// Where the multiplayer ships' colours start among the textures.
     pub ship_colours: Option<usize>,

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use binrw::{BinRead, BinWrite};
 
-/// A file that is not what its format asks for.
+/// The error for a file that is not laid out as its format demands.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("byte {byte}: {reason}")]
 pub struct FormatError {
@@ -14,7 +14,7 @@ pub struct FormatError {
     pub reason: String,
 }
 
-/// A place in a file. No read allocates more than the file could hold.
+/// Reads a file from some position on. No read allocates more than the file could hold.
 #[derive(Clone)]
 pub(super) struct Reader<'a> {
     bytes: &'a [u8],

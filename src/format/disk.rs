@@ -27,7 +27,7 @@ impl FileError {
         Self { path: path.into(), reason: reason.to_string(), advice: None }
     }
 
-    /// The same, with the error's advice.
+    /// An error about `path` that keeps the advice of an unusable choice.
     pub fn advised(path: &Path, Unusable { reason, advice }: Unusable) -> Self {
         Self { path: path.into(), reason, advice }
     }
@@ -90,14 +90,14 @@ pub fn companion(path: &Path, extension: &str) -> PathBuf {
     in_any_case(&path.with_extension(if is_upper { extension.to_ascii_uppercase() } else { extension.into() }))
 }
 
-/// A path as a text file gives it: from that file's folder or from `~`, with either kind of slash.
+/// Resolves a path that the text `file` names. It counts from that file's folder or from `~`, with either slash.
 pub fn beside(file: &Path, name: &str) -> PathBuf {
     let name = name.replace('\\', "/");
     let at_home = name.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
     in_any_case(&at_home.unwrap_or_else(|| file.parent().unwrap_or(file).join(name)))
 }
 
-/// The reverse: the way to `path` from the folder of `file`, or the whole path if they share no folder.
+/// The relative path to `path` from the folder of `file`, or the full path if they share no folder.
 pub fn relative_to(path: &Path, file: &Path) -> PathBuf {
     let path = located(path);
     let file = located(file);

@@ -13,7 +13,7 @@ pub enum Generation {
 }
 
 impl Generation {
-    /// The one that a level, a mission's description or a level's custom file belongs to, by its extension.
+    /// The game that a level, a mission's description or a level's custom file belongs to, by its extension.
     pub fn of_file(name: &str) -> Self {
         let first = Self::Descent1;
         let mut extensions = first.levels().into_iter().chain(first.custom_files()).chain([first.description()]);

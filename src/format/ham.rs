@@ -36,7 +36,7 @@ pub struct Lists {
     pub texture_list: Vec<u16>,
 }
 
-/// What else in a game's tables bears on its models.
+/// The parts of a game's other tables that refer to models or bitmaps, or that a robot's record refers to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Surroundings {
     /// The bitmap slots that the game animates, each with its first frame.
@@ -165,7 +165,7 @@ impl Ham {
         self.sounds_from_end.is_some()
     }
 
-    /// What else in it bears on models.
+    /// The parts of its other tables that robots and models have to do with.
     pub fn surroundings(&self) -> Surroundings {
         let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
         let frames = self.videos.records().chain(self.effects.records()).flat_map(frames);

@@ -20,7 +20,7 @@ pub struct Hog {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Entry {
-    /// With whatever follows the NUL.
+    /// The name's field, with whatever stale bytes follow its NUL.
     short_name: [u8; NAME_SIZE],
     long_name: Option<Vec<u8>>,
     data: Vec<u8>,

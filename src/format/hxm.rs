@@ -86,7 +86,7 @@ impl Form {
     }
 }
 
-/// Where the longer record has its four more bytes.
+/// The offset at which a long record has its four extra bytes.
 const POINTER_END: usize = 12;
 
 /// A level's `.hxm` or `.hx1`.

@@ -45,7 +45,8 @@ impl MissionFile {
             };
             match key.as_str() {
                 "name" | "xname" | "zname" | "!name" if title_key.is_none() => {
-                    (file.title, title_key) = (value.into(), Some(key));
+                    file.title = value.into();
+                    title_key = Some(key);
                 }
                 "!ham" => named_vham = Some(value.to_string()),
                 "num_levels" => file.levels = names(),

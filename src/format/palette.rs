@@ -11,7 +11,7 @@ use super::bitmap::{Bitmap, CLEAR, SUPER_CLEAR};
 use super::bytes::{FormatError, Reader};
 use crate::model::Rgb555;
 
-/// The colours, and 34 tables of light.
+/// The file holds 256 colours and 34 tables of light.
 const FILE_SIZE: usize = 256 * (3 + 34);
 const BRIGHTEST: u8 = 63;
 /// A wrong hue counts this many times more than a wrong lightness. The palettes have few pure greys, and a grey that

@@ -17,7 +17,7 @@ use crate::model::{FixVec, Rgb555};
 /// How Descent 2's PIG starts. Descent 1's has no signature.
 pub const SIGNATURE: &[u8] = b"PPIG";
 
-/// A first number below this counts bitmaps; any other is the offset of the directory.
+/// Descent 1's PIG starts with a count of bitmaps if that number is below this, and else with its directory's offset.
 const MOST_BITMAPS: u32 = 65536;
 const SOUNDS_AT: usize = 22408;
 const CLIPS_AT: usize = 22912;
@@ -76,7 +76,7 @@ fn descent1_directory(mut reader: Reader, swapped: bool) -> Result<(Vec<Bitmap>,
     Ok((bitmaps.collect(), samples))
 }
 
-/// Also says whether they are the Macintosh's.
+/// Reads Descent 1's tables, and says whether they are those of the Macintosh version.
 fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatError> {
     let effects = file.at(EFFECTS_AT).raw_list(EFFECT_SIZE, "the effects")?;
     let robots = file.at(ROBOTS_AT).list::<Descent1Robot>("the robots")?.into_iter().map(Into::into).collect();
@@ -122,12 +122,12 @@ pub fn with_rgb_colours(entry: ModelEntry, palette: &Palette) -> ModelEntry {
     recoloured(entry, |index| Rgb555::from_srgb(palette.colour(index as u8)).0)
 }
 
-/// The reverse.
+/// A model with its flat colours turned from RGB555 into palette indices, as Descent 1 stores them.
 pub fn with_indexed_colours(entry: ModelEntry, palette: &Palette) -> ModelEntry {
     recoloured(entry, |colour| palette.nearest(Rgb555(colour)).into())
 }
 
-/// Data that cannot be run is left for whoever opens it to report.
+/// Changes every flat colour. Model data that cannot be decoded stays as it is, and is reported when it is opened.
 fn recoloured(mut entry: ModelEntry, change: impl Fn(u16) -> u16) -> ModelEntry {
     const PAINT_AT: usize = 28;
     let Ok((program, _)) = model_data::decode(&entry.to_model(0)) else { return entry };

@@ -119,7 +119,8 @@ fn measure_submodels(model: &mut StoredModel) {
     let Ok((_, facts)) = model_data::decode(model) else { return };
     for (part, points) in model.polymodel.submodels.iter_mut().zip(facts.points).filter(|pair| !pair.1.is_empty()) {
         let bounds: Bounds = points.iter().map(|point| point.to_dvec3()).collect();
-        (part.min, part.max) = (FixVec::nearest(bounds.min), FixVec::nearest(bounds.max));
+        part.min = FixVec::nearest(bounds.min);
+        part.max = FixVec::nearest(bounds.max);
     }
 }
 

@@ -21,7 +21,8 @@ pub fn read(bytes: &[u8]) -> Result<StoredModel, FormatError> {
         let reason = "this is too short for a model: it is cut off, or a robot, joint or weapon under the wrong name";
         return Err(reader.fault(reason));
     }
-    // A short header can also be followed by 4, as a count of submodels; but then comes a size, far above 10.
+    // The long header ends in 4 and is followed by a count of submodels, at most 10. After a short header that count
+    // may be 4 too, but the number after it is then the size of the data, which is far above 10.
     let (first, second): (i32, i32) = reader.clone().read("the header")?;
     if first == BLOCKS && second <= limits::SUBMODELS as i32 {
         reader.take(4, "the header")?;

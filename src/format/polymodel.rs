@@ -43,7 +43,7 @@ impl Header {
         Self::read_padded(reader, 0)
     }
 
-    /// The same, with so many more bytes after the pointer.
+    /// Reads a header that has `padding` extra bytes after its pointer.
     fn read_padded(reader: &mut Reader, padding: usize) -> Result<Self, FormatError> {
         let before = reader.clone();
         let header: Self = reader.read_with((padding,), "a polymodel record")?;
@@ -103,7 +103,7 @@ impl ModelEntry {
         Self { header, data: polymodel.data.clone(), dying: link(links.dying), dead: link(links.dead) }
     }
 
-    /// The model, said to come from `slot`. It has no guns, poses or texture names.
+    /// The model, with links that say that it comes from `slot`. It has no guns, poses or texture names.
     pub fn to_model(&self, slot: u32) -> StoredModel {
         let header = &self.header;
         let submodel = |index: usize| StoredSubmodel {
@@ -160,7 +160,7 @@ impl ModelEntry {
         Self::read_padded(reader, 0)
     }
 
-    /// The same, with so many more bytes after the record's pointer.
+    /// Reads an entry whose record has `padding` extra bytes after its pointer.
     pub(super) fn read_padded(reader: &mut Reader, padding: usize) -> Result<Self, FormatError> {
         let entry = Header::read_padded(reader, padding)?.with_data(reader)?;
         let (dying, dead) = reader.read("the dying and dead models")?;

@@ -122,13 +122,13 @@ impl Record {
 
 /// What a slot of an HXM or POG holds.
 pub trait Item: Clone + PartialEq + Sized {
-    /// As the file has it.
+    /// The item's bytes, as its HXM or POG has them.
     fn to_bytes(&self) -> Bytes;
 
-    /// The reverse.
+    /// Reads an item that [`to_bytes`](Self::to_bytes) wrote.
     fn from_bytes(bytes: &Bytes) -> Result<Self, FormatError>;
 
-    /// Enough to know it again after a level editor has saved it. A small item is its own fingerprint.
+    /// Bytes that identify the item even after a level editor has saved it again. A small item is its own fingerprint.
     fn fingerprint(&self) -> Bytes {
         self.to_bytes()
     }
@@ -164,7 +164,7 @@ impl Item for ModelEntry {
         Self::read(&mut Reader::new(&bytes.0))
     }
 
-    /// Editors leave stale values in the pointer field and in unused submodels.
+    /// Level editors leave stale values in the pointer field and in unused submodels, so those do not count.
     fn fingerprint(&self) -> Bytes {
         checksum(&Self::new(&self.to_model(0)).to_bytes().0)
     }
@@ -180,7 +180,7 @@ impl Item for Bitmap {
         Pog::read(&bytes.0)?.bitmaps.get(0).cloned().ok_or_else(missing)
     }
 
-    /// Editors rename bitmaps, and encode their pixels in their own way.
+    /// Level editors rename bitmaps and encode them in their own way, so only the decoded pixels count.
     fn fingerprint(&self) -> Bytes {
         checksum(&self.pixels().unwrap_or_default())
     }

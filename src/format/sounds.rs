@@ -1,4 +1,4 @@
-//! The names of the game's samples, which are all that it has for its sounds.
+//! Reads the names of the game's samples. Sounds have no names of their own, so they go by these.
 
 use super::bytes::{FormatError, Reader, name_from};
 

@@ -14,8 +14,10 @@ pub mod slots {
 
     /// Weapons.
     pub const WEAPONS: Range<usize> = 62..69;
+    /// The number of the first added robot.
+    pub const FIRST_ROBOT: usize = 66;
     /// Robots.
-    pub const ROBOTS: Range<usize> = 66..84;
+    pub const ROBOTS: Range<usize> = FIRST_ROBOT..84;
     /// Joints.
     pub const JOINTS: Range<usize> = 1145..1599;
     /// Models.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::format::bitmap::Bitmap;
 use crate::format::palette::Palette;
 use crate::format::pog::Pog;
-use crate::import::base_name;
+use crate::model::names::base_name;
 
 /// One PIG in one palette, with any POG over it. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Art {
 /// One line of a list of bitmaps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct BitmapInfo {
-    /// From 1.
+    /// Bitmap numbers count from 1.
     pub number: u16,
     /// Later frames of an animation end in `#` and their number.
     pub name: String,
@@ -64,6 +64,11 @@ impl Art {
     /// The same bitmaps in other colours.
     pub(super) fn with_palette(self, name: &str, palette: Palette) -> Self {
         Self { palette: Some(Arc::new((name.into(), palette))), images: Arc::default(), ..self }
+    }
+
+    /// Whether both show the same picture for every name and number.
+    pub(crate) fn has_same_bitmaps(&self, other: &Self) -> bool {
+        self.stock == other.stock && self.replaced == other.replaced && self.palette == other.palette
     }
 
     /// How many bitmaps the PIG has.
@@ -108,7 +113,7 @@ impl Art {
         self.numbers.get(&base_name(name).to_ascii_lowercase()).copied()
     }
 
-    /// The same, if a model can use that bitmap.
+    /// The bitmap of that name, if it has the size that a model's texture needs.
     pub fn texture_named(&self, name: &str) -> Option<u16> {
         self.number(name).filter(|&number| self.bitmap(number).is_some_and(Bitmap::fits_models))
     }

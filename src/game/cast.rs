@@ -60,7 +60,7 @@ impl LevelCast {
     /// The cast of a level that has these `records`, in a game whose table of robots has that length.
     fn new(population: &Population, records: &BTreeMap<usize, RobotRecord>, table_length: usize) -> Self {
         let mut robots: BTreeMap<usize, Entrances> = BTreeMap::new();
-        // These can drop what their records say, which a level may overrule only for those that it places.
+        // These robots drop what their records say. A level can overrule that only for the robots that it places.
         let mut usual: Vec<usize> = Vec::new();
         for placed in &population.placed {
             let robot = placed.robot % table_length;
@@ -120,7 +120,7 @@ pub struct CastMember {
 pub struct Appearance {
     /// The level's file name.
     pub level: String,
-    /// The ways.
+    /// How it gets into that level.
     #[serde(flatten)]
     pub entrances: Entrances,
 }

@@ -124,7 +124,7 @@ impl Game {
         Some(self.art.bitmap(number)?.name()).filter(|name| !name.is_empty() && self.art.number(name) != Some(number))
     }
 
-    /// One of its [`Tables`](super::Tables)' models for editing, or a POL's. Each texture is named for the bitmap
+    /// Turns one of the game's models, or a POL's, into an editable robot. Each texture is named for the bitmap
     /// that its entry shows, and carries the pixels if they come from a POG.
     pub fn edit(&self, mut model: StoredModel) -> Result<Robot, DataError> {
         let first = usize::from(model.polymodel.first_texture);
@@ -146,7 +146,7 @@ impl Game {
         Ok(robot)
     }
 
-    /// Says so if [`edit`](Self::edit) had to leave the images of a POG out of this robot, or found no POG.
+    /// The warning for a robot whose own images [`edit`](Self::edit) could not read, for want of a POG or a palette.
     pub fn unread_images(&self, robot: &Robot) -> Option<Problem> {
         let entries = robot.texture_list();
         let entries = entries.iter().map(|(_, entry)| usize::from(robot.first_texture) + usize::from(entry));

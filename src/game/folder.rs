@@ -13,7 +13,7 @@ use crate::format::pig::{self, Pig};
 use crate::format::sounds;
 use crate::report::{listed, plain};
 
-/// Each has a PIG of the same name in the full game. The first is the usual one.
+/// The palettes of Descent 2, each of which has a PIG of the same name in the full game. The first is the usual one.
 const PALETTES: [&str; 6] = ["groupa", "water", "fire", "ice", "alien1", "alien2"];
 /// Where installers put the data, below the folder that people think of as the game's.
 const SUBFOLDERS: [&str; 3] = ["data", "descent2", "descent"];
@@ -91,7 +91,7 @@ impl Game {
         }
         let mut bare = Self { folder: folder.into(), ..Self::of_ham(&FileError::parse(path, Ham::read)?) };
         let sounds = find_any(folder, &["descent2.s11", "descent2.s22"]).filter(|_| bare.edition == Edition::Descent2);
-        // Samples only lend their names, so the game opens without them.
+        // Only the samples' names are used, so the game opens without that file.
         if let Some(samples) = sounds.and_then(|path| FileError::parse(&path, sounds::read).ok()) {
             bare.tables.surroundings.samples = samples;
         }

@@ -48,7 +48,8 @@ impl Mission {
     /// The mission of a HOG that is, or will be, at `path`. Its other files lie beside it or inside it.
     pub fn new(path: &Path, hog: Hog) -> Result<Self, FileError> {
         let mut mission = Self { path: path.into(), hog, ..Self::default() };
-        let namesake = |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
+        let named_like_hog =
+            |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
         let first = Generation::Descent1;
         let mut description = None;
         let levels = mission.levels();
@@ -56,14 +57,15 @@ impl Mission {
             mission.generation = first;
         }
         for generation in [mission.generation, Generation::Descent2, first] {
-            if let Some(bytes) = mission.file(&namesake(generation.description()))? {
-                (mission.generation, description) = (generation, Some(MissionFile::read(&bytes)));
+            if let Some(bytes) = mission.file(&named_like_hog(generation.description()))? {
+                mission.generation = generation;
+                description = Some(MissionFile::read(&bytes));
                 break;
             }
         }
         let name = match description.as_ref().map(|file| &file.added_robots) {
             Some(AddedRobots::File(name)) => name.clone(),
-            _ => namesake("ham"),
+            _ => named_like_hog("ham"),
         };
         let bytes = mission.file(&name)?.filter(|bytes| !bytes.starts_with(ham::SIGNATURE));
         mission.vham =
@@ -108,31 +110,16 @@ impl Mission {
         read.map_err(|(file, error)| self.fault(&names[file], error))
     }
 
-    /// Stores those of a level's custom files that have changed, and returns the names of any that are new.
-    pub fn set_custom_files(&mut self, level: &str, files: &CustomFiles) -> Result<Vec<String>, FileError> {
-        let old = self.custom_files(level)?.write();
-        let mut added = Vec::new();
-        for ((name, bytes), old) in CustomFiles::names(self.generation, level).into_iter().zip(files.write()).zip(old) {
-            if bytes != old {
-                added.extend(self.hog.get(&name).is_none().then(|| name.to_ascii_lowercase()));
-                self.hog.set(&name, bytes);
-            }
-        }
-        Ok(added)
-    }
-
     /// The game with what all levels share: the mission's own HAM and its V-HAM.
     pub fn game(&self, game: &Game) -> Result<Game, FileError> {
         let mut game = game.clone();
         if let Some(bytes) = self.hog.get(OWN_HAM).filter(|bytes| bytes.starts_with(ham::SIGNATURE)) {
             let own = Game::of_ham(&Ham::read(bytes).map_err(|error| self.fault(OWN_HAM, error))?).tables;
             let old = std::mem::replace(&mut game.tables, own);
-            (game.tables.shown_robots, game.tables.shown_reactors) = (old.shown_robots, old.shown_reactors);
+            game.tables.shown_reactors = old.shown_reactors;
             game.tables.surroundings.samples = old.surroundings.samples;
         }
-        // A V-HAM that is not loaded yet will be, once its author has changed the description.
-        let reserved = self.vham.iter().flat_map(|vham| vham.lists.bitmap_slots.iter().copied());
-        Ok(self.loaded_vham().into_iter().fold(game, Game::with_vham).with_reserved_bitmaps(reserved))
+        Ok(self.loaded_vham().into_iter().fold(game, Game::with_vham))
     }
 
     /// The game before a level's custom files. If the level's palette cannot be found, it keeps the one that it has.

@@ -1,4 +1,4 @@
-//! The game's own robots, models and bitmaps, and how a robot of ours gets in among them.
+//! The game's own robots, models and bitmaps, and a mission's, for reading. `mission` is what changes them.
 //!
 //! A [`Game`] is a folder's data as one level sees it. Layers go over it as in the game: a mission's V-HAM, then the
 //! level's HXM and POG. A polygon's texture resolves in three steps, which go by these names here:
@@ -12,11 +12,13 @@ mod art;
 
 mod cast;
 mod catalogue;
+mod custom_files;
+mod fixed_run;
 mod folder;
-mod install;
+mod joints;
 mod mission;
 mod naming;
-mod other;
+mod other_models;
 mod preview;
 pub mod problems;
 mod run;
@@ -25,22 +27,21 @@ mod statistics;
 
 mod tables;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub(crate) use crate::texture::MOST_PAGES;
-pub use crate::texture::{fit_images, light_flat_colours};
 pub use art::{Art, BitmapInfo};
 pub use cast::{Appearance, Cast, CastMember, Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
+pub use custom_files::CustomFiles;
+pub(crate) use fixed_run::{FixedRun, SHIP_TEAM_ENTRIES, SHIP_TEXTURES};
 pub use folder::usual_folders;
-pub use install::{
-    Addition, CustomFiles, Entries, Piece, Room, Target, arm, joint_slots_of, unplayed_poses, with_edits,
-};
+pub use joints::joint_slots_of;
+pub(crate) use joints::{JointPlan, PlacedJoints, starts_of_free_runs};
 pub use mission::Mission;
-pub use naming::{TextureChoice, bitmap_for, choose_textures};
-pub use other::{Role, StockModel, parts, ship, wreck};
+pub use naming::{bitmap_for, choose_textures};
+pub use other_models::{Role, StockModel};
 pub use preview::{Preview, Shown};
 pub use run::RunFreedom;
 
@@ -50,11 +51,12 @@ use crate::format::hxm::{Form, Hxm};
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::format::{Generation, pig};
+use crate::report::{Advice, Unusable, listed};
 
 /// Which game a folder holds. Slot numbers differ between all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Edition {
-    /// No game: only what layers bring.
+    /// No game's data. The tables hold only what a V-HAM or an HXM has put there.
     #[default]
     None,
     /// Descent, shareware or full.
@@ -98,13 +100,13 @@ pub struct Game {
 impl Game {
     /// The game with what a mission adds.
     pub fn with_vham(mut self, vham: &VHam) -> Self {
-        self.tables.add(vham);
+        self.tables = self.tables.with_vham(vham);
         self
     }
 
     /// The game with what a level replaces.
     pub fn with_hxm(mut self, hxm: &Hxm) -> Self {
-        self.tables.replace(hxm);
+        self.tables = self.tables.with_hxm(hxm);
         if let Some(palette) = self.art.palette().filter(|_| hxm.form != Form::Hxm) {
             let models = hxm.models.iter().map(|(slot, model)| (slot, pig::with_rgb_colours(model.clone(), palette)));
             self.tables.models.extend(models);
@@ -112,22 +114,9 @@ impl Game {
         self
     }
 
-    /// The game of a mission that shows these robots. Matcen prefers others as default slots and as lenders.
-    pub fn with_shown_robots(mut self, robots: BTreeSet<usize>) -> Self {
-        self.tables.shown_robots = robots;
-        self
-    }
-
-    /// The same for a whole cast, whose first reactor is then the one that is meant unless another is named.
+    /// The game of a mission with this cast. "The reactor" then means the first one that the mission shows.
     pub fn with_cast(mut self, cast: &Cast) -> Self {
         self.tables.shown_reactors = cast.reactors();
-        let robots = &self.tables.shown_robots | &cast.robots();
-        self.with_shown_robots(robots)
-    }
-
-    /// The game of a mission whose other files use these bitmap numbers, so that no own image takes them.
-    pub fn with_reserved_bitmaps(mut self, numbers: impl IntoIterator<Item = u16>) -> Self {
-        self.tables.reserved_bitmaps.extend(numbers);
         self
     }
 
@@ -139,5 +128,33 @@ impl Game {
     /// The game with a level's HXM and POG.
     pub fn with_files(self, files: &CustomFiles) -> Self {
         self.with_hxm(&files.hxm).with_pog(&files.pog)
+    }
+
+    /// Fails unless there is game data to put robots among.
+    pub fn takes_robots(&self) -> Result<(), Unusable> {
+        let wrong = || Advice::GameFolder.because(format!("this needs the game's data, and found {}", self.edition));
+        (self.edition != Edition::None).then_some(()).ok_or_else(wrong)
+    }
+
+    /// Fails unless this is the game that a file or a mission is for.
+    pub fn is_for(&self, generation: Generation) -> Result<(), Unusable> {
+        let reason = format!("this needs the data of Descent {}, and found {}", generation.number(), self.edition);
+        let is_right = self.edition != Edition::None && self.edition.generation() == generation;
+        is_right.then_some(()).ok_or_else(|| Advice::GameFolder.because(reason))
+    }
+
+    /// The collision radius that a robot keeps whatever replaces it, or why there is no such robot.
+    pub fn radius_of(&self, robot: usize) -> Result<f64, Unusable> {
+        self.takes_robots()?;
+        let missing = || {
+            let numbers: Vec<usize> = self.robots().iter().map(|info| info.robot).collect();
+            let describe_run = |run: &[usize]| match run {
+                [first, _, .., last] => vec![format!("{first} to {last}")],
+                few => few.iter().map(usize::to_string).collect(),
+            };
+            let numbers = listed(numbers.chunk_by(|a, b| a + 1 == *b).flat_map(describe_run));
+            format!("{} has no robot {robot}; its robots are {numbers}", self.edition).into()
+        };
+        self.tables.robot(robot).map(|(_, slot)| self.tables.models[&slot].radius()).ok_or_else(missing)
     }
 }

@@ -3,56 +3,30 @@
 use image::RgbaImage;
 
 use super::{Game, problems};
-use crate::import::base_name;
-use crate::model::{Look, Material, Robot, Texture, has_clear_pixels};
+use crate::model::names::base_name;
+use crate::model::{Look, Material, Robot, Texture, TextureChoice, has_clear_pixels};
 use crate::report::{Problem, Severity, listed, plain};
 
-/// Tools widen the palette's 6 bits to 8 in ways that differ by this much. Two colours of it differ by more.
+/// Tools widen the palette's 6 bits to 8 in ways that differ by up to this much, which is less than the step between
+/// two of its colours.
 const SAME_LEVEL: u8 = 3;
 
-/// `MATERIAL=BITMAP`: paint a material with a bitmap of the game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TextureChoice {
-    /// The material's name, in any letter case.
-    pub material: String,
-    /// The bitmap's name or number.
-    pub bitmap: String,
-}
-
-impl std::str::FromStr for TextureChoice {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (material, bitmap) = text.rsplit_once('=').unwrap_or_default();
-        let choice = Self { material: material.trim().into(), bitmap: bitmap.trim().into() };
-        let is_whole = !choice.material.is_empty() && !choice.bitmap.is_empty();
-        is_whole.then_some(choice).ok_or("wanted MATERIAL=BITMAP, such as Hull=rbot056")
+/// The game's own name for the bitmap. Without game data, the name is taken on trust.
+fn chosen_bitmap(choice: &TextureChoice, game: &Game) -> Result<String, String> {
+    let art = &game.art;
+    let name = plain(&choice.bitmap);
+    if art.count() == 0 {
+        return if name.parse::<u16>().is_ok() {
+            Err(format!("bitmap {name} needs the game's data"))
+        } else {
+            Ok(name)
+        };
     }
-}
-
-impl TextureChoice {
-    /// Whether it is about a material of this name. `Steel` also means `Steel.001`.
-    pub fn applies_to(&self, material: &str) -> bool {
-        [material, base_name(material)].iter().any(|name| name.to_lowercase() == self.material.to_lowercase())
-    }
-
-    /// The game's own name for the bitmap. Without game data, the name is taken on trust.
-    fn resolve(&self, game: &Game) -> Result<String, String> {
-        let art = &game.art;
-        let name = plain(&self.bitmap);
-        if art.count() == 0 {
-            return if name.parse::<u16>().is_ok() {
-                Err(format!("bitmap {name} needs the game's data"))
-            } else {
-                Ok(name)
-            };
-        }
-        let number = art.number(&name).or(name.parse().ok());
-        match number.and_then(|number| Some((art.bitmap(number)?, art.name(number)?))) {
-            Some((bitmap, name)) if bitmap.fits_models() => Ok(name),
-            Some(_) => Err(format!("the bitmap \"{name}\" is not 64x64, so no model can use it")),
-            None => Err(format!("{} has no bitmap \"{name}\" in its PIG", game.edition)),
-        }
+    let number = art.number(&name).or(name.parse().ok());
+    match number.and_then(|number| Some((art.bitmap(number)?, art.name(number)?))) {
+        Some((bitmap, name)) if bitmap.fits_models() => Ok(name),
+        Some(_) => Err(format!("the bitmap \"{name}\" is not 64x64, so no model can use it")),
+        None => Err(format!("{} has no bitmap \"{name}\" in its PIG", game.edition)),
     }
 }
 
@@ -63,7 +37,8 @@ fn looks_like_bitmap(name: &str) -> bool {
     digits.is_some_and(|digits| (2..=4).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// Whether a name can only mean a bitmap, as `eye01` does. `Flare` and `Steel1` are bitmaps too, but by chance.
+/// Whether a name can only mean a bitmap, as `eye01` does. `Flare` and `Steel1` name bitmaps too, but a modeller
+/// may have chosen them by chance.
 fn is_unmistakable(name: &str) -> bool {
     let stem = base_name(name).split('#').next().unwrap_or_default();
     let digits = stem.bytes().rev().take_while(u8::is_ascii_digit).count();
@@ -83,10 +58,10 @@ pub fn bitmap_for(game: &Game, material: &str, image: Option<&str>) -> Option<St
 /// Paints materials as chosen, in place of any image of their own. Fails on a name that matches nothing.
 pub fn choose_textures(robot: &mut Robot, choices: &[TextureChoice], game: &Game) -> Result<(), String> {
     for choice in choices {
-        let bitmap = choice.resolve(game)?;
+        let bitmap = chosen_bitmap(choice, game)?;
         if !robot.materials.iter().any(|material| choice.applies_to(&material.name)) {
             let names = listed(robot.materials.iter().map(|material| format!("\"{}\"", material.name)));
-            return Err(format!("it has no material \"{}\", only {names}", plain(&choice.material)));
+            return Err(format!("the robot has no material \"{}\", only {names}", plain(&choice.material)));
         }
         for material in robot.materials.iter_mut().filter(|material| choice.applies_to(&material.name)) {
             material.look = Look::Texture(Texture { bitmap: Some(bitmap.clone()), ..Texture::default() });
@@ -128,7 +103,7 @@ impl Game {
         }
     }
 
-    /// Drops each image that is only a copy of the bitmap it is named after, and says what the names came to.
+    /// Drops each image that is only a copy of the bitmap it is named after, and notes which materials are bitmaps.
     pub fn recognise_bitmaps(&self, robot: &mut Robot) -> Vec<Problem> {
         let mut problems = Vec::new();
         for material in &mut robot.materials {
@@ -169,7 +144,10 @@ impl Game {
                 false => problems::UNKNOWN_BITMAP.problem(message),
             })
         };
-        robot.used_materials().filter(|_| self.art.count() > 0).filter_map(|(_, material)| problem(material)).collect()
+        // The build will repaint a material that has a bitmap chosen for it, so its present name does not matter.
+        let is_repainted = |material: &Material| robot.settings.textures.iter().any(|it| it.applies_to(&material.name));
+        let materials = robot.used_materials().map(|(_, material)| material).filter(|it| !is_repainted(it));
+        materials.filter(|_| self.art.count() > 0).filter_map(problem).collect()
     }
 
     /// Gives each texture that has no image the picture of its bitmap here, unless `destination` has that bitmap.

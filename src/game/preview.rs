@@ -15,7 +15,7 @@ pub enum Preview {
     /// Own images and colours as they are, and the game's bitmaps where there are none.
     Modelled,
     /// As written to an HXM: own images at 64x64, and everything in the palette. For a robot with an atlas this is
-    /// exact only after [`fit_images`](super::fit_images).
+    /// exact only after [`fit_images`](crate::texture::fit_images).
     Hxm {
         /// Whether own images are dithered.
         dither: bool,
@@ -69,7 +69,7 @@ impl Game {
     }
 
     /// The bitmap that a texture names, or if it names none and has no image, the one at its entry.
-    pub(super) fn stock_bitmap(&self, robot: &Robot, texture: &Texture) -> Option<u16> {
+    pub(crate) fn stock_bitmap(&self, robot: &Robot, texture: &Texture) -> Option<u16> {
         match texture {
             Texture { bitmap: None, image: None, entry, .. } => {
                 self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from((*entry)?))
@@ -90,7 +90,7 @@ impl Game {
     }
 
     /// An own image as a 64x64 bitmap in the palette, if there is one.
-    pub(super) fn own_bitmap(&self, name: &str, image: &RgbaImage, dither: bool, unlit: bool) -> Option<Bitmap> {
+    pub(crate) fn own_bitmap(&self, name: &str, image: &RgbaImage, dither: bool, unlit: bool) -> Option<Bitmap> {
         let palette = self.art.palette()?;
         let image = shrink(image);
         let mean = image::imageops::thumbnail(&image, 1, 1)[(0, 0)];

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::install::JointPlan;
+use super::joints::JointPlan;
 use super::{Art, Tables};
 use crate::format::bitmaps_tbl::{Line, Role, Table, Texture};
 use crate::format::ham::Reactor;
@@ -14,7 +14,7 @@ use crate::format::weapon::Weapon;
 use crate::format::{ModelEntry, pof};
 use crate::model::{StoredModel, limits};
 
-/// More than any version has. They bound what a damaged table can ask for.
+/// These limits are above what any version has, and bound what a damaged table can ask for.
 const MOST_MODELS: usize = 200;
 const MOST_TEXTURES: usize = 600;
 const SOUNDS: usize = 250;
@@ -48,8 +48,8 @@ struct Builder<'a> {
     animated: HashMap<&'a str, usize>,
 }
 
-/// A model that has its slot.
-struct Slotted {
+/// A POF that has been read and given its model slot.
+struct LoadedModel {
     slot: usize,
     role: Role,
     model: StoredModel,
@@ -76,7 +76,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn load(&mut self, line: &'a Line) -> Result<Vec<Slotted>, String> {
+    fn load(&mut self, line: &'a Line) -> Result<Vec<LoadedModel>, String> {
         let loaded = line.loaded();
         let first_entry = self.tables.texture_list.len();
         if self.tables.models.len() + loaded.models.len() > MOST_MODELS
@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
         if let Some(first) = loaded.ship_colours {
             self.tables.surroundings.ship_colours = Some(first_entry + first);
         }
-        let mut models: Vec<Slotted> = Vec::new();
+        let mut models: Vec<LoadedModel> = Vec::new();
         for listed in &loaded.models {
             let Some(bytes) = self.hog.get(listed.file) else { continue };
             let mut model = pof::read(bytes).map_err(|error| format!("in {}, {error}", listed.file))?;
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
                 _ => {}
             }
             self.tables.model_names.insert(slot, listed.file.into());
-            models.push(Slotted { slot, role: listed.role, model });
+            models.push(LoadedModel { slot, role: listed.role, model });
         }
         self.tables.models.extend(models.iter().map(|it| (it.slot, ModelEntry::new(&it.model))));
         Ok(models)
@@ -122,22 +122,22 @@ impl<'a> Builder<'a> {
         self.tables.texture_list.insert(self.tables.texture_list.len(), slot as u16);
     }
 
-    fn add_robot(&mut self, line: &Line, main: Option<&Slotted>) {
+    fn add_robot(&mut self, line: &Line, main: Option<&LoadedModel>) {
         let number = self.tables.robots.len();
         let mut record = RobotRecord::of_descent1();
         record.model = main.map_or(-1, |main| main.slot as i32);
-        if let Some(Slotted { model, .. }) = main {
+        if let Some(LoadedModel { model, .. }) = main {
             record.set_guns(&model.guns);
             record.set_stats(&self.table.stats(number, line));
-            let (lists, joints) = JointPlan::as_the_game_builds(model).place_from(self.tables.joints.len());
-            record.joint_lists = lists;
-            self.tables.joints.extend(joints);
+            let placed = JointPlan::as_the_game_builds(model).place_from(self.tables.joints.len());
+            record.joint_lists = placed.lists;
+            self.tables.joints.extend(placed.joints);
         }
         self.tables.robots.insert(number, record);
     }
 }
 
-fn reactor(Slotted { slot, model, .. }: &Slotted) -> Reactor {
+fn reactor(LoadedModel { slot, model, .. }: &LoadedModel) -> Reactor {
     Reactor {
         model: *slot as u32,
         gun_count: model.guns.len() as u32,

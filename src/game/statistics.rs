@@ -1,11 +1,11 @@
-//! Holds a robot's statistics against what one game has: its weapons, powerups, robots, clips and sounds.
+//! Checks a robot's statistics against what one game has: its weapons, powerups, robots, clips and sounds.
 
 use super::{Edition, Game};
 use crate::format::weapon::Weapon;
 use crate::model::{Boss, Field, LootKind, Sound, StatFault, Statistic, Stats, names};
 use crate::report::listed;
 
-/// What a robot with energy blobs releases.
+/// The number of the weapon that a robot with energy blobs releases.
 const BLOB: usize = 29;
 /// The statistics that Descent 1 drops as it reads a record.
 const DESCENT2_ONLY: [&str; 15] = [
@@ -33,7 +33,9 @@ impl Game {
         let mut stats = stats.clone();
         for line in Stats::TABLE {
             if faults.iter().all(|fault| fault.key != line.key) {
-                faults.extend(self.resolve(line, &mut stats).err().map(|reason| StatFault { key: line.key, reason }));
+                faults.extend(
+                    self.resolve_statistic(line, &mut stats).err().map(|reason| StatFault { key: line.key, reason }),
+                );
             }
         }
         if faults.is_empty() { Ok(stats) } else { Err(faults) }
@@ -62,7 +64,7 @@ impl Game {
         }
     }
 
-    fn resolve(&self, line: &Statistic, stats: &mut Stats) -> Result<(), String> {
+    fn resolve_statistic(&self, line: &Statistic, stats: &mut Stats) -> Result<(), String> {
         let around = &self.tables.surroundings;
         let reason = match line.field {
             Field::Weapon(at, _) => at(stats).and_then(|weapon| self.unusable_weapon(weapon.number()?)),

@@ -4,15 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
+use crate::check::InstalledRobot;
 use crate::format::ModelEntry;
 use crate::format::ham::{Lists, Surroundings};
 use crate::format::hxm::{Hxm, Replacements};
 use crate::format::robot::{JointRecord, RobotRecord};
 use crate::format::vham::{VHam, slots};
 use crate::model::{Angles, FixVec, StoredGun, StoredModel, SubmodelId};
+use crate::report::Problem;
 
 /// The multiplayer ships' colours: two entries for each of seven players.
 const SHIP_COLOURS: usize = 14;
+/// The game treats these robot numbers specially, whatever their records say: the first never fires, the second loses
+/// part of its debris, and the third never moves.
+const SPECIAL_ROBOTS: [usize; 3] = [7, 44, 65];
 
 /// Each table by slot. A slot that nothing fills is absent.
 #[derive(Clone, Debug, Default)]
@@ -31,12 +36,8 @@ pub struct Tables {
     pub surroundings: Surroundings,
     /// The file that each model came from, where the game has such files.
     pub model_names: BTreeMap<usize, String>,
-    /// The robots that the mission shows, as far as that is known.
-    pub shown_robots: BTreeSet<usize>,
-    /// The reactors that it shows.
+    /// The reactors that the mission shows, as far as that is known.
     pub shown_reactors: BTreeSet<usize>,
-    /// Bitmap numbers that the mission's other files use.
-    pub reserved_bitmaps: BTreeSet<u16>,
 }
 
 impl Tables {
@@ -60,16 +61,19 @@ impl Tables {
         self.texture_list.extend((entry..).zip(lists.texture_list));
     }
 
-    pub(super) fn add(&mut self, vham: &VHam) {
+    /// The tables with what a V-HAM adds.
+    pub(crate) fn with_vham(mut self, vham: &VHam) -> Self {
         let ranges = [slots::ROBOTS, slots::JOINTS, slots::MODELS, slots::BITMAP_SLOTS, slots::TEXTURE_LIST];
         self.append(vham.lists.clone(), ranges.map(|range| range.start));
         if !vham.weapons().is_empty() {
             self.surroundings.weapons.resize(slots::WEAPONS.start, Default::default());
             self.surroundings.weapons.extend(vham.weapons());
         }
+        self
     }
 
-    pub(super) fn replace(&mut self, hxm: &Hxm) {
+    /// The tables with what an HXM replaces.
+    pub(crate) fn with_hxm(mut self, hxm: &Hxm) -> Self {
         fn overwrite<T: Clone>(table: &mut BTreeMap<usize, T>, records: &Replacements<T>) {
             table.extend(records.iter().map(|(slot, record)| (slot, record.clone())));
         }
@@ -78,6 +82,7 @@ impl Tables {
         overwrite(&mut self.models, &hxm.models);
         overwrite(&mut self.bitmap_slots, &hxm.bitmap_slots);
         overwrite(&mut self.texture_list, &hxm.texture_list);
+        self
     }
 
     /// The bitmap that an entry of the texture list shows; for an animated one, its first frame.
@@ -87,8 +92,8 @@ impl Tables {
         animation.map(|animation| animation.1).or(self.bitmap_slots.get(&slot).copied()).filter(|&number| number > 0)
     }
 
-    /// The entries that the ships' colours use, or any model but those `excepted`.
-    pub(super) fn entries_in_use(&self, excepted: &BTreeSet<usize>) -> BTreeSet<usize> {
+    /// The entries of the texture list that the ships' colours and the models use, leaving out the `excepted` models.
+    pub(crate) fn entries_in_use(&self, excepted: &BTreeSet<usize>) -> BTreeSet<usize> {
         let runs =
             self.models.iter().filter(|(slot, _)| !excepted.contains(slot)).map(|(_, model)| model.texture_run());
         runs.chain(self.ship_colours()).flatten().collect()
@@ -107,6 +112,24 @@ impl Tables {
     pub fn robot(&self, number: usize) -> Option<(&RobotRecord, usize)> {
         let record = self.robots.get(&number)?;
         Some((record, record.model_slot().filter(|slot| self.models.contains_key(slot))?))
+    }
+
+    /// Whether a model in this robot's place would be seen, and would act as its record says.
+    pub(crate) fn is_plain_robot(&self, number: usize) -> bool {
+        !SPECIAL_ROBOTS.contains(&number) && self.robots.get(&number).is_some_and(|record| !record.is_cloaked())
+    }
+
+    /// What would break the game in a robot's record, as far as these tables can tell.
+    pub fn record_problems(&self, number: usize) -> Vec<Problem> {
+        let Some(record) = self.robots.get(&number).filter(|record| record.model >= 0) else { return Vec::new() };
+        let installed = InstalledRobot {
+            number,
+            record,
+            joints: record.joint_slots().filter_map(|slot| self.joints.get(&slot).copied()).collect(),
+            submodels: self.robot(number).map(|(_, slot)| self.models[&slot].submodel_count()),
+            weapons: &self.surroundings.weapons,
+        };
+        installed.problems()
     }
 
     /// A robot's model, with its guns and poses.

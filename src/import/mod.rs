@@ -10,10 +10,10 @@ mod stored;
 
 pub use barrels::find_guns;
 pub(crate) use barrels::front_gun;
-pub(crate) use names::{base_name, without_prefix};
-pub(crate) use placement::smallest_sphere;
+pub(crate) use names::without_prefix;
 pub use placement::turn;
+pub(crate) use placement::{resize, smallest_sphere};
 pub(crate) use rig::{fold_joints, fold_still_parts};
-pub use scene::{ClipChoice, Clips, SceneOptions, Size};
+pub use scene::Clips;
 pub(crate) use scene::{Imported, from_scene};
 pub use stored::{from_stored, is_unedited};

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::problems;
 use crate::geometry::tolerance::{NOISE, RAY_SLACK};
-use crate::model::{Angles, Robot};
+use crate::model::{Angles, Robot, Settings};
 use crate::report::Problem;
 
 /// A collision sphere this many times the smallest possible is too loose. The game's own robots reach 1.19.
@@ -27,6 +27,15 @@ pub fn turn(robot: &mut Robot, degrees: f64) {
         *angles = Angles::from_rotation(rotation * angles.rotation() * rotation.transpose());
     }
     transform(robot, &DAffine3::from_mat3(rotation));
+}
+
+/// Scales a robot to the radius, or by the factor, that the settings give. Without either it keeps its size.
+pub fn resize(robot: &mut Robot, settings: &Settings) {
+    match (settings.radius, settings.scale) {
+        (Some(radius), _) if robot.radius() > 0.0 => robot.scale(radius / robot.radius()),
+        (None, Some(factor)) if factor != 1.0 => robot.scale(factor),
+        _ => {}
+    }
 }
 
 /// Centres the robot if its collision sphere is far larger than it need be.

@@ -99,7 +99,7 @@ impl Material {
         }
     }
 
-    /// The same, to change.
+    /// Its texture, for changing it.
     pub fn texture_mut(&mut self) -> Option<&mut Texture> {
         match &mut self.look {
             Look::Flat(_) => None,
@@ -117,10 +117,10 @@ pub struct TextureList {
 impl TextureList {
     /// Numbers the textures of `used`: first those that ask for an entry, then the rest into the gaps.
     pub fn new<'a>(used: impl Iterator<Item = (MaterialId, &'a Texture)>) -> Self {
-        let wishes: Vec<_> = used.map(|(id, texture)| (id, texture.entry)).collect();
-        let mut free = (0..=u16::MAX).filter(|&entry| wishes.iter().all(|wish| wish.1 != Some(entry)));
-        let mut place = |wish: Option<u16>| wish.or_else(|| free.next()).unwrap_or(u16::MAX);
-        Self { entries: wishes.iter().map(|&(id, wish)| (id, place(wish))).collect() }
+        let asked: Vec<(MaterialId, Option<u16>)> = used.map(|(id, texture)| (id, texture.entry)).collect();
+        let mut free = (0..=u16::MAX).filter(|&entry| asked.iter().all(|&(_, taken)| taken != Some(entry)));
+        let mut entry_for = |asked: Option<u16>| asked.or_else(|| free.next()).unwrap_or(u16::MAX);
+        Self { entries: asked.iter().map(|&(id, entry)| (id, entry_for(entry))).collect() }
     }
 
     /// The length of the list, gaps included.

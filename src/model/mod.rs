@@ -2,7 +2,6 @@
 //! [`Program`] that the game runs to draw it.
 
 mod chunk;
-mod destination;
 mod fixed;
 mod ids;
 pub mod limits;
@@ -12,13 +11,14 @@ mod pixels;
 mod pose;
 mod program;
 mod reference;
+mod replaced;
 mod robot;
+mod settings;
 mod stats;
 mod stored;
 mod topology;
 
 pub use chunk::{Chunk, Corner, Glow, Polygon};
-pub use destination::{Destination, Replaced};
 pub use fixed::{Fix, FixVec};
 pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
@@ -27,7 +27,9 @@ pub use material::{Look, Material, Rgb555, Texture, TextureList};
 pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
 pub use reference::Reference;
-pub use robot::{Engine, Gun, Rigging, Robot, Submodel};
+pub use replaced::Replaced;
+pub use robot::{Gun, Rigging, Robot, Submodel};
+pub use settings::{ClipChoice, Engine, Fit, Settings, TextureChoice};
 pub use stats::{
     Access, Behaviour, Boss, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault, Statistic,
     Stats, WeaponId,

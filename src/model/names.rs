@@ -134,3 +134,9 @@ pub fn keyword<T: Copy>(text: &str, keywords: &[(&str, T)]) -> Result<T, String>
 fn letters(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
+
+/// A name without the number that Blender adds to a copy: `Steel` for `Steel.001`.
+pub(crate) fn base_name(name: &str) -> &str {
+    let is_number = |end: &str| end.len() >= 3 && end.bytes().all(|byte| byte.is_ascii_digit());
+    name.rsplit_once('.').filter(|(_, end)| is_number(end)).map_or(name, |(base, _)| base)
+}

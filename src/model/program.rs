@@ -12,7 +12,7 @@ pub struct Program {
     pub skeleton: Skeleton,
     /// Every polygon record that the game can reach.
     pub polygons: Vec<DrawnPolygon>,
-    /// Debris that the whole model paints first, and then paints over with polygons of its own.
+    /// Debris entries that drawing the whole model runs first, to define their points. Later steps paint over them.
     pub undercoat: Vec<Step>,
     /// What drawing the whole model does after that.
     pub steps: Vec<Step>,
@@ -96,7 +96,7 @@ impl Program {
         [&self.undercoat, &self.steps].into_iter().flat_map(|steps| self.draw_order_of(steps, eye)).collect()
     }
 
-    /// The same for other `steps`, such as a piece of [`debris`](Self::debris).
+    /// The polygons that these `steps` paint for an eye, such as the steps of a piece of [`debris`](Self::debris).
     pub fn draw_order_of(&self, steps: &[Step], eye: DVec3) -> Vec<usize> {
         let mut order = Vec::with_capacity(self.polygons.len());
         let mut pending: Vec<&Step> = steps.iter().rev().collect();

@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Chunk, ChunkId, Joint, Links, Material, MaterialId, Skeleton, Stats, StoredModel, SubmodelId, TextureList,
+    Chunk, ChunkId, Joint, Links, Material, MaterialId, Settings, Skeleton, Stats, StoredModel, SubmodelId, TextureList,
 };
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, Plane};
@@ -27,12 +27,12 @@ pub struct Robot {
     pub pinned_run: bool,
     /// The points that it was simplified to fit, if fewer than the game holds. Cuts stay within them.
     pub point_budget: Option<usize>,
-    /// Whether it must be safe for a generator or a boss to spawn in DOS, however many points it was modelled with.
-    pub spawnable: bool,
-    /// The engines that it must look right in.
-    pub engine: Engine,
-    /// Whether its flat colours stay flat, and so unlit, even in a file that could hold bitmaps for them.
-    pub flat_colours: bool,
+    /// How the robot is to be built, and where it goes in the game.
+    #[serde(skip)]
+    pub settings: Settings,
+    /// What remains of the robot if it replaces a reactor. Without one, a wreck is made from the robot.
+    #[serde(skip)]
+    pub wreck: Option<Arc<Robot>>,
     /// Who chose its joints and guns.
     pub rigging: Rigging,
     /// Its ties to other models of the game.
@@ -45,37 +45,16 @@ pub struct Robot {
     pub original: Option<Arc<StoredModel>>,
 }
 
-/// The engines that a robot is made for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase", try_from = "String")]
-pub enum Engine {
-    /// Every engine, DOS included
-    #[default]
-    Any,
-    /// Only ports with a depth buffer, which need no sorting and so no cuts
-    #[cfg_attr(feature = "app", value(name = "opengl"))]
-    OpenGl,
-}
-
-impl TryFrom<String> for Engine {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        super::names::keyword(&text, &[("any", Self::Any), ("opengl", Self::OpenGl)])
-    }
-}
-
 /// Who chose a robot's joints and guns, and so how freely export may change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rigging {
-    /// The modeller did. They are written as they are.
+    /// The modeller chose them, and they are written as they are.
     #[default]
     Authored,
     /// Its file had neither guns nor poses. It gets guns as it enters the game, and a fit may join its still parts.
     Missing,
-    /// Matcen did, from clips. Its joints are also folded until the game has slots for them.
+    /// Matcen derived them from clips. Joints are given up until the game has slots for the rest.
     Derived,
 }
 
@@ -99,7 +78,7 @@ pub struct Gun {
     pub submodel: SubmodelId,
     /// The muzzle.
     pub position: DVec3,
-    /// Of unit length. Only reactors use it.
+    /// Where it points, as a unit vector. Only reactors use that.
     pub direction: DVec3,
 }
 
@@ -141,6 +120,11 @@ impl Robot {
         format!("{:?}", self[id].name)
     }
 
+    /// Whether two robots differ in nothing but their settings.
+    pub fn is_same_model(&self, other: &Self) -> bool {
+        *self == Self { settings: self.settings.clone(), ..other.clone() }
+    }
+
     /// Its joints alone.
     pub fn skeleton(&self) -> Skeleton {
         Skeleton { joints: self.submodels.iter().map(|submodel| submodel.joint).collect() }
@@ -169,6 +153,11 @@ impl Robot {
         }
         let numbered = self.materials.iter().enumerate();
         numbered.filter(move |&(index, _)| used[index]).map(|(index, material)| (MaterialId::at(index), material))
+    }
+
+    /// How many of the materials in use have an image of their own.
+    pub(crate) fn own_image_count(&self) -> usize {
+        self.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref()).count()
     }
 
     /// The model's texture list.

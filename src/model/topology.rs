@@ -59,7 +59,7 @@ impl Topology {
             let real = polygon.edges().filter(|(from, to)| from != to);
             uses.extend(real.map(|(from, to)| ([from.min(to), from.max(to)], id, from < to)));
         }
-        // One number compares much faster than a tuple.
+        // The key is packed into one number, which compares much faster than a tuple.
         uses.sort_unstable_by_key(|&([low, high], id, forward)| {
             u128::from(low.0) << 96 | u128::from(high.0) << 64 | u128::from(id.0) << 1 | u128::from(forward)
         });
@@ -86,7 +86,7 @@ impl Topology {
         let rises = move |over: PolygonId, other: PolygonId| {
             planes[over.index()].is_some_and(|plane| chunk[other].points().any(|p| plane.distance(chunk[p]) > slack))
         };
-        // Both ways, because the plane of a sliver is too uncertain to judge a large neighbour by.
+        // Each polygon must rise over the other, because a sliver's plane is too uncertain to judge a large neighbour by.
         self.edges.iter().filter(move |edge| match (&edge.forward[..], &edge.backward[..]) {
             (&[a], &[b]) => rises(a, b) && rises(b, a),
             _ => false,

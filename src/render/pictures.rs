@@ -9,7 +9,7 @@ use image::imageops::{FilterType, resize};
 use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
-use crate::files;
+use crate::build;
 use crate::game::Shown;
 use crate::model::{Glow, Look, MaterialId, Rgb555, Robot, Texture};
 
@@ -71,7 +71,7 @@ impl Swatches {
     pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Shown]) -> Self {
         let room = gpu.device.limits().max_texture_array_layers as usize - 3;
         let mut swatches = Self::default();
-        let lights_colours = files::lights_flat_colours(robot, usize::MAX);
+        let lights_colours = build::lights_flat_colours(robot, usize::MAX);
         for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
             let swatch = match picture {
                 Shown::Colour(colour) => Swatch::flat(*colour),

@@ -52,7 +52,7 @@ pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> Strin
     joined(items, "and")
 }
 
-/// The same, with `or`.
+/// `a`, `a or b`, `a, b or c`.
 pub fn either<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     joined(items, "or")
 }

@@ -10,7 +10,7 @@ use crate::model::{ChunkId, PolygonId, Pose, SubmodelId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// Matcen deals with it.
+    /// Matcen has dealt with it, and only says so.
     Note,
     /// The game takes the model, but something may look or work otherwise than meant.
     Warning,

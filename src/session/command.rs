@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::fit_preview::FitChoices;
 use super::mission::Direction;
 use super::mission_editing::MissionCommand;
 use super::prompt::{Next, Prompt, Purpose};
 use super::state::{Screen, Session};
+use crate::check;
 use crate::edit::{Draft, Editor, Outcome, State};
-use crate::files::Pick;
-use crate::import::SceneOptions;
-use crate::model::{Destination, Look, Replaced};
+use crate::model::{Look, Replaced, Settings};
+use crate::open::Pick;
 use crate::report::{Place, Progress, Remedy, Severity};
-use crate::{check, fit};
 
 /// An edit that is quick enough to make between two frames.
 type Operation = Box<dyn FnOnce(&mut Draft) -> Outcome>;
@@ -45,12 +45,14 @@ pub enum Command {
     /// Starts a fit with the robot's own budget, and shows it for approval.
     StartFit,
     /// Starts the shown fit again with other options.
-    Refit(fit::Options),
+    Refit(FitChoices),
     /// Stops checking the robot until the next edit.
     StopCheck,
     /// Checks the robot again.
     RestartCheck,
-    /// Changes how the robot is compiled and checked.
+    /// Gives the robot these settings, as one undo step.
+    SetSettings(Box<Settings>),
+    /// Changes the rules that the robot is checked by.
     SetChecks(check::Options),
 
     /// Closes the open robot for something else, after asking about unsaved changes.
@@ -73,7 +75,7 @@ pub enum Command {
     /// Reads the linked glTF file again.
     Reload,
     /// Reads the linked glTF file in another way, as an undo step of this name.
-    ReloadWith(SceneOptions, String),
+    ReloadWith(Settings, String),
     /// Starts or stops reloading the linked glTF file whenever it is saved.
     FollowLink(bool),
     /// Turns the whole robot by so many degrees, in a way that later reloads keep.
@@ -94,14 +96,10 @@ pub enum Command {
 
     /// Asks where the robot goes in an HXM or a V-HAM.
     PutInGame,
-    /// Changes where the robot goes in the game.
-    SetDestination(Destination),
     /// Chooses what the robot replaces, even if it was opened from a mission for something else.
     SetReplaced(Option<Replaced>),
     /// Chooses between adding the robot through a V-HAM and replacing one through an HXM.
     SetAdded(bool),
-    /// Chooses whether an HX1 gets the longer model records.
-    SetLongRecords(bool),
     /// Starts DXX-Rebirth on a room with the robot in it.
     Play,
     /// Acts on the open mission.
@@ -149,6 +147,7 @@ impl Session {
             Command::Refit(options) => self.refit(options),
             Command::StopCheck => self.background_check.cancel(),
             Command::RestartCheck => self.background_check.restart(),
+            Command::SetSettings(settings) => self.set_settings(*settings),
             Command::SetChecks(checks) => self.checks = checks,
 
             Command::Leave(next) => self.leave(next),
@@ -173,10 +172,8 @@ impl Session {
             Command::UsePalette(name) => self.use_palette(&name),
 
             Command::PutInGame => self.ask_for_destination(),
-            Command::SetDestination(destination) => self.set_destination(destination),
             Command::SetReplaced(replaced) => self.set_replaced(replaced),
             Command::SetAdded(is_added) => self.set_added(is_added),
-            Command::SetLongRecords(is_long) => self.long_records = Some(is_long),
             Command::Play => self.play_robot(),
             Command::Mission(command) => self.run_in_mission(command),
 

@@ -1,12 +1,12 @@
 //! Edits, undo, and the fixes that problems offer.
 
-use super::fit_preview::FitPreview;
+use super::fit_preview::{FitChoices, FitPreview};
 use super::mission::Direction;
 use super::prompt::Prompt;
 use super::state::{Event, Session};
 use crate::edit::{Draft, Outcome, State, ops};
 use crate::fit;
-use crate::model::{Look, MaterialId, limits};
+use crate::model::{Look, MaterialId, Settings, limits};
 use crate::report::{Place, Progress, Remedy, Severity};
 
 const FIT: &str = "Fit to the engine";
@@ -87,7 +87,7 @@ impl Session {
     /// Applies a fix as one undo step. One that changes a shape is shown first, with its cost.
     pub(super) fn apply_remedy(&mut self, place: Place, remedy: Remedy) {
         let name = remedy_name(&remedy);
-        let checks = self.checks;
+        let checks = self.checks.clone();
         let is_proposal =
             matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
         let apply =
@@ -113,21 +113,39 @@ impl Session {
     }
 
     pub(super) fn start_fit(&mut self) {
-        let robot = &self.state().robot;
-        let points = robot.point_budget.unwrap_or(limits::POINTS);
-        let options = fit::Options { points, check: self.checks, ..Default::default() };
-        self.ask(Prompt::Fit(FitPreview::start(robot, options, &self.waker).into()));
+        let points = self.state().robot.point_budget.unwrap_or(limits::POINTS);
+        let choices = FitChoices { points, bitmaps: fit::BITMAPS, protected: Vec::new() };
+        self.ask(Prompt::Fit(self.preview_fit(choices)));
     }
 
-    pub(super) fn refit(&mut self, options: fit::Options) {
-        if let Some(Prompt::Fit(preview)) = &mut self.prompt {
-            **preview = FitPreview::start(&self.editor.document.committed().robot, options, &self.waker);
+    pub(super) fn refit(&mut self, choices: FitChoices) {
+        if matches!(self.prompt, Some(Prompt::Fit(_))) {
+            self.prompt = Some(Prompt::Fit(self.preview_fit(choices)));
         }
+    }
+
+    fn preview_fit(&self, choices: FitChoices) -> Box<FitPreview> {
+        FitPreview::start(&self.state().robot, choices, self.export_options(), &self.waker).into()
+    }
+
+    /// A change of dithering also becomes the default for robots that are opened later.
+    pub(super) fn set_settings(&mut self, settings: Settings) {
+        let old = &self.editor.document.committed().robot.settings;
+        if settings == *old {
+            return;
+        }
+        if settings.dithers() != old.dithers() {
+            self.usual_dither = settings.dithers();
+        }
+        self.editor.edit("Change a setting", |draft| {
+            draft.robot.settings = settings;
+            Ok(())
+        });
     }
 
     pub(super) fn apply_fit(&mut self, preview: &FitPreview) {
         if let Some(fitted) = preview.usable() {
-            self.editor.edit(FIT, |draft| ops::take_fitted(draft, fitted.clone()));
+            self.editor.edit(FIT, |draft| ops::take_fitted(draft, fitted.robot.clone(), fitted.problems.clone()));
             self.editor.notes.clone_from(&fitted.problems);
         }
     }

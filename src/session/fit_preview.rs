@@ -1,16 +1,28 @@
 //! A fit that is worked out in the background, to be looked at before it is applied.
 
+use crate::build::{BuildError, FittedRobot, Output, Pipeline};
 use crate::edit::{Job, Poll, Waker};
-use crate::fit::{self, Fitted};
-use crate::model::Robot;
-use crate::report::{Cancelled, Severity};
+use crate::files::ExportOptions;
+use crate::model::{Fit, Robot, SubmodelId};
+use crate::report::Severity;
+
+/// What the Fit dialog lets the user choose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FitChoices {
+    /// The most points, cuts included.
+    pub points: usize,
+    /// The most bitmaps that colours may be baked onto.
+    pub bitmaps: usize,
+    /// The submodels that are simplified last.
+    pub protected: Vec<SubmodelId>,
+}
 
 /// How far a fit has come.
 pub enum FitState {
     /// It is being worked out.
-    Running(Job<Result<Fitted, Cancelled>>),
+    Running(Job<Result<FittedRobot, BuildError>>),
     /// It is finished.
-    Done(Box<Fitted>),
+    Done(Box<FittedRobot>),
     /// It ended through a fault in Matcen.
     Failed,
 }
@@ -18,16 +30,20 @@ pub enum FitState {
 /// One attempt to fit the open robot. Dropping it stops the work.
 pub struct FitPreview {
     /// The options that it was started with.
-    pub options: fit::Options,
+    pub options: FitChoices,
     /// What has come of them.
     pub state: FitState,
 }
 
 impl FitPreview {
-    pub(super) fn start(robot: &Robot, options: fit::Options, waker: &Waker) -> Self {
-        let robot = robot.clone();
-        let job_options = options.clone();
-        let job = Job::start(waker, move |progress| fit::fit(&robot, &job_options, progress));
+    pub(super) fn start(robot: &Robot, options: FitChoices, export: ExportOptions, waker: &Waker) -> Self {
+        let mut robot = robot.clone();
+        robot.settings.fit = Some(Fit::Points(options.points));
+        robot.settings.fit_bitmaps = Some(options.bitmaps);
+        robot.settings.protected = options.protected.clone();
+        let job = Job::start(waker, move |progress| {
+            Pipeline { game: &export.game, output: Output::Editable, check: &export.check, progress }.fit(&robot)
+        });
         Self { options, state: FitState::Running(job) }
     }
 
@@ -36,18 +52,18 @@ impl FitPreview {
         match job.poll() {
             Poll::Running => {}
             Poll::Done(Ok(fitted)) => self.state = FitState::Done(fitted.into()),
-            Poll::Done(Err(Cancelled)) | Poll::Failed => self.state = FitState::Failed,
+            Poll::Done(Err(_)) | Poll::Failed => self.state = FitState::Failed,
         }
     }
 
     /// The result, once there is one.
-    pub fn fitted(&self) -> Option<&Fitted> {
+    pub fn fitted(&self) -> Option<&FittedRobot> {
         let FitState::Done(fitted) = &self.state else { return None };
         Some(fitted)
     }
 
     /// The result, if it has no error.
-    pub fn usable(&self) -> Option<&Fitted> {
+    pub fn usable(&self) -> Option<&FittedRobot> {
         self.fitted().filter(|fitted| fitted.problems.iter().all(|problem| problem.severity < Severity::Error))
     }
 

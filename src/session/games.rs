@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::{FileError, GameSettings, Rebirth};
+use crate::files::{FileError, GameSettings};
 use crate::format::Generation;
 use crate::format::disk::{self, has_extension};
 use crate::format::hxm::Hxm;
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::game::{Edition, Game, Mission};
+use crate::mission::Rebirth;
 
 /// The game, with fewer and with more layers.
 #[derive(Clone, Debug, Default)]

@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
 use crate::edit::{Document, Reload, Waker};
-use crate::files::{self, FileError, OpenOptions, Watcher};
+use crate::files::{self, FileError, OpenOptions};
 use crate::format::project::SceneLink;
 use crate::game::Game;
-use crate::import::{self, ClipChoice, Clips, SceneOptions};
-use crate::model::Robot;
+use crate::import::{self, Clips};
+use crate::model::{Robot, Settings};
 use crate::report::Problem;
+use crate::storage::{self, Watcher};
 
 /// The glTF file that the robot came from.
 pub struct Link {
@@ -29,7 +30,7 @@ pub struct Link {
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
     /// How it was read.
-    pub options: SceneOptions,
+    pub options: Settings,
     /// Its clips.
     pub clips: Clips,
 }
@@ -45,26 +46,11 @@ pub struct Reloaded {
     pub(super) side_files: Vec<PathBuf>,
 }
 
-/// How a project says that its scene was read.
-pub(super) fn scene_options(stored: &SceneLink) -> SceneOptions {
-    let clips = stored.clips.iter().filter_map(|clip| clip.parse().ok()).collect();
-    SceneOptions { clips, turn_degrees: stored.turn_degrees, keep_origin: stored.keep_origin }
-}
-
-/// The reverse, for a scene at `path` that gave `imported`.
-pub(super) fn scene_link(path: &Path, options: &SceneOptions, imported: Arc<Robot>) -> SceneLink {
-    let text = |ClipChoice { pose, clip, seconds }: &ClipChoice| {
-        format!("{}={clip}{}", pose.name(), seconds.map_or(String::new(), |seconds| format!("@{seconds}")))
-    };
-    let &SceneOptions { ref clips, turn_degrees, keep_origin } = options;
-    SceneLink {
-        path: path.into(),
-        follows: true,
-        turn_degrees,
-        keep_origin,
-        clips: clips.iter().map(text).collect(),
-        imported,
-    }
+/// The link to a scene at `path`, which gave `imported` when it was read with these settings.
+pub(super) fn scene_link(path: &Path, settings: &Settings, imported: Arc<Robot>) -> SceneLink {
+    let Settings { turn, keep_origin, clips, .. } = settings.clone();
+    let settings = Settings { turn, keep_origin, clips, ..Settings::default() };
+    SceneLink { path: path.into(), follows: true, settings, imported }
 }
 
 impl Link {
@@ -90,7 +76,7 @@ impl Link {
 
     /// Whether writing `path` would replace the linked file.
     pub fn is_to(&self, path: &Path) -> bool {
-        files::is_same_file(&self.path, path)
+        storage::is_same_file(&self.path, path)
     }
 
     /// How the file was read for the robot as it now is.
@@ -141,28 +127,30 @@ impl Link {
         &self,
         document: &Document,
         game: Arc<Game>,
-        change: Option<(SceneOptions, String)>,
+        change: Option<(Settings, String)>,
     ) -> impl FnOnce() -> Result<Reloaded, FileError> + Send + use<> {
         let (scene, step) = change.unzip();
         let scene = scene.or(self.reading(document).map(|reading| reading.options.clone())).unwrap_or_default();
         let path = self.path.clone();
         let now = document.committed().clone();
-        let options = OpenOptions { game, scene, ..Default::default() };
+        let options = OpenOptions { game, settings: scene, ..Default::default() };
         move || {
             let opened = files::open(&path, &options)?;
             let reload = Reload::new(&now, opened.robot);
-            let reading = Reading { options: options.scene, clips: opened.clips };
+            let reading = Reading { options: options.settings, clips: opened.clips };
             Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
         }
     }
 
     /// Turns the whole robot, in a way that later reloads keep. If the robot is still as its file gave it, this instead
     /// returns how to read the file again, because guns that were found at the old front belong at the new one.
-    pub fn turn(link: Option<&mut Self>, document: &mut Document, degrees: f64, step: &str) -> Option<SceneOptions> {
+    pub fn turn(link: Option<&mut Self>, document: &mut Document, degrees: f64, step: &str) -> Option<Settings> {
         let mut reading = link.as_ref().and_then(|link| link.reading(document)).cloned();
-        reading.iter_mut().for_each(|reading| reading.options.turn_degrees += degrees);
+        reading.iter_mut().for_each(|reading| *reading.options.turn.get_or_insert(0.0) += degrees);
         let state = document.committed();
-        if let Some(reading) = reading.take_if(|_| state.imported.as_deref() == Some(&state.robot)) {
+        if let Some(reading) =
+            reading.take_if(|_| state.imported.as_ref().is_some_and(|imported| imported.is_same_model(&state.robot)))
+        {
             return Some(reading.options);
         }
         let turned = document.edit(step, |draft| {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::build::{Output, Pipeline};
 use crate::edit::{Document, Job, Poll, Revision, Waker};
 use crate::files::ExportOptions;
-use crate::game::{self, Game, Preview, Shown};
+use crate::game::{Game, Preview, Shown};
 use crate::model::{Look, Material, Robot, Texture, TextureList};
-use crate::report::Problem;
+use crate::report::{Problem, Progress};
 
 /// How much of the materials a front end shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,9 +54,9 @@ pub struct MaterialPreview {
     /// The revision that `looks` was made from.
     looks_revision: Option<Revision>,
     exported: Option<ExportedMaterials>,
-    job: Option<Job<ExportedMaterials>>,
-    /// What the last job was started for: the revision, whether to dither, and whether to recompile.
-    started_for: Option<(Revision, bool, bool)>,
+    job: Option<Job<Option<ExportedMaterials>>>,
+    /// The revision that the last job was started for.
+    started_for: Option<Revision>,
 }
 
 impl MaterialPreview {
@@ -93,15 +94,17 @@ impl MaterialPreview {
         }
         match self.job.as_ref().map_or(Poll::Running, Job::poll) {
             Poll::Running => {}
-            Poll::Done(exported) => self.finish_job(Some(exported)),
+            Poll::Done(exported) => self.finish_job(exported),
             Poll::Failed => self.finish_job(None),
         }
         let revision = document.committed_revision();
-        let wanted = (revision, options.destination.dither, options.check.recompile);
-        if detail == MaterialDetail::Exported && self.job.is_none() && self.started_for.replace(wanted) != Some(wanted)
+        if detail == MaterialDetail::Exported
+            && self.job.is_none()
+            && self.started_for.replace(revision) != Some(revision)
         {
             let robot = document.committed().robot.clone();
-            self.job = Some(Job::start(waker, move |_| ExportedMaterials::of(robot, revision, &options)));
+            self.job =
+                Some(Job::start(waker, move |progress| ExportedMaterials::of(robot, revision, &options, progress)));
         }
         if self.looks_revision.replace(document.revision()) != Some(document.revision()) {
             self.looks = Some(MaterialLooks::of(document.robot(), self.exported.as_ref(), &self.game));
@@ -116,11 +119,13 @@ impl MaterialPreview {
 }
 
 impl ExportedMaterials {
-    fn of(mut pol: Robot, revision: Revision, options: &ExportOptions) -> Self {
-        let mut fitted = pol.clone();
-        game::fit_images(&mut fitted);
-        options.choose_run(&mut pol);
-        Self { revision, pol, hxm: options.game.show(&fitted, Preview::Hxm { dither: options.destination.dither }) }
+    fn of(mut robot: Robot, revision: Revision, options: &ExportOptions, progress: &Progress) -> Option<Self> {
+        // A robot that must be spawnable would be simplified first, and would then have other materials than these.
+        robot.settings.spawnable = None;
+        let ExportOptions { game, check, .. } = options;
+        let painted = |output| Pipeline { game, output, check, progress }.paint(&robot).ok();
+        let hxm = game.show(&painted(Output::ANY_LEVEL)?.robot, Preview::Hxm { dither: robot.settings.dithers() });
+        Some(Self { revision, pol: painted(Output::Pol)?.robot, hxm })
     }
 }
 

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::{self, Cache, ExportError, FileError, MissionBuild, Recipe, RecipeText};
+use crate::build::BuildError;
+use crate::files::{self, FileError};
 use crate::format::disk::{self, has_extension};
-use crate::format::project;
 use crate::game::{Game, Mission};
+use crate::mission::{self, MissionBuild, Recipe, RecipeText};
 use crate::model::{Replaced, Stats};
 use crate::report::Progress;
+use crate::storage::{self, Cache};
 
 const RECIPE: &str = "toml";
 /// The names of the games' own HOGs, which are never opened as missions and so never built into.
@@ -21,6 +23,15 @@ pub enum Direction {
     Undo,
     /// Make the last undone change again.
     Redo,
+}
+
+/// How an entry's robot came into the editor.
+#[derive(Clone, Debug, Default)]
+pub(super) struct OpenedEntry {
+    /// Whether it is a copy that has the entry's keys applied, and not the entry's own project.
+    pub is_copy: bool,
+    /// The statistics that it was opened with.
+    pub stats: Stats,
 }
 
 /// A mission with its recipe.
@@ -50,7 +61,7 @@ fn recipe_of(hog: &Path) -> PathBuf {
     let builds_it = |path: &PathBuf| {
         let target =
             Recipe::read(path).ok().map(|recipe| recipe.mission.unwrap_or_else(|| disk::companion(path, "hog")));
-        target.is_some_and(|target| files::is_same_file(&disk::in_any_case(&target), hog))
+        target.is_some_and(|target| storage::is_same_file(&disk::in_any_case(&target), hog))
     };
     let folder = hog.parent().unwrap_or(hog);
     let namesake = disk::companion(hog, RECIPE);
@@ -75,7 +86,7 @@ impl OpenMission {
     }
 
     /// Opens a file that it [`takes`](Self::takes). `usual` is the game unless the recipe names one.
-    pub fn read(path: &Path, usual: &Arc<Game>) -> Result<Self, ExportError> {
+    pub fn read(path: &Path, usual: &Arc<Game>) -> Result<Self, BuildError> {
         let hog = Some(Mission::hog_of(path)).filter(|_| !has_extension(path, RECIPE));
         let path = hog.as_deref().map_or_else(|| path.into(), recipe_of);
         let on_disk = contents(&path)?;
@@ -88,10 +99,15 @@ impl OpenMission {
             (None, None) => return Err(FileError::new(&path, "there is no such file").into()),
         };
         let recipe = text.recipe()?;
-        let named = recipe.game.as_ref().filter(|folder| !files::is_same_file(folder, &usual.folder));
+        let named = recipe.game.as_ref().filter(|folder| !storage::is_same_file(folder, &usual.folder));
         let game = named.map(|folder| Game::open(folder)).transpose()?.map_or_else(|| usual.clone(), Arc::new);
         game.takes_robots()?;
-        let authors = match files::plan(&Recipe { robots: Vec::new(), ..recipe.clone() }, &game, &Progress::default()) {
+        let authors = match mission::plan(
+            &Recipe { robots: Vec::new(), ..recipe.clone() },
+            &game,
+            &Cache::default(),
+            &Progress::default(),
+        ) {
             // Such a recipe gets its room with its first build.
             Err(_) if recipe.mission.is_none() => MissionBuild::default(),
             authors => authors?,
@@ -120,7 +136,7 @@ impl OpenMission {
         }
         let recipe = text.recipe()?;
         let bytes = text.to_bytes();
-        files::write_atomically(&path, &bytes).map_err(|error| FileError::new(&path, error))?;
+        storage::write_atomically(&path, &bytes).map_err(|error| FileError::new(&path, error))?;
         (self.recipe, self.on_disk) = (recipe, Some(bytes));
         Ok(std::mem::replace(&mut self.text, text))
     }
@@ -164,9 +180,11 @@ impl OpenMission {
     /// What each entry replaces: what it names, or else what it was given in `planned`.
     pub fn places(&self, planned: Option<&MissionBuild>) -> Vec<Option<Replaced>> {
         let game = Game::clone(&self.game).with_cast(&self.authors.cast);
-        let given = |index: usize| planned?.entries.get(index)?.result.as_ref().ok()?.replaced;
+        let given = |index: usize| Some(planned?.entries.get(index)?.result.as_ref().ok()?.replaced);
         let entries = self.recipe.robots.iter().enumerate();
-        entries.map(|(index, entry)| entry.slot.map(|slot| game.settled(slot)).or_else(|| given(index))).collect()
+        entries
+            .map(|(index, entry)| entry.settings.slot.map(|slot| game.resolve(slot)).or_else(|| given(index)))
+            .collect()
     }
 
     /// Puts a model in the place of `replaced`. An `entry` that is there already keeps the keys that suit any model.
@@ -177,34 +195,33 @@ impl OpenMission {
         })
     }
 
-    /// Makes a project the source of the entry that it was opened from. `before` are the
-    /// statistics that it was opened with, and `radius` is the one that the entry gave.
-    pub fn take_project(
+    /// Makes a project the source of the entry that was opened in the editor. `radius` is the one that the entry gave.
+    pub(super) fn take_project(
         &mut self,
         entry: usize,
         project: &Path,
-        before: &Stats,
+        opened: &OpenedEntry,
         radius: Option<f64>,
     ) -> Result<(), FileError> {
         let old = self.recipe.robots[entry].clone();
-        let saved = files::open(project, &Default::default())?.robot.stats;
-        let is_new = !files::is_same_file(&old.source, project);
-        let was_project = has_extension(&old.source, project::EXTENSION);
-        // The recipe overrules a project, so it lets go of each statistic that the project has taken over or changed.
-        let changed = saved.without(before);
-        let kept = if was_project { changed.or(&old.stats).without(&changed) } else { Stats::default() };
-        if !is_new && kept == old.stats {
+        let old_stats = &old.settings.stats;
+        if opened.is_copy {
+            return self.edit(|text| {
+                text.hand_over_to_project(entry, project);
+                if let Some(radius) = radius.filter(|_| old.settings.scale.is_some()) {
+                    text.set(entry, "radius", Some(radius.into()));
+                }
+            });
+        }
+        // The recipe overrules a project, so it lets go of each statistic that was changed in the project.
+        let changed = files::open(project, &Default::default())?.robot.stats.without(&opened.stats);
+        let kept = changed.or(old_stats).without(&changed);
+        if storage::is_same_file(old.source(), project) && kept == *old_stats {
             return Ok(());
         }
         self.edit(|text| {
-            text.set_stats(entry, &old.stats, &kept);
-            if was_project {
-                return text.set(entry, "source", Some(text.file(project)));
-            }
-            text.set_source(entry, project);
-            if let Some(radius) = radius.filter(|_| old.scale.is_some()) {
-                text.set(entry, "radius", Some(radius.into()));
-            }
+            text.set_stats(entry, old_stats, &kept);
+            text.set(entry, "source", Some(text.file(project)));
         })
     }
 
@@ -213,11 +230,13 @@ impl OpenMission {
         &self,
         writes: bool,
         cache: &Cache,
-    ) -> impl FnOnce(&Progress) -> Result<MissionBuild, ExportError> + Send + use<> {
-        let recipe = Recipe { cache: cache.clone(), ..self.recipe.clone() };
+    ) -> impl FnOnce(&Progress) -> Result<MissionBuild, BuildError> + Send + use<> {
+        let recipe = self.recipe.clone();
+        let cache = cache.clone();
         let game = self.game.clone();
         move |progress| {
-            if writes { files::build(&recipe, &game, progress) } else { files::plan(&recipe, &game, progress) }
+            let work = if writes { mission::build } else { mission::plan };
+            work(&recipe, &game, &cache, progress)
         }
     }
 }

@@ -6,17 +6,20 @@ use toml_edit::Value;
 
 use super::file_name::name_of;
 use super::games::Games;
-use super::mission::{Direction, OpenMission};
+use super::mission::{Direction, OpenMission, OpenedEntry};
 use super::mission_plan::MissionPlan;
 use super::opening::Loaded;
 use super::prompt::{Next, Prompt};
 use super::state::{Event, Screen, Session};
-use crate::files::{Archive, Entry, ExportError, FileError, MissionBuild, Pick, RecipeText};
+use crate::build::BuildError;
+use crate::files::{ExportOptions, FileError};
 use crate::format::disk::has_extension;
 use crate::format::project;
 use crate::game::Game;
+use crate::mission::{Entry, MissionBuild, RecipeText};
 use crate::model::{Replaced, Stats};
-use crate::report::{Advice, Severity, counted, listed};
+use crate::open::{Archive, Pick};
+use crate::report::{Advice, Progress, Severity, counted, listed};
 
 const NOT_BUILT: &str = "The mission was not built";
 
@@ -51,7 +54,7 @@ impl Session {
                 self.change_entry(member, |text, index, _| text.set(index, key, value));
             }
             MissionCommand::SetStats(member, stats) => {
-                self.change_entry(member, |text, index, entry| text.set_stats(index, &entry.stats, &stats));
+                self.change_entry(member, |text, index, entry| text.set_stats(index, &entry.settings.stats, &stats));
             }
             MissionCommand::Build => {
                 self.build_mission(|session, built| session.notify(Severity::Note, summary(&built)))
@@ -67,7 +70,7 @@ impl Session {
     }
 
     /// Shows a mission that has been read. If it lacks only a game, this asks for one and opens the mission again.
-    pub(super) fn finish_opening_mission(&mut self, path: PathBuf, opened: Result<OpenMission, ExportError>) {
+    pub(super) fn finish_opening_mission(&mut self, path: PathBuf, opened: Result<OpenMission, BuildError>) {
         match opened {
             Ok(open) => {
                 // The open robot belongs to the mission before this one, if to any.
@@ -134,8 +137,15 @@ impl Session {
     fn edit_member(&mut self, member: Replaced) {
         let Some(mission) = &self.mission else { return };
         let then = move |session: &mut Self| session.begin_editing_member(member);
-        if let Some((_, entry)) = self.entry_of(member) {
-            return self.load(name_of(&entry.source), move |games| Loaded::of_entry(&entry, games), then);
+        if let Some((index, entry)) = self.entry_of(member) {
+            let plan = mission.open.building(false, &self.setup.cache);
+            let options = ExportOptions { game: mission.level_game.clone(), ..self.export_options() };
+            let name = name_of(entry.source());
+            let read = move |games: &Games, progress: &Progress| {
+                let built = plan(progress).ok().and_then(|plan| plan.entries.into_iter().nth(index)?.result.ok());
+                Loaded::of_entry(&entry, built, games, &options, progress)
+            };
+            return self.load_slowly(name, read, then);
         }
         let game = mission.level_game.clone();
         let copy = move |_: &Games| {
@@ -149,11 +159,8 @@ impl Session {
     fn begin_editing_member(&mut self, member: Replaced) {
         self.cast_member = Some(member);
         if let Some(mission) = &mut self.mission {
-            mission.stats_before_editing = self.editor.state().robot.stats.clone();
-        }
-        let entry = self.entry_of(member).map(|(_, entry)| entry);
-        if let Some(entry) = entry.filter(|it| it.turn != 0.0 && has_extension(&it.source, project::EXTENSION)) {
-            self.notify(Severity::Note, format!("The mission turns this project by {} degrees.", entry.turn));
+            let is_copy = !self.file.path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
+            mission.opened_entry = OpenedEntry { is_copy, stats: self.editor.state().robot.stats.clone() };
         }
     }
 
@@ -163,9 +170,9 @@ impl Session {
         let project = self.file.path.clone().filter(|path| has_extension(path, project::EXTENSION));
         let Some((member, project)) = self.cast_member.take().zip(project) else { return mission.mark_stale() };
         let Some(index) = mission.entry_for(member) else { return self.replace_member(member, &project) };
-        let radius = mission.result(index).and_then(|result| Some(result.as_ref().ok()?.robot.radius()));
-        let before = std::mem::take(&mut mission.stats_before_editing);
-        self.change_mission(|open| open.take_project(index, &project, &before, radius));
+        let radius = mission.result(index).and_then(|result| Some(result.as_ref().ok()?.compiled.robot.radius()));
+        let opened = std::mem::take(&mut mission.opened_entry);
+        self.change_mission(|open| open.take_project(index, &project, &opened, radius));
     }
 
     /// Writes the HOG, and runs `then` if that worked.
@@ -177,7 +184,7 @@ impl Session {
         let build = mission.open.building(true, &self.setup.cache);
         self.in_background("Building the mission", build, |session, built| match built {
             Ok(built) => then(session, built),
-            Err(ExportError::Refused(mut problems)) => {
+            Err(BuildError::Refused(mut problems)) => {
                 problems.retain(|problem| problem.severity == Severity::Error);
                 session.show_message(NOT_BUILT, "Its HOG is as it was.", problems);
             }

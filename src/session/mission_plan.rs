@@ -5,19 +5,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::file_name::name_of;
-use super::mission::OpenMission;
+use super::mission::{OpenMission, OpenedEntry};
+use crate::build::BuildError;
 use crate::edit::{Job, Poll, Waker};
-use crate::files::{Cache, ExportError, Exported, FileError, MissionBuild, Watcher};
+use crate::files::FileError;
 use crate::game::{Cast, Entrances, Game};
-use crate::model::{Replaced, Stats};
+use crate::mission::{Installed, MissionBuild};
+use crate::model::Replaced;
 use crate::report::plain;
+use crate::storage::{Cache, Watcher};
 
 /// The open mission, kept up to date with its recipe and its files.
 pub struct MissionPlan {
     /// The mission and its recipe.
     pub open: OpenMission,
     /// What a build of the recipe would give. It is that of an earlier recipe while a new one is worked out.
-    pub planned: Option<Result<MissionBuild, ExportError>>,
+    pub planned: Option<Result<MissionBuild, BuildError>>,
     /// What each entry of the recipe replaces.
     pub replaced: Vec<Option<Replaced>>,
     /// The level whose cast is shown. With none, the casts of all levels are.
@@ -26,9 +29,9 @@ pub struct MissionPlan {
     pub level_game: Arc<Game>,
     /// How many plans have been finished, which tells a new one from the last.
     pub(crate) plan_count: u64,
-    /// The statistics that the member in the editor was opened with.
-    pub(super) stats_before_editing: Stats,
-    planning: Option<Job<Result<MissionBuild, ExportError>>>,
+    /// How the member in the editor was opened.
+    pub(super) opened_entry: OpenedEntry,
+    planning: Option<Job<Result<MissionBuild, BuildError>>>,
     /// Whether a new plan is needed, and none has been started for that.
     is_stale: bool,
     /// The watcher, and the files that it watches.
@@ -51,7 +54,7 @@ impl MissionPlan {
             level: None,
             level_game: game_in_level(&open, None),
             plan_count: 0,
-            stats_before_editing: Stats::default(),
+            opened_entry: OpenedEntry::default(),
             planning: None,
             is_stale: true,
             watching: None,
@@ -93,9 +96,9 @@ impl MissionPlan {
     }
 
     /// What has become of an entry, as far as that is known.
-    pub fn result(&self, entry: usize) -> Option<&Result<Exported, ExportError>> {
+    pub fn result(&self, entry: usize) -> Option<&Result<Installed, BuildError>> {
         let built = self.plan()?.entries.get(entry)?;
-        (self.open.recipe.robots.get(entry)?.source == built.source).then_some(&built.result)
+        (self.open.recipe.robots.get(entry)?.source() == built.source).then_some(&built.result)
     }
 
     pub(super) fn is_busy(&self) -> bool {

@@ -45,7 +45,7 @@ mod update;
 pub use command::Command;
 pub use editing::remedy_name;
 pub use file_name::name_of;
-pub use fit_preview::{FitPreview, FitState};
+pub use fit_preview::{FitChoices, FitPreview, FitState};
 pub use games::{Games, ModLayer, edition_name};
 pub use images::shrink_reference;
 pub use link::{Link, Reading, Reloaded};

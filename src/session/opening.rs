@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 
 use super::file_name::name_of;
 use super::games::{Games, ModLayer};
-use super::link::{Link, Reading, scene_link, scene_options};
+use super::link::{Link, Reading, scene_link};
 use super::material_preview::MaterialPreview;
 use super::mission::OpenMission;
 use super::mission_plan::MissionPlan;
 use super::prompt::{Next, Prompt};
 use super::state::{Event, FileVersion, OwnFile, Screen, Session};
+use crate::build::{BuildError, Output, Pipeline};
 use crate::edit::{BackgroundCheck, Editor, RecoveredFile, Waker};
-use crate::files::{self, Archive, Entry, ExportError, FileError, Format, OpenOptions, Opened, Pick};
+use crate::files::{self, ExportOptions, FileError, Format, OpenOptions, Opened};
 use crate::format::disk::has_extension;
 use crate::format::gltf::is_scene;
 use crate::format::project;
-use crate::import::Size;
+use crate::mission::{Entry, Installed};
+use crate::model::{Replaced, Robot, Settings};
+use crate::open::{Archive, Pick};
 use crate::report::{Progress, Severity, counted};
 
 /// A robot that has been read, and is ready to go into the editor.
@@ -41,22 +44,23 @@ impl Loaded {
     pub fn read(path: &Path, games: &Games) -> Result<Self, FileError> {
         let mut opened = files::open(path, &OpenOptions { game: games.for_file(path), ..OpenOptions::default() })?;
         if is_scene(path) {
-            opened.choices.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
+            opened.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
             return Ok(Self { path: Some(path.into()), ..Self::without_file(opened, &name_of(path)) });
         }
-        let workspace = opened.choices.workspace.clone();
+        let workspace = opened.workspace.clone();
         let mut failures = Vec::new();
         let mission = workspace.mission.filter(|_| games.has_game());
         let layer = mission.map(|mission| ModLayer::read(&games.stock, &mission, workspace.level));
         let layer = layer.and_then(|layer| layer.map_err(|error| failures.push(error)).ok());
         let mut is_stale = false;
         if let Some(link) = workspace.link {
-            let options = OpenOptions { game: opened.game.clone(), scene: scene_options(&link), ..Default::default() };
+            let options =
+                OpenOptions { game: opened.game.clone(), settings: link.settings.clone(), ..Default::default() };
             match files::open(&link.path, &options) {
                 Ok(scene) => {
                     let saved = |path: &Path| FileVersion::of(path).map(|version| version.written);
                     let is_newer = scene.side_files.iter().chain([&link.path]).any(|file| saved(file) >= saved(path));
-                    is_stale = is_newer && scene.robot != *link.imported;
+                    is_stale = is_newer && !scene.robot.is_same_model(&link.imported);
                     (opened.side_files, opened.clips) = (scene.side_files, scene.clips);
                 }
                 Err(error) => failures.push(error),
@@ -65,23 +69,44 @@ impl Loaded {
         Ok(Self { opened, name: name_of(path), path: Some(path.into()), layer, is_stale, failures })
     }
 
-    /// Reads the source of a recipe's entry as a build does, so that a project of it can take the entry's keys over. A
-    /// source that is a project already is read as it is, since other entries may share it.
-    pub fn of_entry(entry: &Entry, games: &Games) -> Result<Self, FileError> {
-        let path = &entry.source;
-        if has_extension(path, project::EXTENSION) {
-            return Self::read(path, games);
-        }
-        let options = OpenOptions { size: Size::Auto, ..entry.open_options(games.for_file(path)) };
-        let mut opened = files::open(path, &options)?;
+    /// Reads the robot of a recipe's entry as the mission builds it. `built` is what a build has made of it, if that
+    /// worked. The entry's own project is opened only if the entry leaves it as it is, because other entries may share
+    /// that project. Otherwise the result is a copy, which takes the entry's keys over once it is saved.
+    pub fn of_entry(
+        entry: &Entry,
+        built: Option<Installed>,
+        games: &Games,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Self, BuildError> {
+        let path = entry.source();
+        // The entry keeps its size, because a reload of a linked scene would undo any scaling.
+        let settings = Settings { radius: None, scale: None, wreck: None, ..entry.settings.clone() };
+        let cache = options.check.cache.clone();
+        let mut opened = files::open(path, &OpenOptions { settings, game: games.for_file(path), cache })?;
         if is_scene(path) {
-            // A reload keeps whatever differs from this, and so the entry's textures.
-            let unpainted = || files::open(path, &OpenOptions { textures: Vec::new(), ..options.clone() });
-            let imported = if options.textures.is_empty() { opened.robot.clone() } else { unpainted()?.robot };
-            opened.choices.workspace.link = Some(scene_link(path, &options.scene, imported.into()));
+            let imported = Robot { settings: Settings::default(), stats: Default::default(), ..opened.robot.clone() };
+            opened.workspace.link = Some(scene_link(path, &entry.settings, imported.into()));
         }
-        opened.robot.stats = entry.stats.or(&opened.robot.stats);
-        Ok(Self { path: is_scene(path).then(|| path.clone()), ..Self::without_file(opened, &name_of(path)) })
+        let pipeline = Pipeline { game: &options.game, output: Output::Editable, check: &options.check, progress };
+        opened.robot = match built {
+            // How far a robot is simplified depends on its slot, so only the build itself knows the result.
+            Some(Installed { compiled, replaced: Replaced::Robot(_), .. }) if compiled.unlikeness.is_some() => {
+                compiled.robot
+            }
+            _ => pipeline.fit(&opened.robot)?.robot,
+        };
+        if has_extension(path, project::EXTENSION) {
+            let own = Self::read(path, games)?;
+            let built = Robot { stats: own.opened.robot.stats.clone(), ..opened.robot.clone() };
+            if built.is_same_model(&own.opened.robot)
+                && built.settings.for_compiling() == own.opened.robot.settings.for_compiling()
+            {
+                return Ok(own);
+            }
+            opened.workspace.link = None;
+        }
+        Ok(Self { path: is_scene(path).then(|| path.into()), ..Self::without_file(opened, &name_of(path)) })
     }
 }
 
@@ -89,7 +114,7 @@ impl Loaded {
 enum FileContents {
     Robot(Box<Result<Loaded, FileError>>),
     Several(Box<Archive>),
-    Mission(Box<Result<OpenMission, ExportError>>),
+    Mission(Box<Result<OpenMission, BuildError>>),
 }
 
 impl FileContents {
@@ -170,12 +195,27 @@ impl Session {
         read: impl FnOnce(&Games) -> Result<Loaded, FileError> + Send + 'static,
         then: impl FnOnce(&mut Self) + Send + 'static,
     ) {
+        self.load_slowly(name, |games, _| Ok(read(games)?), then);
+    }
+
+    /// Like [`load`](Self::load), for reading that reports its progress and can be cancelled.
+    pub(super) fn load_slowly(
+        &mut self,
+        name: String,
+        read: impl FnOnce(&Games, &Progress) -> Result<Loaded, BuildError> + Send + 'static,
+        then: impl FnOnce(&mut Self) + Send + 'static,
+    ) {
         let games = self.games.clone();
-        let work = move |_: &Progress| read(&games);
+        let work = move |progress: &Progress| read(&games, progress);
         self.in_background("Opening", work, move |session, loaded| session.finish_loading(loaded, &name, then));
     }
 
-    fn finish_loading(&mut self, loaded: Result<Loaded, FileError>, name: &str, then: impl FnOnce(&mut Self)) {
+    fn finish_loading(
+        &mut self,
+        loaded: Result<Loaded, impl Into<BuildError>>,
+        name: &str,
+        then: impl FnOnce(&mut Self),
+    ) {
         match loaded {
             Ok(loaded) => {
                 self.edit_robot(loaded);
@@ -241,27 +281,27 @@ impl Session {
 
     /// Shows a robot in the editor, in place of the open one and of all that belonged to that.
     fn edit_robot(&mut self, loaded: Loaded) {
-        let Loaded { opened, name, path, layer, is_stale, mut failures } = loaded;
-        let choices = opened.choices;
+        let Loaded { mut opened, name, path, layer, is_stale, mut failures } = loaded;
+        let workspace = opened.workspace;
         let is_project = path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
+        if self.usual_dither && !is_project {
+            opened.robot.settings.dither.get_or_insert(true);
+        }
         self.screen = Screen::Editor;
         self.editor = Editor::new(opened.robot);
-        self.editor.document.rules.symmetry = choices.workspace.symmetry;
+        self.editor.document.rules.symmetry = workspace.symmetry;
         self.background_check = BackgroundCheck::default();
         self.materials = MaterialPreview::default();
         match layer {
             Some(layer) => self.games.lay(Some(layer)),
             None => self.games.shown = opened.game,
         }
-        self.destination = choices.destination;
-        self.destination.dither |= self.usual_dither && !is_project;
-        self.checks.trim = choices.trim;
         self.cast_member = None;
         self.added = None;
-        self.output = choices.workspace.output;
+        self.output = workspace.output;
         self.is_added = self.output.as_ref().is_some_and(|path| Format::of(path) == Ok(Format::VHam));
-        self.link = choices.workspace.link.map(|stored| {
-            let reading = Reading { options: scene_options(&stored), clips: opened.clips };
+        self.link = workspace.link.map(|stored| {
+            let reading = Reading { options: stored.settings, clips: opened.clips };
             let document = &mut self.editor.document;
             let mut link = Link::new(stored.path, opened.side_files, reading, stored.imported, document);
             failures.extend(link.follow(stored.follows, &self.waker).err());
@@ -271,8 +311,8 @@ impl Session {
             link
         });
         let version = path.as_deref().and_then(FileVersion::of);
-        let choices = self.comparable_choices();
-        self.file = OwnFile { name, path, notes: opened.problems, version, identity: opened.identity, choices };
+        let workspace = self.comparable_workspace();
+        self.file = OwnFile { name, path, notes: opened.problems, version, identity: opened.identity, workspace };
         self.events.push(Event::RobotOpened);
         self.report_opening(&failures);
     }

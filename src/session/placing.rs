@@ -4,15 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::state::{Session, Suggestion};
-use crate::files::{ExportError, ExportOptions, Exported, FileError, Format, Occupancy, Rebirth, TestMission};
+use crate::build::BuildError;
+use crate::files::{ExportOptions, FileError, Format};
 use crate::game::{Game, Role, StockModel};
+use crate::mission::{Installed, Occupancy, Rebirth, TestMission};
 use crate::model::{Gun, Replaced, Robot};
 use crate::report::Progress;
 
 /// A room with the robot in it, ready to be played.
 pub struct TestRoom {
     /// What became of the robot.
-    pub exported: Exported,
+    pub installed: Installed,
     mission: TestMission,
     game: Arc<Game>,
 }
@@ -35,14 +37,15 @@ impl Session {
 
     /// What the chosen HXM holds already.
     pub fn occupancy(&self) -> Occupancy {
-        let options = ExportOptions::new(Default::default(), self.games.stock.clone(), self.file.identity.clone());
+        let game = &self.games.stock;
         let path = self.output.as_ref().filter(|_| !self.is_added);
-        path.and_then(|path| Occupancy::read(path, &options).ok()).unwrap_or_default()
+        let read = path.and_then(|path| Occupancy::read(path, self.file.identity.as_deref(), game.clone()).ok());
+        read.unwrap_or_else(|| Occupancy::empty(game.clone()))
     }
 
     fn chosen(&self) -> Option<Replaced> {
-        let chosen = self.cast_member.or(self.destination.replaced)?;
-        self.games.stock.model_slot(chosen).is_ok().then(|| self.games.stock.settled(chosen))
+        let chosen = self.cast_member.or(self.state().robot.settings.slot)?;
+        self.games.stock.model_slot(chosen).is_ok().then(|| self.games.stock.resolve(chosen))
     }
 
     /// What the robot replaces, which need not be a robot.
@@ -57,7 +60,7 @@ impl Session {
             .filter(|it| matches!(it, Replaced::Reactor(_)))
             .and_then(|it| self.games.stock.stock_model(it).ok());
         let Some(StockModel { role: Role::Reactor { guns, .. }, radius, .. }) = stock else { return Vec::new() };
-        let scale = if self.destination.keep_size || robot.radius() == 0.0 { 1.0 } else { robot.radius() / radius };
+        let scale = if robot.settings.keep_size || robot.radius() == 0.0 { 1.0 } else { robot.radius() / radius };
         guns.into_iter().map(|gun| Gun { position: gun.position * scale, ..gun }).collect()
     }
 
@@ -70,7 +73,7 @@ impl Session {
             |it: &Suggestion| it.revision == revision && Arc::ptr_eq(&it.game, &game) && it.output == self.output;
         let mut suggested = self.suggested.borrow_mut();
         if chosen.is_none() && !suggested.as_ref().is_some_and(is_current) {
-            let slot = game.default_slot(&self.state().robot, &self.occupancy().changed);
+            let slot = self.occupancy().default_slot(&self.state().robot);
             *suggested = Some(Suggestion { slot, revision, game, output: self.output.clone() });
         }
         chosen.or(suggested.as_ref().and_then(|it| it.slot))
@@ -81,36 +84,35 @@ impl Session {
         self.replaced()?.robot().filter(|slot| self.occupancy().others.contains(slot))
     }
 
-    fn game_options(&self) -> ExportOptions {
-        let mut options = ExportOptions { game: self.games.for_mission(), ..self.export_options() };
-        options.destination.replaced = self.replaced();
-        options.long_records = self.long_records;
-        // Only a POF has that limit on its size, so a robot in a mission never gives up cuts for it.
-        options.check.pof = false;
-        options
+    /// The robot, with the slot that it takes in a test room or in the chosen HXM.
+    fn robot_in_slot(&self) -> Robot {
+        let mut robot = self.state().robot.clone();
+        robot.settings.slot = self.replaced();
+        robot
     }
 
-    /// The options to write the robot into the chosen HXM or V-HAM with.
-    pub fn mission_options(&self) -> ExportOptions {
-        let mut options = self.game_options();
+    /// The robot and the options with which it is written into the chosen HXM or V-HAM.
+    pub fn export_into_game(&self) -> (Robot, ExportOptions) {
+        let mut robot = self.robot_in_slot();
         // A V-HAM knows a robot again by its file, which a new robot does not have.
         if let Some((_, number)) =
             self.added.as_ref().filter(|added| Some(&added.0) == self.output.as_ref() && added.0.exists())
         {
-            let to = &mut options.destination;
-            to.based_on = to.based_on.or(to.replaced.and_then(Replaced::robot));
-            to.replaced = Some(Replaced::Robot(*number));
+            let settings = &mut robot.settings;
+            settings.based_on = settings.based_on.or(settings.slot.and_then(Replaced::robot));
+            settings.slot = Some(Replaced::Robot(*number));
         }
-        options
+        (robot, ExportOptions { game: self.games.for_mission(), ..self.export_options() })
     }
 
     /// The work of making a test room with the robot in it.
-    pub fn making_room(&self) -> impl FnOnce(&Progress) -> Result<TestRoom, ExportError> + Send + use<> {
-        let robot = self.state().robot.clone();
-        let options = self.game_options();
+    pub fn making_room(&self) -> impl FnOnce(&Progress) -> Result<TestRoom, BuildError> + Send + use<> {
+        let robot = self.robot_in_slot();
+        let game = self.games.for_mission();
+        let check = self.checks.clone();
         move |progress| {
-            let (mission, exported) = TestMission::new(&robot, &options, progress)?;
-            Ok(TestRoom { exported, mission, game: options.game })
+            let (mission, installed) = TestMission::new(&robot, &game, &check, progress)?;
+            Ok(TestRoom { installed, mission, game })
         }
     }
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::prompt::Prompt;
 use super::state::{Screen, Session};
+use crate::build::BuildError;
 use crate::edit::{Job, Poll};
-use crate::files::{ExportError, FileError, START_KEYS};
+use crate::files::FileError;
+use crate::mission::START_KEYS;
 use crate::report::Problem;
 
 impl Session {
@@ -18,12 +20,12 @@ impl Session {
         let Ok(rebirth) = self.games.rebirth() else { return self.ask(Prompt::Rebirth) };
         self.in_background("Making a test room", self.making_room(), |session, room| match room {
             Ok(room) => {
-                let warnings = super::saving::without_notes(room.exported.problems.clone());
-                let replaced = room.exported.replaced.map_or(String::new(), |it| it.to_string());
+                let warnings = super::saving::without_notes(room.installed.compiled.problems.clone());
+                let replaced = room.installed.replaced;
                 let text = format!("{START_KEYS}\n\nYour model stands in for {replaced}.");
                 session.start_game(text, warnings, move || room.play(&rebirth));
             }
-            Err(ExportError::Refused(problems)) => {
+            Err(BuildError::Refused(problems)) => {
                 let text = "The Problems tab has fixes, and File, Put in a mission chooses the robot to replace.";
                 session.show_message("The game cannot use the robot", text, problems);
             }

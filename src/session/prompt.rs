@@ -7,8 +7,9 @@ use super::fit_preview::FitPreview;
 use super::link::Reloaded;
 use super::samples::Sample;
 use crate::edit::RecoveredFile;
-use crate::files::{Archive, FileError, Pick};
+use crate::files::FileError;
 use crate::model::{MaterialId, Replaced};
+use crate::open::{Archive, Pick};
 use crate::report::{Advice, Problem};
 
 /// The dialog that is open. [`Command::Dismiss`](super::Command::Dismiss) closes any of them. Where one warns of a loss

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::file_name::name_of;
 use super::prompt::Prompt;
 use super::state::Session;
+use crate::build::BuildError;
 use crate::check;
-use crate::files::{ExportError, Exported};
-use crate::model::{Destination, Replaced};
+use crate::files::Exported;
+use crate::model::{Replaced, Settings};
 use crate::report::{Severity, listed};
 
 const INTO_A_HOG: &str = "To put the robot into a mission's HOG, save it as a project, open the mission with File, Open a \
@@ -18,16 +19,8 @@ impl Session {
         self.with_usable_game(|session| session.ask(Prompt::PutInGame(Vec::new())));
     }
 
-    /// A change of dithering also becomes the default for robots that are opened later.
-    pub(super) fn set_destination(&mut self, destination: Destination) {
-        if destination.dither != self.destination.dither {
-            self.usual_dither = destination.dither;
-        }
-        self.destination = destination;
-    }
-
     pub(super) fn set_replaced(&mut self, replaced: Option<Replaced>) {
-        self.destination.replaced = replaced;
+        self.set_settings(Settings { slot: replaced, ..self.state().robot.settings.clone() });
         self.cast_member = None;
     }
 
@@ -48,14 +41,15 @@ impl Session {
     }
 
     pub(super) fn write_into_game(&mut self, path: PathBuf) {
-        self.write(path, self.mission_options(), |session, path, result| match result {
+        let (robot, options) = self.export_into_game();
+        self.write(path, robot, options, |session, path, result| match result {
             Ok(exported) => {
                 if session.is_added {
-                    session.added = exported.number.map(|number| (path, number));
+                    session.added = exported.robot.installed().and_then(|it| Some((path, it.replaced.robot()?)));
                 }
                 session.report_written_robot(exported);
             }
-            Err(ExportError::Refused(mut problems)) => {
+            Err(BuildError::Refused(mut problems)) => {
                 problems.retain(|problem| problem.severity == Severity::Error);
                 session.ask(Prompt::PutInGame(problems));
             }
@@ -69,12 +63,13 @@ impl Session {
     fn report_written_robot(&mut self, mut exported: Exported) {
         // Notes on the robot's shape are in the Problems tab, and would bury the notes on what was done to the game.
         exported.problems.retain(|it| it.severity > Severity::Note || !check::problems::ALL.contains(&it.kind));
-        let wrote = format!("Wrote {}.", listed(exported.written.iter().map(|path| name_of(path))));
+        let wrote = format!("Wrote {}.", listed(exported.files.iter().map(|path| name_of(path))));
+        let Some(replaced) = exported.robot.installed().map(|installed| installed.replaced) else { return };
         if self.is_added {
-            let title = format!("Added as robot {}", exported.number.unwrap_or(0));
+            let title = format!("Added as {replaced}");
             return self.show_message(title, wrote, exported.problems);
         }
-        let title = format!("{} is replaced", exported.replaced.map_or(String::new(), |replaced| replaced.title()));
+        let title = format!("{} is replaced", replaced.title());
         let next_step = "Put it, and its file of bitmaps if it has one, into the HOG under the level's name.";
         self.show_message(title, format!("{wrote} {next_step}\n\n{INTO_A_HOG}"), exported.problems);
     }

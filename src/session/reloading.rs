@@ -6,7 +6,7 @@ use super::prompt::Prompt;
 use super::state::Session;
 use crate::edit::Waker;
 use crate::files::FileError;
-use crate::import::SceneOptions;
+use crate::model::Settings;
 use crate::report::Severity;
 
 impl Session {
@@ -46,7 +46,7 @@ impl Session {
     }
 
     /// Reads the linked file again: as before, or with other options as an undo step of that name.
-    pub(super) fn reload(&mut self, change: Option<(SceneOptions, String)>) {
+    pub(super) fn reload(&mut self, change: Option<(Settings, String)>) {
         self.editor.cancel();
         let Some(link) = &self.link else { return };
         let name = format!("Reloading {}", name_of(&link.path));

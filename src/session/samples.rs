@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::files::{self, FileError, Opened};
+use crate::files::{FileError, Opened};
+use crate::open;
 
 /// A robot that is built into the program.
 #[derive(Debug)]
@@ -33,6 +34,6 @@ pub const SAMPLES: &[Sample] = &[
 impl Sample {
     /// Reads the robot from the bytes in the program.
     pub fn open(&self) -> Result<Opened, FileError> {
-        files::open_bytes(self.bytes, Path::new(self.name), &Default::default())
+        open::open_bytes(self.bytes, Path::new(self.name), &Default::default())
     }
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use super::file_name::name_of;
 use super::prompt::{Prompt, Purpose};
 use super::state::{Event, FileVersion, Session};
+use crate::build::BuildError;
 use crate::edit::Autosave;
-use crate::files::{self, ExportError, ExportOptions, Exported, FileError, Format, Pick};
+use crate::files::{self, ExportOptions, Exported, FileError, Format};
 use crate::model::Robot;
+use crate::open::Pick;
 use crate::report::{Problem, Progress, Severity, counted};
 
 impl Session {
@@ -33,8 +35,8 @@ impl Session {
     /// Writes the robot to `path`, which then becomes its own file.
     pub(super) fn save_as(&mut self, path: PathBuf) {
         let revision = self.editor.document.committed_revision();
-        let choices = self.comparable_choices();
-        self.write(path, self.export_options(), move |session, path, result| {
+        let workspace = self.comparable_workspace();
+        self.write(path, self.state().robot.clone(), self.export_options(), move |session, path, result| {
             if let Err(error) = result {
                 return session.report_unwritten(&path, error);
             }
@@ -47,7 +49,7 @@ impl Session {
             session.file.name = name_of(&path);
             session.file.version = FileVersion::of(&path);
             session.file.path = Some(path.clone());
-            session.file.choices = choices;
+            session.file.workspace = workspace;
             session.notify(Severity::Note, format!("Saved {}.", name_of(&path)));
             session.events.push(Event::FileUsed(path));
             if let Some(next) = session.after_saving.take() {
@@ -58,7 +60,7 @@ impl Session {
 
     /// Writes a copy of the robot in the format that `path` names.
     pub(super) fn export(&mut self, path: PathBuf) {
-        self.write(path, self.export_options(), |session, path, result| match result {
+        self.write(path, self.state().robot.clone(), self.export_options(), |session, path, result| match result {
             Ok(exported) => session.report_export(&path, exported),
             Err(error) => session.report_unwritten(&path, error),
         });
@@ -68,8 +70,9 @@ impl Session {
     pub(super) fn write(
         &mut self,
         path: PathBuf,
+        robot: Robot,
         options: ExportOptions,
-        finish: impl FnOnce(&mut Self, PathBuf, Result<Exported, ExportError>) + Send + 'static,
+        finish: impl FnOnce(&mut Self, PathBuf, Result<Exported, BuildError>) + Send + 'static,
     ) {
         if self.link.as_ref().is_some_and(|link| link.is_to(&path)) {
             let reason =
@@ -78,14 +81,16 @@ impl Session {
             return finish(self, path, Err(error.into()));
         }
         let name = format!("Writing {}", name_of(&path));
-        let robot = self.state().robot.clone();
         let work = move |progress: &Progress| (files::export(&robot, &path, &options, progress), path);
         self.in_background(name, work, |session, (result, path)| finish(session, path, result));
     }
 
     fn report_export(&mut self, path: &Path, exported: Exported) {
-        let counts =
-            exported.budget.map(|it| format!(": {} and {}", counted(it.points, "point"), counted(it.bytes, "byte")));
+        let counts = exported
+            .robot
+            .compiled()
+            .map(|compiled| compiled.budget)
+            .map(|it| format!(": {} and {}", counted(it.points, "point"), counted(it.bytes, "byte")));
         let summary = format!("Exported {}{}.", name_of(path), counts.unwrap_or_default());
         match without_notes(exported.problems) {
             warnings if warnings.is_empty() => self.notify(Severity::Note, summary),
@@ -93,9 +98,9 @@ impl Session {
         }
     }
 
-    pub(super) fn report_unwritten(&mut self, path: &Path, error: ExportError) {
+    pub(super) fn report_unwritten(&mut self, path: &Path, error: BuildError) {
         let title = format!("{} was not written", name_of(path));
-        let ExportError::Refused(problems) = error else { return self.show_error(title, error) };
+        let BuildError::Refused(problems) = error else { return self.show_error(title, error) };
         let text = "The game cannot use the robot as it is. The Problems tab has fixes, and it can always be saved as a project.";
         self.events.push(Event::ExportRefused);
         self.show_message(title, text, without_notes(problems));
@@ -112,10 +117,10 @@ impl Session {
     pub(super) fn update_autosave(&mut self) {
         let Some(autosave) = &self.autosave else { return };
         let is_unsaved = self.is_modified() && !self.is_quitting;
-        let unsaved = is_unsaved.then(|| (self.editor.document.committed_revision(), self.comparable_choices()));
+        let unsaved = is_unsaved.then(|| (self.editor.document.committed_revision(), self.comparable_workspace()));
         if self.autosaved != unsaved {
             match unsaved {
-                Some(_) => autosave.keep(&self.state().robot, self.choices(), self.file.path.as_deref()),
+                Some(_) => autosave.keep(&self.state().robot, self.workspace(), self.file.path.as_deref()),
                 None => autosave.forget(),
             }
             self.autosaved = unsaved;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 
-use crate::files::Cache;
 use crate::game::Game;
+use crate::storage::Cache;
 
 /// Where the application keeps its files, and what it opens first.
 #[derive(Clone, Debug, Default)]

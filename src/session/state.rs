@@ -14,13 +14,14 @@ use super::mission_plan::MissionPlan;
 use super::model_facts::ModelFacts;
 use super::prompt::{Next, Prompt};
 use super::setup::Setup;
+use crate::build::BuildError;
 use crate::check;
 use crate::edit::{Autosave, BackgroundCheck, Editor, Job, RecoveredFile, Revision, State, Verdict, Waker};
-use crate::files::{ExportError, ExportOptions, FileError};
+use crate::files::{ExportOptions, FileError};
 use crate::format::disk::has_extension;
-use crate::format::project::{self, Choices, Workspace};
+use crate::format::project::{self, Workspace};
 use crate::game::Game;
-use crate::model::{Destination, MaterialId, Replaced, Robot};
+use crate::model::{MaterialId, Replaced, Robot};
 use crate::report::{Advice, Problem, Progress, Severity};
 
 /// Tells one saved version of a file from the next.
@@ -50,8 +51,8 @@ pub struct OwnFile {
     /// The version of the file that this session last read or wrote.
     pub(super) version: Option<FileVersion>,
     pub(super) identity: Option<PathBuf>,
-    /// The choices as they were opened or last saved.
-    pub(super) choices: Choices,
+    /// The workspace as it was opened or last saved.
+    pub(super) workspace: Workspace,
 }
 
 /// The default slot, with the robot, game and output file that it was worked out for.
@@ -116,14 +117,10 @@ pub struct Session {
 
     /// How the robot is compiled and checked.
     pub checks: check::Options,
-    /// Where the robot goes in the game.
-    pub destination: Destination,
     /// Whether a robot that is no project starts with its own images dithered.
     pub usual_dither: bool,
-    /// What the robot replaces in the open mission, if it was opened from there. That overrules its destination.
+    /// What the robot replaces in the open mission, if it was opened from there. That overrules its settings.
     pub cast_member: Option<Replaced>,
-    /// Whether an HX1 gets the longer model records, once that has been chosen.
-    pub long_records: Option<bool>,
     /// Whether the robot is added through a V-HAM, instead of replacing another through an HXM.
     pub is_added: bool,
     /// The HXM or V-HAM that the robot is written into.
@@ -144,7 +141,7 @@ pub struct Session {
     pub(super) playing: Option<Job<Result<(), FileError>>>,
     pub(super) autosave: Option<Autosave>,
     /// The unsaved work that the autosave was last given.
-    pub(super) autosaved: Option<(Revision, Choices)>,
+    pub(super) autosaved: Option<(Revision, Workspace)>,
 
     pub(super) prompt: Option<Prompt>,
     /// How many prompts there have been, which tells a new one from the last one of its kind.
@@ -173,11 +170,9 @@ impl Session {
             link: None,
             mission: None,
             recovered: Vec::new(),
-            checks: check::Options::default(),
-            destination: Destination::default(),
+            checks: check::Options { cache: setup.cache.clone(), ..Default::default() },
             usual_dither: false,
             cast_member: None,
-            long_records: None,
             is_added: false,
             output: None,
             added: None,
@@ -267,7 +262,7 @@ impl Session {
         self.ask(Prompt::Message { title: title.into(), text: text.to_string(), advice: None, problems });
     }
 
-    pub(super) fn show_error(&mut self, title: impl Into<String>, error: impl Into<ExportError>) {
+    pub(super) fn show_error(&mut self, title: impl Into<String>, error: impl Into<BuildError>) {
         let error = error.into();
         self.after_saving = None;
         self.ask(Prompt::Message {
@@ -292,36 +287,39 @@ impl Session {
         self.task = Some((name.into(), job));
     }
 
-    /// What a project of the robot remembers.
-    pub fn choices(&self) -> Choices {
+    /// What a project remembers for the editor.
+    pub fn workspace(&self) -> Workspace {
         let document = &self.editor.document;
         let layer = self.games.layer.as_ref();
-        let workspace = Workspace {
+        Workspace {
             symmetry: document.rules.symmetry,
             output: self.output.clone(),
             mission: layer.map(|layer| layer.path.clone()),
             level: layer.and_then(|layer| layer.level.clone()),
             link: self.link.as_ref().and_then(|link| link.stored(document)),
-        };
-        Choices { destination: self.destination.clone(), trim: self.checks.trim, workspace }
+        }
     }
 
-    /// The project's choices without the imported robot, which is slow to compare and changes only with the document.
-    pub(super) fn comparable_choices(&self) -> Choices {
-        let mut choices = self.choices();
-        choices.workspace.link.iter_mut().for_each(|link| link.imported = Arc::default());
-        choices
+    /// The project's workspace without the imported robot, which is slow to compare and changes only with the document.
+    pub(super) fn comparable_workspace(&self) -> Workspace {
+        let mut workspace = self.workspace();
+        workspace.link.iter_mut().for_each(|link| link.imported = Arc::default());
+        workspace
     }
 
     /// The options to export the robot with, into the game that it is shown with.
     pub fn export_options(&self) -> ExportOptions {
-        let options = ExportOptions::new(self.choices(), self.games.shown.clone(), self.file.identity.clone());
-        ExportOptions { check: self.checks, ..options }
+        ExportOptions {
+            game: self.games.shown.clone(),
+            check: self.checks.clone(),
+            identity: self.file.identity.clone(),
+            workspace: self.workspace(),
+        }
     }
 
-    /// Whether closing the robot would lose anything. Only a project has choices to lose.
+    /// Whether closing the robot would lose anything. Only a project has a workspace to lose.
     pub fn is_modified(&self) -> bool {
         let is_project = self.file.path.as_ref().is_some_and(|path| has_extension(path, project::EXTENSION));
-        self.editor.document.is_modified() || is_project && self.comparable_choices() != self.file.choices
+        self.editor.document.is_modified() || is_project && self.comparable_workspace() != self.file.workspace
     }
 }

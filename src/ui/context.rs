@@ -49,6 +49,12 @@ impl<'a> PanelContext<'a> {
     }
 
     /// Sends a command. It is carried out once all panels have been drawn.
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut crate::model::Settings)) {
+        let mut settings = self.state().robot.settings.clone();
+        change(&mut settings);
+        self.send(Command::SetSettings(settings.into()));
+    }
+
     pub fn send(&mut self, command: Command) {
         self.commands.push(command);
     }

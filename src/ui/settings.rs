@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::tools::Snapping;
-use crate::files;
 use crate::format::disk;
+use crate::storage;
 
 const FILE: &str = "settings.json";
 const RECENT_FILES: usize = 8;
@@ -58,7 +58,7 @@ impl Settings {
             return Err(std::io::Error::other(format!("{FILE} cannot be read ({error}), and was left as it is")));
         }
         std::fs::create_dir_all(folder)?;
-        files::write_atomically(&folder.join(FILE), &serde_json::to_vec_pretty(self)?)
+        storage::write_atomically(&folder.join(FILE), &serde_json::to_vec_pretty(self)?)
     }
 
     pub fn remember(&mut self, path: &Path) {

@@ -13,7 +13,7 @@ use std::time::Instant;
 use matcen::check;
 use matcen::files::{self, ExportOptions, OpenOptions};
 use matcen::game::Game;
-use matcen::model::{Destination, Robot, limits};
+use matcen::model::{Fit, Robot, Settings, limits};
 use matcen::report::Progress;
 
 const RUNS: usize = 3;
@@ -114,14 +114,16 @@ fn is_over_the_limit(robot: &Robot) -> bool {
 fn convert(file: &Path, output: &Path, folder: Option<&String>) {
     let start = Instant::now();
     let game = Arc::new(folder.map(|folder| Game::open(folder.as_ref()).unwrap()).unwrap_or_default());
-    let robot = opened(file, game.clone());
-    let fit = (folder.is_some() || is_over_the_limit(&robot)).then_some(limits::POINTS);
-    let options = ExportOptions { fit, game, destination: Destination::robot(40), ..ExportOptions::default() };
+    let mut robot = opened(file, game.clone());
+    let fit = (folder.is_some() || is_over_the_limit(&robot)).then_some(Fit::Points(limits::POINTS));
+    robot.settings = Settings { fit, ..Settings::replacing_robot(40) };
+    let options = ExportOptions { game, ..ExportOptions::default() };
     let progress = Progress::default();
     let exported = files::export(&robot, output, &options, &progress).unwrap();
-    exported.written.iter().for_each(|path| std::fs::remove_file(path).unwrap());
-    let budget = exported.budget.unwrap();
-    let sorting = exported.sorting.unwrap();
+    exported.files.iter().for_each(|path| std::fs::remove_file(path).unwrap());
+    let compiled = exported.robot.compiled().unwrap();
+    let budget = compiled.budget;
+    let sorting = &compiled.sorting;
     println!(
         "{:.2} | {} | {} | {} | {} | {} | {} | {:.2} |",
         start.elapsed().as_secs_f64(),

@@ -68,6 +68,6 @@ fn build(step: &str, mission: &OpenMission) {
     let start = Instant::now();
     let progress = Progress::default();
     let built = mission.building(true, &Default::default())(&progress).unwrap();
-    let compiled = built.entries.iter().flat_map(|entry| &entry.result).filter(|out| !out.was_remembered).count();
+    let compiled = built.entries.iter().flat_map(|entry| &entry.result).filter(|out| !out.compiled.was_cached).count();
     println!("| {step} | {:.2} | {compiled} |", start.elapsed().as_secs_f64());
 }

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use matcen::files::{self, OpenOptions, Opened};
 use matcen::game::Game;
 use matcen::geometry::Ray;
-use matcen::import::SceneOptions;
+use matcen::model::Settings;
 use matcen::model::{DrawnPolygon, Look, Material, Paint, Pose, Program, Rgb555, Robot, Topology};
 use serde_json::json;
 
@@ -58,8 +58,8 @@ fn a_model_far_from_its_origin_is_centred_unless_that_is_declined() {
     let opened = case_with("far-origin.glb", &OpenOptions::default());
     let bounds = opened.robot.bounds();
     assert!(bounds.centre().length() < 1e-6 && codes(&opened.problems).contains(&"centred"));
-    let scene = SceneOptions { keep_origin: true, ..SceneOptions::default() };
-    let kept = case_with("far-origin.glb", &OpenOptions { scene, ..OpenOptions::default() }).robot;
+    let settings = Settings { keep_origin: true, ..Settings::default() };
+    let kept = case_with("far-origin.glb", &OpenOptions { settings, ..OpenOptions::default() }).robot;
     assert!(kept.bounds().centre().length() > 29.0);
     assert!(opened.robot.guns[0].position.abs_diff_eq(kept.guns[0].position - kept.bounds().centre(), 1e-6));
 }

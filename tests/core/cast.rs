@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use matcen::files::Recipe;
 use matcen::format::level::{Drop, Placed, Population};
-use matcen::game::{CustomFiles, Game, Mission, Target};
+use matcen::game::{CustomFiles, Game, Mission};
+use matcen::mission::Recipe;
 use serde_json::json;
 
 use crate::support::{Desk, sample, shared};
@@ -90,12 +90,13 @@ fn a_second_build_compiles_only_what_has_changed() {
     let entries = |radius| {
         format!("[[robot]]\nsource = 'drone.glb'\nradius = 4.321\n[[robot]]\nsource = 'drone.glb'\nradius = {radius}\n")
     };
+    let cache = matcen::storage::Cache::default();
     let remembered = |entries: String| {
         let desk = mission_desk(&entries);
         let recipe = Recipe::read(&desk.path("r.toml")).unwrap();
         let game = Game::open(&desk.path("d2")).unwrap();
-        let built = matcen::files::plan(&recipe, &game, &Default::default()).unwrap();
-        Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().was_remembered))
+        let built = matcen::mission::plan(&recipe, &game, &cache, &Default::default()).unwrap();
+        Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().compiled.was_cached))
     };
     assert_eq!(remembered(entries(5.432)), [false, false]);
     assert_eq!(remembered(entries(6.543)), [true, false]);
@@ -145,10 +146,11 @@ fn a_large_robot_is_only_noted_where_nothing_spawns_it() {
 fn own_bitmaps_are_as_few_as_the_texture_list_has_room_for() {
     let game = Game::open(&toy_game::desk().path("d2")).unwrap();
     let mut files = CustomFiles::default();
-    let target = Target { robot: 2, ..Target::default() };
-    assert!(game.bitmaps_to_replace(&files, &target) > 8);
+    let room =
+        |files: &CustomFiles| matcen::mission::Level::new(game.clone().into(), files.clone()).bitmaps_for_robot(2, &[]);
+    assert!(room(&files) > 8);
     files.hxm.texture_list.exchange(&[], (0..597).map(|entry| (entry, 0)).collect());
-    assert_eq!(game.bitmaps_to_replace(&files, &target), 3);
+    assert_eq!(room(&files), 3);
 }
 
 #[test]

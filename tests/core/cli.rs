@@ -128,7 +128,7 @@ fn a_project_keeps_the_engines_that_it_is_made_for() {
     let desk = Desk::new();
     let choices = |name: &str| {
         let robot = crate::support::open(&desk.path(name));
-        (robot.spawnable, robot.engine)
+        (robot.settings.is_spawnable(), robot.settings.engine())
     };
     desk.expect(0, "convert drone.glb a.matcen --spawnable --engine opengl");
     desk.expect(0, "convert a.matcen b.matcen");

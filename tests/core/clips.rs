@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use glam::{DVec3, Quat, dvec3};
 use matcen::files::OpenOptions;
-use matcen::import::{self, SceneOptions};
+use matcen::import;
+use matcen::model::Settings;
 use matcen::model::{Angles, Pose, Rigging, Robot, SubmodelId, Topology, limits};
 use serde_json::json;
 
@@ -57,12 +58,12 @@ fn degrees(robot: &Robot) -> [f64; 5] {
     robot.submodels[1].joint.poses.map(|angles| -angles.to_radians()[1].to_degrees().round())
 }
 
-fn with_options(scene: SceneOptions) -> OpenOptions {
-    OpenOptions { scene, ..OpenOptions::default() }
+fn with_options(settings: Settings) -> OpenOptions {
+    OpenOptions { settings, ..OpenOptions::default() }
 }
 
 fn choosing(choices: &[&str]) -> OpenOptions {
-    with_options(SceneOptions { clips: choices.iter().map(|it| it.parse().unwrap()).collect(), ..Default::default() })
+    with_options(Settings { clips: choices.iter().map(|it| it.parse().unwrap()).collect(), ..Default::default() })
 }
 
 #[test]
@@ -252,7 +253,7 @@ fn a_weapon_shoots_from_its_front_wherever_its_bone_ends() {
     scene.object(json!({ "name": "Gun", "translation": [0, 2.5, 0], "children": [end] }), &barrels, &[], None);
     add_clip(&mut scene, "Walk", &[(0, [0.0, 50.0, 0.0])]);
     for turn_degrees in [0.0, 180.0] {
-        let options = with_options(SceneOptions { turn_degrees, keep_origin: true, ..SceneOptions::default() });
+        let options = with_options(Settings { turn: Some(turn_degrees), keep_origin: true, ..Settings::default() });
         assert_eq!(gun_places(&scene.open_with(&options).unwrap().robot), [-0.5, 0.5].map(|x| dvec3(x, 2.5, 1.0)));
     }
 }
@@ -269,8 +270,8 @@ fn a_still_download_gets_a_gun_as_it_enters_the_game() {
 #[test]
 fn a_turn_takes_guns_and_poses_along() {
     let claw = open(&crate::support::sample("claw.glb"));
-    let scene = SceneOptions { turn_degrees: 90.0, ..SceneOptions::default() };
-    let turned = matcen::files::open(&crate::support::sample("claw.glb"), &with_options(scene)).unwrap().robot;
+    let settings = Settings { turn: Some(90.0), ..Settings::default() };
+    let turned = matcen::files::open(&crate::support::sample("claw.glb"), &with_options(settings)).unwrap().robot;
     let posed = |robot: &Robot| {
         let motions = robot.skeleton().motions(&robot.skeleton().angles(Some(Pose::Fire)));
         let points = robot.numbered_submodels().flat_map(|(id, part)| part.points().map(move |point| (id, point)));

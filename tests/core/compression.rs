@@ -4,10 +4,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use image::RgbaImage;
-use matcen::files::{self, OpenOptions};
+use matcen::files::OpenOptions;
 use matcen::format::gltf::{INSTANCING, WEBP};
 use matcen::geometry::Bounds;
 use matcen::model::{Robot, Topology};
+use matcen::open;
 use optimesh::{indexcodec, vertexcodec};
 use serde_json::{Value, json};
 
@@ -26,7 +27,7 @@ pub fn draco() -> Vec<u8> {
 
 #[test]
 fn a_draco_scene_is_the_plain_one_but_for_rounding() {
-    let opened = files::open_bytes(&draco(), "draco.glb".as_ref(), &OpenOptions::default()).unwrap();
+    let opened = open::open_bytes(&draco(), "draco.glb".as_ref(), &OpenOptions::default()).unwrap();
     let plain = open(&sample("drone.glb"));
     assert_eq!((opened.robot.guns.len(), opened.robot.materials.len()), (plain.guns.len(), plain.materials.len()));
     assert_eq!(opened.robot.points().count(), plain.points().count(), "no crack is left between materials");
@@ -42,7 +43,7 @@ fn a_damaged_draco_stream_is_refused_or_read_and_never_panics() {
     let opens = |offset: &usize| {
         let mut damaged = bytes.clone();
         damaged[start + offset] ^= 0xFF;
-        files::open_bytes(&damaged, "draco.glb".as_ref(), &OpenOptions::default()).is_ok()
+        open::open_bytes(&damaged, "draco.glb".as_ref(), &OpenOptions::default()).is_ok()
     };
     assert!((0..120).filter(opens).count() < 120);
 }

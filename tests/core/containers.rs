@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use matcen::files::{self, ExportOptions, OpenOptions, Pick};
+use matcen::files::{self, ExportOptions, OpenOptions};
 use matcen::format::ham::Ham;
 use matcen::format::hog::Hog;
 use matcen::format::hxm::Hxm;
@@ -10,7 +10,9 @@ use matcen::format::pog::Pog;
 use matcen::format::vham::VHam;
 use matcen::format::{pof, pol};
 use matcen::game::Game;
+use matcen::model::Settings;
 use matcen::model::{Look, Rgb555, Robot};
+use matcen::open::{self, Pick};
 
 use crate::support::{Desk, open, shared};
 use crate::toy_game::{self, int};
@@ -87,7 +89,7 @@ fn descent_1s_pig_gives_models_in_true_colours() {
     let desk = Desk::new();
     desk.write("d1/DESCENT.PIG", toy_game::descent1_pig());
     desk.write("d1/descent.hog", toy_game::hog(&[("palette.256", toy_game::palette())]));
-    let options = OpenOptions { pick: Pick { robot: Some(0), ..Pick::default() }, ..Default::default() };
+    let options = OpenOptions { settings: Settings { robot: Some(0), ..Settings::default() }, ..Default::default() };
     let robot = files::open(&desk.path("d1/DESCENT.PIG"), &options).unwrap().robot;
     assert_eq!((robot.guns.len(), robot.guns[1].position.x), (2, 3.0));
     assert_eq!(robot.materials[1].name, "eye01");
@@ -135,8 +137,9 @@ fn damaged_files_are_errors_and_never_panics() {
             for _ in 0..reach.min(6) {
                 bytes[random.usize(..reach)] = [0, 1, 0x7F, 0x80, 0xFF, b'9', random.u8(..)][random.usize(..7)];
             }
-            let options = OpenOptions { game: game.clone(), pick: pick.clone(), ..Default::default() };
-            refused += usize::from(files::open_bytes(&bytes, Path::new(name), &options).is_err());
+            let options =
+                OpenOptions { game: game.clone(), settings: crate::support::picking(&pick), ..Default::default() };
+            refused += usize::from(open::open_bytes(&bytes, Path::new(name), &options).is_err());
         }
         assert!(refused >= 40, "{name}: most of the 50 that were cut off cannot be whole");
     }
@@ -154,7 +157,7 @@ fn every_stock_model_is_written_back_with_the_same_data() {
         assert_eq!(hog.write(), bytes);
         for (name, bytes) in hog.files_of_type("pof") {
             let before = pof::read(bytes).unwrap();
-            let opened = files::open_bytes(bytes, Path::new(&name), &Default::default()).unwrap();
+            let opened = open::open_bytes(bytes, Path::new(&name), &Default::default()).unwrap();
             let after = pof::read(&export(&opened.robot, &desk.path("out.pof"), &opened.game)).unwrap();
             assert_eq!((after.polymodel, after.texture_names), (before.polymodel, before.texture_names), "{name}");
             pofs += 1;

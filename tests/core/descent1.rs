@@ -1,10 +1,10 @@
 //! Robots in missions of Descent 1.
 
-use matcen::files::Rebirth;
 use matcen::format::hxm::{Form, Hxm};
 use matcen::format::pog::Pog;
 use matcen::format::{Generation, model_data};
 use matcen::game::{Game, Mission};
+use matcen::mission::Rebirth;
 use matcen::model::Paint;
 
 use crate::toy_game::{self, descent1_desk, level};

@@ -1,12 +1,14 @@
 //! Fitting dense robots by their pictures.
 
+use crate::support::{for_opengl, spawnable};
 use glam::{DAffine3, DVec3, dvec3};
 use matcen::check;
 use matcen::fit::{self, Fitted, Options};
 use matcen::format::project;
 use matcen::geometry::{Ray, polygon};
 use matcen::mesh::UvMap;
-use matcen::model::{Angles, Chunk, Engine, Look, Pose, Robot, SubmodelId, Topology};
+use matcen::model::{Angles, Chunk, Look, Pose, Robot, SubmodelId, Topology};
+use matcen::model::{Fit, Settings};
 use matcen::report::{Cancelled, Progress};
 
 use crate::compiler::shapes::*;
@@ -153,7 +155,7 @@ fn a_protected_part_keeps_its_points() {
 fn the_result_does_not_depend_on_threads() {
     let with = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| project::write(&fitted(&Robot { engine: Engine::OpenGl, ..walker() }, to(100)).robot).unwrap())
+        pool.install(|| project::write(&fitted(&for_opengl(walker()), to(100)).robot).unwrap())
     };
     assert!(with(1) == with(5));
 }
@@ -161,8 +163,8 @@ fn the_result_does_not_depend_on_threads() {
 #[test]
 fn a_depth_buffer_leaves_all_points_to_the_shape_and_a_spawnable_robot_has_199() {
     let points = |robot: Robot, most| fitted(&robot, Options { bitmaps: 0, ..to(most) }).robot.points().count();
-    assert!((290..=300).contains(&points(Robot { engine: Engine::OpenGl, ..ring_with_pod() }, 300)));
-    assert!((190..=199).contains(&points(Robot { spawnable: true, ..ring_with_pod() }, 1000)));
+    assert!((290..=300).contains(&points(for_opengl(ring_with_pod()), 300)));
+    assert!((190..=199).contains(&points(spawnable(ring_with_pod()), 1000)));
 }
 
 #[test]
@@ -223,17 +225,14 @@ fn downloaded_models_look_like_themselves() {
     let wild = shared("wild");
     let demo = shared("game-data/d2-demo");
     let game = std::sync::Arc::new(matcen::game::Game::open(&demo).unwrap());
-    let options = matcen::files::ExportOptions {
-        fit: Some(1000),
-        game,
-        destination: matcen::model::Destination::robot(40),
-        ..Default::default()
-    };
+    let options = matcen::files::ExportOptions { game, ..Default::default() };
     for (name, most) in [("turret", 2.0), ("walker", 7.0)] {
         let desk = Desk::new();
-        let robot = crate::support::open(&wild.join(name).with_extension("glb"));
+        let mut robot = crate::support::open(&wild.join(name).with_extension("glb"));
+        robot.settings = Settings { fit: Some(Fit::Points(1000)), ..Settings::replacing_robot(40) };
         let out = matcen::files::export(&robot, &desk.path("out.hxm"), &options, &Progress::default()).unwrap();
+        let out = out.robot.compiled().unwrap();
         assert!(out.unlikeness.is_none_or(|it| it.unlike_pct <= most), "{name}: {:?}", out.unlikeness);
-        assert!(!out.robot.guns.is_empty() && out.budget.unwrap().textures <= fit::BITMAPS);
+        assert!(!out.robot.guns.is_empty() && out.budget.textures <= fit::BITMAPS);
     }
 }

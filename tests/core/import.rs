@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{DVec3, dvec2, dvec3};
 use image::RgbaImage;
 use matcen::files::{self, OpenOptions};
-use matcen::import::{SceneOptions, Size};
+use matcen::model::Settings;
 use matcen::model::{Angles, Look, Pose, Rgb555, Robot, SubmodelId, limits};
 use serde_json::json;
 
@@ -46,15 +46,16 @@ fn the_tree_is_baked_into_descents_axes() {
 #[test]
 fn only_an_absurd_size_is_changed_unasked() {
     for (half, size, radius, said) in [
-        (2.0, Size::Auto, 12f64.sqrt(), false),
-        (1e-5, Size::Auto, 5.0, true),
-        (100.0, Size::Auto, 5.0, true),
-        (100.0, Size::Radius(3.0), 3.0, false),
-        (100.0, Size::Scale(1.0), 30000f64.sqrt(), false),
+        (2.0, (None, None), 12f64.sqrt(), false),
+        (1e-5, (None, None), 5.0, true),
+        (100.0, (None, None), 5.0, true),
+        (100.0, (Some(3.0), None), 3.0, false),
+        (100.0, (None, Some(1.0)), 30000f64.sqrt(), false),
     ] {
         let mut scene = Scene::new();
         scene.block(json!({}), half);
-        let opened = scene.open_with(&OpenOptions { size, ..Default::default() }).unwrap();
+        let settings = Settings { radius: size.0, scale: size.1, ..Settings::default() };
+        let opened = scene.open_with(&OpenOptions { settings, ..Default::default() }).unwrap();
         assert!((opened.robot.radius() - radius).abs() < 1e-6, "{half} {size:?}");
         assert_eq!((codes(&opened.problems).contains(&"rescaled"), polygons(&opened.robot)), (said, 6));
     }
@@ -220,8 +221,9 @@ fn a_gltf_as_people_save_it_opens_like_a_clean_one() {
 #[ignore = "needs ../shared"]
 fn blenders_exports_come_out_as_modelled() {
     let folder = shared("blender");
-    let scene = SceneOptions { keep_origin: true, ..SceneOptions::default() };
-    let marker = files::open(&folder.join("marker.glb"), &OpenOptions { scene, ..Default::default() }).unwrap().robot;
+    let settings = Settings { keep_origin: true, ..Settings::default() };
+    let marker =
+        files::open(&folder.join("marker.glb"), &OpenOptions { settings, ..Default::default() }).unwrap().robot;
     for (name, tip) in
         [("FrontRed", dvec3(0., 0., 3.)), ("UpGreen", dvec3(0., 2., 0.)), ("RightBlue", dvec3(1.5, 0., 0.))]
     {

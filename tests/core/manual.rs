@@ -15,13 +15,15 @@ fn page(name: &str) -> PathBuf {
 
 #[test]
 fn the_table_of_problems_is_current() {
-    let groups: [(&str, &[&Kind]); 7] = [
+    let groups: [(&str, &[&Kind]); 9] = [
         ("Importing", import::problems::ALL),
         ("Shape, limits and draw order", check::problems::ALL),
         ("Images", matcen::texture::problems::ALL),
         ("Fitting", matcen::fit::problems::ALL),
         ("Compiling", compile::problems::ALL),
-        ("Textures and robots in the game", game::problems::ALL),
+        ("The game's textures", game::problems::ALL),
+        ("Building for a slot", matcen::build::problems::ALL),
+        ("Levels and missions", matcen::mission::problems::ALL),
         ("Writing files", files::problems::ALL),
     ];
     let mut codes: Vec<&str> = groups.iter().flat_map(|group| group.1).map(|kind| kind.code).collect();

@@ -1,11 +1,11 @@
 //! Reactors, the ship, weapons and the marker.
 
-use matcen::files::Recipe;
 use matcen::format::hxm::Hxm;
 use matcen::format::level::Population;
 use matcen::format::model_data;
 use matcen::format::pog::Pog;
 use matcen::game::{Game, Mission};
+use matcen::mission::Recipe;
 use matcen::model::{Glow, Paint, Program, Replaced};
 use serde_json::json;
 
@@ -154,7 +154,7 @@ fn a_build_puts_them_in_its_room_and_takes_them_back() {
     let entries = ["reactor", "ship", "marker", "weapon:1"]
         .map(|it| format!("[[robot]]\nsource = 'drone.glb'\nreplace = '{it}'\n"));
     desk.write("r.toml", format!("game = 'd2'\n{}", entries.concat()));
-    assert_eq!(Recipe::read(&desk.path("r.toml")).unwrap().robots[2].slot, Some(Replaced::Marker));
+    assert_eq!(Recipe::read(&desk.path("r.toml")).unwrap().robots[2].settings.slot, Some(Replaced::Marker));
     desk.expect(0, "build r.toml").says(&["Reactor 0:", "Ship:", "Marker:", "Weapon 1 (Laser 2):"]);
     let slots = || {
         let mission = Mission::open(&desk.path("r.hog")).unwrap();
@@ -172,5 +172,5 @@ fn a_build_puts_them_in_its_room_and_takes_them_back() {
 #[ignore = "needs ../shared"]
 fn the_reactor_is_the_first_that_the_game_has_a_model_for() {
     let game = Game::open(&shared("game-data/d2-demo")).unwrap();
-    assert_eq!(game.settled(Replaced::Reactor(None)), Replaced::Reactor(Some(2)));
+    assert_eq!(game.resolve(Replaced::Reactor(None)), Replaced::Reactor(Some(2)));
 }

@@ -6,6 +6,7 @@ use glam::DVec3;
 use matcen::format::project;
 use matcen::geometry::Plane;
 use matcen::model::{Glow, Links, Robot};
+use matcen::open;
 use matcen::report::Progress;
 use matcen::{check, files, import};
 
@@ -60,7 +61,7 @@ fn version_1_opens_whole_however_it_was_saved() {
     assert_eq!(round_trip(&robot), robot);
 
     let from_notepad = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
-    let opened = files::open_bytes(from_notepad.as_bytes(), Path::new("ROBOT.MATCEN"), &Default::default());
+    let opened = open::open_bytes(from_notepad.as_bytes(), Path::new("ROBOT.MATCEN"), &Default::default());
     assert_eq!(opened.unwrap().robot, robot);
 }
 

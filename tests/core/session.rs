@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use matcen::edit::RecoveredFile;
-use matcen::model::{Destination, Replaced};
+use matcen::model::{Engine, Replaced, Settings};
 use matcen::report::Progress;
 use matcen::session::{Command, Event, Games, MissionCommand, Next, Previews, Prompt, Purpose, Screen, Session, Setup};
 use serde_json::json;
@@ -91,9 +91,14 @@ fn a_project_is_as_it_was_left_even_in_another_folder() {
     let mut left = Driver::open(&shop, "arm.glb");
     left.use_path(Purpose::Mod, HOG);
     left.run(Command::ShowModLevel("two.rl2".into()));
-    let destination = Destination { lenders: vec![1], keep_size: true, dither: true, ..Destination::robot(2) };
-    left.run(Command::SetDestination(destination.clone()));
-    left.session.checks.trim = false;
+    let settings = Settings {
+        borrow: Some(vec![1]),
+        keep_size: true,
+        dither: Some(true),
+        trim: Some(false),
+        ..Settings::replacing_robot(2)
+    };
+    left.run(Command::SetSettings(settings.clone().into()));
     left.session.editor.document.rules.symmetry = true;
     left.use_path(Purpose::Export, "two.hxm");
     left.use_path(Purpose::Save, "work.matcen");
@@ -104,8 +109,8 @@ fn a_project_is_as_it_was_left_even_in_another_folder() {
     }
     let mut found = Driver::open(&shop, "moved/work.matcen");
     let session = &found.session;
-    assert_eq!(session.destination, destination);
-    assert!(!session.checks.trim && session.editor.document.rules.symmetry);
+    assert_eq!(session.state().robot.settings, settings);
+    assert!(session.editor.document.rules.symmetry);
     assert_eq!(session.games.shown.art.palette_name(), "water");
     assert_eq!(session.output, Some(shop.desk.path("moved/two.hxm")));
     let link = session.link.as_ref().unwrap();
@@ -139,12 +144,18 @@ fn the_window_and_the_commands_write_the_same_bytes() {
     robot.stats.strength = Some(60.0);
     shop.save("a", &robot);
     let mut open = Driver::open(&shop, "a.matcen");
-    open.run(Command::SetDestination(Destination { lenders: vec![0], dither: true, ..Destination::robot(2) }));
-    open.session.checks.trim = false;
+    let settings = Settings {
+        slot: Some(Replaced::Robot(2)),
+        borrow: Some(vec![0]),
+        dither: Some(true),
+        trim: Some(false),
+        ..robot.settings
+    };
+    open.run(Command::SetSettings(settings.into()));
     open.use_path(Purpose::Hxm, "window.hxm");
     open.use_path(Purpose::Save, "chosen.matcen");
     let room = open.session.making_room()(&Progress::default()).unwrap();
-    assert_eq!(room.exported.number, Some(2));
+    assert_eq!(room.installed.replaced, Replaced::Robot(2));
 
     shop.desk.write(".config/matcen/game.toml", "game = 'd2'");
     shop.desk.expect(0, "convert a.matcen options.hxm --game d2 --replace 2 --borrow 0 --dither --no-trim");
@@ -255,7 +266,7 @@ fn the_size_limit_of_a_pof_does_not_hold_an_hxm() {
         Ok(())
     };
     open.run(Command::Edit("Enlarge".into(), Box::new(enlarge)));
-    open.run(Command::SetChecks(matcen::check::Options { pof: true, ..open.session.checks }));
+    open.run(Command::SetChecks(matcen::check::Options { pof: true, ..open.session.checks.clone() }));
     assert!(open.session.verdict().unwrap().assessment.budget.bytes > matcen::model::limits::POF_BYTES);
     open.use_path(Purpose::Hxm, "big.hxm");
     assert!(open.take_message().ends_with("is replaced"));
@@ -293,7 +304,7 @@ fn a_mission_follows_the_images_of_its_scenes() {
     shop.desk.write("r.toml", format!("mission = '{HOG}'\n[[robot]]\nsource = 'box.gltf'\nslot = 2\n"));
     let materials = |session: &Session| {
         let result = session.mission.as_ref().unwrap().result(0).unwrap();
-        result.as_ref().unwrap().robot.materials.clone()
+        result.as_ref().unwrap().compiled.robot.materials.clone()
     };
     let mut open = Driver::open(&shop, "r.toml");
     let red = materials(&open.session);
@@ -326,4 +337,37 @@ fn a_game_is_used_even_if_it_cannot_be_remembered() {
     shop.desk.write("settings/game.toml", "game = ");
     assert!(games.recall().is_err() && games.choose(Some((shop.game.clone(), shop.desk.path("d2")))).is_err());
     assert!(games.has_game() && shop.desk.read("settings/game.toml") == b"game = ");
+}
+
+#[test]
+fn an_entry_opens_in_the_editor_as_the_mission_builds_it() {
+    let shop = Workshop::new();
+    let mut robot = small_robot(2, 3, 2.0);
+    robot.settings.engine = None;
+    shop.save("a", &robot);
+    let project = shop.desk.read("a.matcen");
+    let member = Replaced::Robot(1);
+    let opened_with = |keys: &str| {
+        shop.recipe("", &[&format!("a; slot = 1; {keys}")]);
+        let mut open = Driver::open(&shop, "r.toml");
+        let built = open.session.mission.as_ref().unwrap().result(0).unwrap().clone().unwrap().compiled;
+        open.run(Command::Mission(MissionCommand::Edit(member)));
+        (open, built)
+    };
+
+    let (open, _) = opened_with("stats.strength = 5");
+    assert_eq!(open.session.file.path, Some(shop.desk.path("a.matcen")), "a project that is built as it is, is edited");
+
+    let (open, built) = opened_with("fit = 24");
+    assert!(built.unlikeness.is_some() && open.session.state().robot.submodels == built.robot.submodels);
+    assert_eq!(open.session.verdict().unwrap().assessment.budget, built.budget);
+
+    let (mut open, _) = opened_with("turn = 90; engine = 'opengl'");
+    let edited = open.session.state().robot.clone();
+    assert_eq!((edited.guns[0].position, edited.settings.engine()), (glam::DVec3::X * 2.0, Engine::OpenGl));
+    open.use_path(Purpose::Save, "b.matcen");
+    open.run(Command::Leave(Next::Close));
+    let entry = &open.session.mission.as_ref().unwrap().open.recipe.robots[0];
+    assert_eq!((entry.source(), entry.settings.turn), (&*shop.desk.path("b.matcen"), None), "it is turned only once");
+    assert!(shop.desk.read("a.matcen") == project, "other entries may share the first project");
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use matcen::files;
-use matcen::model::Robot;
+use matcen::model::{Engine, Robot, Settings};
 use matcen::report::Problem;
 
 /// A file of `sample_models/`.
@@ -23,6 +23,25 @@ pub fn shared(name: &str) -> PathBuf {
 /// Opens a robot with the default options.
 pub fn open(path: &Path) -> Robot {
     files::open(path, &Default::default()).unwrap().robot
+}
+
+/// A robot with other settings.
+pub fn with_settings(mut robot: Robot, change: impl FnOnce(&mut Settings)) -> Robot {
+    change(&mut robot.settings);
+    robot
+}
+
+pub fn for_opengl(robot: Robot) -> Robot {
+    with_settings(robot, |settings| settings.engine = Some(Engine::OpenGl))
+}
+
+pub fn spawnable(robot: Robot) -> Robot {
+    with_settings(robot, |settings| settings.spawnable = Some(true))
+}
+
+/// Opens what a pick names.
+pub fn picking(pick: &matcen::open::Pick) -> Settings {
+    Settings { entry: pick.entry.clone(), model: pick.model, robot: pick.robot, ..Settings::default() }
 }
 
 /// The code of each problem.

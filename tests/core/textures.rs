@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 use image::RgbaImage;
 use matcen::files::{self, OpenOptions};
-use matcen::game::{self, Game, Preview, Shown};
+use matcen::game::{Game, Preview, Shown};
 use matcen::model::{Polygon, Robot};
+use matcen::texture;
 use serde_json::json;
 
 use crate::support::{Desk, codes, open};
@@ -136,7 +137,7 @@ fn a_fine_swatch_atlas_keeps_each_faces_colour() {
     scene.object(json!({}), &triangles, &uvs, Some(material));
     let before = scene.open().robot;
     let mut after = before.clone();
-    assert_eq!(codes(&game::fit_images(&mut after)), ["repacked-image"]);
+    assert_eq!(codes(&texture::fit_images(&mut after)), ["repacked-image"]);
     assert_eq!((after.materials.len(), after.materials[0].texture().unwrap().image.as_ref().unwrap().width()), (1, 64));
     for ((_, _, old), (_, _, new)) in before.chunks().zip(after.chunks()) {
         assert_eq!(colour_of(&after, &new.polygons[0]), colour_of(&before, &old.polygons[0]));
@@ -149,7 +150,7 @@ fn flat_colours_become_swatches_unless_they_are_emissive() {
     before.materials.iter_mut().for_each(|material| material.emissive = material.name == "Eye");
     let mut after = before.clone();
     let shown = Game::default().show(&before, Preview::Modelled);
-    assert_eq!(game::light_flat_colours(&mut after), 1);
+    assert_eq!(texture::light_flat_colours(&mut after), 1);
     let faces = |robot: &Robot| robot.chunks().flat_map(|(_, _, chunk)| chunk.polygons.clone()).collect::<Vec<_>>();
     for (old, new) in faces(&before).iter().zip(faces(&after)) {
         match &shown[old.material.index()] {
@@ -194,7 +195,7 @@ fn kept_pct(name: &str) -> usize {
     };
     let mut robot = case(name);
     let before = colours(&robot);
-    game::fit_images(&mut robot);
+    texture::fit_images(&mut robot);
     let is_same = |(a, b): &([u8; 4], [u8; 4])| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 32);
     before.iter().copied().zip(colours(&robot)).filter(is_same).count() * 100 / before.len()
 }
@@ -212,7 +213,7 @@ fn a_chequer_that_has_to_shrink_keeps_sharp_edges() {
 #[test]
 fn a_chequer_on_a_small_island_is_not_bent_by_joining_its_triangles() {
     let mut robot = case("uneven-panel.glb");
-    assert_eq!(codes(&game::fit_images(&mut robot)), ["repacked-image"]);
+    assert_eq!(codes(&texture::fit_images(&mut robot)), ["repacked-image"]);
     for (chunk, face) in robot.chunks().flat_map(|(.., chunk)| chunk.polygons.iter().map(move |face| (chunk, face))) {
         let map = matcen::mesh::UvMap::fit(&chunk.points, &face.corners).unwrap();
         assert!(map.fits(&chunk.points, &face.corners, 1.0 / 64.0));

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use base64::Engine;
 use image::RgbaImage;
-use matcen::files::{self, FileError, OpenOptions, Opened};
+use matcen::files::{FileError, OpenOptions, Opened};
+use matcen::open;
 use serde_json::{Value, json};
 
 pub type Point = [f32; 3];
@@ -92,7 +93,7 @@ impl Scene {
     }
 
     pub fn open_with(&self, options: &OpenOptions) -> Result<Opened, FileError> {
-        files::open_bytes(&self.bytes(), Path::new("toy.gltf"), options)
+        open::open_bytes(&self.bytes(), Path::new("toy.gltf"), options)
     }
 
     pub fn open(&self) -> Opened {

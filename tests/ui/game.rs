@@ -69,8 +69,9 @@ fn a_mission_lies_over_the_game_in_any_palette() {
     let desk = window.use_toy_game();
     let game = Game::open(&desk.path("d2")).unwrap().into();
     let cube = Window::with_box().robot().clone();
-    let options = ExportOptions { game, destination: matcen::model::Destination::robot(2), ..ExportOptions::default() };
+    let options = ExportOptions { game, ..ExportOptions::default() };
     let mut robot = cube;
+    robot.settings = matcen::model::Settings::replacing_robot(2);
     robot.materials[0].texture_mut().unwrap().bitmap = Some("rock001".into());
     files::export(&robot, &desk.path("level.hxm"), &options, &Default::default()).unwrap();
 

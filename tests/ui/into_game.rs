@@ -3,10 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use matcen::files::{self, OpenOptions, Pick};
+use matcen::files::{self, OpenOptions};
 use matcen::format::hxm::Hxm;
 use matcen::format::vham::VHam;
-use matcen::model::{Destination, Look, Pose};
+use matcen::model::{Look, Pose, Settings};
 
 use crate::rig::two_armed;
 use crate::window::Window;
@@ -64,7 +64,8 @@ fn a_robot_is_refused_then_lent_joints_and_written() {
             && window.has("Robot 1 lent its joints")
             && !window.has("--")
     );
-    let options = OpenOptions { pick: Pick { robot: Some(2), ..Pick::default() }, ..OpenOptions::default() };
+    let options =
+        OpenOptions { settings: Settings { robot: Some(2), ..Settings::default() }, ..OpenOptions::default() };
     let written = files::open(&window.path("level1.hxm"), &options).unwrap().robot;
     assert_eq!((written.guns.len(), window.strength_in("level1.hxm", 2)), (1, Some(60.0)));
     assert_eq!(written[window.part("Right")].joint.poses[Pose::Alert.index()].heading, 16384);
@@ -204,11 +205,11 @@ fn the_window_shows_another_robot_and_asks_before_it_goes() {
     let desk = window.use_toy_game();
     let options = files::ExportOptions {
         game: window.app().game().clone().into(),
-        destination: Destination::robot(2),
         identity: Some(desk.path("other")),
         ..Default::default()
     };
-    files::export(window.robot(), &window.path("l.hxm"), &options, &Default::default()).unwrap();
+    let robot = matcen::model::Robot { settings: Settings::replacing_robot(2), ..window.robot().clone() };
+    files::export(&robot, &window.path("l.hxm"), &options, &Default::default()).unwrap();
     let theirs = fs::read(window.path("l.hxm")).unwrap();
     window.keys("Ctrl+E");
     window.give_path("l.hxm");

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use matcen::files::{OpenOptions, Pick, Recipe};
+use matcen::files::OpenOptions;
 use matcen::game::Mission;
+use matcen::mission::Recipe;
 use matcen::model::Replaced;
+use matcen::open::Pick;
 
 use crate::files::Dropped;
 use crate::support::Desk;
@@ -49,7 +51,8 @@ fn models_are_dropped_on_the_cast_and_the_command_builds_the_same_bytes() {
     window.click("Robot 2");
     window.click("Take out");
     let recipe = Recipe::read(&desk.path("mine.toml")).unwrap();
-    let places: Vec<_> = recipe.robots.iter().map(|entry| (entry.slot.unwrap(), entry.stats.strength)).collect();
+    let places: Vec<_> =
+        recipe.robots.iter().map(|entry| (entry.settings.slot.unwrap(), entry.settings.stats.strength)).collect();
     assert_eq!(places, [(Replaced::Robot(1), Some(33.0)), (Replaced::Reactor(Some(0)), None)]);
     assert_eq!(desk.read("mine.hog"), original, "only Build writes it");
 
@@ -86,7 +89,7 @@ fn a_member_opens_in_the_editor_and_comes_back_as_a_project() {
     window.enter(desk.path("mine.matcen").to_str().unwrap());
     window.click("Back to the mission");
     let entry = Recipe::read(&desk.path("mine.toml")).unwrap().robots.remove(0);
-    assert_eq!((entry.slot, entry.source), (Some(Replaced::Robot(2)), desk.path("mine.matcen")));
+    assert_eq!((entry.settings.slot, entry.source().into()), (Some(Replaced::Robot(2)), desk.path("mine.matcen")));
     assert!(window.has("mine.matcen") && window.has("Take out"));
 }
 
@@ -98,7 +101,11 @@ fn the_editor_shows_an_entry_as_it_is_built_and_its_project_takes_the_keys_over(
     let built = |window: &mut Window| {
         window.click("Build");
         let pick = Pick { robot: Some(1), ..Pick::default() };
-        let options = OpenOptions { pick, game: window.app().game().clone().into(), ..OpenOptions::default() };
+        let options = OpenOptions {
+            settings: crate::support::picking(&pick),
+            game: window.app().game().clone().into(),
+            ..OpenOptions::default()
+        };
         let robot = matcen::files::open(&desk.path("mine.hog"), &options).unwrap().robot;
         let poses = Vec::from_iter(robot.submodels.iter().map(|part| part.joint.poses));
         ((robot.guns[0].position * 100.0).round(), poses, robot.stats.strength)
@@ -120,7 +127,7 @@ fn the_editor_shows_an_entry_as_it_is_built_and_its_project_takes_the_keys_over(
     window.keys("Ctrl+S");
     window.click("Back to the mission");
     assert_eq!(built(&mut window).2, Some(200.0));
-    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].stats.keys(), ["mass"]);
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].settings.stats.keys(), ["mass"]);
 }
 
 #[test]
@@ -128,7 +135,7 @@ fn another_model_does_not_inherit_a_turn() {
     let (mut window, desk) =
         opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nsource = 'drone.glb'\nslot = 1\nturn = 90\n"));
     drop_on(&mut window, "Robot 1", desk.path("claw.glb"));
-    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].turn, 0.0);
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].settings.turn, None);
 }
 
 #[test]
@@ -138,5 +145,5 @@ fn a_card_that_lacks_joints_offers_lenders() {
     window.click("Robot 2");
     window.click("Lenders");
     window.click("Add 1 Medium Lifter, with 25 joints");
-    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].borrow, Some(vec![1]));
+    assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].settings.borrow, Some(vec![1]));
 }

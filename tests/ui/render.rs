@@ -139,7 +139,10 @@ fn the_engine_glows_as_dimly_as_on_a_robot_at_rest() {
 fn the_game_mode_lights_flat_colours_if_a_mission_would() {
     let seen_aslant = |flat_colours| {
         let (robot, program) = boxes();
-        let mut studio = Studio::new(&Robot { flat_colours, ..robot.clone() }, Shown::Colour(GREEN));
+        let mut studio = Studio::new(
+            &crate::support::with_settings(robot.clone(), |settings| settings.flat_colours = Some(flat_colours)),
+            Shown::Colour(GREEN),
+        );
         studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
         studio.scene.set_motions(&[DAffine3::from_rotation_y(0.7)], false);
         studio.middle(Mode::Game)

@@ -43,7 +43,10 @@ pub fn add_gun(draft: &mut Draft, gun: Gun) -> Outcome {
 
 /// Gives a robot that has no guns one at the front of its body.
 pub fn arm(draft: &mut Draft) -> Outcome {
-    crate::game::arm(&mut draft.robot);
+    if draft.robot.guns.is_empty() {
+        let gun = crate::import::front_gun(&draft.robot);
+        draft.robot.guns.extend(gun);
+    }
     if draft.robot.guns.is_empty() {
         return Err("The root has no shape to put a gun on. Place one on another submodel.".into());
     }

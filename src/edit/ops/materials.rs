@@ -3,9 +3,9 @@
 use glam::DVec3;
 
 use crate::edit::{ChunkRef, Draft, Outcome, Refusal, solid};
-use crate::game;
 use crate::model::{Glow, Look, Material, MaterialId, Polygon, Robot, limits};
 use crate::report::plain;
+use crate::texture;
 
 fn material_mut(draft: &mut Draft, id: MaterialId) -> Outcome<&mut Material> {
     draft.robot.materials.get_mut(id.index()).ok_or_else(|| "That material is gone.".into())
@@ -84,7 +84,7 @@ pub fn remove_unused_materials(draft: &mut Draft) -> Outcome {
 /// Turns the flat colours into swatches of one texture, which the game lights.
 pub fn light_flat_colours(draft: &mut Draft) -> Outcome {
     draft.rules.symmetry = false;
-    match game::light_flat_colours(&mut draft.robot) {
+    match texture::light_flat_colours(&mut draft.robot) {
         0 => Err("No polygon has a flat colour, other than emissive ones.".into()),
         _ => Ok(()),
     }

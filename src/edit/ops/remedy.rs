@@ -3,10 +3,10 @@
 use super::{delete, fill_holes, recalculate_outside, renumber, split_into_convex};
 use crate::check::Options;
 use crate::edit::{Draft, Level, Outcome, State, solid};
-use crate::fit::{self, Fitted};
+use crate::fit;
 use crate::mesh;
 use crate::model::{Chunk, Polygon, Robot};
-use crate::report::{Place, Progress, Remedy, Severity};
+use crate::report::{Place, Problem, Progress, Remedy, Severity};
 
 /// Applies a remedy at a place of the robot that it was found in.
 pub fn apply_remedy(
@@ -33,21 +33,24 @@ pub fn apply_remedy(
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
         Remedy::AddGun => super::arm(draft),
         &Remedy::Fit(points) => {
-            let fitted =
-                fit::fit(&draft.robot, &fit::Options { points, check: *checks, ..Default::default() }, progress)?;
-            take_fitted(draft, fitted)
+            let fitted = fit::fit(
+                &draft.robot,
+                &fit::FitOptions { points, check: checks.clone(), ..Default::default() },
+                progress,
+            )?;
+            take_fitted(draft, fitted.robot, fitted.problems)
         }
     }
 }
 
 /// Puts a fitted robot in place of the draft's.
-pub fn take_fitted(draft: &mut Draft, fitted: Fitted) -> Outcome {
-    if let Some(missed) = fitted.problems.iter().find(|problem| problem.severity == Severity::Error) {
+pub fn take_fitted(draft: &mut Draft, fitted: Robot, problems: Vec<Problem>) -> Outcome {
+    if let Some(missed) = problems.iter().find(|problem| problem.severity == Severity::Error) {
         return Err(missed.message.as_str().into());
     }
     draft.rules.symmetry = false;
-    draft.notes = fitted.problems;
-    let robot = Robot { references: draft.robot.references.clone(), ..fitted.robot };
+    draft.notes = problems;
+    let robot = Robot { references: draft.robot.references.clone(), ..fitted };
     draft.state = State { imported: draft.imported.clone(), ..State::new(robot) };
     Ok(())
 }

@@ -45,7 +45,8 @@ impl Reload {
         (new.stats, new.links) = (ours.stats.clone(), ours.links);
         new.references = ours.references.clone();
         (new.first_texture, new.pinned_run) = (ours.first_texture, ours.pinned_run);
-        (new.spawnable, new.engine, new.flat_colours) = (ours.spawnable, ours.engine, ours.flat_colours);
+        new.settings = ours.settings.clone();
+        new.wreck = ours.wreck.clone();
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
         state.imported = Some(fresh);
         Self { state, losses }

@@ -80,7 +80,7 @@ impl<'a> Painter<'a> {
     pub fn baked(&self, original: &Robot, space: PixelSpace, bitmaps: usize) -> Robot {
         // The game's bitmaps cost none of ours, and baking would only blur them.
         let is_kept = |material: &Material| match &material.look {
-            Look::Flat(_) => original.flat_colours,
+            Look::Flat(_) => original.settings.keeps_flat_colours(),
             Look::Texture(texture) => texture.image.is_none(),
         };
         self.paint(original, space, &is_kept, bitmaps)

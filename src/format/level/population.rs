@@ -36,9 +36,9 @@ pub struct Placed {
 pub enum Drop {
     /// Whatever its record says.
     Usual,
-    /// A powerup instead.
+    /// A powerup, whatever its record says.
     Powerup,
-    /// Robots of this number instead.
+    /// Robots of this number, whatever its record says.
     Robot(usize),
 }
 

@@ -71,15 +71,15 @@ pub fn room_for(generation: Generation, occupants: &[Occupant], palette: &str) -
     file.count(objects_at).count(occupants.len() + 1).count(264).put(&[EMPTY_TABLE; 4]);
     file.count(triggers_at).count(1).count(REACTOR_TRIGGERS_SIZE).all(&vec![EMPTY_TABLE; 1 + light_tables]);
     file.bytes(&names).bytes(&objects.0).bytes(&[0; REACTOR_TRIGGERS_SIZE]);
-    // The game goes by offsets, and never reads this far.
-    let seal = crc32fast::hash(&file.0);
-    file.put(&seal);
+    // A checksum at the end shows whether an editor has saved the level. The game goes by offsets, and never reads it.
+    let checksum = crc32fast::hash(&file.0);
+    file.put(&checksum);
     file.0
 }
 
 /// Whether a level is a [`room`] that no level editor has changed.
 pub fn is_untouched_room(level: &[u8]) -> bool {
-    level.split_last_chunk().is_some_and(|(rest, seal)| crc32fast::hash(rest) == u32::from_le_bytes(*seal))
+    level.split_last_chunk().is_some_and(|(rest, checksum)| crc32fast::hash(rest) == u32::from_le_bytes(*checksum))
 }
 
 /// The end of the file header. Descent 1 has only the offset of the hostages' text, which is the level's `end`.
@@ -141,11 +141,11 @@ fn cube(generation: Generation, half: f64) -> Vec<u8> {
     mine.0
 }
 
-/// An occupant that looks back along Z, or with none the player, who looks ahead.
+/// Writes an occupant, which faces the player. With no occupant, writes the player, who faces along Z.
 fn object(out: &mut Writer, generation: Generation, occupant: Option<&Occupant>, position: DVec3) {
     const PLAYER_OBJECT: u8 = 4;
     const CLUTTER_OBJECT: u8 = 11;
-    /// In turns a second.
+    /// How fast an exhibit spins, in turns a second.
     const SPIN: DVec3 = dvec3(0.0, 0.125, 0.0);
     let [no_control, ai, slew, reactor_control] = [0, 1, 5, 16];
     let [still, physics, spinning] = [0, 1, 3];
@@ -169,7 +169,7 @@ fn object(out: &mut Writer, generation: Generation, occupant: Option<&Occupant>,
     match kind {
         None => out.bytes(&[0; 64]),
         Some(OccupantKind::Robot(_, behaviour)) if generation == Generation::Descent1 => {
-            // Descent 1 gives the other numbers other meanings.
+            // Only "still" and "normal" have the same numbers in both games.
             let behaviour = if behaviour == Behaviour::Still { behaviour } else { Behaviour::Normal };
             out.bytes(&[0; 64]).put(&behaviour.code()).bytes(&[0; 23])
         }

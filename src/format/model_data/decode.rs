@@ -35,7 +35,7 @@ pub struct DataError {
 pub struct DataFacts {
     /// The highest point slot, plus one.
     pub point_count: usize,
-    /// The same for the point lists of the debris entries, which are all that the spawn effect reads.
+    /// The highest point slot of the debris entries, plus one. Those entries are all that the spawn effect reads.
     pub spawn_points: usize,
     /// Calls to submodels, in drawing the whole model.
     pub calls: usize,
@@ -82,7 +82,7 @@ pub fn decode(model: &StoredModel) -> Result<(Program, DataFacts), DataError> {
     Ok((program, facts))
 }
 
-/// How many steps, from the first, are all the debris of a submodel that later steps paint again.
+/// How many of the first steps are an undercoat: debris of a submodel that later steps paint over in full.
 fn undercoat_length(program: &Program) -> Option<usize> {
     let id = program.submodels_in(&program.steps).next()?;
     let debris = program.debris[id.index()].as_deref().filter(|steps| !steps.is_empty())?;

@@ -1,75 +1,74 @@
-//! What a project remembers besides its robot.
+//! The settings and the workspace that a project remembers, and the keys under which it keeps them.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use crate::format::disk;
-use crate::model::{Destination, Robot};
+use super::schema;
+use super::workspace::{SceneLink, Workspace};
+use crate::model::{ClipChoice, Engine, Robot, Settings};
 
-/// How the work was left.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Choices {
-    /// Where the robot goes in the game.
-    pub destination: Destination,
-    /// Whether buried surface is left out.
-    pub trim: bool,
-    /// What only the editor needs.
-    pub workspace: Workspace,
+/// Puts the remembered settings and the workspace into a project.
+pub(super) fn store(project: &mut schema::Project, settings: &Settings, workspace: &Workspace) {
+    let text = |path: &PathBuf| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let link = |link: &SceneLink| schema::SceneLink {
+        file: text(&link.path),
+        follows: link.follows,
+        turn: link.settings.turn.unwrap_or(0.0),
+        keep_origin: link.settings.keep_origin,
+        clips: link.settings.clips.iter().map(ClipChoice::to_string).collect(),
+    };
+    project.spawnable = settings.is_spawnable();
+    project.flat_colours = settings.keeps_flat_colours();
+    project.engine = settings.engine();
+    project.choices = schema::Choices {
+        slot: settings.slot,
+        based_on: settings.based_on,
+        borrow: settings.lenders().to_vec(),
+        keep_size: settings.keep_size,
+        dither: settings.dithers(),
+        no_trim: !settings.trims(),
+        symmetry: workspace.symmetry,
+        output: workspace.output.as_ref().map(text),
+        mission: workspace.mission.as_ref().map(text),
+        level: workspace.level.clone(),
+        link: workspace.link.as_ref().map(link),
+    };
 }
 
-impl Default for Choices {
-    fn default() -> Self {
-        Self { destination: Destination::default(), trim: true, workspace: Workspace::default() }
+/// The settings that a project remembers. One that has its default value counts as not set.
+pub(super) fn settings(project: &schema::Project) -> Settings {
+    let choices = &project.choices;
+    Settings {
+        spawnable: project.spawnable.then_some(true),
+        flat_colours: project.flat_colours.then_some(true),
+        engine: Some(project.engine).filter(|&engine| engine != Engine::Any),
+        slot: choices.slot,
+        based_on: choices.based_on,
+        borrow: Some(choices.borrow.clone()).filter(|lenders| !lenders.is_empty()),
+        keep_size: choices.keep_size,
+        dither: choices.dither.then_some(true),
+        trim: choices.no_trim.then_some(false),
+        ..Settings::default()
     }
 }
 
-/// The editor's state, as far as it belongs to one robot.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Workspace {
-    /// Whether edits are mirrored.
-    pub symmetry: bool,
-    /// The HXM or V-HAM that the robot is written into.
-    pub output: Option<PathBuf>,
-    /// The mission that is laid over the game.
-    pub mission: Option<PathBuf>,
-    /// The level of that mission.
-    pub level: Option<String>,
-    /// The glTF file that the robot came from.
-    pub link: Option<SceneLink>,
-}
-
-/// A robot's glTF file, and how it was last read.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SceneLink {
-    /// The file.
-    pub path: PathBuf,
-    /// Whether it is read again whenever it is saved.
-    pub follows: bool,
-    /// How far it was turned about the vertical.
-    pub turn_degrees: f64,
-    /// Whether its origin was kept.
-    pub keep_origin: bool,
-    /// The clips that were chosen for poses, each as `POSE=CLIP[@SECONDS]`.
-    pub clips: Vec<String>,
-    /// The robot that it gave. A reload compares with this to tell what was done in Matcen.
-    pub imported: Arc<Robot>,
-}
-
-impl Choices {
-    /// With its paths as the project at `project` stores them, so that the files can be moved together.
-    pub fn stored_in(self, project: &Path) -> Self {
-        self.with_paths(|path| disk::relative_to(path, project))
-    }
-
-    /// The reverse.
-    pub fn read_from(self, project: &Path) -> Self {
-        self.with_paths(|path| disk::beside(project, &path.to_string_lossy()))
-    }
-
-    fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
-        let Workspace { output, mission, link, .. } = &mut self.workspace;
-        let paths = output.iter_mut().chain(mission).chain(link.as_mut().map(|link| &mut link.path));
-        paths.for_each(|path| *path = change(path));
-        self
+/// The workspace that a project remembers. `imported` is the robot as its linked file gave it.
+pub(super) fn workspace(choices: schema::Choices, imported: Robot) -> Workspace {
+    let link = choices.link.map(|link| SceneLink {
+        path: link.file.into(),
+        follows: link.follows,
+        settings: Settings {
+            turn: Some(link.turn).filter(|&degrees| degrees != 0.0),
+            keep_origin: link.keep_origin,
+            clips: link.clips.iter().filter_map(|clip| clip.parse().ok()).collect(),
+            ..Settings::default()
+        },
+        imported: imported.into(),
+    });
+    Workspace {
+        symmetry: choices.symmetry,
+        output: choices.output.map(PathBuf::from),
+        mission: choices.mission.map(PathBuf::from),
+        level: choices.level,
+        link,
     }
 }

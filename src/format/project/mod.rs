@@ -6,11 +6,12 @@
 mod choices;
 mod read;
 mod schema;
+mod workspace;
 mod write;
 
-pub use choices::{Choices, SceneLink, Workspace};
-pub use read::{read, read_with_choices};
-pub use write::{write, write_with_choices};
+pub use read::{read, read_with_workspace};
+pub use workspace::{SceneLink, Workspace};
+pub use write::{write, write_with_workspace};
 
 use super::disk::without_bom;
 

@@ -8,15 +8,15 @@ use glam::{DVec2, DVec3};
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::schema::{self, Blob, Line};
-use super::{Choices, ProjectError, SceneLink, VERSION, Workspace};
+use super::{ProjectError, VERSION, Workspace, choices};
 use crate::format::disk::without_bom;
 use crate::format::model_data;
 use crate::geometry::Plane;
 use crate::geometry::tolerance::{FIX_STEP, FURTHEST};
 use crate::model::{
-    Angles, Chunk, Corner, Destination, Fix, FixVec, Glow, Gun, Joint, Links, Look, Material, MaterialId, PointId,
-    Polygon, Polymodel, Reference, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel,
-    SubmodelId, Texture, limits,
+    Angles, Chunk, Corner, Fix, FixVec, Glow, Gun, Joint, Links, Look, Material, MaterialId, PointId, Polygon,
+    Polymodel, Reference, Rgb555, Robot, Skeleton, StoredGun, StoredModel, StoredSubmodel, Submodel, SubmodelId,
+    Texture, limits,
 };
 
 /// Limits far above any robot, that bound the work which a damaged file can ask for.
@@ -24,7 +24,7 @@ const MOST_SUBMODELS: usize = 1000;
 const MOST_CORNERS: usize = 1000;
 const MOST_IMAGE_BYTES: u64 = 1 << 30;
 
-/// What is wrong, after where it is.
+/// An error is a message that says where the fault is, and then what it is.
 type Checked<T> = Result<T, String>;
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Checked<()> {
@@ -37,44 +37,26 @@ fn each<T, U>(what: &str, items: Vec<T>, mut convert: impl FnMut(T) -> Checked<U
     numbered.map(|(index, item)| convert(item).map_err(|fault| format!("{what} {index}: {fault}"))).collect()
 }
 
-/// Reads a project's robot.
+/// Reads a project's robot, which has the settings that the project remembers.
 pub fn read(bytes: &[u8]) -> Result<Robot, ProjectError> {
-    Ok(read_with_choices(bytes)?.0)
+    Ok(read_with_workspace(bytes)?.0)
 }
 
-/// Reads a whole project.
-pub fn read_with_choices(bytes: &[u8]) -> Result<(Robot, Choices), ProjectError> {
+/// Reads a project's robot and its workspace.
+pub fn read_with_workspace(bytes: &[u8]) -> Result<(Robot, Workspace), ProjectError> {
     let bytes = without_bom(bytes);
     let schema::Header { matcen: version } = serde_json::from_slice(bytes)?;
     if version > VERSION {
         return Err(ProjectError::Newer(version));
     }
     let mut project: schema::Project = serde_json::from_slice(bytes)?;
+    let settings = choices::settings(&project);
     let stored = std::mem::take(&mut project.choices);
     let imported = project.imported.take();
     let imported = imported.map(|it| robot(*it).map_err(|fault| ProjectError::Content(format!("imported: {fault}"))));
     let robot = robot(project).map_err(ProjectError::Content)?;
-    let choices = choices(stored, imported.transpose()?.unwrap_or_else(|| robot.clone()));
-    Ok((robot, choices))
-}
-
-fn choices(stored: schema::Choices, imported: Robot) -> Choices {
-    let schema::Choices { slot, based_on, borrow, keep_size, dither, symmetry, level, .. } = stored;
-    let link = stored.link.map(|schema::Link { file, follows, turn, keep_origin, clips }| SceneLink {
-        path: file.into(),
-        follows,
-        turn_degrees: turn,
-        keep_origin,
-        clips,
-        imported: imported.into(),
-    });
-    let output = stored.output.map(Into::into);
-    let mission = stored.mission.map(Into::into);
-    Choices {
-        destination: Destination { replaced: slot, based_on, lenders: borrow, keep_size, dither },
-        trim: !stored.no_trim,
-        workspace: Workspace { symmetry, output, mission, level, link },
-    }
+    let workspace = choices::workspace(stored, imported.transpose()?.unwrap_or_else(|| robot.clone()));
+    Ok((Robot { settings, ..robot }, workspace))
 }
 
 fn robot(project: schema::Project) -> Checked<Robot> {
@@ -95,9 +77,8 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         first_texture: project.first_texture,
         pinned_run: project.pinned_run,
         point_budget: project.point_budget,
-        spawnable: project.spawnable,
-        flat_colours: project.flat_colours,
-        engine: project.engine,
+        settings: Default::default(),
+        wreck: None,
         rigging: project.rigging,
         links: links(project.links),
         stats: project.stats,

@@ -93,12 +93,12 @@ pub struct Choices {
     #[serde(skip_serializing_if = "is_default")]
     pub level: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
-    pub link: Option<Link>,
+    pub link: Option<SceneLink>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Link {
+pub struct SceneLink {
     pub file: String,
     pub follows: bool,
     pub turn: f64,

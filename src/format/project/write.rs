@@ -1,52 +1,29 @@
 //! From a robot to the text of a project.
 
 use std::io::Cursor;
-use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec2;
 
 use super::schema::{self, Blob, Line};
-use super::{Choices, ProjectError, VERSION};
+use super::{ProjectError, VERSION, Workspace, choices};
 use crate::model::{Angles, Chunk, FixVec, Links, Look, Material, Polygon, Reference, Robot, StoredModel, Submodel};
 
-/// 96 letters of base64.
+/// This many bytes make a line of 96 letters in base64.
 const BYTES_IN_LINE: usize = 72;
 
 /// The text of a project file. No limit of the engine applies.
 pub fn write(robot: &Robot) -> Result<String, ProjectError> {
-    write_with_choices(robot, &Choices::default())
+    write_with_workspace(robot, &Workspace::default())
 }
 
-/// The same, with what the project remembers besides the robot.
-pub fn write_with_choices(robot: &Robot, choices: &Choices) -> Result<String, ProjectError> {
-    let imported = choices.workspace.link.as_ref().map(|link| &*link.imported).filter(|&imported| imported != robot);
-    let imported = imported.map(project).transpose()?.map(Box::new);
-    let project = schema::Project { choices: self::choices(choices.clone()), imported, ..project(robot)? };
-    Ok(serde_json::to_string_pretty(&project)? + "\n")
-}
-
-fn choices(Choices { destination, trim, workspace }: Choices) -> schema::Choices {
-    let text = |path: PathBuf| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    schema::Choices {
-        slot: destination.replaced,
-        based_on: destination.based_on,
-        borrow: destination.lenders,
-        keep_size: destination.keep_size,
-        dither: destination.dither,
-        no_trim: !trim,
-        symmetry: workspace.symmetry,
-        output: workspace.output.map(text),
-        mission: workspace.mission.map(text),
-        level: workspace.level,
-        link: workspace.link.map(|link| schema::Link {
-            file: text(link.path),
-            follows: link.follows,
-            turn: link.turn_degrees,
-            keep_origin: link.keep_origin,
-            clips: link.clips,
-        }),
-    }
+/// The text of a project file that also remembers a workspace.
+pub fn write_with_workspace(robot: &Robot, workspace: &Workspace) -> Result<String, ProjectError> {
+    let imported = workspace.link.as_ref().map(|link| &*link.imported);
+    let imported = imported.filter(|imported| !imported.is_same_model(robot));
+    let mut stored = schema::Project { imported: imported.map(project).transpose()?.map(Box::new), ..project(robot)? };
+    choices::store(&mut stored, &robot.settings, workspace);
+    Ok(serde_json::to_string_pretty(&stored)? + "\n")
 }
 
 fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
@@ -60,9 +37,9 @@ fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
         first_texture: robot.first_texture,
         pinned_run: robot.pinned_run,
         point_budget: robot.point_budget,
-        spawnable: robot.spawnable,
-        flat_colours: robot.flat_colours,
-        engine: robot.engine,
+        spawnable: false,
+        flat_colours: false,
+        engine: Default::default(),
         rigging: robot.rigging,
         links: links(robot.links),
         stats: robot.stats.clone(),
@@ -108,7 +85,8 @@ fn material(Material { name, look, emissive }: &Material) -> Result<schema::Mate
     match look {
         Look::Flat(colour) => written.rgb555 = Some(colour.0),
         Look::Texture(texture) => {
-            (written.bitmap, written.entry) = (texture.bitmap.clone(), texture.entry);
+            written.bitmap = texture.bitmap.clone();
+            written.entry = texture.entry;
             written.png = texture.image.as_deref().map(png).transpose()?;
         }
     }

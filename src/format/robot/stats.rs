@@ -8,13 +8,13 @@ const POWERUP_OBJECT: u8 = 7;
 const PERCENT_PER_CHANCE: f64 = 100.0 / 16.0;
 const PERCENT_PER_AIM: f64 = 100.0 / 255.0;
 const GLOW_STEP: f64 = 1.0 / 16.0;
-/// The only other value of the cloak field does nothing.
+/// The value of the cloak field that cloaks a robot. Any other value does nothing.
 const ALWAYS_CLOAKED: u8 = 1;
 
 impl RobotRecord {
     /// Its statistics, all set.
     pub fn stats(&self) -> Stats {
-        // Four decimals are all that 16.16 holds, and all that anyone typed.
+        // 16.16 holds four decimals, so rounding to four gives back the number that someone typed.
         let plain = |value: Fix| (value.to_f64() * 1e4).round() / 1e4;
         let each = |values: [Fix; 5]| Some(PerDifficulty(values.map(plain)));
         let degrees = |cosine: Fix| libm::acos(cosine.to_f64().clamp(-1.0, 1.0)).to_degrees().round();
@@ -75,7 +75,7 @@ impl RobotRecord {
         let byte = |value: i32| value as u8;
         let word = |value: i32| value as i16;
         let number = |sound: &Option<Sound>| if let Some(Sound::Number(number)) = sound { Some(*number) } else { None };
-        // A byte cannot say none, but no game has a sample for sound 0.
+        // A byte has no value for "no sound", so sound 0 stands for that: no game has a sample for it.
         let sound_byte = |number: i16| number.max(0) as u8;
         set(&mut self.strength, stats.strength, Fix::nearest);
         set(&mut self.mass, stats.mass, Fix::nearest);
@@ -115,7 +115,8 @@ impl RobotRecord {
         set(&mut self.death_sound, number(&stats.death_sound), i16::from);
         set(&mut self.death_roll_sound, number(&stats.death_roll_sound), sound_byte);
         if let Some(loot) = stats.drop {
-            (self.drop_id, self.drop_count) = (loot.id, loot.count);
+            self.drop_id = loot.id;
+            self.drop_count = loot.count;
             // A rare drop is still a drop, so it gets the smallest chance that the game has.
             self.drop_chance = ((loot.chance / PERCENT_PER_CHANCE).round() as u8).max(u8::from(loot.chance > 0.0));
             self.drop_type = if loot.kind == LootKind::Robot { ROBOT_OBJECT } else { POWERUP_OBJECT };

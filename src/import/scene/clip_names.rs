@@ -1,42 +1,8 @@
-//! What the names of clips mean, and the user's own choice of a clip for a pose.
+//! What the names of clips mean.
 
-use crate::import::names::{base_name, without_prefix};
+use crate::import::names::without_prefix;
 use crate::model::Pose;
-
-/// `POSE=CLIP[@SECONDS]`: take a pose from a clip of the file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ClipChoice {
-    /// The pose.
-    pub pose: Pose,
-    /// The clip's name, in any letter case, with or without its prefix.
-    pub clip: String,
-    /// The time in the clip. Without one, Matcen chooses the frame.
-    pub seconds: Option<f64>,
-}
-
-impl ClipChoice {
-    /// From `CLIP[@SECONDS]`. An `@` that no number follows is part of the name.
-    pub fn new(pose: Pose, text: &str) -> Result<Self, &'static str> {
-        let timed = text.rsplit_once('@').and_then(|(clip, time)| Some((clip, time.trim().parse::<f64>().ok()?)));
-        let (clip, seconds) = timed.map_or((text, None), |(clip, seconds)| (clip, Some(seconds)));
-        if clip.trim().is_empty() {
-            Err("wanted the name of a clip, such as Attack or Attack@0.4")
-        } else if seconds.is_some_and(|seconds| !seconds.is_finite() || seconds < 0.0) {
-            Err("the time in a clip is 0 or more seconds")
-        } else {
-            Ok(Self { pose, clip: clip.trim().into(), seconds })
-        }
-    }
-}
-
-impl std::str::FromStr for ClipChoice {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (pose, clip) = text.split_once('=').ok_or("wanted POSE=CLIP[@SECONDS], such as fire=Attack@0.4")?;
-        Self::new(Pose::named(pose.trim()).ok_or("the poses are rest, alert, fire, recoil and flinch")?, clip)
-    }
-}
+use crate::model::names::base_name;
 
 /// `Walk` for `Armature|Walk.001`.
 pub(super) fn short_name(name: &str) -> &str {

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{DQuat, DVec4};
 
-use super::clip_names::{ClipChoice, short_name};
+use super::clip_names::short_name;
 use crate::format::scene::{Channel, Curve, Interpolation, LocalTransform, Property, Scene, SceneError};
+use crate::model::ClipChoice;
 use crate::report::plain;
 
 /// A time that was typed or shown with two decimals may pass the end of its clip by this much.

@@ -7,8 +7,8 @@ use super::nodes::{Nodes, PlacedNode};
 use super::parts::Parts;
 use super::triangles::{SceneTriangle, to_chunk};
 use crate::geometry::polygon;
-use crate::import::names::base_name;
 use crate::import::{barrels, placement, problems};
+use crate::model::names::base_name;
 use crate::model::{Angles, Gun, Robot, Submodel, limits};
 use crate::report::{Problem, counted, listed};
 

@@ -55,7 +55,7 @@ impl<'a> Images<'a> {
     /// The baked image for these inputs. `material` is the name to use in messages.
     pub fn get(&mut self, inputs: BakeInputs, material: &str, report: &mut Vec<Problem>) -> Option<Baked> {
         let is_placeholder =
-            |id| self.name(id).is_some_and(|name| crate::import::names::base_name(&name) == PLACEHOLDER_IMAGE);
+            |id| self.name(id).is_some_and(|name| crate::model::names::base_name(&name) == PLACEHOLDER_IMAGE);
         if inputs.base.is_some_and(is_placeholder) {
             return None;
         }

@@ -9,7 +9,7 @@ use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
 use super::images::{BakeInputs, Images, to_linear, to_srgb};
-use crate::import::names::base_name;
+use crate::model::names::base_name;
 
 use super::shading::{self, Cover, Shading};
 use super::triangles::SceneTriangle;

@@ -41,48 +41,15 @@ use super::{barrels, placement, problems};
 use crate::format::scene::{Scene, SceneError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
-use crate::model::{Joint, Pose, Rigging, Robot, Submodel, SubmodelId};
+use crate::model::{ClipChoice, Joint, Pose, Rigging, Robot, Settings, Submodel, SubmodelId};
 use crate::report::{Problem, counted, listed};
 
-pub use clip_names::ClipChoice;
 use materials::BitmapNamer;
 
-/// How large to make an imported model.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Size {
-    /// One unit of the file is one of the game, unless that is absurd for a robot.
-    #[default]
-    Auto,
-    /// Scale to this radius.
-    Radius(f64),
-    /// Scale by this factor.
-    Scale(f64),
-}
-
-impl Size {
-    const PLAUSIBLE_RADII: std::ops::RangeInclusive<f64> = 1.0..=50.0;
-    const USUAL_RADIUS: f64 = 5.0;
-
-    /// Scales a robot that is already in the game's units.
-    pub fn apply(self, robot: &mut Robot) {
-        match self {
-            Self::Radius(radius) if robot.radius() > 0.0 => robot.scale(radius / robot.radius()),
-            Self::Scale(factor) if factor != 1.0 => robot.scale(factor),
-            _ => {}
-        }
-    }
-}
-
-/// What to change on the way in.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SceneOptions {
-    /// The clips that poses must come from. If two are for the same pose, the later one is used.
-    pub clips: Vec<ClipChoice>,
-    /// How far to [`turn`](super::turn) the robot.
-    pub turn_degrees: f64,
-    /// Whether to leave the origin where it is, however loose that makes the collision sphere.
-    pub keep_origin: bool,
-}
+/// With no size given, one unit of a file is one of the game, unless that gives a radius outside this range.
+const PLAUSIBLE_RADII: std::ops::RangeInclusive<f64> = 1.0..=50.0;
+/// The radius that such a model gets instead.
+const USUAL_RADIUS: f64 = 5.0;
 
 /// The clips of a file, and what became of them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -127,12 +94,7 @@ pub struct Imported {
 }
 
 /// Makes a robot of a scene. `namer` says which materials stand for bitmaps of the game.
-pub(crate) fn from_scene(
-    scene: &Scene,
-    size: Size,
-    options: &SceneOptions,
-    namer: BitmapNamer,
-) -> Result<Imported, SceneError> {
+pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer) -> Result<Imported, SceneError> {
     let mut report = Vec::new();
     if !scene.ignored_extensions.is_empty() {
         let names = listed(&scene.ignored_extensions);
@@ -142,10 +104,10 @@ pub(crate) fn from_scene(
     let clips = clips::read(scene);
     let are_named = poses::are_named(&clips);
     // In a robot with numbered guns, a clip that means nothing is left over from modelling.
-    let are_leftovers = options.clips.is_empty()
+    let are_leftovers = settings.clips.is_empty()
         && guns::are_numbered(&nodes)
         && clips.iter().all(|clip| ClipAction::of(&clip.name) == ClipAction::Unknown);
-    let plan = (!are_named && !are_leftovers).then(|| PosePlan::new(&clips, &options.clips, &nodes));
+    let plan = (!are_named && !are_leftovers).then(|| PosePlan::new(&clips, &settings.clips, &nodes));
     let plan = plan.transpose()?.filter(PosePlan::has_frames);
     if let Some((plan, rest)) = plan.as_ref().and_then(|plan| Some((plan, plan.rest()?))) {
         nodes.set_locals(&plan.locals(rest)?)?;
@@ -159,7 +121,7 @@ pub(crate) fn from_scene(
     }
     // Meshes are tidied at the usual size, because tolerances have a lower limit that would weld a tiny model into one
     // point.
-    let working_scale = Size::USUAL_RADIUS / triangles.iter().flat_map(|it| it.points).collect::<Bounds>().radius();
+    let working_scale = USUAL_RADIUS / triangles.iter().flat_map(|it| it.points).collect::<Bounds>().radius();
     if !working_scale.is_normal() {
         return Err(SceneError::damaged("its transforms take the mesh beyond any usable size"));
     }
@@ -167,7 +129,7 @@ pub(crate) fn from_scene(
     let (parts, frames, needs_note) = match &plan {
         Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
         None => {
-            let poses = poses::NamedPoses::of(&clips, &options.clips, &nodes, &mut report)?;
+            let poses = poses::NamedPoses::of(&clips, &settings.clips, &nodes, &mut report)?;
             let parts = parts::arrange(&nodes, &triangles, &poses, &mut report).ok_or_else(no_faces)?;
             (parts, poses.frames, poses.needs_note)
         }
@@ -184,10 +146,9 @@ pub(crate) fn from_scene(
         None if guns.is_empty() && !are_named && !is_own => Rigging::Missing,
         None => Rigging::Authored,
     };
-    let named = guns
-        .is_empty()
-        .then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, options.turn_degrees))
-        .flatten();
+    let turn_degrees = settings.turn.unwrap_or(0.0);
+    let named =
+        guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, turn_degrees)).flatten();
     let submodels = submodels(&parts, &nodes, triangles, model_from_scene, &robot_materials, &mut report);
     let mut robot = Robot { guns, submodels, materials: robot_materials.materials, rigging, ..Robot::default() };
     if robot.points().next().is_none() {
@@ -195,7 +156,7 @@ pub(crate) fn from_scene(
     }
     inlays::raise(&mut robot);
     back_faces::add(&mut robot, &robot_materials.double_sided, &mut report);
-    placement::turn(&mut robot, options.turn_degrees);
+    placement::turn(&mut robot, turn_degrees);
     if let Some((guns, note)) = named {
         robot.guns = guns;
         report.push(note);
@@ -203,11 +164,11 @@ pub(crate) fn from_scene(
     if robot.skeleton().is_animated() && !is_own {
         report.extend(barrels::find_guns(&mut robot));
     }
-    if !options.keep_origin {
+    if !settings.keep_origin {
         report.extend(placement::centre_if_loose(&mut robot));
     }
     let radius = robot.radius() / working_scale;
-    robot.scale(final_scale(size, radius, &mut report) / working_scale);
+    robot.scale(final_scale(settings, radius, &mut report) / working_scale);
     Ok(Imported { robot, problems: report, clips })
 }
 
@@ -244,7 +205,7 @@ fn submodels(
         ..Submodel::default()
     };
     let mut submodels: Vec<Submodel> = parts.all.iter().map(empty).collect();
-    let tolerance = Tolerance::for_radius(Size::USUAL_RADIUS);
+    let tolerance = Tolerance::for_radius(USUAL_RADIUS);
     let tidy = |triangles: &Vec<SceneTriangle>| {
         tidy::tidy(triangles::to_chunk(triangles, &model_from_scene), &tolerance, robot_materials)
     };
@@ -257,16 +218,15 @@ fn submodels(
     submodels
 }
 
-fn final_scale(size: Size, radius: f64, report: &mut Vec<Problem>) -> f64 {
-    match size {
-        Size::Scale(factor) => factor,
-        Size::Radius(wanted) => wanted / radius,
-        Size::Auto if Size::PLAUSIBLE_RADII.contains(&(f64::from(radius as f32))) => 1.0,
-        Size::Auto => {
-            let usual = Size::USUAL_RADIUS;
-            let factor = Size::USUAL_RADIUS / radius;
+fn final_scale(settings: &Settings, radius: f64, report: &mut Vec<Problem>) -> f64 {
+    match (settings.radius, settings.scale) {
+        (Some(wanted), _) => wanted / radius,
+        (None, Some(factor)) => factor,
+        (None, None) if PLAUSIBLE_RADII.contains(&(f64::from(radius as f32))) => 1.0,
+        (None, None) => {
+            let factor = USUAL_RADIUS / radius;
             report.push(problems::RESCALED.problem(format!(
-                "The radius would be {radius:.3}, so the model was scaled by {factor:.4} to a radius of {usual}."
+                "The radius would be {radius:.3}, so the model was scaled by {factor:.4} to a radius of {USUAL_RADIUS}."
             )));
             factor
         }

@@ -2,8 +2,9 @@
 
 use glam::{DMat3, DMat4, DVec3};
 
-use super::clip_names::{ClipAction, ClipChoice, short_name};
+use super::clip_names::{ClipAction, short_name};
 use super::clips::{self, ClipFrame, MergedClip};
+use crate::model::ClipChoice;
 
 use super::nodes::Nodes;
 use crate::format::scene::{LocalTransform, SceneError};

@@ -8,7 +8,7 @@ pub use values::{Behaviour, Boss, Loot, LootKind, NumberOrName, PerDifficulty, S
 
 /// The largest number that 16.16 holds.
 const LARGEST: f64 = super::limits::COORDINATE;
-/// The game divides by strengths, masses and turn times.
+/// The least strength, mass or turn time. The game divides by these, so none may be zero.
 const SMALLEST: f64 = 0.01;
 /// The largest number that a signed byte holds.
 const BYTE: f64 = 127.0;
@@ -23,7 +23,7 @@ pub struct Span {
     pub least: f64,
     /// The largest.
     pub most: f64,
-    /// A usual one, to start from when there is no robot to take it from.
+    /// A usual value, for the window to start from when there is no robot to take one from.
     pub usual: f64,
     /// Whether the record holds only whole numbers.
     pub whole: bool,
@@ -37,7 +37,7 @@ const fn whole(least: f64, most: f64, usual: f64) -> Span {
     Span { least, most, usual, whole: true }
 }
 
-/// The kind of a statistic, and the way to it.
+/// The kind of a statistic, with the function that finds it in [`Stats`].
 #[derive(Clone, Copy, Debug)]
 pub enum Field {
     /// Any number of its span.
@@ -48,7 +48,7 @@ pub enum Field {
     Five(Access<PerDifficulty>, Span),
     /// Yes or no.
     Switch(Access<bool>),
-    /// A weapon, which the span says may or may not be none.
+    /// A weapon. Its span starts at -1 if it may be none.
     Weapon(Access<WeaponId>, Span),
     /// The number of one of the game's video clips, or -1 for none.
     Explosion(Access<i32>),
@@ -99,12 +99,12 @@ macro_rules! statistics {
                 field: Field::$kind(|stats| &mut stats.$key $(, $span)?),
             },)*)*];
 
-            /// Only those that differ from `usual`.
+            /// The statistics that differ from `usual`.
             pub fn without(&self, usual: &Self) -> Self {
                 Self { $($($key: self.$key.clone().filter(|_| self.$key != usual.$key),)*)* }
             }
 
-            /// These, and for each that is not set the one in `usual`.
+            /// These statistics, with each that is not set taken from `usual`.
             pub fn or(&self, usual: &Self) -> Self {
                 Self { $($($key: self.$key.clone().or_else(|| usual.$key.clone()),)*)* }
             }

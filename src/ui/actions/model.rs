@@ -181,7 +181,7 @@ pub const FIT: Action = Action::new(
 .words("decimate reduce remesh");
 
 fn change_checks(cx: &mut PanelContext, change: fn(&mut check::Options)) {
-    let mut checks = cx.session.checks;
+    let mut checks = cx.session.checks.clone();
     change(&mut checks);
     cx.send(Command::SetChecks(checks));
 }
@@ -189,17 +189,17 @@ fn change_checks(cx: &mut PanelContext, change: fn(&mut check::Options)) {
 pub const COMPILING: Group = &[
     FIT,
     Action::new("Trim buried surface", "Leave out of the export what is buried in every pose.", |cx| {
-        change_checks(cx, |checks| checks.trim ^= true)
+        cx.change_settings(|settings| settings.trim = Some(!settings.trims()))
     })
-    .checked(|cx| cx.session.checks.trim),
+    .checked(|cx| cx.state().robot.settings.trims()),
     Action::new(
         "Recompile game models",
         "Sort an unedited POL or POF afresh, instead of keeping its model data.",
         |cx| {
-            change_checks(cx, |checks| checks.recompile ^= true);
+            cx.change_settings(|settings| settings.recompile ^= true);
         },
     )
-    .checked(|cx| cx.session.checks.recompile),
+    .checked(|cx| cx.state().robot.settings.recompile),
     Action::new(
         "Hold to a POF's size",
         "Give up cuts to stay within the bytes that the game loads from a POF, and show that limit.",

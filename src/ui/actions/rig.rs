@@ -6,7 +6,8 @@ use super::action::{Action, Group};
 use crate::edit::tools::PickFace;
 use crate::edit::{Draft, Item, Outcome, Playback, Sequence, Show, ops};
 use crate::geometry::Bounds;
-use crate::import::{self, SceneOptions};
+use crate::import;
+use crate::model::Settings;
 use crate::model::{Gun, Pose, SubmodelId};
 use crate::render::Mode;
 use crate::session::{Command, Link};
@@ -58,7 +59,7 @@ pub const PLACING: Group = &[
     Action::new("Keep the file's origin", "Read the glTF file again, and never centre it unasked.", |cx| {
         if let Some(options) = cx.session.reading().map(|reading| reading.options.clone()) {
             cx.send(Command::ReloadWith(
-                SceneOptions { keep_origin: !options.keep_origin, ..options },
+                Settings { keep_origin: !options.keep_origin, ..options },
                 "Choose the origin".into(),
             ));
         }

@@ -5,7 +5,7 @@ use glam::{DAffine2, DMat2, DVec2};
 use super::action::{Action, Group, apply};
 use crate::edit::ops;
 use crate::edit::tools::{Brush, PickFace};
-use crate::model::{Destination, Look, Rgb555, Texture};
+use crate::model::{Look, Rgb555, Texture};
 use crate::session::{Command, Purpose};
 use crate::ui::painting;
 use crate::ui::view_state::{DrawerPage, Tab};
@@ -92,10 +92,9 @@ pub const MATERIAL_TOOLS: Group = &[
         },
     ),
     Action::new("Dither own images", "Mix the palette's colours where it has none near enough.", |cx| {
-        let destination = cx.session.destination.clone();
-        cx.send(Command::SetDestination(Destination { dither: !destination.dither, ..destination }));
+        cx.change_settings(|settings| settings.dither = Some(!settings.dithers()));
     })
-    .checked(|cx| cx.session.destination.dither),
+    .checked(|cx| cx.state().robot.settings.dithers()),
     Action::new("Remove unused materials", "Delete the materials that no polygon has.", |cx| {
         cx.edit("Remove unused materials", ops::remove_unused_materials);
         cx.view.texturing.source = None;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use eframe::egui::{self, Align, Layout, Ui};
 
 use super::layout;
-use crate::files::{Archive, Pick};
 use crate::game::ModelInfo;
+use crate::open::{Archive, Pick};
 use crate::report::{counted, listed, plain};
 use crate::session::Command;
 use crate::ui::context::PanelContext;

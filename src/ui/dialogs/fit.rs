@@ -11,7 +11,7 @@ use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::model::{Robot, limits};
 use crate::report::Severity;
-use crate::session::{Command, FitPreview, FitState};
+use crate::session::{Command, FitChoices, FitPreview, FitState};
 use crate::ui::cameras::ORBIT_RADIANS_PER_POINT;
 use crate::ui::context::PanelContext;
 use crate::ui::graphics::Portrait;
@@ -23,10 +23,10 @@ const FEWEST_POINTS: usize = 40;
 
 pub struct FitDialog {
     /// The choices as they are on screen. While a slider is dragged, they are ahead of the fit.
-    options: fit::Options,
+    options: FitChoices,
     source: Portrait,
     /// The picture of the finished fit, and the options that gave it.
-    result: Option<(fit::Options, Portrait)>,
+    result: Option<(FitChoices, Portrait)>,
     camera: Camera,
 }
 
@@ -66,8 +66,11 @@ impl FitDialog {
 
     fn pictures(&mut self, cx: &PanelContext, ui: &mut Ui, preview: &FitPreview) {
         self.result.take_if(|(options, _)| *options != preview.options);
-        let look =
-            if preview.is_baked() { Preview::Hxm { dither: cx.session.destination.dither } } else { Preview::Modelled };
+        let look = if preview.is_baked() {
+            Preview::Hxm { dither: cx.state().robot.settings.dithers() }
+        } else {
+            Preview::Modelled
+        };
         let result = preview.fitted().map(|fitted| {
             let (_, picture) =
                 self.result.get_or_insert_with(|| (preview.options.clone(), portrait(cx, &fitted.robot, look)));

@@ -7,9 +7,10 @@ use eframe::egui::{self, Align, Layout, PopupCloseBehavior, Ui};
 
 use super::layout;
 use crate::edit::Revision;
-use crate::files::{Archive, Occupancy};
 use crate::game::{Edition, Game, RobotInfo, joint_slots_of};
-use crate::model::{Destination, Replaced, Rigging};
+use crate::mission::Occupancy;
+use crate::model::{Replaced, Rigging};
+use crate::open::Archive;
 use crate::report::{Problem, counted, listed};
 use crate::session::{Command, Purpose, name_of};
 use crate::ui::actions;
@@ -37,14 +38,14 @@ pub struct PutInGameDialog {
 impl PutInGameDialog {
     pub fn new(cx: &PanelContext, refusal: Vec<Problem>) -> Self {
         let game = &cx.session.games.stock;
-        let Occupancy { files, others, .. } = cx.session.occupancy();
-        let with_room = game.robots_with_room(&files, &cx.state().robot);
+        let Occupancy { level, others, .. } = cx.session.occupancy();
+        let with_room = level.robots_with_room(&cx.state().robot);
         let mut robots: Vec<RobotInfo> = game.robots().into_iter().filter(|info| info.radius.is_some()).collect();
         robots.sort_by_key(|info| with_room.iter().position(|&slot| slot == info.robot).unwrap_or(usize::MAX));
 
         Self {
             revision: cx.session.editor.document.committed_revision(),
-            gallery: Gallery::new(Archive::of_game(&Game::clone(game).with_files(&files)).into()),
+            gallery: Gallery::new(Archive::of_game(&Game::clone(game).with_files(level.files())).into()),
             robots,
             with_room,
             others,
@@ -70,7 +71,7 @@ impl PutInGameDialog {
         if let Some(card) =
             self.gallery.show(ui, &cx.view.graphics, &cards, Some(&selected), height.clamp(148.0, 592.0))
         {
-            let other = card.pick.model.map(|slot| game.settled(Replaced::Model(slot)));
+            let other = card.pick.model.map(|slot| game.resolve(Replaced::Model(slot)));
             cx.send(Command::SetReplaced(card.pick.robot.map(Replaced::Robot).or(other)));
             self.refusal.clear();
         }
@@ -127,13 +128,13 @@ impl PutInGameDialog {
             ui.colored_label(theme::WARNING, "No robot has room for it alone. Choose one, and lenders.");
             return;
         };
-        let to = &cx.session.destination;
+        let to = &cx.state().robot.settings;
         let number = info.robot;
         let own = cx.session.facts.radius;
         let radius = info.radius.unwrap_or(own);
         if cx.session.is_added {
             ui.label(format!("The new robot keeps its radius of {own:.2}, and starts from robot {number}."));
-        } else if !self.with_room.contains(&number) && to.lenders.is_empty() {
+        } else if !self.with_room.contains(&number) && to.lenders().is_empty() {
             let needed = joint_slots_of(&cx.state().robot);
             let sharers = listed(self.sharers(info));
             let why = if !sharers.is_empty() {
@@ -146,7 +147,7 @@ impl PutInGameDialog {
             ui.colored_label(theme::WARNING, format!("Robot {number} {why}. Choose lenders, or another robot."));
         } else if self.others.contains(&number) {
             ui.colored_label(theme::WARNING, format!("The file has another custom robot in place of robot {number}."));
-        } else if to.lenders.is_empty()
+        } else if to.lenders().is_empty()
             && joint_slots_of(&cx.state().robot) > info.joints
             && cx.state().robot.rigging == Rigging::Derived
         {
@@ -167,22 +168,23 @@ impl PutInGameDialog {
     fn options(&self, cx: &mut PanelContext, ui: &mut Ui, slot: Option<usize>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 14.0;
-            let mut to = cx.session.destination.clone();
+            let mut settings = cx.state().robot.settings.clone();
             if !cx.session.is_added {
-                self.lenders(ui, &mut to.lenders, slot);
+                let mut lenders = settings.lenders().to_vec();
+                self.lenders(ui, &mut lenders, slot);
+                if lenders != settings.lenders() {
+                    settings.borrow = Some(lenders);
+                }
                 let help = "DOS and older ports keep the replaced robot's collision radius.";
-                ui.checkbox(&mut to.keep_size, "Keep its own size").on_hover_text(help);
+                ui.checkbox(&mut settings.keep_size, "Keep its own size").on_hover_text(help);
             }
-            ui.checkbox(&mut to.dither, "Dither own images");
-            if to != cx.session.destination {
-                cx.send(Command::SetDestination(to));
+            switch(ui, &mut settings.dither, "Dither own images");
+            if cx.session.games.stock.edition == Edition::Descent1 {
+                let help = "For 64-bit D1X-Rebirth 0.58.1 and Redux. No other version reads them.";
+                switch(ui, &mut settings.long_records, "Long records").on_hover_text(help);
             }
-            let mut is_long = cx.session.long_records.unwrap_or(false);
-            let help = "For 64-bit D1X-Rebirth 0.58.1 and Redux. No other version reads them.";
-            if cx.session.games.stock.edition == Edition::Descent1
-                && ui.checkbox(&mut is_long, "Long records").on_hover_text(help).changed()
-            {
-                cx.send(Command::SetLongRecords(is_long));
+            if settings != cx.state().robot.settings {
+                cx.send(Command::SetSettings(settings.into()));
             }
             if cx.state().robot.guns.is_empty() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -215,6 +217,16 @@ impl PutInGameDialog {
     }
 }
 
+/// A checkbox for a setting that stays unset until it is clicked.
+fn switch(ui: &mut Ui, setting: &mut Option<bool>, name: &str) -> egui::Response {
+    let mut is_on = *setting == Some(true);
+    let response = ui.checkbox(&mut is_on, name);
+    if response.changed() {
+        *setting = Some(is_on);
+    }
+    response
+}
+
 fn answer(cx: &mut PanelContext, ui: &mut Ui, replaced: Option<Replaced>) {
     let replacing = if cx.session.games.stock.edition == Edition::Descent1 { Purpose::Hx1 } else { Purpose::Hxm };
     let path = cx.session.output.clone();
@@ -226,7 +238,7 @@ fn answer(cx: &mut PanelContext, ui: &mut Ui, replaced: Option<Replaced>) {
         return cx.send(Command::Dismiss);
     }
     // From now on, edits do not make Matcen suggest another.
-    cx.send(Command::SetDestination(Destination { replaced, ..cx.session.destination.clone() }));
+    cx.change_settings(|settings| settings.slot = replaced);
     match path.filter(|_| choice == 0) {
         _ if replaced.is_none() => {}
         Some(path) => cx.send(Command::UsePath(purpose, path)),

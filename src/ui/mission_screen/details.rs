@@ -3,9 +3,10 @@
 use eframe::egui::{self, RichText, Ui};
 use toml_edit::Value;
 
-use crate::files::{Entry, ExportError, Exported};
+use crate::build::BuildError;
 use crate::game::Game;
-use crate::model::{Engine, Pose, Replaced, Stats, limits, names};
+use crate::mission::{Entry, Installed, Level};
+use crate::model::{Engine, Fit, Pose, Replaced, Stats, limits, names};
 use crate::report::{Advice, counted, listed, plain};
 use crate::session::{Command, MissionCommand, MissionPlan, Purpose, name_of};
 use crate::ui::context::PanelContext;
@@ -37,22 +38,23 @@ impl Details {
         let entry = &mission.open.recipe.robots[index];
         let result = mission.result(index);
         widgets::heading(ui, "Replaced by");
-        fact(ui, "Source", &name_of(&entry.source)).on_hover_text(entry.source.display().to_string());
+        fact(ui, "Source", &name_of(entry.source())).on_hover_text(entry.source().display().to_string());
         let exported = result.and_then(|result| result.as_ref().ok());
         exported.inspect(|out| facts(ui, out, mission.plan().and_then(|plan| plan.colours_left)));
         options(cx, ui, &mission.level_game, entry, member, exported);
         match result {
-            Some(Ok(out)) => problem_list::folded_list(ui, &out.problems),
-            Some(Err(ExportError::Refused(refusal))) => problem_list::folded_list(ui, refusal),
+            Some(Ok(out)) => problem_list::folded_list(ui, &out.compiled.problems),
+            Some(Err(BuildError::Refused(refusal))) => problem_list::folded_list(ui, refusal),
             Some(Err(error)) => _ = ui.colored_label(theme::ERROR, advised(&error.to_string(), error.advice())),
             None => _ = ui.weak("It is being built."),
         }
 
         let Some((record, _)) = member.robot().and_then(|robot| mission.level_game.tables.robot(robot)) else { return };
         // What its project sets counts like the replaced robot's own, unless the recipe overrules it.
-        let of_project = exported.map(|out| out.robot.stats.without(&entry.stats)).unwrap_or_default();
+        let of_project =
+            exported.map(|out| out.compiled.robot.stats.without(&entry.settings.stats)).unwrap_or_default();
         self.dragged_stats.take_if(|dragged| dragged.0 != member);
-        let own = self.dragged_stats.as_ref().map_or(&entry.stats, |dragged| &dragged.1);
+        let own = self.dragged_stats.as_ref().map_or(&entry.settings.stats, |dragged| &dragged.1);
         if let Some((_, stats)) = stats_form::show(ui, &mission.level_game, own, of_project.or(&record.stats())) {
             self.dragged_stats = Some((member, stats));
         }
@@ -86,37 +88,34 @@ fn fact(ui: &mut Ui, name: &str, text: &str) -> egui::Response {
     widgets::row(ui, name, |ui| ui.add(egui::Label::new(text).wrap()))
 }
 
-fn facts(ui: &mut Ui, out: &Exported, colours_left: Option<usize>) {
-    if let Some(budget) = out.budget {
-        let counts = [(budget.points, "point"), (budget.submodels, "part"), (budget.bytes, "byte")];
-        fact(ui, "Size", &format!("Radius {:.2}, {}", budget.radius, counts.map(|it| counted(it.0, it.1)).join(", ")));
-    }
-    if out.number.is_some() {
-        let skeleton = out.robot.skeleton();
+fn facts(ui: &mut Ui, out: &Installed, colours_left: Option<usize>) {
+    let budget = out.compiled.budget;
+    let counts = [(budget.points, "point"), (budget.submodels, "part"), (budget.bytes, "byte")];
+    fact(ui, "Size", &format!("Radius {:.2}, {}", budget.radius, counts.map(|it| counted(it.0, it.1)).join(", ")));
+    if out.replaced.robot().is_some() {
+        let skeleton = out.compiled.robot.skeleton();
         let differs = |pose: &Pose| skeleton.angles(Some(*pose)) != skeleton.angles(Some(Pose::Rest));
         let poses = listed(Pose::ALL.into_iter().filter(|pose| *pose == Pose::Rest || differs(pose)).map(Pose::name));
         let poses = if skeleton.is_animated() { poses } else { "none".into() };
-        fact(ui, "Poses", &format!("{poses}; {}", counted(out.robot.guns.len(), "gun")));
+        fact(ui, "Poses", &format!("{poses}; {}", counted(out.compiled.robot.guns.len(), "gun")));
     }
-    if let Some(room) = out.room {
-        let joints = out.number.map(|_| counted(room.joints, "joint"));
-        let left =
-            [joints, Some(counted(room.bitmaps, "bitmap")), colours_left.map(|left| counted(left, "flat colour"))];
-        fact(ui, "Room left", &listed(left.into_iter().flatten()));
-    }
+    let room = out.room;
+    let joints = out.replaced.robot().map(|_| counted(room.joints, "joint"));
+    let left = [joints, Some(counted(room.bitmaps, "bitmap")), colours_left.map(|left| counted(left, "flat colour"))];
+    fact(ui, "Room left", &listed(left.into_iter().flatten()));
 }
 
 /// The keys of the recipe that most models need. A value that is the default takes its key out.
 fn options(
     cx: &mut PanelContext,
     ui: &mut Ui,
-    game: &Game,
+    game: &std::sync::Arc<Game>,
     entry: &Entry,
     member: Replaced,
-    exported: Option<&Exported>,
+    exported: Option<&Installed>,
 ) {
     const UNSEEN: &str = "Robots that never appear";
-    let asks_for_lenders = |out: &Exported| out.problems.iter().any(|it| it.advice == Some(Advice::Lenders));
+    let asks_for_lenders = |out: &Installed| out.compiled.problems.iter().any(|it| it.advice == Some(Advice::Lenders));
 
     let lacks_joints = exported.is_none_or(asks_for_lenders);
     let mut choose =
@@ -130,18 +129,24 @@ fn options(
     let turn = |degrees: f64| if degrees == 0.0 { "As modelled".into() } else { format!("{degrees} degrees") };
     let turns =
         [0, 90, 180, 270].map(|degrees| (turn(degrees.into()), (degrees != 0).then(|| i64::from(degrees).into())));
-    choose(ui, "Turn", "turn", turn(entry.turn), turns.into());
+    choose(ui, "Turn", "turn", turn(entry.settings.turn.unwrap_or(0.0)), turns.into());
     let fit = |points: Option<usize>| points.map_or("Never simplified".into(), |points| format!("At most {points}"));
     let value = |points: usize| if points == limits::POINTS { true.into() } else { Value::from(points as i64) };
     let fits = [Some(limits::POINTS), Some(500), Some(limits::SPAWNED_POINTS), Some(100), None];
-    choose(ui, "Points", "fit", fit(entry.fit), fits.map(|points| (fit(points), points.map(value))).into());
+    choose(
+        ui,
+        "Points",
+        "fit",
+        fit(entry.settings.fit.map(|fit| if let Fit::Points(points) = fit { points } else { limits::POINTS })),
+        fits.map(|points| (fit(points), points.map(value))).into(),
+    );
     let engines = [("Every engine", "any"), ("Ports with a depth buffer", "opengl")];
-    let engine = entry.engine.or(exported.map(|out| out.robot.engine)).unwrap_or_default();
+    let engine = entry.settings.engine.or(exported.map(|out| out.compiled.robot.settings.engine())).unwrap_or_default();
     let choices = engines.map(|(name, word)| (name.to_owned(), Some(word.into())));
     choose(ui, "For", "engine", engines[usize::from(engine == Engine::OpenGl)].0.into(), choices.into());
-    if let Some(robot) = member.robot().filter(|_| entry.borrow.is_some() || lacks_joints) {
-        let named = entry.borrow.clone().unwrap_or_default();
-        let lenders = game.possible_lenders(&Default::default()).into_iter();
+    if let Some(robot) = member.robot().filter(|_| entry.settings.borrow.is_some() || lacks_joints) {
+        let named = entry.settings.borrow.clone().unwrap_or_default();
+        let lenders = Level::new(game.clone(), Default::default()).possible_lenders().into_iter();
         let with = |(lender, joints): (usize, usize)| {
             let all = named.iter().chain([&lender]).map(|&number| number as i64).collect();
             (format!("Add {}, with {}", names::ROBOTS.label(lender), counted(joints, "joint")), Some(all))
@@ -152,11 +157,11 @@ fn options(
     }
     if matches!(member, Replaced::Reactor(_)) {
         widgets::row(ui, "Wreck", |ui| {
-            let text = entry.wreck.as_deref().map_or("Made from it…".into(), name_of);
+            let text = entry.settings.wreck.as_deref().map_or("Made from it…".into(), name_of);
             if ui.button(text).on_hover_text("Choose another model as what remains.").clicked() {
                 cx.ask_for_path(Purpose::Wreck(member));
             }
-            if entry.wreck.is_some() && ui.button("Make it").clicked() {
+            if entry.settings.wreck.is_some() && ui.button("Make it").clicked() {
                 cx.send(Command::Mission(MissionCommand::SetKey(member, "wreck", None)));
             }
         });

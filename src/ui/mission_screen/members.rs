@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 
-use crate::files::{Archive, ExportError, Pick};
+use crate::build::BuildError;
 use crate::game::{Game, Preview};
 use crate::model::Replaced;
+use crate::open::{Archive, Pick};
 use crate::session::{MissionPlan, name_of, pick_of};
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::advice::advised;
@@ -81,9 +82,9 @@ impl Members {
             self.gallery.get_or_insert_with(|| (Gallery::new(Archive::of_game(game).into()), game.clone()));
         if self.shown_plan.replace(mission.plan_count) != Some(mission.plan_count) {
             let built = mission.plan().into_iter().flat_map(|plan| &plan.entries).flat_map(|entry| &entry.result);
-            let replacements = built.filter_map(|out| {
-                let pictures = game.show(&out.robot, Preview::Hxm { dither: false });
-                Some((pick_of(out.replaced?, game), out.robot.clone(), pictures))
+            let replacements = built.map(|out| {
+                let pictures = game.show(&out.compiled.robot, Preview::Hxm { dither: false });
+                (pick_of(out.replaced, game), out.compiled.robot.clone(), pictures)
             });
             gallery.set_replacements(replacements.collect());
         }
@@ -122,7 +123,7 @@ fn card(mission: &MissionPlan, member: Replaced) -> Card {
     let usual = ways.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let card = Card::of(member, &mission.level_game);
     Card {
-        remark: entry.map_or(usual, |entry| name_of(&mission.open.recipe.robots[entry].source)),
+        remark: entry.map_or(usual, |entry| name_of(mission.open.recipe.robots[entry].source())),
         is_marked: entry.is_some(),
         details: format!("{}. Drop a model on it to replace it.", card.name.as_ref().unwrap_or(&card.title)),
         caution: entry.and_then(|entry| mission.result(entry)).and_then(|result| result.is_err().then_some("refused")),
@@ -132,7 +133,7 @@ fn card(mission: &MissionPlan, member: Replaced) -> Card {
 
 /// What bears on the whole mission, and on entries that have no card.
 fn mission_problems(mission: &MissionPlan, ui: &mut Ui) {
-    let fault = |ui: &mut Ui, text: String, error: &ExportError| {
+    let fault = |ui: &mut Ui, text: String, error: &BuildError| {
         _ = ui.colored_label(theme::ERROR, advised(&text, error.advice()))
     };
     match &mission.planned {

@@ -7,9 +7,9 @@ use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Align2, FontId, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{icons, theme};
-use crate::files::{Archive, Pick};
 use crate::game::{Game, Preview, RobotInfo, Shown};
 use crate::model::{Replaced, Robot, names};
+use crate::open::{Archive, Pick};
 use crate::report::counted;
 use crate::session::pick_of;
 use crate::ui::graphics::{Canvas, Graphics};

@@ -1,9 +1,10 @@
 //! The budgets of points, bytes and calls, and what keeps a robot safe in DOS.
 
+use crate::support::{for_opengl, spawnable};
 use matcen::check::{Assessment, Options};
 use matcen::format::pof;
 use matcen::import::from_stored;
-use matcen::model::{Engine, Paint, Program, Robot, limits};
+use matcen::model::{Paint, Program, Robot, limits};
 use matcen::report::{Remedy, Severity};
 
 use super::poses::swing;
@@ -102,13 +103,13 @@ fn a_budget_that_cannot_be_met_is_refused_with_the_figures() {
     );
     assert!(problem.message.contains("has 20 points, but it was to fit 15"), "{}", problem.message);
 
-    let problem = assess(&Robot { spawnable: true, ..body(vec![ring(3.0, 1.0, 20, 10)]) }).problems.remove(0);
+    let problem = assess(&spawnable(body(vec![ring(3.0, 1.0, 20, 10)]))).problems.remove(0);
     assert_eq!((problem.kind.code, problem.severity), ("spawn-points", Severity::Error));
 }
 
 #[test]
 fn opengl_gets_no_planes_and_no_cuts_and_is_told_of_dos() {
-    let robot = Robot { engine: Engine::OpenGl, ..awkward("spider.glb") };
+    let robot = for_opengl(awkward("spider.glb"));
     let assessment = assess(&robot);
     let budget = assessment.budget;
     assert_eq!((budget.points, budget.sorts, budget.calls), (robot.points().count(), 0, robot.submodels.len() - 1));

@@ -19,9 +19,9 @@ fn swinging_arm(degrees: f64) -> Robot {
 }
 
 /// The model, and whether an order had to be searched for.
-fn compiled(robot: &Robot, cached: bool) -> (StoredModel, bool) {
+fn compiled(robot: &Robot, options: &Options) -> (StoredModel, bool) {
     let progress = Progress::default();
-    let assessment = check::assess(robot, &Options { cached, ..Options::default() }, &progress).unwrap();
+    let assessment = check::assess(robot, options, &progress).unwrap();
     let has_searched =
         progress.timings().iter().any(|(stage, _)| ["Trimming", "Sorting", "Casting rays"].contains(stage));
     (built(&assessment).model.clone(), has_searched)
@@ -37,18 +37,17 @@ fn paint_statistics_and_size_are_not_sorted_again() {
     let corners =
         Arc::make_mut(&mut changed.submodels[0].chunks[0]).polygons.iter_mut().flat_map(|face| &mut face.corners);
     corners.for_each(|corner| corner.uv *= 0.5);
-    let afresh = compiled(&changed, false).0;
-    // Tests that run beside this one share the cache, and may crowd an order out of it.
-    let remembered =
-        (0..5).map(|_| (compiled(&robot, true), compiled(&changed, true)).1).find(|(_, has_searched)| !has_searched);
-    assert!(remembered.unwrap().0 == afresh);
-    assert!(compiled(&swinging_arm(24.0), true).1, "other poses need another order");
+    let afresh = compiled(&changed, &Options::default()).0;
+    let options = Options::default();
+    compiled(&robot, &options);
+    assert!(compiled(&changed, &options) == (afresh, false));
+    assert!(compiled(&swinging_arm(24.0), &options).1, "other poses need another order");
 }
 
 #[test]
 fn a_sketch_is_a_fair_order_of_the_same_shape() {
     let robot = super::awkward("posed-hulk.glb");
-    let options = Options { cached: false, ..Options::default() };
+    let options = Options::default();
     let program = check::sketch(&robot, &options, &Progress::default()).unwrap().program;
     assert_eq!(oracle::changed_pct(&program, &robot, None), 0.0);
     let wrong = oracle::wrong_pct(&program, &program.steps);

@@ -1,5 +1,6 @@
 //! Stored model data: judging it as it is, and sorting it afresh.
 
+use crate::support::with_settings;
 use matcen::check::Options;
 use matcen::format::pol;
 use matcen::import::from_stored;
@@ -9,8 +10,8 @@ use super::shapes::*;
 use super::trimming::least_x;
 use super::{assess, assess_with, built, codes, is_proved, oracle};
 
-fn recompiling() -> Options {
-    Options { recompile: true, ..Options::default() }
+fn recompiling(robot: &Robot) -> Robot {
+    with_settings(robot.clone(), |settings| settings.recompile = true)
 }
 
 /// The robot as it comes back from a POL.
@@ -49,7 +50,7 @@ fn a_stored_fault_is_measured_and_shown_but_not_mended_unasked() {
 
 #[test]
 fn recompiling_mends_it() {
-    assert!(is_proved(&assess_with(&missorted(), recompiling())));
+    assert!(is_proved(&assess(&recompiling(&missorted()))));
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn rounds_of_recompiling_add_no_bytes() {
     for seed in [2, 3, 9] {
         let mut robot = stored(&random_heap(seed), Options::default());
         for _ in 0..2 {
-            let again = stored(&robot, recompiling());
+            let again = stored(&recompiling(&robot), Options::default());
             let size = |robot: &Robot| robot.original.as_ref().unwrap().polymodel.data.len();
             assert!(size(&again) <= size(&robot), "seed {seed}");
             robot = again;
@@ -69,14 +70,14 @@ fn rounds_of_recompiling_add_no_bytes() {
 fn old_cuts_are_merged_before_sorting() {
     let halves = [cuboid([-1.0; 3], [0.0, 1.0, 1.0]), cuboid([0.0, -1.0, -1.0], [1.0; 3])];
     let robot = stored(&body(halves.to_vec()), Options::default());
-    assert_eq!((assess(&robot).budget.polygons, assess_with(&robot, recompiling()).budget.polygons), (10, 6));
+    assert_eq!((assess(&robot).budget.polygons, assess(&recompiling(&robot)).budget.polygons), (10, 6));
 }
 
 #[test]
 fn a_pol_is_not_trimmed_across_its_joints() {
-    let mut robot = stored(&sunken_arm(), Options { trim: false, ..Options::default() });
+    let mut robot = stored(&with_settings(sunken_arm(), |settings| settings.trim = Some(false)), Options::default());
     robot.scale(2.0);
-    let assessment = assess_with(&robot, recompiling());
+    let assessment = assess(&recompiling(&robot));
     assert!((least_x(&built(&assessment).program, SubmodelId(1)) - 0.4).abs() < 1e-3);
     assert!(!codes(&assessment).contains(&"trimmed"));
 }
@@ -87,5 +88,5 @@ fn a_small_radius_is_a_warning_until_recompiled() {
     model.polymodel.radius.0 /= 2;
     let robot = from_stored(model).unwrap();
     assert_eq!(codes(&assess(&robot)), ["small-radius"]);
-    assert!(assess_with(&robot, recompiling()).budget.radius >= 3f64.sqrt());
+    assert!(assess(&recompiling(&robot)).budget.radius >= 3f64.sqrt());
 }

@@ -1,5 +1,6 @@
 //! Models with no joint that turns are drawn exactly right.
 
+use crate::support::with_settings;
 use glam::{DAffine3, DVec3};
 use matcen::check::Options;
 use matcen::model::{Glow, Robot};
@@ -27,7 +28,7 @@ proptest! {
 
     #[test]
     fn random_solids_that_pass_through_each_other(seed: u64, trim in prop::bool::weighted(0.8)) {
-        assert_exact(&random_heap(seed), Options { trim, ..Options::default() });
+        assert_exact(&with_settings(random_heap(seed), |settings| settings.trim = Some(trim)), Options::default());
     }
 }
 
@@ -86,7 +87,7 @@ fn the_bytes_do_not_depend_on_the_number_of_threads() {
     for robot in [random_heap(5), sample("claw.glb")] {
         let data = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| built(&assess_with(&robot, Options { cached: false, ..Options::default() })).model.clone())
+            pool.install(|| built(&assess_with(&robot, Options::default())).model.clone())
         };
         assert!(data(1) == data(5));
     }

@@ -1,12 +1,11 @@
 //! Buried surface, caps, and faces that overlap in one plane.
 
 use glam::{DVec3, dvec3};
-use matcen::check::Options;
 use matcen::geometry::polygon;
 use matcen::model::{Chunk, Look, Paint, Program, Rgb555, SubmodelId, Texture};
 
 use super::shapes::*;
-use super::{assess, assess_with, built, codes, is_proved, oracle};
+use super::{assess, built, codes, is_proved, oracle};
 
 const ARM: SubmodelId = SubmodelId(1);
 
@@ -27,7 +26,7 @@ fn a_sunken_arm_ends_at_the_body_with_a_cap() {
 
 #[test]
 fn without_trimming_the_arm_is_whole_and_still_drawn_right() {
-    let assessment = assess_with(&sunken_arm(), Options { trim: false, ..Options::default() });
+    let assessment = assess(&crate::support::with_settings(sunken_arm(), |settings| settings.trim = Some(false)));
     assert!((least_x(&built(&assessment).program, ARM) - 0.2).abs() < 1e-3);
     assert!(is_proved(&assessment) && !codes(&assessment).contains(&"trimmed"));
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use matcen::check::{self, Options};
 use matcen::edit::{Playback, Show};
-use matcen::files::{self, OpenOptions, Pick, Recipe};
+use matcen::files::OpenOptions;
 use matcen::format::bitmaps_tbl::Table;
 use matcen::format::ham::Ham;
 use matcen::format::hog::Hog;
@@ -21,7 +21,10 @@ use matcen::format::record::Record;
 use matcen::format::vham::VHam;
 use matcen::format::{self, FormatError, Generation};
 use matcen::game::{CustomFiles, Game, Mission};
+use matcen::mission::Recipe;
+use matcen::model::Settings;
 use matcen::model::{Angles, Chunk, Joint, Material, MaterialId, Rgb555, Robot, Submodel, SubmodelId};
+use matcen::open::{self};
 use matcen::report::{Progress, Severity};
 
 /// Compiling larger robots would leave the fuzzer few tries a second.
@@ -34,9 +37,13 @@ fn path(extension: &str) -> PathBuf {
 
 /// The robots that the bytes give when asked for the only one, the first model and the first robot.
 fn robots(bytes: &[u8], extension: &str) -> Vec<Robot> {
-    let picks =
-        [(None, None), (Some(0), None), (None, Some(0))].map(|(model, robot)| Pick { entry: None, model, robot });
-    let open = |pick| files::open_bytes(bytes, &path(extension), &OpenOptions { pick, ..OpenOptions::default() }).ok();
+    let picks = [(None, None), (Some(0), None), (None, Some(0))].map(|(model, robot)| Settings {
+        model,
+        robot,
+        ..Settings::default()
+    });
+    let open =
+        |settings| open::open_bytes(bytes, &path(extension), &OpenOptions { settings, ..OpenOptions::default() }).ok();
     picks.into_iter().filter_map(open).map(|opened| opened.robot).collect()
 }
 
@@ -104,7 +111,7 @@ pub fn record(bytes: &[u8]) {
     for changes in record.levels.values().chain(loose) {
         let mut files = CustomFiles::default();
         changes.robots.written.keys().for_each(|&slot| files.hxm.robots.set(slot, Default::default()));
-        Game::default().take_back(&files, changes).ok().map(|files| files.write());
+        matcen::mission::take_back(&Game::default(), &files, changes).ok().map(|files| files.write());
     }
 }
 
@@ -127,7 +134,7 @@ pub fn tables(bytes: &[u8]) {
 }
 
 pub fn gltf(bytes: &[u8]) {
-    files::open_bytes(bytes, &path("gltf"), &OpenOptions::default()).ok();
+    open::open_bytes(bytes, &path("gltf"), &OpenOptions::default()).ok();
 }
 
 pub fn project(bytes: &[u8]) {
@@ -205,7 +212,8 @@ fn compile_and_write(robot: &Robot) {
         return;
     }
     format::gltf::write(robot, &vec![None; robot.materials.len()]);
-    let assessment = check::assess(robot, &Options { recompile: true, ..Options::default() }, &Progress::default());
+    let recompiled = Robot { settings: Settings { recompile: true, ..robot.settings.clone() }, ..robot.clone() };
+    let assessment = check::assess(&recompiled, &Options::default(), &Progress::default());
     let assessment = assessment.expect("nobody cancels");
     let is_refused = assessment.worst() == Some(Severity::Error);
     assert!(assessment.built.is_some() || is_refused, "a refusal has a reason");

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use matcen::build::{Output, Pipeline};
 use matcen::check;
 use matcen::format::hxm::Hxm;
 use matcen::format::mission_file::{AddedRobots, MissionFile};
@@ -64,7 +65,7 @@ fn check_finds_each_broken_record() {
 #[ignore = "needs ../shared"]
 fn the_shared_case_of_missing_submodels_is_found() {
     let path = shared("cases/missing-submodel.hxm");
-    let problems = matcen::files::record_problems(&path, &Default::default(), &Default::default());
+    let problems = matcen::open::record_problems(&path, &Default::default(), &Default::default());
     assert!(problems.len() >= 2 && codes(&problems).iter().all(|code| *code == "missing-submodel"), "{problems:?}");
 }
 
@@ -77,7 +78,7 @@ fn no_broken_record_is_written() {
     junk.joint_lists[0][0].first = -30;
     shop.edit_files("one", |files| files.hxm.robots.set(4, junk));
     let built = shop.try_build("", &["arm; slot = 0"]).unwrap();
-    assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"no-second-weapon"));
+    assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"no-second-weapon"));
     let tables = shop.level("one").tables;
     assert_eq!([0, 4].map(|number| tables.record_problems(number)), [[], []]);
     for (keys, phrase) in [("stats.second_weapon = 0", "every frame"), ("stats.weapon = 2", "ends the game")] {
@@ -106,7 +107,10 @@ fn a_vham_counts_only_under_zname() {
     let shop = Workshop::new();
     shop.desk.expect(0, "convert arms.matcen mine.ham --game d2");
     let built = shop.try_build("", &["arms"]).unwrap();
-    assert!(built.entries[0].result.as_ref().unwrap().number < Some(66) && codes(&built.problems) == ["unloaded-vham"]);
+    assert!(
+        built.entries[0].result.as_ref().unwrap().replaced.robot() < Some(66)
+            && codes(&built.problems) == ["unloaded-vham"]
+    );
     assert!(shop.try_build("", &["arm; slot = 66"]).unwrap_err().to_string().contains("no robot 66"));
     shop.desk.write("mine.mn2", "zname = Mine\n");
     assert_eq!(shop.build(&["arm; slot = 66"]), [66]);
@@ -171,24 +175,29 @@ fn own_images_take_private_bitmaps_and_then_count_down() {
 fn a_default_slot_is_never_cloaked_or_special_and_preferably_unseen() {
     let mut shop = Workshop::new();
     let robot = small_robot(0, 1, 1.0);
-    let all = |game: &matcen::game::Game| {
-        let mut taken = BTreeSet::new();
-        Vec::from_iter(std::iter::from_fn(|| game.default_slot(&robot, &taken).inspect(|&slot| _ = taken.insert(slot))))
+    let stock = std::sync::Arc::new(shop.game.clone());
+    let showing = |shown: &[usize]| {
+        let mut level = matcen::mission::Level::new(stock.clone(), Default::default());
+        level.shown_robots.extend(shown);
+        level
     };
-    assert_eq!(all(&shop.game), [2, 0, 1]);
-    assert_eq!(all(&shop.game.clone().with_shown_robots([2].into())), [0, 1, 2]);
-    assert_eq!(
-        shop.game.clone().with_shown_robots([1].into()).possible_lenders(&Default::default()),
-        [(0, 20), (1, 25)]
-    );
+    let all = |level: matcen::mission::Level| {
+        let mut taken = BTreeSet::new();
+        Vec::from_iter(std::iter::from_fn(|| {
+            level.default_slot(&robot, &taken).inspect(|&slot| _ = taken.insert(slot))
+        }))
+    };
+    assert_eq!(all(showing(&[])), [2, 0, 1]);
+    assert_eq!(all(showing(&[2])), [0, 1, 2]);
+    assert_eq!(showing(&[1]).possible_lenders(), [(0, 20), (1, 25)]);
     for special in [7, 44, 65] {
         let mut game = shop.game.clone();
         let record = game.tables.robots.remove(&2).unwrap();
         game.tables.robots.insert(special, record);
-        assert_eq!(all(&game), [0, 1]);
+        assert_eq!(all(matcen::mission::Level::new(game.into(), Default::default())), [0, 1]);
     }
     shop.edit_ham(|ham, robot| ham[robot + CLOAK_AT] = 1);
-    assert_eq!(all(&shop.game), [2, 1]);
+    assert_eq!(all(matcen::mission::Level::new(shop.game.clone().into(), Default::default())), [2, 1]);
 }
 
 #[test]
@@ -200,7 +209,13 @@ fn engine_glow_never_reaches_the_game_on_a_flat_polygon() {
     let glowing =
         |robot: &_| assess(robot).built.unwrap().program.polygons.iter().filter(|it| it.glow.is_some()).count();
     assert_eq!(glowing(&robot), 0);
-    matcen::files::as_in_game(&mut robot, 1);
+    let pipeline = Pipeline {
+        game: &Default::default(),
+        output: Output::ANY_LEVEL,
+        check: &Default::default(),
+        progress: &Default::default(),
+    };
+    robot = pipeline.paint(&robot).unwrap().robot;
     assert_eq!(glowing(&robot), 1, "in a mission the colour is a texture, which can glow");
 
     // The first polygon of this model is textured, and so its record has room for a flat one.

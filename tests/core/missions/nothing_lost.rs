@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use matcen::files::{self, GameSettings};
+use matcen::build;
+use matcen::files::GameSettings;
 use matcen::format::hog::Hog;
 use matcen::format::vham::VHam;
 use matcen::format::{level, pog::Pog};
 use matcen::game::{CustomFiles, Mission};
+use matcen::mission;
 use matcen::report::Progress;
 
 use super::workshop::{HOG, Workshop, small_robot};
@@ -22,7 +24,7 @@ fn a_level_that_is_saved_during_a_build_is_kept() {
     hog.set("three.rl2", level::room(&[], "groupa"));
     shop.desk.write("saved.hog", hog.write());
     std::thread::scope(|scope| {
-        let build = scope.spawn(|| files::build(&recipe, &shop.game, &progress).unwrap());
+        let build = scope.spawn(|| mission::build(&recipe, &shop.game, &Default::default(), &progress).unwrap());
         // The first stage begins only after the HOG has been read.
         while progress.stage().0.is_empty() && !build.is_finished() {
             std::thread::yield_now();
@@ -75,7 +77,7 @@ fn what_the_recipe_no_longer_says_is_taken_back() {
     let original = shop.desk.read(HOG);
     let before = ["one", "two"].map(|level| shop.level(level));
     let built = shop.try_build("", &["still; slot = 0", "arm; slot = 2; borrow = [1]"]).unwrap();
-    assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"displaced"));
+    assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"displaced"));
     assert!(motions(&shop.level("one"))[&1].is_empty());
 
     shop.build(&["still; slot = 2"]);
@@ -248,12 +250,12 @@ fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
     let shop = Workshop::new();
     let original = shop.desk.read(HOG);
     let recipe = shop.recipe("", &["arms; slot = 2", "gone", "arm; slot = 0"]);
-    let plan = files::plan(&recipe, &shop.game, &Progress::default()).unwrap();
+    let plan = mission::plan(&recipe, &shop.game, &Default::default(), &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
-    assert!(matches!((refused, missing), (Err(files::ExportError::Refused(_)), Err(files::ExportError::File(_)))));
+    assert!(matches!((refused, missing), (Err(build::BuildError::Refused(_)), Err(build::BuildError::File(_)))));
     // The texture list runs out before the bitmap numbers do.
     let built = built.unwrap();
-    let entries = 600 - shop.game.tables.texture_list.len() - built.robot.texture_list().count();
-    assert_eq!(built.room, Some(matcen::game::Room { joints: 15, bitmaps: entries }));
-    assert!(built.model.is_some() && plan.mission.hog.get("one.hxm").is_some() && shop.desk.read(HOG) == original);
+    let entries = 600 - shop.game.tables.texture_list.len() - built.compiled.robot.texture_list().count();
+    assert_eq!(built.room, mission::Room { joints: 15, bitmaps: entries });
+    assert!(plan.mission.hog.get("one.hxm").is_some() && shop.desk.read(HOG) == original);
 }

@@ -21,7 +21,7 @@ fn a_mission_without_a_record_rebuilds_without_doubling_its_robots() {
     let built = shop.try_build("", &RECIPE).unwrap();
     assert!(codes(&built.problems) == ["earlier-build"] && shop.desk.read("mine.hog.old") == BUILT);
     assert_eq!(shop.build(&RECIPE), [1, 2]);
-    assert_eq!(shop.game.custom_robots(&shop.files("one")), [1, 2].into());
+    assert_eq!(matcen::mission::Level::new(shop.game.clone().into(), shop.files("one")).custom_robots(), [1, 2].into());
     shop.build(&[]);
     let level = shop.level("one");
     assert!(looks(&level) == looks(&shop.game) && motions(&level) == motions(&shop.game), "the lender moves again");

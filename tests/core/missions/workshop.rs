@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use image::RgbaImage;
-use matcen::files::{self, ExportError, ExportOptions, MissionBuild, Recipe};
+use matcen::build::BuildError;
+use matcen::files::{self, ExportOptions};
 use matcen::format::hog::Hog;
 use matcen::format::{level, project};
 use matcen::game::{CustomFiles, Game, Mission};
-use matcen::model::{Angles, Destination, Engine, Gun, Look, Material, MaterialId, Robot, Stats, SubmodelId, Texture};
+use matcen::mission::{MissionBuild, Recipe};
+use matcen::model::{Angles, Engine, Gun, Look, Material, MaterialId, Robot, Settings, Stats, SubmodelId, Texture};
 use matcen::report::Progress;
 
 use crate::compiler::shapes::{cuboid, painted, part, robot};
@@ -40,7 +42,7 @@ pub fn small_robot(limbs: usize, images: usize, length: f64) -> Robot {
     Robot {
         materials: (0..images).map(material).collect(),
         guns: vec![Gun { submodel: SubmodelId::ROOT, position: DVec3::Z * length, direction: DVec3::Z }],
-        engine: Engine::OpenGl,
+        settings: Settings { engine: Some(Engine::OpenGl), ..Settings::default() },
         ..robot(std::iter::once(body).chain((0..limbs).map(limb)).collect())
     }
 }
@@ -48,6 +50,7 @@ pub fn small_robot(limbs: usize, images: usize, length: f64) -> Robot {
 pub struct Workshop {
     pub desk: Desk,
     pub game: Game,
+    pub cache: matcen::storage::Cache,
 }
 
 impl Workshop {
@@ -58,7 +61,7 @@ impl Workshop {
             [("ONE.RL2", level::room(&[], "groupa")), ("a.txt", b"hi".into()), ("two.rl2", level::room(&[], "water"))];
         desk.write(HOG, toy_game::hog(&levels));
         desk.write("mine.mn2", "name = Mine\r\nnum_levels = 2\r\none.rl2\r\ntwo.rl2\r\n");
-        let shop = Self { game: Game::open(&desk.path("d2")).unwrap(), desk };
+        let shop = Self { game: Game::open(&desk.path("d2")).unwrap(), desk, cache: Default::default() };
         for (name, limbs, images, length) in [("still", 0, 3, 1.0), ("arm", 1, 1, 2.0), ("arms", 2, 1, 3.0)] {
             shop.save(name, &small_robot(limbs, images, length));
         }
@@ -80,15 +83,15 @@ impl Workshop {
         Recipe::read(&self.desk.path("r.toml")).unwrap()
     }
 
-    pub fn try_build(&self, head: &str, robots: &[&str]) -> Result<MissionBuild, ExportError> {
-        files::build(&self.recipe(head, robots), &self.game, &Progress::default())
+    pub fn try_build(&self, head: &str, robots: &[&str]) -> Result<MissionBuild, BuildError> {
+        matcen::mission::build(&self.recipe(head, robots), &self.game, &self.cache, &Progress::default())
     }
 
     /// Builds, and returns each robot's slot.
     #[track_caller]
     pub fn build(&self, robots: &[&str]) -> Vec<usize> {
         let built = self.try_build("", robots).unwrap();
-        built.entries.into_iter().map(|entry| entry.result.unwrap().number.unwrap()).collect()
+        built.entries.into_iter().map(|entry| entry.result.unwrap().replaced.robot().unwrap()).collect()
     }
 
     pub fn mission(&self) -> Mission {
@@ -111,11 +114,12 @@ impl Workshop {
     }
 
     pub fn edit_files(&self, level: &str, edit: impl FnOnce(&mut CustomFiles)) {
-        let mut mission = self.mission();
-        let mut files = self.files(level);
+        let old = self.files(level);
+        let mut files = old.clone();
         edit(&mut files);
-        mission.set_custom_files(level, &files).unwrap();
-        self.desk.write(HOG, mission.hog.write());
+        let names = CustomFiles::names(Default::default(), level);
+        let changed = names.iter().zip(files.write()).zip(old.write()).filter(|((_, new), old)| new != old);
+        self.edit_hog(|hog| changed.for_each(|((name, bytes), _)| hog.set(name, bytes)));
     }
 
     /// Sets a robot's strength in a level, as a level editor would.
@@ -134,11 +138,8 @@ impl Workshop {
         let folder = tempfile::tempdir().unwrap();
         let mut robot = small_robot(0, 3, 4.0);
         robot.stats.score = Some(77);
-        let options = ExportOptions {
-            game: self.game.clone().into(),
-            destination: Destination::robot(number),
-            ..Default::default()
-        };
+        robot.settings.slot = Some(matcen::model::Replaced::Robot(number));
+        let options = ExportOptions { game: self.game.clone().into(), ..Default::default() };
         files::export(&robot, &folder.path().join("own.hxm"), &options, &Progress::default()).unwrap();
         let [hxm, pog] = ["own.hxm", "own.pog"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
         CustomFiles::read(Default::default(), [Some(&hxm), Some(&pog)]).unwrap()

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use glam::DMat4;
 
 use self::limbs::Limbs;
-use super::clip_names::{ClipAction, ClipChoice, words};
+use super::clip_names::{ClipAction, words};
 use super::clips::{self, ClipFrame, MergedClip};
 use super::nodes::Nodes;
 use super::parts::{Parts, PlannedSubmodel};
@@ -19,6 +19,7 @@ use super::triangles::SceneTriangle;
 use crate::format::scene::{LocalTransform, SceneError};
 use crate::geometry::{Bounds, polygon};
 use crate::import::rig::{PoseTarget, PosedRig, RigidRig};
+use crate::model::ClipChoice;
 use crate::model::{Pose, SubmodelId, limits};
 
 /// How many evenly spaced frames of a clip are tried. Its keys are too, if it has no more than this.

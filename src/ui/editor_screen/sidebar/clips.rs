@@ -2,8 +2,7 @@
 
 use eframe::egui::{DragValue, Ui};
 
-use crate::import::ClipChoice;
-use crate::model::Pose;
+use crate::model::{ClipChoice, Pose};
 use crate::session::Command;
 use crate::ui::context::PanelContext;
 use crate::ui::widgets;

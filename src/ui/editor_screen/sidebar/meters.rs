@@ -29,7 +29,7 @@ fn points(cx: &PanelContext) -> Meter {
         kinds: &[problems::TOO_MANY_POINTS, problems::OVER_BUDGET],
         help: format!("After compiling. A robot that is made to be spawnable may have {spawned}."),
     };
-    if !robot.spawnable {
+    if !robot.settings.is_spawnable() {
         return any;
     }
     Meter {

@@ -118,7 +118,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
             first_texture: state.robot.first_texture,
             game: Arc::as_ptr(&cx.session.games.shown).addr(),
             preview: if cx.view.mode.is_compiled() {
-                Preview::Hxm { dither: cx.session.destination.dither }
+                Preview::Hxm { dither: cx.state().robot.settings.dithers() }
             } else {
                 Preview::Modelled
             },

@@ -76,28 +76,28 @@ fn robot(cx: &mut PanelContext, ui: &mut Ui) {
 }
 
 fn engines(cx: &mut PanelContext, ui: &mut Ui) {
-    let mut spawnable = cx.state().robot.spawnable;
-    let mut opengl = cx.state().robot.engine == Engine::OpenGl;
+    let mut spawnable = cx.state().robot.settings.is_spawnable();
+    let mut opengl = cx.state().robot.settings.engine() == Engine::OpenGl;
     let spawning = "A generator or a boss may make it in DOS. Exports are simplified only if that needs it.";
     let depth = "Only for ports with a depth buffer. Nothing is sorted or cut, so DOS draws it wrongly.";
     let is_changed = widgets::row(ui, "Made for", |ui| {
         ui.checkbox(&mut spawnable, "Spawnable").on_hover_text(spawning).changed()
             | ui.checkbox(&mut opengl, "OpenGL only").on_hover_text(depth).changed()
     });
-    let mut is_flat = cx.state().robot.flat_colours;
+    let mut is_flat = cx.state().robot.settings.keeps_flat_colours();
     let lighting = "The game lights only textures, so in a mission flat colours become one unless this is ticked.";
     if widgets::row(ui, "Colours", |ui| {
         ui.checkbox(&mut is_flat, "Leave flat colours unlit").on_hover_text(lighting).changed()
     }) {
         cx.edit("Choose lighting", move |draft| {
-            draft.robot.flat_colours = is_flat;
+            draft.robot.settings.flat_colours = is_flat.then_some(true);
             Ok(())
         });
     }
     if is_changed {
         cx.edit("Choose engines", move |draft| {
-            draft.robot.spawnable = spawnable;
-            draft.robot.engine = if opengl { Engine::OpenGl } else { Engine::Any };
+            draft.robot.settings.spawnable = spawnable.then_some(true);
+            draft.robot.settings.engine = opengl.then_some(Engine::OpenGl);
             Ok(())
         });
     }

@@ -1,0 +1,16 @@
+//! The problems that the stages of a build report, besides those of fitting and compiling.
+
+crate::report::problem_kinds! {
+    FITTED_RADIUS = "fitted-radius", Note,
+        "The model was scaled to the collision radius of the robot that it replaces, which DOS and older ports keep.",
+        "Nothing.", Size;
+    RADIUS_MISMATCH = "radius-mismatch", Warning,
+        "The model's radius differs from that of the robot it replaces. DOS and older ports collide with the old one.",
+        "Let Matcen choose the size, or replace a robot of the right size.";
+    FEW_TEXTURES = "few-textures", Note,
+        "The model may have only so many textures there, so its looks were baked onto fewer.",
+        "Nothing, or in Descent 1 replace a robot that has more textures.";
+    BORROWED = "borrowed", Note,
+        "A robot that was named as a lender gave up its joints or bitmaps.",
+        "Nothing, if the level does not use that robot.";
+}

@@ -1,0 +1,54 @@
+//! What a project remembers besides its robot.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::format::disk;
+use crate::model::{Robot, Settings};
+
+/// The editor's state, as far as it belongs to one robot.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workspace {
+    /// Whether edits are mirrored.
+    pub symmetry: bool,
+    /// The HXM or V-HAM that the robot is written into.
+    pub output: Option<PathBuf>,
+    /// The mission that is laid over the game.
+    pub mission: Option<PathBuf>,
+    /// The level of that mission.
+    pub level: Option<String>,
+    /// The glTF file that the robot came from.
+    pub link: Option<SceneLink>,
+}
+
+/// A robot's glTF file, and how it was last read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SceneLink {
+    /// The file.
+    pub path: PathBuf,
+    /// Whether it is read again whenever it is saved.
+    pub follows: bool,
+    /// The turn, origin and clips that the file is read with.
+    pub settings: Settings,
+    /// The robot that it gave. A reload compares with this to tell what was done in Matcen.
+    pub imported: Arc<Robot>,
+}
+
+impl Workspace {
+    /// With its paths relative to the project at `project`, so that the files can be moved together.
+    pub fn stored_in(self, project: &Path) -> Self {
+        self.with_paths(|path| disk::relative_to(path, project))
+    }
+
+    /// With the paths that the project at `project` stores, made relative to where Matcen runs.
+    pub fn read_from(self, project: &Path) -> Self {
+        self.with_paths(|path| disk::beside(project, &path.to_string_lossy()))
+    }
+
+    fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
+        let Workspace { output, mission, link, .. } = &mut self;
+        let paths = output.iter_mut().chain(mission).chain(link.as_mut().map(|link| &mut link.path));
+        paths.for_each(|path| *path = change(path));
+        self
+    }
+}

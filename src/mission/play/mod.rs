@@ -1,0 +1,7 @@
+//! Trying a robot or a mission in the game.
+
+mod rebirth;
+mod test_room;
+
+pub use self::rebirth::Rebirth;
+pub use self::test_room::{START_KEYS, TestMission};

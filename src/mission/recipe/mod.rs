@@ -1,0 +1,7 @@
+//! The recipe that `matcen build` reads: a TOML file that says which robots go into which mission.
+
+mod parse;
+mod text;
+
+pub use self::parse::{Entry, Recipe};
+pub use self::text::RecipeText;

@@ -1,0 +1,147 @@
+//! Edits a recipe as text, so that its comments and its order stay as their author left them.
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
+
+use super::parse::{Recipe, decode};
+use crate::format::disk::{self, FileError};
+use crate::model::{Field, Replaced, Stats, names};
+
+const ENTRIES: &str = "robot";
+
+/// A recipe's file.
+#[derive(Clone, Debug)]
+pub struct RecipeText {
+    path: PathBuf,
+    document: DocumentMut,
+    /// Whether its lines end as on Windows.
+    has_returns: bool,
+}
+
+impl RecipeText {
+    /// Reads the contents of the recipe at `path`.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, FileError> {
+        // Parsing it as a recipe first gives any fault a message with its line.
+        Recipe::parse(bytes, path)?;
+        let text = decode(bytes).unwrap_or_default();
+        let document = text.replace("\r\n", "\n").parse().map_err(|error| FileError::new(path, error))?;
+        Ok(Self { path: path.into(), document, has_returns: text.contains("\r\n") })
+    }
+
+    /// A recipe that puts nothing into a mission yet.
+    pub fn new(path: &Path, mission: &Path, game: &Path) -> Self {
+        let mut text = Self { path: path.into(), document: DocumentMut::new(), has_returns: cfg!(windows) };
+        text.document["game"] = Value::from(disk::located(game).to_string_lossy().replace('\\', "/")).into();
+        text.document["mission"] = text.file(mission).into();
+        text
+    }
+
+    /// The file's contents.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let text = self.document.to_string();
+        if self.has_returns { text.replace('\n', "\r\n") } else { text }.into_bytes()
+    }
+
+    /// The recipe that this text gives.
+    pub fn recipe(&self) -> Result<Recipe, FileError> {
+        Recipe::parse(&self.to_bytes(), &self.path)
+    }
+
+    /// A path as this recipe names it.
+    pub fn file(&self, path: &Path) -> Value {
+        disk::relative_to(path, &self.path).to_string_lossy().replace('\\', "/").into()
+    }
+
+    fn entries(&mut self) -> &mut ArrayOfTables {
+        let entries = &mut self.document[ENTRIES];
+        // A recipe may also have them as a list of inline tables.
+        *entries = Item::ArrayOfTables(std::mem::take(entries).into_array_of_tables().unwrap_or_default());
+        entries.as_array_of_tables_mut().expect("it was just made one")
+    }
+
+    /// Adds an entry at the end. Its model is simplified if it has to be.
+    pub fn add(&mut self, source: &Path, replaced: Replaced) {
+        let name = |table: names::Names, number| table.get(number).filter(|name| table.find(name) == Ok(number));
+        let replaced = match replaced {
+            Replaced::Robot(number) => name(names::ROBOTS, number).map_or(Value::from(number as i64), Value::from),
+            Replaced::Weapon(number) => {
+                name(names::WEAPONS, number).map_or(replaced.keyword(), |it| format!("weapon:{it}")).into()
+            }
+            _ => replaced.keyword().into(),
+        };
+        let entry = [("source", self.file(source)), ("replace", replaced), ("fit", true.into())];
+        self.entries().push(Table::from_iter(entry));
+    }
+
+    /// Takes an entry out, with the comments that stand before it.
+    pub fn remove(&mut self, entry: usize) {
+        self.entries().remove(entry);
+    }
+
+    /// Sets a key of an entry, or with no value takes it out.
+    pub fn set(&mut self, entry: usize, key: &str, value: Option<Value>) {
+        if let Some(entry) = self.entries().get_mut(entry) {
+            put(entry, key, value);
+        }
+    }
+
+    /// Gives an entry another source, and takes out the keys that were about the old one.
+    pub fn set_source(&mut self, entry: usize, source: &Path) {
+        self.set(entry, "source", Some(self.file(source)));
+        for key in ["entry", "model", "clips", "textures", "turn", "keep_origin", "scale"] {
+            self.set(entry, key, None);
+        }
+    }
+
+    /// Gives an entry a project that was made from it, and takes out the keys that this project now holds.
+    pub fn hand_over_to_project(&mut self, entry: usize, project: &Path) {
+        self.set_source(entry, project);
+        let remembered = ["engine", "spawnable", "flat_colours", "trim", "dither", "stats"];
+        for key in remembered.into_iter().chain(["lit_colours", "lit_colors", "add_gun", "seat_joints"]) {
+            self.set(entry, key, None);
+        }
+    }
+
+    /// Gives an entry these statistics. Only the lines of those that differ from `old` are written.
+    pub fn set_stats(&mut self, entry: usize, old: &Stats, new: &Stats) {
+        let Some(entry) = self.entries().get_mut(entry) else { return };
+        let Some(table) = entry.entry("stats").or_insert(toml_edit::table()).as_table_like_mut() else { return };
+        let changed = toml_edit::ser::to_document(&new.without(old)).expect("statistics are numbers and names");
+        for line in Stats::TABLE {
+            let value = changed.get(line.key).cloned().and_then(|item| item.into_value().ok());
+            if value.is_some() || !new.keys().contains(&line.key) {
+                let key = if line.key == "behaviour" && table.contains_key("behavior") { "behavior" } else { line.key };
+                put(table, key, value.map(|value| readable(line.field, value)));
+            }
+        }
+        if table.is_empty() {
+            entry.remove("stats");
+        }
+    }
+}
+
+/// Sets or removes a key. A value that replaces another keeps the comment after it.
+fn put(table: &mut dyn toml_edit::TableLike, key: &str, value: Option<Value>) {
+    match (table.get_mut(key), value) {
+        (Some(old), Some(mut value)) => {
+            if let Some(old) = old.as_value() {
+                *value.decor_mut() = old.decor().clone();
+            }
+            *old = value.into();
+        }
+        (None, Some(value)) => drop(table.insert(key, value.into())),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
+/// Spells a weapon by its name, and five equal numbers as one.
+fn readable(field: Field, value: Value) -> Value {
+    let numbers: Vec<Option<f64>> = value.as_array().iter().flat_map(|all| all.iter()).map(Value::as_float).collect();
+    let weapon = value.as_integer().and_then(|number| names::WEAPONS.get(number.try_into().ok()?));
+    match (field, weapon, &numbers[..]) {
+        (Field::Weapon(..), Some(name), _) => name.into(),
+        (Field::Five(..), _, [Some(first), rest @ ..]) if rest.iter().all(|it| *it == Some(*first)) => (*first).into(),
+        _ => value,
+    }
+}

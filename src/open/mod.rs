@@ -1,0 +1,82 @@
+//! Opens any file that holds a robot, and lists the game's files that hold several.
+//!
+//! `identify` tells a file's format. A scene goes through `scene` to [`import`], a project is read as it is, and each of
+//! the game's files is a `container` of robots and models.
+
+mod archive;
+mod container;
+mod contents;
+mod identify;
+mod layer;
+mod opened;
+mod scene;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::archive::Archive;
+use self::container::{Container, about};
+pub use self::container::{list, record_problems};
+pub use self::contents::{Contents, FileInfo, Pick};
+use self::identify::FileKind;
+use self::layer::Outcome;
+pub use self::opened::{OpenOptions, Opened};
+use crate::format::disk::FileError;
+use crate::format::{disk, project};
+use crate::import;
+use crate::model::Settings;
+
+/// Reads a robot from a file.
+pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
+    open_bytes(&disk::read(path).map_err(|error| FileError::new(path, error))?, path, options)
+}
+
+/// Reads a robot from the contents of the file at `path`.
+pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
+    let settings = &options.settings;
+    let mut opened = read(bytes, path, options).map_err(|error| about(path, error))?;
+    let robot = &mut opened.robot;
+    if let Some(first) = settings.first_texture {
+        robot.first_texture = first;
+        robot.pinned_run = true;
+    }
+    robot.stats = settings.stats.or(&robot.stats);
+    robot.settings = settings.clone().over(&robot.settings).without_reading();
+    if let Some(wreck_path) = &settings.wreck {
+        let &Settings { radius, scale, turn, keep_origin, .. } = settings;
+        let settings = Settings { radius, scale, turn, keep_origin, ..Settings::default() };
+        let mut wreck = open(wreck_path, &OpenOptions { settings, ..options.clone() })?;
+        robot.wreck = Some(wreck.robot.into());
+        opened.side_files.append(&mut wreck.side_files);
+    }
+    opened.game.mark_bitmap_holes(&mut opened.robot);
+    // A reload compares the two robots' materials, so they must be marked alike.
+    if let Some(link) = &mut opened.workspace.link {
+        opened.game.mark_bitmap_holes(Arc::make_mut(&mut link.imported));
+    }
+    opened.problems.extend(opened.game.unknown_bitmaps(&opened.robot));
+    Ok(Opened { identity: Some(Pick::of(settings).identity(path)), ..opened })
+}
+
+fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
+    let OpenOptions { settings, game, .. } = options;
+    let kind = FileKind::of(bytes, &path.file_name().unwrap_or_default().to_string_lossy())?;
+    let pick = Pick::of(settings);
+    let mut opened = match kind {
+        FileKind::Gltf | FileKind::Project if pick != Pick::default() => {
+            return Err(format!("a {} holds one robot, so there is nothing to pick", kind.name()).into());
+        }
+        FileKind::Gltf => return scene::read(bytes, path, options),
+        _ if !settings.clips.is_empty() => {
+            return Err(format!("a {} has no clips to choose from; only a glTF scene has", kind.name()).into());
+        }
+        FileKind::Project => {
+            let (robot, workspace) = project::read_with_workspace(bytes)?;
+            Opened { robot, workspace: workspace.read_from(path), game: game.clone(), ..Opened::default() }
+        }
+        _ => Container::read(bytes, path, pick.entry.as_deref(), game)?.open(&pick, settings.first_texture, game)?,
+    };
+    import::turn(&mut opened.robot, settings.turn.unwrap_or(0.0));
+    import::resize(&mut opened.robot, settings);
+    Ok(opened)
+}
