@@ -17,7 +17,7 @@ fn sheet(@builtin(vertex_index) corner: u32) -> Fragment {
     return Fragment(to_clip(lifted(view.grid_across * place.x + view.grid_along * place.y, -0.0005)), place);
 }
 
-// How much of the pixel lines `step` apart cover. They fade before they crowd.
+// The share of the pixel that is covered by grid lines `step` apart. Lines fade out before they get too close together.
 fn ruling(place: vec2f, pixel: vec2f, step: f32) -> f32 {
     let gap = abs(fract(place / step + 0.5) - 0.5) * step / pixel;
     let cover = (1.0 - min(gap, vec2f(1.0))) * smoothstep(vec2f(3.0), vec2f(14.0), step / pixel);

@@ -14,7 +14,7 @@ struct Fragment {
     @location(0) colour: vec4f,
 }
 
-// Draws `point` in to the near plane if it lies before it.
+// Moves `point` along the line to the near plane, if it lies nearer than that.
 fn clipped(point: vec4f, other: vec4f) -> vec4f {
     let inside = point.w - point.z;
     let other_inside = other.w - other.z;

@@ -48,7 +48,7 @@ fn in_place(vertex: Vertex, instance: Instance) -> Fragment {
     return fragment_at(moved(instance, vertex.position), vertex, instance);
 }
 
-// A little further off, so that it loses to any polygon in the same plane.
+// Puts the polygon a little further from the eye, so that it loses the depth test to any polygon in the same plane.
 @vertex
 fn set_back(vertex: Vertex, instance: Instance) -> Fragment {
     let position = moved(instance, vertex.position);
@@ -81,7 +81,7 @@ fn shaded(fragment: Fragment) -> vec3f {
     let light = select(studio_light(fragment.normal), engine_light(fragment.normal), view.style >= GAME);
     var colour = paint(fragment) * mix(1.0, light, fragment.colour.a);
     if view.style == ERRORS {
-        // Grey, so that red means only one thing.
+        // The robot is grey in this mode, so that red marks only wrong pixels.
         colour = vec3f(0.18 + 0.3 * dot(colour, vec3f(0.3, 0.59, 0.11)) + 0.25 * light);
     }
     return mix(colour, vec3f(1.0, 0.9, 0.75), 0.16 * fragment.hovered);

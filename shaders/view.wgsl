@@ -1,4 +1,5 @@
-// What every shader knows about the view. It is put before each of the others; the Rust twin is `Uniforms`.
+// What every shader knows about the view. This file is put before each of the others, and must match `Uniforms` in
+// `renderer.rs`.
 
 struct View {
     clip_from_model: mat4x4f,
@@ -15,7 +16,7 @@ struct View {
     focus: vec3f,
     distance: f32,
     size: vec2f,
-    // A submodel and one of its chunks.
+    // The submodel and the chunk that the pointer is over.
     hovered: vec2u,
     grid_across: vec3f,
     grid_step: f32,

@@ -1,5 +1,5 @@
-//! Compiles and checks the robot in the background after each edit. A sketch of the order comes first, to be shown
-//! until the real one is ready.
+//! Compiles and checks the robot in the background after each edit. A quick draw order comes first, to be shown until
+//! the final one is ready.
 
 use std::sync::Arc;
 
@@ -12,9 +12,9 @@ use crate::report::Progress;
 /// What the compiler and the checks made of one revision.
 #[derive(Debug)]
 pub struct Verdict {
-    /// Of the robot that was assessed.
+    /// The revision of the robot that was assessed.
     pub revision: Revision,
-    /// The result.
+    /// The problems, the budget and the compiled model.
     pub assessment: Assessment,
     /// What the game would draw, with the materials of its texture numbers.
     pub compiled: Option<(Arc<Program>, TextureList)>,
@@ -35,13 +35,13 @@ impl Verdict {
 /// What a job is working out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Task {
-    Sketch,
+    QuickOrder,
     Assess,
 }
 
 impl Task {
     fn run(self, robot: &Robot, options: &check::Options, progress: &Progress) -> Option<Assessment> {
-        if self == Self::Sketch {
+        if self == Self::QuickOrder {
             return Some(Assessment { built: Some(check::sketch(robot, options, progress)?), ..Assessment::default() });
         }
         let mut assessment = check::assess(robot, options, progress).ok()?;
@@ -55,8 +55,8 @@ impl Task {
 #[derive(Debug, Default)]
 pub struct BackgroundCheck {
     verdict: Option<Arc<Verdict>>,
-    /// Of a later revision than the verdict. It has an order and nothing else.
-    sketch: Option<Arc<Verdict>>,
+    /// A quick order for a later revision than the verdict's. Its assessment holds only the compiled model.
+    quick_order: Option<Arc<Verdict>>,
     /// The last verdict on a committed robot, which outlasts those on previews.
     committed: Option<Arc<Verdict>>,
     job: Option<(Task, Job<Option<Verdict>>)>,
@@ -65,23 +65,28 @@ pub struct BackgroundCheck {
 }
 
 impl BackgroundCheck {
-    /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed.
-    /// With `live`, the previews of a gesture are sketched too, and assessed if the gesture pauses.
+    /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed. With `live`,
+    /// the previews of a gesture get a quick order too, and are assessed if the gesture pauses.
     pub fn update(&mut self, document: &Document, options: &check::Options, live: bool, waker: &Waker) -> bool {
         let mut changed = false;
         let mut next = None;
         if let Some((task, job)) = &self.job {
             match (*task, job.poll()) {
                 (_, Poll::Running) => {}
-                (Task::Sketch, Poll::Done(sketch)) => {
-                    (self.sketch, self.job, next) =
-                        (sketch.map(Arc::new).or(self.sketch.take()), None, Some(Task::Assess));
+                (Task::QuickOrder, Poll::Done(quick_order)) => {
+                    self.quick_order = quick_order.map(Arc::new).or(self.quick_order.take());
+                    self.job = None;
+                    next = Some(Task::Assess);
                 }
                 (Task::Assess, Poll::Done(verdict)) => {
-                    (self.verdict, self.sketch, self.job, changed) = (verdict.map(Arc::new), None, None, true);
+                    self.verdict = verdict.map(Arc::new);
+                    self.quick_order = None;
+                    self.job = None;
+                    changed = true;
                 }
                 (_, Poll::Failed) => {
-                    (*self, changed) = (Self { asked: self.asked.take(), failed: true, ..Self::default() }, true);
+                    *self = Self { asked: self.asked.take(), failed: true, ..Self::default() };
+                    changed = true;
                 }
             }
         }
@@ -92,10 +97,13 @@ impl BackgroundCheck {
             false => (&document.committed().robot, document.committed_revision()),
         };
         let wanted = Some((revision, options.clone()));
-        let is_sketching = matches!(self.job, Some((Task::Sketch, _)));
-        // During a gesture each sketch is let finish, or none would ever be shown.
-        if self.asked != wanted && !(is_sketching && document.is_previewing()) {
-            (self.asked, self.failed, next) = (wanted, false, Some(Task::Sketch));
+        let is_ordering = matches!(self.job, Some((Task::QuickOrder, _)));
+        // During a gesture each quick compile is allowed to finish. Restarting it with every move would show no order
+        // at all.
+        if self.asked != wanted && !(is_ordering && document.is_previewing()) {
+            self.asked = wanted;
+            self.failed = false;
+            next = Some(Task::QuickOrder);
         }
         if let Some(task) = next {
             let robot = robot.clone();
@@ -113,14 +121,14 @@ impl BackgroundCheck {
     }
 
     /// The assessments of the committed robot and of the previewed one, as far as each is known.
-    pub fn before_and_after(&self, document: &Document) -> [Option<&Assessment>; 2] {
+    pub(crate) fn before_and_after(&self, document: &Document) -> [Option<&Assessment>; 2] {
         let verdicts = [(&self.committed, document.committed_revision()), (&self.verdict, document.revision())];
         verdicts.map(|(verdict, revision)| Some(&verdict.as_ref().filter(|it| it.revision == revision)?.assessment))
     }
 
-    /// The newest order: that of the verdict, or a sketch whose assessment holds nothing else.
-    pub fn newest_order(&self) -> Option<&Arc<Verdict>> {
-        self.sketch.as_ref().or(self.verdict.as_ref())
+    /// The newest draw order: the verdict's, or a quick one whose assessment holds only the compiled model.
+    pub(crate) fn newest_order(&self) -> Option<&Arc<Verdict>> {
+        self.quick_order.as_ref().or(self.verdict.as_ref())
     }
 
     /// Whether the compiler is at work.
@@ -128,13 +136,13 @@ impl BackgroundCheck {
         self.job.is_some()
     }
 
-    /// See [`Job::stage`].
+    /// The stage that the compiler has reached, as [`Job::stage`] gives it.
     pub fn stage(&self) -> Option<(&'static str, f32)> {
         self.job.as_ref().and_then(|(_, job)| job.stage())
     }
 
     /// Whether the compiler panicked on the latest revision.
-    pub fn has_failed(&self) -> bool {
+    pub(crate) fn has_failed(&self) -> bool {
         self.failed
     }
 
@@ -144,7 +152,7 @@ impl BackgroundCheck {
     }
 
     /// Assesses the robot again.
-    pub fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         self.asked = None;
     }
 }

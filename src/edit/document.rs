@@ -20,16 +20,16 @@ impl Revision {
 #[derive(Clone, Debug)]
 struct Version {
     state: State,
-    /// Of the robot alone.
+    /// Names this version of the robot alone.
     revision: Revision,
-    /// Of the whole state.
+    /// Names this version of the whole state, with what is selected and hidden.
     stamp: Revision,
 }
 
 /// A robot being edited. Each undo step keeps a whole [`State`], which shares all that did not change.
 #[derive(Debug)]
 pub struct Document {
-    /// What edits are held to.
+    /// The rules that every edit must keep, such as symmetry.
     pub rules: Rules,
     current: Version,
     preview: Option<Version>,
@@ -67,12 +67,12 @@ impl Document {
     }
 
     /// The state that every preview starts from.
-    pub fn committed(&self) -> &State {
+    pub(crate) fn committed(&self) -> &State {
         &self.current.state
     }
 
     /// Changes whenever the shown robot does.
-    pub fn revision(&self) -> Revision {
+    pub(crate) fn revision(&self) -> Revision {
         self.shown().revision
     }
 
@@ -82,12 +82,12 @@ impl Document {
     }
 
     /// Changes whenever anything in the shown state does.
-    pub fn stamp(&self) -> Revision {
+    pub(crate) fn stamp(&self) -> Revision {
         self.shown().stamp
     }
 
     /// Changes whenever anything in the committed state does.
-    pub fn committed_stamp(&self) -> Revision {
+    pub(crate) fn committed_stamp(&self) -> Revision {
         self.current.stamp
     }
 
@@ -97,7 +97,7 @@ impl Document {
     }
 
     /// Shows what `operation` makes of the committed state. If it is refused, the last preview stays.
-    pub fn preview(&mut self, operation: impl FnOnce(&mut Draft) -> Outcome) -> Outcome {
+    pub(crate) fn preview(&mut self, operation: impl FnOnce(&mut Draft) -> Outcome) -> Outcome {
         let state = Draft::run(&self.current.state, &self.rules, operation)?;
         self.show(state);
         Ok(())
@@ -146,7 +146,7 @@ impl Document {
     }
 
     /// The names of the steps that can be redone, next first.
-    pub fn redo_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn redo_names(&self) -> impl Iterator<Item = &str> {
         self.undone.iter().rev().map(|step| step.0.as_str())
     }
 
@@ -177,12 +177,12 @@ impl Document {
     }
 
     /// Notes which revision is on disk, if any.
-    pub fn set_saved(&mut self, revision: Option<Revision>) {
+    pub(crate) fn set_saved(&mut self, revision: Option<Revision>) {
         self.saved = revision;
     }
 }
 
-/// Equality that does not look inside what is shared, so that it costs no more than the edit did.
+/// Compares two robots without looking inside the chunks that they share, so that it costs no more than the edit did.
 fn is_same(a: &Robot, b: &Robot) -> bool {
     let bare = |robot: &Robot| {
         let mut bare = robot.clone();

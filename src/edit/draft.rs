@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::solid::{self, PointFinder};
+use super::solid;
 use super::{ChunkRef, Item, Level, State};
 use crate::geometry::Plane;
 use crate::geometry::tolerance::Tolerance;
+use crate::mesh::PointFinder;
 use crate::model::{Chunk, ChunkId, Look, Material, MaterialId, PointId, Shape, SubmodelId, Texture, Topology};
 use crate::report::Problem;
 
-/// What edits are held to, besides legal polygons.
+/// The rules that every edit must keep, besides leaving only legal polygons.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
     /// A convex chunk stays sealed and convex when its points move.
@@ -47,17 +48,17 @@ impl Rules {
 pub struct Draft {
     /// The robot and its selection.
     pub state: State,
-    /// An operation may lift a rule for itself.
+    /// The rules for this operation, which may turn one of them off for itself.
     pub rules: Rules,
-    /// Those of the robot as it was.
+    /// The tolerances of the robot as it was before the operation.
     pub tolerance: Tolerance,
-    /// What the operation has to tell, such as how far the surface moved.
+    /// Notes for the user, such as how far the operation moved the surface.
     pub notes: Vec<Problem>,
     /// Each new chunk, and the chunk that it is a piece of.
     pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
     /// Chunks that the operation has made legal itself.
     pub(super) legal: Vec<Arc<Chunk>>,
-    /// The sign of X on the side that was selected, once symmetry has selected the other side too.
+    /// The sign of X on the side that the user selected. It is set when symmetry adds the other side to the selection.
     pub(super) chosen_side: Option<f64>,
 }
 
@@ -82,12 +83,12 @@ impl Draft {
     }
 
     /// Whether the rules keep this chunk convex.
-    pub fn keeps_convex(&self, chunk: &Chunk) -> bool {
+    pub(crate) fn keeps_convex(&self, chunk: &Chunk) -> bool {
         self.rules.keep_convex && solid::is_convex(chunk, &Topology::of(chunk), self.tolerance.flat)
     }
 
     /// A chunk, to be changed in a way that keeps the numbers of its points and polygons.
-    pub fn chunk_mut(&mut self, at: ChunkRef) -> &mut Chunk {
+    pub(crate) fn chunk_mut(&mut self, at: ChunkRef) -> &mut Chunk {
         Arc::make_mut(&mut self.state.robot[at.part].chunks[at.chunk.index()])
     }
 
@@ -100,9 +101,9 @@ impl Draft {
     }
 
     /// Adds a chunk that came out of `source`, beside it.
-    pub fn add_piece(&mut self, source: ChunkRef, chunk: Chunk) -> ChunkRef {
+    pub(crate) fn add_piece(&mut self, source: ChunkRef, chunk: Chunk) -> ChunkRef {
         let at = self.add(source.part, chunk);
-        // A piece of a new chunk is as new as that.
+        // A piece of a chunk that this operation added has the same source as that chunk.
         self.added.insert(at, self.added.get(&source).copied().unwrap_or(Some(source)));
         at
     }
@@ -112,7 +113,7 @@ impl Draft {
         self.replace(at, Chunk::default());
     }
 
-    /// Replaces a chunk. What was selected in it is found again by where it is.
+    /// Replaces a chunk. Whatever was selected in the old chunk is found in the new one by its position.
     pub fn replace(&mut self, at: ChunkRef, chunk: Chunk) {
         let old = std::mem::replace(&mut self.state.robot[at.part].chunks[at.chunk.index()], Arc::new(chunk));
         let is_inside = |item: &Item| item.chunk() == Some(at) && item.level() < Some(Level::Chunk);
@@ -125,14 +126,14 @@ impl Draft {
     }
 
     /// Replaces a chunk with any number of pieces, and returns where they are.
-    pub fn replace_with_pieces(&mut self, at: ChunkRef, pieces: Vec<Chunk>) -> Vec<ChunkRef> {
+    pub(crate) fn replace_with_pieces(&mut self, at: ChunkRef, pieces: Vec<Chunk>) -> Vec<ChunkRef> {
         let mut pieces = pieces.into_iter();
         self.replace(at, pieces.next().unwrap_or_default());
         std::iter::once(at).chain(pieces.map(|piece| self.add_piece(at, piece))).collect()
     }
 
     /// The material for new shapes: the one that most polygons have. It is made if the robot has none.
-    pub fn usual_material(&mut self) -> MaterialId {
+    pub(crate) fn usual_material(&mut self) -> MaterialId {
         if self.robot.materials.is_empty() {
             let look = Look::Texture(Texture::default());
             self.robot.materials.push(Material { name: "Hull".into(), look, emissive: false });
@@ -142,7 +143,7 @@ impl Draft {
         MaterialId::at((0..uses.len()).rev().max_by_key(|&material| uses[material]).unwrap_or(0))
     }
 
-    /// Follows a renumbering of chunks and submodels in everything but the robot.
+    /// Updates the selection and the hidden chunks after the robot's chunks and submodels were renumbered.
     pub(super) fn renumber(
         &mut self,
         chunks: impl Fn(ChunkRef) -> Option<ChunkRef>,
@@ -154,8 +155,8 @@ impl Draft {
     }
 }
 
-/// The items of `new` that stand for `items` of `old`, given what became of each point. A polygon stands for another
-/// if they have three points in common, so it is followed through splitting and joining.
+/// The items of the chunk `new` that correspond to `items` of `old`, given what became of each point. Two polygons
+/// correspond if they have three points in common, so a polygon is followed through splitting and joining.
 pub(super) fn found_again(
     items: &[Item],
     old: &Chunk,

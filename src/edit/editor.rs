@@ -4,9 +4,10 @@ use std::cell::{Cell, Ref, RefCell};
 
 use glam::{DAffine3, DVec3};
 
-use super::tools::{Flow, Input, Motion, Pointer, Proposal, Select, Snapping, Tool, ToolContext};
+use super::tools::{Flow, Input, Pointer, Proposal, Select, Snapping, Tool, ToolContext, TransformKind};
 use super::{
-    Document, Draft, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Revision, Run, Show, State, Waker,
+    Animation, Document, Draft, EdgePath, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Revision, State,
+    Waker,
 };
 use crate::geometry::Bounds;
 use crate::model::{Pose, Robot, SubmodelId};
@@ -29,9 +30,9 @@ pub struct Editor {
     pub document: Document,
     /// How tools snap.
     pub snapping: Snapping,
-    /// Why the last edit was not made, until someone takes it.
+    /// Why the last edit was not made. The session takes it and shows it to the user.
     pub refusal: Option<Refusal>,
-    /// What the last slow edit had to tell.
+    /// The notes and warnings from the last edit that ran on another thread.
     pub notes: Vec<Problem>,
     /// The pose in which the robot is shown and picked. Tools that work on the robot as built put this back to None.
     pub pose: Option<Pose>,
@@ -50,7 +51,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Starts on a robot.
+    /// An editor for this robot, with no history and no tool in use.
     pub fn new(robot: Robot) -> Self {
         let document = Document::new(robot);
         Self {
@@ -76,33 +77,34 @@ impl Editor {
     }
 
     /// Shows a pose, or with None the robot as built.
-    pub fn show_pose(&mut self, pose: Option<Pose>) {
+    pub(crate) fn show_pose(&mut self, pose: Option<Pose>) {
         self.cancel();
-        (self.pose, self.playback) = (pose, None);
+        self.pose = pose;
+        self.playback = None;
     }
 
     /// Starts to play something.
-    pub fn play(&mut self, show: Show) {
+    pub(crate) fn play(&mut self, animation: Animation) {
         self.cancel();
-        self.playback = Some(Playback::new(show));
+        self.playback = Some(Playback::new(animation));
     }
 
     /// Whether the robot is being shown breaking apart.
-    pub fn shows_debris(&self) -> bool {
-        self.playback.as_ref().is_some_and(|playback| playback.show == Show::Debris)
+    pub(crate) fn shows_debris(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.animation == Animation::Debris)
     }
 
-    /// The pose and the joint that rotating would turn, instead of the selection as built.
-    pub fn posed_joint(&self) -> Option<(Pose, SubmodelId)> {
+    /// While a pose is shown, that pose and the joint which Rotate turns in it.
+    pub(crate) fn posed_joint(&self) -> Option<(Pose, SubmodelId)> {
         let is_posing = self.playback.is_none() && self.state().selection.has_geometry();
         self.pose.filter(|_| is_posing).map(|pose| (pose, self.state().active))
     }
 
     /// The kind of gizmo to show and its middle, given the kind that the user prefers. In a pose it turns a joint.
-    pub fn gizmo(&self, preferred: Option<Motion>) -> Option<(Motion, DVec3)> {
+    pub fn gizmo(&self, preferred: Option<TransformKind>) -> Option<(TransformKind, DVec3)> {
         if let Some((_, part)) = self.posed_joint() {
             let pivot = self.motions()[part.index()].transform_point3(self.state().robot[part].joint.pivot);
-            return (part != SubmodelId::ROOT).then_some((Motion::Rotate, pivot));
+            return (part != SubmodelId::ROOT).then_some((TransformKind::Rotate, pivot));
         }
         let bounds = Some(self.selection_bounds()).filter(|bounds| self.is_as_built() && !bounds.is_empty())?;
         preferred.map(|motion| (motion, motion.centre(self.state(), bounds)))
@@ -131,20 +133,20 @@ impl Editor {
         bounds
     }
 
-    /// Picks from the committed state.
-    pub fn picker(&self) -> Ref<'_, Picker> {
+    /// The picker, brought up to date with the committed state and the shown pose.
+    pub(crate) fn picker(&self) -> Ref<'_, Picker> {
         let inputs = (self.document.committed_stamp(), self.motions(), self.shows_guns, self.x_ray);
         if self.picker_inputs.borrow().as_ref() != Some(&inputs) {
             let mut picker = self.picker.borrow_mut();
             picker.follow(self.document.committed(), &inputs.1);
-            picker.offer(self.shows_guns, self.x_ray);
+            picker.set_pickable(self.shows_guns, self.x_ray);
             self.picker_inputs.replace(Some(inputs));
         }
         self.picker.borrow()
     }
 
     /// What a click would select or act on.
-    pub fn hovered(&self, pointer: &Pointer) -> Option<Item> {
+    pub(crate) fn hovered(&self, pointer: &Pointer) -> Option<Item> {
         match &self.tool {
             Some(tool) => tool.hovered(),
             None => Some(self.picker()).filter(|picker| !picker.is_busy())?.pick(&pointer.view, pointer.place),
@@ -159,7 +161,7 @@ impl Editor {
     }
 
     /// Starts an edit that may take a while. [`Editor::poll`] commits it.
-    pub fn edit_slowly(
+    pub(crate) fn edit_slowly(
         &mut self,
         name: &str,
         waker: &Waker,
@@ -179,7 +181,7 @@ impl Editor {
     }
 
     /// The name of the slow edit that is under way, and its [stage](Job::stage).
-    pub fn slow_edit(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
+    pub(crate) fn slow_edit(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
         self.slow.as_ref().map(|slow| (slow.name.as_str(), slow.job.stage()))
     }
 
@@ -195,7 +197,8 @@ impl Editor {
         };
         match outcome {
             Ok((state, notes)) => {
-                (self.tool, self.notes) = (None, notes);
+                self.tool = None;
+                self.notes = notes;
                 self.document.show(state);
                 match slow.is_proposal {
                     true => self.tool = Some(Box::new(Proposal { name: slow.name })),
@@ -211,20 +214,21 @@ impl Editor {
         self.tool.as_deref()
     }
 
-    /// Takes up the tool that `make` builds for the document, or notes why there is none.
+    /// Starts the tool that `make` builds for the document, or keeps the refusal if it builds none.
     pub fn start<T: Tool + 'static>(&mut self, make: impl FnOnce(&Document) -> Outcome<T>) {
         self.cancel();
         match make(&self.document) {
             Ok(tool) => {
                 self.show_pose(self.pose.filter(|_| tool.keeps_pose()));
-                (self.tool, self.refusal) = (Some(Box::new(tool) as _), None);
+                self.tool = Some(Box::new(tool) as _);
+                self.refusal = None;
             }
             Err(refusal) => self.refusal = Some(refusal),
         }
     }
 
     /// Works out an edit on another thread and previews it. Enter then makes it an undo step of this name.
-    pub fn propose(
+    pub(crate) fn propose(
         &mut self,
         name: &str,
         waker: &Waker,
@@ -235,19 +239,20 @@ impl Editor {
     }
 
     /// Whether an edit is being shown for approval.
-    pub fn is_proposing(&self) -> bool {
+    pub(crate) fn is_proposing(&self) -> bool {
         self.tool().is_some_and(Tool::is_proposal)
     }
 
-    /// Selects the run through the edge under the pointer. With Shift, it is added.
-    pub fn select_run(&mut self, pointer: &Pointer, run: Run) {
+    /// Selects the loop or ring through the edge under the pointer. With Shift, it is added to the selection.
+    pub(crate) fn select_edge_path(&mut self, pointer: &Pointer, path: EdgePath) {
         let Some((at, ends)) = self.picker().edge_at(&pointer.view, pointer.place) else { return };
         self.document.select(|state| {
             if state.level >= Level::Chunk {
-                (state.selection, state.level) = (Default::default(), Level::Edge);
+                state.selection = Default::default();
+                state.level = Level::Edge;
             }
             let kept = state.selection.iter().filter(|item| pointer.shift && item.level().is_some());
-            state.select(kept.chain(state.run_through(at, ends, run)).collect::<Vec<_>>());
+            state.select(kept.chain(state.edge_path_through(at, ends, path)).collect::<Vec<_>>());
         });
     }
 
@@ -285,7 +290,7 @@ impl Editor {
         }
     }
 
-    /// Puts down the tool, and takes back what it did. Returns whether there was anything to cancel.
+    /// Ends the tool in use, and drops its preview. Returns whether there was anything to cancel.
     pub fn cancel(&mut self) -> bool {
         let was_busy = self.tool.take().is_some() | self.slow.take().is_some() | self.document.is_previewing();
         self.document.cancel();

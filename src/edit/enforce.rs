@@ -29,7 +29,7 @@ impl Draft {
             symmetry::restore(before, &mut draft);
         }
         symmetry::narrow_selection(&mut draft);
-        draft.sweep();
+        draft.drop_empty_chunks();
         Ok(draft.state)
     }
 
@@ -55,7 +55,7 @@ impl Draft {
     }
 
     /// Drops the chunks that were emptied.
-    fn sweep(&mut self) {
+    fn drop_empty_chunks(&mut self) {
         if self.robot.chunks().all(|(_, _, chunk)| !chunk.points.is_empty()) {
             return;
         }

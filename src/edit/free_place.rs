@@ -8,7 +8,7 @@ use crate::geometry::{Bounds, View};
 impl Editor {
     /// The middle for a new cube of this `size`: on the grid and on X = 0, clear of every chunk, hidden by none, and
     /// as near as that allows to where the view looks.
-    pub fn free_place(&self, view: &View, size: f64, step: f64) -> DVec3 {
+    pub(crate) fn free_place(&self, view: &View, size: f64, step: f64) -> DVec3 {
         let robot = &self.document.committed().robot;
         let boxes: Vec<Bounds> = ChunkRef::all(robot).map(|at| robot[at].bounds().grown(size / 2.0)).collect();
         if boxes.is_empty() {

@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 use crate::report::Progress;
 
 /// Work that ends sooner than this is not worth showing.
-const PATIENCE: Duration = Duration::from_millis(300);
+const SHOWN_AFTER: Duration = Duration::from_millis(300);
 
 /// Called from another thread when there is something new to show.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
-/// How a [`Job`] stands.
+/// The state of a [`Job`].
 #[derive(Debug)]
 pub enum Poll<T> {
     /// It is still at work.
     Running,
-    /// Its result.
+    /// It has finished with this result.
     Done(T),
     /// It panicked.
     Failed,
@@ -48,7 +48,7 @@ impl<T: Send + 'static> Job<T> {
 
     /// What it is doing, and the share of that which is finished. None until it has taken long enough to be shown.
     pub fn stage(&self) -> Option<(&'static str, f32)> {
-        (self.started.elapsed() > PATIENCE).then(|| self.progress.stage())
+        (self.started.elapsed() > SHOWN_AFTER).then(|| self.progress.stage())
     }
 
     /// Takes its result, if it has one.

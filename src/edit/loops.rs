@@ -5,23 +5,24 @@ use std::collections::BTreeSet;
 use super::{ChunkRef, Item, Level, State};
 use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
 
-/// Which way a run of edges goes from the first.
+/// Whether a path of edges is a loop or a ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Run {
-    /// End to end.
+pub enum EdgePath {
+    /// The edges follow each other end to end.
     Loop,
-    /// Side by side, across quads.
+    /// The edges lie side by side, across quads.
     Ring,
 }
 
 impl State {
-    /// The run through an edge, as items of the present level. Polygons are those that a ring crosses.
-    pub fn run_through(&self, at: ChunkRef, ends: [PointId; 2], run: Run) -> Vec<Item> {
+    /// The loop or ring through an edge, as items of the present selection level. For polygons, these are the ones that
+    /// the ring crosses.
+    pub fn edge_path_through(&self, at: ChunkRef, ends: [PointId; 2], path: EdgePath) -> Vec<Item> {
         let chunk = &self.robot[at];
         let topology = Topology::of(&self.robot[at]);
         let Some(first) = topology.edge(ends[0], ends[1]) else { return Vec::new() };
-        let edges = match run {
-            Run::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
+        let edges = match path {
+            EdgePath::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
             _ => spread(first, |edge| edge.polygons().filter_map(|id| opposite(chunk, &topology, edge, id)).collect()),
         };
         let items = |edge: &Edge| match self.level {
@@ -34,22 +35,22 @@ impl State {
         edges.into_iter().flat_map(items).collect()
     }
 
-    /// Adds the run through each selected edge.
-    pub fn select_runs(&mut self, run: Run) {
+    /// Adds the loop or ring through each selected edge to the selection.
+    pub fn select_edge_paths(&mut self, path: EdgePath) {
         self.set_level(Level::Edge);
         let mut all = BTreeSet::new();
         for item in self.selection.iter() {
             if let Item::Edge(at, ends) = item
                 && !all.contains(&item)
             {
-                all.extend(self.run_through(at, ends, run));
+                all.extend(self.edge_path_through(at, ends, path));
             }
         }
         self.select(all);
     }
 }
 
-/// Every edge that steps lead to from the first.
+/// Every edge that can be reached from `first` by repeating `steps`.
 fn spread<'a>(first: &'a Edge, steps: impl Fn(&'a Edge) -> Vec<&'a Edge>) -> Vec<&'a Edge> {
     let mut found = vec![first];
     let mut seen = BTreeSet::from([first.ends]);

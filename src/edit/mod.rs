@@ -4,6 +4,8 @@
 //! last committed state, enforces the rules and shows the result; [`Document::commit`] makes that an undo step. A
 //! [`tools::Tool`] turns pointer and keys into previews. Nothing here knows the window.
 
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the window uses some of this"))]
+
 mod background_check;
 mod document;
 mod draft;
@@ -35,16 +37,16 @@ pub use document::{Document, Revision};
 pub use draft::{Draft, Rules};
 pub use editor::Editor;
 pub use job::{Job, Poll, Waker};
-pub use loops::Run;
+pub use loops::EdgePath;
 pub use outcome::{Outcome, Refusal};
 pub use paint_source::PaintSource;
 pub use pick::Picker;
-pub use playback::{Playback, Show};
+pub use playback::{Animation, Playback};
 pub use recovery::{Autosave, RecoveredFile};
 pub use reload::Reload;
 pub use selection::{ChunkRef, Item, Level, Selection};
 pub use sequence::{Cue, Sequence, SequenceError};
 pub use state::State;
-pub use sum::evaluate;
-pub use uv_drag::UvDrag;
+pub(crate) use sum::evaluate;
+pub(crate) use uv_drag::UvDrag;
 pub use uv_layout::{UvGrip, UvLayout};

@@ -20,13 +20,13 @@ pub enum PaintSource {
 
 impl PaintSource {
     /// What a polygon is painted with.
-    pub fn of_polygon(robot: &Robot, at: ChunkRef, id: PolygonId) -> Self {
+    pub(crate) fn of_polygon(robot: &Robot, at: ChunkRef, id: PolygonId) -> Self {
         let face = &robot[at][id];
         let spot = face.spot().filter(|_| robot[face.material].texture().is_some());
         spot.map_or(Self::Material(face.material), |uv| Self::Spot(face.material, uv))
     }
 
-    /// How it looks, unless it is a material that is gone.
+    /// The colour or texture that it paints. None for a material that has been deleted.
     pub fn look(&self, robot: &Robot) -> Option<Look> {
         Some(match self {
             Self::Material(id) | Self::Spot(id, _) => robot.materials.get(id.index())?.look.clone(),

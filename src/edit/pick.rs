@@ -11,7 +11,7 @@ use crate::geometry::tolerance::RAY_SLACK;
 use crate::geometry::{Bounds, Ray, View, polygon};
 use crate::model::{Chunk, PointId, PolygonId, SubmodelId};
 
-/// How near on the screen the pointer must come to a point or an edge.
+/// How near the pointer must come to a point or an edge, in screen points.
 pub(super) const REACH: f64 = 10.0;
 /// The most points or edges that are tested for being hidden, nearest to the pointer first.
 const CANDIDATES: usize = 16;
@@ -19,16 +19,16 @@ const CANDIDATES: usize = 16;
 /// Where a ray meets the robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// The chunk.
+    /// The chunk that was hit.
     pub at: ChunkRef,
-    /// Its polygon.
+    /// The polygon that was hit.
     pub polygon: PolygonId,
-    /// Along the ray.
+    /// The distance along the ray.
     pub distance: f64,
 }
 
 #[derive(Clone, Debug)]
-struct Part {
+struct IndexedSubmodel {
     chunks: Vec<Arc<Chunk>>,
     motion: DAffine3,
     index: Arc<OnceLock<Index>>,
@@ -38,10 +38,10 @@ struct Part {
 #[derive(Clone, Debug)]
 pub struct Picker {
     state: State,
-    parts: Vec<Part>,
-    /// Its submodels are indexed on other threads.
+    parts: Vec<IndexedSubmodel>,
+    /// Whether the robot is so dense that its submodels are indexed on other threads.
     is_dense: bool,
-    offers_guns: bool,
+    picks_guns: bool,
     pub(super) x_ray: bool,
     last: RefCell<Option<(View, DVec2, Option<Item>)>>,
 }
@@ -53,7 +53,7 @@ impl Picker {
             state: state.clone(),
             parts: Vec::new(),
             is_dense: false,
-            offers_guns: false,
+            picks_guns: false,
             x_ray: false,
             last: RefCell::default(),
         };
@@ -62,12 +62,13 @@ impl Picker {
     }
 
     /// Takes a new state, with each submodel moved by its motion.
-    pub fn follow(&mut self, state: &State, motions: &[DAffine3]) {
+    pub(crate) fn follow(&mut self, state: &State, motions: &[DAffine3]) {
         let mut old = std::mem::take(&mut self.parts).into_iter();
         let is_dense = state.is_dense();
         self.is_dense = is_dense;
         for (id, part) in state.robot.numbered_submodels() {
-            let is_same = |old: &Part| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
+            let is_same =
+                |old: &IndexedSubmodel| old.chunks.iter().map(Arc::as_ptr).eq(part.chunks.iter().map(Arc::as_ptr));
             let index: Arc<OnceLock<Index>> = old.next().filter(is_same).map(|old| old.index).unwrap_or_default();
             if is_dense && Arc::strong_count(&index) == 1 && index.get().is_none() {
                 let index = index.clone();
@@ -75,9 +76,10 @@ impl Picker {
                 std::thread::spawn(move || _ = index.get_or_init(|| Index::new(&chunks)));
             }
             let motion = motions.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY);
-            self.parts.push(Part { chunks: part.chunks.clone(), motion, index });
+            self.parts.push(IndexedSubmodel { chunks: part.chunks.clone(), motion, index });
         }
-        (self.state, self.last) = (state.clone(), RefCell::default());
+        self.state = state.clone();
+        self.last = RefCell::default();
     }
 
     /// Whether picking now would have to wait for a dense robot to be indexed.
@@ -85,16 +87,18 @@ impl Picker {
         self.is_dense && self.parts.iter().any(|part| part.index.get().is_none())
     }
 
-    /// Says whether guns are shown, and whether what is hidden can be picked.
-    pub(super) fn offer(&mut self, guns: bool, x_ray: bool) {
-        if (self.offers_guns, self.x_ray) != (guns, x_ray) {
-            (self.offers_guns, self.x_ray, self.last) = (guns, x_ray, RefCell::default());
+    /// Sets whether guns can be picked, and whether elements behind the surface can.
+    pub(super) fn set_pickable(&mut self, guns: bool, x_ray: bool) {
+        if (self.picks_guns, self.x_ray) != (guns, x_ray) {
+            self.picks_guns = guns;
+            self.x_ray = x_ray;
+            self.last = RefCell::default();
         }
     }
 
-    /// The gun within reach of a place. Guns are drawn through the robot, so nothing hides one.
+    /// The gun within reach of a position on the screen. Guns are drawn through the robot, so nothing hides one.
     fn gun_at(&self, view: &View, place: DVec2) -> Option<Item> {
-        let guns = self.state.robot.guns.iter().enumerate().filter(|_| self.offers_guns);
+        let guns = self.state.robot.guns.iter().enumerate().filter(|_| self.picks_guns);
         let gaps = guns.filter_map(|(number, gun)| {
             let muzzle = self.parts[gun.submodel.index()].motion.transform_point3(gun.position);
             Some((view.project(muzzle)?.distance(place), Item::Gun(gun.submodel, number)))
@@ -112,7 +116,7 @@ impl Picker {
         self.state.robot[at][id].points().map(|point| self.position(at, point)).collect()
     }
 
-    /// The shown elements that may lie within `reach` of the ray, which depends on the place.
+    /// The shown elements that may lie near the ray. `reach` gives the allowed distance at each point of the model.
     fn near(&self, ray: &Ray, reach: impl Fn(DVec3) -> f64) -> Vec<(ChunkRef, Element)> {
         let mut found = Vec::new();
         for (number, part) in self.parts.iter().enumerate() {
@@ -139,14 +143,16 @@ impl Picker {
         let hit = |(at, element)| {
             let Element::Polygon(id) = element else { return None };
             let outline = wanted(at).then(|| self.outline(at, id))?;
-            // Of two polygons back to back, the one that faces the eye.
-            let handicap = if polygon::area_vector(&outline).dot(ray.direction) > 0.0 { 1.0 + RAY_SLACK } else { 1.0 };
-            Some(Hit { at, polygon: id, distance: ray.hit_polygon(&outline)? * handicap })
+            // Where two polygons lie back to back, the one that faces the eye wins.
+            let back_face_penalty =
+                if polygon::area_vector(&outline).dot(ray.direction) > 0.0 { 1.0 + RAY_SLACK } else { 1.0 };
+            Some(Hit { at, polygon: id, distance: ray.hit_polygon(&outline)? * back_face_penalty })
         };
         self.near(ray, |_| 0.0).into_iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    /// The nearest visible point or edge within reach of a place on the screen that is `wanted`, and where on it.
+    /// The nearest visible point or edge that is `wanted` and within reach of a position on the screen, with the
+    /// nearest point on it.
     pub fn nearest(
         &self,
         view: &View,
@@ -154,7 +160,7 @@ impl Picker {
         level: Level,
         wanted: impl Fn(Item) -> bool,
     ) -> Option<(Item, DVec3)> {
-        // In widening rings, so that a dense mesh costs no more than a coarse one.
+        // The search widens in steps, so that a dense mesh costs no more than a coarse one.
         let rings = [REACH / 64.0, REACH / 16.0, REACH / 4.0, REACH];
         rings.into_iter().find_map(|reach| self.nearest_within(view, place, reach, level, &wanted))
     }
@@ -172,7 +178,7 @@ impl Picker {
         let mut consider = |item: Item, spot: DVec3| {
             let gap = view.project(spot).map_or(f64::INFINITY, |seen| seen.distance(place));
             if gap <= reach && wanted(item) {
-                // Of things in line with the eye, the nearest comes first.
+                // Among candidates that coincide on the screen, the one nearest to the eye comes first.
                 candidates.push(((gap * 4.0).round(), (spot - ray.origin).dot(ray.direction), item, spot));
             }
         };
@@ -193,15 +199,15 @@ impl Picker {
         candidates.into_iter().take(CANDIDATES).find(|it| self.sees(view, it.3)).map(|it| (it.2, it.3))
     }
 
-    /// Whether nothing hides a place on the surface, or X-ray is on.
-    pub fn sees(&self, view: &View, spot: DVec3) -> bool {
-        let sight = view.ray_to(spot);
-        let reach = spot.distance(sight.origin) - view.scale_at(spot) * 2.0;
-        self.x_ray || self.cast(&sight, |_| true).is_none_or(|hit| hit.distance >= reach)
+    /// Whether a point on the surface is visible. With X-ray on, every point is.
+    pub(crate) fn sees(&self, view: &View, spot: DVec3) -> bool {
+        let ray_to_spot = view.ray_to(spot);
+        let reach = spot.distance(ray_to_spot.origin) - view.scale_at(spot) * 2.0;
+        self.x_ray || self.cast(&ray_to_spot, |_| true).is_none_or(|hit| hit.distance >= reach)
     }
 
-    /// The edge within reach of a place, or else the nearest edge of the polygon there.
-    pub fn edge_at(&self, view: &View, place: DVec2) -> Option<(ChunkRef, [PointId; 2])> {
+    /// The edge within reach of a position on the screen, or else the nearest edge of the polygon there.
+    pub(crate) fn edge_at(&self, view: &View, place: DVec2) -> Option<(ChunkRef, [PointId; 2])> {
         if let Some((Item::Edge(at, ends), _)) = self.nearest(view, place, Level::Edge, |_| true) {
             return Some((at, ends));
         }

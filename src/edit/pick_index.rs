@@ -1,4 +1,4 @@
-//! What the picker searches.
+//! The spatial index that the picker searches.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ pub enum Element {
     LoosePoint(PointId),
 }
 
-/// The polygons and loose points of one submodel, by where they are.
+/// The polygons and loose points of one submodel, indexed by position.
 #[derive(Debug, Default)]
 pub struct Index {
     pub elements: Vec<(ChunkId, Element)>,

@@ -16,21 +16,21 @@ const PAUSE_SECONDS: f64 = 0.4;
 const FLIGHT_SECONDS: f64 = 2.4;
 const TUMBLE_RADIANS: f64 = 4.0;
 
-/// What is played.
+/// What a playback shows.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Show {
-    /// From rest through a sequence, and back to rest.
+pub enum Animation {
+    /// The joints go from rest through a sequence, and back to rest.
     Poses(Sequence),
-    /// Every submodel flying off alone.
+    /// Every submodel flies off alone.
     Debris,
 }
 
-/// A show that repeats, and how far it has got.
+/// An animation that repeats, and how far it has got.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Playback {
     /// What is played.
-    pub show: Show,
-    /// Since this run began.
+    pub animation: Animation,
+    /// The seconds since this repetition began.
     pub seconds: f64,
     /// Whether time stands still.
     pub is_paused: bool,
@@ -46,18 +46,18 @@ struct Segment {
 
 impl Playback {
     /// How far a piece of debris flies, in radii of the robot.
-    pub const DEBRIS_REACH: f64 = 0.8;
+    pub(crate) const DEBRIS_REACH: f64 = 0.8;
 
-    /// At its start.
-    pub fn new(show: Show) -> Self {
-        Self { show, seconds: 0.0, is_paused: false }
+    /// A playback at its start.
+    pub fn new(animation: Animation) -> Self {
+        Self { animation, seconds: 0.0, is_paused: false }
     }
 
-    /// The seconds that one run takes.
+    /// The seconds that one repetition takes.
     pub fn length(&self, robot: &Robot) -> f64 {
-        match &self.show {
-            Show::Poses(sequence) => segments(sequence, robot).iter().map(|segment| segment.seconds).sum(),
-            Show::Debris => FLIGHT_SECONDS + 2.0 * PAUSE_SECONDS,
+        match &self.animation {
+            Animation::Poses(sequence) => segments(sequence, robot).iter().map(|segment| segment.seconds).sum(),
+            Animation::Debris => FLIGHT_SECONDS + 2.0 * PAUSE_SECONDS,
         }
     }
 
@@ -90,7 +90,7 @@ impl Playback {
 
     /// The present segment of a sequence, and the seconds since it began.
     fn segment(&self, robot: &Robot) -> Option<(Segment, f64)> {
-        let Show::Poses(sequence) = &self.show else { return None };
+        let Animation::Poses(sequence) = &self.animation else { return None };
         let mut segments = segments(sequence, robot).into_iter().peekable();
         let mut left = self.seconds;
         while let Some(segment) = segments.next() {

@@ -18,7 +18,7 @@ use crate::storage;
 const LOCK: &str = "lock";
 const ROBOT: &str = "robot.matcen";
 const ORIGIN: &str = "origin";
-/// The most work that a crash can cost.
+/// How long edits are collected before a copy is written. A crash can lose at most this much work.
 const DELAY: Duration = Duration::from_secs(1);
 
 /// Unsaved work and the file that it came from, or None when all is saved.
@@ -49,12 +49,12 @@ impl Autosave {
 
     /// Keeps this robot, which came from `origin`.
     pub fn keep(&self, robot: &Robot, workspace: Workspace, origin: Option<&Path>) {
-        // The window that recovers it may be started in another folder.
+        // The path is made absolute, because the window that recovers the work may be started in another folder.
         self.send(Some((robot.clone(), workspace, origin.and_then(|path| std::path::absolute(path).ok()))));
     }
 
     /// Drops the copy, because the work was saved or given up.
-    pub fn forget(&self) {
+    pub(crate) fn forget(&self) {
         self.send(None);
     }
 
@@ -64,8 +64,8 @@ impl Autosave {
         }
     }
 
-    /// Why the last copy could not be written. It is told once.
-    pub fn take_failure(&self) -> Option<io::Error> {
+    /// Why the last copy could not be written. Each failure is returned only once.
+    pub(crate) fn take_failure(&self) -> Option<io::Error> {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
@@ -118,7 +118,7 @@ pub struct RecoveredFile {
 }
 
 impl RecoveredFile {
-    /// All that lie under `root`, newest first. Abandoned folders with nothing in them are cleared away.
+    /// All recovered files under `root`, newest first. Abandoned folders with nothing in them are deleted.
     pub fn find(root: &Path) -> Vec<Self> {
         let folders = fs::read_dir(root).into_iter().flatten().flatten();
         let mut recovered: Vec<Self> = folders.filter_map(|entry| Self::at(entry.path())).collect();
@@ -140,19 +140,19 @@ impl RecoveredFile {
         Some(Self { origin, saved, folder })
     }
 
-    /// Its project file.
+    /// The path of the project file that holds the work.
     pub fn path(&self) -> PathBuf {
         self.folder.join(ROBOT)
     }
 
-    /// Hands it to a running autosave, so that there is no moment without a copy.
-    pub fn move_into(self, autosave: &Autosave) -> io::Result<()> {
+    /// Moves the copy into a running autosave's folder, so that there is no moment without a copy.
+    pub(crate) fn move_into(self, autosave: &Autosave) -> io::Result<()> {
         fs::rename(self.path(), autosave.folder.join(ROBOT))?;
         self.discard()
     }
 
-    /// Deletes it.
-    pub fn discard(self) -> io::Result<()> {
+    /// Deletes the copy.
+    pub(crate) fn discard(self) -> io::Result<()> {
         fs::remove_dir_all(&self.folder)
     }
 }

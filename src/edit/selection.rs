@@ -10,9 +10,9 @@ use crate::model::{Chunk, ChunkId, MaterialId, PointId, Polygon, PolygonId, Robo
 /// Where a chunk is in its robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChunkRef {
-    /// Its submodel.
+    /// The submodel that holds the chunk.
     pub part: SubmodelId,
-    /// Its place there.
+    /// The chunk's index in that submodel.
     pub chunk: ChunkId,
 }
 
@@ -54,12 +54,12 @@ pub enum Level {
 
 impl Level {
     /// Its name, in the singular.
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         ["point", "edge", "polygon", "chunk", "submodel"][self as usize]
     }
 
     /// Everything of this level in one chunk.
-    pub fn items(self, robot: &Robot, at: ChunkRef) -> Vec<Item> {
+    pub(crate) fn items(self, robot: &Robot, at: ChunkRef) -> Vec<Item> {
         let chunk = &robot[at];
         match self {
             Self::Point => (0..chunk.points.len()).map(|point| Item::Point(at, PointId::at(point))).collect(),
@@ -98,7 +98,7 @@ impl Item {
         Self::Edge(at, [a.min(b), a.max(b)])
     }
 
-    /// The chunk that it is, or is in.
+    /// The chunk that this item is, or is part of.
     pub fn chunk(self) -> Option<ChunkRef> {
         match self {
             Self::Point(at, _) | Self::Edge(at, _) | Self::Polygon(at, _) | Self::Chunk(at) => Some(at),
@@ -106,7 +106,7 @@ impl Item {
         }
     }
 
-    /// The submodel that it is, or belongs to.
+    /// The submodel that this item is, or belongs to.
     pub fn part(self) -> SubmodelId {
         match self {
             Self::Point(at, _) | Self::Edge(at, _) | Self::Polygon(at, _) | Self::Chunk(at) => at.part,
@@ -126,7 +126,7 @@ impl Item {
         }
     }
 
-    /// Its points, where `chunk` is the chunk that it is in.
+    /// The points of this item, given the chunk that it is in.
     pub fn points(self, chunk: &Chunk) -> SmallVec<[PointId; 4]> {
         match self {
             Self::Point(_, point) => smallvec![point],
@@ -192,12 +192,12 @@ impl Selection {
     }
 
     /// Whether it holds geometry, and not only a plane, a pivot or a gun.
-    pub fn has_geometry(&self) -> bool {
+    pub(crate) fn has_geometry(&self) -> bool {
         self.iter().next().is_some_and(|item| item.level().is_some())
     }
 
     /// The items in each chunk, with a submodel counting as its chunks.
-    pub fn by_chunk(&self, robot: &Robot) -> BTreeMap<ChunkRef, Vec<Item>> {
+    pub(crate) fn by_chunk(&self, robot: &Robot) -> BTreeMap<ChunkRef, Vec<Item>> {
         let mut groups: BTreeMap<ChunkRef, Vec<Item>> = BTreeMap::new();
         for item in self.iter() {
             match (item, item.chunk()) {
@@ -222,14 +222,15 @@ impl Selection {
         self.by_chunk(robot).into_iter().map(|(at, items)| (at, points(at, items))).collect()
     }
 
-    /// Its edges: those selected, those of its polygons, or else those whose ends both are.
+    /// The selected edges and the edges of selected polygons. With points selected, the edges whose two ends are both
+    /// selected.
     pub fn edges(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<[PointId; 2]>> {
         let edges = self.at_level(robot, Level::Edge).by_chunk(robot).into_iter();
         let ends = |item| if let Item::Edge(_, ends) = item { Some(ends) } else { None };
         edges.map(|(at, items)| (at, items.into_iter().filter_map(ends).collect())).collect()
     }
 
-    /// Its polygons: those selected, or else those whose points all are.
+    /// The selected polygons. With points or edges selected, the polygons whose points are all selected.
     pub fn polygons(&self, robot: &Robot) -> BTreeMap<ChunkRef, BTreeSet<PolygonId>> {
         let polygons = self.at_level(robot, Level::Polygon).by_chunk(robot).into_iter();
         let id = |item| if let Item::Polygon(_, id) = item { Some(id) } else { None };
@@ -248,8 +249,9 @@ impl Selection {
         (0..is_used.len()).filter(|&index| is_used[index]).map(MaterialId::at).collect()
     }
 
-    /// The same geometry as items of another level: small items that it covers, or whole ones that it touches.
-    pub fn at_level(&self, robot: &Robot, level: Level) -> Self {
+    /// The same geometry as items of another level. Smaller items are taken if the selection covers them, and larger
+    /// ones if it touches them.
+    pub(crate) fn at_level(&self, robot: &Robot, level: Level) -> Self {
         if self.iter().all(|item| item.level() == Some(level)) {
             return self.clone();
         }

@@ -13,7 +13,7 @@ use crate::report::Place;
 /// A robot, with what is selected and hidden in it. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
-    /// It always has a root.
+    /// The robot, which always has a root submodel.
     pub robot: Robot,
     /// What is selected.
     pub selection: Selection,
@@ -23,12 +23,12 @@ pub struct State {
     pub active: SubmodelId,
     /// Chunks that are neither drawn nor picked.
     pub hidden: Arc<BTreeSet<ChunkRef>>,
-    /// The robot as its linked file last gave it, to tell what was done here since.
+    /// The robot as its linked file last gave it. A reload compares with this to find what was done in the editor.
     pub imported: Option<Arc<Robot>>,
 }
 
 impl State {
-    /// Nothing selected and nothing hidden.
+    /// A state in which nothing is selected or hidden.
     pub fn new(mut robot: Robot) -> Self {
         if robot.submodels.is_empty() {
             robot.submodels.push(Submodel { name: "Body".into(), ..Submodel::default() });
@@ -37,9 +37,9 @@ impl State {
         Self { robot, selection, level: Level::default(), active: SubmodelId::ROOT, hidden, imported: None }
     }
 
-    /// Whether the robot has so many polygons, twenty times what the game can take, that work on all of them would
-    /// hold up a frame.
-    pub fn is_dense(&self) -> bool {
+    /// Whether the robot has so many polygons that work on all of them would hold up a frame. That is twenty times what
+    /// the game can take.
+    pub(crate) fn is_dense(&self) -> bool {
         self.robot.submodels.iter().map(Submodel::polygon_count).sum::<usize>() > 20 * limits::POINTS
     }
 
@@ -48,8 +48,9 @@ impl State {
         ChunkRef::all(&self.robot).filter(|at| !self.hidden.contains(at))
     }
 
-    /// Selects exactly these items, and takes its level and active submodel from the first. A limb stays active while
-    /// points, edges or polygons of what it hangs from are chosen, since its pivot and plane are put on those.
+    /// Selects exactly these items, and takes the level and the active submodel from the first. A limb stays active
+    /// when points, edges or polygons of its ancestors are selected, because that is how its pivot and plane are
+    /// placed.
     pub fn select(&mut self, items: impl IntoIterator<Item = Item>) {
         self.selection = items.into_iter().collect();
         if let Some(first) = self.selection.iter().next() {
@@ -61,7 +62,7 @@ impl State {
     }
 
     /// Selects an item, or deselects it, and keeps the others of its kind.
-    pub fn toggle(&mut self, item: Item) {
+    pub(crate) fn toggle(&mut self, item: Item) {
         let others = self.selection.iter().filter(|&other| other != item && other.level() == item.level());
         let items: Vec<Item> = others.chain((!self.selection.contains(item)).then_some(item)).collect();
         self.select(items);
@@ -69,7 +70,8 @@ impl State {
 
     /// Changes what a click selects, and converts the selection.
     pub fn set_level(&mut self, level: Level) {
-        (self.selection, self.level) = (self.selection.at_level(&self.robot, level), level);
+        self.selection = self.selection.at_level(&self.robot, level);
+        self.level = level;
         if level >= Level::Chunk && self.selection.iter().all(|item| item.part() != self.active) {
             self.active = self.selection.iter().next().map_or(self.active, Item::part);
         }
@@ -81,20 +83,20 @@ impl State {
     }
 
     /// Selects what is not selected.
-    pub fn invert_selection(&mut self) {
+    pub(crate) fn invert_selection(&mut self) {
         self.selection = self.selectable().filter(|&item| !self.selection.contains(item)).collect();
     }
 
     /// Selects the whole of each chunk that is touched, or of each submodel if whole chunks are selected already.
-    pub fn select_linked(&mut self) {
+    pub(crate) fn select_linked(&mut self) {
         let wider = if self.level < Level::Chunk { Level::Chunk } else { Level::Submodel };
         let linked = self.selection.at_level(&self.robot, wider).at_level(&self.robot, self.level);
         self.selection =
             linked.iter().filter(|item| item.chunk().is_none_or(|at| !self.hidden.contains(&at))).collect();
     }
 
-    /// Selects as much of a problem's place as exists, and shows it.
-    pub fn select_place(&mut self, place: &Place) {
+    /// Selects and unhides the elements that a problem names, as far as they still exist.
+    pub(crate) fn select_place(&mut self, place: &Place) {
         let Some(part) = place.submodel.filter(|id| id.index() < self.robot.submodels.len()) else { return };
         let Some(chunk) = place.chunk.filter(|id| id.index() < self.robot[part].chunks.len()) else {
             return self.select([Item::Submodel(part)]);
@@ -110,7 +112,7 @@ impl State {
     }
 
     /// Hides or shows chunks. What is hidden is no longer selected.
-    pub fn set_hidden(&mut self, chunks: &[ChunkRef], hide: bool) {
+    pub(crate) fn set_hidden(&mut self, chunks: &[ChunkRef], hide: bool) {
         let hidden = Arc::make_mut(&mut self.hidden);
         for at in chunks {
             _ = if hide { hidden.insert(*at) } else { hidden.remove(at) };
@@ -123,14 +125,14 @@ impl State {
     }
 
     /// Hides all that is not selected, or shows everything if something is hidden already.
-    pub fn isolate(&mut self) {
+    pub(crate) fn isolate(&mut self) {
         let kept: BTreeSet<ChunkRef> = self.selection.chunks(&self.robot).into_iter().collect();
         let others = ChunkRef::all(&self.robot).filter(|at| !kept.contains(at));
         self.hidden = Arc::new(if self.hidden.is_empty() { others.collect() } else { BTreeSet::new() });
     }
 
     /// The middle of a submodel's geometry, or its pivot if it has none.
-    pub fn part_centre(&self, part: SubmodelId) -> DVec3 {
+    pub(crate) fn part_centre(&self, part: SubmodelId) -> DVec3 {
         let bounds: Bounds = self.robot[part].points().collect();
         if bounds.is_empty() { self.robot[part].joint.pivot } else { bounds.centre() }
     }

@@ -1,15 +1,16 @@
-//! Typed numbers, which may be sums such as `1/2` or `(3 + 1) * 0.25`.
+//! Typed numbers, which may be arithmetic such as `1/2` or `(3 + 1) * 0.25`.
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
-/// Longer text is no number that anyone typed, and this bounds the depth of brackets.
+/// Longer text is refused, which also bounds how deeply brackets can nest.
 const MOST_LETTERS: usize = 200;
 
 type Letters = Peekable<IntoIter<char>>;
 
-/// The value of a sum with `+ - * /` and brackets, if it is whole and finite. A comma counts as a decimal point.
-pub fn evaluate(text: &str) -> Option<f64> {
+/// The value of an expression with `+ - * /` and brackets, if it is complete and finite. A comma counts as a decimal
+/// point.
+pub(crate) fn evaluate(text: &str) -> Option<f64> {
     let plain = |letter| match letter {
         ',' => '.',
         '−' => '-',

@@ -10,9 +10,9 @@ const TURN_STEP: f64 = 5.0 * std::f64::consts::PI / 180.0;
 /// A drag in the UV editor.
 #[derive(Clone, Copy, Debug)]
 pub struct UvDrag {
-    /// What it holds.
+    /// What the drag has hold of.
     pub grip: UvGrip,
-    /// Where it began.
+    /// The texture coordinates where the drag began.
     pub from: DVec2,
 }
 
@@ -28,7 +28,7 @@ impl UvDrag {
     }
 
     /// Makes the whole drag, as far as `to`. With `snap` it goes by texels, or by steps of 5 degrees.
-    pub fn apply(&self, draft: &mut Draft, to: DVec2, snap: bool) -> Outcome {
+    pub(crate) fn apply(&self, draft: &mut Draft, to: DVec2, snap: bool) -> Outcome {
         let layout = UvLayout::of(draft)?;
         let travel = to - self.from;
         let centre = layout.centre();
@@ -43,11 +43,11 @@ impl UvDrag {
                 let anchor = centre - layout.size() * way / 2.0;
                 let stretch = (snapped(anchor + span + travel) - anchor) / span;
                 let mut factor = DVec2::select(span.abs().cmpgt(DVec2::splat(UV_SEAM)), stretch, DVec2::ONE);
-                // A corner keeps the shape, and goes by the longer side.
+                // A corner handle keeps the aspect ratio, and takes its factor from the longer side.
                 if way.x != 0.0 && way.y != 0.0 {
                     factor = DVec2::splat(factor[span.abs().max_position()]);
                 }
-                // With no size left, it could never be stretched again.
+                // A layout that was scaled to nothing could never be stretched again.
                 if factor.abs().min_element() < UV_SEAM {
                     return Ok(());
                 }

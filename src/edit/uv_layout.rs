@@ -16,13 +16,13 @@ const REACH: f64 = 7.0;
 /// The selected polygons that have a texture, in texture coordinates.
 #[derive(Clone, Debug)]
 pub struct UvLayout {
-    /// Their outlines.
+    /// The outline of each polygon.
     pub faces: Vec<Vec<DVec2>>,
     /// The top left of the box round them.
     pub min: DVec2,
-    /// Its bottom right.
+    /// The bottom right of that box.
     pub max: DVec2,
-    /// That of the first.
+    /// The material of the first polygon.
     pub material: MaterialId,
     /// Whether all of them glow with the engine.
     pub glows: bool,
@@ -42,7 +42,7 @@ pub enum UvGrip {
 }
 
 impl UvLayout {
-    /// That of a state's selection.
+    /// The layout of a state's selection.
     pub fn of(state: &State) -> Outcome<Self> {
         let chosen = textured_selection(state)?;
         let polygons = || chosen.iter().map(|&(at, id)| &state.robot[at][id]);
@@ -64,8 +64,8 @@ impl UvLayout {
         self.max - self.min
     }
 
-    /// The nearest whole number of texels.
-    pub fn snapped(uv: DVec2) -> DVec2 {
+    /// Rounds coordinates to the nearest whole number of texels.
+    pub(crate) fn snapped(uv: DVec2) -> DVec2 {
         (uv * TEXELS).round() / TEXELS
     }
 
@@ -79,7 +79,7 @@ impl UvLayout {
     }
 
     /// What a drag from `place` would take hold of.
-    pub fn grip_at(&self, place: DVec2, zoom: f64) -> Option<UvGrip> {
+    pub(crate) fn grip_at(&self, place: DVec2, zoom: f64) -> Option<UvGrip> {
         let corners = self.faces.iter().flatten().map(|&uv| (UvGrip::Corner(uv), uv));
         let grips = self.handles(zoom).into_iter().chain(corners).map(|(grip, at)| (grip, at.distance(place) * zoom));
         let nearest = grips.filter(|grip| grip.1 <= REACH).min_by(|a, b| a.1.total_cmp(&b.1));

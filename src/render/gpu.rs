@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
 /// What to do when there is no graphics adapter.
-pub const ADAPTER_ADVICE: &str = if cfg!(windows) {
+pub(crate) const ADAPTER_ADVICE: &str = if cfg!(windows) {
     "Install the newest driver from your graphics card's maker. The commands convert, check and build need no graphics."
 } else if cfg!(target_os = "macos") {
     "Update macOS: Matcen draws with Metal. The commands convert, check and build need no graphics."
@@ -19,7 +19,7 @@ pub const ADAPTER_ADVICE: &str = if cfg!(windows) {
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
-    /// The system offers none.
+    /// The system offers no graphics adapter.
     #[error("no graphics adapter was found. {ADAPTER_ADVICE}")]
     NoAdapter,
     /// The adapter failed.
@@ -34,7 +34,7 @@ impl GpuError {
 }
 
 /// Adapters in the order in which they are tried: real cards before software, and OpenGL last among equals.
-pub fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
+pub(crate) fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
     let mut adapters = adapters.to_vec();
     adapters.sort_by_cached_key(|adapter| {
@@ -45,18 +45,18 @@ pub fn best_first(adapters: &[wgpu::Adapter]) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// What wgpu checks. Matcen makes no indirect calls, and the shader that would check them does not compile on every
-/// driver: NVIDIA's OpenGL then reports the device as lost.
-pub fn instance_flags() -> wgpu::InstanceFlags {
+/// The checks that wgpu is to make. Indirect calls are not checked: Matcen makes none, and the shader that would check
+/// them does not compile on every driver. NVIDIA's OpenGL then reports the device as lost.
+pub(crate) fn instance_flags() -> wgpu::InstanceFlags {
     (wgpu::InstanceFlags::from_build_config() - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL).with_env()
 }
 
 /// A graphics device. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Gpu {
-    /// The device.
+    /// The wgpu device.
     pub device: wgpu::Device,
-    /// Its queue.
+    /// The device's command queue.
     pub queue: wgpu::Queue,
 }
 
@@ -80,7 +80,7 @@ impl LossWatch {
     }
 
     /// Whether it has been lost.
-    pub fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         // Some losses are reported only when the device is polled.
         _ = self.device.poll(wgpu::PollType::Poll);
         self.is_lost.load(Ordering::Relaxed)
@@ -109,14 +109,15 @@ impl Gpu {
         Err(failure)
     }
 
-    /// A driver may give a device, and then fail to compile its shaders.
+    /// Prepares one adapter. Errors are caught throughout, because a driver may give a device and then fail to compile
+    /// the shaders.
     fn try_adapter<T>(adapter: &wgpu::Adapter, prepare: impl Fn(Self) -> T) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(GpuError::failed)?;
         let mut scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
         let prepared = prepare(Self { device, queue });
-        // All must be closed, the last first.
+        // Every error scope must be closed, in the reverse of the order that they were opened in.
         scopes.reverse();
         let errors = scopes.map(|scope| pollster::block_on(scope.pop()));
         errors.into_iter().flatten().next().map_or(Ok(prepared), |error| Err(GpuError::failed(error)))

@@ -1,4 +1,4 @@
-//! One submodel's geometry on the GPU. The marks are built when they are first shown.
+//! One submodel's geometry on the GPU. Edges, points and normals are built when they are first shown.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -18,8 +18,8 @@ const CALM: [Rgba; 5] =
     [[118, 156, 176, 255], [122, 168, 150, 255], [138, 148, 186, 255], [108, 166, 170, 255], [146, 166, 140, 255]];
 const CONCAVE: Rgba = [245, 150, 40, 255];
 const OPEN: Rgba = [225, 80, 190, 255];
-/// Beyond this many edges at one point, drawing some twice is quicker than looking for them.
-const MOST_SPOKES: usize = 32;
+/// If more edges than this meet at one point, drawing some of them twice is quicker than searching for duplicates.
+const MOST_EDGES_AT_A_POINT: usize = 32;
 const REFLEX_EDGE: Rgba = [255, 30, 30, 255];
 const OPEN_EDGE: Rgba = [255, 240, 60, 255];
 
@@ -59,7 +59,8 @@ pub(super) struct Triangles {
 pub(super) struct PartMesh {
     chunks: Vec<(ChunkId, Arc<Chunk>)>,
     topologies: OnceCell<Vec<Topology>>,
-    /// Without and with the colours of the chunks' shapes, which take longer to find.
+    /// The triangles without, and with, the colours that show each chunk's shape. Finding the shapes is slow, so it is
+    /// done only when needed.
     triangles: [OnceCell<Option<Triangles>>; 2],
     wireframe: OnceCell<Overlay>,
     points: OnceCell<Overlay>,
@@ -68,15 +69,15 @@ pub(super) struct PartMesh {
 }
 
 impl PartMesh {
-    /// Starts afresh, unless these are the very chunks that it has.
-    pub fn set_chunks(&mut self, chunks: Vec<(ChunkId, Arc<Chunk>)>) {
+    /// Sets the chunks, and drops what was built unless they are the same chunks as before.
+    pub(crate) fn set_chunks(&mut self, chunks: Vec<(ChunkId, Arc<Chunk>)>) {
         let identity = |(id, chunk): &(ChunkId, Arc<Chunk>)| (*id, Arc::as_ptr(chunk));
         if !chunks.iter().map(identity).eq(self.chunks.iter().map(identity)) {
             *self = Self { chunks, ..Self::default() };
         }
     }
 
-    pub fn forget_paint(&mut self) {
+    pub(crate) fn forget_paint(&mut self) {
         self.triangles = Default::default();
     }
 
@@ -118,7 +119,7 @@ impl PartMesh {
         self.triangles[usize::from(by_shape)].get_or_init(build).as_ref()
     }
 
-    pub fn marks(&self, gpu: &Gpu, marks: Marks, tolerance: Tolerance) -> impl Iterator<Item = &Overlay> {
+    pub(crate) fn marks(&self, gpu: &Gpu, marks: Marks, tolerance: Tolerance) -> impl Iterator<Item = &Overlay> {
         type Draw = fn(&PartMesh, &mut Sketch, Tolerance);
         let layers: [(bool, &OnceCell<Overlay>, Draw); 4] = [
             (marks.wireframe, &self.wireframe, Self::draw_wireframe),
@@ -137,10 +138,10 @@ impl PartMesh {
 
     fn draw_wireframe(&self, sketch: &mut Sketch, _: Tolerance) {
         for (_, chunk) in &self.chunks {
-            // Each edge once, without the sort that a topology takes.
+            // This finds each edge once, and is quicker than building a `Topology`, which sorts the edges.
             let mut reached = vec![SmallVec::<[PointId; 6]>::new(); chunk.points.len()];
             for (from, to) in chunk.polygons.iter().flat_map(Polygon::edges).map(|(a, b)| (a.min(b), a.max(b))) {
-                if !reached[from.index()].iter().take(MOST_SPOKES).any(|&known| known == to) {
+                if !reached[from.index()].iter().take(MOST_EDGES_AT_A_POINT).any(|&known| known == to) {
                     reached[from.index()].push(to);
                     sketch.line(chunk[from], chunk[to], [10, 12, 16, 150], 1.0);
                 }

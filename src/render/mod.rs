@@ -14,10 +14,11 @@ mod renderer;
 mod scene;
 mod shot;
 mod sketch;
-pub mod sketches;
+pub(crate) mod sketches;
 mod target;
 
-pub use gpu::{ADAPTER_ADVICE, Gpu, GpuError, LossWatch, best_first, instance_flags};
+pub use gpu::{Gpu, GpuError};
+pub(crate) use gpu::{LossWatch, best_first, instance_flags};
 pub use renderer::Renderer;
 pub use scene::Scene;
 pub use shot::{Marks, Mode, Occlusion, Shot};

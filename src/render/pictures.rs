@@ -27,7 +27,7 @@ const PLACEHOLDER_TINTS: [[u8; 3]; 6] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Swatch {
     pub layer: u32,
-    /// Its alpha says whether light falls on it.
+    /// The alpha channel says whether light falls on the colour.
     pub colour: Rgba,
 }
 
@@ -36,12 +36,13 @@ impl Swatch {
         Self { layer: WHITE_LAYER, colour: [red, green, blue, 255] }
     }
 
-    pub fn placeholder(number: usize) -> Self {
+    pub(crate) fn placeholder(number: usize) -> Self {
         Self { layer: PLACEHOLDER_LAYER, ..Self::flat(PLACEHOLDER_TINTS[number % PLACEHOLDER_TINTS.len()]) }
     }
 
-    /// As a polygon with this glow shows it. The engine's glow takes the place of all light, but only on a texture.
-    pub fn with_glow(mut self, glow: Option<Glow>) -> Self {
+    /// The swatch as a polygon with this glow shows it. The engine's glow replaces all other light, but only on a
+    /// texture.
+    pub(crate) fn with_glow(mut self, glow: Option<Glow>) -> Self {
         match glow {
             Some(Glow::ENGINE) if self.layer != WHITE_LAYER => {
                 self.colour = self.colour.map(|channel| (f32::from(channel) * GLOW_AT_REST).round() as u8);
@@ -93,18 +94,18 @@ impl Swatches {
         self.by_material.get(material.index()).copied().unwrap_or(Swatch::placeholder(0))
     }
 
-    pub fn of_colour(&self, colour: Rgb555) -> Swatch {
+    pub(crate) fn of_colour(&self, colour: Rgb555) -> Swatch {
         self.colours.get(&colour).copied().unwrap_or(Swatch::flat(colour.to_srgb()).lit(false))
     }
 
     /// Uploads the images.
-    pub fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+    pub(crate) fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
         let white = RgbaImage::from_pixel(1, 1, [255; 4].into());
         let placeholder = Texture::placeholder();
         let mut layers = vec![&white, &placeholder];
         layers.extend(self.images.iter().map(Arc::as_ref));
         if layers.len() % 6 == 0 {
-            // OpenGL would take six square layers for a cube map.
+            // OpenGL would mistake exactly six square layers for a cube map, so another is added.
             layers.push(&white);
         }
         let widest = layers.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1);

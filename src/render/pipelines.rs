@@ -6,7 +6,7 @@ use wgpu::{BindingType, Face, RenderPipeline, VertexBufferLayout, VertexStepMode
 
 use super::mesh::Vertex;
 use super::scene::Instance;
-use super::sketch::{Line, PaneVertex};
+use super::sketch::{PaneVertex, SketchLine};
 use super::target::{COLOUR, DEPTH, SAMPLES};
 
 macro_rules! shader {
@@ -23,7 +23,7 @@ const VERTEX: VertexBufferLayout = VertexBufferLayout {
     ],
 };
 const LINE: VertexBufferLayout = VertexBufferLayout {
-    array_stride: size_of::<Line>() as u64,
+    array_stride: size_of::<SketchLine>() as u64,
     step_mode: VertexStepMode::Instance,
     attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32, 4 => Sint8x4],
 };
@@ -32,7 +32,8 @@ const PANE: VertexBufferLayout = VertexBufferLayout {
     step_mode: VertexStepMode::Vertex,
     attributes: &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4],
 };
-/// A motion for each draw call. Lines use instances for themselves, so this is a slice that never steps.
+/// Each draw call has one submodel's transform. Lines already use instancing, so the transform is a vertex buffer that
+/// never advances.
 const MOTION: VertexBufferLayout = VertexBufferLayout {
     array_stride: 0,
     step_mode: VertexStepMode::Instance,
@@ -46,11 +47,11 @@ pub(super) struct Pipelines {
     pub picture_layout: wgpu::BindGroupLayout,
     pub fronts: RenderPipeline,
     pub backs: RenderPipeline,
-    /// Fronts that are seen through, and leave no depth.
+    /// Draws front faces translucent, and writes no depth.
     pub glass: RenderPipeline,
     /// Paints in the order given, and leaves the depth of whatever was painted last.
     pub painted: RenderPipeline,
-    /// Paints red where a polygon is nearer than that.
+    /// Paints red where a polygon is nearer than the depth that `painted` left.
     pub wrong: RenderPipeline,
     pub panes: RenderPipeline,
     pub lines: RenderPipeline,

@@ -14,7 +14,7 @@ use crate::geometry::View;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.17, g: 0.185, b: 0.215, a: 1.0 };
 
-/// The twin of `View` in `view.wgsl`.
+/// Must match `View` in `view.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniforms {
@@ -44,7 +44,7 @@ impl Uniforms {
         let view = View { camera, size: DVec2::from(size.map(f64::from)) };
         let upright = camera.parallel && camera.aspect().is_some();
         let (across, along) = if upright { (camera.right().abs(), camera.up().abs()) } else { (DVec3::X, DVec3::Z) };
-        // From afar, only every fourth line is drawn, or every sixteenth.
+        // From far away, only every fourth or sixteenth line of the grid is drawn.
         let step = shot.grid.unwrap_or(1.0);
         let crowding = view.scale_at(camera.target) * f64::from(shot.pixel_scale) * 6.0 / step;
         Self {
@@ -84,7 +84,7 @@ impl Renderer {
         Scene::new(self.gpu().clone(), self.pipelines.picture_layout.clone())
     }
 
-    /// One that needs no window, on the best adapter that works.
+    /// A renderer that needs no window, on the best adapter that works.
     pub fn headless() -> Result<Self, GpuError> {
         Gpu::first_working(Self::new)
     }
@@ -104,7 +104,7 @@ impl Renderer {
         Self { gpu, pipelines, uniforms, view }
     }
 
-    /// Its device.
+    /// The device that it draws with.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -118,10 +118,10 @@ impl Renderer {
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = Pass { pass: begin(&mut encoder, target), renderer: self, scene, motions };
+        let mut pass = DrawPass { pass: begin(&mut encoder, target), renderer: self, scene, motions };
         pass.pass.set_bind_group(0, &self.view, &[]);
         pass.pass.set_bind_group(1, &scene.pictures, &[]);
-        // In a drawing without perspective the grid is the paper.
+        // In a view without perspective, the grid is drawn first, as a background.
         pass.grid(shot.grid.is_some() && shot.camera.parallel);
         match painted {
             Some((vertices, order)) => pass.compiled(vertices, &order, mode),
@@ -159,14 +159,14 @@ fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Target) -> wgpu::Re
     })
 }
 
-struct Pass<'a> {
+struct DrawPass<'a> {
     pass: wgpu::RenderPass<'a>,
     renderer: &'a Renderer,
     scene: &'a Scene,
     motions: &'a Items,
 }
 
-impl Pass<'_> {
+impl DrawPass<'_> {
     fn move_with(&mut self, part: usize) {
         self.pass.set_vertex_buffer(1, self.motions.buffer.slice(part as u64 * MOTION_BYTES..));
     }

@@ -62,7 +62,8 @@ impl Scene {
         }
         if swatches != self.swatches {
             self.parts.iter_mut().for_each(PartMesh::forget_paint);
-            (self.swatches, self.game) = (swatches, OnceCell::new());
+            self.swatches = swatches;
+            self.game = OnceCell::new();
         }
         if self.parts.len() != robot.submodels.len() {
             self.parts.resize_with(robot.submodels.len(), PartMesh::default);
@@ -77,18 +78,21 @@ impl Scene {
 
     /// Sets what the compiled modes show, with the texture list of the robot that it was compiled from.
     pub fn set_program(&mut self, compiled: Option<(Arc<Program>, TextureList)>) {
-        (self.compiled, self.game) = (compiled, OnceCell::new());
+        self.compiled = compiled;
+        self.game = OnceCell::new();
     }
 
     /// Moves each submodel. `as_debris` makes the compiled modes draw each alone, from its debris entry.
     pub fn set_motions(&mut self, motions: &[DAffine3], as_debris: bool) {
         self.as_debris = as_debris;
         if self.motions != motions {
-            (self.motions, self.instances, self.game) = (motions.to_vec(), OnceCell::new(), OnceCell::new());
+            self.motions = motions.to_vec();
+            self.instances = OnceCell::new();
+            self.game = OnceCell::new();
         }
     }
 
-    /// The motion of each submodel, and last that of things which stay where they are.
+    /// The transform of each submodel, followed by the identity for things that never move.
     pub(super) fn instances(&self) -> Option<&Items> {
         let instance = |index: usize| {
             let motion = self.motions.get(index).filter(|_| index < self.parts.len()).unwrap_or(&DAffine3::IDENTITY);

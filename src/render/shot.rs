@@ -25,7 +25,7 @@ pub enum Mode {
 
 impl Mode {
     /// Whether it shows the compiled model.
-    pub fn is_compiled(self) -> bool {
+    pub(crate) fn is_compiled(self) -> bool {
         matches!(self, Self::Game | Self::Errors)
     }
 }
@@ -33,15 +33,15 @@ impl Mode {
 /// What is drawn on the robot's surface, besides what the mode draws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
-    /// Every edge.
+    /// Whether every edge is drawn.
     pub wireframe: bool,
-    /// Every point.
+    /// Whether every point is drawn.
     pub points: bool,
-    /// An arrow on each polygon.
+    /// Whether each polygon gets an arrow along its normal.
     pub normals: bool,
-    /// Reflex and open edges.
+    /// Whether reflex and open edges are marked.
     pub convexity: bool,
-    /// The surface is glass, so that every mark shows.
+    /// Whether the surface is translucent, so that the marks behind it show.
     pub x_ray: bool,
 }
 
@@ -59,7 +59,7 @@ pub enum Occlusion {
 /// One picture of a scene.
 #[derive(Clone, Debug)]
 pub struct Shot<'a> {
-    /// From where.
+    /// The camera to draw from.
     pub camera: Camera,
     /// What to show.
     pub mode: Mode,
@@ -69,14 +69,14 @@ pub struct Shot<'a> {
     pub grid: Option<f64>,
     /// A submodel, or one of its chunks, to brighten.
     pub hovered: Option<(SubmodelId, Option<ChunkId>)>,
-    /// Drawn last, in order.
+    /// The overlays, which are drawn last and in this order.
     pub overlays: Vec<(&'a Overlay, Occlusion)>,
-    /// Pixels to one unit of line width.
+    /// How many pixels one unit of line width takes.
     pub pixel_scale: f32,
 }
 
 impl Shot<'_> {
-    /// The robot alone.
+    /// A shot of the robot alone, with no grid, marks or overlays.
     pub fn new(camera: Camera, mode: Mode) -> Self {
         Self { camera, mode, marks: Marks::default(), grid: None, hovered: None, overlays: vec![], pixel_scale: 1.0 }
     }

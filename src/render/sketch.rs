@@ -1,4 +1,4 @@
-//! Lines, dots, numbers and panes of glass.
+//! Lines, dots, numbers and translucent polygons, drawn besides the robot.
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -11,7 +11,7 @@ pub type Rgba = [u8; 4];
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(super) struct Line {
+pub(super) struct SketchLine {
     ends: [[f32; 3]; 2],
     colour: Rgba,
     width: f32,
@@ -42,7 +42,7 @@ const DIGITS: [&[[i8; 2]]; 10] = [
 /// Things to draw besides the robot, in model space. Widths are on the screen.
 #[derive(Clone, Debug, Default)]
 pub struct Sketch {
-    lines: Vec<Line>,
+    lines: Vec<SketchLine>,
     panes: Vec<PaneVertex>,
 }
 
@@ -56,7 +56,7 @@ pub struct Overlay {
 impl Sketch {
     /// Adds a line.
     pub fn line(&mut self, from: DVec3, to: DVec3, colour: Rgba, width: f32) {
-        self.lines.push(Line { ends: [from, to].map(|end| end.as_vec3().into()), colour, width, shifts: [0; 4] });
+        self.lines.push(SketchLine { ends: [from, to].map(|end| end.as_vec3().into()), colour, width, shifts: [0; 4] });
     }
 
     /// Adds a closed outline.
@@ -83,7 +83,7 @@ impl Sketch {
     }
 
     /// Adds a convex pane, seen from both sides.
-    pub fn pane(&mut self, corners: &[DVec3], colour: Rgba) {
+    pub(crate) fn pane(&mut self, corners: &[DVec3], colour: Rgba) {
         let fan = polygon::fan(corners.len()).flatten();
         self.panes.extend(fan.map(|at| PaneVertex { position: corners[at].as_vec3().into(), colour }));
     }
@@ -97,13 +97,13 @@ impl Sketch {
             let shift = |[x, y]: [i8; 2]| [x * 3 + place * 9 + 1 - text.len() as i8 * 4, y * 3 - 6];
             for pair in DIGITS[usize::from(digit - b'0')].windows(2) {
                 let shifts = bytemuck::cast([shift(pair[0]), shift(pair[1])]);
-                self.lines.push(Line { ends: [at.as_vec3().into(); 2], colour, width: 2.0, shifts });
+                self.lines.push(SketchLine { ends: [at.as_vec3().into(); 2], colour, width: 2.0, shifts });
             }
         }
     }
 
-    /// Puts it on the GPU.
-    pub fn upload(&self, gpu: &Gpu) -> Overlay {
+    /// Uploads the sketch to the GPU.
+    pub(crate) fn upload(&self, gpu: &Gpu) -> Overlay {
         let usage = wgpu::BufferUsages::VERTEX;
         Overlay { lines: gpu.upload(&self.lines, usage), panes: gpu.upload(&self.panes, usage) }
     }

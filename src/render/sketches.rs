@@ -19,14 +19,14 @@ const SHIP: [[f64; 2]; 7] = [[0.0, 4.4], [0.7, 3.4], [1.1, 0.6], [3.4, -1.0], [3
 pub struct Pane {
     /// The submodel that it splits off.
     pub child: SubmodelId,
-    /// Its outline.
+    /// The outline of the part that is shown.
     pub corners: Vec<DVec3>,
-    /// Where its number stands.
+    /// Where the plane's number is drawn.
     pub label: DVec3,
 }
 
 /// The panes of a robot's planes in order of use, each clipped to the space that it divides.
-pub fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<Pane> {
+pub(crate) fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<Pane> {
     let skeleton = robot.skeleton();
     let whole = robot.bounds();
     let bounds: Vec<Bounds> = robot.submodels.iter().map(|part| part.points().collect()).collect();
@@ -51,8 +51,8 @@ pub fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<
     planes.iter().filter_map(pane).collect()
 }
 
-/// Adds the panes as glass to one sketch, and their numbers to another.
-pub fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
+/// Adds the panes to one sketch as translucent polygons, and their numbers to another.
+pub(crate) fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
     for (place, pane) in panes.iter().enumerate() {
         let [red, green, blue] = GLASS[place % GLASS.len()];
         sheets.pane(&pane.corners, [red, green, blue, 30]);
@@ -86,13 +86,13 @@ pub fn guns(robot: &Robot, motions: &[DAffine3], colour: impl Fn(usize) -> Rgba,
 }
 
 /// Adds the sphere that the game collides with.
-pub fn collision_sphere(robot: &Robot, sketch: &mut Sketch) {
+pub(crate) fn collision_sphere(robot: &Robot, sketch: &mut Sketch) {
     let radius = robot.radius();
     DVec3::AXES.into_iter().for_each(|axis| sketch.circle(DVec3::ZERO, axis, radius, [110, 220, 200, 150], 1.3));
 }
 
 /// Adds a standard room round the robot, and the outline of a ship beside it.
-pub fn size_reference(sketch: &mut Sketch) {
+pub(crate) fn size_reference(sketch: &mut Sketch) {
     let half = ROOM_SIDE / 2.0;
     for axis in 0..3 {
         let [along, across, up] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * half);

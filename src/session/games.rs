@@ -12,16 +12,16 @@ use crate::format::vham::VHam;
 use crate::game::{Edition, Game, Mission};
 use crate::mission::Rebirth;
 
-/// The game, with fewer and with more layers.
+/// The game on its own, with the mod, and with the open robot's file over that.
 #[derive(Clone, Debug, Default)]
 pub struct Games {
     /// The folder's game alone, in its usual palette.
     pub stock: Arc<Game>,
-    /// With the mod and the chosen palette. Files are opened with this.
+    /// The game with the mod and the chosen palette. Files are opened with this one.
     pub modded: Arc<Game>,
-    /// What the open robot is shown with, which also has its own file's layers.
+    /// The game that the open robot is shown with. It also has whatever the robot's own file replaces.
     pub shown: Arc<Game>,
-    /// The mod.
+    /// The mod that is laid over the game.
     pub layer: Option<ModLayer>,
     /// Where the game's folder is remembered, for the commands too.
     settings: PathBuf,
@@ -30,11 +30,11 @@ pub struct Games {
 /// A mission's HOG, or a loose HXM, V-HAM or POG, laid over the game.
 #[derive(Clone, Debug)]
 pub struct ModLayer {
-    /// Its file.
+    /// The mod's file.
     pub path: PathBuf,
-    /// A mission's levels.
+    /// The names of the levels, if the mod is a mission.
     pub levels: Vec<String>,
-    /// The one of them that is shown.
+    /// The level whose robots and bitmaps are shown.
     pub level: Option<String>,
     game: Arc<Game>,
 }
@@ -63,7 +63,7 @@ impl ModLayer {
 }
 
 impl Games {
-    /// With this game, and with settings in that folder.
+    /// Starts with this game and no mod. The game's folder is remembered in `settings_folder`.
     pub fn new(game: Arc<Game>, settings_folder: &Path) -> Self {
         let settings = settings_folder.join("game.toml");
         Self { stock: game.clone(), modded: game.clone(), shown: game, layer: None, settings }
@@ -84,7 +84,7 @@ impl Games {
         Ok(())
     }
 
-    /// Takes the game of a folder, or none. It is in use even if that cannot be remembered.
+    /// Switches to the game of a folder, or to none. The switch is made even if saving the choice fails.
     pub fn choose(&mut self, game: Option<(Game, PathBuf)>) -> Result<(), FileError> {
         let (game, folder) = game.unzip();
         self.stock = game.unwrap_or_default().into();
@@ -95,17 +95,20 @@ impl Games {
     /// Lays a mod over the game in place of any other, or takes it off.
     pub fn lay(&mut self, layer: Option<ModLayer>) {
         self.modded = layer.as_ref().map_or(&self.stock, |layer| &layer.game).clone();
-        (self.shown, self.layer) = (self.modded.clone(), layer);
+        self.shown = self.modded.clone();
+        self.layer = layer;
     }
 
     /// Shows everything in another of the game's palettes.
     pub fn use_palette(&mut self, name: &str) -> Result<(), FileError> {
         let change = |game: &Arc<Game>| Game::clone(game).with_palette(name).map(Arc::new);
-        (self.shown, self.modded) = (change(&self.shown)?, change(&self.modded).unwrap_or(self.modded.clone()));
+        self.shown = change(&self.shown)?;
+        self.modded = change(&self.modded).unwrap_or(self.modded.clone());
         Ok(())
     }
 
-    /// The game to open a file with. A mission does not lie over itself, or over another.
+    /// The game to open a file with. The mod is left out for a HOG and for the mod's own file, which must not be read
+    /// over another mission or over itself.
     pub fn for_file(&self, path: &Path) -> Arc<Game> {
         let is_layer = self.layer.as_ref().is_some_and(|layer| layer.path == path);
         if is_layer || has_extension(path, "hog") { &self.stock } else { &self.modded }.clone()
@@ -123,7 +126,7 @@ impl Games {
         self.rebirth_for(&self.stock)
     }
 
-    /// The same, for another game than the window's.
+    /// DXX-Rebirth for this game, which may differ from the window's.
     pub fn rebirth_for(&self, game: &Game) -> Result<Rebirth, FileError> {
         Rebirth::find(GameSettings::read(&self.settings)?.rebirth.as_deref(), game)
     }

@@ -14,24 +14,25 @@ use crate::report::Problem;
 use crate::storage::{self, Watcher};
 
 /// The glTF file that the robot came from.
-pub struct Link {
-    /// The file.
+pub struct LinkedScene {
+    /// The path of the glTF file.
     pub path: PathBuf,
     /// The files that it names, such as buffers and images.
     side_files: Vec<PathBuf>,
     follows: bool,
     watcher: Option<Watcher>,
     is_stale: Arc<AtomicBool>,
-    /// How each import that the history still holds was read. Undo brings back an import, and so its reading.
-    readings: Vec<(Weak<Robot>, Reading)>,
+    /// The options of each import that the undo history still holds. Undoing back to an import brings its options back
+    /// too.
+    readings: Vec<(Weak<Robot>, ImportChoices)>,
 }
 
 /// How the file was read, and the clips that it had.
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// How it was read.
+pub struct ImportChoices {
+    /// The options that the file was read with.
     pub options: Settings,
-    /// Its clips.
+    /// The animation clips that the file had.
     pub clips: Clips,
 }
 
@@ -42,7 +43,7 @@ pub struct Reloaded {
     /// The name of the undo step, if the user changed how the file is read.
     pub step: Option<String>,
     pub(super) notes: Vec<Problem>,
-    pub(super) reading: Reading,
+    pub(super) reading: ImportChoices,
     pub(super) side_files: Vec<PathBuf>,
 }
 
@@ -53,12 +54,12 @@ pub(super) fn scene_link(path: &Path, settings: &Settings, imported: Arc<Robot>)
     SceneLink { path: path.into(), follows: true, settings, imported }
 }
 
-impl Link {
+impl LinkedScene {
     /// Links the document to the file that gave `imported`. It does not follow the file yet.
     pub(super) fn new(
         path: PathBuf,
         side_files: Vec<PathBuf>,
-        reading: Reading,
+        reading: ImportChoices,
         imported: Arc<Robot>,
         document: &mut Document,
     ) -> Self {
@@ -80,12 +81,12 @@ impl Link {
     }
 
     /// How the file was read for the robot as it now is.
-    pub fn reading(&self, document: &Document) -> Option<&Reading> {
+    pub fn reading(&self, document: &Document) -> Option<&ImportChoices> {
         let imported = Arc::as_ptr(document.committed().imported.as_ref()?);
         self.readings.iter().find(|known| known.0.as_ptr() == imported).map(|known| &known.1)
     }
 
-    pub(super) fn note_reading(&mut self, reading: Reading, document: &Document) {
+    pub(super) fn note_reading(&mut self, reading: ImportChoices, document: &Document) {
         self.readings.retain(|known| known.0.strong_count() > 0);
         self.readings
             .extend(document.committed().imported.as_ref().map(|imported| (Arc::downgrade(imported), reading)));
@@ -137,7 +138,7 @@ impl Link {
         move || {
             let opened = files::open(&path, &options)?;
             let reload = Reload::new(&now, opened.robot);
-            let reading = Reading { options: options.settings, clips: opened.clips };
+            let reading = ImportChoices { options: options.settings, clips: opened.clips };
             Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
         }
     }
@@ -165,7 +166,7 @@ impl Link {
         None
     }
 
-    /// As a project stores it.
+    /// The link as a project stores it.
     pub(super) fn stored(&self, document: &Document) -> Option<SceneLink> {
         let options = &self.reading(document)?.options;
         let imported = document.committed().imported.clone()?;

@@ -70,7 +70,7 @@ fn recipe_of(hog: &Path) -> PathBuf {
     let is_for_another = |path: &PathBuf| Recipe::read(path).is_ok();
     let stem = hog.file_stem().unwrap_or_default().to_string_lossy();
     let numbered = (2..).map(|number| folder.join(format!("{stem}-{number}.{RECIPE}")));
-    // A namesake that cannot be read is opened all the same, so that its fault is shown.
+    // A recipe with the HOG's name that cannot be read is opened all the same, so that its error is shown.
     let free = || std::iter::once(namesake.clone()).chain(numbered).find(|path| !is_for_another(path));
     existing.find(builds_it).or_else(free).unwrap_or_default()
 }
@@ -108,21 +108,22 @@ impl OpenMission {
             &Cache::default(),
             &Progress::default(),
         ) {
-            // Such a recipe gets its room with its first build.
+            // A recipe that names no mission gets a test room, which does not exist until its first build.
             Err(_) if recipe.mission.is_none() => MissionBuild::default(),
             authors => authors?,
         };
         Ok(Self { recipe, game, authors, text, on_disk, undo_steps: Vec::new(), redo_steps: Vec::new() })
     }
 
-    /// Takes up whatever another program has saved into the recipe, and returns whether there was anything.
+    /// Reads the recipe again if another program has changed it, and returns whether one had.
     pub fn reread(&mut self) -> Result<bool, FileError> {
         let path = self.recipe.path.clone();
         let Some(bytes) = contents(&path)?.filter(|bytes| Some(bytes) != self.on_disk.as_ref()) else {
             return Ok(false);
         };
         let text = RecipeText::parse(&bytes, &path)?;
-        (self.recipe, self.on_disk) = (text.recipe()?, Some(bytes));
+        self.recipe = text.recipe()?;
+        self.on_disk = Some(bytes);
         self.redo_steps.clear();
         self.undo_steps.push(std::mem::replace(&mut self.text, text));
         Ok(true)
@@ -137,7 +138,8 @@ impl OpenMission {
         let recipe = text.recipe()?;
         let bytes = text.to_bytes();
         storage::write_atomically(&path, &bytes).map_err(|error| FileError::new(&path, error))?;
-        (self.recipe, self.on_disk) = (recipe, Some(bytes));
+        self.recipe = recipe;
+        self.on_disk = Some(bytes);
         Ok(std::mem::replace(&mut self.text, text))
     }
 

@@ -17,6 +17,8 @@
 //! | `mission_editing` | Changing and building the open mission |
 //! | `playing` | Running DXX-Rebirth |
 
+#![cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the window reads some of this"))]
+
 mod choosing_game;
 mod command;
 mod editing;
@@ -48,7 +50,7 @@ pub use file_name::name_of;
 pub use fit_preview::{FitChoices, FitPreview, FitState};
 pub use games::{Games, ModLayer, edition_name};
 pub use images::shrink_reference;
-pub use link::{Link, Reading, Reloaded};
+pub use link::{ImportChoices, LinkedScene, Reloaded};
 pub use material_preview::{MaterialDetail, MaterialLooks, MaterialPreview};
 pub use mission::{Direction, OpenMission};
 pub use mission_editing::{MissionCommand, pick_of};

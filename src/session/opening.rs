@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::file_name::name_of;
 use super::games::{Games, ModLayer};
-use super::link::{Link, Reading, scene_link};
+use super::link::{ImportChoices, LinkedScene, scene_link};
 use super::material_preview::MaterialPreview;
 use super::mission::OpenMission;
 use super::mission_plan::MissionPlan;
@@ -61,7 +61,8 @@ impl Loaded {
                     let saved = |path: &Path| FileVersion::of(path).map(|version| version.written);
                     let is_newer = scene.side_files.iter().chain([&link.path]).any(|file| saved(file) >= saved(path));
                     is_stale = is_newer && !scene.robot.is_same_model(&link.imported);
-                    (opened.side_files, opened.clips) = (scene.side_files, scene.clips);
+                    opened.side_files = scene.side_files;
+                    opened.clips = scene.clips;
                 }
                 Err(error) => failures.push(error),
             }
@@ -151,7 +152,7 @@ impl Session {
     pub fn resume(&mut self, waker: Waker) {
         self.waker = waker;
         self.editor.cancel();
-        self.follow_link(self.link.as_ref().is_some_and(Link::is_following));
+        self.follow_link(self.link.as_ref().is_some_and(LinkedScene::is_following));
         self.mission.iter_mut().for_each(MissionPlan::mark_stale);
         self.events.push(Event::RobotOpened);
     }
@@ -175,7 +176,10 @@ impl Session {
             }
             Next::Open(path) => self.open(path),
             Next::Sample(sample) => {
-                self.load(sample.name.into(), |_| Ok(Loaded::without_file(sample.open()?, sample.name)), |_| {});
+                let read = |games: &Games| {
+                    Ok(Loaded::without_file(Opened { game: games.modded.clone(), ..sample.open()? }, sample.name))
+                };
+                self.load(sample.name.into(), read, |_| {});
             }
             Next::Pick(archive, pick, name) => {
                 self.load(name.clone(), move |_| Ok(Loaded::without_file(archive.open(&pick)?, &name)), |_| {});
@@ -287,6 +291,10 @@ impl Session {
         if self.usual_dither && !is_project {
             opened.robot.settings.dither.get_or_insert(true);
         }
+        // A file can be dropped while a dialog is open, and an answer about the last robot must not act on this one.
+        self.prompt.take_if(|it| {
+            matches!(it, Prompt::Fit(_) | Prompt::Reload(_) | Prompt::Overwrite { .. } | Prompt::Displace(..))
+        });
         self.screen = Screen::Editor;
         self.editor = Editor::new(opened.robot);
         self.editor.document.rules.symmetry = workspace.symmetry;
@@ -301,9 +309,9 @@ impl Session {
         self.output = workspace.output;
         self.is_added = self.output.as_ref().is_some_and(|path| Format::of(path) == Ok(Format::VHam));
         self.link = workspace.link.map(|stored| {
-            let reading = Reading { options: stored.settings, clips: opened.clips };
+            let reading = ImportChoices { options: stored.settings, clips: opened.clips };
             let document = &mut self.editor.document;
-            let mut link = Link::new(stored.path, opened.side_files, reading, stored.imported, document);
+            let mut link = LinkedScene::new(stored.path, opened.side_files, reading, stored.imported, document);
             failures.extend(link.follow(stored.follows, &self.waker).err());
             if is_stale {
                 link.mark_stale();

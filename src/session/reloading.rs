@@ -1,7 +1,7 @@
 //! Reloads the robot from its glTF file, and asks first if that would lose work.
 
 use super::file_name::name_of;
-use super::link::{Link, Reading, Reloaded};
+use super::link::{ImportChoices, LinkedScene, Reloaded};
 use super::prompt::Prompt;
 use super::state::Session;
 use crate::edit::Waker;
@@ -11,14 +11,14 @@ use crate::report::Severity;
 
 impl Session {
     /// How the linked file was read for the robot as it now is.
-    pub fn reading(&self) -> Option<&Reading> {
+    pub fn reading(&self) -> Option<&ImportChoices> {
         self.link.as_ref()?.reading(&self.editor.document)
     }
 
     pub(super) fn turn(&mut self, degrees: f64) {
         const STEP: &str = "Turn the robot";
         self.editor.cancel();
-        if let Some(options) = Link::turn(self.link.as_mut(), &mut self.editor.document, degrees, STEP) {
+        if let Some(options) = LinkedScene::turn(self.link.as_mut(), &mut self.editor.document, degrees, STEP) {
             self.reload(Some((options, STEP.into())));
         }
     }
@@ -28,7 +28,7 @@ impl Session {
         self.change_watching(|link, waker| link.follow(follows, waker));
     }
 
-    fn change_watching(&mut self, change: impl FnOnce(&mut Link, &Waker) -> Result<(), FileError>) {
+    fn change_watching(&mut self, change: impl FnOnce(&mut LinkedScene, &Waker) -> Result<(), FileError>) {
         if let Some(Err(error)) = self.link.as_mut().map(|link| change(link, &self.waker)) {
             self.notify(Severity::Warning, format!("{error}. Use File, Reload after saving in Blender."));
         }
@@ -40,7 +40,7 @@ impl Session {
             || self.is_blocked()
             || self.editor.tool().is_some()
             || self.editor.document.is_previewing();
-        if !is_occupied && self.link.as_ref().is_some_and(Link::take_stale) {
+        if !is_occupied && self.link.as_ref().is_some_and(LinkedScene::take_stale) {
             self.reload(None);
         }
     }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use image::RgbaImage;
 
 use super::games::Games;
-use super::link::Link;
+use super::link::LinkedScene;
 use super::material_preview::MaterialPreview;
 use super::mission_plan::MissionPlan;
 use super::model_facts::ModelFacts;
@@ -109,7 +109,7 @@ pub struct Session {
     /// The robot's own file.
     pub file: OwnFile,
     /// The glTF file that the robot came from.
-    pub link: Option<Link>,
+    pub link: Option<LinkedScene>,
     /// The open mission.
     pub mission: Option<MissionPlan>,
     /// Unsaved work from earlier runs, which the start screen offers.

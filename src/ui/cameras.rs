@@ -1,4 +1,4 @@
-//! The cameras, where their pictures lie, and steering them.
+//! The cameras of the four views, where each view lies in the window, and how the pointer steers them.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ impl Steering {
 pub struct CameraView {
     pub camera: Camera,
     pub rect: Rect,
-    /// From where, to where, and the share of the way that is done.
+    /// An animated move: the camera at its start, the camera at its end, and the share that is done.
     flight: Option<(Camera, Camera, f64)>,
     /// Perspective was turned off only for a straight view, and comes back with the next orbit.
     is_snapped: bool,
@@ -48,7 +48,7 @@ impl CameraView {
         View { camera: self.camera, size: dvec2(self.rect.width().into(), self.rect.height().into()).max(DVec2::ONE) }
     }
 
-    /// Where a place in its picture is in the window.
+    /// Converts a position in this view to one in the window.
     pub fn to_window(self, place: DVec2) -> Pos2 {
         self.rect.min + vec2(place.x as f32, place.y as f32)
     }
@@ -66,9 +66,10 @@ impl CameraView {
         self.flight = Some((self.camera, goal, 0.0));
     }
 
-    /// The camera, to be steered by hand from where its flight would have ended.
-    fn take_over(&mut self) -> &mut Camera {
-        (self.camera, self.flight) = (self.goal(), None);
+    /// Ends any animated move at its goal, and returns the camera so that the user can steer it.
+    fn finish_flight(&mut self) -> &mut Camera {
+        self.camera = self.goal();
+        self.flight = None;
         &mut self.camera
     }
 
@@ -79,7 +80,7 @@ impl CameraView {
 
     pub fn orbit(&mut self, radians: DVec2) {
         let was_snapped = std::mem::take(&mut self.is_snapped);
-        self.take_over().orbit(radians);
+        self.finish_flight().orbit(radians);
         self.camera.parallel &= !was_snapped;
     }
 }
@@ -93,10 +94,11 @@ pub struct Cameras {
     place: Pos2,
     /// The pointer is over the active view, with nothing between.
     pub is_hovered: bool,
-    /// A tool keeps the pointer with the active view.
+    /// Whether a tool keeps the pointer in the active view, even when it moves outside.
     pub is_held: bool,
     pub steering: Option<Steering>,
-    /// The right button has done nothing else since it went down.
+    /// Whether releasing the right button opens the context menu. It does not once the press has been used for
+    /// something else.
     pub allows_menu: bool,
     /// How many clicks in a row were not meant for a tool.
     pub clicks_selected: usize,
@@ -136,13 +138,14 @@ impl Cameras {
         if self.four { 0..4 } else { MAIN..4 }
     }
 
-    /// Whether a view may be turned. The three drawings of four views stay straight.
+    /// Whether a view may be orbited. Of four views, the top, front and side ones always look along their axis.
     pub fn turns(index: usize) -> bool {
         index == MAIN
     }
 
     pub fn lay_out(&mut self, area: Rect, four: bool) {
-        (self.area, self.four) = (area, four);
+        self.area = area;
+        self.four = four;
         let size = ((area.size() - vec2(2.0, 2.0)) / 2.0).floor();
         for (index, slot) in self.slots.iter_mut().enumerate() {
             let corner =
@@ -152,7 +155,7 @@ impl Cameras {
         self.active = self.active.max(self.shown().start);
     }
 
-    /// Moves cameras that are in flight.
+    /// Advances the animated moves by one frame.
     pub fn advance(&mut self, context: &egui::Context) {
         let step = f64::from(context.input(|input| input.stable_dt)) / FLIGHT_SECONDS;
         for slot in &mut self.slots {
@@ -180,7 +183,7 @@ impl Cameras {
         if let Some(steering) = self.steering {
             return self.steer(steering, dvec2(travel.x.into(), travel.y.into()));
         }
-        // The edge belongs to the handle that resizes the panel beside it.
+        // The outermost pixels of a view belong to the handle that resizes the panel beside it.
         let is_in = |index: &usize| {
             let slot = &self.slots[*index];
             slot.rect.shrink(3.0).contains(place) && !(Self::turns(*index) && slot.compass().contains(place))
@@ -196,7 +199,7 @@ impl Cameras {
         if travel == DVec2::ZERO {
             return;
         }
-        let camera = *slot.take_over();
+        let camera = *slot.finish_flight();
         match steering {
             Steering::Orbit if turns => slot.orbit(travel * ORBIT_RADIANS_PER_POINT),
             Steering::Fly if !camera.parallel => slot.camera.look(travel * LOOK_RADIANS_PER_POINT),
@@ -213,7 +216,7 @@ impl Cameras {
         let zoom = context.input(|input| (-input.smooth_scroll_delta().y * 0.003).exp() / input.zoom_delta());
         if zoom != 1.0 && self.is_hovered {
             let anchor = slot.view().unproject(place, before.target);
-            slot.take_over().zoom(zoom.into(), anchor);
+            slot.finish_flight().zoom(zoom.into(), anchor);
         }
         if self.steering == Some(Steering::Fly) {
             let ways =
@@ -224,7 +227,7 @@ impl Cameras {
                 way * f64::from(input.stable_dt.min(0.1)) * if input.modifiers.shift { 2.4 } else { 0.8 }
             });
             if step != DVec3::ZERO {
-                slot.take_over().target += step * before.distance;
+                slot.finish_flight().target += step * before.distance;
                 context.request_repaint();
             }
         }
@@ -255,7 +258,7 @@ impl Cameras {
     }
 
     pub fn toggle_perspective(&mut self) {
-        self.slots[MAIN].take_over().parallel ^= true;
+        self.slots[MAIN].finish_flight().parallel ^= true;
         self.slots[MAIN].is_snapped = false;
     }
 
@@ -276,19 +279,19 @@ impl Cameras {
             .for_each(|slot| slot.fly_to(slot.goal().framing(bounds, slot.rect.aspect_ratio().into())));
     }
 
-    /// The same, with enough round it to tell where it is.
+    /// Frames `bounds` with a margin, so that the user can tell where on the robot it is.
     pub fn frame_loosely(&mut self, bounds: Bounds) {
         let margin = bounds.radius() * 0.4;
         self.frame(Bounds { min: bounds.min - margin, max: bounds.max + margin });
     }
 
-    /// Starts afresh on another robot.
+    /// Resets every camera, and frames another robot.
     pub fn reset(&mut self, bounds: Bounds) {
         let area = self.area;
         let four = self.four;
         *self = Self::default();
         self.lay_out(area, four);
         self.frame(bounds);
-        self.slots.iter_mut().for_each(|slot| _ = slot.take_over());
+        self.slots.iter_mut().for_each(|slot| _ = slot.finish_flight());
     }
 }

@@ -9,28 +9,28 @@ use crate::model::Robot;
 use crate::render::{Gpu, Mode, Renderer, Scene, Shot, Target};
 
 /// A picture that the renderer draws and egui shows.
-pub struct Canvas {
+pub struct DrawnPicture {
     pub target: Target,
     id: TextureId,
     state: RenderState,
 }
 
-impl Canvas {
+impl DrawnPicture {
     pub fn id(&self) -> TextureId {
         self.id
     }
 }
 
-impl Drop for Canvas {
+impl Drop for DrawnPicture {
     fn drop(&mut self) {
         self.state.renderer.write().free_texture(&self.id);
     }
 }
 
 /// A robot other than the one in the views, with a picture of its own.
-pub struct Portrait {
+pub struct RobotPicture {
     scene: Scene,
-    canvas: Canvas,
+    canvas: DrawnPicture,
     camera: Option<Camera>,
 }
 
@@ -50,35 +50,38 @@ impl Graphics {
         format!("{} ({:?})", adapter.name, adapter.backend)
     }
 
-    pub fn canvas(&self, size: [u32; 2]) -> Canvas {
+    pub fn canvas(&self, size: [u32; 2]) -> DrawnPicture {
         let target = Target::new(self.renderer.gpu(), size);
         let id = self.state.renderer.write().register_native_texture(
             &self.state.device,
             target.view(),
             wgpu::FilterMode::Linear,
         );
-        Canvas { target, id, state: self.state.clone() }
+        DrawnPicture { target, id, state: self.state.clone() }
     }
 
     /// Any robot, ready to be drawn at a size.
-    pub fn portrait(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> Portrait {
+    pub fn robot_picture(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> RobotPicture {
         let mut scene = self.renderer.new_scene();
         scene.set_robot(robot, pictures, |_, _| true);
-        Portrait { scene, canvas: self.canvas(size), camera: None }
+        RobotPicture { scene, canvas: self.canvas(size), camera: None }
     }
 
     /// The picture of a portrait, drawn again only if the camera has moved.
-    pub fn draw(&self, portrait: &mut Portrait, camera: Camera) -> TextureId {
-        if portrait.camera.replace(camera) != Some(camera) {
-            self.renderer.draw(&portrait.scene, &Shot::new(camera, Mode::Textured), &portrait.canvas.target);
+    pub fn draw(&self, robot_picture: &mut RobotPicture, camera: Camera) -> TextureId {
+        if robot_picture.camera.replace(camera) != Some(camera) {
+            self.renderer.draw(&robot_picture.scene, &Shot::new(camera, Mode::Textured), &robot_picture.canvas.target);
         }
-        portrait.canvas.id
+        robot_picture.canvas.id
     }
 
     /// A small picture of any robot.
-    pub fn thumbnail(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> Canvas {
-        let mut portrait = self.portrait(robot, pictures, size);
-        self.draw(&mut portrait, Camera::default().fitting(robot.points(), f64::from(size[0]) / f64::from(size[1])));
-        portrait.canvas
+    pub fn thumbnail(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> DrawnPicture {
+        let mut robot_picture = self.robot_picture(robot, pictures, size);
+        self.draw(
+            &mut robot_picture,
+            Camera::default().fitting(robot.points(), f64::from(size[0]) / f64::from(size[1])),
+        );
+        robot_picture.canvas
     }
 }

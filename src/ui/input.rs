@@ -6,7 +6,7 @@ use super::cameras::Steering;
 use super::context::PanelContext;
 use super::view_state::ViewState;
 use super::{actions, editor_screen};
-use crate::edit::Run;
+use crate::edit::EdgePath;
 use crate::edit::tools::{Input, Select, gizmo};
 use crate::session::{Screen, Session};
 
@@ -35,7 +35,8 @@ pub fn handle(session: &mut Session, view: &mut ViewState, context: &egui::Conte
         return;
     }
     let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
-    // Escape has taken the focus from a field before this runs, but is still meant for the field.
+    // egui takes the focus from a field on Escape before this runs. The last frame's focus tells that the key was meant
+    // for the field.
     let was_typing = std::mem::replace(&mut targets.view.cameras.was_typing, context.text_edit_focused());
     if was_typing != targets.view.cameras.was_typing {
         context.request_repaint();
@@ -46,27 +47,27 @@ pub fn handle(session: &mut Session, view: &mut ViewState, context: &egui::Conte
         match event {
             // Moves that follow each other are one move, so that a fast mouse costs no more than a slow one.
             Event::PointerMoved(_) if matches!(events.get(index + 1), Some(Event::PointerMoved(_))) => {}
-            Event::PointerMoved(place) => moved(targets, *place, modifiers),
+            Event::PointerMoved(place) => handle_move(targets, *place, modifiers),
             Event::PointerGone => targets.view.cameras.is_hovered = false,
             Event::ModifiersChanged(modifiers) => feed(targets, Input::Move, *modifiers),
             Event::PointerButton { pos, button, pressed: true, modifiers } if !is_taken => {
-                moved(targets, *pos, *modifiers);
+                handle_move(targets, *pos, *modifiers);
                 targets.view.cameras.alt_press =
                     Some(*pos).filter(|_| modifiers.alt && targets.view.cameras.is_hovered);
-                pressed(targets, *button, *modifiers);
+                handle_press(targets, *button, *modifiers);
             }
             Event::PointerButton { pos, button, pressed: false, modifiers } => {
-                released(targets, *pos, *button, *modifiers)
+                handle_release(targets, *pos, *button, *modifiers)
             }
             _ if is_taken || targets.is_modal() => {}
             Event::Key { key: Key::Escape, .. } if was_typing => {}
             Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
-                let is_used = keyed(targets, *key, *physical_key, sign(events.get(index + 1)), *modifiers);
+                let is_used = handle_key(targets, *key, *physical_key, sign(events.get(index + 1)), *modifiers);
                 if is_used {
                     keep_from_widgets(targets, event);
                 }
             }
-            // A sign that egui has no key for.
+            // A typed symbol that egui has no key for arrives only as text.
             Event::Text(_) if !matches!(events[..index].last(), Some(Event::Key { pressed: true, .. })) => {
                 if let Some(sign) = sign(Some(event)).filter(|_| targets.session.editor.tool().is_some()) {
                     feed(targets, Input::Key(sign), modifiers);
@@ -85,7 +86,8 @@ pub fn handle(session: &mut Session, view: &mut ViewState, context: &egui::Conte
     }
 }
 
-/// The sign of a sum that an event types. Which keys give these depends on the layout.
+/// The arithmetic symbol that an event types. The text is used, because the keys for these depend on the keyboard
+/// layout.
 fn sign(event: Option<&Event>) -> Option<char> {
     let Some(Event::Text(text)) = event else { return None };
     text.parse().ok().filter(|&sign| "+-*/().,".contains(sign))
@@ -108,7 +110,7 @@ fn feed(targets: &mut Targets, input: Input, modifiers: Modifiers) {
     }
 }
 
-fn moved(targets: &mut Targets, place: Pos2, modifiers: Modifiers) {
+fn handle_move(targets: &mut Targets, place: Pos2, modifiers: Modifiers) {
     targets.view.cameras.is_held &= targets.session.editor.tool().is_some();
     let is_covered = targets.egui.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
     targets.view.cameras.point_at(place, is_covered || targets.session.screen != Screen::Editor);
@@ -117,7 +119,7 @@ fn moved(targets: &mut Targets, place: Pos2, modifiers: Modifiers) {
     }
 }
 
-fn pressed(targets: &mut Targets, button: PointerButton, modifiers: Modifiers) {
+fn handle_press(targets: &mut Targets, button: PointerButton, modifiers: Modifiers) {
     if !targets.view.cameras.is_hovered && !targets.view.cameras.is_held {
         return;
     }
@@ -153,12 +155,12 @@ fn pressed(targets: &mut Targets, button: PointerButton, modifiers: Modifiers) {
     }
 }
 
-fn released(targets: &mut Targets, place: Pos2, button: PointerButton, modifiers: Modifiers) {
+fn handle_release(targets: &mut Targets, place: Pos2, button: PointerButton, modifiers: Modifiers) {
     let is_alt_click = targets.view.cameras.alt_press.take().is_some_and(|pressed| pressed.distance(place) < 3.0);
     if is_alt_click && button == PointerButton::Primary && targets.session.editor.tool().is_none() {
-        targets.session.editor.select_run(
+        targets.session.editor.select_edge_path(
             &targets.view.cameras.pointer(modifiers),
-            if modifiers.command { Run::Ring } else { Run::Loop },
+            if modifiers.command { EdgePath::Ring } else { EdgePath::Loop },
         );
     }
     if targets.view.cameras.steering.take().is_none()
@@ -170,7 +172,13 @@ fn released(targets: &mut Targets, place: Pos2, button: PointerButton, modifiers
 }
 
 /// Returns whether the key was used.
-fn keyed(targets: &mut Targets, key: Key, physical: Option<Key>, sign: Option<char>, modifiers: Modifiers) -> bool {
+fn handle_key(
+    targets: &mut Targets,
+    key: Key,
+    physical: Option<Key>,
+    sign: Option<char>,
+    modifiers: Modifiers,
+) -> bool {
     if targets.view.cameras.steering == Some(Steering::Fly) {
         targets.view.cameras.allows_menu = false;
         return true;
@@ -182,7 +190,7 @@ fn keyed(targets: &mut Targets, key: Key, physical: Option<Key>, sign: Option<ch
     if key == Key::Escape && targets.session.editor.playback.take().is_some() {
         return true;
     }
-    // As shortcuts, the digit keys are known by their place, whatever Shift or the layout makes of them.
+    // In shortcuts, the digit keys go by their physical position, whatever Shift or the keyboard layout makes of them.
     let digit = physical.filter(|key| key.name().parse::<u8>().is_ok());
     let is_for_tool = targets
         .session

@@ -31,7 +31,7 @@ pub struct Overlays {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    /// Newest first.
+    /// The recent files, newest first.
     pub recent: Vec<PathBuf>,
     pub overlays: Overlays,
     pub snapping: Snapping,
@@ -45,14 +45,15 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Those saved in `folder`, or the defaults.
+    /// The settings that are saved in `folder`, or the defaults.
     pub fn load(folder: &Path) -> Self {
         let bytes = disk::read(&folder.join(FILE)).unwrap_or_default();
         serde_json::from_slice(disk::without_bom(&bytes)).unwrap_or_default()
     }
 
     pub fn save(&self, folder: &Path) -> std::io::Result<()> {
-        // Someone may have edited them by hand, and a slip there must not cost the rest.
+        // The file may have been edited by hand. If a typo makes it unreadable, overwriting it would lose every setting
+        // in it.
         let old = disk::read(&folder.join(FILE)).unwrap_or_default();
         if let Some(error) = serde_json::from_slice::<Self>(disk::without_bom(&old)).err().filter(|_| !old.is_empty()) {
             return Err(std::io::Error::other(format!("{FILE} cannot be read ({error}), and was left as it is")));

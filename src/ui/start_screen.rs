@@ -7,7 +7,7 @@ use eframe::egui::{self, Align, CentralPanel, Layout, RichText, Role, Sense, Ui,
 
 use super::actions;
 use super::context::PanelContext;
-use super::graphics::Canvas;
+use super::graphics::DrawnPicture;
 use super::widgets::{self, icons, theme};
 use crate::edit::{Job, Poll};
 use crate::game::Preview;
@@ -22,7 +22,7 @@ const GAP: f32 = 12.0;
 pub struct StartScreen {
     loading: Option<Job<Vec<Robot>>>,
     /// The pictures of the samples, once they have been read.
-    thumbnails: Option<Vec<Canvas>>,
+    thumbnails: Option<Vec<DrawnPicture>>,
     /// The recovered work whose Discard has been clicked once.
     discarding: Option<PathBuf>,
 }
@@ -125,7 +125,7 @@ fn age(since: SystemTime) -> String {
     }
 }
 
-fn samples(cx: &mut PanelContext, thumbnails: &[Canvas], ui: &mut Ui, width: f32) {
+fn samples(cx: &mut PanelContext, thumbnails: &[DrawnPicture], ui: &mut Ui, width: f32) {
     widgets::heading(ui, "Samples");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;

@@ -11,7 +11,7 @@ use super::graphics::Graphics;
 use super::settings::Settings;
 use super::widgets::pictures::Pictures;
 use crate::edit::ops::{self, Primitive};
-use crate::edit::tools::Motion;
+use crate::edit::tools::TransformKind;
 use crate::edit::{Editor, Level, PaintSource, Revision, Selection, UvLayout};
 use crate::game::Shown;
 use crate::model::{MaterialId, Robot, SubmodelId};
@@ -134,7 +134,7 @@ pub struct ViewState {
     pub graphics: Graphics,
     pub cameras: Cameras,
     pub mode: Mode,
-    pub gizmo: Option<Motion>,
+    pub gizmo: Option<TransformKind>,
     pub tab: Tab,
     pub texturing: Texturing,
     pub popup: Option<Popup>,
@@ -158,7 +158,7 @@ impl ViewState {
             graphics,
             cameras: Cameras::default(),
             mode: Mode::default(),
-            gizmo: Some(Motion::Move),
+            gizmo: Some(TransformKind::Move),
             tab: Tab::Inspector,
             texturing: Texturing::default(),
             popup: None,

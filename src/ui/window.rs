@@ -17,7 +17,7 @@ use crate::session::Setup;
 /// Why the window did not open.
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
-    /// Nothing can draw it.
+    /// No graphics adapter can draw the window.
     #[error(transparent)]
     Gpu(#[from] GpuError),
     /// There is no display, or the like.
@@ -36,7 +36,7 @@ struct Adapters(Arc<Mutex<Tried>>);
 #[derive(Default)]
 struct Tried {
     in_use: Option<wgpu::AdapterInfo>,
-    /// Each with the reason.
+    /// Each adapter that has failed, with the reason.
     failed: Vec<(wgpu::AdapterInfo, String)>,
 }
 
@@ -56,7 +56,7 @@ impl Adapters {
         chosen.ok_or_else(String::new)
     }
 
-    /// Gives up the adapter that was in use. With none, all have failed.
+    /// Marks the adapter that was in use as failed. If none was in use, all have failed, and that is the error.
     fn give_up(&self, reason: impl ToString) -> Result<(), GpuError> {
         let tried = &mut *self.tried();
         if let Some(adapter) = tried.in_use.take() {
@@ -108,7 +108,7 @@ fn keep_open(setup: &Setup) -> Result<(), WindowError> {
             }
             Ok(Ok(())) => return Ok(()),
             Ok(Err(eframe::Error::Wgpu(cause))) => adapters.give_up(cause)?,
-            // Before the reason, winit names a line of its own source.
+            // winit's message starts with a line of its own source code, so only the reason after that is kept.
             Ok(Err(cause)) => {
                 let reason = cause.to_string().rsplit(": ").take(1).collect::<String>();
                 return Err(WindowError::Display(reason.trim_end_matches('.').into()));

@@ -371,3 +371,21 @@ fn an_entry_opens_in_the_editor_as_the_mission_builds_it() {
     assert_eq!((entry.source(), entry.settings.turn), (&*shop.desk.path("b.matcen"), None), "it is turned only once");
     assert!(shop.desk.read("a.matcen") == project, "other entries may share the first project");
 }
+
+#[test]
+fn a_fit_of_one_robot_is_not_applied_to_the_next() {
+    let shop = Workshop::new();
+    let mut open = Driver::open(&shop, "arm.matcen");
+    open.run(Command::StartFit);
+    open.use_path(Purpose::Open, "still.matcen");
+    open.run(Command::Accept);
+    assert_eq!(open.session.state().robot.submodels.len(), 1);
+}
+
+#[test]
+fn a_sample_is_shown_with_the_game() {
+    let shop = Workshop::new();
+    let mut open = Driver::start(&shop, None);
+    open.run(Command::Leave(Next::Sample(&matcen::session::SAMPLES[1])));
+    assert_eq!((open.session.screen, open.session.games.shown.edition), (Screen::Editor, shop.game.edition));
+}

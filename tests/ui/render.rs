@@ -30,12 +30,12 @@ fn boxes() -> (Robot, Program) {
     (document.robot().clone(), assessment.built.unwrap().program)
 }
 
-struct Studio {
+struct TestScene {
     renderer: Renderer,
     scene: Scene,
 }
 
-impl Studio {
+impl TestScene {
     fn new(robot: &Robot, front: Shown) -> Self {
         let renderer = Renderer::headless().unwrap();
         let mut scene = renderer.new_scene();
@@ -56,32 +56,33 @@ impl Studio {
 fn the_game_mode_shows_flat_colours_as_the_palette_does() {
     let (robot, program) = boxes();
     let in_palette = [89, 182, 121];
-    let mut studio = Studio::new(&robot, Shown::Colour(in_palette));
-    studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
-    assert_eq!(studio.middle(Mode::Game), in_palette);
+    let mut test_scene = TestScene::new(&robot, Shown::Colour(in_palette));
+    test_scene.scene.set_program(Some((Arc::new(program), robot.texture_list())));
+    assert_eq!(test_scene.middle(Mode::Game), in_palette);
 }
 
 #[test]
 fn the_game_mode_has_no_depth_buffer_and_the_errors_mode_shows_the_difference() {
     let (robot, mut program) = boxes();
-    let mut studio = Studio::new(&robot, Shown::Colour(GREEN));
-    studio.scene.set_program(Some((Arc::new(program.clone()), robot.texture_list())));
-    assert_eq!(studio.middle(Mode::Game), GREEN, "flat colours are not lit");
-    assert!(matches!(studio.middle(Mode::Errors), [red, green, blue] if red == green && green == blue));
+    let mut test_scene = TestScene::new(&robot, Shown::Colour(GREEN));
+    test_scene.scene.set_program(Some((Arc::new(program.clone()), robot.texture_list())));
+    assert_eq!(test_scene.middle(Mode::Game), GREEN, "flat colours are not lit");
+    assert!(matches!(test_scene.middle(Mode::Errors), [red, green, blue] if red == green && green == blue));
 
     program.steps = program.draw_order(DVec3::Z * 100.0).into_iter().rev().map(Step::Polygon).collect();
-    studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
-    assert_eq!((studio.middle(Mode::Game), studio.middle(Mode::Errors)), (BLUE, [255, 0, 0]));
-    assert!(matches!(studio.middle(Mode::Textured), [0, 150..=255, 0]));
+    test_scene.scene.set_program(Some((Arc::new(program), robot.texture_list())));
+    assert_eq!((test_scene.middle(Mode::Game), test_scene.middle(Mode::Errors)), (BLUE, [255, 0, 0]));
+    assert!(matches!(test_scene.middle(Mode::Textured), [0, 150..=255, 0]));
 }
 
 #[test]
 fn clear_texels_are_cut_out_and_submodels_move() {
     let robot = boxes().0;
-    let mut studio = Studio::new(&robot, Shown::Image(Arc::new(RgbaImage::from_pixel(2, 2, [255, 0, 0, 0].into()))));
-    assert!(matches!(studio.middle(Mode::Textured), [0, 0, 150..=255]));
-    studio.scene.set_motions(&[DAffine3::from_translation(DVec3::X * 4.0)], false);
-    assert!(matches!(studio.middle(Mode::Textured), [20..70, 20..70, 20..70]), "only the background is left");
+    let mut test_scene =
+        TestScene::new(&robot, Shown::Image(Arc::new(RgbaImage::from_pixel(2, 2, [255, 0, 0, 0].into()))));
+    assert!(matches!(test_scene.middle(Mode::Textured), [0, 0, 150..=255]));
+    test_scene.scene.set_motions(&[DAffine3::from_translation(DVec3::X * 4.0)], false);
+    assert!(matches!(test_scene.middle(Mode::Textured), [20..70, 20..70, 20..70]), "only the background is left");
 }
 
 #[test]
@@ -89,14 +90,14 @@ fn back_faces_and_open_chunks_are_loud() {
     let mut robot = boxes().0;
     let front = Arc::make_mut(&mut robot.submodels[0].chunks[1]);
     front.polygons.iter_mut().for_each(|face| face.flip());
-    assert!(matches!(Studio::new(&robot, Shown::Unknown).middle(Mode::Normals), [150..=255, ..70, ..70]));
+    assert!(matches!(TestScene::new(&robot, Shown::Unknown).middle(Mode::Normals), [150..=255, ..70, ..70]));
 
     let mut robot = boxes().0;
-    assert!(matches!(Studio::new(&robot, Shown::Unknown).middle(Mode::Chunks), [..140, ..160, ..170]));
+    assert!(matches!(TestScene::new(&robot, Shown::Unknown).middle(Mode::Chunks), [..140, ..160, ..170]));
     let front = Arc::make_mut(&mut robot.submodels[0].chunks[1]);
     let points = front.points.clone();
     front.polygons.retain(|face| face.points().any(|point| points[point.index()].z > 3.0));
-    assert!(matches!(Studio::new(&robot, Shown::Unknown).middle(Mode::Chunks), [170..=255, ..90, 140..=255]));
+    assert!(matches!(TestScene::new(&robot, Shown::Unknown).middle(Mode::Chunks), [170..=255, ..90, 140..=255]));
 }
 
 #[test]
@@ -132,20 +133,20 @@ fn the_engine_glows_as_dimly_as_on_a_robot_at_rest() {
     let mut robot = boxes().0;
     Arc::make_mut(&mut robot.submodels[0].chunks[1]).polygons.iter_mut().for_each(|it| it.glow = Some(Glow::ENGINE));
     let white = Shown::Image(Arc::new(RgbaImage::from_pixel(4, 4, [255; 4].into())));
-    assert_eq!(Studio::new(&robot, white).middle(Mode::Textured), [51; 3]);
+    assert_eq!(TestScene::new(&robot, white).middle(Mode::Textured), [51; 3]);
 }
 
 #[test]
 fn the_game_mode_lights_flat_colours_if_a_mission_would() {
     let seen_aslant = |flat_colours| {
         let (robot, program) = boxes();
-        let mut studio = Studio::new(
+        let mut test_scene = TestScene::new(
             &crate::support::with_settings(robot.clone(), |settings| settings.flat_colours = Some(flat_colours)),
             Shown::Colour(GREEN),
         );
-        studio.scene.set_program(Some((Arc::new(program), robot.texture_list())));
-        studio.scene.set_motions(&[DAffine3::from_rotation_y(0.7)], false);
-        studio.middle(Mode::Game)
+        test_scene.scene.set_program(Some((Arc::new(program), robot.texture_list())));
+        test_scene.scene.set_motions(&[DAffine3::from_rotation_y(0.7)], false);
+        test_scene.middle(Mode::Game)
     };
     assert!(seen_aslant(true) == BLUE && seen_aslant(false)[2] < 230);
 }

@@ -197,7 +197,7 @@ impl Window {
         self.enter(text);
     }
 
-    /// Adds a box through the shelf and the inspector.
+    /// Adds a box through the toolbar and the inspector.
     pub fn add_box(&mut self, centre: [f64; 3], size: [f64; 3]) {
         self.click("Add box");
         for (name, values) in [("Size", size), ("Centre", centre)] {

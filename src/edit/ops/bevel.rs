@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rebuild::rebuild;
-use super::selected::{not_too_dense, some};
+use super::selected::{not_too_dense, or_refuse};
 use crate::edit::solid::Bevel;
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
 use crate::geometry::polygon;
@@ -35,7 +35,7 @@ pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
 /// Cuts the selected points back by `width` along each of their edges.
 pub fn bevel_corners(draft: &mut Draft, width: f64) -> Outcome {
     symmetry::widen_selection(draft);
-    let points = some(draft.selection.points(&draft.robot), "edges or corners to bevel")?;
+    let points = or_refuse(draft.selection.points(&draft.robot), "edges or corners to bevel")?;
     apply(draft, points.into_iter().map(|(at, points)| (at, (points, BTreeSet::new()))).collect(), width)
 }
 
@@ -67,9 +67,9 @@ fn apply(draft: &mut Draft, work: Work, width: f64) -> Outcome {
         if level >= Level::Chunk {
             return Ok((chunk, vec![Item::Chunk(at)]));
         }
-        let made =
+        let build_shape =
             (before.polygons.len()..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
-        Ok((chunk, made))
+        Ok((chunk, build_shape))
     })?;
     draft.set_level(level);
     Ok(())

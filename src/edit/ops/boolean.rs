@@ -1,7 +1,7 @@
 //! Operations that make several chunks one, or one several.
 
 use super::rebuild::{TORN, in_one_submodel, merge};
-use super::selected::{chosen_polygons, not_too_many, some};
+use super::selected::{chosen_polygons, not_too_many, or_refuse};
 use crate::edit::solid::{self, Boolean};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
 use crate::mesh;
@@ -42,12 +42,14 @@ pub(super) fn pieces(draft: &Draft, whole: &Chunk, is_symmetric: bool, progress:
 
 /// Cuts the selected chunks out of every shown, sealed chunk that they pass into. They are deleted, unless `keep`.
 pub fn subtract(draft: &mut Draft, keep: bool, progress: &Progress) -> Outcome {
-    let cutters = symmetry::with_twins(draft, &some(draft.selection.chunks(&draft.robot), "the chunk to cut with")?);
+    let cutters =
+        symmetry::with_twins(draft, &or_refuse(draft.selection.chunks(&draft.robot), "the chunk to cut with")?);
     check_solids(draft, &cutters)?;
     let is_near =
         |at: ChunkRef| cutters.iter().any(|&it| draft.robot[it].bounds().meets(&draft.robot[at].bounds(), 0.0));
     let targets = draft.shown().filter(|&at| !cutters.contains(&at) && is_near(at) && is_solid(&draft.robot[at]));
-    let (targets, mut results): (Vec<ChunkRef>, _) = (targets.collect(), Vec::new());
+    let targets: Vec<ChunkRef> = targets.collect();
+    let mut results = Vec::new();
     for (done, &at) in targets.iter().enumerate() {
         progress.report("Subtracting", done as f32 / targets.len() as f32)?;
         not_too_many(draft.robot[at].polygons.len(), "polygons")?;

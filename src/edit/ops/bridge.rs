@@ -17,9 +17,10 @@ use crate::report::Progress;
 #[derive(Clone)]
 struct End {
     at: ChunkRef,
-    /// Running as the polygons inside it do, or would.
+    /// The points round the end, in the winding of the polygons inside it. For a hole, that is the winding its cap
+    /// would have.
     rim: Vec<PointId>,
-    /// None for a hole.
+    /// The polygons inside the rim. A hole has none.
     polygons: Vec<PolygonId>,
 }
 
@@ -36,7 +37,7 @@ fn ends(draft: &Draft) -> Outcome<[End; 2]> {
     } else {
         for (at, points) in draft.selection.points(&draft.robot) {
             let rims =
-                solid::open_loops(&draft.robot[at]).into_iter().filter(|rim| rim.iter().all(|it| points.contains(it)));
+                mesh::open_loops(&draft.robot[at]).into_iter().filter(|rim| rim.iter().all(|it| points.contains(it)));
             ends.extend(rims.map(|rim| End { at, rim, polygons: Vec::new() }));
         }
     }
@@ -77,7 +78,7 @@ pub fn bridge(draft: &mut Draft, progress: &Progress) -> Outcome {
         return Err(TORN.into());
     }
     draft.select([]);
-    let made: Vec<Item> = if draft.keeps_convex(&before) {
+    let build_shape: Vec<Item> = if draft.keeps_convex(&before) {
         let legal = solid::legalised(&chunk, &solid::own_tolerance(&chunk)).unwrap_or(chunk);
         let pieces = pieces(draft, &legal, images.is_some(), progress)?;
         draft.replace_with_pieces(at, pieces).into_iter().map(Item::Chunk).collect()
@@ -86,7 +87,7 @@ pub fn bridge(draft: &mut Draft, progress: &Progress) -> Outcome {
         draft.replace(at, chunk);
         walls
     };
-    draft.select(made);
+    draft.select(build_shape);
     Ok(())
 }
 
@@ -165,7 +166,8 @@ fn walls(chunk: &Chunk, near: &[PointId], far: &[PointId]) -> Vec<Polygon> {
         ];
         rim.dedup();
         walls.extend(like.map(|like| solid::continued(&chunk.points, like, &rim)));
-        (here, there) = (next_here, next_there);
+        here = next_here;
+        there = next_there;
     }
     walls
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::some;
-use crate::edit::solid::PointFinder;
+use super::or_refuse;
 use crate::edit::symmetry::FLIP;
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, State, solid};
 use crate::format::project;
 use crate::geometry::Ray;
 use crate::mesh;
+use crate::mesh::PointFinder;
 use crate::model::{Angles, Chunk, Gun, Material, MaterialId, Robot, Submodel, SubmodelId};
 
 const MOST_IN_A_RING: usize = 64;
@@ -31,7 +31,7 @@ fn selected_geometry(state: &State) -> Outcome<Vec<(SubmodelId, Chunk)>> {
         };
         (at.part, chunk)
     };
-    some(state.selection.points(robot).into_iter().map(part).collect(), "something to copy")
+    or_refuse(state.selection.points(robot).into_iter().map(part).collect(), "something to copy")
 }
 
 /// The selection as text for the clipboard.
@@ -53,7 +53,8 @@ pub fn copy(state: &State) -> Outcome<String> {
 /// Adds what was copied to the active submodel, moved by `offset`, and selects it.
 pub fn paste(draft: &mut Draft, text: &str, offset: DVec3) -> Outcome {
     let copied = project::read(text.as_bytes()).map_err(|_| "The clipboard holds nothing copied from Matcen.")?;
-    let materials: Vec<MaterialId> = copied.materials.iter().map(|material| adopt(draft, material)).collect();
+    let materials: Vec<MaterialId> =
+        copied.materials.iter().map(|material| find_or_add_material(draft, material)).collect();
     let mut added = Vec::new();
     for (_, _, chunk) in copied.chunks() {
         let mut chunk = solid::transformed(chunk, &DAffine3::from_translation(offset));
@@ -64,15 +65,15 @@ pub fn paste(draft: &mut Draft, text: &str, offset: DVec3) -> Outcome {
     Ok(())
 }
 
-/// The robot's own equal of `material`, which is added if it has none.
-fn adopt(draft: &mut Draft, material: &Material) -> MaterialId {
-    // Its entry of the texture list was a place in another model.
-    let mut adopted = material.clone();
-    adopted.texture_mut().into_iter().for_each(|texture| texture.entry = None);
+/// The robot's material that equals `material`. If it has none, one is added.
+fn find_or_add_material(draft: &mut Draft, material: &Material) -> MaterialId {
+    // The material's entry in the texture list belonged to the run of the model that it was copied from.
+    let mut added = material.clone();
+    added.texture_mut().into_iter().for_each(|texture| texture.entry = None);
     let materials = &mut draft.robot.materials;
-    let known = [material, &adopted].into_iter().find_map(|wanted| materials.iter().position(|own| own == wanted));
+    let known = [material, &added].into_iter().find_map(|wanted| materials.iter().position(|own| own == wanted));
     MaterialId::at(known.unwrap_or_else(|| {
-        materials.push(adopted);
+        materials.push(added);
         materials.len() - 1
     }))
 }
@@ -91,7 +92,7 @@ pub fn duplicate(draft: &mut Draft, motion: &DAffine3) -> Outcome {
 
 /// Adds copies of the selected chunks round an axis, until there are `count` in the ring, and selects them all.
 pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
-    let chunks = some(draft.selection.chunks(&draft.robot), "the chunks to repeat")?;
+    let chunks = or_refuse(draft.selection.chunks(&draft.robot), "the chunks to repeat")?;
     if !(2..=MOST_IN_A_RING).contains(&count) {
         return Err(Refusal(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
     }
@@ -101,7 +102,7 @@ pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
         let turn = DAffine3::from_axis_angle(axis.direction, std::f64::consts::TAU * step as f64 / count as f64);
         let motion = DAffine3::from_translation(axis.origin) * turn * DAffine3::from_translation(-axis.origin);
         let copy = solid::transformed(&draft.robot[at], &motion);
-        // A twin may stand in the ring already.
+        // Under symmetry the chunk's twin may already be at this position in the ring, and must not be doubled.
         let finder = PointFinder::new(&copy.points, slack);
         let is_same = |other: &Chunk| {
             other.points.len() == copy.points.len() && other.points.iter().all(|&it| finder.find(it).is_some())
@@ -140,7 +141,7 @@ fn duplicate_submodels(draft: &mut Draft, motion: &DAffine3) -> Outcome {
             .robot
             .guns
             .extend(before.guns.iter().filter(|gun| gun.submodel == id).map(|gun| Gun { submodel: copy, ..*gun }));
-        super::transform::carry(draft, copy, motion);
+        super::transform::move_joint_and_guns(draft, copy, motion);
     }
     draft.select(copied.iter().filter_map(|&id| copy_of(id)).map(Item::Submodel));
     Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use super::rebuild::rebuild;
-use super::selected::{not_too_dense, not_too_many, some};
+use super::selected::{not_too_dense, not_too_many, or_refuse};
 use crate::edit::solid::cut;
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, Refusal};
@@ -23,8 +23,9 @@ pub fn loop_cut(draft: &mut Draft, at: ChunkRef, [a, b]: [PointId; 2], shares: &
     let is_symmetric = symmetry::images(draft, chunk).is_some();
     rebuild(draft, [(at, ())], |at, before, ()| {
         let mut chunk = before.clone();
-        let made: Vec<[PointId; 2]> = positions.iter().flat_map(|&it| cut::cut_loop(&mut chunk, it, slack)).collect();
-        if made.is_empty() {
+        let build_shape: Vec<[PointId; 2]> =
+            positions.iter().flat_map(|&it| cut::cut_loop(&mut chunk, it, slack)).collect();
+        if build_shape.is_empty() {
             return Err("A loop cut runs through quads, and this edge borders none. Use the knife.".into());
         }
         let first_new = before.points.len();
@@ -33,7 +34,7 @@ pub fn loop_cut(draft: &mut Draft, at: ChunkRef, [a, b]: [PointId; 2], shares: &
                 cut::cut_loop(&mut chunk, position, slack);
             }
         }
-        let edges = edges_along(at, &chunk, &made, slack);
+        let edges = edges_along(at, &chunk, &build_shape, slack);
         Ok((chunk, edges))
     })
 }
@@ -65,7 +66,7 @@ impl Stroke {
         Some(Plane::new(normal, from.origin))
     }
 
-    /// The polygons that it passes over: those that can be seen, or with `through` all.
+    /// The polygons that the stroke passes over: the visible ones, or all of them with `through`.
     fn crossed(&self, robot: &Robot, chunks: &[ChunkRef], through: bool, slack: f64) -> Vec<(ChunkRef, PolygonId)> {
         let (Some(blade), [from, to]) = (self.blade(), self.0) else { return Vec::new() };
         let walls = [
@@ -103,7 +104,7 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
         chunks.iter().copied().filter(|&at| symmetry::twin_chunk(draft, at).is_some()).collect();
     let slack = draft.tolerance.flat;
     let mut robot = draft.robot.clone();
-    let mut made = Vec::new();
+    let mut build_shape = Vec::new();
     let mut changed = BTreeSet::new();
     for &stroke in strokes {
         // Both sides are marked before either is cut, and halves inherit the mark, so that the result is symmetric.
@@ -117,12 +118,12 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
                     marks[1].push((at, half));
                 }
                 changed.insert(at);
-                made.extend((side == 0).then_some((at, ends)));
+                build_shape.extend((side == 0).then_some((at, ends)));
             }
         }
     }
     rebuild(draft, changed.into_iter().map(|at| (at, ())), |at, _, ()| {
-        let cuts: Vec<[PointId; 2]> = made.iter().filter(|cut| cut.0 == at).map(|cut| cut.1).collect();
+        let cuts: Vec<[PointId; 2]> = build_shape.iter().filter(|cut| cut.0 == at).map(|cut| cut.1).collect();
         Ok((Chunk::clone(&robot[at]), edges_along(at, &robot[at], &cuts, slack)))
     })
 }
@@ -133,7 +134,7 @@ pub fn subdivide(draft: &mut Draft, times: usize) -> Outcome {
     let level = draft.level;
     let slack = draft.tolerance.flat;
     not_too_dense(draft)?;
-    let edges = some(draft.selection.edges(&draft.robot), "edges or polygons to subdivide")?;
+    let edges = or_refuse(draft.selection.edges(&draft.robot), "edges or polygons to subdivide")?;
     rebuild(draft, edges, |at, before, mut edges| {
         let mut chunk = before.clone();
         for _ in 0..times {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rebuild::rebuild;
-use super::selected::some;
+use super::selected::or_refuse;
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, solid, symmetry};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::UV_SEAM;
@@ -16,7 +16,7 @@ pub fn dissolve(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
     let level = draft.level;
     let materials = draft.robot.materials.clone();
-    let groups = some(draft.selection.by_chunk(&draft.robot), "points, edges or polygons to dissolve")?;
+    let groups = or_refuse(draft.selection.by_chunk(&draft.robot), "points, edges or polygons to dissolve")?;
     let size = |draft: &Draft| draft.robot.chunks().map(|it| it.2.points.len() + it.2.polygons.len()).sum::<usize>();
     let size_before = size(draft);
     rebuild(draft, groups, |at, before, items| {
@@ -45,7 +45,7 @@ fn dissolved(at: ChunkRef, before: &Chunk, items: &BTreeSet<Item>) -> Outcome<(C
     let mut gone: BTreeSet<[PointId; 2]> = topology.edges.iter().filter(goes).map(|edge| edge.ends).collect();
     let mut spokes = vec![Vec::new(); before.points.len()];
     topology.edges.iter().for_each(|edge| edge.ends.iter().for_each(|end| spokes[end.index()].push(edge)));
-    // A point in the run of one edge goes alone, and the polygons on its two sides stay two.
+    // A point in the middle of a straight edge is only removed. The two polygons that share that edge are not joined.
     gone.retain(|ends| {
         !ends.iter().any(|&end| items.contains(&Item::Point(at, end)) && spokes[end.index()].len() == 2)
     });
@@ -64,21 +64,21 @@ fn dissolved(at: ChunkRef, before: &Chunk, items: &BTreeSet<Item>) -> Outcome<(C
     };
     let all = (0..before.polygons.len()).map(PolygonId::at).collect::<Vec<_>>();
     let mut polygons = vec![];
-    let mut made = vec![];
+    let mut build_shape = vec![];
     for patch in mesh::patches(before, &all, |ends| gone.contains(&ends)) {
         let mut face = merged(before, &patch).ok_or("One polygon cannot have a hole, or close on itself.")?;
         face.corners.retain(|corner| !is_dropped(corner.point));
         if face.corners.len() >= 3 {
-            made.extend((patch.len() > 1).then_some(Item::Polygon(at, PolygonId::at(polygons.len()))));
+            build_shape.extend((patch.len() > 1).then_some(Item::Polygon(at, PolygonId::at(polygons.len()))));
             polygons.push(face);
         }
     }
     let mut chunk = before.clone();
     solid::keeping_loose_points(&mut chunk, |chunk| *chunk = mesh::subset(&before.points, polygons));
-    Ok((chunk, made))
+    Ok((chunk, build_shape))
 }
 
-/// A patch as one polygon. If its pieces are painted in different ways, the largest has its way.
+/// Joins a patch into one polygon. If its pieces are painted differently, it is painted like the largest.
 pub(super) fn merged(chunk: &Chunk, patch: &[PolygonId]) -> Option<Polygon> {
     let [mut corners]: [Vec<Corner>; 1] = mesh::outlines(chunk, patch)?.try_into().ok()?;
     let faces = || patch.iter().map(|&id| &chunk[id]);

@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::move_points;
 use super::rebuild::rebuild;
-use super::selected::{chosen_polygons, some};
+use super::selected::{chosen_polygons, or_refuse};
 use crate::edit::solid::{self, exact};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, State};
 use crate::geometry::{Ray, polygon};
@@ -19,7 +19,7 @@ type Chosen = BTreeSet<PolygonId>;
 /// The middle of each selected patch of polygons, and the way that it faces.
 pub fn extrusion_axes(state: &State) -> Outcome<Vec<Ray>> {
     let mut axes = Vec::new();
-    for (at, chosen) in some(state.selection.polygons(&state.robot), "a polygon")? {
+    for (at, chosen) in or_refuse(state.selection.polygons(&state.robot), "a polygon")? {
         let chunk = &state.robot[at];
         let directions = directions(&state.robot[at], &chosen)?;
         for patch in mesh::patches(chunk, &Vec::from_iter(chosen), |_| true) {
@@ -75,7 +75,7 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
         let after = extruded(&before, &chosen, |point| exact(directions[&point] * distance));
         if !draft.keeps_convex(&before) || draft.shape(&after) == Shape::Convex {
             let lifted = chosen.iter().map(|&id| Item::Polygon(at, id)).collect();
-            rebuild(draft, [(at, (after, lifted))], |_, _, made| Ok(made))?;
+            rebuild(draft, [(at, (after, lifted))], |_, _, build_shape| Ok(build_shape))?;
             tops.extend(draft.selection.iter());
             continue;
         }
@@ -90,7 +90,7 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
             (extruded(&base, &(0..patch.len()).map(PolygonId::at).collect(), |_| lift), patch.len())
         };
         for patch in mesh::patches(&before, &Vec::from_iter(chosen), |_| true) {
-            // A wall that has collapsed, or bent, would be mended later at the cost of the prism's seal.
+            // A collapsed or bent wall would be repaired later, and that repair would leave the prism open.
             let is_sound = |prism: &Chunk| solid::legalised(prism, &solid::own_tolerance(prism)).is_none();
             let whole = Some(lifted(&patch))
                 .filter(|whole| is_sound(&whole.0) && whole.0.volume() > 0.0 && draft.keeps_convex(&whole.0));
@@ -109,7 +109,7 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
     Ok(())
 }
 
-/// The chosen polygons keep their numbers.
+/// The chunk with the chosen polygons lifted on new walls. Those polygons keep their numbers.
 fn extruded(before: &Chunk, chosen: &Chosen, lift: impl Fn(PointId) -> DVec3) -> Chunk {
     let edges: HashSet<(PointId, PointId)> = chosen.iter().flat_map(|&id| before[id].edges()).collect();
     let is_sheet = chosen.len() == before.polygons.len();
@@ -150,7 +150,7 @@ fn extruded(before: &Chunk, chosen: &Chosen, lift: impl Fn(PointId) -> DVec3) ->
 pub fn inset(draft: &mut Draft, width: f64) -> Outcome {
     inset_patches(draft, width, |chunk, chosen| {
         let patches = mesh::patches(chunk, chosen, |_| true).into_iter();
-        // A whole sealed surface has no outline to go by.
+        // A patch that is a whole closed surface has no outline to inset from.
         let is_closed = |patch: &[PolygonId]| mesh::outlines(chunk, patch).is_some_and(|loops| loops.is_empty());
         patches.flat_map(|patch| if is_closed(&patch) { one_by_one(chunk, &patch) } else { vec![patch] }).collect()
     })
@@ -199,7 +199,7 @@ pub fn recalculate_outside(draft: &mut Draft) -> Outcome {
     Ok(())
 }
 
-/// The selected polygons or, where points or edges cover none, those that they lie on.
+/// The selected polygons. If the selected points or edges cover no polygon, the polygons that they lie on.
 fn touched_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, Chosen>> {
     chosen_polygons(draft).or_else(|_| {
         let around = |(at, items): (ChunkRef, Vec<Item>)| {
@@ -211,12 +211,13 @@ fn touched_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, Chosen>> {
             let edges = topology.edges.iter().filter(|edge| is_touched(edge.ends));
             (!chunk.polygons.is_empty()).then(|| (at, edges.flat_map(|edge| edge.polygons()).collect()))
         };
-        some(draft.selection.by_chunk(&draft.robot).into_iter().filter_map(around).collect(), "a polygon")
+        or_refuse(draft.selection.by_chunk(&draft.robot).into_iter().filter_map(around).collect(), "a polygon")
     })
 }
 
-/// Lists a polygon's corners in a new order, given by their present places. It must still go round the outline.
-pub fn reorder_corners(draft: &mut Draft, at: ChunkRef, id: PolygonId, order: &[usize]) -> Outcome {
+/// Lists a polygon's corners in a new order, given by their present indices. The new order must still follow the
+/// outline.
+pub(crate) fn reorder_corners(draft: &mut Draft, at: ChunkRef, id: PolygonId, order: &[usize]) -> Outcome {
     let face = &mut draft.chunk_mut(at).polygons[id.index()];
     let count = order.len();
     let steps_by = |step: usize| polygon::edges(order).all(|(a, b)| (a + step) % count == b);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::dissolve::merged;
 use super::rebuild::rebuild;
-use super::selected::{not_too_many, some};
+use super::selected::{not_too_many, or_refuse};
 use crate::edit::solid::Kept;
 use crate::edit::{Draft, Item, Level, Outcome, solid, symmetry};
 use crate::mesh;
@@ -18,7 +18,7 @@ pub fn flatten(draft: &mut Draft, progress: &Progress) -> Outcome {
     let level = draft.level;
     let materials = draft.robot.materials.clone();
     let mut work = Vec::new();
-    for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons or chunks to flatten")? {
+    for (at, chosen) in or_refuse(draft.selection.polygons(&draft.robot), "polygons or chunks to flatten")? {
         let chunk = &draft.robot[at];
         not_too_many(chunk.polygons.len(), "polygons")?;
         let mut groups = bent_groups(chunk, &materials);
@@ -40,14 +40,15 @@ pub fn flatten(draft: &mut Draft, progress: &Progress) -> Outcome {
             return Ok((all_flat(before, &materials, kept, progress)?, vec![Item::Chunk(at)]));
         }
         let (chunk, first) = with_flat_faces(before, &groups, kept, progress)?;
-        let made = (first..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
-        Ok((chunk, made))
+        let build_shape = (first..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
+        Ok((chunk, build_shape))
     })?;
     draft.set_level(level);
     Ok(())
 }
 
-/// The chunk with no bent face. The sharpest folds are known for bends only once their neighbours lie flat.
+/// The chunk with every bent face flattened. That takes several rounds, because a sharp fold is recognised as a bent
+/// face only once its neighbours are flat.
 pub(super) fn all_flat(chunk: &Chunk, materials: &[Material], kept: Kept, progress: &Progress) -> Outcome<Chunk> {
     let mut flat = with_flat_faces(chunk, &bent_groups(chunk, materials), kept, progress)?.0;
     loop {
@@ -65,7 +66,8 @@ pub(super) fn bent_groups(chunk: &Chunk, materials: &[Material]) -> Vec<Vec<Poly
     mesh::bent_faces(chunk, &solid::own_tolerance(chunk), materials).into_iter().map(|face| face.polygons).collect()
 }
 
-/// The chunk with each group flat, and joined if it is painted alike. They come last, from the number returned.
+/// The chunk with each group flattened, and joined into one polygon if it is painted alike. The groups' polygons come
+/// last in the chunk, from the index that is returned.
 fn with_flat_faces(
     before: &Chunk,
     groups: &[Vec<PolygonId>],

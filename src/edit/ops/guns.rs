@@ -14,8 +14,8 @@ fn select_gun(draft: &mut Draft, number: usize) {
     draft.select([item]);
 }
 
-/// Under symmetry, what mirrors a gun that is off the middle.
-fn image(draft: &Draft, gun: &Gun) -> Option<Gun> {
+/// Under symmetry, the mirror image of a gun that is not on the middle plane.
+fn mirror_image(draft: &Draft, gun: &Gun) -> Option<Gun> {
     (draft.rules.symmetry && gun.position.x.abs() > draft.tolerance.visible).then(|| Gun {
         submodel: twin_of(draft, gun.submodel).unwrap_or(gun.submodel),
         position: gun.position * FLIP,
@@ -25,14 +25,14 @@ fn image(draft: &Draft, gun: &Gun) -> Option<Gun> {
 
 /// Under symmetry, the gun that mirrors this one.
 fn partner(draft: &Draft, number: usize) -> Option<usize> {
-    let image = image(draft, &draft.robot.guns[number])?;
-    draft.robot.guns.iter().position(|gun| gun.position.distance(image.position) <= draft.tolerance.visible)
+    let mirror_image = mirror_image(draft, &draft.robot.guns[number])?;
+    draft.robot.guns.iter().position(|gun| gun.position.distance(mirror_image.position) <= draft.tolerance.visible)
 }
 
 /// Adds a gun, last in firing order, and selects it. Under symmetry it gets a twin.
 pub fn add_gun(draft: &mut Draft, gun: Gun) -> Outcome {
     let number = draft.robot.guns.len();
-    let twin = image(draft, &gun);
+    let twin = mirror_image(draft, &gun);
     draft.robot.guns.extend([gun].into_iter().chain(twin));
     if draft.robot.guns.len() > limits::GUNS {
         return Err(Refusal(format!("A robot has at most {} guns. Delete one first.", limits::GUNS)));
@@ -59,15 +59,15 @@ fn put(draft: &mut Draft, number: usize, gun: Gun) -> Outcome {
         return Err("That is too far from the origin. Use a smaller number.".into());
     }
     let gun = Gun { direction: gun.direction.try_normalize().ok_or("A gun must point somewhere.")?, ..gun };
-    if let Some((other, image)) = partner(draft, number).zip(image(draft, &gun)) {
-        draft.robot.guns[other] = image;
+    if let Some((other, mirror_image)) = partner(draft, number).zip(mirror_image(draft, &gun)) {
+        draft.robot.guns[other] = mirror_image;
     }
     draft.robot.guns[number] = gun;
     Ok(())
 }
 
 /// Changes a gun, and selects it. Under symmetry its twin follows.
-pub fn set_gun(draft: &mut Draft, number: usize, gun: Gun) -> Outcome {
+pub(crate) fn set_gun(draft: &mut Draft, number: usize, gun: Gun) -> Outcome {
     put(draft, number, gun)?;
     select_gun(draft, number);
     Ok(())
@@ -101,7 +101,7 @@ pub(super) fn delete_guns(draft: &mut Draft) {
 }
 
 /// Gives a gun another place in the firing order.
-pub fn renumber_gun(draft: &mut Draft, number: usize, to: usize) -> Outcome {
+pub(crate) fn renumber_gun(draft: &mut Draft, number: usize, to: usize) -> Outcome {
     let gun = draft.robot.guns.remove(number);
     let to = to.min(draft.robot.guns.len());
     draft.robot.guns.insert(to, gun);
@@ -109,7 +109,7 @@ pub fn renumber_gun(draft: &mut Draft, number: usize, to: usize) -> Outcome {
     Ok(())
 }
 
-/// Sets the statistics, unless that puts one more of them out of range.
+/// Sets the statistics. It refuses a change that puts a statistic out of range, but allows those that already were.
 pub fn set_stats(draft: &mut Draft, stats: Stats) -> Outcome {
     let known = draft.robot.stats.faults();
     let fresh = listed(stats.faults().into_iter().filter(|fault| !known.contains(fault)));

@@ -11,7 +11,7 @@ fn material_mut(draft: &mut Draft, id: MaterialId) -> Outcome<&mut Material> {
     draft.robot.materials.get_mut(id.index()).ok_or_else(|| "That material is gone.".into())
 }
 
-/// Changes the polygons that are `wanted`, and leaves chunks without one shared.
+/// Changes the polygons that are `wanted`. Chunks that have none are not copied.
 fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: impl Fn(&[DVec3], &mut Polygon)) {
     let has_one = |at: &ChunkRef| draft.robot[*at].polygons.iter().any(&wanted);
     for at in ChunkRef::all(&draft.robot).filter(has_one).collect::<Vec<_>>() {
@@ -21,7 +21,7 @@ fn change_faces(draft: &mut Draft, wanted: impl Fn(&Polygon) -> bool, change: im
 }
 
 /// Adds a material that no polygon uses yet. A name that is taken gets a number.
-pub fn add_material(draft: &mut Draft, name: &str, look: Look) -> MaterialId {
+pub(crate) fn add_material(draft: &mut Draft, name: &str, look: Look) -> MaterialId {
     let name = plain(name);
     let materials = &mut draft.state.robot.materials;
     let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
@@ -31,7 +31,7 @@ pub fn add_material(draft: &mut Draft, name: &str, look: Look) -> MaterialId {
 }
 
 /// Renames a material.
-pub fn rename_material(draft: &mut Draft, id: MaterialId, name: &str) -> Outcome {
+pub(crate) fn rename_material(draft: &mut Draft, id: MaterialId, name: &str) -> Outcome {
     if name.trim().is_empty() {
         return Err("A material needs a name.".into());
     }
@@ -45,7 +45,7 @@ pub fn replace_look(draft: &mut Draft, id: MaterialId, mut look: Look) -> Outcom
     let material = material_mut(draft, id)?;
     if let (Look::Texture(new), Some(old)) = (&mut look, material.texture()) {
         new.entry = old.entry.filter(|_| is_pinned);
-        // A material that was only named for its bitmap would now mislead.
+        // A material that was named after its old bitmap takes the new bitmap's name.
         if let Some(bitmap) = new.bitmap.clone().filter(|_| old.bitmap.as_ref() == Some(&material.name)) {
             material.name = bitmap;
         }
@@ -53,13 +53,13 @@ pub fn replace_look(draft: &mut Draft, id: MaterialId, mut look: Look) -> Outcom
     let was_textured = material.texture().is_some();
     material.look = look;
     if material.texture().is_some() != was_textured {
-        change_faces(draft, |face| face.material == id, |points, face| suit_material(points, face, !was_textured));
+        change_faces(draft, |face| face.material == id, |points, face| adapt_to_material(points, face, !was_textured));
     }
     Ok(())
 }
 
 /// Sets whether a material stays bright in the dark.
-pub fn set_emissive(draft: &mut Draft, id: MaterialId, emissive: bool) -> Outcome {
+pub(crate) fn set_emissive(draft: &mut Draft, id: MaterialId, emissive: bool) -> Outcome {
     material_mut(draft, id)?.emissive = emissive;
     Ok(())
 }
@@ -77,7 +77,8 @@ pub fn remove_unused_materials(draft: &mut Draft) -> Outcome {
         |face| renumbered(face.material) != face.material,
         |_, face| face.material = renumbered(face.material),
     );
-    (draft.robot.materials, draft.rules.symmetry) = (kept, false);
+    draft.robot.materials = kept;
+    draft.rules.symmetry = false;
     Ok(())
 }
 
@@ -90,8 +91,8 @@ pub fn light_flat_colours(draft: &mut Draft) -> Outcome {
     }
 }
 
-/// Pins the run of the texture list to start at `first`. Each material keeps the place in the run that it has in
-/// `planned`, which is this robot as a POL would have had it.
+/// Pins the run of the texture list to start at `first`. Each material keeps the offset in the run that it has in
+/// `planned`, which is this robot with the run that a POL export would choose.
 pub fn slide_run(draft: &mut Draft, planned: &Robot, first: usize) -> Outcome {
     let list = planned.texture_list();
     if list.count() == 0 {
@@ -106,7 +107,7 @@ pub fn slide_run(draft: &mut Draft, planned: &Robot, first: usize) -> Outcome {
 }
 
 /// Pins the run so that a material takes this entry of the game's list, and the others those they have in `planned`.
-pub fn place_in_run(draft: &mut Draft, planned: &Robot, material: MaterialId, entry: usize) -> Outcome {
+pub(crate) fn place_in_run(draft: &mut Draft, planned: &Robot, material: MaterialId, entry: usize) -> Outcome {
     let list = planned.texture_list();
     let first = usize::from(planned.first_texture);
     list.entry(material).ok_or("Only a texture that some polygon has takes a place in the list.")?;
@@ -123,24 +124,25 @@ pub fn place_in_run(draft: &mut Draft, planned: &Robot, material: MaterialId, en
         }
         material_mut(draft, id)?.texture_mut().into_iter().for_each(|it| it.entry = Some((entry - first) as u16));
     }
-    (draft.robot.first_texture, draft.robot.pinned_run) = (first as u16, true);
+    draft.robot.first_texture = first as u16;
+    draft.robot.pinned_run = true;
     Ok(())
 }
 
 /// Leaves the choice of the run to the export again.
-pub fn unpin_run(draft: &mut Draft) -> Outcome {
+pub(crate) fn unpin_run(draft: &mut Draft) -> Outcome {
     let robot = &mut draft.robot;
     robot.pinned_run = false;
-    // A texture that is only a place in the list has nothing else to go by.
+    // A texture with no bitmap or image is known only by its entry in the list, so its run must stay where it is.
     if robot.used_materials().filter_map(|(_, it)| it.texture()).all(|it| it.bitmap.is_some() || it.image.is_some()) {
         robot.first_texture = 0;
     }
     Ok(())
 }
 
-/// Gives a polygon that has a new material texture coordinates if it needs them, and drops a glow that is not for
-/// its kind of paint, which the game would pass on to another polygon.
-pub(super) fn suit_material(points: &[DVec3], face: &mut Polygon, is_textured: bool) {
+/// Adapts a polygon to its new material. It gets texture coordinates if it needs them. A glow that the material cannot
+/// show is dropped, because the game would pass it on to another polygon.
+pub(super) fn adapt_to_material(points: &[DVec3], face: &mut Polygon, is_textured: bool) {
     face.glow.take_if(|glow| *glow == if is_textured { Glow::HEADLIGHT } else { Glow::ENGINE });
     if is_textured && face.spot().is_some() {
         solid::project_uvs(points, face);

@@ -1,7 +1,7 @@
 //! Painting polygons.
 
-use super::materials::suit_material;
-use super::{add_material, some};
+use super::materials::adapt_to_material;
+use super::{add_material, or_refuse};
 use crate::edit::{Draft, Item, Outcome, PaintSource, symmetry};
 use crate::model::{Glow, Look, MaterialId, Rgb555};
 
@@ -23,12 +23,12 @@ pub fn paint_with(draft: &mut Draft, source: &PaintSource) -> Outcome {
     let material = source.material(&draft.robot).unwrap_or_else(|| add_material(draft, &name, look));
     let is_textured = draft.robot[material].texture().is_some();
     symmetry::widen_selection(draft);
-    for (at, chosen) in some(draft.selection.polygons(&draft.robot), "polygons to paint")? {
+    for (at, chosen) in or_refuse(draft.selection.polygons(&draft.robot), "polygons to paint")? {
         let chunk = draft.chunk_mut(at);
         for id in chosen {
             let face = &mut chunk.polygons[id.index()];
             if std::mem::replace(&mut face.material, material) != material {
-                suit_material(&chunk.points, face, is_textured);
+                adapt_to_material(&chunk.points, face, is_textured);
             }
             if let PaintSource::Spot(_, uv) = source {
                 face.corners.iter_mut().for_each(|corner| corner.uv = *uv);
@@ -39,7 +39,7 @@ pub fn paint_with(draft: &mut Draft, source: &PaintSource) -> Outcome {
 }
 
 /// Paints these polygons, whatever is selected.
-pub fn paint_items(draft: &mut Draft, source: &PaintSource, items: impl IntoIterator<Item = Item>) -> Outcome {
+pub(crate) fn paint_items(draft: &mut Draft, source: &PaintSource, items: impl IntoIterator<Item = Item>) -> Outcome {
     let kept = (draft.selection.clone(), draft.level, draft.active);
     draft.select(items);
     paint_with(draft, source)?;

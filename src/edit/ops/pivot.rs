@@ -8,9 +8,9 @@ use crate::model::{Chunk, Robot, SubmodelId};
 
 /// Above this many pairs of polygons, only the nearest points are looked for.
 const MOST_PAIRS: usize = 500_000;
-/// About how many places of a limb are measured for being nearest.
+/// About how many points of a limb are tried in the search for the one nearest to its parent.
 const PLACES_TRIED: usize = 2000;
-/// Places of a limb whose gaps differ by less than this share of its size are equally near.
+/// Points of a limb count as equally near if their distances differ by less than this share of the limb's size.
 const NEAR_SHARE: f64 = 0.02;
 
 /// Surface of the parent that a limb covers.
@@ -21,8 +21,8 @@ struct Contact {
     moment: DVec3,
 }
 
-/// The middle of the surface of `parent` that `limb` covers or, if they do not touch, the limb's place nearest to it.
-/// None if the limb is empty.
+/// The middle of the surface of `parent` that `limb` covers. If they do not touch, the limb's point nearest to the
+/// parent. None if the limb is empty.
 pub(super) fn meeting_point(robot: &Robot, limb: SubmodelId, parent: SubmodelId) -> Option<DVec3> {
     let is_small = robot[limb].polygon_count() * robot[parent].polygon_count() <= MOST_PAIRS;
     is_small.then(|| contact_middle(robot, limb, parent)).flatten().or_else(|| nearest_place(robot, limb, parent))
@@ -47,7 +47,8 @@ fn contact_middle(robot: &Robot, limb: SubmodelId, parent: SubmodelId) -> Option
         (contact.area > 0.0).then_some(contact)
     };
     let contacts: Vec<Contact> = robot[parent].chunks.iter().filter_map(|chunk| contact(chunk)).collect();
-    // A foot that is still in the body touches the leg too, but further from where the body itself hangs.
+    // The parent may touch the limb in several places, as when it still holds a foot as well as the hip. The joint is
+    // the contact nearest to the parent's own pivot.
     let first = contacts.iter().min_by_key(|it| (it.moment / it.area).distance(robot[parent].joint.pivot).to_bits())?;
     let beside = || contacts.iter().filter(|it| it.bounds.meets(&first.bounds, slack));
     Some(beside().map(|it| it.moment).sum::<DVec3>() / beside().map(|it| it.area).sum::<f64>())

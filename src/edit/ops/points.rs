@@ -6,13 +6,14 @@ use glam::DVec3;
 
 use super::move_points;
 use super::rebuild::merge;
-use super::selected::some;
+use super::selected::or_refuse;
 use super::tree::{delete_submodels, with_opposites};
-use crate::edit::solid::{self, PointFinder, exact};
+use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::{Plane, polygon};
 use crate::mesh::{self, UvMap};
+use crate::mesh::{PointFinder, open_loops};
 use crate::model::{Chunk, Corner, MaterialId, PointId, Polygon, PolygonId, SubmodelId, Topology};
 
 /// Adds a point. On an edge it divides the edge, on a polygon it makes a fan of it, and elsewhere it stands loose.
@@ -66,7 +67,7 @@ fn insert_point(chunk: &mut Chunk, position: DVec3, slack: f64) -> Option<PointI
 /// Deletes the selection. Points and edges take their polygons with them, but a chunk that is kept convex closes up.
 pub fn delete(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
-    let items: Vec<Item> = some(draft.selection.iter().collect(), "something to delete")?;
+    let items: Vec<Item> = or_refuse(draft.selection.iter().collect(), "something to delete")?;
     super::guns::delete_guns(draft);
     let parts = items.iter().filter(|item| matches!(item, Item::Submodel(_)) && item.part() != SubmodelId::ROOT);
     let parts = with_opposites(draft, parts.map(|item| item.part()));
@@ -121,8 +122,8 @@ fn without(draft: &Draft, chunk: &Chunk, items: &[Item]) -> Outcome<Chunk> {
 }
 
 /// Makes one chunk of those that the selection touches, and returns it with the selected points in it.
-fn gather(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
-    let at = merge(draft, some(draft.selection.chunks(&draft.robot), what)?)?;
+fn merge_selected(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
+    let at = merge(draft, or_refuse(draft.selection.chunks(&draft.robot), what)?)?;
     let points = draft.selection.points(&draft.robot).into_values().flatten().collect();
     draft.select([]);
     Ok((at, points))
@@ -130,7 +131,7 @@ fn gather(draft: &mut Draft, what: &str) -> Outcome<(ChunkRef, Vec<PointId>)> {
 
 /// Makes a polygon of the selected points, facing as its neighbours do or else away from its submodel.
 pub fn make_polygon(draft: &mut Draft) -> Outcome {
-    let (at, mut rim) = gather(draft, "three or more points")?;
+    let (at, mut rim) = merge_selected(draft, "three or more points")?;
     let fallback = draft.usual_material();
     let inside = draft.part_centre(at.part);
     let chunk = draft.chunk_mut(at);
@@ -143,7 +144,7 @@ pub fn make_polygon(draft: &mut Draft) -> Outcome {
         return Err("These points are a polygon already.".into());
     }
     let is_chosen = |hole: &Vec<PointId>| hole.len() == chosen.len() && hole.iter().all(|point| chosen.contains(point));
-    if let Some(hole) = solid::open_loops(chunk).into_iter().find(is_chosen) {
+    if let Some(hole) = open_loops(chunk).into_iter().find(is_chosen) {
         rim = hole;
     } else {
         sort_round(chunk, &mut rim, inside).ok_or("A polygon needs three points that are not in a line.")?;
@@ -190,8 +191,8 @@ fn close(chunk: &mut Chunk, rim: &[PointId], fallback: MaterialId) -> PolygonId 
 pub fn fill_holes(draft: &mut Draft) -> Outcome {
     symmetry::widen_selection(draft);
     let mut lids = Vec::new();
-    for (at, points) in some(draft.selection.points(&draft.robot), "a chunk, or the rim of a hole,")? {
-        for rim in solid::open_loops(&draft.robot[at]) {
+    for (at, points) in or_refuse(draft.selection.points(&draft.robot), "a chunk, or the rim of a hole,")? {
+        for rim in open_loops(&draft.robot[at]) {
             if rim.iter().any(|point| points.contains(point)) {
                 lids.push(Item::Polygon(at, close(draft.chunk_mut(at), &rim, MaterialId(0))));
             }
@@ -209,7 +210,7 @@ pub fn fill_holes(draft: &mut Draft) -> Outcome {
 /// Merges the selected points or edges into one point. Of polygons and chunks, it merges the points that coincide.
 pub fn weld(draft: &mut Draft) -> Outcome {
     let level = draft.level;
-    let (at, points) = gather(draft, "points to weld")?;
+    let (at, points) = merge_selected(draft, "points to weld")?;
     let mut distance = draft.tolerance.visible;
     if level < Level::Polygon {
         let centre = exact(polygon::centre(&points.iter().map(|&point| draft.robot[at][point]).collect::<Vec<_>>()));

@@ -37,7 +37,7 @@ pub fn turn_joint(draft: &mut Draft, pose: Pose, part: SubmodelId, rotation: DMa
 }
 
 /// Gives every joint in the pose `to` its angles in `from`, or with None those as built.
-pub fn copy_pose(draft: &mut Draft, from: Option<Pose>, to: Pose) -> Outcome {
+pub(crate) fn copy_pose(draft: &mut Draft, from: Option<Pose>, to: Pose) -> Outcome {
     let angles = draft.robot.skeleton().angles(from);
     draft.robot.submodels.iter_mut().zip(angles).for_each(|(part, angles)| part.joint.poses[to.index()] = angles);
     Ok(())
@@ -54,7 +54,7 @@ pub fn mirror_pose(draft: &mut Draft, pose: Pose) -> Outcome {
 }
 
 /// Makes the limb on the other side the mirror image of the one that starts at `limb`.
-pub fn mirror_limb(draft: &mut Draft, pose: Pose, limb: SubmodelId) -> Outcome {
+pub(crate) fn mirror_limb(draft: &mut Draft, pose: Pose, limb: SubmodelId) -> Outcome {
     if twin_of(draft, limb).is_none_or(|twin| twin == limb) {
         return Err("No submodel on the other side mirrors this one.".into());
     }

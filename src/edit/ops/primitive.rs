@@ -37,16 +37,17 @@ impl Primitive {
     }
 
     /// Whether its number of sides can be chosen.
-    pub fn is_round(self) -> bool {
+    pub(crate) fn is_round(self) -> bool {
         matches!(self, Self::Prism | Self::Cone | Self::Sphere)
     }
 
     /// Its points, between -1 and 1.
     fn points(self, sides: usize) -> Vec<DVec3> {
         let square = |y: f64| [dvec3(-1., y, -1.), dvec3(1., y, -1.), dvec3(1., y, 1.), dvec3(-1., y, 1.)];
-        // Half a step round, so that a flat side faces forward and the shape mirrors itself.
+        // The ring is turned by half a side, so that a flat side faces forward and the shape is symmetric.
         let ring = |y: f64, radius: f64| {
-            // With flat sides on all four sides, those touch the box instead of the corners.
+            // If the number of sides is a multiple of four, the flat sides touch the bounding box, and the corners
+            // reach further.
             let radius = if sides.is_multiple_of(4) { radius / libm::cos(PI / sides as f64) } else { radius };
             let angles = (0..sides).map(move |side| (side as f64 + 0.5) * TAU / sides as f64);
             angles.map(move |angle| dvec3(libm::sin(angle) * radius, y, libm::cos(angle) * radius))
@@ -69,8 +70,9 @@ impl Primitive {
     }
 }
 
-/// A shape between -1 and 1 after `motion`. Its points keep the order of [`Primitive::points`], which is how it is known again.
-fn made(shape: Primitive, sides: usize, motion: &DAffine3, material: MaterialId) -> Outcome<Chunk> {
+/// A shape between -1 and 1, moved by `motion`. Its points keep the order of [`Primitive::points`], by which
+/// [`RoundShape::of`] recognises it.
+fn build_shape(shape: Primitive, sides: usize, motion: &DAffine3, material: MaterialId) -> Outcome<Chunk> {
     let unit = solid::hull(&shape.points(sides), &Tolerance::for_radius(1.0));
     let mut chunk = solid::transformed(&unit.ok_or("A shape needs at least three sides.")?, motion);
     let area: f64 = chunk.polygons.iter().map(|face| polygon::area(&chunk.outline(face))).sum();
@@ -87,7 +89,7 @@ fn made(shape: Primitive, sides: usize, motion: &DAffine3, material: MaterialId)
 /// Adds a shape to the active submodel, and selects it.
 pub fn add_primitive(draft: &mut Draft, shape: Primitive, sides: usize, centre: DVec3, size: DVec3) -> Outcome {
     let motion = DAffine3::from_translation(centre) * DAffine3::from_scale(size / 2.0);
-    let chunk = made(shape, sides, &motion, draft.usual_material())?;
+    let chunk = build_shape(shape, sides, &motion, draft.usual_material())?;
     let at = draft.add(draft.active, chunk);
     draft.select([Item::Chunk(at)]);
     Ok(())
@@ -97,13 +99,14 @@ pub fn add_primitive(draft: &mut Draft, shape: Primitive, sides: usize, centre: 
 #[derive(Clone, Copy, Debug)]
 pub struct RoundShape {
     shape: Primitive,
-    /// How many it has round its axis.
+    /// The number of sides round its axis.
     pub sides: usize,
     model_from_shape: DAffine3,
 }
 
 impl RoundShape {
-    /// What a chunk is, if it is one. Nothing is stored, so this holds for copies, twins and saved robots too.
+    /// Recognises a chunk as a prism, cone or sphere. It looks only at the points, so it works for copies, twins and
+    /// saved robots too.
     pub fn of(chunk: &Chunk) -> Option<Self> {
         let round = Primitive::ALL.into_iter().filter(|shape| shape.is_round());
         let kinds = round.flat_map(|shape| (3..=limits::CORNERS).map(move |sides| (shape, sides)));
@@ -126,16 +129,18 @@ impl RoundShape {
     }
 }
 
-/// Makes a [`RoundShape`] again with another number of sides. Each polygon is painted as the one that faced its way.
+/// Rebuilds a [`RoundShape`] with another number of sides. Each new polygon is painted like the old one that faced most
+/// nearly the same way.
 pub fn set_sides(draft: &mut Draft, at: ChunkRef, sides: usize) -> Outcome {
     let before = draft.robot[at].clone();
     let round = RoundShape::of(&before).ok_or("This chunk has been reshaped, so its sides can no longer be set.")?;
-    let mut chunk = made(round.shape, sides, &round.model_from_shape, MaterialId(0))?;
+    let mut chunk = build_shape(round.shape, sides, &round.model_from_shape, MaterialId(0))?;
     if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &chunk).is_none() {
-        // A shape mirrors itself across its own X, so that is turned to be the robot's.
+        // A shape is symmetric across its own X axis, so that axis is aligned with the robot's X to keep the robot
+        // symmetric.
         let across = round.model_from_shape.inverse().transform_vector3(DVec3::X);
         let turn = DAffine3::from_rotation_y(libm::atan2(-across.z, across.x));
-        chunk = made(round.shape, sides, &(round.model_from_shape * turn), MaterialId(0))?;
+        chunk = build_shape(round.shape, sides, &(round.model_from_shape * turn), MaterialId(0))?;
     }
     let normal = |chunk: &Chunk, face: &Polygon| polygon::area_vector(&chunk.outline(face)).normalize_or_zero();
     let repainted = |face: &Polygon| {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::selected::{not_too_many, some};
+use super::selected::{not_too_many, or_refuse};
 use crate::edit::solid::{self, NOT_CONVEX};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
 use crate::geometry::tolerance::FURTHEST;
@@ -10,8 +10,8 @@ use crate::model::{Chunk, PointId, PolygonId, Topology};
 
 pub(super) const TORN: &str = "That would tear the chunk or turn it inside out.";
 
-/// Replaces chunks with what `change` makes of each and its `work`, and selects the items that come with that. A
-/// chunk that is kept convex becomes the hull of its new points, if need be.
+/// Replaces each chunk with what `change` makes of it and its share of `work`, and selects the items that `change`
+/// returns. A chunk that is kept convex becomes the hull of its new points, if need be.
 pub(super) fn rebuild<T>(
     draft: &mut Draft,
     work: impl IntoIterator<Item = (ChunkRef, T)>,
@@ -22,16 +22,16 @@ pub(super) fn rebuild<T>(
     for (at, work) in work {
         let before = draft.robot[at].clone();
         not_too_many(before.polygons.len(), "polygons")?;
-        let (after, made) = change(at, &before, work)?;
+        let (after, build_shape) = change(at, &before, work)?;
         if !after.points.iter().all(|point| point.abs().cmplt(DVec3::splat(FURTHEST)).all()) {
             return Err(TORN.into());
         }
         draft.select([]);
         let legal = solid::legalised(&after, &solid::own_tolerance(&after));
         draft.replace(at, after);
-        draft.selection = made.into_iter().collect();
+        draft.selection = build_shape.into_iter().collect();
         legal.into_iter().for_each(|legal| draft.replace(at, legal));
-        // Points that mirror each other may be joined in ways that do not, and then the two sides come out unlike.
+        // Symmetric points can be joined by edges that are not symmetric, which would make the two sides differ.
         if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &draft.robot[at]).is_none() {
             draft.replace(at, solid::symmetrised(&draft.robot[at], draft.chosen_side.unwrap_or(1.0)));
         }
@@ -87,10 +87,10 @@ pub(super) fn merge(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Outcome<ChunkRe
     Ok(merged)
 }
 
-/// These chunks, if there are some and one submodel holds them all.
+/// Returns these chunks, or refuses if there are none or they lie in several submodels.
 pub(super) fn in_one_submodel(chunks: Vec<ChunkRef>) -> Outcome<Vec<ChunkRef>> {
     if chunks.iter().any(|at| at.part != chunks[0].part) {
         return Err("Submodels never share points. Move these chunks into one submodel first.".into());
     }
-    some(chunks, "chunks")
+    or_refuse(chunks, "chunks")
 }

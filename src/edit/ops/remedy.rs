@@ -8,7 +8,7 @@ use crate::mesh;
 use crate::model::{Chunk, Polygon, Robot};
 use crate::report::{Place, Problem, Progress, Remedy, Severity};
 
-/// Applies a remedy at a place of the robot that it was found in.
+/// Applies a remedy to the place in the robot where its problem was found.
 pub fn apply_remedy(
     draft: &mut Draft,
     place: &Place,
@@ -16,7 +16,7 @@ pub fn apply_remedy(
     checks: &Options,
     progress: &Progress,
 ) -> Outcome {
-    // A twin has a problem of its own, or none.
+    // If the twin has the same problem, that is reported and fixed separately.
     draft.rules.symmetry = false;
     draft.select([]);
     draft.select_place(place);
@@ -44,7 +44,7 @@ pub fn apply_remedy(
 }
 
 /// Puts a fitted robot in place of the draft's.
-pub fn take_fitted(draft: &mut Draft, fitted: Robot, problems: Vec<Problem>) -> Outcome {
+pub(crate) fn take_fitted(draft: &mut Draft, fitted: Robot, problems: Vec<Problem>) -> Outcome {
     if let Some(missed) = problems.iter().find(|problem| problem.severity == Severity::Error) {
         return Err(missed.message.as_str().into());
     }
@@ -60,7 +60,8 @@ fn whole_chunks(draft: &mut Draft, operation: impl FnOnce(&mut Draft) -> Outcome
     operation(draft)
 }
 
-/// Takes the hull. That spans a dent with triangles, which are flattened into faces where they can be.
+/// Replaces the chunk with its convex hull. The hull spans each dent with triangles, which are then flattened into
+/// larger faces where possible.
 fn fill_dents(draft: &mut Draft, progress: &Progress) -> Outcome {
     super::convex_hull(draft)?;
     let mut flat = draft.clone();

@@ -14,29 +14,31 @@ use crate::edit::{ChunkRef, Draft, Outcome, Refusal};
 use crate::geometry::{Bounds, Facet, Plane, Solid, polygon};
 use crate::model::{Chunk, Robot, SubmodelId};
 
-/// About how many points of each part's surface are weighed.
+/// About how many points are sampled on each part's surface.
 const SAMPLES: usize = 600;
 /// How many pivots and how many directions are tried together, before the best seat is refined.
 const PIVOTS: usize = 24;
 const DIRECTIONS: usize = 60;
-/// Refining starts with steps of this many radians, or this share of the joint's size, and halves them so often.
+/// Refining starts with steps of this many radians, or this share of the joint's size, and then halves them repeatedly.
 const FIRST_STEP: f64 = 0.25;
 const HALVINGS: usize = 5;
 /// The taper is a pyramid, which is tried turned this many ways.
 const TAPER_TURNS: usize = 6;
-/// The taper is this much steeper than the sampled turns need, as a slope, for those between the samples.
+/// The taper's slope is this much steeper than the sampled turns need, to allow for the turns between the samples.
 const TAPER_MARGIN: f64 = 0.01;
-/// The cosine of the furthest that the limb may tilt from the middle of its swing. Past it the taper is a needle.
+/// The cosine of the furthest that the limb may tilt from the middle of its swing. Beyond that, the taper would be too
+/// thin to use.
 const LEAST_UPRIGHT: f64 = 0.3;
-/// A seat may take at most this share of the two parts' visible surface. More would make another robot of it.
+/// A seat may remove at most this share of the two parts' visible surface. Removing more would visibly change the
+/// design.
 const MOST_LOST: f64 = 0.2;
-/// Another pivot shifts the limb in its poses. That is as bad as losing a strip of surface that is as long as the
-/// limb is large, and this many times as wide as the shift.
+/// Moving the pivot shifts the limb in its poses. A shift costs as much as losing a strip of surface whose length is
+/// the limb's size, and whose width is this many times the shift.
 const SHIFT_WEIGHT: f64 = 1.0;
 /// The mirror image of another joint's seat is taken if it is at most this much worse, to keep a robot symmetric.
 const MIRROR_ALLOWANCE: f64 = 1.25;
 
-/// A pivot, and the way from the parent to the limb.
+/// A pivot, and the direction from the parent to the limb.
 #[derive(Clone, Copy)]
 struct Seat {
     pivot: DVec3,
@@ -46,13 +48,13 @@ struct Seat {
 /// A point of a surface, and the area that it stands for.
 struct Patch {
     point: DVec3,
-    /// Just in front of it.
+    /// A point just in front of the surface.
     outside: DVec3,
     area: f64,
 }
 
-/// A limb and its parent, in that order.
-struct Joint {
+/// A limb and its parent. Each pair of values is in that order.
+struct LimbAndParent {
     solids: [Solid; 2],
     /// The surface of each that lies outside the other.
     visible: [Vec<Patch>; 2],
@@ -62,19 +64,19 @@ struct Joint {
     old_pivot: DVec3,
     size: f64,
     limb_area: f64,
-    /// Parts this near each other meet.
+    /// Two parts count as touching if they are within this distance.
     slack: f64,
 }
 
-/// Seats each of these joints that can be. It is refused if none can.
-pub fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
+/// Seats as many of these joints as possible, and refuses only if none can be seated.
+pub(crate) fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
     draft.rules.symmetry = false;
     let sunken = sunken_joints(&draft.robot);
     let mut seats = Vec::new();
     let mut refusal = Refusal::from("Only a joint that turns, and is sunk into its parent, can be seated.");
     for &limb in limbs.iter().filter(|limb| sunken.contains(limb)) {
         let parent = draft.robot[limb].joint.parent.unwrap_or_default();
-        let joint = Joint::new(&draft.robot, [limb, parent]);
+        let joint = LimbAndParent::new(&draft.robot, [limb, parent]);
         let Some((seat, taper)) = joint.best_seat(&seats).and_then(|seat| Some((seat, joint.taper(seat)?))) else {
             let name = draft.robot.label(limb);
             refusal = Refusal(format!("Seating {name} would cut away too much. Turn it less far, or make it slimmer."));
@@ -90,7 +92,7 @@ pub fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
     if seats.is_empty() { Err(refusal) } else { Ok(()) }
 }
 
-/// Leaves only what is behind all `walls` of a submodel.
+/// Cuts away all of a submodel that is in front of any of the `walls`.
 fn cut(draft: &mut Draft, part: SubmodelId, walls: &[Plane]) {
     let slack = draft.tolerance.flat;
     for at in ChunkRef::all(&draft.robot).filter(|at| at.part == part).collect::<Vec<_>>() {
@@ -110,7 +112,7 @@ fn patches(solid: &Solid, slack: f64) -> Vec<Patch> {
         let centre = polygon::centre(corners);
         let rings = (area / whole * SAMPLES as f64 / corners.len() as f64).sqrt().ceil();
         for (from, to) in polygon::edges(corners) {
-            // The middles of the small triangles that each triangle round the centre falls into.
+            // Each triangle of the fan round the centre is divided into small ones, whose middles are the samples.
             let area = polygon::area(&[centre, from, to]) / (rings * rings);
             for (ring, step) in (0..rings as usize).flat_map(|ring| (0..=2 * ring).map(move |step| (ring, step))) {
                 let out = ring as f64 + if step % 2 == 0 { 2.0 / 3.0 } else { 1.0 / 3.0 };
@@ -132,7 +134,7 @@ fn directions() -> impl Iterator<Item = DVec3> {
     })
 }
 
-impl Joint {
+impl LimbAndParent {
     fn new(robot: &Robot, parts: [SubmodelId; 2]) -> Self {
         let solids = parts.map(|part| solid_of(robot[part].chunks.iter().map(|chunk| &**chunk), &robot.tolerance()));
         let slack = robot.tolerance().visible;
@@ -149,9 +151,10 @@ impl Joint {
         Self { solids, visible, overlap, turns: joint_turns(robot, parts[0]), old_pivot, size, limb_area, slack }
     }
 
-    /// The walls of the widest pyramid on the pivot that no turn takes behind the seat. None if it turns too far.
+    /// The walls of the widest pyramid, with its tip at the pivot, that stays in front of the seat in every pose. None
+    /// if the limb turns too far for any.
     fn taper(&self, seat: Seat) -> Option<[Plane; 4]> {
-        // The seat's normal as the limb sees it, in each turn.
+        // The seat's normal in the limb's own space, for each sampled turn.
         let normals: Vec<DVec3> = self.turns.iter().map(|turn| turn.transpose() * seat.normal).collect();
         let axis = normals.iter().copied().collect::<Bounds>().centre().try_normalize()?;
         let slope = |normal: &DVec3| (normal.dot(axis) >= LEAST_UPRIGHT).then(|| *normal / normal.dot(axis));

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::edit::{ChunkRef, Draft, Outcome, Refusal, State, symmetry};
 use crate::model::PolygonId;
 
-/// Five times what a model can have. The work of some operations grows with the square.
+/// This is five times the engine's limit on points. The work of some operations grows with the square of the count.
 const MOST_ELEMENTS: usize = 5000;
 
-/// `selected`, or a refusal that names what to select if there is none of it.
-pub(super) fn some<T>(selected: T, what: &str) -> Outcome<T>
+/// Returns `selected`, or a refusal that says to select `what` if it is empty.
+pub(super) fn or_refuse<T>(selected: T, what: &str) -> Outcome<T>
 where
     for<'a> &'a T: IntoIterator,
 {
@@ -25,13 +25,13 @@ pub(in crate::edit) fn textured_selection(state: &State) -> Outcome<Vec<FaceRef>
     let groups = state.selection.polygons(&state.robot).into_iter();
     let faces = groups.flat_map(|(at, ids)| ids.into_iter().map(move |id| (at, id)));
     let faces = faces.filter(|&(at, id)| robot[robot[at][id].material].texture().is_some()).collect();
-    some(faces, "polygons that have a texture")
+    or_refuse(faces, "polygons that have a texture")
 }
 
 /// The selected polygons, and under symmetry their mirror images.
 pub(super) fn chosen_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, BTreeSet<PolygonId>>> {
     symmetry::widen_selection(draft);
-    some(draft.selection.polygons(&draft.robot), "a polygon")
+    or_refuse(draft.selection.polygons(&draft.robot), "a polygon")
 }
 
 /// Refuses far more points or polygons than a robot can have.
@@ -44,7 +44,7 @@ pub(super) fn not_too_many(count: usize, what: &str) -> Outcome {
     Ok(())
 }
 
-/// The same for the polygons of the selected chunks.
+/// Refuses if the selected chunks have far more polygons than a robot can have.
 pub(super) fn not_too_dense(state: &State) -> Outcome {
     not_too_many(
         state.selection.chunks(&state.robot).iter().map(|&at| state.robot[at].polygons.len()).sum(),

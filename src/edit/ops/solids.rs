@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::flatten::{all_flat, bent_groups};
-use super::selected::{not_too_many, some};
+use super::selected::{not_too_many, or_refuse};
 use crate::edit::solid::{self, LoosePolygon};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
@@ -12,7 +12,7 @@ use crate::mesh;
 use crate::model::{Chunk, Shape};
 use crate::report::Progress;
 
-/// What a clip leaves.
+/// Which side of the plane a clip keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     /// What lies behind the plane.
@@ -27,7 +27,7 @@ pub enum Keep {
 pub fn clip(draft: &mut Draft, plane: &Plane, keep: Keep) -> Outcome {
     let mut results = Vec::new();
     let slack = draft.tolerance.flat;
-    for at in some(draft.selection.chunks(&draft.robot), "a chunk to clip")? {
+    for at in or_refuse(draft.selection.chunks(&draft.robot), "a chunk to clip")? {
         let chunk = draft.robot[at].clone();
         let image = Plane { normal: plane.normal * FLIP, ..*plane };
         let is_symmetric = symmetry::images(draft, &chunk).is_some();
@@ -63,7 +63,7 @@ pub(super) fn halves(chunk: &Chunk, plane: &Plane, keep: Keep, slack: f64) -> Ve
 
 /// Wraps the selection in one convex chunk, which replaces the chunks that were wholly selected.
 pub fn convex_hull(draft: &mut Draft) -> Outcome {
-    let groups = some(draft.selection.points(&draft.robot), "points or chunks to wrap")?;
+    let groups = or_refuse(draft.selection.points(&draft.robot), "points or chunks to wrap")?;
     let robot = draft.robot.clone();
     let points: Vec<DVec3> = groups
         .iter()
@@ -89,7 +89,7 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
 pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
     let mut results = Vec::new();
     let mut reason = "The selected chunks are convex already.";
-    for at in some(draft.selection.chunks(&draft.robot), "a concave chunk")? {
+    for at in or_refuse(draft.selection.chunks(&draft.robot), "a concave chunk")? {
         let mut chunk = Chunk::clone(&draft.robot[at]);
         mesh::orient_outward(&mut chunk);
         match draft.shape(&chunk) {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 
+use super::or_refuse;
 use super::rebuild::TORN;
-use super::some;
 use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
@@ -35,7 +35,7 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
     if flattens && !whole.is_empty() {
         return Err("That would flatten a whole chunk. Use a scale other than 0.".into());
     }
-    // A chunk with all its points selected keeps its shape too, unless it must stay its own mirror image.
+    // A chunk with all its points selected is moved as a whole, unless symmetry must keep it its own mirror image.
     let mut points = if draft.level < Level::Chunk { selection.points(&draft.robot) } else { BTreeMap::new() };
     if !flattens && !draft.rules.symmetry {
         whole.extend(points.extract_if(.., |&at, ids| ids.len() == draft.robot[at].points.len()).map(|pair| pair.0));
@@ -52,7 +52,7 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
         draft.robot[at.part].chunks[at.chunk.index()] = moved;
     }
     for part in carried {
-        carry(draft, part, motion);
+        move_joint_and_guns(draft, part, motion);
     }
     let reshaped: Vec<_> = points.keys().map(|&at| (at, draft.robot[at].clone())).collect();
     move_some_points(draft, points, |_, _, point| solid::moved(point, motion))?;
@@ -79,8 +79,8 @@ fn moved_plane(plane: &Plane, motion: &DAffine3) -> Option<Plane> {
     Some(Plane::new(normal, motion.transform_point3(plane.normal * plane.offset)))
 }
 
-/// Moves all of a submodel but its chunks.
-pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
+/// Moves a submodel's pivot, plane and guns, but not its chunks.
+pub(super) fn move_joint_and_guns(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
     let part = &mut draft.robot[id];
     if part.joint.parent.is_some() {
         part.joint.pivot = solid::moved(part.joint.pivot, motion);
@@ -91,9 +91,9 @@ pub(super) fn carry(draft: &mut Draft, id: SubmodelId, motion: &DAffine3) {
     }
 }
 
-/// Puts each selected point where `target` says, under the rules.
-pub fn move_points(draft: &mut Draft, target: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
-    move_some_points(draft, some(draft.selection.points(&draft.robot), "something to move")?, target)
+/// Moves each selected point to the position that `target` gives, keeping convexity and symmetry as the rules ask.
+pub(crate) fn move_points(draft: &mut Draft, target: impl Fn(ChunkRef, PointId, DVec3) -> DVec3) -> Outcome {
+    move_some_points(draft, or_refuse(draft.selection.points(&draft.robot), "something to move")?, target)
 }
 
 fn move_some_points(
@@ -133,26 +133,26 @@ fn move_some_points(
 }
 
 /// Moves one point of a polygon. The polygon stays selected, or the pieces that it bends into.
-pub fn move_corner(draft: &mut Draft, polygon: Item, point: PointId, to: DVec3) -> Outcome {
+pub(crate) fn move_corner(draft: &mut Draft, polygon: Item, point: PointId, to: DVec3) -> Outcome {
     draft.select([polygon]);
     move_some_points(draft, polygon.chunk().map(|at| (at, BTreeSet::from([point]))), |_, _, _| exact(to))
 }
 
 /// Rounds each selected point to the grid.
-pub fn snap_to_grid(draft: &mut Draft, step: f64) -> Outcome {
+pub(crate) fn snap_to_grid(draft: &mut Draft, step: f64) -> Outcome {
     move_points(draft, |_, _, point| exact((point / step).round() * step))
 }
 
 /// Mirrors the selection where it stands, along one axis.
-pub fn flip_axis(draft: &mut Draft, axis: usize) -> Outcome {
-    some(draft.selection.chunks(&draft.robot), "something to mirror")?;
+pub(crate) fn flip_axis(draft: &mut Draft, axis: usize) -> Outcome {
+    or_refuse(draft.selection.chunks(&draft.robot), "something to mirror")?;
     let centre = draft.selection_bounds(|part| draft.rules.plane(draft, part)).centre();
     let along = DVec3::AXES[axis];
     transform(draft, &(DAffine3::from_translation(2.0 * centre * along) * DAffine3::from_scale(1.0 - 2.0 * along)))
 }
 
 /// Sets the point that a submodel turns about. The root's is the model's origin, so there the robot moves instead.
-pub fn set_pivot(draft: &mut Draft, part: SubmodelId, pivot: DVec3) -> Outcome {
+pub(crate) fn set_pivot(draft: &mut Draft, part: SubmodelId, pivot: DVec3) -> Outcome {
     if part != SubmodelId::ROOT {
         draft.robot[part].joint.pivot = pivot;
         return Ok(());
@@ -162,6 +162,6 @@ pub fn set_pivot(draft: &mut Draft, part: SubmodelId, pivot: DVec3) -> Outcome {
     for at in ChunkRef::all(&draft.robot).collect::<Vec<_>>() {
         *draft.chunk_mut(at) = solid::transformed(&draft.robot[at], &motion);
     }
-    draft.robot.skeleton().ids().for_each(|id| carry(draft, id, &motion));
+    draft.robot.skeleton().ids().for_each(|id| move_joint_and_guns(draft, id, &motion));
     Ok(())
 }

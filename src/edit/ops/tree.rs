@@ -12,15 +12,16 @@ use crate::model::{Chunk, Joint, Robot, Submodel, SubmodelId};
 
 const ROOT_IS_FIRST: &str = "The root is always submodel 0, and hangs from nothing.";
 
-/// `wanted`, or that with a number if a submodel has the name already.
+/// The name `wanted`, with a number added if a submodel has that name already.
 pub(super) fn free_name(robot: &Robot, wanted: &str) -> String {
     let stem = wanted.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end();
     let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
     names.find(|name| robot.submodels.iter().all(|part| part.name != *name)).unwrap_or_default()
 }
 
-/// Adds a child of `parent` and moves `chunks` into it, with its pivot where they meet the parent. Under symmetry the
-/// twins of a limb get a submodel too, and those of a part that stands in the middle come with it.
+/// Adds a child of `parent` and moves `chunks` into it, with its pivot where they meet the parent. Under symmetry,
+/// twins of chunks on one side get a submodel of their own, and twins of chunks that straddle the middle join the new
+/// submodel.
 pub fn add_submodel(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) -> Outcome {
     let is_central = chunks.iter().any(|&at| symmetry::twin_chunk(draft, at) == Some(at));
     let is_second = |at: ChunkRef| {
@@ -44,7 +45,8 @@ pub fn add_submodel(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) 
     if let Some(other) = other {
         draft.robot[other].joint.pivot = draft.robot[id].joint.pivot * FLIP + DVec3::ZERO;
     }
-    (draft.selection, draft.active) = (selection, id);
+    draft.selection = selection;
+    draft.active = id;
     Ok(())
 }
 
@@ -58,11 +60,13 @@ fn add_child(draft: &mut Draft, parent: SubmodelId, chunks: &[ChunkRef]) -> Subm
 }
 
 /// Moves chunks into a submodel, and selects them. Under symmetry their twins go to the submodel opposite.
-pub fn move_chunks(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) -> Outcome {
+pub(crate) fn move_chunks(draft: &mut Draft, chunks: &[ChunkRef], to: SubmodelId) -> Outcome {
     let twins = chunks.iter().filter_map(|&at| symmetry::twin_chunk(draft, at)).filter(|twin| !chunks.contains(twin));
-    let (twins, opposite): (Vec<ChunkRef>, _) = (twins.collect(), symmetry::opposite_part(draft, to));
+    let twins: Vec<ChunkRef> = twins.collect();
+    let opposite = symmetry::opposite_part(draft, to);
     draft.rules.symmetry = false;
-    // A limb that has no partner yet must not gather both sides.
+    // Only a submodel in the middle takes the twins too. A limb that has no partner yet must not get the chunks of both
+    // sides.
     let is_central = to == SubmodelId::ROOT || draft.part_centre(to).x.abs() <= draft.tolerance.visible;
     if let Some(home) = opposite.or(is_central.then_some(to)) {
         transfer(draft, &twins, home);
@@ -126,7 +130,7 @@ pub(super) fn delete_submodels(draft: &mut Draft, parts: &BTreeSet<SubmodelId>) 
     keep_in_order(draft, &skeleton.ids().filter(|id| !parts.contains(id)).collect::<Vec<_>>());
 }
 
-/// Hangs a submodel from another, and under symmetry its partner from that one's. No point moves.
+/// Gives a submodel another parent. Under symmetry, its partner gets that parent's partner. No point moves.
 pub fn reparent(draft: &mut Draft, part: SubmodelId, parent: SubmodelId) -> Outcome {
     if part == SubmodelId::ROOT {
         return Err(ROOT_IS_FIRST.into());
@@ -144,7 +148,7 @@ pub fn reparent(draft: &mut Draft, part: SubmodelId, parent: SubmodelId) -> Outc
 }
 
 /// Puts the submodels, and so their planes, in this order, given by their present numbers.
-pub fn renumber(draft: &mut Draft, order: &[SubmodelId]) -> Outcome {
+pub(crate) fn renumber(draft: &mut Draft, order: &[SubmodelId]) -> Outcome {
     let mut sorted = order.to_vec();
     sorted.sort();
     if !sorted.into_iter().eq(draft.robot.skeleton().ids()) {

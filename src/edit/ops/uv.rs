@@ -29,12 +29,12 @@ fn remap(draft: &mut Draft, (at, id): FaceRef, change: impl Fn(DVec3, DVec2) -> 
 }
 
 /// Changes the coordinates of every corner.
-pub fn map_uvs(draft: &mut Draft, change: impl Fn(DVec2) -> DVec2) -> Outcome {
+pub(crate) fn map_uvs(draft: &mut Draft, change: impl Fn(DVec2) -> DVec2) -> Outcome {
     textured_selection(draft)?.into_iter().try_for_each(|face| remap(draft, face, |_, uv| change(uv)))
 }
 
 /// Sets the coordinates of one corner.
-pub fn set_uv(draft: &mut Draft, at: ChunkRef, id: PolygonId, corner: usize, uv: DVec2) -> Outcome {
+pub(crate) fn set_uv(draft: &mut Draft, at: ChunkRef, id: PolygonId, corner: usize, uv: DVec2) -> Outcome {
     if !uv.is_finite() {
         return Err("That is not a number.".into());
     }
@@ -42,13 +42,13 @@ pub fn set_uv(draft: &mut Draft, at: ChunkRef, id: PolygonId, corner: usize, uv:
     Ok(())
 }
 
-/// Turns, scales or flips them about their middle.
-pub fn transform_uvs(draft: &mut Draft, motion: DAffine2) -> Outcome {
+/// Turns, scales or flips the texture coordinates about their middle.
+pub(crate) fn transform_uvs(draft: &mut Draft, motion: DAffine2) -> Outcome {
     let centre = UvLayout::of(draft)?.centre();
     map_uvs(draft, |uv| centre + motion.transform_point2(uv - centre))
 }
 
-/// Stretches them, together, to fill the bitmap once.
+/// Stretches the selected polygons' coordinates, together, to fill the bitmap once.
 pub fn fit_uvs(draft: &mut Draft) -> Outcome {
     let layout = UvLayout::of(draft)?;
     if layout.size().min_element() <= UV_SEAM {
@@ -76,7 +76,7 @@ pub fn project_planar(draft: &mut Draft) -> Outcome {
     let faces = textured_selection(draft)?;
     let outlines: Vec<Vec<DVec3>> = faces.iter().map(|&face| outline(&draft.robot, face)).collect();
     let areas = || outlines.iter().map(|outline| polygon::area_vector(outline));
-    // Polygons that go all round face no way.
+    // Polygons that go all round the robot have normals that cancel out, and so give no direction to project from.
     let is_round = areas().sum::<DVec3>().length() < 0.05 * areas().map(DVec3::length).sum::<f64>();
     let normal = if is_round { DVec3::Z } else { areas().sum::<DVec3>().normalize_or(DVec3::Z) };
     let upward = if normal.y.abs() > 0.99 { DVec3::Z * normal.y } else { DVec3::Y };
@@ -90,7 +90,7 @@ pub fn project_planar(draft: &mut Draft) -> Outcome {
 }
 
 /// Continues the texture of `source` over the selected polygons, as paper is folded round a box.
-pub fn wrap_uvs(draft: &mut Draft, source: FaceRef) -> Outcome {
+pub(crate) fn wrap_uvs(draft: &mut Draft, source: FaceRef) -> Outcome {
     let material = draft.robot[source.0][source.1].material;
     if draft.robot[material].texture().is_none() {
         return Err("That polygon has a flat colour. Point at one with a texture.".into());
@@ -107,7 +107,7 @@ pub fn wrap_uvs(draft: &mut Draft, source: FaceRef) -> Outcome {
     let mut waiting: std::collections::BTreeSet<FaceRef> = faces.into_iter().filter(|&face| face != source).collect();
     let mut done = VecDeque::from([source]);
     while !waiting.is_empty() {
-        // A polygon that no edge leads to is folded straight from the source.
+        // A polygon that shares no edge with a finished one is unfolded directly from the source.
         let (from, next): (FaceRef, Vec<FaceRef>) = match done.pop_front() {
             Some(from) => {
                 (from, edges(&draft.robot, from).iter().filter_map(|it| by_edge.get(it)).flatten().copied().collect())

@@ -1,7 +1,7 @@
-//! Takes up a source file that was saved again, and keeps what was done to the robot here.
+//! Reloads a source file that was saved again, and keeps what was done to the robot in the editor.
 //!
-//! Three robots are compared: the one that was last imported, what it has been made into, and the new import. Whatever
-//! differs between the first two was done here. Submodels and materials are known again by their names.
+//! It is a three-way merge of the last import (`base`), the edited robot (`ours`) and the new import. Whatever differs
+//! between the first two was done in the editor. Submodels and materials are matched by name.
 
 mod matching;
 mod paint;
@@ -22,7 +22,7 @@ pub struct Reload {
     pub losses: Vec<String>,
 }
 
-/// The guns of `own`, on the submodels of `other`. None if one of those is missing.
+/// The guns of `own`, attached to the corresponding submodels of `other`. None if one of those submodels is missing.
 fn guns_on(own: &Robot, other: &Robot) -> Option<Vec<Gun>> {
     own.guns.iter().map(|gun| Some(Gun { submodel: counterpart(own, gun.submodel, other)?, ..*gun })).collect()
 }
@@ -34,7 +34,8 @@ impl Reload {
         let ours = &now.robot;
         let fresh = Arc::new(state.robot.clone());
         let base = now.imported.as_deref().unwrap_or(&fresh);
-        let (new, mut losses) = (&mut state.robot, Vec::new());
+        let new = &mut state.robot;
+        let mut losses = Vec::new();
         if is_reshaped(base, ours) {
             losses.push("The changes made here to shapes, pivots or submodels, a fit among them.".into());
         }
@@ -42,9 +43,11 @@ impl Reload {
         losses.extend(carry_joints(base, ours, new));
         losses.extend(carry_guns(base, ours, new));
         carry_order(base, ours, new);
-        (new.stats, new.links) = (ours.stats.clone(), ours.links);
+        new.stats = ours.stats.clone();
+        new.links = ours.links;
         new.references = ours.references.clone();
-        (new.first_texture, new.pinned_run) = (ours.first_texture, ours.pinned_run);
+        new.first_texture = ours.first_texture;
+        new.pinned_run = ours.pinned_run;
         new.settings = ours.settings.clone();
         new.wreck = ours.wreck.clone();
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
@@ -52,7 +55,7 @@ impl Reload {
         Self { state, losses }
     }
 
-    /// Makes it one undo step of this name.
+    /// Makes the reload one undo step of this name.
     pub fn commit(self, document: &mut Document, name: &str) {
         document.show(self.state);
         document.commit(name);
@@ -70,7 +73,7 @@ fn is_reshaped(base: &Robot, ours: &Robot) -> bool {
     base.submodels.len() != ours.submodels.len() || !ours.numbered_submodels().all(is_kept)
 }
 
-/// Carries pinned planes and poses. Where the file has changed a pose too, it wins.
+/// Carries pinned planes and poses over. Where both the file and the editor have changed a pose, the file's is kept.
 fn carry_joints(base: &Robot, ours: &Robot, new: &mut Robot) -> Option<String> {
     let mut lost = Vec::new();
     for (id, part) in ours.numbered_submodels() {
@@ -103,7 +106,7 @@ fn carry_guns(base: &Robot, ours: &Robot, new: &mut Robot) -> Option<String> {
     None
 }
 
-/// An order of submodels that was chosen here is that of the pinned planes, and so is kept with them.
+/// Keeps an order of submodels that was chosen in the editor, because pinned planes are used in that order.
 fn carry_order(base: &Robot, ours: &Robot, new: &mut Robot) {
     if ours.skeleton().ids().filter_map(|id| counterpart(ours, id, base)).is_sorted() {
         return;

@@ -6,7 +6,7 @@ use crate::edit::{ChunkRef, Draft, Item, Level, State};
 use crate::model::{Chunk, Robot, Submodel, SubmodelId};
 
 /// Makes each changed chunk's twin follow it, and gives each new chunk a twin.
-pub fn restore(before: &State, draft: &mut Draft) {
+pub(crate) fn restore(before: &State, draft: &mut Draft) {
     let slack = draft.tolerance.flat;
     let old = &before.robot;
     let added = std::mem::take(&mut draft.added);
@@ -21,7 +21,7 @@ pub fn restore(before: &State, draft: &mut Draft) {
         let is_moved =
             before.level >= Level::Chunk && pieces(at).next().is_none() && is_joined_alike(&old[at], &draft.robot[at]);
         if counterparts(&old[at], &old[at], slack).is_some() {
-            // Moved off the middle as a whole, it becomes a pair.
+            // A symmetric chunk that was moved off the middle as a whole gets a twin.
             single.extend(is_moved.then_some(at));
         } else if let Some(other) = twin(old, &old[at], slack) {
             if sources.contains(&other) && (middle(&old[at]), at) < (middle(&old[other]), other) {
@@ -77,7 +77,7 @@ fn keep_to_own_side(before: &State, draft: &mut Draft, [a, b]: [ChunkRef; 2]) {
     draft.active = home.unwrap_or(draft.active);
 }
 
-/// A pivot that mirrored one which has moved follows it.
+/// When a pivot has moved, moves the pivot that was its mirror image to match.
 fn follow_pivots(old: &Robot, new: &mut Robot, slack: f64) {
     for (id, part) in old.numbered_submodels() {
         let from = part.joint.pivot;

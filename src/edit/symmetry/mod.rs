@@ -10,7 +10,7 @@ mod twins;
 
 pub(super) use follow::restore;
 pub(super) use selection::{narrow_selection, widen_selection};
-pub use twins::twin_of;
+pub(crate) use twins::twin_of;
 pub(super) use twins::{as_one, images, opposite_part, twin_chunk, with_twins};
 
 pub(super) use super::solid::FLIP;

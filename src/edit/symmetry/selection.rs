@@ -4,7 +4,7 @@ use super::twins::images;
 use crate::edit::draft::found_again;
 use crate::edit::{Draft, Item, Level};
 
-/// How far from the middle plane the middle of an item is, with 0 for all that lie on it.
+/// The distance of an item's middle from the plane X = 0. It is exactly 0 for an item that lies on that plane.
 fn offset(draft: &Draft, item: Item) -> f64 {
     let Some(chunk) = item.chunk().map(|at| &draft.robot[at]) else { return 0.0 };
     let points = item.points(chunk);
@@ -13,7 +13,7 @@ fn offset(draft: &Draft, item: Item) -> f64 {
 }
 
 /// Under symmetry, adds the mirror image of what is selected in each chunk that mirrors itself.
-pub fn widen_selection(draft: &mut Draft) {
+pub(crate) fn widen_selection(draft: &mut Draft) {
     if !draft.rules.symmetry || draft.level >= Level::Chunk {
         return;
     }
@@ -32,7 +32,7 @@ pub fn widen_selection(draft: &mut Draft) {
 }
 
 /// Deselects what lies on the side that the modeller did not choose.
-pub fn narrow_selection(draft: &mut Draft) {
+pub(crate) fn narrow_selection(draft: &mut Draft) {
     if let Some(side) = draft.chosen_side.take() {
         draft.selection = draft.selection.iter().filter(|&item| offset(draft, item) * side >= 0.0).collect();
     }

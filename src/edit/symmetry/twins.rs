@@ -1,4 +1,4 @@
-//! Finds what mirrors what.
+//! Finds the chunks and submodels that are mirror images of each other.
 
 use crate::edit::solid::{FLIP, counterparts};
 use crate::edit::{ChunkRef, Draft, State};
@@ -6,7 +6,7 @@ use crate::geometry::tolerance::TWIN_SHARE;
 use crate::model::{Chunk, PointId, Robot, SubmodelId};
 
 /// The chunk that mirrors this one.
-pub fn twin(robot: &Robot, chunk: &Chunk, slack: f64) -> Option<ChunkRef> {
+pub(crate) fn twin(robot: &Robot, chunk: &Chunk, slack: f64) -> Option<ChunkRef> {
     ChunkRef::all(robot).find(|&at| counterparts(chunk, &robot[at], slack).is_some())
 }
 
@@ -16,29 +16,29 @@ pub fn images(draft: &Draft, chunk: &Chunk) -> Option<Vec<PointId>> {
 }
 
 /// Under symmetry, the chunk that mirrors this one, which may be itself.
-pub fn twin_chunk(draft: &Draft, at: ChunkRef) -> Option<ChunkRef> {
+pub(crate) fn twin_chunk(draft: &Draft, at: ChunkRef) -> Option<ChunkRef> {
     let other = || draft.rules.symmetry.then(|| twin(&draft.robot, &draft.robot[at], draft.tolerance.flat)).flatten();
     images(draft, &draft.robot[at]).map(|_| at).or_else(other)
 }
 
 /// These chunks and, under symmetry, their twins, in order.
-pub fn with_twins(draft: &Draft, chunks: &[ChunkRef]) -> Vec<ChunkRef> {
+pub(crate) fn with_twins(draft: &Draft, chunks: &[ChunkRef]) -> Vec<ChunkRef> {
     let mut all: Vec<ChunkRef> = chunks.iter().flat_map(|&at| [Some(at), twin_chunk(draft, at)]).flatten().collect();
     all.sort();
     all.dedup();
     all
 }
 
-/// The chunks to take where these are to become one. If they reach across the middle, their twins come too; if none
-/// has a twin, neither does the result.
-pub fn as_one(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Vec<ChunkRef> {
+/// The chunks to use in an operation that merges these into one. If they reach across the middle, their twins are
+/// included. If none of them has a twin, the result gets none either.
+pub(crate) fn as_one(draft: &mut Draft, chunks: Vec<ChunkRef>) -> Vec<ChunkRef> {
     let twins: Vec<ChunkRef> = chunks.iter().filter_map(|&at| twin_chunk(draft, at)).collect();
     draft.rules.symmetry &= !twins.is_empty();
     if twins.iter().any(|twin| chunks.contains(twin)) { with_twins(draft, &chunks) } else { chunks }
 }
 
 /// The submodel that mirrors this one across X = 0: its partner on the other side, or itself if it is in the middle.
-pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
+pub(crate) fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
     let skeleton = state.robot.skeleton();
     let pivot = skeleton[part].pivot * FLIP;
     let centre = state.part_centre(part) * FLIP;
@@ -50,7 +50,7 @@ pub fn twin_of(state: &State, part: SubmodelId) -> Option<SubmodelId> {
 }
 
 /// The other submodel of a pair: the one that holds the twins of this one's chunks, or else its mirror image.
-pub fn opposite_part(state: &State, part: SubmodelId) -> Option<SubmodelId> {
+pub(crate) fn opposite_part(state: &State, part: SubmodelId) -> Option<SubmodelId> {
     let robot = &state.robot;
     let slack = state.robot.tolerance().flat;
     robot[part].joint.parent?;

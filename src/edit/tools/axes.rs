@@ -8,11 +8,11 @@ use crate::geometry::polygon;
 /// The axes that a transform is held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lock {
-    /// None: it follows the screen.
+    /// The transform is not locked, and follows the screen.
     Free,
-    /// This one.
+    /// The transform is locked to this axis.
     Axis(usize),
-    /// All but this one.
+    /// The transform is locked to the two axes other than this one.
     Plane(usize),
 }
 
@@ -70,7 +70,7 @@ pub(super) fn own_axes(state: &State) -> (DMat3, &'static str) {
     (if state.level < Level::Chunk { axes } else { nearest_to_model(axes) }, name)
 }
 
-/// Finding the polygons round an item takes a search, and a few tell the way that a selection faces.
+/// Finding the polygons round an item is slow, and this many items are enough to tell which way a selection faces.
 const MOST_ITEMS: usize = 200;
 
 fn nearest_to_model(axes: DMat3) -> DMat3 {

@@ -7,13 +7,13 @@ use glam::DVec2;
 use super::{Flow, Input, Pointer, Tool, ToolContext};
 use crate::edit::{Document, Item, PaintSource, ops};
 
-/// A fast drag is tried for polygons this many screen points apart.
+/// Along a fast drag, polygons are looked for at intervals of this many screen points.
 const STEP: f64 = 3.0;
 
-/// Stays in hand until it is cancelled. Each stroke is one undo step.
+/// The brush stays active until it is cancelled. Each stroke is one undo step.
 #[derive(Debug)]
 pub struct Brush {
-    /// Without one, the next click picks it from a polygon.
+    /// What the brush paints with. If that is None, the next click picks it from a polygon.
     source: Option<PaintSource>,
     name: String,
     /// Where the stroke has got to, and what it has touched.

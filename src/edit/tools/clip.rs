@@ -37,7 +37,7 @@ impl Tool for Clip {
         self.next = found.map(|spot| spot.position).filter(|_| self.plane.is_none());
         let drawn = self.points.first().zip(self.next).and_then(|(&first, next)| {
             let across = (next - first).cross(pointer.view.ray_to(first).direction).try_normalize()?;
-            // The larger part is the one to keep at first.
+            // The plane faces so that the larger part is kept at first.
             Some(Plane::new(across, first)).map(|it| if it.distance(self.centre) > 0.0 { it.flipped() } else { it })
         });
         match input {

@@ -15,7 +15,8 @@ pub(super) fn along(axis: &Ray, from: &Pointer, to: &Pointer) -> f64 {
     if axis.direction.dot(to.view.ray_to(axis.origin).direction).abs() > EDGE_ON {
         return upward;
     }
-    // Measured in the plane through the axis that faces the eye, so that no pointer place runs off to infinity.
+    // The travel is measured in the plane through the axis that faces the eye, so that it is finite for every position
+    // of the pointer.
     let facing = to.view.camera.forward().reject_from(axis.direction).normalize_or(to.view.camera.forward());
     across(&Plane::new(facing, axis.origin), axis.origin, from, to).dot(axis.direction)
 }
@@ -30,11 +31,11 @@ pub(super) fn across(plane: &Plane, centre: DVec3, from: &Pointer, to: &Pointer)
     hit(from).zip(hit(to)).map_or_else(|| flat(to) - flat(from), |(from, to)| to - from)
 }
 
-/// A number or a sum being typed.
+/// A number or an expression that is being typed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Typed {
     text: String,
-    /// Why the number as it stands will not do.
+    /// Why the number that has been typed so far was refused.
     refusal: Option<Refusal>,
 }
 
@@ -52,7 +53,7 @@ impl Typed {
         }
     }
 
-    /// The value of as much as is whole. As in Blender, a minus after the number changes its sign.
+    /// The value of the text, ignoring an unfinished end. As in Blender, a minus after the number changes its sign.
     fn sum(&self) -> Option<f64> {
         let whole = self.text.trim_end_matches(['+', '-', '*', '/', '(']);
         let open = whole.matches('(').count().saturating_sub(whole.matches(')').count());
@@ -60,7 +61,7 @@ impl Typed {
         evaluate(&format!("{whole}{}", ")".repeat(open))).map(|value| value * sign)
     }
 
-    /// None until a digit or a point is typed, and 0 while there is no value.
+    /// The typed value. It is None until a digit or a point is typed, and 0 while the text cannot be evaluated.
     pub fn value(&self) -> Option<f64> {
         self.text.contains(|it: char| it.is_ascii_digit() || it == '.').then(|| self.sum().unwrap_or(0.0))
     }
@@ -70,9 +71,10 @@ impl Typed {
         self.value().map(|value| value.round() as usize)
     }
 
-    /// Previews an operation. A typed number that is refused shows nothing, so that its first digits are not taken
-    /// for it. The reason waits for [`finish`](Self::finish), because 0 may be the start of 0.5.
-    pub fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) {
+    /// Previews an operation. If a typed number is refused, the preview is dropped, so that the result for its first
+    /// digits is not left on show. The refusal is reported only by [`finish`](Self::finish), because 0 may be the start
+    /// of 0.5.
+    pub(crate) fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) {
         let is_broken = self.value().is_some() && self.sum().is_none();
         context.preview(|draft| {
             if is_broken { Err(Refusal(format!("{} is not a number.", self.text))) } else { operation(draft) }
@@ -84,7 +86,7 @@ impl Typed {
     }
 
     /// Ends the tool, as an undo step of this name or with the reason why the number was refused.
-    pub fn finish(&mut self, context: &mut ToolContext, name: &'static str) -> Flow {
+    pub(crate) fn finish(&mut self, context: &mut ToolContext, name: &'static str) -> Flow {
         context.refusal = self.refusal.take();
         Flow::Commit(name)
     }
@@ -98,7 +100,7 @@ impl Typed {
     }
 }
 
-/// To three decimals at most.
+/// Formats a number with three decimals at most.
 pub(super) fn number(value: f64) -> String {
     ((value * 1000.0).round() / 1000.0 + 0.0).to_string()
 }

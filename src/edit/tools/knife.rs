@@ -11,7 +11,7 @@ use crate::edit::ops::{self, Stroke};
 #[derive(Debug, Default)]
 pub struct Knife {
     points: Vec<DVec3>,
-    /// One between each two points, as the view was when it was drawn.
+    /// A stroke for each pair of consecutive points, made with the view as it was when they were clicked.
     strokes: Vec<Stroke>,
     next: Option<DVec3>,
     /// The angle of the next stroke on the screen.

@@ -7,7 +7,7 @@ use crate::geometry::Ray;
 use crate::model::PointId;
 
 const MOST_CUTS: usize = 32;
-/// The share of the edge by which a cut slides on the grid.
+/// With grid snapping, a cut slides in steps of this share of the edge.
 const SLIDE_STEP: f64 = 1.0 / 16.0;
 
 /// Cuts the ring that crosses the edge under the pointer.
@@ -25,7 +25,8 @@ impl Tool for LoopCut {
         match input {
             Input::Press if self.sliding.is_none() && !context.document.is_previewing() => {}
             Input::Press if self.sliding.is_none() && self.typed.count().is_none_or(|count| count == 1) => {
-                (self.sliding, self.typed) = (Some(*pointer), Typed::default());
+                self.sliding = Some(*pointer);
+                self.typed = Typed::default();
             }
             Input::Press | Input::Confirm => return self.typed.finish(context, "Loop cut"),
             _ => self.typed.feed(input),
@@ -53,7 +54,7 @@ impl Tool for LoopCut {
             }
         };
         self.typed.preview(context, |draft| ops::loop_cut(draft, at, ends, &shares));
-        // Passing over an edge that has no ring is no mistake.
+        // Hovering over an edge that has no ring is not reported. Only a click on one is.
         context.refusal.take_if(|_| input != Input::Press);
         Flow::Continue
     }

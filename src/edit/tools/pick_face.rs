@@ -11,21 +11,21 @@ use crate::geometry::polygon;
 use crate::model::{Gun, SubmodelId};
 
 #[derive(Debug)]
-enum Purpose {
-    /// Seat these chunks on it.
+enum FaceAction {
+    /// Seats these chunks on the polygon.
     Attach(BTreeSet<ChunkRef>),
-    /// Pin this submodel's plane to it.
+    /// Pins this submodel's plane to the polygon.
     Pin(SubmodelId),
-    /// Put this gun on it, or a new one.
+    /// Puts this gun, or a new one, on the polygon.
     Gun(Option<usize>),
-    /// Continue its texture over the selection.
+    /// Continues the polygon's texture over the selection.
     Wrap,
 }
 
 /// Previews its edit on the polygon under the pointer, and makes it on a click.
 #[derive(Debug)]
 pub struct PickFace {
-    purpose: Purpose,
+    purpose: FaceAction,
     hovered: Option<Item>,
 }
 
@@ -36,36 +36,36 @@ impl PickFace {
         if chunks.is_empty() {
             return Err("Select the chunk to attach first.".into());
         }
-        Ok(Self { purpose: Purpose::Attach(chunks.into_iter().collect()), hovered: None })
+        Ok(Self { purpose: FaceAction::Attach(chunks.into_iter().collect()), hovered: None })
     }
 
     /// Pins the active submodel's plane to a polygon.
-    pub fn pin(document: &Document) -> Outcome<Self> {
+    pub(crate) fn pin(document: &Document) -> Outcome<Self> {
         match document.committed().active {
             SubmodelId::ROOT => Err("The root has no joint, and so no plane. Select another submodel.".into()),
-            part => Ok(Self { purpose: Purpose::Pin(part), hovered: None }),
+            part => Ok(Self { purpose: FaceAction::Pin(part), hovered: None }),
         }
     }
 
     /// Continues the texture of a polygon over the selected ones.
-    pub fn wrap(document: &Document) -> Outcome<Self> {
+    pub(crate) fn wrap(document: &Document) -> Outcome<Self> {
         if document.committed().selection.polygons(&document.committed().robot).is_empty() {
             return Err("Select the polygons to wrap the texture over first.".into());
         }
-        Ok(Self { purpose: Purpose::Wrap, hovered: None })
+        Ok(Self { purpose: FaceAction::Wrap, hovered: None })
     }
 
     /// Puts the gun of this number, or else a new one, on the surface.
     pub fn gun(number: Option<usize>) -> Self {
-        Self { purpose: Purpose::Gun(number), hovered: None }
+        Self { purpose: FaceAction::Gun(number), hovered: None }
     }
 
     fn name(&self) -> &'static str {
         match self.purpose {
-            Purpose::Attach(_) => "Attach to face",
-            Purpose::Pin(_) => "Pin plane",
-            Purpose::Wrap => "Wrap from a neighbour",
-            Purpose::Gun(_) => "Place gun",
+            FaceAction::Attach(_) => "Attach to face",
+            FaceAction::Pin(_) => "Pin plane",
+            FaceAction::Wrap => "Wrap from a neighbour",
+            FaceAction::Gun(_) => "Place gun",
         }
     }
 }
@@ -81,7 +81,7 @@ fn gun_on(hit: &Hit, outline: &[DVec3], pointer: &Pointer) -> Gun {
 
 impl Tool for PickFace {
     fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
-        let is_target = |at| !matches!(&self.purpose, Purpose::Attach(chunks) if chunks.contains(&at));
+        let is_target = |at| !matches!(&self.purpose, FaceAction::Attach(chunks) if chunks.contains(&at));
         let hit = context.picker.cast(&pointer.ray(), is_target);
         self.hovered = hit.map(|hit| Item::Polygon(hit.at, hit.polygon));
         let Some((hit, outline)) = hit.map(|hit| (hit, context.picker.outline(hit.at, hit.polygon))) else {
@@ -89,11 +89,11 @@ impl Tool for PickFace {
             return Flow::Continue;
         };
         let allowed = context.preview(|draft| match self.purpose {
-            Purpose::Attach(_) => ops::attach(draft, &outline),
-            Purpose::Wrap => ops::wrap_uvs(draft, (hit.at, hit.polygon)),
-            Purpose::Gun(None) => ops::add_gun(draft, gun_on(&hit, &outline, pointer)),
-            Purpose::Gun(Some(number)) => ops::set_gun(draft, number, gun_on(&hit, &outline, pointer)),
-            Purpose::Pin(part) => {
+            FaceAction::Attach(_) => ops::attach(draft, &outline),
+            FaceAction::Wrap => ops::wrap_uvs(draft, (hit.at, hit.polygon)),
+            FaceAction::Gun(None) => ops::add_gun(draft, gun_on(&hit, &outline, pointer)),
+            FaceAction::Gun(Some(number)) => ops::set_gun(draft, number, gun_on(&hit, &outline, pointer)),
+            FaceAction::Pin(part) => {
                 draft.select([Item::Plane(part)]);
                 ops::pin_plane(draft, part, polygon::plane(&outline))
             }

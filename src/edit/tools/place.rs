@@ -6,7 +6,7 @@ use super::{Pointer, ToolContext};
 use crate::edit::{ChunkRef, Level};
 use crate::geometry::{Plane, polygon};
 
-/// A place to put something.
+/// A position in the model where a click can put something.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spot {
     pub position: DVec3,

@@ -5,7 +5,7 @@ use super::{Flow, Input, Pointer, Tool, ToolContext};
 /// Waits while the document previews an edit.
 #[derive(Debug)]
 pub struct Proposal {
-    /// Of the undo step.
+    /// The name of the undo step.
     pub name: String,
 }
 

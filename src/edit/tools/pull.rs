@@ -13,19 +13,12 @@ const SUBDIVISION_TRAVEL: f64 = 150.0;
 /// What is done with the amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PullKind {
-    /// [`ops::extrude`].
     Extrude,
-    /// [`ops::push`].
     Push,
-    /// [`ops::inset`].
     Inset,
-    /// [`ops::inset_each`].
     InsetEach,
-    /// [`ops::bevel`].
     Bevel,
-    /// [`ops::bevel_corners`].
     BevelCorners,
-    /// [`ops::subdivide`].
     Subdivide,
 }
 
@@ -55,7 +48,8 @@ impl PullKind {
 #[derive(Debug)]
 pub struct Pull {
     kind: PullKind,
-    /// One for each selected patch. The pointer follows the first, which is the nearest to it once it has begun.
+    /// An axis for each selected patch. The pointer follows the first, and the drag begins by putting the nearest one
+    /// first.
     axes: Vec<Ray>,
     start: Option<Pointer>,
     typed: Typed,
@@ -63,7 +57,7 @@ pub struct Pull {
 }
 
 impl Pull {
-    /// Follows the pointer until a click.
+    /// A tool that follows the pointer until a click.
     pub fn new(document: &Document, kind: PullKind) -> Outcome<Self> {
         let state = document.committed();
         Draft::run(state, &document.rules, |draft| kind.apply(draft, 0.0))?;

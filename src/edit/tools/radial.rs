@@ -24,7 +24,7 @@ pub struct Radial {
 }
 
 impl Radial {
-    /// Waits for a click.
+    /// A tool that previews the ring until a click.
     pub fn new(document: &Document) -> Outcome<Self> {
         let state = document.committed();
         let chunks: BTreeSet<ChunkRef> = state.selection.chunks(&state.robot).into_iter().collect();

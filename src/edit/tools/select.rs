@@ -1,6 +1,6 @@
 //! What a press of the main button becomes: a click, a box, or a drag of the selection.
 
-use super::{Flow, Guides, Input, Lock, Motion, Pointer, Tool, ToolContext, Transform};
+use super::{Flow, Guides, Input, Lock, Pointer, Tool, ToolContext, Transform, TransformKind};
 use crate::edit::{Item, Picker, Selection, State};
 
 /// How far the pointer may stray during a click.
@@ -12,7 +12,7 @@ pub struct Select {
     start: Option<Pointer>,
     may_move: bool,
     /// The handle of the gizmo that was pressed.
-    grip: Option<(Motion, Lock)>,
+    grip: Option<(TransformKind, Lock)>,
     corner: Option<glam::DVec2>,
 }
 
@@ -23,7 +23,7 @@ impl Select {
     }
 
     /// Begins with a press on a handle of the gizmo. A drag transforms; a click selects what is behind the handle.
-    pub fn gripping(start: &Pointer, motion: Motion, lock: Lock) -> Self {
+    pub(crate) fn gripping(start: &Pointer, motion: TransformKind, lock: Lock) -> Self {
         Self { grip: Some((motion, lock)), ..Self::new(start, true) }
     }
 
@@ -34,7 +34,8 @@ impl Select {
             pressed.is_some_and(|item| context.document.state().selection.contains(item))
         };
         let may_move = self.may_move && !start.shift && !start.control;
-        let (motion, lock) = self.grip.or_else(|| (may_move && is_held()).then_some((Motion::Move, Lock::Free)))?;
+        let (motion, lock) =
+            self.grip.or_else(|| (may_move && is_held()).then_some((TransformKind::Move, Lock::Free)))?;
         let tool = match context.pose {
             Some(pose) => Transform::posing(context.document, pose),
             None => Transform::new(context.document, motion),
@@ -71,7 +72,7 @@ impl Select {
     }
 }
 
-/// Selects what was caught, or adds it or takes it away, as the held keys say.
+/// Selects the items that a click or a box has caught, or adds or removes them, as the held keys say.
 fn take(state: &mut State, caught: Vec<Item>, keys: &Pointer, is_box: bool) {
     let held = state.selection.clone();
     let held = held.iter().filter(|item| item.level().is_some());

@@ -10,13 +10,13 @@ use crate::model::Pose;
 /// Where the pointer is, and which keys are held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pointer {
-    /// The view that it is in.
+    /// The view that the pointer is in.
     pub view: View,
-    /// Its place there.
+    /// The pointer's position in that view.
     pub place: DVec2,
-    /// Adds to the selection, and makes an axis key lock the other two axes.
+    /// Whether Shift is held. It adds to the selection, and makes an axis key lock the other two axes.
     pub shift: bool,
-    /// Takes from the selection, and turns snapping the other way.
+    /// Whether Ctrl is held. It removes from the selection, and inverts snapping.
     pub control: bool,
 }
 
@@ -33,7 +33,7 @@ pub enum Input {
     Move,
     /// The main button went down.
     Press,
-    /// It came up.
+    /// The main button came up.
     Release,
     /// Enter.
     Confirm,
@@ -60,9 +60,9 @@ pub enum Flow {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Snapping {
-    /// To steps of the grid, of 5 degrees and of a tenth of the size.
+    /// Whether to snap to steps of the grid, of 5 degrees and of a tenth of the size.
     pub grid: bool,
-    /// To other points.
+    /// Whether to snap to other points.
     pub points: bool,
     /// The grid's step is 2 to this power, so that its multiples are exact.
     pub power: i8,
@@ -76,14 +76,14 @@ impl Default for Snapping {
 
 impl Snapping {
     /// The finest and the coarsest grid.
-    pub const POWERS: (i8, i8) = (-6, 3);
+    pub(crate) const POWERS: (i8, i8) = (-6, 3);
 
     /// The grid's step in game units.
     pub fn step(&self) -> f64 {
         libm::ldexp(1.0, self.power.clamp(Self::POWERS.0, Self::POWERS.1).into())
     }
 
-    /// `value` in whole steps, if the grid is on and not overruled by the pointer's key.
+    /// Rounds `value` to whole steps if grid snapping is on. Holding Ctrl inverts that.
     pub(super) fn round(&self, value: f64, step: f64, pointer: &Pointer) -> f64 {
         if self.grid != pointer.control { (value / step).round() * step + 0.0 } else { value }
     }
@@ -98,7 +98,7 @@ pub struct ToolContext<'a> {
     pub(in crate::edit) snapping: Snapping,
     pub(in crate::edit) pose: Option<Pose>,
     pub(in crate::edit) refusal: Option<Refusal>,
-    /// A selection that the tool leaves to be found on another thread.
+    /// A change of selection that is too slow for a frame. The editor makes it on another thread.
     pub(in crate::edit) deferred: Option<SelectionChange>,
 }
 
@@ -122,7 +122,7 @@ pub struct Guides {
 }
 
 impl Guides {
-    /// Dots with a line from each to the next.
+    /// Guides that show these points, with a line from each to the next.
     pub(super) fn path(dots: Vec<DVec3>) -> Self {
         Self { lines: dots.windows(2).map(|pair| ([pair[0], pair[1]], None)).collect(), dots, marquee: None }
     }

@@ -18,18 +18,19 @@ const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 /// The three kinds of transform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Motion {
-    /// Along a line or in a plane.
+pub enum TransformKind {
+    /// Moves along a line or in a plane.
     #[default]
     Move,
-    /// About the middle of the selection.
+    /// Rotates about the middle of the selection.
     Rotate,
-    /// From the middle of the selection.
+    /// Scales from the middle of the selection.
     Scale,
 }
 
-impl Motion {
-    /// What a selection with these bounds is transformed about. One submodel turns about its pivot, as in the game.
+impl TransformKind {
+    /// The centre of this transform for a selection with these bounds. A single submodel turns about its pivot, as in
+    /// the game.
     pub fn centre(self, state: &State, bounds: Bounds) -> DVec3 {
         match state.selection.single() {
             Some(Item::Submodel(part)) if self != Self::Move => state.robot[part].joint.pivot,
@@ -41,9 +42,9 @@ impl Motion {
 /// Transforms the selection.
 #[derive(Debug)]
 pub struct Transform {
-    motion: Motion,
+    motion: TransformKind,
     lock: Lock,
-    /// The selection's own axes and their name, while the lock is to those.
+    /// The selection's own axes and their name, while the transform is locked to those instead of the model's.
     own_axes: Option<(DMat3, &'static str)>,
     typed: Typed,
     centre: DVec3,
@@ -60,8 +61,8 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Follows the pointer until a click.
-    pub fn new(document: &Document, motion: Motion) -> Outcome<Self> {
+    /// A transform that follows the pointer until a click.
+    pub fn new(document: &Document, motion: TransformKind) -> Outcome<Self> {
         let state = document.committed();
         let bounds = state.selection_bounds(|part| document.rules.plane(state, part));
         if bounds.is_empty() {
@@ -88,24 +89,24 @@ impl Transform {
     }
 
     /// Turns the active submodel's joint in a pose.
-    pub fn posing(document: &Document, pose: Pose) -> Outcome<Self> {
+    pub(crate) fn posing(document: &Document, pose: Pose) -> Outcome<Self> {
         let skeleton = document.committed().robot.skeleton();
         let part = document.committed().active;
         skeleton[part].parent.ok_or(ops::ROOT_IS_STILL)?;
         let centre =
             skeleton.motions(&skeleton.angles(Some(pose)))[part.index()].transform_point3(skeleton[part].pivot);
-        Ok(Self { centre, joint: Some((pose, part)), ..Self::new(document, Motion::Rotate)? })
+        Ok(Self { centre, joint: Some((pose, part)), ..Self::new(document, TransformKind::Rotate)? })
     }
 
     /// Follows the pointer from `start` until the button comes up.
-    pub fn dragged(self, lock: Lock, start: &Pointer, document: &Document) -> Self {
+    pub(crate) fn dragged(self, lock: Lock, start: &Pointer, document: &Document) -> Self {
         let mut tool = Self { lock, is_drag: true, ..self };
         tool.begin(start, document);
         tool
     }
 
     /// Moves a copy, and leaves the selection itself.
-    pub fn copying(self) -> Self {
+    pub(crate) fn copying(self) -> Self {
         Self { is_copy: true, ..self }
     }
 
@@ -164,13 +165,13 @@ impl Transform {
         let to = arm(pointer);
         let forward = pointer.view.camera.forward();
         let linear = match self.motion {
-            Motion::Move => {
+            TransformKind::Move => {
                 let offset = self.offset(start, pointer, context);
                 let typed = self.typed.value().map(|_| self.typed.show(0.0));
                 self.reading = typed.unwrap_or_else(|| offset.to_array().map(drag::number).join(", "));
                 return DAffine3::from_translation(offset);
             }
-            Motion::Rotate => {
+            TransformKind::Rotate => {
                 let axis =
                     if let Lock::Axis(axis) | Lock::Plane(axis) = self.lock { self.axes().col(axis) } else { -forward };
                 let swept = -libm::atan2(from.perp_dot(to), from.dot(to)).to_degrees() * axis.dot(forward).signum();
@@ -178,8 +179,9 @@ impl Transform {
                 self.reading = format!("{}°", self.typed.show(degrees));
                 DAffine3::from_axis_angle(axis, degrees.to_radians())
             }
-            Motion::Scale => {
-                // Begun on the middle itself, a ratio of distances would leap.
+            TransformKind::Scale => {
+                // The starting distance has a lower limit, because the ratio would leap if the drag began at the centre
+                // itself.
                 let ratio = 1.0 + (to.length() - from.length()) / from.length().max(40.0);
                 let factor = self.typed.value().unwrap_or(context.snapping.round(ratio, SCALE_STEP, pointer));
                 self.reading = format!("× {}", self.typed.show(factor));
@@ -201,7 +203,8 @@ impl Tool for Transform {
             Input::Key(letter @ 'x'..='z') => {
                 let axis = letter as usize - 'x' as usize;
                 let wanted = if pointer.shift { Lock::Plane(axis) } else { Lock::Axis(axis) };
-                // The same key goes from the model's axis to the selection's own, and then frees it.
+                // Pressing an axis key locks to the model's axis. Pressing it again locks to the selection's own, and a
+                // third press unlocks.
                 (self.lock, self.own_axes) = match (self.lock == wanted, self.own_axes) {
                     (true, None) if self.joint.is_none() => (wanted, Some(own_axes(context.document.committed()))),
                     (true, _) => (Lock::Free, None),

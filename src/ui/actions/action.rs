@@ -20,11 +20,11 @@ pub struct Action {
     /// Shortcuts such as `Ctrl+Shift+Z`, parted by spaces. Ctrl is Command on a Mac.
     pub(super) keys: &'static str,
     icon: Option<Icon>,
-    /// Other words that find it, such as Blender's.
+    /// Other words that find it in the command search, such as Blender's.
     pub words: &'static str,
     enabled: fn(&PanelContext) -> bool,
     /// Why it cannot be done, when it is not enabled.
-    obstacle: &'static str,
+    why_disabled: &'static str,
     checked: Option<fn(&PanelContext) -> bool>,
     effect: fn(&mut PanelContext),
 }
@@ -40,7 +40,7 @@ impl Action {
             icon: None,
             words: "",
             enabled,
-            obstacle: "That cannot be done now.",
+            why_disabled: "That cannot be done now.",
             checked: None,
             effect,
         }
@@ -58,8 +58,8 @@ impl Action {
         Self { enabled, ..self }
     }
 
-    pub(super) const fn needs(self, enabled: fn(&PanelContext) -> bool, obstacle: &'static str) -> Self {
-        Self { obstacle, ..self.when(enabled) }
+    pub(super) const fn needs(self, enabled: fn(&PanelContext) -> bool, why_disabled: &'static str) -> Self {
+        Self { why_disabled, ..self.when(enabled) }
     }
 
     pub(super) const fn words(self, words: &'static str) -> Self {
@@ -87,15 +87,21 @@ impl Action {
     }
 
     /// Why it cannot be done now, if so.
-    pub fn obstacle(&self, cx: &PanelContext) -> Option<&'static str> {
-        (!self.is_enabled(cx)).then_some(if !cx.is_editing() { "Open or start a robot first." } else { self.obstacle })
+    pub fn why_disabled(&self, cx: &PanelContext) -> Option<&'static str> {
+        (!self.is_enabled(cx)).then_some(if !cx.is_editing() {
+            "Open or start a robot first."
+        } else {
+            self.why_disabled
+        })
     }
 
     /// Does it, or says why it cannot be done now.
     pub fn run(&self, cx: &mut PanelContext) {
-        match self.obstacle(cx) {
+        match self.why_disabled(cx) {
             None => (self.effect)(cx),
-            Some(obstacle) => cx.notify(Severity::Note, format!("{}: {obstacle}", self.label.trim_end_matches('…'))),
+            Some(why_disabled) => {
+                cx.notify(Severity::Note, format!("{}: {why_disabled}", self.label.trim_end_matches('…')))
+            }
         }
         cx.egui.request_repaint();
     }
@@ -115,7 +121,7 @@ impl Action {
     }
 
     fn respond(&self, cx: &mut PanelContext, response: egui::Response) {
-        let obstacle = self.obstacle(cx);
+        let why_disabled = self.why_disabled(cx);
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new(self.label).strong());
@@ -124,7 +130,7 @@ impl Action {
                 }
             });
             ui.weak(self.help);
-            obstacle.into_iter().for_each(|obstacle| _ = ui.label(obstacle));
+            why_disabled.into_iter().for_each(|why_disabled| _ = ui.label(why_disabled));
         };
         if response.on_hover_ui(tip).on_disabled_hover_ui(tip).clicked() {
             self.run(cx);

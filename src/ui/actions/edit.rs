@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3, dvec3};
 
 use super::action::{Action, Group, apply};
 use crate::edit::ops;
-use crate::edit::tools::{Motion, Snapping, Transform};
+use crate::edit::tools::{Snapping, Transform, TransformKind};
 use crate::report::Severity;
 use crate::session::{Command, Direction};
 use crate::ui::context::PanelContext;
@@ -33,7 +33,7 @@ pub const CUT: Action = Action::new("Cut", "Copy the selection and delete it.", 
 .keys("Ctrl+X")
 .on_selection();
 pub const DUPLICATE: Action = Action::new("Duplicate", "Copy the selection and move the copy.", |cx| {
-    cx.start_tool(|document| Ok(Transform::new(document, Motion::Move)?.copying()));
+    cx.start_tool(|document| Ok(Transform::new(document, TransformKind::Move)?.copying()));
 })
 .keys("Shift+D Ctrl+D")
 .icon(icons::DUPLICATE)
@@ -122,24 +122,24 @@ fn resize_grid(cx: &mut PanelContext, by: i8) {
     *power = power.saturating_add(by).clamp(Snapping::POWERS.0, Snapping::POWERS.1);
 }
 
-fn transform(cx: &mut PanelContext, motion: Motion) {
-    match cx.session.editor.posed_joint().filter(|_| motion == Motion::Rotate) {
+fn transform(cx: &mut PanelContext, motion: TransformKind) {
+    match cx.session.editor.posed_joint().filter(|_| motion == TransformKind::Rotate) {
         Some((pose, _)) => cx.start_tool(move |document| Transform::posing(document, pose)),
         None => cx.start_tool(move |document| Transform::new(document, motion)),
     }
 }
 
 pub const TRANSFORMS: Group = &[
-    Action::new("Move", "Move the selection with the pointer.", |cx| transform(cx, Motion::Move))
+    Action::new("Move", "Move the selection with the pointer.", |cx| transform(cx, TransformKind::Move))
         .keys("G")
         .words("grab translate")
         .on_selection(),
     Action::new("Rotate", "Turn the selection with the pointer. In a pose, turn its joint.", |cx| {
-        transform(cx, Motion::Rotate)
+        transform(cx, TransformKind::Rotate)
     })
     .keys("R")
     .on_selection(),
-    Action::new("Scale", "Resize the selection with the pointer.", |cx| transform(cx, Motion::Scale))
+    Action::new("Scale", "Resize the selection with the pointer.", |cx| transform(cx, TransformKind::Scale))
         .keys("S")
         .words("resize")
         .on_selection(),
@@ -155,17 +155,17 @@ const fn gizmo(label: &'static str, icon: Icon, keys: &'static str, effect: fn(&
     Action::new(label, "Show these handles on the selection, or none if they are shown.", effect).keys(keys).icon(icon)
 }
 
-fn toggle_gizmo(cx: &mut PanelContext, motion: Motion) {
+fn toggle_gizmo(cx: &mut PanelContext, motion: TransformKind) {
     cx.view.gizmo = Some(motion).filter(|_| cx.view.gizmo != Some(motion));
 }
 
 pub const GIZMOS: Group = &[
-    gizmo("Move gizmo", icons::MOVE, "Alt+G", |cx| toggle_gizmo(cx, Motion::Move))
-        .checked(|cx| cx.view.gizmo == Some(Motion::Move)),
-    gizmo("Rotate gizmo", icons::ROTATE, "Alt+R", |cx| toggle_gizmo(cx, Motion::Rotate))
-        .checked(|cx| cx.view.gizmo == Some(Motion::Rotate)),
-    gizmo("Scale gizmo", icons::SCALE, "Alt+S", |cx| toggle_gizmo(cx, Motion::Scale))
-        .checked(|cx| cx.view.gizmo == Some(Motion::Scale)),
+    gizmo("Move gizmo", icons::MOVE, "Alt+G", |cx| toggle_gizmo(cx, TransformKind::Move))
+        .checked(|cx| cx.view.gizmo == Some(TransformKind::Move)),
+    gizmo("Rotate gizmo", icons::ROTATE, "Alt+R", |cx| toggle_gizmo(cx, TransformKind::Rotate))
+        .checked(|cx| cx.view.gizmo == Some(TransformKind::Rotate)),
+    gizmo("Scale gizmo", icons::SCALE, "Alt+S", |cx| toggle_gizmo(cx, TransformKind::Scale))
+        .checked(|cx| cx.view.gizmo == Some(TransformKind::Scale)),
 ];
 
 /// Moves one step of the grid along the axis that is nearest to a direction on the screen.

@@ -9,7 +9,7 @@ use super::{edit, file, model, rig, select, shape, texture, view};
 pub const MENUS: &[(&str, &[Group])] = &[
     ("File", &[file::OPENING, file::SAVING, file::MISSIONS, rig::INTO_THE_GAME, rig::LINK, file::LEAVING]),
     ("Edit", &[edit::HISTORY, edit::CLIPBOARD, edit::RULES, &[edit::TEXTURE_LOCK], edit::SNAPPING]),
-    ("Select", &[select::LEVELS, &[select::SWITCH_LEVEL], select::SELECTING, select::RUNS, select::HIDING]),
+    ("Select", &[select::LEVELS, &[select::SWITCH_LEVEL], select::SELECTING, select::EDGE_PATHS, select::HIDING]),
     ("Add", &[model::PRIMITIVES, model::DRAWING, &[model::ADD_BY_NAME, model::ADD_REFERENCE]]),
     ("Transform", &[edit::TRANSFORMS, edit::GIZMOS, edit::NUDGES, edit::MIRRORS, &[shape::RADIAL]]),
     (

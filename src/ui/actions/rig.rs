@@ -4,13 +4,13 @@ use glam::DVec3;
 
 use super::action::{Action, Group};
 use crate::edit::tools::PickFace;
-use crate::edit::{Draft, Item, Outcome, Playback, Sequence, Show, ops};
+use crate::edit::{Animation, Draft, Item, Outcome, Playback, Sequence, ops};
 use crate::geometry::Bounds;
 use crate::import;
 use crate::model::Settings;
 use crate::model::{Gun, Pose, SubmodelId};
 use crate::render::Mode;
-use crate::session::{Command, Link};
+use crate::session::{Command, LinkedScene};
 use crate::ui::context::PanelContext;
 use crate::ui::view_state::Tab;
 use crate::ui::widgets::icons;
@@ -149,7 +149,7 @@ pub fn play_sequence(cx: &mut PanelContext) {
     let typed = cx.view.sequence.trim();
     let sequence = if typed.is_empty() { Ok(Sequence::cycle()) } else { typed.parse() };
     cx.with_editor(|editor| match sequence {
-        Ok(sequence) => editor.play(Show::Poses(sequence)),
+        Ok(sequence) => editor.play(Animation::Poses(sequence)),
         Err(_) => editor.playback = None,
     });
     cx.view.tab = Tab::Poses;
@@ -157,7 +157,7 @@ pub fn play_sequence(cx: &mut PanelContext) {
 
 /// Breaks the robot apart, in a mode that draws the compiled debris.
 fn play_debris(cx: &mut PanelContext) {
-    cx.with_editor(|editor| editor.play(Show::Debris));
+    cx.with_editor(|editor| editor.play(Animation::Debris));
     if !cx.view.mode.is_compiled() {
         cx.view.mode = Mode::Game;
     }
@@ -194,7 +194,7 @@ pub const SLOW_MOTION: Action =
 pub const PLAYBACK: Group = &[
     PLAY_POSES,
     Action::new("Run the game's cycle", "Play rest, alert, fire, recoil and flinch.", |cx| {
-        cx.with_editor(|editor| editor.play(Show::Poses(Sequence::cycle())))
+        cx.with_editor(|editor| editor.play(Animation::Poses(Sequence::cycle())))
     })
     .keys("Shift+Space")
     .needs(has_joints, ONE_PIECE),
@@ -216,7 +216,7 @@ pub const PLAY: Action =
 pub const INTO_THE_GAME: Group = &[INTO_MISSION, PLAY];
 
 fn is_following(cx: &PanelContext) -> bool {
-    cx.session.link.as_ref().is_some_and(Link::is_following)
+    cx.session.link.as_ref().is_some_and(LinkedScene::is_following)
 }
 
 pub const LINK: Group = &[

@@ -2,7 +2,7 @@
 
 use super::action::{Action, Group};
 use crate::edit::tools::Select;
-use crate::edit::{ChunkRef, Level, Run, State};
+use crate::edit::{ChunkRef, EdgePath, Level, State};
 use crate::ui::widgets::icons;
 
 macro_rules! level {
@@ -29,14 +29,14 @@ pub const SWITCH_LEVEL: Action =
     .keys("Tab")
     .words("edit mode");
 
-pub const RUNS: Group = &[
+pub const EDGE_PATHS: Group = &[
     Action::new("Select loop", "Extend the selected edges end to end. Alt+click does so from one.", |cx| {
-        cx.select(move |state| state.select_runs(Run::Loop))
+        cx.select(move |state| state.select_edge_paths(EdgePath::Loop))
     })
     .words("edge loops")
     .on_selection(),
     Action::new("Select ring", "Extend the selected edges across quads. Ctrl+Alt+click does so from one.", |cx| {
-        cx.select(move |state| state.select_runs(Run::Ring))
+        cx.select(move |state| state.select_edge_paths(EdgePath::Ring))
     })
     .words("edge rings")
     .on_selection(),

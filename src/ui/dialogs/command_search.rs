@@ -10,12 +10,12 @@ use crate::ui::widgets;
 pub struct CommandSearch {
     query: String,
     cursor: usize,
-    /// What the field held at first. Each such text has a field of its own, with the caret at its end.
+    /// The text that the field started with. It is part of the field's id, so that egui puts the caret at its end.
     opening: &'static str,
 }
 
-/// The actions that have every word of the query: by their names first, then by other words for them, and last by
-/// their help. Whether one can be done now only settles ties, so that Enter never runs another in its place.
+/// The actions that match every word of the query. Matches in the name come first, then in the other words, then in the
+/// help. Being enabled only settles ties, so that Enter never runs a worse match in place of a disabled one.
 fn matches(cx: &PanelContext, query: &str) -> Vec<&'static Action> {
     let query = query.trim().to_lowercase().replace("color", "colour").replace("center", "centre");
     let words =
@@ -84,7 +84,7 @@ impl CommandSearch {
                 egui::RichText::new(
                     found
                         .get(self.cursor)
-                        .map_or("No command has those words.", |it| it.obstacle(cx).unwrap_or(it.help)),
+                        .map_or("No command has those words.", |it| it.why_disabled(cx).unwrap_or(it.help)),
                 )
                 .weak(),
             )

@@ -14,25 +14,25 @@ use crate::report::Severity;
 use crate::session::{Command, FitChoices, FitPreview, FitState};
 use crate::ui::cameras::ORBIT_RADIANS_PER_POINT;
 use crate::ui::context::PanelContext;
-use crate::ui::graphics::Portrait;
+use crate::ui::graphics::RobotPicture;
 use crate::ui::widgets::{self, theme};
 
 const PICTURE: Vec2 = vec2(406.0, 280.0);
-/// Fewer points than this make no robot.
+/// A fit to fewer points than this is not recognisable.
 const FEWEST_POINTS: usize = 40;
 
 pub struct FitDialog {
     /// The choices as they are on screen. While a slider is dragged, they are ahead of the fit.
     options: FitChoices,
-    source: Portrait,
+    source: RobotPicture,
     /// The picture of the finished fit, and the options that gave it.
-    result: Option<(FitChoices, Portrait)>,
+    result: Option<(FitChoices, RobotPicture)>,
     camera: Camera,
 }
 
-fn portrait(cx: &PanelContext, robot: &Robot, preview: Preview) -> Portrait {
+fn robot_picture(cx: &PanelContext, robot: &Robot, preview: Preview) -> RobotPicture {
     let size = [PICTURE.x, PICTURE.y].map(|side| (side * cx.egui.pixels_per_point()) as u32);
-    cx.view.graphics.portrait(robot, &cx.session.games.shown.show(robot, preview), size)
+    cx.view.graphics.robot_picture(robot, &cx.session.games.shown.show(robot, preview), size)
 }
 
 impl FitDialog {
@@ -40,7 +40,7 @@ impl FitDialog {
         let robot = &cx.state().robot;
         Self {
             options: preview.options.clone(),
-            source: portrait(cx, robot, Preview::Modelled),
+            source: robot_picture(cx, robot, Preview::Modelled),
             result: None,
             camera: Camera::default().fitting(robot.points(), f64::from(PICTURE.x / PICTURE.y)),
         }
@@ -73,7 +73,7 @@ impl FitDialog {
         };
         let result = preview.fitted().map(|fitted| {
             let (_, picture) =
-                self.result.get_or_insert_with(|| (preview.options.clone(), portrait(cx, &fitted.robot, look)));
+                self.result.get_or_insert_with(|| (preview.options.clone(), robot_picture(cx, &fitted.robot, look)));
             (format!("Result: {} points", fitted.robot.points().count()), picture)
         });
         let source = (format!("Source: {} points", cx.state().robot.points().count()), &mut self.source);
@@ -81,8 +81,8 @@ impl FitDialog {
             for (name, shown) in [("Source", Some(source)), ("Result", result)] {
                 let (rect, response) = ui.allocate_exact_size(PICTURE, Sense::drag());
                 ui.painter().rect_filled(rect, 5.0, theme::CARD);
-                if let Some((caption, portrait)) = shown {
-                    egui::Image::new((cx.view.graphics.draw(portrait, self.camera), PICTURE))
+                if let Some((caption, robot_picture)) = shown {
+                    egui::Image::new((cx.view.graphics.draw(robot_picture, self.camera), PICTURE))
                         .corner_radius(5)
                         .paint_at(ui, rect);
                     ui.painter().text(

@@ -12,7 +12,7 @@ use crate::session::{Command, Purpose, name_of};
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::{self, icons, theme};
 
-/// A dialog that closes sooner than this was never seen: on Linux, having none looks like Cancel.
+/// On Linux, a missing file dialog looks like Cancel. A dialog that closes sooner than this is taken to be missing.
 const TOO_QUICK: Duration = Duration::from_millis(600);
 const LISTED: usize = 2000;
 
@@ -112,7 +112,7 @@ struct TypedPath {
     /// A folder, and its entries with whether each is a folder.
     listing: Option<(PathBuf, Vec<(bool, PathBuf)>)>,
     is_new: bool,
-    /// The user has been told that this file exists.
+    /// The existing file that the user has been warned about. Confirming the same path again replaces it.
     replacing: Option<PathBuf>,
 }
 
@@ -121,7 +121,7 @@ impl TypedPath {
         Self { purpose, text: path.display().to_string(), listing: None, is_new: true, replacing: None }
     }
 
-    /// As typed, or as pasted from a file manager or a shell.
+    /// The typed path, without the quotes or the `~` that it may have if it was pasted from a file manager or a shell.
     fn path(&self) -> PathBuf {
         let path = Path::new(self.text.trim().trim_matches('"'));
         path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
@@ -201,7 +201,8 @@ impl TypedPath {
                     if response.clicked() {
                         let kept = if file_types::reads(self.purpose) { Path::new("") } else { name };
                         self.text = if *is_folder { path.join(kept) } else { path.clone() }.display().to_string();
-                        (self.is_new, is_chosen) = (true, !is_folder && response.double_clicked());
+                        self.is_new = true;
+                        is_chosen = !is_folder && response.double_clicked();
                     }
                 }
             });

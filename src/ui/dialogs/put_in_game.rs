@@ -23,13 +23,13 @@ const FORM_HEIGHT: f32 = 290.0;
 const REFUSAL_HEIGHT: f32 = 120.0;
 
 pub struct PutInGameDialog {
-    /// Of the robot that room was looked for.
+    /// The revision of the robot that `with_room` was worked out for.
     revision: Revision,
     gallery: Gallery,
-    /// Those with room first, the best of them first.
+    /// The game's robots. Those with room for ours come first, the most suitable at the top.
     robots: Vec<RobotInfo>,
     with_room: Vec<usize>,
-    /// Those in whose place the chosen file has another custom robot.
+    /// The robots that the chosen file already replaces with another custom robot.
     others: BTreeSet<usize>,
     /// Why nothing was written.
     refusal: Vec<Problem>,
@@ -237,7 +237,7 @@ fn answer(cx: &mut PanelContext, ui: &mut Ui, replaced: Option<Replaced>) {
     if choice == 1 {
         return cx.send(Command::Dismiss);
     }
-    // From now on, edits do not make Matcen suggest another.
+    // Fix the suggested robot as the choice, so that later edits do not change it.
     cx.change_settings(|settings| settings.slot = replaced);
     match path.filter(|_| choice == 0) {
         _ if replaced.is_none() => {}

@@ -104,7 +104,7 @@ pub fn bar(cx: &mut PanelContext, ui: &mut Ui) {
     });
 }
 
-/// The worst severity that needs the modeller, and a few words on the whole.
+/// The worst severity above a note, and a few words that sum up the assessment.
 fn summary(assessment: &Assessment) -> (Option<Severity>, String) {
     let count = |severity| assessment.problems.iter().filter(|problem| problem.severity == severity).count();
     let text = match (count(Severity::Error), count(Severity::Warning), &assessment.sorting) {

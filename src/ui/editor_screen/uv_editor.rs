@@ -22,15 +22,16 @@ const DRAWN: usize = 3000;
 
 #[derive(Default)]
 pub struct UvView {
-    /// The coordinates in the middle, and the screen points to one texture. None until it is framed.
+    /// The texture coordinates at the middle of the view, and the width of one texture in screen points. None until a
+    /// selection is framed.
     camera: Option<(DVec2, f64)>,
     selection: Selection,
-    /// What was last made sure to be in sight.
+    /// The layout that the camera was last checked against.
     framed: Option<Arc<UvLayout>>,
     drag: Option<UvDrag>,
 }
 
-/// Between texture coordinates and the window.
+/// Converts between texture coordinates and positions in the window.
 #[derive(Clone, Copy)]
 struct UvMapping {
     rect: Rect,
@@ -88,7 +89,7 @@ pub fn show(cx: &mut PanelContext, view: &mut UvView, ui: &mut Ui) {
     ui.horizontal(|ui| numbers(cx, ui, &committed));
 }
 
-/// Frames a new selection, or one that an edit took out of sight, and zooms by the wheel.
+/// Frames a new selection, or one that an edit moved out of view, and zooms by the wheel.
 fn update_camera(
     cx: &PanelContext,
     view: &mut UvView,
@@ -123,7 +124,7 @@ fn update_camera(
     mapping
 }
 
-/// Previews the drag, and returns what is held or would be.
+/// Previews the drag. Returns the handle that is being dragged, or else the one under the pointer.
 fn drag(
     cx: &mut PanelContext,
     view: &mut UvView,

@@ -50,7 +50,8 @@ impl Details {
         }
 
         let Some((record, _)) = member.robot().and_then(|robot| mission.level_game.tables.robot(robot)) else { return };
-        // What its project sets counts like the replaced robot's own, unless the recipe overrules it.
+        // A statistic that the entry's project sets is shown as the default, in place of the replaced robot's. The
+        // recipe overrules both.
         let of_project =
             exported.map(|out| out.compiled.robot.stats.without(&entry.settings.stats)).unwrap_or_default();
         self.dragged_stats.take_if(|dragged| dragged.0 != member);
@@ -105,7 +106,7 @@ fn facts(ui: &mut Ui, out: &Installed, colours_left: Option<usize>) {
     fact(ui, "Room left", &listed(left.into_iter().flatten()));
 }
 
-/// The keys of the recipe that most models need. A value that is the default takes its key out.
+/// The fields for the keys of an entry that most models need. Choosing a key's default removes the key from the recipe.
 fn options(
     cx: &mut PanelContext,
     ui: &mut Ui,

@@ -131,7 +131,7 @@ fn card(mission: &MissionPlan, member: Replaced) -> Card {
     }
 }
 
-/// What bears on the whole mission, and on entries that have no card.
+/// The problems of the whole mission, and of entries that have no card to show them on.
 fn mission_problems(mission: &MissionPlan, ui: &mut Ui) {
     let fault = |ui: &mut Ui, text: String, error: &BuildError| {
         _ = ui.colored_label(theme::ERROR, advised(&text, error.advice()))

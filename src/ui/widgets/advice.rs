@@ -2,7 +2,7 @@
 
 use crate::report::{Advice, followed_by};
 
-/// A message, and after it where the window has the choice that bears on it.
+/// A message, followed by a sentence on where in the window the advised choice is.
 pub fn advised(message: &str, advice: Option<Advice>) -> String {
     followed_by(message, advice.and_then(sentence))
 }

@@ -12,14 +12,14 @@ use crate::model::{Replaced, Robot, names};
 use crate::open::{Archive, Pick};
 use crate::report::counted;
 use crate::session::pick_of;
-use crate::ui::graphics::{Canvas, Graphics};
+use crate::ui::graphics::{DrawnPicture, Graphics};
 
 const PICTURE: Vec2 = vec2(128.0, 100.0);
 const CARD: Vec2 = vec2(PICTURE.x, PICTURE.y + 40.0);
 const GAP: f32 = 8.0;
-/// More would make a frame late.
+/// Drawing more pictures than this in one frame would make the frame late.
 const DRAWN_EACH_FRAME: usize = 3;
-/// Beyond this many, pictures that are out of sight are dropped.
+/// Beyond this many pictures, those that are scrolled out of view are dropped.
 const KEPT: usize = 96;
 
 /// One robot or model to choose.
@@ -27,19 +27,19 @@ const KEPT: usize = 96;
 pub struct Card {
     pub pick: Pick,
     pub title: String,
-    /// What is written on it, if that is not its title.
+    /// The text on the card, if that differs from its title.
     pub name: Option<String>,
     pub remark: String,
     /// Whether its remark stands out.
     pub is_marked: bool,
     /// Its tooltip.
     pub details: String,
-    /// A few words on why it may not do. Its picture is dimmed.
+    /// A few words on why this may be a bad choice. They also dim the picture.
     pub caution: Option<&'static str>,
 }
 
 impl Card {
-    /// With no remark.
+    /// A card with only a title.
     pub fn new(pick: Pick, title: String) -> Self {
         Self { pick, title, name: None, remark: String::new(), is_marked: false, details: String::new(), caution: None }
     }
@@ -74,12 +74,12 @@ impl Card {
     }
 }
 
-/// Draws each picture when it first comes into sight.
+/// A grid of cards. It draws each picture when that is first scrolled into view.
 pub struct Gallery {
     archive: Arc<Archive>,
-    /// None for a model that cannot be read.
-    pictures: HashMap<Pick, Option<Canvas>>,
-    /// Other robots that are shown in the place of some.
+    /// The picture of each card, or None for a model that cannot be read.
+    pictures: HashMap<Pick, Option<DrawnPicture>>,
+    /// Robots that are drawn on some cards in place of the archive's own.
     replacements: HashMap<Pick, (Robot, Vec<Shown>)>,
     /// The card that the pointer was last over.
     pub hovered: Option<Pick>,

@@ -108,7 +108,7 @@ pub fn text(ui: &mut Ui, name: &str, value: &str, focus: bool) -> (Response, Opt
     (response, is_done.then_some(shown))
 }
 
-/// A list to choose from, `width` wide. Returns the place of a new choice.
+/// A drop-down list, `width` wide. Returns the index of a new choice.
 pub fn choose(
     ui: &mut Ui,
     name: &str,

@@ -16,7 +16,7 @@ const LARGEST_SIDE: u32 = 512;
 
 static PLACEHOLDER: LazyLock<Arc<RgbaImage>> = LazyLock::new(|| Texture::placeholder().into());
 
-/// Each image is held, so that its address names no other.
+/// The textures, by the address of their image. Each image is kept alive, so that no other image can get its address.
 #[derive(Default)]
 pub struct Pictures(HashMap<usize, (Arc<RgbaImage>, TextureHandle, bool)>);
 

@@ -12,12 +12,13 @@ use crate::ui::widgets;
 
 const LISTED: usize = 60;
 
-/// Whether the modeller gains by doing something about it.
+/// Whether a problem is worth fixing, and so is never folded away among the notes.
 pub fn needs_action(problem: &Problem) -> bool {
     problem.severity > Severity::Note || problem.kind == check::problems::BENT_FACE
 }
 
-/// The problems that need action, and one line that opens on the rest.
+/// Shows the problems that need action, and folds the rest into one line. With `is_live`, they can be clicked and
+/// fixed.
 pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
     let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) =
         problems.iter().partition(|problem| needs_action(problem) && (is_live || problem.severity > Severity::Note));
@@ -41,7 +42,7 @@ pub fn folded_list(ui: &mut Ui, problems: &[Problem]) {
     folded(ui, problems, false);
 }
 
-/// Problems to read only.
+/// Shows problems as cards that cannot be clicked.
 pub fn list(ui: &mut Ui, problems: &[Problem]) {
     problems
         .iter()

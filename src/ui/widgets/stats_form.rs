@@ -16,7 +16,7 @@ const RESET_WIDTH: f32 = 20.0;
 const FIRST_LOOT: Loot = Loot { kind: LootKind::Powerup, id: 1, count: 1, chance: 50.0 };
 
 /// The statistics as they are being changed in this frame.
-struct Form<'a> {
+struct StatsForm<'a> {
     game: &'a Game,
     own: Stats,
     usual: Stats,
@@ -24,11 +24,12 @@ struct Form<'a> {
     changed: Option<&'static str>,
 }
 
-/// Shows `own`, and `usual` for those that are not set. Returns the name of a changed one, and all of them.
+/// Shows the statistics `own`, with the values of `usual` for those that are not set. If one is changed, returns its
+/// name and the new statistics.
 pub fn show(ui: &mut Ui, game: &Game, own: &Stats, usual: Stats) -> Option<(&'static str, Stats)> {
     let faults =
         if game.edition == Edition::None { own.faults() } else { game.resolve_stats(own).err().unwrap_or_default() };
-    let mut form = Form { game, own: own.clone(), usual, changed: None };
+    let mut form = StatsForm { game, own: own.clone(), usual, changed: None };
     for group in Stats::TABLE.chunk_by(|a, b| a.group == b.group) {
         widgets::heading(ui, group[0].group);
         for line in group.iter().filter(|line| game.reads_statistic(line.key)) {
@@ -42,7 +43,7 @@ pub fn show(ui: &mut Ui, game: &Game, own: &Stats, usual: Stats) -> Option<(&'st
 }
 
 fn number(ui: &mut Ui, name: &str, value: f64, width: f32, span: Span) -> Option<f64> {
-    // A hundred points of dragging change a usual value by about itself.
+    // Dragging by a hundred screen points changes the value by about its usual size.
     let speed = (span.usual / 100.0).max(if span.whole { 0.05 } else { 0.0 });
     widgets::number(ui, name, value, width, speed).map(|value| if span.whole { value.round() } else { value })
 }
@@ -54,7 +55,7 @@ fn pick<T: PartialEq>(ui: &mut Ui, name: &str, now: &T, other: String, mut choic
     Some(choices.swap_remove(place).0)
 }
 
-impl Form<'_> {
+impl StatsForm<'_> {
     fn statistic(&mut self, ui: &mut Ui, line: &Statistic) {
         let game = self.game;
         let name = line.label;
@@ -122,8 +123,8 @@ impl Form<'_> {
         }
     }
 
-    /// A line with the name, what `edit` draws, and a button that takes a set value back. Returns the value.
-    /// `start` is what it gets when it is first set and there is no robot to take it from.
+    /// Shows a statistic's name, the field that `edit` draws, and a button that resets it. Returns the value that is
+    /// shown. `start` is the value that it gets when it is first set and no replaced robot has one.
     fn line<T: Clone>(
         &mut self,
         ui: &mut Ui,
@@ -151,7 +152,8 @@ impl Form<'_> {
     }
 
     fn set<T>(&mut self, name: &'static str, at: Access<T>, value: Option<T>) {
-        (*at(&mut self.own), self.changed) = (value, Some(name));
+        *at(&mut self.own) = value;
+        self.changed = Some(name);
     }
 
     /// A statistic with a value for each difficulty.
@@ -163,7 +165,8 @@ impl Form<'_> {
         let Some(mut values) = self.line(ui, line, at, PerDifficulty([span.usual; 5]), order) else { return };
         ui.add_space(-4.0);
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 2.0;
             let width = ((ui.available_width() - 12.0) / 5.0).floor();
             for (place, level) in DIFFICULTIES.into_iter().enumerate() {
                 let name = format!("{}, {level}", line.label);

@@ -48,21 +48,30 @@ pub fn install(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;
         let spacing = &mut style.spacing;
-        (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
-        (spacing.interact_size, spacing.tooltip_width) = (vec2(40.0, 22.0), 320.0);
+        spacing.item_spacing = vec2(6.0, 5.0);
+        spacing.button_padding = vec2(8.0, 3.0);
+        spacing.interact_size = vec2(40.0, 22.0);
+        spacing.tooltip_width = 320.0;
         // A floating bar would cover the last field of a form.
         spacing.scroll = egui::style::ScrollStyle { bar_width: 5.0, ..egui::style::ScrollStyle::solid() };
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, RULE);
-        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(WEAK));
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT, Stroke::new(1.0, Color32::WHITE));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = RULE;
+        visuals.window_stroke = Stroke::new(1.0, HOVER);
+        visuals.weak_text_color = Some(WEAK);
+        visuals.selection.bg_fill = ACCENT;
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, CONTROL);
         widgets.noninteractive.fg_stroke.color = TEXT;
         let states = [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open];
         for (state, fill) in states.into_iter().zip([CONTROL, HOVER, ACCENT, HOVER]) {
-            (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, Stroke::NONE);
-            (state.corner_radius, state.expansion) = (4.into(), 0.0);
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.bg_stroke = Stroke::NONE;
+            state.corner_radius = 4.into();
+            state.expansion = 0.0;
             state.fg_stroke.color = if fill == CONTROL { TEXT } else { Color32::WHITE };
         }
     });

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use matcen::check::{self, Options};
-use matcen::edit::{Playback, Show};
+use matcen::edit::{Animation, Playback};
 use matcen::files::OpenOptions;
 use matcen::format::bitmaps_tbl::Table;
 use matcen::format::ham::Ham;
@@ -155,7 +155,7 @@ pub fn sequence(bytes: &[u8]) {
     let joints = [Joint::default(), Joint { parent: Some(SubmodelId::ROOT), poses, ..Joint::default() }];
     let submodels = joints.map(|joint| Submodel { joint, ..Submodel::default() }).into();
     let robot = Robot { submodels, ..Robot::default() };
-    let mut playback = Playback::new(Show::Poses(sequence));
+    let mut playback = Playback::new(Animation::Poses(sequence));
     for _ in 0..8 {
         playback.advance(&robot, playback.length(&robot) / 7.0);
         assert!(playback.motions(&robot).iter().all(|motion| motion.is_finite()));

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, dvec3};
 use matcen::edit::ops::{self, Primitive, RoundShape, Stroke};
-use matcen::edit::{ChunkRef, Document, Item, Level, Run};
+use matcen::edit::{ChunkRef, Document, EdgePath, Item, Level};
 use matcen::geometry::{Ray, polygon};
 use matcen::mesh::UvMap;
 use matcen::model::{Chunk, PointId, Shape, Topology};
@@ -74,14 +74,14 @@ fn a_loop_cut_goes_all_round_and_is_selected_and_dissolved_as_a_loop() {
     let at = first(&document);
     let ends = edge(&document, [1.0, -1.0, 1.0], [1.0; 3]);
     document.select(|state| state.level = Level::Edge);
-    assert_eq!(document.state().run_through(at, ends, Run::Ring).len(), 4);
+    assert_eq!(document.state().edge_path_through(at, ends, EdgePath::Ring).len(), 4);
     edit(&mut document, |draft| ops::loop_cut(draft, at, ends, &[0.75]));
     assert_eq!(counts(&document), [(12, 10, 8.0)]);
     assert_textures_stayed(&document);
     let cut = document.state().selection.clone();
     let ends = edge(&document, [1.0, 0.5, 1.0], [-1.0, 0.5, 1.0]);
     document.select(|state| state.select([Item::edge(at, ends[0], ends[1])]));
-    document.select(|state| state.select_runs(Run::Loop));
+    document.select(|state| state.select_edge_paths(EdgePath::Loop));
     assert_eq!((&document.state().selection, cut.len()), (&cut, 4));
     edit(&mut document, ops::dissolve);
     assert_eq!(counts(&document), [(8, 6, 8.0)]);

@@ -21,7 +21,7 @@ use crate::ui::widgets::{self, theme};
 /// The least and the greatest width of an entry, and the height of all that is not the strip.
 const CELL: (f32, f32) = (54.0, 96.0);
 const REST: f32 = 68.0;
-/// Above the pictures are the robot's own, and below them the entries' numbers and users.
+/// The robot's own textures are drawn above the entries' pictures, and the entries' numbers and users below them.
 const ABOVE: f32 = 28.0;
 const BELOW: f32 = 30.0;
 const EDGE_SCROLL_CELLS_PER_SECOND: f32 = 12.0;
@@ -30,11 +30,11 @@ const EDGE_SCROLL_CELLS_PER_SECOND: f32 = 12.0;
 pub struct Strip {
     /// The width of an entry, which follows the height of the drawer.
     cell: f32,
-    /// How many entries lie off to the left.
+    /// How many entries are scrolled out of view to the left.
     scroll: f32,
     /// Where the run started when it was last drawn.
     first: Option<usize>,
-    /// How many entries into the run the pointer holds it.
+    /// During a drag, the distance from the start of the run to the pointer, in entries.
     held: Option<f32>,
 }
 
@@ -108,20 +108,20 @@ fn users<'a>(entries: impl Iterator<Item = &'a ListEntry> + Clone) -> Option<Str
     (!all.is_empty()).then(|| all.join("; "))
 }
 
-/// The whole list in one bar, with the run and the part in sight. It works as a scroll bar.
+/// The whole list in one bar, with the run and the visible part marked. It works as a scroll bar.
 fn overview(strip: &mut Strip, ui: &mut Ui, catalogue: &Catalogue, run: &Range<usize>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::CLICK | Sense::DRAG);
 
-    let in_sight = rect.width() / strip.cell;
-    let length = (catalogue.list.len().max(run.end) as f32).max(in_sight);
+    let visible = rect.width() / strip.cell;
+    let length = (catalogue.list.len().max(run.end) as f32).max(visible);
     if let Some(place) = response.interact_pointer_pos() {
-        strip.scroll = (place.x - rect.left()) / rect.width() * length - in_sight / 2.0;
+        strip.scroll = (place.x - rect.left()) / rect.width() * length - visible / 2.0;
     }
-    let is_in_sight = strip.scroll <= run.start as f32 && run.end as f32 <= strip.scroll + in_sight;
-    if strip.first.replace(run.start) != Some(run.start) && strip.held.is_none() && !is_in_sight {
-        strip.scroll = run.start as f32 - ((in_sight - run.len() as f32) / 2.0).max(0.5);
+    let is_visible = strip.scroll <= run.start as f32 && run.end as f32 <= strip.scroll + visible;
+    if strip.first.replace(run.start) != Some(run.start) && strip.held.is_none() && !is_visible {
+        strip.scroll = run.start as f32 - ((visible - run.len() as f32) / 2.0).max(0.5);
     }
-    strip.scroll = strip.scroll.min(length - in_sight).max(0.0);
+    strip.scroll = strip.scroll.min(length - visible).max(0.0);
     let part = |from: f32, to: f32| {
         Rect::from_x_y_ranges(
             rect.x_range().min + from / length * rect.width()..=rect.left() + to / length * rect.width(),
@@ -129,7 +129,7 @@ fn overview(strip: &mut Strip, ui: &mut Ui, catalogue: &Catalogue, run: &Range<u
         )
     };
     ui.painter().rect_filled(rect, 3.0, theme::RULE);
-    ui.painter().rect_filled(part(strip.scroll, strip.scroll + in_sight), 3.0, theme::HOVER);
+    ui.painter().rect_filled(part(strip.scroll, strip.scroll + visible), 3.0, theme::HOVER);
     ui.painter().rect_filled(part(run.start as f32, run.end as f32).shrink2(vec2(0.0, 2.0)), 1.0, theme::SELECTED);
     response.on_hover_text(format!(
         "All {}. Drag here, or turn the wheel, to look along them.",
@@ -139,13 +139,13 @@ fn overview(strip: &mut Strip, ui: &mut Ui, catalogue: &Catalogue, run: &Range<u
 
 /// Where the entries lie in the window.
 #[derive(Clone, Copy)]
-struct Ruler {
+struct StripLayout {
     rect: Rect,
     cell: f32,
     scroll: f32,
 }
 
-impl Ruler {
+impl StripLayout {
     fn entry_at(&self, x: f32) -> f32 {
         self.scroll + (x - self.rect.left()) / self.cell
     }
@@ -172,27 +172,27 @@ fn entries(
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ABOVE + cell + BELOW), Sense::CLICK | Sense::DRAG);
     let painter = ui.painter_at(rect);
-    let ruler = Ruler { rect, cell, scroll };
-    let window = ruler.columns(run.clone()).with_max_y(rect.top() + ABOVE + cell + 1.0);
+    let strip_layout = StripLayout { rect, cell, scroll };
+    let window = strip_layout.columns(run.clone()).with_max_y(rect.top() + ABOVE + cell + 1.0);
     painter.rect_filled(window, 4.0, theme::SELECTED.gamma_multiply(0.2));
-    let end = (ruler.entry_at(rect.right()).ceil() as usize).min(catalogue.list.len().max(run.end));
-    let in_sight = scroll as usize..end;
-    for entry in in_sight.clone() {
+    let end = (strip_layout.entry_at(rect.right()).ceil() as usize).min(catalogue.list.len().max(run.end));
+    let visible = scroll as usize..end;
+    for entry in visible.clone() {
         let here = looks.list.iter().filter(|&(_, offset)| run.start + usize::from(offset) == entry);
         let wanted: Vec<&Shown> = here.filter_map(|(id, _)| looks.modelled.get(id.index())).collect();
-        draw_entry(cx, &painter, ruler.picture(entry), entry, &wanted);
+        draw_entry(cx, &painter, strip_layout.picture(entry), entry, &wanted);
     }
-    draw_users(&painter, ruler, catalogue, in_sight);
+    draw_users(&painter, strip_layout, catalogue, visible);
     if !run.is_empty() {
         painter.rect_stroke(window, 4.0, (2.0, theme::SELECTED), StrokeKind::Inside);
         let frame = ui.interact(window.intersect(rect), response.id.with("run"), Sense::hover());
         frame.widget_info(|| WidgetInfo::labeled(Role::Button, true, "The run"));
     }
-    handle_pointer(cx, strip, ui, &response, ruler, run);
-    let under = ui.ctx().pointer_latest_pos().map(|place| ruler.entry_at(place.x) as usize);
+    handle_pointer(cx, strip, ui, &response, strip_layout, run);
+    let under = ui.ctx().pointer_latest_pos().map(|place| strip_layout.entry_at(place.x) as usize);
     let Some(entry) = under.and_then(|entry| catalogue.list.get(entry)?.as_ref()) else { return };
     if let Some(&PaintSource::Material(id)) = response.dnd_hover_payload::<PaintSource>().as_deref() {
-        painter.rect_stroke(ruler.picture(entry.entry), 1.0, (2.0, Color32::WHITE), StrokeKind::Outside);
+        painter.rect_stroke(strip_layout.picture(entry.entry), 1.0, (2.0, Color32::WHITE), StrokeKind::Outside);
         if let Some(planned) = response
             .dnd_release_payload::<PaintSource>()
             .and_then(|_| cx.session.materials.robot_with_run(&cx.session.editor.document).cloned())
@@ -226,13 +226,13 @@ fn draw_entry(cx: &mut PanelContext, painter: &Painter, picture: Rect, entry: us
 }
 
 /// A band under each stretch of entries that have the same users.
-fn draw_users(painter: &Painter, ruler: Ruler, catalogue: &Catalogue, in_sight: Range<usize>) {
-    let entries = catalogue.list.iter().take(in_sight.end).skip(in_sight.start);
+fn draw_users(painter: &Painter, strip_layout: StripLayout, catalogue: &Catalogue, visible: Range<usize>) {
+    let entries = catalogue.list.iter().take(visible.end).skip(visible.start);
     let all: Vec<_> = entries.map(|entry| users(entry.iter())).collect();
-    let mut start = in_sight.start;
+    let mut start = visible.start;
     for stretch in all.chunk_by(|a, b| a == b) {
-        let band = ruler.columns(start..start + stretch.len()).with_min_y(ruler.rect.bottom() - 15.0);
-        let band = band.shrink2(vec2(2.0, 0.0)).intersect(ruler.rect);
+        let band = strip_layout.columns(start..start + stretch.len()).with_min_y(strip_layout.rect.bottom() - 15.0);
+        let band = band.shrink2(vec2(2.0, 0.0)).intersect(strip_layout.rect);
         if let Some(users) = &stretch[0] {
             painter.rect_filled(band, 3.0, if users.starts_with("robot") { theme::ACCENT } else { theme::CONTROL });
             let place = band.left_center() + vec2(4.0, 0.0);
@@ -243,18 +243,18 @@ fn draw_users(painter: &Painter, ruler: Ruler, catalogue: &Catalogue, in_sight: 
     }
 }
 
-/// The wheel scrolls. A drag slides the run, and one that starts outside it brings it there first.
+/// Scrolls by the wheel, and slides the run by a drag. A drag that starts outside the run first moves the run there.
 fn handle_pointer(
     cx: &mut PanelContext,
     strip: &mut Strip,
     ui: &Ui,
     response: &egui::Response,
-    ruler: Ruler,
+    strip_layout: StripLayout,
     run: &Range<usize>,
 ) {
     let rect = response.rect;
     if response.hovered() {
-        strip.scroll -= ui.input(|input| input.smooth_scroll_delta()).dot(Vec2::splat(1.0)) / ruler.cell;
+        strip.scroll -= ui.input(|input| input.smooth_scroll_delta()).dot(Vec2::splat(1.0)) / strip_layout.cell;
         ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
     }
     let Some(place) =
@@ -263,7 +263,7 @@ fn handle_pointer(
         strip.held = None;
         return;
     };
-    let entry_at = |x: f32| ruler.entry_at(x);
+    let entry_at = |x: f32| strip_layout.entry_at(x);
     let now = entry_at(place.x);
     let origin = entry_at(ui.input(|input| input.pointer.press_origin()).unwrap_or(place).x);
     let held = *strip.held.get_or_insert(if run.contains(&(origin as usize)) {

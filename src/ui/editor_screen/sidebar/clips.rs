@@ -28,7 +28,7 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     }
 }
 
-/// If the user changes the row, the new choice, which is none for the automatic one.
+/// Shows one pose's row. If the user changes it, returns the new choice, which is None for the automatic clip.
 fn row(
     ui: &mut Ui,
     pose: Pose,

@@ -97,7 +97,8 @@ fn row(cx: &mut PanelContext, ui: &mut Ui, looks: &MaterialLooks, id: MaterialId
             .for_each(|source| painting::replace_material(cx, id, &source));
     }
     if response.clicked() {
-        (cx.view.texturing.active, cx.view.texturing.source) = (id, Some(PaintSource::Material(id)));
+        cx.view.texturing.active = id;
+        cx.view.texturing.source = Some(PaintSource::Material(id));
         if painting::has_brush(cx) {
             painting::start_brush(cx);
         }
@@ -119,10 +120,12 @@ fn details(cx: &mut PanelContext, ui: &mut Ui, id: MaterialId, material: &Materi
                 });
             }
         } else if ui.button("Colour…").on_hover_text("Replace its texture with a flat colour.").clicked() {
-            (cx.view.texturing.page, cx.view.texturing.replacing) = (Some(DrawerPage::Colours), Some(id));
+            cx.view.texturing.page = Some(DrawerPage::Colours);
+            cx.view.texturing.replacing = Some(id);
         }
         if ui.button("Bitmap…").on_hover_text("Give it one of the game's bitmaps.").clicked() {
-            (cx.view.texturing.page, cx.view.texturing.replacing) = (Some(DrawerPage::Bitmaps), Some(id));
+            cx.view.texturing.page = Some(DrawerPage::Bitmaps);
+            cx.view.texturing.replacing = Some(id);
         }
         if ui.button("Image…").on_hover_text("Give it a PNG or JPEG of your own.").clicked() {
             cx.ask_for_path(Purpose::Image(Some(id)));

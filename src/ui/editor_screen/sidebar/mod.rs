@@ -33,14 +33,15 @@ const TABS: &[(Tab, &str, ShowTab)] = &[
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     let height = ui.available_height();
     let frame = theme::frame(theme::PANEL, 8, 6);
-    // It grows with the robot, so that every submodel shows, and can be dragged larger.
+    // The outliner grows with the robot, so that every submodel shows, and can be dragged larger.
     let least = outliner::height_wanted(cx).min(height * 0.45);
     let tree = Panel::top("outliner").frame(frame).resizable(true).default_size(least).size_range(least..=height * 0.7);
     tree.show(ui, |ui| outliner::show(cx, ui));
     Panel::bottom("budget").frame(frame).show(ui, |ui| meters::show(cx, ui));
     frame.show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().button_padding.x = 3.0;
             TABS.iter().for_each(|&(tab, name, _)| tab_button(cx, ui, tab, name));
         });
         for &(_, name, show_tab) in TABS.iter().filter(|entry| entry.0 == cx.view.tab).collect::<Vec<_>>() {

@@ -14,7 +14,7 @@ use crate::ui::widgets::{self, theme};
 const ROW: f32 = 20.0;
 const INDENT: f32 = 14.0;
 
-/// The height of its panel that shows every submodel that a robot may have, and at least a few rows.
+/// The height that shows all of the robot's submodels, up to the engine's limit, and at least a few rows.
 pub fn height_wanted(cx: &PanelContext) -> f32 {
     const HEADING: f32 = 42.0;
     HEADING + ROW * cx.state().robot.submodels.len().clamp(5, limits::SUBMODELS) as f32

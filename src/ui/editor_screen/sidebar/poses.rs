@@ -3,13 +3,13 @@
 use eframe::egui::{self, Key, RichText, Ui, vec2};
 
 use super::{clips, guns};
-use crate::edit::{Item, Sequence, Show, ops};
+use crate::edit::{Animation, Item, Sequence, ops};
 use crate::model::{Angles, Pose, SubmodelId};
 use crate::ui::actions;
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::{self, choose_submodel, theme};
 
-/// Each angle with its place in [`Angles::to_array`], in the order of the axes that they turn about.
+/// Each angle's name and its index in [`Angles::to_array`], in the order of the axes that they turn about.
 const ANGLES: [(&str, usize); 3] = [("Pitch", 0), ("Heading", 2), ("Bank", 1)];
 
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
@@ -22,7 +22,8 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     }
     strip(cx, ui);
     match cx.session.editor.pose {
-        // It stays during a playback, so that Pause is where Run was.
+        // The joint's fields stay during a playback, disabled, so that the Pause button does not move from where Run
+        // was.
         Some(pose) => _ = ui.add_enabled_ui(cx.session.editor.playback.is_none(), |ui| joint(cx, ui, pose)),
         None => _ = ui.weak("Choose a pose to turn its joints."),
     }
@@ -39,7 +40,8 @@ fn strip(cx: &mut PanelContext, ui: &mut Ui) {
     let lit = playing.unwrap_or(cx.session.editor.pose).map_or(0, |pose| pose.index() + 1);
     theme::frame(theme::CARD, 0, 0).corner_radius(4).show(ui, |ui| {
         ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 2.0;
             let size = vec2((ui.available_width() / actions::POSES.len() as f32).floor(), 24.0);
             for (place, (name, action)) in
                 std::iter::once("Built").chain(clips::POSE_NAMES).zip(actions::POSES).enumerate()
@@ -73,7 +75,7 @@ fn joint(cx: &mut PanelContext, ui: &mut Ui, pose: Pose) {
 }
 
 fn angles(cx: &mut PanelContext, ui: &mut Ui, pose: Pose, part: SubmodelId) {
-    // A ring that is being dragged shows here too. A field that is being dragged keeps its own value.
+    // The fields follow a drag of the gizmo. They do not follow their own preview, which would feed back into the drag.
     let robot = if cx.session.editor.tool().is_some() { &cx.session.editor.state().robot } else { &cx.state().robot };
     let mut radians = robot[part].joint.poses[pose.index()].to_radians();
     ui.columns(ANGLES.len(), |columns| {
@@ -97,7 +99,7 @@ fn sequence(cx: &mut PanelContext, ui: &mut Ui) {
     if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         actions::play_sequence(cx);
     } else if field.changed() {
-        // Run must not go on with the old text.
+        // A playback of the old sequence must not go on once its text has changed.
         cx.with_editor(|editor| editor.playback = None);
     }
     field.on_hover_text("Poses and waits, such as: alert 300ms fire 100ms recoil. Enter plays them.");
@@ -134,7 +136,7 @@ fn transport(cx: &mut PanelContext, ui: &mut Ui) {
         }
         ui.weak(format!("{:.2} s", playback.seconds));
     });
-    if playback.show == Show::Debris {
+    if playback.animation == Animation::Debris {
         ui.weak("Each submodel is drawn alone, from its own entry in the compiled model.");
     }
 }

@@ -1,4 +1,4 @@
-//! The tab of statistics. One that is not set shows the value of the robot that is replaced.
+//! The tab of statistics. A statistic that is not set shows the value of the robot that is replaced.
 
 use eframe::egui::{Align, Layout, RichText, Ui};
 

@@ -13,7 +13,8 @@ use crate::render::Sketch;
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::theme;
 
-/// A chunk with more polygons than this is to be fitted, not mended face by face.
+/// Chunks with more polygons than this are not searched. They need a fit, and nobody would flatten their faces one by
+/// one.
 const MOST_POLYGONS: usize = 20_000;
 /// The fold that is shown in full red.
 const WORST_DEGREES: f64 = 30.0;
@@ -23,14 +24,14 @@ const MOST_LABELS: usize = 40;
 /// The bent faces of the shown chunks.
 #[derive(Default)]
 pub struct Bends {
-    /// Each chunk is searched once, and held so that its address names no other.
+    /// The bent faces of each chunk. The chunk is kept alive, so that comparing addresses tells whether it has changed.
     found: Vec<(SubmodelId, Arc<Chunk>, Arc<[BentFace]>)>,
     /// The middle of each face and its fold, the worst first.
     labels: Vec<(DVec3, f64)>,
 }
 
 impl Bends {
-    /// Finds them, and adds them from yellow for a slight fold to red for a sharp one.
+    /// Finds the bent faces, and adds them to the sketch, from yellow for a slight fold to red for a sharp one.
     pub fn draw(&mut self, state: &State, motions: &[DAffine3], sketch: &mut Sketch) {
         let robot = &state.robot;
         let tolerance = state.robot.tolerance();

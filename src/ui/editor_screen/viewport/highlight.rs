@@ -12,14 +12,15 @@ const SELECTED: Rgba = [255, 160, 50, 255];
 pub const GUN: Rgba = [110, 225, 235, 255];
 const HOVERED: Rgba = [255, 240, 215, 255];
 
-/// More edges or items than this in one chunk would take too long to draw, so an even share of them stands for all.
+/// With more edges or items than this in one chunk, only an evenly spread sample is drawn, to keep the frame fast.
 const MOST_DRAWN: usize = 20_000;
 
 fn tint([red, green, blue, _]: Rgba, alpha: u8) -> Rgba {
     [red, green, blue, alpha]
 }
 
-/// The compiler's planes, with pins as they are this moment and with the selected plane even if it is not in use.
+/// The compiler's planes, updated with the pins that the robot has now. The selected plane is included even if the
+/// compiler does not use it.
 pub fn planes(editor: &Editor, compiled: &[JointPlane]) -> Vec<JointPlane> {
     let state = editor.state();
     let mut planes = compiled.to_vec();
@@ -79,7 +80,7 @@ pub fn selection(state: &State, motions: &[DAffine3], sketch: &mut Sketch, label
         Some(Item::Pivot(part)) => {
             labels.dot(motions[part.index()].transform_point3(state.robot[part].joint.pivot), SELECTED, 9.0)
         }
-        // The first two corners, which show the order that the inspector lists.
+        // The first two corners get a dot, to show the order in which the inspector lists them.
         Some(Item::Polygon(at, id)) => {
             let outline = state.robot[at].outline(&state.robot[at][id]);
             let first = outline.iter().take(2).map(|&corner| motions[at.part.index()].transform_point3(corner));
@@ -102,7 +103,7 @@ pub fn joint(state: &State, motions: &[DAffine3], part: SubmodelId, sketch: &mut
     }
 }
 
-/// Whole chunks are brightened by the renderer, which costs nothing however large they are.
+/// The highlight of the hovered item. Whole chunks have none here, because the renderer brightens those at no cost.
 pub fn hovered(state: &State, motions: &[DAffine3], item: Option<Item>) -> Sketch {
     let mut sketch = Sketch::default();
     if let Some(Item::Gun(part, number)) = item {

@@ -67,7 +67,7 @@ fn context_menu(cx: &mut PanelContext, ui: &mut Ui) {
         _ if matches!(cx.state().selection.single(), Some(Item::Gun(..))) => &[actions::GUNS, &[actions::DELETE]],
         _ if !cx.state().selection.has_geometry() => &[actions::TRANSFORMS, actions::PLANES],
         Level::Point | Level::Edge => {
-            &[actions::BEVELS, actions::CUTS, actions::RUNS, actions::MENDING, &[actions::HULL], COPIES]
+            &[actions::BEVELS, actions::CUTS, actions::EDGE_PATHS, actions::MENDING, &[actions::HULL], COPIES]
         }
         Level::Polygon => &[actions::PULLS, actions::BEVELS, actions::CUTS, actions::NORMALS, actions::MENDING, COPIES],
         Level::Chunk => {

@@ -6,8 +6,8 @@ use eframe::egui::{
 use glam::DVec3;
 
 use crate::edit::Editor;
-use crate::edit::tools::gizmo::{self, Form, Handle};
-use crate::edit::tools::{Guides, Lock, Motion};
+use crate::edit::tools::gizmo::{self, Handle, HandleShape};
+use crate::edit::tools::{Guides, Lock, TransformKind};
 use crate::geometry::{Aspect, Camera, View};
 use crate::ui::cameras::{CameraView, Cameras};
 use crate::ui::context::PanelContext;
@@ -47,20 +47,20 @@ fn handle(painter: &Painter, slot: &CameraView, handle: &Handle, is_grabbed: boo
     let path: Vec<Pos2> = handle.path.iter().map(|&place| slot.to_window(place)).collect();
     let tip = path[1];
     let way = (path[1] - path[0]).normalized();
-    if handle.form == Form::Tile {
+    if handle.form == HandleShape::Tile {
         painter.add(Shape::convex_polygon(path, colour.gamma_multiply(0.45), Stroke::new(1.0, colour)));
         return;
     }
     painter.line(path.clone(), Stroke::new(4.0, Color32::from_black_alpha(70)));
     painter.line(path, Stroke::new(2.2, colour));
     match handle.form {
-        Form::Arrow => {
+        HandleShape::Arrow => {
             let base = tip - way * 7.0;
             let barb = way.rot90() * 5.5;
             painter.add(Shape::convex_polygon(vec![tip + way * 8.0, base - barb, base + barb], colour, Stroke::NONE));
         }
-        Form::Block => _ = painter.rect_filled(Rect::from_center_size(tip, vec2(10.0, 10.0)), 1.5, colour),
-        Form::Tile | Form::Arc => {}
+        HandleShape::Block => _ = painter.rect_filled(Rect::from_center_size(tip, vec2(10.0, 10.0)), 1.5, colour),
+        HandleShape::Tile | HandleShape::Arc => {}
     }
 }
 
@@ -125,7 +125,7 @@ pub fn compass(cx: &mut PanelContext, ui: &Ui, index: usize) {
     response.on_hover_text("Drag to orbit. Click an axis to look along it. The robot faces +Z.");
 }
 
-/// What the tool in use reads, or why the views show less than they might.
+/// The banner over the views: the status of the tool in use, or why the views do not show what the mode asks for.
 pub fn banner(cx: &PanelContext, painter: &Painter) {
     let is_compiled = cx.session.background_check.newest_order().is_some_and(|order| order.compiled.is_some());
     let text = match cx.session.editor.tool().map(|tool| tool.status()).filter(|status| !status.is_empty()) {
@@ -147,7 +147,7 @@ pub fn banner(cx: &PanelContext, painter: &Painter) {
 }
 
 /// The gizmo's handles in a view, if it has any now. `preferred` is the kind of gizmo that the user has chosen.
-pub fn handles(editor: &Editor, preferred: Option<Motion>, view: &View) -> Vec<Handle> {
+pub fn handles(editor: &Editor, preferred: Option<TransformKind>, view: &View) -> Vec<Handle> {
     let is_free = editor.tool().is_none_or(|tool| tool.status().is_empty());
     let shown = editor.gizmo(preferred).filter(|_| is_free);
     shown.map_or_else(Vec::new, |(motion, centre)| gizmo::handles(motion, centre, view))

@@ -11,12 +11,12 @@ use crate::session::shrink_reference;
 use crate::ui::context::PanelContext;
 use crate::ui::view_state::Tab;
 
-/// The height of a new one beside an empty robot: that of a usual robot.
+/// The least height of a new reference image, which is that of a usual robot.
 const USUAL_HEIGHT: f64 = 8.0;
 
-/// The images that are with the graphics driver.
+/// The reference images that have been uploaded to the GPU.
 #[derive(Default)]
-pub struct Uploaded(Vec<(Arc<RgbaImage>, TextureHandle)>);
+pub struct UploadedReferences(Vec<(Arc<RgbaImage>, TextureHandle)>);
 
 /// Puts an image in the straight view that is shown, or else in the front view.
 pub fn add_reference(cx: &mut PanelContext, image: Arc<RgbaImage>) {
@@ -32,7 +32,12 @@ pub fn add_reference(cx: &mut PanelContext, image: Arc<RgbaImage>) {
     cx.view.tab = Tab::Inspector;
 }
 
-pub fn paint(cx: &PanelContext, Uploaded(uploaded): &mut Uploaded, painter: &Painter, index: usize) {
+pub fn paint(
+    cx: &PanelContext,
+    UploadedReferences(uploaded): &mut UploadedReferences,
+    painter: &Painter,
+    index: usize,
+) {
     let slot = &cx.view.cameras.slots[index];
 
     let references = &cx.session.editor.state().robot.references;
@@ -52,7 +57,7 @@ pub fn paint(cx: &PanelContext, Uploaded(uploaded): &mut Uploaded, painter: &Pai
         else {
             continue;
         };
-        // From the other side the corners change places, and so must the image's.
+        // Seen from the other side, the corners swap on the screen, so the image is mirrored to match.
         let start = pos2(f32::from(from.x > to.x), f32::from(from.y > to.y));
         let uv = Rect { min: start, max: pos2(1.0 - start.x, 1.0 - start.y) };
         painter.image(

@@ -8,14 +8,14 @@ use glam::DAffine3;
 
 use super::bends::Bends;
 use super::highlight;
-use super::references::Uploaded;
+use super::references::UploadedReferences;
 use crate::edit::{Item, Level, Revision, Verdict};
 use crate::game::{Preview, Shown};
 use crate::geometry::Camera;
 use crate::model::{Material, Pose, Robot, SubmodelId};
 use crate::render::{Marks, Mode, Occlusion, Overlay, Scene, Shot, Sketch, sketches};
 use crate::ui::context::PanelContext;
-use crate::ui::graphics::{Canvas, Graphics};
+use crate::ui::graphics::{DrawnPicture, Graphics};
 use crate::ui::settings::Overlays;
 
 /// What the scene and the overlays were last built from.
@@ -40,7 +40,7 @@ struct MaterialInputs {
     first_texture: u16,
     game: usize,
     preview: Preview,
-    /// Those of a POL, which then take the place of the others.
+    /// The pictures that a POL would show, which replace the usual ones while the texture list is open.
     run: Option<Vec<Shown>>,
 }
 
@@ -68,9 +68,9 @@ pub struct ViewportScene {
     generation: u64,
     /// In order: cutting planes and other aids, the selection, what is hovered, and labels.
     overlays: [Overlay; 4],
-    views: [Option<(Canvas, ViewInputs)>; 4],
+    views: [Option<(DrawnPicture, ViewInputs)>; 4],
     pub bends: Bends,
-    pub references: Uploaded,
+    pub references: UploadedReferences,
 }
 
 const OCCLUSIONS: [Occlusion; 4] = [Occlusion::Hidden, Occlusion::Faint, Occlusion::Faint, Occlusion::Shown];
@@ -88,7 +88,7 @@ impl ViewportScene {
             overlays: Default::default(),
             views: Default::default(),
             bends: Bends::default(),
-            references: Uploaded::default(),
+            references: UploadedReferences::default(),
         }
     }
 
@@ -170,7 +170,8 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
             highlight::guns(state, motions, &mut labels);
         }
         match contents.joint {
-            // Nothing must hide the faults that a playback is there to show.
+            // No highlight is drawn during a playback, because it would hide the wrong pixels that the user is looking
+            // for.
             _ if contents.is_playing => {}
             Some((_, part)) => highlight::joint(state, motions, part, &mut selected, &mut labels),
             None => highlight::selection(state, motions, &mut selected, &mut labels),
