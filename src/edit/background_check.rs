@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Document, Job, Poll, Revision, Waker};
 use crate::check::{self, Assessment, unplayed_poses};
 use crate::compile::JointPlane;
+use crate::game::Game;
 use crate::model::{Program, Robot, TextureList};
 use crate::report::Progress;
 
@@ -61,13 +62,22 @@ pub struct BackgroundCheck {
     committed: Option<Arc<Verdict>>,
     job: Option<(Task, Job<Option<Verdict>>)>,
     asked: Option<(Revision, check::Options)>,
+    /// The game whose bitmaps the last job was started with.
+    game: Arc<Game>,
     failed: bool,
 }
 
 impl BackgroundCheck {
     /// Collects a finished result and starts on the newest revision. Returns whether the verdict changed. With `live`,
     /// the previews of a gesture get a quick order too, and are assessed if the gesture pauses.
-    pub fn update(&mut self, document: &Document, options: &check::Options, live: bool, waker: &Waker) -> bool {
+    pub fn update(
+        &mut self,
+        document: &Document,
+        game: &Arc<Game>,
+        options: &check::Options,
+        live: bool,
+        waker: &Waker,
+    ) -> bool {
         let mut changed = false;
         let mut next = None;
         if let Some((task, job)) = &self.job {
@@ -85,7 +95,7 @@ impl BackgroundCheck {
                     changed = true;
                 }
                 (_, Poll::Failed) => {
-                    *self = Self { asked: self.asked.take(), failed: true, ..Self::default() };
+                    *self = Self { asked: self.asked.take(), game: game.clone(), failed: true, ..Self::default() };
                     changed = true;
                 }
             }
@@ -96,6 +106,10 @@ impl BackgroundCheck {
             true => (document.robot(), document.revision()),
             false => (&document.committed().robot, document.committed_revision()),
         };
+        if !Arc::ptr_eq(&self.game, game) {
+            self.game = game.clone();
+            self.asked = None;
+        }
         let wanted = Some((revision, options.clone()));
         let is_ordering = matches!(self.job, Some((Task::QuickOrder, _)));
         // During a gesture each quick compile is allowed to finish. Restarting it with every move would show no order
@@ -106,7 +120,8 @@ impl BackgroundCheck {
             next = Some(Task::QuickOrder);
         }
         if let Some(task) = next {
-            let robot = robot.clone();
+            let mut robot = robot.clone();
+            game.mark_bitmap_holes(&mut robot);
             let options = options.clone();
             let work =
                 move |progress: &Progress| Some(Verdict::new(&robot, revision, task.run(&robot, &options, progress)?));

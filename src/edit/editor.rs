@@ -23,6 +23,15 @@ struct SlowEdit {
     job: Job<Outcome<(State, Vec<Problem>)>>,
 }
 
+/// What the picker was last brought up to date with.
+#[derive(Debug, PartialEq)]
+struct PickerInputs {
+    stamp: Revision,
+    motions: Vec<DAffine3>,
+    shows_guns: bool,
+    x_ray: bool,
+}
+
 /// Everything that the window edits, and nothing of how it looks.
 #[derive(Debug)]
 pub struct Editor {
@@ -45,8 +54,7 @@ pub struct Editor {
     tool: Option<Box<dyn Tool>>,
     slow: Option<SlowEdit>,
     picker: RefCell<Picker>,
-    /// What the picker was last brought up to date with: the stamp, the motions, `shows_guns` and `x_ray`.
-    picker_inputs: RefCell<Option<(Revision, Vec<DAffine3>, bool, bool)>>,
+    picker_inputs: RefCell<Option<PickerInputs>>,
     bounds: Cell<Option<(Revision, Bounds)>>,
 }
 
@@ -135,10 +143,15 @@ impl Editor {
 
     /// The picker, brought up to date with the committed state and the shown pose.
     pub(crate) fn picker(&self) -> Ref<'_, Picker> {
-        let inputs = (self.document.committed_stamp(), self.motions(), self.shows_guns, self.x_ray);
+        let inputs = PickerInputs {
+            stamp: self.document.committed_stamp(),
+            motions: self.motions(),
+            shows_guns: self.shows_guns,
+            x_ray: self.x_ray,
+        };
         if self.picker_inputs.borrow().as_ref() != Some(&inputs) {
             let mut picker = self.picker.borrow_mut();
-            picker.follow(self.document.committed(), &inputs.1);
+            picker.follow(self.document.committed(), &inputs.motions);
             picker.set_pickable(self.shows_guns, self.x_ray);
             self.picker_inputs.replace(Some(inputs));
         }

@@ -75,7 +75,7 @@ pub enum Command {
     /// Reads the linked glTF file again.
     Reload,
     /// Reads the linked glTF file in another way, as an undo step of this name.
-    ReloadWith(Settings, String),
+    ReloadWith(Box<Settings>, String),
     /// Starts or stops reloading the linked glTF file whenever it is saved.
     FollowLink(bool),
     /// Turns the whole robot by so many degrees, in a way that later reloads keep.
@@ -160,7 +160,7 @@ impl Session {
             Command::UsePath(purpose, path) => self.use_path(purpose, path),
 
             Command::Reload => self.reload(None),
-            Command::ReloadWith(options, step) => self.reload(Some((options, step))),
+            Command::ReloadWith(options, step) => self.reload(Some((*options, step))),
             Command::FollowLink(follows) => self.follow_link(follows),
             Command::Turn(degrees) => self.turn(degrees),
 

@@ -66,7 +66,13 @@ impl Session {
         let document = &self.editor.document;
         // A proposal is checked only once the committed robot has been, since its cost is shown against that.
         let is_comparing = self.editor.is_proposing() && self.background_check.before_and_after(document)[0].is_some();
-        if self.background_check.update(document, &self.checks, shows_order || is_comparing, &self.waker) {
+        if self.background_check.update(
+            document,
+            &self.games.shown,
+            &self.checks,
+            shows_order || is_comparing,
+            &self.waker,
+        ) {
             let planes = self.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
             self.editor.document.rules.chosen_planes = planes.map(|joint| (joint.child, joint.plane)).collect();
         }

@@ -62,3 +62,23 @@ fn a_double_sided_grate_gets_back_faces() {
         assert_eq!(sides(&desk, "cage.gltf"), expected, "{name}");
     }
 }
+
+#[test]
+fn the_editor_keeps_a_chunk_inside_a_box_that_is_painted_with_a_grate() {
+    use matcen::edit::{BackgroundCheck, Document, PaintSource, Waker, ops};
+
+    let desk = desk_with_cage(json!({ "name": "Cage" }));
+    let game = std::sync::Arc::new(matcen::game::Game::open(&desk.path("d2")).unwrap());
+    let waker: Waker = std::sync::Arc::new(|| ());
+    let points_with = |bitmap: &str| {
+        let mut document = Document::new(crate::support::open(&desk.path("cage.gltf")));
+        document.select(|state| state.selection = state.selectable().collect());
+        document.edit("Paint", |draft| ops::paint_with(draft, &PaintSource::Bitmap(bitmap.into()))).unwrap();
+        let mut check = BackgroundCheck::default();
+        while !check.update(&document, &game, &Default::default(), false, &waker) {
+            std::thread::yield_now();
+        }
+        check.verdict().unwrap().assessment.budget.points
+    };
+    assert!(points_with("rbot005") > points_with("rbot002"));
+}

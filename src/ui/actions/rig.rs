@@ -59,7 +59,7 @@ pub const PLACING: Group = &[
     Action::new("Keep the file's origin", "Read the glTF file again, and never centre it unasked.", |cx| {
         if let Some(options) = cx.session.reading().map(|reading| reading.options.clone()) {
             cx.send(Command::ReloadWith(
-                Settings { keep_origin: !options.keep_origin, ..options },
+                Box::new(Settings { keep_origin: !options.keep_origin, ..options }),
                 "Choose the origin".into(),
             ));
         }

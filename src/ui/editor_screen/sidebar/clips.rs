@@ -22,7 +22,7 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
             let mut options = reading.options.clone();
             options.clips.retain(|other| other.pose != pose);
             options.clips.extend(choice);
-            cx.send(Command::ReloadWith(options, format!("Choose the {} clip", pose.name())));
+            cx.send(Command::ReloadWith(options.into(), format!("Choose the {} clip", pose.name())));
             cx.show_pose(Some(pose));
         }
     }
