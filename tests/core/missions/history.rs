@@ -8,13 +8,13 @@ use matcen::format::hxm::Hxm;
 use matcen::format::{level, record};
 use matcen::game::CustomFiles;
 
-use super::workshop::{HOG, Workshop};
+use super::author_folder::{AuthorFolder, HOG};
 
 const STEPS: usize = 10;
 
 /// What the game makes of a HOG: its files, whatever their order and that of their records.
-fn meaning(shop: &Workshop) -> (BTreeMap<String, Vec<u8>>, Vec<CustomFiles>) {
-    let mission = shop.mission();
+fn meaning(author: &AuthorFolder) -> (BTreeMap<String, Vec<u8>>, Vec<CustomFiles>) {
+    let mission = author.mission();
     let is_plain = |name: &String| !["hxm", "pog", "rec"].iter().any(|end| name.ends_with(end));
     let files = mission.hog.files().map(|(name, bytes)| (name.to_lowercase(), bytes.to_vec()));
     let custom = |level: &String| {
@@ -45,14 +45,14 @@ fn random_recipe(random: &mut Rng) -> (&'static str, Vec<String>) {
 }
 
 /// Makes the same edit to the HOG that is built into, and to one that never is.
-fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
+fn random_edit(shops: [&AuthorFolder; 2], step: usize, random: &mut Rng) {
     let level = random.choice(shops[0].mission().levels()).unwrap();
     let kind = random.usize(0..6);
     let number = random.usize(0..3);
     let new = format!("new{step}.rl2");
-    for shop in shops {
+    for author in shops {
         let store = |level: &str, files: [Vec<u8>; 2]| {
-            shop.edit_hog(|hog| {
+            author.edit_hog(|hog| {
                 CustomFiles::names(Default::default(), level)
                     .iter()
                     .zip(files)
@@ -60,23 +60,23 @@ fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
             });
         };
         match kind {
-            0 => shop.set_strength(&level, number, 200.0 + step as f64),
-            1 => store(&level, shop.authors_robot(number).write()),
-            2 => shop.edit_hog(|hog| hog.set(&new, level::room(&[], "groupa"))),
+            0 => author.set_strength(&level, number, 200.0 + step as f64),
+            1 => store(&level, author.authors_robot(number).write()),
+            2 => author.edit_hog(|hog| hog.set(&new, level::room(&[], "groupa"))),
             // A level is saved under another name, with its custom files.
             3 => {
-                shop.edit_hog(|hog| hog.set(&new, hog.get(&level).unwrap().to_vec()));
-                store(&new, shop.files(&level).write());
+                author.edit_hog(|hog| hog.set(&new, hog.get(&level).unwrap().to_vec()));
+                store(&new, author.files(&level).write());
             }
             // A level editor's save orders the records, pads the HXM, and moves both files to the HOG's end.
             4 => {
-                let [hxm, pog] = shop.files(&level).sorted().write();
-                shop.edit_hog(|hog| {
+                let [hxm, pog] = author.files(&level).sorted().write();
+                author.edit_hog(|hog| {
                     CustomFiles::names(Default::default(), &level).iter().for_each(|name| hog.remove(name))
                 });
                 store(&level, [[hxm, vec![0; 4]].concat(), pog]);
             }
-            _ => shop.edit_hog(|hog| {
+            _ => author.edit_hog(|hog| {
                 CustomFiles::names(Default::default(), &level).iter().for_each(|name| hog.remove(name))
             }),
         }
@@ -86,12 +86,12 @@ fn random_edit(shops: [&Workshop; 2], step: usize, random: &mut Rng) {
 #[test]
 fn any_history_gives_one_build_of_the_last_recipe() {
     let seeds = std::env::var("MATCEN_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
-    let [built, author, fresh] = [(); 3].map(|()| Workshop::new());
+    let [built, author, fresh] = [(); 3].map(|()| AuthorFolder::new());
     let mut successes = 0;
     let start = built.desk.read(HOG);
     for seed in 0..seeds {
         let random = &mut Rng::with_seed(seed);
-        [&built, &author].iter().for_each(|shop| shop.desk.write(HOG, &start));
+        [&built, &author].iter().for_each(|author| author.desk.write(HOG, &start));
         for step in 0..STEPS {
             if random.bool() {
                 random_edit([&built, &author], step, random);
@@ -102,10 +102,10 @@ fn any_history_gives_one_build_of_the_last_recipe() {
             let before = built.desk.read(HOG);
             fresh.desk.write(HOG, author.desk.read(HOG));
             // Backups from another seed are not this mission's.
-            for (shop, end) in [&built, &fresh].into_iter().flat_map(|shop| [(shop, "orig"), (shop, "bak")]) {
-                _ = std::fs::remove_file(shop.desk.path(&format!("{HOG}.{end}")));
+            for (author, end) in [&built, &fresh].into_iter().flat_map(|author| [(author, "orig"), (author, "bak")]) {
+                _ = std::fs::remove_file(author.desk.path(&format!("{HOG}.{end}")));
             }
-            let [now, once] = [&built, &fresh].map(|shop| shop.try_build(head, &entries).is_ok());
+            let [now, once] = [&built, &fresh].map(|author| author.try_build(head, &entries).is_ok());
             let context = format!("seed {seed}, step {step}: {head} {entries:?}");
             assert_eq!(now, once, "{context}");
             assert!(if now { meaning(&built) == meaning(&fresh) } else { built.desk.read(HOG) == before }, "{context}");

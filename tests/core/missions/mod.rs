@@ -1,10 +1,10 @@
 //! Whole robots in HXMs, V-HAMs and missions.
 
+pub mod author_folder;
 mod history;
 mod never_broken;
 mod nothing_lost;
 mod upgrade;
-pub mod workshop;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};

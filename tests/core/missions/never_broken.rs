@@ -10,7 +10,7 @@ use matcen::format::robot::{JointList, JointRecord, RobotRecord};
 use matcen::format::{level, record::Item};
 use matcen::model::{Glow, Material, Rgb555, Stats, WeaponId};
 
-use super::workshop::{HOG, Workshop, small_robot};
+use super::author_folder::{AuthorFolder, HOG, small_robot};
 use super::{custom_files, looks, motions};
 use crate::support::{codes, shared};
 use crate::toy_game;
@@ -19,8 +19,8 @@ const SECOND_WEAPON_AT: usize = 117;
 const CLOAK_AT: usize = 274;
 
 /// Empties the toy game's weapon 2.
-fn empty_a_weapon(shop: &mut Workshop) {
-    shop.edit_ham(|ham, _| {
+fn empty_a_weapon(author: &mut AuthorFolder) {
+    author.edit_ham(|ham, _| {
         let start = ham.windows(125).position(|bytes| bytes == [6; 125]).unwrap();
         ham[start] = 0;
     });
@@ -28,8 +28,8 @@ fn empty_a_weapon(shop: &mut Workshop) {
 
 #[test]
 fn check_finds_each_broken_record() {
-    let mut shop = Workshop::new();
-    empty_a_weapon(&mut shop);
+    let mut author = AuthorFolder::new();
+    empty_a_weapon(&mut author);
     let arms = |weapon, second| Stats {
         weapon: Some(WeaponId(weapon)),
         second_weapon: Some(WeaponId(second)),
@@ -43,22 +43,22 @@ fn check_finds_each_broken_record() {
         ("joints turn submodel 9", 1, &|_, hxm| hxm.joints.set(0, JointRecord { submodel: 9, ..Default::default() })),
         ("[junk-joint-list]", 0, &|record, _| record.joint_lists[1][0] = JointList { count: 0, first: -30 }),
     ];
-    shop.desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 0");
-    let sound = custom_files(&shop.desk, "l").hxm;
+    author.desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 0");
+    let sound = custom_files(&author.desk, "l").hxm;
     for (phrase, status, damage) in cases {
         let mut hxm = sound.clone();
         let mut record = sound.robots.get(0).unwrap().clone();
         damage(&mut record, &mut hxm);
         hxm.robots.set(0, record);
-        shop.desk.write("l.hxm", hxm.write());
-        shop.desk.expect(status, "check l.hxm --game d2").says(&[phrase]);
+        author.desk.write("l.hxm", hxm.write());
+        author.desk.expect(status, "check l.hxm --game d2").says(&[phrase]);
     }
     let mut bare = Hxm::default();
-    let mut record = shop.game.tables.robots[&2].clone();
+    let mut record = author.game.tables.robots[&2].clone();
     record.set_stats(&arms(2, -1));
     bare.robots.set(2, record);
-    shop.desk.write("bare.hxm", bare.write());
-    shop.desk.expect(1, "check bare.hxm --game d2").says(&["Robot 2 fires weapon 2"]);
+    author.desk.write("bare.hxm", bare.write());
+    author.desk.expect(1, "check bare.hxm --game d2").says(&["Robot 2 fires weapon 2"]);
 }
 
 #[test]
@@ -71,18 +71,18 @@ fn the_shared_case_of_missing_submodels_is_found() {
 
 #[test]
 fn no_broken_record_is_written() {
-    let mut shop = Workshop::new();
-    empty_a_weapon(&mut shop);
-    shop.edit_ham(|ham, robot| ham[robot + SECOND_WEAPON_AT] = 0);
-    let mut junk = shop.game.tables.robots[&4].clone();
+    let mut author = AuthorFolder::new();
+    empty_a_weapon(&mut author);
+    author.edit_ham(|ham, robot| ham[robot + SECOND_WEAPON_AT] = 0);
+    let mut junk = author.game.tables.robots[&4].clone();
     junk.joint_lists[0][0].first = -30;
-    shop.edit_files("one", |files| files.hxm.robots.set(4, junk));
-    let built = shop.try_build("", &["arm; slot = 0"]).unwrap();
+    author.edit_files("one", |files| files.hxm.robots.set(4, junk));
+    let built = author.try_build("", &["arm; slot = 0"]).unwrap();
     assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"no-second-weapon"));
-    let tables = shop.level("one").tables;
+    let tables = author.level("one").tables;
     assert_eq!([0, 4].map(|number| tables.record_problems(number)), [[], []]);
     for (keys, phrase) in [("stats.second_weapon = 0", "every frame"), ("stats.weapon = 2", "ends the game")] {
-        let refused = shop.try_build("", &[&format!("arm; slot = 1; {keys}")]).unwrap_err().to_string();
+        let refused = author.try_build("", &[&format!("arm; slot = 1; {keys}")]).unwrap_err().to_string();
         assert!(refused.contains(phrase), "{refused}");
     }
 }
@@ -104,78 +104,81 @@ fn a_description_is_read_as_users_save_it() {
 
 #[test]
 fn a_vham_counts_only_under_zname() {
-    let shop = Workshop::new();
-    shop.desk.expect(0, "convert arms.matcen mine.ham --game d2");
-    let built = shop.try_build("", &["arms"]).unwrap();
+    let author = AuthorFolder::new();
+    author.desk.expect(0, "convert arms.matcen mine.ham --game d2");
+    let built = author.try_build("", &["arms"]).unwrap();
     assert!(
         built.entries[0].result.as_ref().unwrap().replaced.robot() < Some(66)
             && codes(&built.problems) == ["unloaded-vham"]
     );
-    assert!(shop.try_build("", &["arm; slot = 66"]).unwrap_err().to_string().contains("no robot 66"));
-    shop.desk.write("mine.mn2", "zname = Mine\n");
-    assert_eq!(shop.build(&["arm; slot = 66"]), [66]);
+    assert!(author.try_build("", &["arm; slot = 66"]).unwrap_err().to_string().contains("no robot 66"));
+    author.desk.write("mine.mn2", "zname = Mine\n");
+    assert_eq!(author.build(&["arm; slot = 66"]), [66]);
 }
 
 #[test]
 fn the_missions_own_ham_and_palette_are_used() {
-    let mut shop = Workshop::new();
-    shop.edit_hog(|hog| hog.set("two.rl2", level::room(&[], "own")));
-    assert!(shop.try_build("", &["arm; slot = 0"]).unwrap_err().to_string().contains("palette own.256"));
+    let mut author = AuthorFolder::new();
+    author.edit_hog(|hog| hog.set("two.rl2", level::room(&[], "own")));
+    assert!(author.try_build("", &["arm; slot = 0"]).unwrap_err().to_string().contains("palette own.256"));
 
-    let stock = shop.game.clone();
-    shop.edit_ham(|ham, robot| ham[robot + 134] = 55);
-    let ham = shop.desk.read("d2/DESCENT2.HAM");
+    let stock = author.game.clone();
+    author.edit_ham(|ham, robot| ham[robot + 134] = 55);
+    let ham = author.desk.read("d2/DESCENT2.HAM");
     let water = stock.clone().with_palette("water").unwrap();
-    let colours =
-        matcen::format::hog::Hog::read(&shop.desk.read("d2/descent2.hog")).unwrap().get("water.256").unwrap().to_vec();
-    shop.edit_hog(|hog| {
+    let colours = matcen::format::hog::Hog::read(&author.desk.read("d2/descent2.hog"))
+        .unwrap()
+        .get("water.256")
+        .unwrap()
+        .to_vec();
+    author.edit_hog(|hog| {
         [("descent2.ham", ham), ("own.256", colours)].into_iter().for_each(|(name, bytes)| hog.set(name, bytes))
     });
-    shop.game = stock;
-    shop.build(&["arm; slot = 0"]);
-    assert_eq!(shop.files("one").hxm.robots.get(0).unwrap().stats().strength, Some(55.0));
-    assert_eq!(shop.level("two").art.palette(), water.art.palette());
-    assert_ne!(shop.files("one").pog, shop.files("two").pog);
+    author.game = stock;
+    author.build(&["arm; slot = 0"]);
+    assert_eq!(author.files("one").hxm.robots.get(0).unwrap().stats().strength, Some(55.0));
+    assert_eq!(author.level("two").art.palette(), water.art.palette());
+    assert_ne!(author.files("one").pog, author.files("two").pog);
 }
 
 #[test]
 fn a_loose_file_that_hides_the_hogs_is_named() {
-    let shop = Workshop::new();
-    shop.desk.write("TWO.HXM", Hxm::default().write());
-    let problems = shop.try_build("", &["arm"]).unwrap().problems;
+    let author = AuthorFolder::new();
+    author.desk.write("TWO.HXM", Hxm::default().write());
+    let problems = author.try_build("", &["arm"]).unwrap().problems;
     assert!(codes(&problems) == ["hidden-file"] && problems[0].message.contains("TWO.HXM"));
 }
 
 #[test]
 fn in_dos_a_level_without_the_robots_has_the_games_own() {
-    let shop = Workshop::new();
-    shop.try_build("levels = ['one']", &["arm; slot = 2; borrow = [0]"]).unwrap();
+    let author = AuthorFolder::new();
+    author.try_build("levels = ['one']", &["arm; slot = 2; borrow = [0]"]).unwrap();
     // DOS keeps the first level's HXM, and drops its POG.
-    let carried = shop.game.clone().with_hxm(&shop.files("one").hxm).with_files(&shop.files("two"));
-    assert!(looks(&carried) == looks(&shop.game) && motions(&carried) == motions(&shop.game));
-    assert_eq!(carried.tables.robots, shop.game.tables.robots);
-    assert_eq!(shop.files("two").hxm.models.get(3).unwrap().to_bytes().0[8..12], [0; 4], "DOS frees this pointer");
+    let carried = author.game.clone().with_hxm(&author.files("one").hxm).with_files(&author.files("two"));
+    assert!(looks(&carried) == looks(&author.game) && motions(&carried) == motions(&author.game));
+    assert_eq!(carried.tables.robots, author.game.tables.robots);
+    assert_eq!(author.files("two").hxm.models.get(3).unwrap().to_bytes().0[8..12], [0; 4], "DOS frees this pointer");
     assert_eq!(
-        shop.desk.json(&format!("info {HOG} --robot 2 --game d2 --json"))["submodels"].as_array().unwrap().len(),
+        author.desk.json(&format!("info {HOG} --robot 2 --game d2 --json"))["submodels"].as_array().unwrap().len(),
         2
     );
 }
 
 #[test]
 fn own_images_take_private_bitmaps_and_then_count_down() {
-    let shop = Workshop::new();
-    shop.save("four", &small_robot(0, 4, 1.0));
-    shop.build(&["four; slot = 0", "arm; slot = 1; textures.Paint0 = 'rbot002'"]);
-    let numbers = Vec::from_iter(shop.files("one").pog.bitmaps.iter().map(|(number, _)| number));
+    let author = AuthorFolder::new();
+    author.save("four", &small_robot(0, 4, 1.0));
+    author.build(&["four; slot = 0", "arm; slot = 1; textures.Paint0 = 'rbot002'"]);
+    let numbers = Vec::from_iter(author.files("one").pog.bitmaps.iter().map(|(number, _)| number));
     assert_eq!(numbers[..4], [1, 2, 2619, 2618]);
-    assert_eq!(looks(&shop.level("one"))[&2].1, [shop.game.art.bitmap(2).cloned()], "a taken bitmap is copied");
+    assert_eq!(looks(&author.level("one"))[&2].1, [author.game.art.bitmap(2).cloned()], "a taken bitmap is copied");
 }
 
 #[test]
 fn a_default_slot_is_never_cloaked_or_special_and_preferably_unseen() {
-    let mut shop = Workshop::new();
+    let mut author = AuthorFolder::new();
     let robot = small_robot(0, 1, 1.0);
-    let stock = std::sync::Arc::new(shop.game.clone());
+    let stock = std::sync::Arc::new(author.game.clone());
     let showing = |shown: &[usize]| {
         let mut level = matcen::mission::Level::new(stock.clone(), Default::default());
         level.shown_robots.extend(shown);
@@ -191,13 +194,13 @@ fn a_default_slot_is_never_cloaked_or_special_and_preferably_unseen() {
     assert_eq!(all(showing(&[2])), [0, 1, 2]);
     assert_eq!(showing(&[1]).possible_lenders(), [(0, 20), (1, 25)]);
     for special in [7, 44, 65] {
-        let mut game = shop.game.clone();
+        let mut game = author.game.clone();
         let record = game.tables.robots.remove(&2).unwrap();
         game.tables.robots.insert(special, record);
         assert_eq!(all(matcen::mission::Level::new(game.into(), Default::default())), [0, 1]);
     }
-    shop.edit_ham(|ham, robot| ham[robot + CLOAK_AT] = 1);
-    assert_eq!(all(matcen::mission::Level::new(shop.game.clone().into(), Default::default())), [2, 1]);
+    author.edit_ham(|ham, robot| ham[robot + CLOAK_AT] = 1);
+    assert_eq!(all(matcen::mission::Level::new(author.game.clone().into(), Default::default())), [2, 1]);
 }
 
 #[test]

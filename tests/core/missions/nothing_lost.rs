@@ -11,59 +11,59 @@ use matcen::game::{CustomFiles, Mission};
 use matcen::mission;
 use matcen::report::Progress;
 
-use super::workshop::{HOG, Workshop, small_robot};
+use super::author_folder::{AuthorFolder, HOG, small_robot};
 use super::{custom_files, looks, motions};
 use crate::support::codes;
 
 #[test]
 fn a_level_that_is_saved_during_a_build_is_kept() {
-    let shop = Workshop::new();
+    let author = AuthorFolder::new();
     let progress = Progress::default();
-    let recipe = shop.recipe("", &["arms", "arm", "still"]);
-    let mut hog = shop.mission().hog;
+    let recipe = author.recipe("", &["arms", "arm", "still"]);
+    let mut hog = author.mission().hog;
     hog.set("three.rl2", level::room(&[], "groupa"));
-    shop.desk.write("saved.hog", hog.write());
+    author.desk.write("saved.hog", hog.write());
     std::thread::scope(|scope| {
-        let build = scope.spawn(|| mission::build(&recipe, &shop.game, &Default::default(), &progress).unwrap());
+        let build = scope.spawn(|| mission::build(&recipe, &author.game, &Default::default(), &progress).unwrap());
         // The first stage begins only after the HOG has been read.
         while progress.stage().0.is_empty() && !build.is_finished() {
             std::thread::yield_now();
         }
-        std::fs::rename(shop.desk.path("saved.hog"), shop.desk.path(HOG)).unwrap();
+        std::fs::rename(author.desk.path("saved.hog"), author.desk.path(HOG)).unwrap();
     });
-    assert!(shop.mission().hog.get("three.rl2").is_some());
+    assert!(author.mission().hog.get("three.rl2").is_some());
 }
 
 #[test]
 fn a_default_slot_is_one_that_nobody_has_changed() {
-    let shop = Workshop::new();
-    let usual = shop.build(&["still"])[0];
-    shop.build(&[]);
-    let own = shop.authors_robot(usual);
-    shop.edit_files("two", |files| *files = own);
-    let before = shop.level("two");
-    let second = shop.build(&["still"])[0];
+    let author = AuthorFolder::new();
+    let usual = author.build(&["still"])[0];
+    author.build(&[]);
+    let own = author.authors_robot(usual);
+    author.edit_files("two", |files| *files = own);
+    let before = author.level("two");
+    let second = author.build(&["still"])[0];
     assert_ne!(second, usual);
-    super::assert_only_changed(&before, &shop.level("two"), &[second]);
-    assert_eq!(shop.build(&["still"]), [second], "its own robot does not count as a change");
+    super::assert_only_changed(&before, &author.level("two"), &[second]);
+    assert_eq!(author.build(&["still"]), [second], "its own robot does not count as a change");
 
-    shop.build(&[]);
-    shop.set_strength("one", second, 5.0);
-    assert!(![usual, second].contains(&shop.build(&["still"])[0]));
+    author.build(&[]);
+    author.set_strength("one", second, 5.0);
+    assert!(![usual, second].contains(&author.build(&["still"])[0]));
 }
 
 #[test]
 fn the_missions_statistics_stay_unless_the_recipe_sets_them() {
-    let shop = Workshop::new();
-    shop.set_strength("one", 0, 33.0);
-    shop.build(&["arm; slot = 0"]);
-    assert_eq!([shop.strength("one", 0), shop.strength("two", 0)], [33.0, 100.0]);
-    shop.build(&["arm; slot = 0; stats.strength = 60"]);
-    assert_eq!([shop.strength("one", 0), shop.strength("two", 0)], [60.0, 60.0]);
-    shop.set_strength("two", 0, 44.0);
-    shop.build(&["arm; slot = 0"]);
+    let author = AuthorFolder::new();
+    author.set_strength("one", 0, 33.0);
+    author.build(&["arm; slot = 0"]);
+    assert_eq!([author.strength("one", 0), author.strength("two", 0)], [33.0, 100.0]);
+    author.build(&["arm; slot = 0; stats.strength = 60"]);
+    assert_eq!([author.strength("one", 0), author.strength("two", 0)], [60.0, 60.0]);
+    author.set_strength("two", 0, 44.0);
+    author.build(&["arm; slot = 0"]);
     assert_eq!(
-        [shop.strength("one", 0), shop.strength("two", 0)],
+        [author.strength("one", 0), author.strength("two", 0)],
         [33.0, 44.0],
         "an edit after a build is the mission's"
     );
@@ -71,75 +71,75 @@ fn the_missions_statistics_stay_unless_the_recipe_sets_them() {
 
 #[test]
 fn what_the_recipe_no_longer_says_is_taken_back() {
-    let shop = Workshop::new();
-    let own = shop.authors_robot(0);
-    shop.edit_files("one", |files| *files = own);
-    let original = shop.desk.read(HOG);
-    let before = ["one", "two"].map(|level| shop.level(level));
-    let built = shop.try_build("", &["still; slot = 0", "arm; slot = 2; borrow = [1]"]).unwrap();
+    let author = AuthorFolder::new();
+    let own = author.authors_robot(0);
+    author.edit_files("one", |files| *files = own);
+    let original = author.desk.read(HOG);
+    let before = ["one", "two"].map(|level| author.level(level));
+    let built = author.try_build("", &["still; slot = 0", "arm; slot = 2; borrow = [1]"]).unwrap();
     assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"displaced"));
-    assert!(motions(&shop.level("one"))[&1].is_empty());
+    assert!(motions(&author.level("one"))[&1].is_empty());
 
-    shop.build(&["still; slot = 2"]);
-    super::assert_only_changed(&before[0], &shop.level("one"), &[2]);
-    shop.try_build("levels = ['one']", &["still; slot = 2"]).unwrap();
-    super::assert_only_changed(&before[1], &shop.level("two"), &[]);
-    shop.build(&[]);
-    assert!(shop.desk.read(HOG) == original);
+    author.build(&["still; slot = 2"]);
+    super::assert_only_changed(&before[0], &author.level("one"), &[2]);
+    author.try_build("levels = ['one']", &["still; slot = 2"]).unwrap();
+    super::assert_only_changed(&before[1], &author.level("two"), &[]);
+    author.build(&[]);
+    assert!(author.desk.read(HOG) == original);
 }
 
 #[test]
 fn a_custom_robot_lends_only_the_joints_that_it_does_not_use() {
-    let shop = Workshop::new();
+    let author = AuthorFolder::new();
     let both = ["arms; slot = 2; borrow = [0]", "arms; slot = 0; borrow = [2]"];
-    shop.build(&[both[0], "arms; slot = 0"]);
-    let first = shop.desk.read(HOG);
-    let level = shop.level("one");
+    author.build(&[both[0], "arms; slot = 0"]);
+    let first = author.desk.read(HOG);
+    let level = author.level("one");
     assert_eq!([motions(&level)[&0].len(), motions(&level)[&2].len()], [10, 10]);
-    shop.build(&[both[0], "arms; slot = 0"]);
-    assert!(shop.desk.read(HOG) == first);
+    author.build(&[both[0], "arms; slot = 0"]);
+    assert!(author.desk.read(HOG) == first);
 
-    shop.save("many", &small_robot(3, 1, 2.0));
-    let refused = shop.try_build("", &[both[0], "many; slot = 0; borrow = [4]"]).unwrap_err().to_string();
+    author.save("many", &small_robot(3, 1, 2.0));
+    let refused = author.try_build("", &[both[0], "many; slot = 0; borrow = [4]"]).unwrap_err().to_string();
     assert!(refused.contains("Robot 0 is a custom robot, and keeps the joints"), "{refused}");
-    assert!(shop.desk.read(HOG) == first);
+    assert!(author.desk.read(HOG) == first);
 }
 
 #[test]
 fn a_later_levels_own_robot_returns() {
-    let shop = Workshop::new();
-    shop.build(&["arm; slot = 0"]);
-    let own = shop.authors_robot(0);
-    shop.edit_hog(|hog| hog.set("three.rl2", level::room(&[], "groupa")));
-    shop.edit_files("three", |files| *files = own.clone());
-    shop.build(&["arm; slot = 0"]);
-    shop.build(&["arms; slot = 0"]);
-    shop.build(&["arms; slot = 1"]);
-    assert!(looks(&shop.level("three"))[&0] == looks(&shop.game.clone().with_files(&own))[&0]);
-    shop.build(&[]);
-    assert!(shop.files("three") == own);
+    let author = AuthorFolder::new();
+    author.build(&["arm; slot = 0"]);
+    let own = author.authors_robot(0);
+    author.edit_hog(|hog| hog.set("three.rl2", level::room(&[], "groupa")));
+    author.edit_files("three", |files| *files = own.clone());
+    author.build(&["arm; slot = 0"]);
+    author.build(&["arms; slot = 0"]);
+    author.build(&["arms; slot = 1"]);
+    assert!(looks(&author.level("three"))[&0] == looks(&author.game.clone().with_files(&own))[&0]);
+    author.build(&[]);
+    assert!(author.files("three") == own);
 }
 
 #[test]
 fn a_model_that_the_author_made_of_ours_keeps_its_textures_and_joints() {
-    let shop = Workshop::new();
-    shop.build(&["arm; slot = 2; borrow = [0]"]);
-    shop.edit_files("one", |files| {
+    let author = AuthorFolder::new();
+    author.build(&["arm; slot = 2; borrow = [0]"]);
+    author.edit_files("one", |files| {
         let mut model = files.hxm.models.get(3).unwrap().to_model(3);
         model.polymodel.radius.0 += 1;
         files.hxm.models.set(3, matcen::format::ModelEntry::new(&model));
     });
-    let edited = shop.level("one");
-    shop.build(&[]);
-    super::assert_only_changed(&edited, &shop.level("one"), &[]);
-    assert!(shop.files("two") == CustomFiles::default());
+    let edited = author.level("one");
+    author.build(&[]);
+    super::assert_only_changed(&edited, &author.level("one"), &[]);
+    assert!(author.files("two") == CustomFiles::default());
 }
 
 #[test]
 fn converting_over_another_robot_keeps_a_backup() {
-    let shop = Workshop::new();
-    let desk = &shop.desk;
-    let [hxm, pog] = shop.authors_robot(0).write();
+    let author = AuthorFolder::new();
+    let desk = &author.desk;
+    let [hxm, pog] = author.authors_robot(0).write();
     desk.write("l.hxm", &hxm);
     desk.write("l.pog", &pog);
     desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 0").says(&["[displaced]", "l.hxm.bak"]);
@@ -152,38 +152,39 @@ fn converting_over_another_robot_keeps_a_backup() {
 
 #[test]
 fn converting_again_takes_back_statistics_and_lenders() {
-    let shop = Workshop::new();
+    let author = AuthorFolder::new();
     let mut robot = small_robot(1, 1, 2.0);
     robot.stats.strength = Some(5.0);
-    shop.save("a", &robot);
-    shop.desk.expect(0, "convert a.matcen l.hxm --game d2 --robot 2 --borrow 0");
-    shop.save("a", &small_robot(1, 1, 2.0));
+    author.save("a", &robot);
+    author.desk.expect(0, "convert a.matcen l.hxm --game d2 --robot 2 --borrow 0");
+    author.save("a", &small_robot(1, 1, 2.0));
     for name in ["l", "fresh"] {
-        shop.desk.expect(0, &format!("convert a.matcen {name}.hxm --game d2 --robot 2 --borrow 1"));
+        author.desk.expect(0, &format!("convert a.matcen {name}.hxm --game d2 --robot 2 --borrow 1"));
     }
-    assert!(custom_files(&shop.desk, "l") == custom_files(&shop.desk, "fresh"));
+    assert!(custom_files(&author.desk, "l") == custom_files(&author.desk, "fresh"));
 }
 
 #[test]
 fn a_vhams_robot_is_updated_where_it_is() {
-    let shop = Workshop::new();
-    let convert = |name: &str, keys: &str| shop.desk.expect(0, &format!("convert {name}.matcen m.ham --game d2{keys}"));
+    let author = AuthorFolder::new();
+    let convert =
+        |name: &str, keys: &str| author.desk.expect(0, &format!("convert {name}.matcen m.ham --game d2{keys}"));
     let added = || {
-        let vham = VHam::read(&shop.desk.read("m.ham")).unwrap();
-        shop.game.clone().with_vham(&vham).with_pog(&Pog::read(&shop.desk.read("m.pog")).unwrap())
+        let vham = VHam::read(&author.desk.read("m.ham")).unwrap();
+        author.game.clone().with_vham(&vham).with_pog(&Pog::read(&author.desk.read("m.pog")).unwrap())
     };
     convert("arm", "");
     convert("still", "");
     let before = added();
     let mut robot = small_robot(2, 2, 2.5);
     robot.guns[0].position.x = 0.5;
-    shop.save("arm", &robot);
+    author.save("arm", &robot);
     convert("arm", "").says(&["updated robot is number 66"]);
     let after = added();
     super::assert_only_changed(&before, &after, &[66]);
     assert_eq!((after.tables.robots.get(&68), after.tables.robots[&66].gun_points[0].0[0].to_f64()), (None, 0.5));
     assert_eq!(
-        (motions(&after)[&66].len(), Pog::read(&shop.desk.read("m.pog")).unwrap().bitmaps.iter().len()),
+        (motions(&after)[&66].len(), Pog::read(&author.desk.read("m.pog")).unwrap().bitmaps.iter().len()),
         (10, 5)
     );
     convert("arm", " --replace 68").says(&["new robot is number 68"]);
@@ -191,21 +192,21 @@ fn a_vhams_robot_is_updated_where_it_is() {
 
 #[test]
 fn a_build_and_a_vham_take_different_bitmap_numbers() {
-    let shop = Workshop::new();
-    let built = || -> BTreeSet<u16> { shop.files("one").bitmap_numbers().collect() };
-    shop.build(&["still; slot = 2"]);
-    shop.desk.expect(0, "convert arm.matcen mine.ham --game d2");
+    let author = AuthorFolder::new();
+    let built = || -> BTreeSet<u16> { author.files("one").bitmap_numbers().collect() };
+    author.build(&["still; slot = 2"]);
+    author.desk.expect(0, "convert arm.matcen mine.ham --game d2");
     let added: BTreeSet<u16> =
-        VHam::read(&shop.desk.read("mine.ham")).unwrap().lists.bitmap_slots.into_iter().collect();
+        VHam::read(&author.desk.read("mine.ham")).unwrap().lists.bitmap_slots.into_iter().collect();
     assert!(built().contains(&2619) && built().is_disjoint(&added));
-    shop.build(&["still; slot = 2", "still; slot = 1"]);
+    author.build(&["still; slot = 2", "still; slot = 1"]);
     assert!(built().len() == 6 && built().is_disjoint(&added));
 }
 
 #[test]
 fn a_file_in_another_letter_case_is_the_same_file() {
-    let shop = Workshop::new();
-    let desk = &shop.desk;
+    let author = AuthorFolder::new();
+    let desk = &author.desk;
     std::fs::rename(desk.path(HOG), desk.path("MINE.HOG")).unwrap();
     desk.write("mine.toml", "[[robot]]\nsource = 'ARM.matcen'\n");
     desk.expect(0, "build mine.toml --game d2");
@@ -219,7 +220,7 @@ fn a_file_in_another_letter_case_is_the_same_file() {
 
 #[test]
 fn an_edited_test_mission_is_kept() {
-    let desk = Workshop::new().desk;
+    let desk = AuthorFolder::new().desk;
     desk.expect(0, "play arm.matcen --game d2 --out .");
     desk.expect(0, "play still.matcen --game d2 --out .");
     let played = Hog::read(&desk.read("matcen.hog")).unwrap();
@@ -247,15 +248,15 @@ fn settings_that_do_not_parse_are_kept() {
 
 #[test]
 fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
-    let shop = Workshop::new();
-    let original = shop.desk.read(HOG);
-    let recipe = shop.recipe("", &["arms; slot = 2", "gone", "arm; slot = 0"]);
-    let plan = mission::plan(&recipe, &shop.game, &Default::default(), &Progress::default()).unwrap();
+    let author = AuthorFolder::new();
+    let original = author.desk.read(HOG);
+    let recipe = author.recipe("", &["arms; slot = 2", "gone", "arm; slot = 0"]);
+    let plan = mission::plan(&recipe, &author.game, &Default::default(), &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
     assert!(matches!((refused, missing), (Err(build::BuildError::Refused(_)), Err(build::BuildError::File(_)))));
     // The texture list runs out before the bitmap numbers do.
     let built = built.unwrap();
-    let entries = 600 - shop.game.tables.texture_list.len() - built.compiled.robot.texture_list().count();
+    let entries = 600 - author.game.tables.texture_list.len() - built.compiled.robot.texture_list().count();
     assert_eq!(built.room, mission::Room { joints: 15, bitmaps: entries });
-    assert!(plan.mission.hog.get("one.hxm").is_some() && shop.desk.read(HOG) == original);
+    assert!(plan.mission.hog.get("one.hxm").is_some() && author.desk.read(HOG) == original);
 }

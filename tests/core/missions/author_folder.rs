@@ -47,13 +47,13 @@ pub fn small_robot(limbs: usize, images: usize, length: f64) -> Robot {
     }
 }
 
-pub struct Workshop {
+pub struct AuthorFolder {
     pub desk: Desk,
     pub game: Game,
     pub cache: matcen::storage::Cache,
 }
 
-impl Workshop {
+impl AuthorFolder {
     /// With the sources `still`, which needs no joints, `arm`, which needs 5, and `arms`, which needs 10.
     pub fn new() -> Self {
         let desk = toy_game::desk();
@@ -61,11 +61,11 @@ impl Workshop {
             [("ONE.RL2", level::room(&[], "groupa")), ("a.txt", b"hi".into()), ("two.rl2", level::room(&[], "water"))];
         desk.write(HOG, toy_game::hog(&levels));
         desk.write("mine.mn2", "name = Mine\r\nnum_levels = 2\r\none.rl2\r\ntwo.rl2\r\n");
-        let shop = Self { game: Game::open(&desk.path("d2")).unwrap(), desk, cache: Default::default() };
+        let author = Self { game: Game::open(&desk.path("d2")).unwrap(), desk, cache: Default::default() };
         for (name, limbs, images, length) in [("still", 0, 3, 1.0), ("arm", 1, 1, 2.0), ("arms", 2, 1, 3.0)] {
-            shop.save(name, &small_robot(limbs, images, length));
+            author.save(name, &small_robot(limbs, images, length));
         }
-        shop
+        author
     }
 
     pub fn save(&self, name: &str, robot: &Robot) {
