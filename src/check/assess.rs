@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::excess::Excess;
 use super::{Assessment, Budget, Built, Options, Rules, Sorting, engine, polytron, problems, shape_problems, sorting};
 use crate::compile::{self, CompileError, Compiled};
-use crate::format::model_data;
+use crate::format::model_data::{self, Purpose};
 use crate::import;
 use crate::model::{Engine, Fix, Robot};
 use crate::report::{Cancelled, Problem, Progress, Severity};
@@ -106,7 +106,7 @@ fn stored(robot: &Robot) -> Option<Compiled> {
 
 /// The compiler would mend these flaws, but they reach the game when the original model data is kept.
 fn polygon_flaws_as_warnings(problems: Vec<Problem>) -> Vec<Problem> {
-    let flaws = [problems::WARPED_POLYGON, problems::CONCAVE_POLYGON, problems::OVERSIZED_POLYGON];
+    let flaws = [problems::WARPED_POLYGON, problems::CONCAVE_POLYGON];
     problems
         .into_iter()
         .map(|problem| if flaws.contains(&problem.kind) { problem.rated(Severity::Warning) } else { problem })
@@ -143,8 +143,11 @@ fn check_compiled(
     let Compiled { model, program, facts, .. } = &compiled;
     let budget = Budget::of_robot(robot).with_data(model, program, facts);
     problems.extend(engine::count_problems(robot, &budget, &facts.points.iter().map(Vec::len).collect::<Vec<_>>()));
-    problems.extend(Excess::all(robot, model, facts, options).into_iter().filter_map(|it| it.problem(robot)));
-    let (sorting, fault) = sorting::judge(program, robot, progress)?;
+    problems.extend(
+        Excess::all(robot, model, facts, options).into_iter().filter_map(|it| it.problem(robot, facts.purpose)),
+    );
+    let engine = if facts.purpose == Purpose::DepthBuffer { Engine::OpenGl } else { robot.settings.engine() };
+    let (sorting, fault) = sorting::judge(program, robot, engine, progress)?;
     problems.extend(compiled.problems.drain(..).chain(fault));
     Ok(Assessment { built: Some(Built::of(compiled, robot)), problems, budget, sorting: Some(sorting) })
 }

@@ -131,6 +131,18 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
             "branch",
             "in its last two bytes",
         ),
+        (
+            problems::OVERSIZED_DATA,
+            polygons(&|polygon| polygon.corners.len() > limits::WRITTEN_CORNERS),
+            "polygon",
+            "with more than the 13 corners that the level editor DLE holds",
+        ),
+        (
+            problems::FLAWED_DATA,
+            facts.unlisted_calls,
+            "call",
+            "to submodels that its record does not list there. What those draw was read as part of the caller",
+        ),
         (problems::FLAWED_DATA, polygons(&off_plane), "polygon", "whose stored plane misses its corners"),
         (problems::FLAWED_DATA, polygons(&backward), "polygon", "wound against its stored normal"),
         (problems::FLAWED_DATA, polygons(&leaks_glow), "flat polygon", "whose engine glow leaks to another"),
@@ -152,7 +164,10 @@ pub fn data_problems(robot: &Robot, compiled: &Compiled) -> Vec<Problem> {
             "The debris entry of {} is not a point list that draws that part alone. Recompile it.",
             robot.label(id)
         );
-        problems.push(problems::BROKEN_DATA.problem(message).in_submodel(id));
+        // A model of one submodel sheds no debris, so such a model of other tools works wherever a level places it.
+        let is_harmless = facts.unlisted_calls > 0 && polymodel.submodels.len() == 1;
+        let kind = if is_harmless { problems::FLAWED_DATA } else { problems::BROKEN_DATA };
+        problems.push(kind.problem(message).in_submodel(id));
     }
     let reach =
         program.polygons.iter().flat_map(|polygon| &polygon.corners).map(|corner| corner.length()).fold(0.0, f64::max);

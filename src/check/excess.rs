@@ -2,9 +2,9 @@
 
 use super::engine::excess;
 use super::{Options, problems};
-use crate::format::model_data::DataFacts;
+use crate::format::model_data::{DataFacts, Purpose};
 use crate::format::pof;
-use crate::model::{Engine, Robot, StoredModel, limits};
+use crate::model::{Robot, StoredModel, limits};
 use crate::report::{Problem, Remedy, Severity};
 
 /// A budget that model data is past, with how much it uses.
@@ -38,7 +38,8 @@ impl Excess {
         }
     }
 
-    pub fn problem(self, robot: &Robot) -> Option<Problem> {
+    /// The problem with this excess, unless the robot's settings or the `purpose` of its data ask for it.
+    pub fn problem(self, robot: &Robot, purpose: Purpose) -> Option<Problem> {
         match self {
             Self::Points { used, budget } => {
                 let message = format!(
@@ -47,18 +48,20 @@ impl Excess {
                 );
                 Some(problems::OVER_BUDGET.problem(message).mended_by(Remedy::Fit(budget)))
             }
-            Self::SpawnPoints(points)
-                if robot.settings.is_spawnable()
-                    || robot.settings.engine() == Engine::Any && points <= limits::POINTS =>
-            {
+            Self::SpawnPoints(points) => {
+                let severity = match purpose {
+                    _ if robot.settings.is_spawnable() => Severity::Error,
+                    _ if !robot.settings.simplifies_debris() || points > limits::POINTS => return None,
+                    Purpose::DepthBuffer => return None,
+                    Purpose::NeverSpawned => Severity::Note,
+                    Purpose::Any => Severity::Warning,
+                };
                 let limit = limits::SPAWNED_POINTS;
                 let message = format!(
                     "With {points} points, no generator or boss may spawn this robot in DOS, which allows {limit} for that."
                 );
-                let problem = problems::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit));
-                Some(if robot.settings.is_spawnable() { problem.rated(Severity::Error) } else { problem })
+                Some(problems::SPAWN_POINTS.problem(message).mended_by(Remedy::Fit(limit)).rated(severity))
             }
-            Self::SpawnPoints(_) => None,
             Self::Calls(calls) => {
                 let calls = excess(calls, "call", limits::CALLS);
                 Some(problems::TOO_MANY_CALLS.problem(format!("The model data makes {calls} in D2X-XL. Recompile it.")))

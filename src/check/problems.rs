@@ -11,8 +11,8 @@ crate::report::problem_kinds! {
         "A polygon is not convex. The compiler splits it; in model data that is kept as it was, it is a warning.",
         "Split it, or recompile.";
     OVERSIZED_POLYGON = "oversized-polygon", Note,
-        "A polygon has more than 20 corners. The compiler splits it; in model data that is kept, it is a warning, and above 24 an error.",
-        "Split it, or recompile.";
+        "A modelled polygon has more than 20 corners. The compiler writes every polygon in pieces of at most 13.",
+        "Nothing, or split it.";
     DEGENERATE_POLYGON = "degenerate-polygon", Note,
         "A polygon has no area. The compiler leaves it out.",
         "Delete it.";
@@ -50,8 +50,8 @@ crate::report::problem_kinds! {
         "The robot was fitted to a number of points, and has more even with no cuts.",
         "Fit it again, to more points.", Fit;
     SPAWN_POINTS = "spawn-points", Warning,
-        "DOS crashes when a generator or a boss spawns a robot whose debris has more than 199 points. Cuts never cause this. It is an error for a robot that is to be spawnable.",
-        "Place it in the level only. Recompile a stored model.", Spawnable;
+        "DOS crashes when a generator or a boss spawns a robot whose debris has more than 199 points. The compiler simplifies the debris, so this is stored model data, or a POF with no room for that. It is an error for a robot that is to be spawnable, and a note for one that was written for a level that never spawns it.",
+        "Recompile a stored model, or place it in the level only.", Spawnable;
     TOO_MANY_CALLS = "too-many-calls", Warning,
         "D2X-XL holds 100 calls to submodels in one model. The compiler keeps to that.",
         "Recompile.";
@@ -78,6 +78,9 @@ crate::report::problem_kinds! {
         "Recompile.";
     FLAWED_DATA = "flawed-data", Warning,
         "The stored model data has a flaw that the game survives.",
+        "Recompile.";
+    OVERSIZED_DATA = "oversized-data", Warning,
+        "The stored model data has a polygon of more than 13 corners, which can crash the level editor DLE.",
         "Recompile.";
     BROKEN_DATA = "broken-data", Error,
         "The stored model data would crash the game or be rejected by it.",

@@ -51,8 +51,13 @@ impl Sorting {
     }
 }
 
-/// Judges the draw order of a `program` made for `robot`, and describes its worst fault.
-pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(Sorting, Option<Problem>), Cancelled> {
+/// Judges the draw order of a `program` made for `robot` and `engine`, and describes its worst fault.
+pub fn judge(
+    program: &Program,
+    robot: &Robot,
+    engine: Engine,
+    progress: &Progress,
+) -> Result<(Sorting, Option<Problem>), Cancelled> {
     let skeleton = &program.skeleton;
     let tolerance = Tolerance::for_radius(program.bounds().radius());
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
@@ -85,7 +90,7 @@ pub fn judge(program: &Program, robot: &Robot, progress: &Progress) -> Result<(S
     let worst = verdicts.into_iter().max_by(|a, b| a.1.wrong_pct.total_cmp(&b.1.wrong_pct));
     let fault =
         worst.and_then(|(pose, verdict, fault)| Some(describe(program, robot, pose, verdict.wrong_pct, &fault?)));
-    let problem = match (robot.settings.engine(), sorting.mean_wrong_pct()) {
+    let problem = match (engine, sorting.mean_wrong_pct()) {
         (Engine::OpenGl, wrong_pct) => {
             let message = format!(
                 "It is made for OpenGL only. DOS and software renderers have no depth buffer, and paint {wrong_pct:.1}% \

@@ -6,12 +6,17 @@ use super::draw_tree::DrawTree;
 use super::input::{PaintAndScale, SortInput};
 use super::optimise::reduce_to_budget;
 use super::order::cost::record_bytes;
-use super::orders::{Order, Orders};
+use super::orders::{DebrisDetail, Order, Orders};
 use super::outcome::CompileResult;
+use super::surface::DrawnSurface;
 use super::{CompileError, CompileOptions, Compiled, debris, record, write};
-use crate::format::{model_data, pof};
+use crate::format::model_data::{self, Purpose};
+use crate::format::pof;
 use crate::model::{Engine, Robot, limits};
 use crate::report::Progress;
+
+/// The share of a POF's spare bytes that simplified debris should keep within. The rest is for cuts and planes.
+const DEBRIS_BYTES_SHARE: f64 = 0.4;
 
 pub struct OrderChooser<'a> {
     robot: &'a Robot,
@@ -20,6 +25,8 @@ pub struct OrderChooser<'a> {
     progress: &'a Progress,
     /// The size limit of the whole POF file, if the robot must keep to one.
     most_bytes: Option<usize>,
+    /// None while the debris keeps the robot's whole shape.
+    debris_detail: Option<DebrisDetail>,
 }
 
 fn pof_bytes(compiled: &Compiled) -> usize {
@@ -34,7 +41,8 @@ impl<'a> OrderChooser<'a> {
             return Err(CompileError::Empty);
         }
         let orders = Orders::cached(input, &options.cache);
-        Ok(Self { robot, orders, paint_and_scale, progress, most_bytes: options.pof.then_some(limits::POF_BYTES) })
+        let most_bytes = options.pof.then_some(limits::POF_BYTES);
+        Ok(Self { robot, orders, paint_and_scale, progress, most_bytes, debris_detail: None })
     }
 
     /// Compiles with the exact order if that is within the budgets, after optimising it round any joint that has no
@@ -53,8 +61,15 @@ impl<'a> OrderChooser<'a> {
         let polygon_bytes: f64 =
             surface.parts.iter().flatten().map(|face| record_bytes(face, face.points().len())).sum();
         let may_load = self.most_bytes.is_some_and(|most| polygon_bytes <= most as f64);
-        let least_bytes = may_load.then(|| self.plain()).transpose()?.map(|plain| pof_bytes(&plain));
+        let mut least_bytes = may_load.then(|| self.plain()).transpose()?.map(|plain| pof_bytes(&plain));
         self.most_bytes.take_if(|most| least_bytes.is_none_or(|least| least > *most));
+        let modelled_points = DrawnSurface::modelled(&orders.input.parts).points();
+        if self.robot.settings.simplifies_debris() && modelled_points > limits::SPAWNED_POINTS {
+            match least_bytes.zip(self.most_bytes) {
+                Some((least, most)) => least_bytes = Some(self.choose_debris_for_pof(least, most)?),
+                None => self.debris_detail = Some(DebrisDetail::Most),
+            }
+        }
 
         if let Some(exact) = orders.exact(progress)? {
             let start = &exact.order.draw_tree;
@@ -71,7 +86,37 @@ impl<'a> OrderChooser<'a> {
                 return Ok(best);
             }
         }
-        self.made_to_fit(orders.uncut(progress)?, None)?.map_or_else(|| self.plain(), Ok)
+        if let Some(best) = self.made_to_fit(orders.uncut(progress)?, None)? {
+            return Ok(best);
+        }
+        let plain = self.plain()?;
+        if self.fits(&plain) || self.debris_detail.take().is_none() { Ok(plain) } else { self.plain() }
+    }
+
+    /// Sets the most detailed debris that a POF has room for, if it has room for any. Returns the size of the POF with
+    /// that debris and no cuts. Without such debris, that size is `least_bytes`.
+    fn choose_debris_for_pof(&mut self, least_bytes: usize, most_bytes: usize) -> CompileResult<usize> {
+        let wanted_bytes = least_bytes + (DEBRIS_BYTES_SHARE * (most_bytes - least_bytes) as f64) as usize;
+        for detail in DebrisDetail::ALL {
+            self.debris_detail = Some(detail);
+            let bytes = pof_bytes(&self.plain()?);
+            if bytes <= if detail == DebrisDetail::Least { most_bytes } else { wanted_bytes } {
+                return Ok(bytes);
+            }
+        }
+        self.debris_detail = None;
+        Ok(least_bytes)
+    }
+
+    /// The narrower use that the robot is made for, if that shows in its model data.
+    fn purpose(&self, has_too_many_points_to_spawn: bool) -> Purpose {
+        match self.robot.settings.engine() {
+            Engine::OpenGl => Purpose::DepthBuffer,
+            Engine::Any if has_too_many_points_to_spawn && self.robot.settings.spawnable == Some(false) => {
+                Purpose::NeverSpawned
+            }
+            Engine::Any => Purpose::Any,
+        }
     }
 
     /// Compiles quickly, with an approximate order and no cuts.
@@ -119,7 +164,11 @@ impl<'a> OrderChooser<'a> {
         let input = &self.orders.input;
         let mut draw_tree = draw_tree.clone();
         let has_many_points = self.orders.points(&draw_tree) > limits::SPAWNED_POINTS;
-        let own = if has_many_points { self.orders.own_debris(self.progress)? } else { None };
+        let own = match self.debris_detail {
+            _ if !has_many_points => None,
+            Some(detail) => Some(self.orders.simplified_debris(detail, self.progress)?),
+            None => self.orders.own_debris(self.progress)?,
+        };
         self.progress.report("Writing", 0.0)?;
         let skeleton = self.robot.skeleton();
         let mut debris: Vec<_> =
@@ -127,8 +176,9 @@ impl<'a> OrderChooser<'a> {
         if let Some(own) = own {
             debris::make_spawnable(&mut draw_tree, &mut debris, own);
         }
-        let polymodel =
+        let mut polymodel =
             write::polymodel(&draw_tree, &debris, &self.paint_and_scale, &skeleton, self.robot.tolerance())?;
+        polymodel.data.extend(self.purpose(has_many_points && own.is_none()).note());
         let mut model = record::with_attachments(polymodel, self.robot);
         let (program, facts) = model_data::decode(&model).map_err(|_| CompileError::TooTangled)?;
         debug_assert!(own.is_none() || facts.spawn_points <= limits::SPAWNED_POINTS, "own debris can be spawned");

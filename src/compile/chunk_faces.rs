@@ -74,7 +74,9 @@ fn legal_faces(
         // A flat polygon would pass the engine's glow on to the next textured one that is drawn.
         let glow = piece.glow.filter(|&glow| is_textured || glow != crate::model::Glow::ENGINE);
         let source = sources.add(SourcePolygon { facet: facet.clone(), uvs, paint, glow });
-        Some(Face { facet, style: Style { submodel, source, is_cap: false, look: None, is_textured, see_through } })
+        let style =
+            Style { submodel, source, is_cap: false, is_stretched: false, look: None, is_textured, see_through };
+        Some(Face { facet, style })
     });
     faces.collect()
 }

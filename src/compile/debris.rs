@@ -1,7 +1,8 @@
 //! The order of each submodel alone, as it flies off when the robot dies and as the spawn effect draws it.
 //!
 //! Debris normally jumps to the whole model's polygons, and so needs all the points that cuts made. Where those would
-//! be too many for DOS to spawn the robot, some submodels get polygons of their own, as they were modelled.
+//! be too many for DOS to spawn the robot, some submodels get polygons of their own: as they were modelled, or
+//! as `coarse_debris` simplifies them.
 
 use super::draw_tree::{DrawStep, DrawTree, FaceId, draws_in, substituted};
 use super::face::distinct_points;

@@ -28,6 +28,9 @@ pub struct Style {
     pub source: SourceId,
     /// Whether the face closes a trimmed part. Its source polygon then only supplies its material.
     pub is_cap: bool,
+    /// Whether the face is simplified debris, which may reach past its source polygon. It then shows a stretched piece
+    /// of that polygon, because the texels beyond may belong to other faces.
+    pub is_stretched: bool,
     /// Set only on faces that overlap another in the same plane. Two of them have the same value if they are painted
     /// alike.
     pub look: Option<SourceId>,

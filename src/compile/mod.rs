@@ -13,6 +13,7 @@
 
 mod choose;
 mod chunk_faces;
+mod coarse_debris;
 mod coplanar;
 mod debris;
 mod draw_tree;
@@ -50,8 +51,8 @@ const MOST_INPUT_POINTS: usize = 2 * limits::POINTS;
 /// A surface with that many points needs fewer polygons than this.
 const MOST_INPUT_POLYGONS: usize = 4 * MOST_INPUT_POINTS;
 
-/// Compiles a robot. Cuts never take it past its [`point_budget`](Robot::point_budget) or the game's limit. If it is
-/// modelled with few enough points for DOS to spawn it, its debris stays within that limit too.
+/// Compiles a robot. Cuts never take it past its [`point_budget`](Robot::point_budget) or the game's limit. Its debris
+/// has few enough points for DOS to spawn it, unless its settings leave that whole or a POF has no room for it.
 pub fn compile(robot: &Robot, options: &CompileOptions, progress: &Progress) -> Result<Compiled, CompileError> {
     check_input(robot)?;
     OrderChooser::new(robot, options, progress)?.best()

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::coarse_debris;
 use super::draw_tree::DrawTree;
 use super::face::{Face, OrderNode, distinct_points, point_count};
 use super::input::SortInput;
@@ -18,6 +19,26 @@ use crate::storage::Cache;
 const CUTS_PER_POINT: usize = 2;
 /// The thorough exact sort takes seconds for more faces than this, so a quick one first shows whether it can succeed.
 const MANY_FACES: usize = 600;
+
+/// How much of a robot's shape its simplified debris keeps. Only a POF that is short of bytes gets less than the most.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DebrisDetail {
+    Most,
+    Medium,
+    Least,
+}
+
+impl DebrisDetail {
+    pub const ALL: [Self; 3] = [Self::Most, Self::Medium, Self::Least];
+
+    fn points(self) -> usize {
+        match self {
+            Self::Most => limits::SPAWNED_POINTS,
+            Self::Medium => 100,
+            Self::Least => 50,
+        }
+    }
+}
 
 /// A draw order, with the problems that were found while making it.
 pub struct Order {
@@ -39,6 +60,7 @@ pub struct Orders {
     optimised: OnceLock<Order>,
     uncut: OnceLock<Order>,
     own_debris: OnceLock<Option<Vec<DrawTree>>>,
+    simplified_debris: [OnceLock<Vec<DrawTree>>; DebrisDetail::ALL.len()],
 }
 
 /// Returns the cell's value, computing it first if need be. Cancelled work leaves the cell empty.
@@ -56,8 +78,8 @@ fn unless_too_many_cuts<T>(outcome: CompileResult<T>) -> CompileResult<Option<T>
 
 impl Orders {
     pub fn new(input: SortInput) -> Self {
-        let (trimmed, uncut_surface, exact, optimised, uncut, own_debris) = Default::default();
-        Self { input, trimmed, uncut_surface, exact, optimised, uncut, own_debris }
+        let (trimmed, uncut_surface, exact, optimised, uncut, own_debris, simplified_debris) = Default::default();
+        Self { input, trimmed, uncut_surface, exact, optimised, uncut, own_debris, simplified_debris }
     }
 
     /// The orders that the cache has for the same input, or else new ones, which it then keeps.
@@ -188,10 +210,7 @@ impl Orders {
                 let exact = unless_too_many_cuts(sorter.order(&settled))?.map(|nodes| self.draw_tree(nodes));
                 let draw_tree = match exact.filter(|draw_tree| distinct_points(&draw_tree.faces).len() <= most_points) {
                     Some(exact) => exact,
-                    None => {
-                        let unsorted = self.draw_tree(modelled.into_iter().map(OrderNode::Face).collect());
-                        optimise(unsorted, StartingOrder::Unsorted, &self.input, Effort::Quick, &quiet)?
-                    }
+                    None => self.debris_without_cuts(modelled)?,
                 };
                 spare = most_points - distinct_points(&draw_tree.faces).len();
                 draw_trees.push(draw_tree);
@@ -199,5 +218,23 @@ impl Orders {
             Ok(Some(draw_trees))
         });
         draw_trees.map(Option::as_deref)
+    }
+
+    /// An order for each submodel alone, simplified until DOS can spawn the robot.
+    pub fn simplified_debris(&self, detail: DebrisDetail, progress: &Progress) -> CompileResult<&[DrawTree]> {
+        let draw_trees = once(&self.simplified_debris[detail as usize], || {
+            progress.report("Simplifying debris", 0.0)?;
+            let parts = coarse_debris::simplified(&self.input, detail.points(), progress)?;
+            parts.into_iter().map(|faces| self.debris_without_cuts(faces)).collect()
+        });
+        draw_trees.map(Vec::as_slice)
+    }
+
+    fn debris_without_cuts(&self, faces: Vec<Face>) -> CompileResult<DrawTree> {
+        let unsorted = self.draw_tree(faces.into_iter().map(OrderNode::Face).collect());
+        if unsorted.faces.is_empty() {
+            return Ok(unsorted);
+        }
+        Ok(optimise(unsorted, StartingOrder::Unsorted, &self.input, Effort::Quick, &Progress::default())?)
     }
 }

@@ -52,7 +52,9 @@ impl SourcePolygons {
             let [a, b, c] = fan.map(|corner| corners[corner] - point);
             let areas = DVec3::from_array([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(plane.normal)));
             let shares = (areas.element_sum() > 0.0).then(|| areas / areas.element_sum())?;
-            Some((shares.min_element(), uvs[fan[0]] * shares.x + uvs[fan[1]] * shares.y + uvs[fan[2]] * shares.z))
+            let inside = shares.max(DVec3::ZERO);
+            let used = if face.style.is_stretched { inside / inside.element_sum() } else { shares };
+            Some((shares.min_element(), uvs[fan[0]] * used.x + uvs[fan[1]] * used.y + uvs[fan[2]] * used.z))
         });
         blends.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(uvs[0], |blend| blend.1)
     }

@@ -1,4 +1,4 @@
-//! Tries the strategys, and chooses the result that looks most like the source when the game draws it.
+//! Tries the strategies, and chooses the result that looks most like the source when the game draws it.
 
 use super::FitOptions;
 use super::contact::Contacts;
@@ -141,7 +141,12 @@ fn in_game(
     if modelled.points > options.modelled_points(robot) {
         return Ok(None);
     }
-    let loads = |built: &Compiled| !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES;
+    // The compiler leaves the debris of a POF whole if there is no room for a simplified copy.
+    let can_spawn =
+        |built: &Compiled| built.facts.spawn_points <= limits::SPAWNED_POINTS || !robot.settings.simplifies_debris();
+    let loads = |built: &Compiled| {
+        !options.check.pof || pof::write(&built.model).len() <= limits::POF_BYTES && can_spawn(built)
+    };
     let built = check::unchecked(robot, &options.check, progress)?;
     Ok(built.filter(|built| built.facts.point_count <= options.points && loads(built)).map(|built| {
         let unlikeness = match robot.settings.engine() {

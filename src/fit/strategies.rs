@@ -48,7 +48,7 @@ impl Strategy {
     }
 }
 
-/// What all strategys share.
+/// What all strategies share.
 pub struct Strategies<'a> {
     pub robot: &'a Robot,
     pub options: &'a FitOptions,

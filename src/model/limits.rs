@@ -10,8 +10,10 @@ pub const POINTS: usize = 1000;
 pub const SPAWNED_POINTS: usize = 199;
 /// Calls to submodels in one model: D2X-XL makes a part of each.
 pub const CALLS: usize = 100;
-/// Corners of a polygon: DOS takes 24, and clipping to the screen can add four.
+/// Corners of a modelled polygon. The compiler writes it in pieces of [`WRITTEN_CORNERS`], which adds no point.
 pub const CORNERS: usize = 20;
+/// Corners of a polygon in model data. The level editor DLE overwrites its own memory past them.
+pub const WRITTEN_CORNERS: usize = 13;
 /// Corners that DOS can draw when nothing is clipped.
 pub const ENGINE_CORNERS: usize = 24;
 /// The longest jump in model data; DXX-Rebirth reads offsets as signed.

@@ -174,3 +174,13 @@ fn the_reactor_is_the_first_that_the_game_has_a_model_for() {
     let game = Game::open(&shared("game-data/d2-demo")).unwrap();
     assert_eq!(game.resolve(Replaced::Reactor(None)), Replaced::Reactor(Some(2)));
 }
+
+#[test]
+fn every_model_that_goes_with_a_ship_or_a_weapon_passes_check() {
+    let desk = desk();
+    desk.write("box.gltf", boxed(&[json!({})], &[]));
+    for conversion in ["drone.glb out.hxm --replace ship", "box.gltf out.hxm --replace weapon:1"] {
+        desk.expect(0, &format!("convert {conversion} --game d2"));
+        desk.expect(0, "check out.hxm --game d2 --strict");
+    }
+}

@@ -132,11 +132,13 @@ fn clicking_a_wrong_order_flies_to_where_it_shows() {
 fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     let mut window = Window::start(None);
     window.click("Hulk");
+    assert!(!window.codes().contains(&"spawn-points"));
+    window.click("Spawnable");
     assert!(window.codes().contains(&"spawn-points"));
     window.click("Problems");
     window.click("Fit to 199 points");
-    assert_eq!(window.steps(), ["Fit to 199 points"]);
-    assert!(window.app().verdict().unwrap().assessment.budget.points <= 199);
+    assert_eq!(window.steps().last().unwrap(), "Fit to 199 points");
+    assert!(window.app().verdict().unwrap().assessment.budget.spawn_points <= 199);
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub fn drawable_pieces(outline: &[DVec3], normal: DVec3, tolerance: &Tolerance) 
         let count = piece.len();
         let overhangs = polygon::edge_planes(&corners, normal).map(|wall| wall.span(&corners).1);
         let Some((worst, overhang)) = overhangs.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
-        if count <= 3 || count <= limits::CORNERS && overhang <= 2.0 * tolerance.flat {
+        if count <= 3 || count <= limits::WRITTEN_CORNERS && overhang <= 2.0 * tolerance.flat {
             // Rounding can flip a sliver. It is dropped, since its neighbours then cover its area.
             pieces.extend((polygon::area_vector(&corners).dot(normal) > 0.0).then_some(piece));
             continue;

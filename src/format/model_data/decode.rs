@@ -8,11 +8,11 @@ use std::io::Cursor;
 use binrw::BinRead;
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{Face, Record};
+use super::{Face, Purpose, Record};
 use crate::geometry::Plane;
 use crate::geometry::tolerance::NORMAL_LENGTH;
 use crate::model::{
-    DrawnPolygon, FixVec, Glow, Joint, Paint, Program, Rgb555, Skeleton, Sort, Step, StoredModel, SubmodelId,
+    DrawnPolygon, FixVec, Glow, Joint, Paint, Program, Rgb555, Skeleton, Sort, Step, StoredModel, SubmodelId, limits,
 };
 
 /// Real models nest planes 32 deep. The limit keeps the stack safe.
@@ -55,6 +55,11 @@ pub struct DataFacts {
     pub highest_glow: Option<u16>,
     /// Rod bitmaps, which Matcen does not show.
     pub rods: usize,
+    /// Calls to a submodel that the record does not list as a child of the caller. The game draws by the calls alone,
+    /// so what they draw is read as part of the caller.
+    pub unlisted_calls: usize,
+    /// What the data says that it was written for.
+    pub purpose: Purpose,
 }
 
 /// Decodes a model's data. Flaws that the game survives are left for the checks.
@@ -69,6 +74,7 @@ pub fn decode(model: &StoredModel) -> Result<(Program, DataFacts), DataError> {
     };
     let steps = walk.sequence(0, SubmodelId::ROOT, 0)?;
     let mut facts = std::mem::take(&mut walk.run.facts);
+    facts.purpose = Purpose::of(walk.data);
     let mut debris = Vec::new();
     for id in walk.skeleton.ids() {
         debris.push(walk.debris(id, submodels[id.index()].entry as usize));
@@ -121,13 +127,15 @@ struct Run {
     slots: HashMap<u16, (SubmodelId, FixVec)>,
     bytes_read: usize,
     alone: bool,
+    /// The sum of the offsets of the unlisted calls that are being run.
+    shift: DVec3,
     facts: DataFacts,
 }
 
 impl Run {
     fn new(submodels: usize) -> Self {
         let facts = DataFacts { points: vec![Vec::new(); submodels], ..DataFacts::default() };
-        Self { slots: HashMap::new(), bytes_read: 0, alone: false, facts }
+        Self { slots: HashMap::new(), bytes_read: 0, alone: false, shift: DVec3::ZERO, facts }
     }
 }
 
@@ -198,9 +206,7 @@ impl Walk<'_> {
                     }
                 }
                 Record::Call { submodel: child, offset, jump } => {
-                    let child = self.enter(byte, submodel, SubmodelId(child.into()), offset)?;
-                    self.run.facts.calls += 1;
-                    steps.extend(self.branch(byte, jump, child, depth)?);
+                    steps.extend(self.call(byte, jump, [submodel, SubmodelId(child.into())], offset, depth)?);
                 }
                 Record::Rod(_) => self.run.facts.rods += 1,
                 Record::Glow(number) => {
@@ -212,22 +218,35 @@ impl Walk<'_> {
         }
     }
 
-    /// Checks a call. The game draws by the call's pivot, whatever the record says.
-    fn enter(
+    /// Runs a call. The game draws by the call's pivot, whatever the record says.
+    fn call(
         &mut self,
         byte: usize,
-        from: SubmodelId,
-        to: SubmodelId,
+        jump: u16,
+        [from, to]: [SubmodelId; 2],
         offset: FixVec,
-    ) -> Result<SubmodelId, DataError> {
-        if self.run.alone || self.skeleton.joints.get(to.index()).is_none_or(|joint| joint.parent != Some(from)) {
+        depth: usize,
+    ) -> Result<Vec<Step>, DataError> {
+        let is_child = self.skeleton.joints.get(to.index()).is_some_and(|joint| joint.parent == Some(from));
+        if to.index() >= limits::SUBMODELS || self.run.alone && is_child {
             return Err(DataError { byte, reason: format!("submodel {from} calls {to}, which is not its child") });
         }
-        self.skeleton.joints[to.index()].pivot = self.skeleton[from].pivot + offset.to_dvec3();
-        Ok(to)
+        self.run.facts.calls += 1;
+        let outer_shift = self.run.shift;
+        let shift = outer_shift + offset.to_dvec3();
+        if is_child {
+            self.skeleton.joints[to.index()].pivot = self.skeleton[from].pivot + shift;
+        } else {
+            self.run.facts.unlisted_calls += 1;
+        }
+        self.run.shift = if is_child { DVec3::ZERO } else { shift };
+        let steps = self.branch(byte, jump, if is_child { to } else { from }, depth);
+        self.run.shift = outer_shift;
+        steps
     }
 
-    fn define(&mut self, first: u16, points: Vec<FixVec>, submodel: SubmodelId) {
+    fn define(&mut self, first: u16, mut points: Vec<FixVec>, submodel: SubmodelId) {
+        points.iter_mut().for_each(|point| *point = FixVec::nearest(point.to_dvec3() + self.run.shift));
         let facts = &mut self.run.facts;
         facts.point_count = facts.point_count.max(usize::from(first) + points.len());
         for (slot, &point) in (first..=u16::MAX).zip(&points) {
@@ -237,7 +256,8 @@ impl Walk<'_> {
     }
 
     fn plane(&self, normal: FixVec, point: FixVec, submodel: SubmodelId) -> Plane {
-        Plane::new(normal.to_dvec3().normalize_or_zero(), point.to_dvec3() + self.skeleton[submodel].pivot)
+        let origin = self.skeleton[submodel].pivot + self.run.shift;
+        Plane::new(normal.to_dvec3().normalize_or_zero(), point.to_dvec3() + origin)
     }
 
     fn polygon(

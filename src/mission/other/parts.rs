@@ -1,13 +1,16 @@
 //! Takes a model's submodels together, or apart, for the game's objects that have no poses.
 
+use std::io::Cursor;
 use std::sync::Arc;
 
+use binrw::BinWrite;
 use glam::DVec3;
 
+use crate::format::model_data::Record;
 use crate::geometry::polygon;
 use crate::mesh;
 use crate::model::names::base_name;
-use crate::model::{Engine, Joint, Polygon, Polymodel, Pose, Rigging, Robot, StoredModel, Submodel, SubmodelId};
+use crate::model::{FixVec, Joint, Polygon, Polymodel, Pose, Rigging, Robot, StoredModel, Submodel, SubmodelId};
 
 /// A face flies off with a side of the model if it lies further out than this share of that side's reach.
 const OUTER_SHARE: f64 = 0.4;
@@ -46,8 +49,11 @@ pub fn take_inner(robot: &mut Robot) -> Option<Robot> {
 
 /// A model that draws nothing.
 pub fn empty_model() -> StoredModel {
-    // The data has two end records, because DXX-Rebirth rejects a branch that starts in the last two bytes.
-    let polymodel = Polymodel { submodels: vec![Default::default()], data: vec![0; 4], ..Polymodel::default() };
+    // The game reads a point list at every debris entry, and DXX-Rebirth rejects a branch in the last two bytes.
+    let records = [Record::Points { first: 0, points: vec![FixVec::default()] }, Record::End, Record::End];
+    let mut data = Cursor::new(Vec::new());
+    records.write_le(&mut data).expect("writing to memory cannot fail");
+    let polymodel = Polymodel { submodels: vec![Default::default()], data: data.into_inner(), ..Polymodel::default() };
     StoredModel { polymodel, ..StoredModel::default() }
 }
 
@@ -76,8 +82,5 @@ pub fn in_pieces(robot: &Robot) -> Robot {
             piece.joint = Joint { parent: Some(SubmodelId::ROOT), pivot, ..Joint::default() };
         }
     }
-    // The game never draws the pieces together, so no cut between them would be of use.
-    let mut dying = Robot { submodels: pieces, original: None, ..robot.clone() };
-    dying.settings.engine = Some(Engine::OpenGl);
-    dying
+    Robot { submodels: pieces, original: None, ..robot.clone() }
 }

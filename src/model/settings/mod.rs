@@ -95,7 +95,7 @@ pub struct Settings {
     #[arg(skip)]
     #[serde(skip)]
     pub protected: Vec<SubmodelId>,
-    /// Make it safe for a generator or a boss to spawn in DOS, simplifying only if that needs it
+    /// Simplify the whole robot to the 199 points that DOS can spawn, and not only its debris
     #[arg(long, help_heading = COMPILING, num_args = 0, default_missing_value = "true")]
     pub spawnable: Option<bool>,
     /// The engines that it must look right in [default: any]
@@ -201,7 +201,7 @@ impl Settings {
     /// repeats neither.
     pub(crate) fn for_compiling(&self) -> Self {
         Self {
-            spawnable: self.is_spawnable().then_some(true),
+            spawnable: self.spawnable,
             engine: Some(self.engine()),
             flat_colours: self.keeps_flat_colours().then_some(true),
             trim: Some(self.trims()),
@@ -218,6 +218,11 @@ impl Settings {
     /// Whether the whole robot must have few enough points for DOS to spawn it.
     pub fn is_spawnable(&self) -> bool {
         self.spawnable == Some(true)
+    }
+
+    /// Whether a robot that has too many points for DOS to spawn gets simplified debris, and keeps its own shape.
+    pub fn simplifies_debris(&self) -> bool {
+        self.spawnable.is_none() && self.engine() == Engine::Any
     }
 
     /// Whether flat colours stay flat, and so unlit, even in a file that could hold a bitmap for them.

@@ -11,11 +11,11 @@ use super::poses::swing;
 use super::shapes::*;
 use super::{assess, assess_with, awkward, built, codes, is_proved, oracle, sample};
 
-fn assess_for_pof(robot: &Robot) -> Assessment {
+pub fn assess_for_pof(robot: &Robot) -> Assessment {
     assess_with(robot, Options { pof: true, ..Options::default() })
 }
 
-fn pof_bytes(assessment: &Assessment) -> usize {
+pub fn pof_bytes(assessment: &Assessment) -> usize {
     pof::write(&built(assessment).model).len()
 }
 
@@ -23,17 +23,15 @@ fn wrong_pct(assessment: &Assessment) -> f64 {
     assessment.sorting.as_ref().unwrap().mean_wrong_pct()
 }
 
-fn assert_safe(robot: &Robot, assessment: &Assessment) {
+pub fn assert_safe(assessment: &Assessment) {
     let program = &built(assessment).program;
     let budget = assessment.budget;
     assert!(
         budget.calls <= limits::CALLS && !codes(assessment).iter().any(|code| code.ends_with("-data")),
         "{budget:?}"
     );
-    assert!(
-        budget.spawn_points <= limits::SPAWNED_POINTS || robot.points().count() > limits::SPAWNED_POINTS,
-        "{budget:?}"
-    );
+    assert!(budget.spawn_points <= limits::SPAWNED_POINTS, "{budget:?}");
+    assert!(program.polygons.iter().all(|polygon| polygon.corners.len() <= limits::WRITTEN_CORNERS));
     let whole = [&program.undercoat[..], &program.steps].concat();
     for steps in program.debris.iter().flatten().chain([&program.steps]) {
         assert_eq!(oracle::t_junctions(program, steps), 0);
@@ -62,7 +60,7 @@ fn still_robots_are_proved_spawnable_and_loadable() {
         let assessment = assess_for_pof(&robot);
         assert!(is_proved(&assessment) && pof_bytes(&assessment) <= limits::POF_BYTES, "{:?}", assessment.budget);
         assert!(assessment.budget.spawn_points <= limits::SPAWNED_POINTS);
-        assert_safe(&robot, &assessment);
+        assert_safe(&assessment);
     }
 }
 
@@ -78,7 +76,7 @@ fn random_heaps_are_safe_within_any_budget() {
         let assessment = assess(&robot);
         assert!(assessment.budget.points <= budget, "seed {seed}");
         assert!(oracle::changed_pct(&built(&assessment).program, &robot, None) < 0.2, "seed {seed}");
-        assert_safe(&robot, &assessment);
+        assert_safe(&assessment);
     }
 }
 
@@ -127,7 +125,7 @@ fn an_undercoat_is_not_opened_as_more_polygons() {
     let model = &built(&assessment).model;
     let Program { undercoat, .. } = &built(&assessment).program;
     assert!(!undercoat.is_empty() && is_proved(&assessment), "{:?}", assessment.budget);
-    assert_safe(&robot, &assessment);
+    assert_safe(&assessment);
     assert_eq!(from_stored(model.clone()).unwrap().submodels[0].polygon_count(), assessment.budget.polygons);
 }
 

@@ -55,7 +55,7 @@ fn what_the_compiler_handles_is_a_note() {
             assessment.problems
         );
         assert!(
-            is_proved(&assessment) && built(&assessment).program.polygons.iter().all(|drawn| drawn.corners.len() <= 20)
+            is_proved(&assessment) && built(&assessment).program.polygons.iter().all(|drawn| drawn.corners.len() <= 13)
         );
     }
 }
@@ -75,7 +75,7 @@ fn wrong_normals_are_warnings_that_name_the_polygons() {
 }
 
 #[test]
-fn hard_limits_are_errors_and_soft_ones_warnings() {
+fn hard_limits_are_errors() {
     let gun = Gun { submodel: SubmodelId::ROOT, position: DVec3::Z, direction: DVec3::Z };
     let cases = [
         ("too-many-submodels", row(11, |_| 0), Severity::Error),
@@ -86,7 +86,6 @@ fn hard_limits_are_errors_and_soft_ones_warnings() {
         ("out-of-range", altered_cube(|chunk| chunk.points[0].x = f64::NAN), Severity::Error),
         ("empty-model", Robot::default(), Severity::Error),
         ("too-many-points", body(vec![ring(3.0, 1.0, 64, 16)]), Severity::Error),
-        ("spawn-points", body(vec![ring(3.0, 1.0, 20, 10)]), Severity::Warning),
     ];
     for (code, robot, expected) in cases {
         assert_eq!(severity(&robot, code), Some(expected), "{code}");

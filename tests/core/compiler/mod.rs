@@ -3,7 +3,9 @@
 mod budgets;
 mod cache;
 mod checks;
+mod debris;
 mod large;
+mod odd_data;
 mod oracle;
 mod planes;
 mod poses;
