@@ -76,7 +76,8 @@ fn small_and_far_off_models() {
 #[test]
 fn the_samples_stay_within_their_budgets() {
     for (name, bytes) in [("drone.glb", 11_500), ("hulk.glb", 57_000)] {
-        let robot = sample(name);
+        // These budgets are for the order alone, and simplified debris is a second copy of the shape.
+        let robot = crate::support::with_settings(sample(name), |settings| settings.spawnable = Some(false));
         assert!(assess(&robot).budget.bytes <= bytes, "{name}");
         assert_exact(&robot, Options::default());
     }
