@@ -137,7 +137,7 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     assert!(window.codes().contains(&"spawn-points"));
     window.click("Problems");
     window.click("Fit to 199 points");
-    assert_eq!(window.steps().last().unwrap(), "Fit to 199 points");
+    assert_eq!(window.steps().last(), Some(&"Fit to 199 points"));
     assert!(window.app().verdict().unwrap().assessment.budget.spawn_points <= 199);
 }
 
