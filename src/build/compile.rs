@@ -6,10 +6,11 @@ use super::cached::{BareRobot, CachedProblem};
 use super::error::BuildError;
 use super::paint::PaintedRobot;
 use super::pipeline::Pipeline;
+use super::problems;
 use crate::check::{self, Assessment, Budget, Rules, Sorting};
 use crate::fit::Unlikeness;
-use crate::model::{Robot, StoredModel};
-use crate::report::{Cancelled, Problem};
+use crate::model::{Robot, StoredModel, limits};
+use crate::report::{Cancelled, Problem, Severity};
 
 /// A robot that breaks no rule of the engine, with its model data.
 #[derive(Clone, Debug)]
@@ -74,7 +75,18 @@ pub(super) fn run(painted: PaintedRobot, pipeline: &Pipeline) -> Result<Compiled
     // Bent faces are the modeller's to flatten, but those of a simplified robot were made by the fit.
     let is_worth_saying = |problem: &Problem| unlikeness.is_none() || problem.kind != check::problems::BENT_FACE;
     problems.extend(found.into_iter().map(|problem| problem.0).filter(is_worth_saying));
+    for problem in problems.iter_mut().filter(|problem| problem.kind == check::problems::POF_SIZE) {
+        problem.severity = Severity::Error;
+    }
     BuildError::unless_sound(&problems)?;
+    if pipeline.reaches_level_editors() && budget.points > limits::EDITOR_POINTS {
+        let message = format!(
+            "It has {} points. The game draws it, but the level editor DLE holds {}, and overwrites its own memory with more.",
+            budget.points,
+            limits::EDITOR_POINTS
+        );
+        problems.push(problems::EDITOR_POINTS.problem(message));
+    }
     let Some((model, sorting)) = result else { return Err(BuildError::Refused(problems)) };
     Ok(CompiledRobot { robot, model, problems, budget, sorting, unlikeness, was_cached: cached.was_cached })
 }

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::cached::{BareRobot, CachedProblem, with_extras};
 use super::error::BuildError;
-use super::pipeline::{Output, Pipeline};
+use super::pipeline::{Destination, Output, Pipeline};
+use super::problems;
 use super::rig::RiggedRobot;
 use crate::check::{self, Rules};
 use crate::fit::{self, FitOptions, Unlikeness};
-use crate::model::{Fit, Robot, SubmodelId, limits};
+use crate::model::{Engine, Fit, Material, Robot, SubmodelId, limits};
 use crate::report::{Cancelled, Problem};
 use crate::texture;
 
@@ -51,27 +52,74 @@ pub(super) fn run(
     let bitmaps = room_for_images(&robot, pipeline);
     let asked_bitmaps = robot.settings.fit_bitmaps.take().unwrap_or(fit::BITMAPS);
     let protected = std::mem::take(&mut robot.settings.protected);
-    let Some(points) = take_wanted_points(&mut robot) else {
+    let wanted = take_wanted_points(&mut robot, pipeline);
+    let (Wanted::Asked(points) | Wanted::StandIn(points)) = wanted else {
         return Ok(FittedRobot { robot, problems, unlikeness: None, bitmaps });
     };
     let pof = pipeline.check_options().pof;
-    let key = FitKey { robot: BareRobot::of(&robot), points, bitmaps: bitmaps.min(asked_bitmaps), protected, pof };
+    let mut bare = BareRobot::of(&robot);
+    // Debris entries make no difference to a fit, so one fit serves the levels that spawn a robot and those that do not.
+    bare.0.settings.spawnable = Some(robot.settings.is_spawnable());
+    let key = FitKey { robot: bare, points, bitmaps: bitmaps.min(asked_bitmaps), protected, pof };
     let cached = pipeline.check.cache.on_disk(key, |key| simplify(key, pipeline))?.value;
     problems.extend(cached.problems.into_iter().map(|problem| problem.0));
+    if wanted == Wanted::StandIn(points) && cached.unlikeness.is_some() {
+        let message = format!(
+            "The HOG has it with at most {points} points, which is all that DLE holds. Play and Publish give it in full."
+        );
+        problems.push(problems::STAND_IN.problem(message));
+    }
     if let Some(simplified) = cached.robot {
         robot = with_extras(simplified, &robot);
     }
     Ok(FittedRobot { robot, problems, unlikeness: cached.unlikeness, bitmaps })
 }
 
-/// The points to fit the robot to, or None if it is to be left alone.
-fn take_wanted_points(robot: &mut Robot) -> Option<usize> {
-    let is_too_large_to_spawn = robot.settings.is_spawnable() && robot.points().count() > limits::SPAWNED_POINTS;
+/// The points that a robot is fitted to.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    /// It is left alone.
+    AsItIs,
+    Asked(usize),
+    /// Players will get it with more.
+    StandIn(usize),
+}
+
+fn take_wanted_points(robot: &mut Robot, pipeline: &Pipeline) -> Wanted {
+    let is_for_editors = pipeline.reaches_level_editors() && robot.settings.engine() == Engine::Any;
+    let has_stand_ins =
+        is_for_editors && pipeline.slot().is_some_and(|it| it.destination == Destination::AuthorsMission);
+    let limit = if is_for_editors { limits::EDITOR_POINTS } else { limits::POINTS };
+    let budget = robot.point_budget.map_or(limit, |budget| budget.min(limit));
+    let points = robot.points().count();
     match robot.settings.fit.take() {
-        Some(Fit::Points(points)) => Some(points),
-        Some(Fit::ToLimits) => Some(limits::POINTS),
-        None => is_too_large_to_spawn.then(|| robot.point_budget.unwrap_or(limits::POINTS)),
+        Some(Fit::Points(points)) => Wanted::Asked(points),
+        None if robot.settings.is_spawnable() && points > limits::SPAWNED_POINTS => Wanted::Asked(budget),
+        Some(Fit::ToLimits) if has_stand_ins && !robot.settings.is_spawnable() => Wanted::StandIn(limit),
+        Some(Fit::ToLimits) => Wanted::Asked(limit),
+        // A robot that is too large for players too is refused, because nobody has asked to simplify it.
+        None if has_stand_ins && (limit + 1..=limits::POINTS).contains(&points) => Wanted::StandIn(limit),
+        None => {
+            if has_stand_ins || is_for_editors && points <= limit {
+                robot.point_budget = Some(budget);
+            }
+            Wanted::AsItIs
+        }
     }
+}
+
+/// The most own images that a robot has a use for.
+pub(crate) fn useful_bitmaps(robot: &Robot) -> usize {
+    let materials = Vec::from_iter(robot.used_materials().map(|(_, material)| material));
+    let bitmaps_for = |material: &&Material| match material.texture().and_then(|texture| texture.image.as_ref()) {
+        Some(image) if image.width().max(image.height()) > limits::BITMAP_SIZE => texture::MOST_PAGES,
+        Some(_) => 1,
+        None => usize::from(material.emissive && material.texture().is_some()),
+    };
+    let for_colours = materials.iter().any(|it| it.texture().is_none()) && !robot.settings.keeps_flat_colours();
+    let unfitted = materials.iter().map(bitmaps_for).sum::<usize>() + usize::from(for_colours);
+    let may_be_fitted = robot.settings.fit.is_some() || robot.points().count() > limits::EDITOR_POINTS;
+    if may_be_fitted { unfitted.max(fit::BITMAPS) } else { unfitted }
 }
 
 fn room_for_images(robot: &Robot, pipeline: &Pipeline) -> usize {

@@ -10,7 +10,7 @@ use super::scale::ScaledRobot;
 use crate::fit::{self, Unlikeness};
 use crate::game::{FixedRun, Preview, RunFreedom};
 use crate::model::{Look, Rgb555, Robot, Texture};
-use crate::report::{Problem, counted};
+use crate::report::{Advice, Problem, counted};
 use crate::{import, texture};
 
 /// A robot as it goes to the compiler.
@@ -34,11 +34,18 @@ pub(super) fn run(ScaledRobot(fitted): ScaledRobot, pipeline: &Pipeline) -> Pain
         }
         Output::Level(_) => {
             problems.extend(shrink_images(&mut robot, pipeline));
+            if pipeline.fixed_run().is_none() && (1..robot.own_image_count()).contains(&bitmaps) {
+                let had = counted(robot.own_image_count(), "image");
+                bake_onto(&mut robot, bitmaps, pipeline);
+                let message =
+                    format!("Its {had} were baked onto the {} that the level has free.", counted(bitmaps, "bitmap"));
+                problems.push(problems::FEW_TEXTURES.problem(message).advised(Some(Advice::Lenders)));
+            }
             if lights_flat_colours(&robot, bitmaps) {
                 texture::light_flat_colours(&mut robot);
             }
             if let Some(run) = pipeline.fixed_run() {
-                problems.extend(confine_to_run(&mut robot, &run, pipeline));
+                problems.extend(confine_to_run(&mut robot, &run, bitmaps, pipeline));
             }
         }
     }
@@ -74,19 +81,22 @@ pub fn lights_flat_colours(robot: &Robot, bitmaps: usize) -> bool {
     !robot.settings.keeps_flat_colours() && robot.original.is_none() && robot.own_image_count() < bitmaps
 }
 
+fn bake_onto(robot: &mut Robot, bitmaps: usize, pipeline: &Pipeline) {
+    let bake = |(bare, bitmaps): &(BareRobot, usize)| Ok::<_, Infallible>(fit::repaint(&bare.0, *bitmaps));
+    let Ok(baked) = pipeline.check.cache.in_memory((BareRobot::of(robot), bitmaps), bake);
+    *robot = with_extras(baked.value, robot);
+}
+
 /// Gives every texture one of the run's entries, after reducing the textures to as many as there are entries.
-fn confine_to_run(robot: &mut Robot, run: &FixedRun, pipeline: &Pipeline) -> Option<Problem> {
+fn confine_to_run(robot: &mut Robot, run: &FixedRun, bitmaps: usize, pipeline: &Pipeline) -> Option<Problem> {
     let needed = run.materials_needing_an_entry(robot).count();
     let free = run.free.len();
-    if needed > free {
+    if needed > free || (1..robot.own_image_count()).contains(&bitmaps) {
         if run.stock_textures(robot) >= free {
             replace_stock_textures(robot, run, pipeline);
         }
         if free > 0 {
-            let key = (BareRobot::of(robot), run.room_for_images(robot));
-            let bake = |(bare, bitmaps): &(BareRobot, usize)| Ok::<_, Infallible>(fit::repaint(&bare.0, *bitmaps));
-            let Ok(baked) = pipeline.check.cache.in_memory(key, bake);
-            *robot = with_extras(baked.value, robot);
+            bake_onto(robot, run.room_for_images(robot).min(bitmaps), pipeline);
         }
     }
     // A texture that is known only by its entry would lose its picture when it gets another entry.

@@ -1,7 +1,7 @@
 //! What the stages of a build need to know besides the robot.
 
 use crate::check;
-use crate::game::{FixedRun, Game};
+use crate::game::{Edition, FixedRun, Game};
 use crate::model::{Replaced, Robot};
 use crate::report::Progress;
 
@@ -40,16 +40,41 @@ pub struct Slot<'a> {
     pub bitmaps: usize,
     /// Says whether the level has slots for a robot's joints. None for a model that is never posed.
     pub has_joint_slots: Option<&'a (dyn Fn(&Robot) -> bool + Sync)>,
+    /// Who reads the level's files.
+    pub destination: Destination,
+}
+
+/// Who reads the files that a robot goes into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Destination {
+    /// A loose HXM or V-HAM, which its author may put into a mission. It must be safe in level editors too.
+    #[default]
+    LooseFile,
+    /// The HOG that an author goes on editing. It must be safe in level editors, and is not what players get.
+    AuthorsMission,
+    /// Only the game, so its whole budget may be spent.
+    Players,
 }
 
 impl Output<'_> {
     /// A level with room for any number of images, to preview how a robot's paint will look in the game.
-    pub const ANY_LEVEL: Self = Self::Level(Slot { replaces: None, bitmaps: usize::MAX, has_joint_slots: None });
+    pub const ANY_LEVEL: Self = Self::Level(Slot {
+        replaces: None,
+        bitmaps: usize::MAX,
+        has_joint_slots: None,
+        destination: Destination::Players,
+    });
 }
 
 impl<'a> Pipeline<'a> {
     pub(super) fn slot(&self) -> Option<Slot<'a>> {
         if let Output::Level(slot) = self.output { Some(slot) } else { None }
+    }
+
+    /// Whether a level editor may read the model. None reads Descent 1's custom files.
+    pub(super) fn reaches_level_editors(&self) -> bool {
+        self.slot().is_some_and(|slot| slot.destination != Destination::Players)
+            && self.game.edition != Edition::Descent1
     }
 
     /// The entries of the texture list that the robot must keep to, if it is not free to take any.

@@ -10,7 +10,13 @@ crate::report::problem_kinds! {
     FEW_TEXTURES = "few-textures", Note,
         "The model may have only so many textures there, so its looks were baked onto fewer.",
         "Nothing, or in Descent 1 replace a robot that has more textures.";
+    STAND_IN = "stand-in", Note,
+        "The level editor DLE holds 416 points, so the author's HOG has a simplified robot.",
+        "Nothing. Play and Publish give the full robot.";
+    EDITOR_POINTS = "editor-points", Warning,
+        "The model has more than 416 points. The game draws it, but the level editor DLE overwrites its own memory with it.",
+        "Keep it out of a mission that is edited with DLE, or simplify it.", Fit;
     BORROWED = "borrowed", Note,
-        "A robot that was named as a lender gave up its joints or bitmaps.",
+        "A robot that was named as a lender, or that the level never shows, gave up its joints or bitmaps.",
         "Nothing, if the level does not use that robot.";
 }

@@ -98,8 +98,8 @@ crate::report::problem_kinds! {
         "An empty list of joints starts outside the game's table, on which some builds of DXX-Rebirth stop.",
         "Nothing. Matcen mends it in every HXM that it writes.";
     POF_SIZE = "pof-size", Warning,
-        "A POF over 32768 bytes crashes the game that loads it. The compiler gives up cuts to stay within that, so this one has too many polygons. An HXM and other tools have no such limit.",
-        "Simplify it, if the game is to load this POF itself.";
+        "A POF over 32768 bytes crashes the game that loads it. The compiler gives up cuts to stay within that, so this one has too many polygons. Matcen writes no such POF. An HXM has no such limit.",
+        "Simplify it.", Fit;
     WRONG_ORDER = "wrong-order", Warning,
         "From some eyes, the game paints a polygon over a nearer one. Up to 0.35% of pixels, the median of the game's own robots, it is a note.",
         "Recompile a stored model. At a moving joint, seat the joint, or turn the part less far.";

@@ -61,6 +61,11 @@ pub(super) fn game_settings() -> Result<GameSettings> {
     Ok(GameSettings::usual_path().map(|path| GameSettings::read(&path)).transpose()?.unwrap_or_default())
 }
 
+/// DXX-Rebirth's program, if the window remembers one.
+pub(super) fn remembered_rebirth() -> Option<PathBuf> {
+    game_settings().ok()?.rebirth
+}
+
 /// How to read, build and check a robot.
 #[derive(Args, Clone, Debug)]
 pub(super) struct RobotArgs {
@@ -89,7 +94,7 @@ pub(super) enum Entrance {
 }
 
 /// Whether a file could not be read because it holds several models.
-pub(super) fn needs_pick(error: &anyhow::Error) -> bool {
+fn needs_pick(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|it: &files::FileError| it.advice == Some(Advice::Pick))
 }
 
@@ -156,7 +161,8 @@ fn open(path: &Path, game: &Arc<Game>, settings: Settings) -> Result<Opened> {
         settings.robot.is_none() || settings.model.is_none(),
         "--robot and --model both pick; give only one"
     );
-    Ok(files::open(path, &OpenOptions { settings, game: game.clone(), ..OpenOptions::default() })?)
+    let options = OpenOptions { settings, game: game.clone(), ..OpenOptions::default() };
+    Ok(crate::open::open(path, &options)?.with_current_scene(&options)?)
 }
 
 /// The number after `--fit` is optional, and clap would take a file name that follows the option for that number.

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use super::args::GameArgs;
+use super::args::{GameArgs, remembered_rebirth};
 use super::output::{self, say};
 use super::verdict::{Verdict, refusal};
 use super::{Wording, progress};
-use crate::mission::{self, Recipe};
+use crate::mission::{self, MissionOptions, Recipe};
 use crate::report::listed;
 use crate::storage::{Cache, Watcher};
 
@@ -26,9 +26,9 @@ pub(super) struct Build {
 impl Build {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let mut sources = BTreeSet::from([self.recipe.clone()]);
-        let cache = Cache::usual();
+        let options = MissionOptions { cache: Cache::usual(), rebirth: remembered_rebirth() };
         if !self.watch || !self.recipe.exists() {
-            return self.once(&mut sources, &cache);
+            return self.once(&mut sources, &options);
         }
         let (sender, saves) = mpsc::channel();
         let watch = |sources: &BTreeSet<PathBuf>| {
@@ -46,7 +46,7 @@ impl Build {
         loop {
             sources.extend(Recipe::read(&self.recipe).iter().flat_map(Recipe::sources));
             follow(&sources)?;
-            if let Err(error) = self.once(&mut sources, &cache) {
+            if let Err(error) = self.once(&mut sources, &options) {
                 output::failure(&error, Wording::Recipe);
             }
             follow(&sources)?;
@@ -56,10 +56,10 @@ impl Build {
         }
     }
 
-    fn once(&self, sources: &mut BTreeSet<PathBuf>, cache: &Cache) -> anyhow::Result<Verdict> {
+    fn once(&self, sources: &mut BTreeSet<PathBuf>, options: &MissionOptions) -> anyhow::Result<Verdict> {
         let recipe = Recipe::read(&self.recipe)?;
         let game = self.game.find(recipe.game.as_deref())?;
-        let built = match progress::shown(|progress| mission::build(&recipe, &game, cache, progress)) {
+        let built = match progress::shown(|progress| mission::build(&recipe, &game, options, progress)) {
             Ok(built) => built,
             Err(error) => return refusal(&self.recipe, error, Wording::Recipe),
         };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{Entrance, GameArgs, RobotArgs};
+use super::args::{Entrance, GameArgs, RobotArgs, remembered_rebirth};
 use super::verdict::{Verdict, refusal};
 use super::{Wording, output, progress};
 use crate::build::BuildError;
@@ -44,6 +44,8 @@ impl Convert {
             check: self.robot.check_options(),
             identity: opened.identity,
             workspace: opened.workspace,
+            may_replace: false,
+            rebirth: remembered_rebirth(),
         };
         match progress::shown(|progress| files::export(&opened.robot, &self.output, &options, progress)) {
             Ok(exported) => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::args::GameArgs;
 use super::output::{self, say};
 use super::verdict::Verdict;
-use crate::game::{BitmapInfo, Mission, ModelInfo, RobotInfo};
+use crate::game::{BitmapInfo, ModelInfo, RobotInfo};
 use crate::model::names;
 use crate::open;
 use crate::report::{counted, listed};
@@ -26,23 +26,28 @@ pub(super) struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let contents = open::list(&Mission::hog_of(&self.file), self.entry.as_deref(), &*self.game.load()?)?;
+        let contents = open::list(&self.file, self.entry.as_deref(), &*self.game.load()?)?;
         if self.json {
             output::json(&contents)?;
             return Ok(Verdict::Success);
         }
-        let open::Contents { format, files, robots, models, bitmaps, levels: _, cast } = &contents;
+        let open::Contents { format, files, robots, models, bitmaps, levels: _, cast, unreadable } = &contents;
         let counts =
             [(files.len(), "file"), (robots.len(), "robot"), (models.len(), "model"), (bitmaps.len(), "bitmap")];
         let counts = listed(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
         say!("{}: {format}{}{counts}", self.file.display(), if counts.is_empty() { "" } else { " with " });
+        unreadable.iter().for_each(|reason| say!("warning: it cannot be read {reason}."));
         table("File             Bytes", files, |file| format!("{:13}{:9}", file.name, file.bytes));
         let appearances = cast.iter().flat_map(|member| member.levels.iter().enumerate().map(move |it| (member, it)));
         table(
             "Cast                          Level         How",
             &Vec::from_iter(appearances),
             |(member, (row, it))| {
-                let robot = if *row == 0 { names::ROBOTS.label(member.robot) } else { String::new() };
+                let robot = if *row == 0 {
+                    member.name.map_or(member.robot.to_string(), |_| names::ROBOTS.label(member.robot))
+                } else {
+                    String::new()
+                };
                 format!("{robot:30}{:14}{}", it.level, it.entrances)
             },
         );

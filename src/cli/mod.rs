@@ -24,6 +24,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 pub use self::advice::Wording;
 use self::verdict::Verdict;
 use crate::game::Game;
+use crate::storage::exit_after_writes;
 use crate::ui::{self, Setup};
 
 const EXIT_STATUS: &str = "\
@@ -73,12 +74,16 @@ enum Command {
 
 /// The exit status for an input or arguments that cannot be used.
 const UNUSABLE: u8 = 2;
+/// The exit status that shells give a program which Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse_from(args::with_fit_spelt_out(std::env::args_os()))
         .unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
     let wording = if matches!(cli.command, Some(Command::Build(_))) { Wording::Recipe } else { Wording::Options };
+    // Without the handler, Ctrl+C still ends Matcen, and the next command clears up after an interrupted write.
+    _ = ctrlc::set_handler(|| exit_after_writes(INTERRUPTED));
     let outcome = match cli.command {
         None => window(cli.file, cli.game),
         Some(Command::Convert(command)) => command.run(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::format::Format;
 use super::losses::losses;
+use super::problems;
 use crate::build::{BuildError, CompiledRobot, FittedRobot, Output, Pipeline};
 use crate::check;
 use crate::format::disk::{self, FileError};
@@ -27,6 +28,10 @@ pub struct ExportOptions {
     pub identity: Option<PathBuf>,
     /// What a project remembers for the editor.
     pub workspace: Workspace,
+    /// Whether the user has agreed to replace the file. Otherwise a project or a foreign `.glb` is kept in a backup.
+    pub may_replace: bool,
+    /// DXX-Rebirth's program, if the user has named one. The export says if that program could not read the result.
+    pub rebirth: Option<PathBuf>,
 }
 
 /// The outcome of an export.
@@ -120,7 +125,14 @@ fn write(
         Format::Hxm | Format::VHam => {
             let robot = pipeline(Output::Editable).as_modelled(robot)?;
             let identity = options.identity.as_deref();
-            let file = LooseFile { path: &disk::in_any_case(path), identity, game, check, progress };
+            let file = LooseFile {
+                path: &disk::in_any_case(path),
+                identity,
+                game,
+                check,
+                progress,
+                rebirth: options.rebirth.as_deref(),
+            };
             let write_file = if format == Format::Hxm { mission::write_hxm } else { mission::write_vham };
             Ok(ExportedRobot::InGame(write_file(&robot, &file, transaction)?.into()))
         }
@@ -135,7 +147,7 @@ fn write(
             Ok(ExportedRobot::Model(compiled.into()))
         }
         Format::Glb | Format::Project => {
-            let fitted = pipeline(Output::Editable).fit(robot)?;
+            let mut fitted = pipeline(Output::Editable).fit(robot)?;
             BuildError::unless_sound(&fitted.problems)?;
             let bytes = if format == Format::Glb {
                 let shown = game.show(&fitted.robot, Preview::Modelled);
@@ -144,8 +156,19 @@ fn write(
                 let text = project::write_with_workspace(&fitted.robot, &options.workspace.clone().stored_in(path));
                 text.map_err(|error| FileError::new(path, error))?.into_bytes()
             };
+            if !options.may_replace {
+                fitted.problems.extend(back_up_handiwork(path, &bytes, transaction)?);
+            }
             transaction.write(path.into(), bytes);
             Ok(ExportedRobot::Editable(fitted.into()))
         }
     }
+}
+
+/// Keeps a copy of the file that `bytes` are about to replace, unless it is a `.glb` that Matcen could write again.
+fn back_up_handiwork(path: &Path, bytes: &[u8], transaction: &mut Transaction) -> Result<Option<Problem>, FileError> {
+    let is_handiwork = |old: &Vec<u8>| old != bytes && !gltf::is_from_matcen(old, path.parent().unwrap_or(path));
+    let has_handiwork = transaction.read(path)?.is_some_and(|old| !old.is_empty() && is_handiwork(&old));
+    let backup = has_handiwork.then(|| transaction.keep_copies(&[path], "bak"));
+    Ok(backup.map(|backup| problems::BACKED_UP.problem(format!("The file existed. {backup} has it as it was."))))
 }

@@ -1,5 +1,7 @@
 //! HAM: Descent 2's tables of robots, joints, models and texture slots.
 
+use std::collections::BTreeMap;
+
 use binrw::binrw;
 
 use super::bytes::{FormatError, RawList, Reader, Writer};
@@ -41,7 +43,9 @@ pub struct Lists {
 pub struct Surroundings {
     /// The bitmap slots that the game animates, each with its first frame.
     pub animations: Vec<(usize, u16)>,
-    /// Bitmaps that walls, explosions and effects show.
+    /// All the frames of each of those slots.
+    pub animation_frames: BTreeMap<usize, Vec<u16>>,
+    /// The bitmaps that anything but a model shows: walls, explosions, effects, weapons, gauges and cockpits.
     pub scenery_bitmaps: Vec<u16>,
     /// Where the multiplayer ships' colours start in the texture list.
     pub ship_colours: Option<usize>,
@@ -167,8 +171,6 @@ impl Ham {
 
     /// The parts of its other tables that robots and models have to do with.
     pub fn surroundings(&self) -> Surroundings {
-        let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
-        let frames = self.videos.records().chain(self.effects.records()).flat_map(frames);
         let ship = Reader::new(&self.player_ship);
         let rest = Reader::new(&self.rest);
         let slot = |mut reader: Reader| reader.read::<i32>("").ok()?.try_into().ok();
@@ -179,7 +181,8 @@ impl Ham {
         });
         Surroundings {
             animations: self.effects.records().filter_map(animation).collect(),
-            scenery_bitmaps: words(&walls).chain(frames).collect(),
+            animation_frames: animation_frames(self.effects.records()),
+            scenery_bitmaps: self.scenery_bitmaps(),
             ship_colours: self.ship_colours.try_into().ok(),
             reactors: self.reactors.clone(),
             ship: slot(ship),
@@ -191,10 +194,43 @@ impl Ham {
             samples: samples.unwrap_or_default(),
         }
     }
+
+    fn scenery_bitmaps(&self) -> Vec<u16> {
+        /// Where an effect names the wall that it animates, and the two effects that may follow it.
+        const WALL_AT: usize = 90;
+        const NEXT_EFFECTS_AT: [usize; 2] = [98, 110];
+        let walls: Vec<u8> = self.walls.records().flatten().copied().take(2 * self.walls.records().len()).collect();
+        let next_effects = self.effects.records().flat_map(|effect| NEXT_EFFECTS_AT.map(|at| word_at(effect, at)));
+        let next_effects = Vec::from_iter(next_effects.map(usize::from));
+        let is_only_on_models = |number: usize, effect: &[u8]| {
+            animation(effect).is_some() && word_at(effect, WALL_AT).cast_signed() < 0 && !next_effects.contains(&number)
+        };
+        let effects = self.effects.records().enumerate().filter(|(number, effect)| !is_only_on_models(*number, effect));
+        let clips = self.videos.records().chain(effects.map(|(_, effect)| effect));
+        let pictures_at: &[usize] = if self.is_demo() { &[34, 116] } else { &[39, 121, 123] };
+        let weapons = self.weapons.records().flat_map(|weapon| pictures_at.iter().map(|&at| word_at(weapon, at)));
+        let cockpit = self.gauges.records().flat_map(words).chain(self.cockpits.iter().copied());
+        words(&walls).chain(clips.flat_map(frames)).chain(weapons).chain(cockpit).collect()
+    }
 }
 
 fn words(bytes: &[u8]) -> impl Iterator<Item = u16> + '_ {
     bytes.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word))
+}
+
+fn word_at(record: &[u8], at: usize) -> u16 {
+    u16::from_le_bytes([record[at], record[at + 1]])
+}
+
+/// The frames of each bitmap slot that these effect clips animate.
+fn animation_frames<'a>(effects: impl Iterator<Item = &'a [u8]>) -> BTreeMap<usize, Vec<u16>> {
+    let mut by_slot: BTreeMap<usize, Vec<u16>> = BTreeMap::new();
+    for effect in effects {
+        if let Some((slot, _)) = animation(effect) {
+            by_slot.entry(slot).or_default().extend(frames(effect));
+        }
+    }
+    by_slot
 }
 
 /// The numbers of the powerups that name a video clip to be drawn with.

@@ -4,8 +4,8 @@ use super::bytes::{FormatError, Reader, Writer, name_bytes, name_from};
 
 /// How a HOG starts, and how one of D2X-XL's with long names does.
 pub const SIGNATURES: [&[u8]; 2] = [b"DHF", b"D2X"];
-/// The most files that DOS Descent 2 finds in one.
-pub const MAX_FILES: usize = 300;
+/// The most files that DOS Descent 2 and D2X-XL take in one. With more, they quit.
+pub const MAX_FILES: usize = 299;
 /// The most letters in a mission's file name. DOS has no more, and DXX-Rebirth 0.58.1 crashes on more.
 pub const MAX_STEM: usize = 8;
 const NAME_SIZE: usize = 13;
@@ -79,6 +79,11 @@ impl Hog {
     /// Takes out every file of that name, in any letter case.
     pub fn remove(&mut self, name: &str) {
         self.entries.retain(|entry| !entry.name().eq_ignore_ascii_case(name));
+    }
+
+    /// Whether a file of this name can be stored without cutting the name off.
+    pub fn takes_name(&self, name: &str) -> bool {
+        name_bytes(name).count() < if self.extended { LONG_NAME_SIZE } else { NAME_SIZE }
     }
 
     /// Replaces a file where it is, or adds it at the end.

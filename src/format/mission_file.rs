@@ -10,6 +10,8 @@ pub enum AddedRobots {
     None,
     /// The one named after the mission. Its title is given as `zname` or `xname`.
     Namesake,
+    /// The one named after the mission, if there is one, in D2X-XL. Its title is given as `d2x-name`.
+    NamesakeIfAny,
     /// The one that `!ham` names, in DXX-Rebirth. Its title is given as `!name`.
     File(String),
 }
@@ -31,7 +33,8 @@ impl MissionFile {
     /// Reads one. Like the game, this passes over every line that it does not know.
     pub fn read(bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(without_bom(bytes));
-        let mut lines = text.lines().map(|line| line.split([';', '\x1a']).next().unwrap_or_default().trim());
+        let mut lines =
+            text.split(['\r', '\n']).map(|line| line.split([';', '\x1a']).next().unwrap_or_default().trim());
         let mut file = Self::default();
         let mut title_key = None;
         let mut named_vham = None;
@@ -44,7 +47,7 @@ impl MissionFile {
                 listed.map(|line| line.split(',').next().unwrap_or_default().trim().to_string()).collect()
             };
             match key.as_str() {
-                "name" | "xname" | "zname" | "!name" if title_key.is_none() => {
+                "name" | "xname" | "zname" | "!name" | "d2x-name" if title_key.is_none() => {
                     file.title = value.into();
                     title_key = Some(key);
                 }
@@ -56,6 +59,7 @@ impl MissionFile {
         }
         file.added_robots = match (title_key.as_deref(), named_vham) {
             (Some("xname" | "zname"), _) => AddedRobots::Namesake,
+            (Some("d2x-name"), _) => AddedRobots::NamesakeIfAny,
             (Some("!name"), Some(name)) => AddedRobots::File(name),
             _ => AddedRobots::None,
         };

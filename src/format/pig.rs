@@ -30,6 +30,10 @@ const MODELS_AT: usize = 61750;
 /// The bytes between the model data and the directory, with the five more gauges that the Macintosh has.
 const MACINTOSH_TAIL: usize = 6650;
 const MACINTOSH_SHAREWARE_SIZE: usize = 2_714_487;
+/// The sizes of the Macintosh's PIGs of Descent 2 and its demo, by which the game too knows them.
+const MACINTOSH_DESCENT2_SIZES: [usize; 6] = [5_013_035, 4_909_916, 4_969_035, 4_929_684, 4_923_425, 4_832_403];
+/// The sizes of the PIGs of Descent's registered version 1.0, which like the shareware's hold no tables.
+const FIRST_REGISTERED_SIZES: [usize; 2] = [4_520_145, 7_640_220];
 const REACTOR_OBJECT: u8 = 4;
 
 /// A PIG of either game.
@@ -39,6 +43,8 @@ pub struct Pig {
     pub bitmaps: Vec<Bitmap>,
     /// Descent 1's tables. Flat colours in these models are palette indices: see [`with_rgb_colours`].
     pub tables: Option<(Lists, Surroundings)>,
+    /// Whether it is of Descent's registered version 1.0.
+    pub is_first_registered: bool,
 }
 
 impl Pig {
@@ -48,18 +54,25 @@ impl Pig {
         if bytes.starts_with(SIGNATURE) {
             reader.signature(SIGNATURE, "a PIG")?;
             reader.version(&[2], "a PIG")?;
-            return Ok(Self { bitmaps: Bitmap::read_all(reader.list("the directory")?, &reader)?, tables: None });
+            let mut bitmaps = Bitmap::read_all(reader.list("the directory")?, &reader)?;
+            bitmaps.iter_mut().for_each(|bitmap| bitmap.swapped = MACINTOSH_DESCENT2_SIZES.contains(&bytes.len()));
+            return Ok(Self { bitmaps, ..Self::default() });
         }
         let first: u32 = reader.clone().read("the header")?;
         if first < MOST_BITMAPS {
             return Ok(Self {
                 bitmaps: descent1_directory(reader, bytes.len() == MACINTOSH_SHAREWARE_SIZE)?.0,
                 tables: None,
+                is_first_registered: FIRST_REGISTERED_SIZES.contains(&bytes.len()),
             });
         }
         let (lists, surroundings, macintosh) = descent1_tables(&reader.section(first as usize, "Descent 1's tables")?)?;
         let (bitmaps, samples) = descent1_directory(reader, macintosh)?;
-        Ok(Self { bitmaps, tables: Some((lists, Surroundings { samples, ..surroundings })) })
+        Ok(Self {
+            bitmaps,
+            tables: Some((lists, Surroundings { samples, ..surroundings })),
+            is_first_registered: false,
+        })
     }
 }
 

@@ -30,7 +30,10 @@ pub struct Record {
     /// In a HOG, the files that a build added, in lower case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub added_files: Vec<String>,
-    /// In a HOG, the source and the slot of each entry that named none.
+    /// In a HOG, the path of the recipe that built it, from the HOG's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<String>,
+    /// In a HOG, the source and the slot of each entry that names none, if the recipe could not be given the slot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slots: Vec<(String, usize)>,
     /// In a loose file, each robot that was converted into it, by number.
@@ -71,6 +74,16 @@ pub struct Changes {
     pub bitmaps: TableChanges,
 }
 
+impl Changes {
+    /// Counts the slots of the HXM that `other` wrote as written here too.
+    pub fn include_slots_of(&mut self, other: Self) {
+        self.robots.written.extend(other.robots.written);
+        self.joints.written.extend(other.joints.written);
+        self.models.written.extend(other.models.written);
+        self.bitmap_slots.written.extend(other.bitmap_slots.written);
+    }
+}
+
 /// The changes to one table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -100,8 +113,15 @@ impl<'de> Deserialize<'de> for Bytes {
 
 impl Default for Record {
     fn default() -> Self {
-        let (levels, added_files, slots, robots, models) = Default::default();
-        Self { matcen_record: VERSION, levels, added_files, slots, robots, models }
+        Self {
+            matcen_record: VERSION,
+            levels: BTreeMap::new(),
+            added_files: Vec::new(),
+            recipe: None,
+            slots: Vec::new(),
+            robots: BTreeMap::new(),
+            models: BTreeMap::new(),
+        }
     }
 }
 

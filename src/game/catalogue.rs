@@ -72,7 +72,7 @@ impl Game {
             let model = record.model_slot()?;
             Some(RobotInfo {
                 robot,
-                name: crate::model::names::ROBOTS.get(robot),
+                name: self.robot_name(robot),
                 model,
                 radius: self.tables.models.get(&model).map(|model| model.radius()),
                 guns: record.gun_count.into(),

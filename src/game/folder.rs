@@ -35,16 +35,20 @@ fn main_file(folder: &Path) -> Option<PathBuf> {
     folders.find_map(|folder| find_any(&folder, &["descent2.ham", "d2demo.ham", "descent.pig"]))
 }
 
-/// The places where Steam, GOG and DXX-Rebirth keep Descent on this computer, as far as they hold a game.
+/// The places where Steam, GOG, DXX-Rebirth and Redux keep Descent on this computer, as far as they hold a game.
 pub fn usual_folders() -> Vec<PathBuf> {
     const STEAM_GAMES: [&str; 2] = ["steamapps/common/Descent 2", "steamapps/common/Descent"];
-    const AT_HOME: [&str; 7] = [
+    const AT_HOME: [&str; 11] = [
         ".d2x-rebirth",
         "Library/Preferences/D2X Rebirth",
+        ".d2x-redux",
+        "Library/Preferences/D2X Redux",
         "GOG Games/Descent 2",
         "Games/Descent 2",
         ".d1x-rebirth",
         "Library/Preferences/D1X Rebirth",
+        ".d1x-redux",
+        "Library/Preferences/D1X Redux",
         "GOG Games/Descent",
     ];
     const STEAM_AT_HOME: [&str; 3] =
@@ -90,6 +94,10 @@ impl Game {
             return Self::descent1(folder, path);
         }
         let mut bare = Self { folder: folder.into(), ..Self::of_ham(&FileError::parse(path, Ham::read)?) };
+        // The demo for the Macintosh has a HAM of the full game's version.
+        if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("d2demo.ham")) {
+            bare.edition = Edition::Descent2Demo;
+        }
         let sounds = find_any(folder, &["descent2.s11", "descent2.s22"]).filter(|_| bare.edition == Edition::Descent2);
         // Only the samples' names are used, so the game opens without that file.
         if let Some(samples) = sounds.and_then(|path| FileError::parse(&path, sounds::read).ok()) {
@@ -154,7 +162,8 @@ impl Game {
                 lists.models = lists.models.into_iter().map(|model| pig::with_rgb_colours(model, &palette)).collect();
                 Tables::new(lists, surroundings)
             }
-            None => shareware::tables(&hog, &art).map_err(|reason| FileError::new(&hog_path, reason))?,
+            None => shareware::tables(&hog, &art, pig.is_first_registered)
+                .map_err(|reason| FileError::new(&hog_path, reason))?,
         };
         Ok(Self {
             edition: Edition::Descent1,
@@ -162,13 +171,18 @@ impl Game {
             tables,
             art,
             palettes: vec![PALETTE.into()],
+            is_first_registered: pig.is_first_registered,
             ..Self::default()
         })
     }
 
     /// The models of Descent 1's shareware HOG, with this game's bitmaps.
     pub fn with_shareware_hog(self, hog: &Hog) -> Result<Self, String> {
-        Ok(Self { edition: Edition::Descent1, tables: shareware::tables(hog, &self.art)?, ..self })
+        Ok(Self {
+            edition: Edition::Descent1,
+            tables: shareware::tables(hog, &self.art, self.is_first_registered)?,
+            ..self
+        })
     }
 }
 

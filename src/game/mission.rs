@@ -15,6 +15,8 @@ use crate::report::plain;
 
 /// The ports take this from a mission's HOG in place of the game's.
 const OWN_HAM: &str = "descent2.ham";
+/// The V-HAM of the Vertigo add-on.
+pub(crate) const VERTIGO_HAM: &str = "d2x.ham";
 
 /// A HOG, with the description and the V-HAM that belong to it.
 #[derive(Clone, Debug, Default)]
@@ -27,14 +29,24 @@ pub struct Mission {
     pub generation: Generation,
     /// Its MN2 or MSN, if that was found.
     pub description: Option<MissionFile>,
-    /// Its V-HAM, whether or not the game [loads](Self::loaded_vham) it.
+    /// The contents of that file.
+    pub description_bytes: Option<Vec<u8>>,
+    /// Its V-HAM, whether or not the game [loads](Self::loaded_vham) it. Only one inside a HOG counts.
     pub vham: Option<VHam>,
+    /// The levels that the description lists and that lie beside the HOG, each with any custom files that lie there too.
+    pub loose: Vec<(String, Vec<u8>)>,
 }
 
 impl Mission {
-    /// Reads a mission's HOG, which may be named by its MN2 or MSN.
+    /// Reads a mission, which may be named by its HOG, its MN2 or its MSN. A mission of loose levels needs no HOG.
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let path = &Self::hog_of(path);
+        if !path.exists() {
+            let mission = Self::new(path, Hog::default())?;
+            if !mission.loose.is_empty() {
+                return Ok(mission);
+            }
+        }
         Self::new(path, FileError::parse(path, Hog::read)?)
     }
 
@@ -48,29 +60,88 @@ impl Mission {
     /// The mission of a HOG that is, or will be, at `path`. Its other files lie beside it or inside it.
     pub fn new(path: &Path, hog: Hog) -> Result<Self, FileError> {
         let mut mission = Self { path: path.into(), hog, ..Self::default() };
-        let named_like_hog =
-            |extension| format!("{}.{extension}", path.file_stem().unwrap_or_default().to_string_lossy());
         let first = Generation::Descent1;
-        let mut description = None;
         let levels = mission.levels();
         if !levels.is_empty() && levels.iter().all(|level| Generation::of_file(level) == first) {
             mission.generation = first;
         }
         for generation in [mission.generation, Generation::Descent2, first] {
-            if let Some(bytes) = mission.file(&named_like_hog(generation.description()))? {
+            if let Some(bytes) = mission.file(&mission.namesake(generation.description()))? {
                 mission.generation = generation;
-                description = Some(MissionFile::read(&bytes));
+                mission.set_description(bytes);
                 break;
             }
         }
-        let name = match description.as_ref().map(|file| &file.added_robots) {
+        mission.loose = mission.read_loose_levels()?;
+        mission.vham = mission.read_vham()?;
+        Ok(mission)
+    }
+
+    /// Gives the mission another MN2 or MSN, in memory.
+    pub(crate) fn set_description(&mut self, bytes: Vec<u8>) {
+        self.description = Some(MissionFile::read(&bytes));
+        self.description_bytes = Some(bytes);
+    }
+
+    /// The name of the file that has the mission's name and this extension.
+    pub fn namesake(&self, extension: &str) -> String {
+        format!("{}.{extension}", self.path.file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    /// The name that the game looks the mission's V-HAM up by.
+    pub fn vham_name(&self) -> String {
+        match self.description.as_ref().map(|file| &file.added_robots) {
             Some(AddedRobots::File(name)) => name.clone(),
-            _ => named_like_hog("ham"),
-        };
-        let bytes = mission.file(&name)?.filter(|bytes| !bytes.starts_with(ham::SIGNATURE));
-        mission.vham =
-            bytes.map(|bytes| VHam::read(&bytes).map_err(|error| mission.fault(&name, error))).transpose()?;
-        Ok(Self { description, ..mission })
+            _ => self.namesake("ham"),
+        }
+    }
+
+    /// For `!ham = X.ham`, the game also opens `X.hog`.
+    pub(crate) fn read_vham(&self) -> Result<Option<VHam>, FileError> {
+        let name = self.vham_name();
+        let other_hog = self.loose_file(&format!("{}.hog", split_name(&name).0));
+        let other_hog = other_hog.filter(|_| name != self.namesake("ham") && self.hog.get(&name).is_none());
+        let other_hog = other_hog.map(|path| FileError::parse(&path, Hog::read)).transpose()?;
+        let bytes = other_hog.as_ref().unwrap_or(&self.hog).get(&name).filter(|it| !it.starts_with(ham::SIGNATURE));
+        bytes.map(|bytes| VHam::read(bytes).map_err(|error| self.fault(&name, error))).transpose()
+    }
+
+    fn read_loose_levels(&self) -> Result<Vec<(String, Vec<u8>)>, FileError> {
+        let mut files = Vec::new();
+        for level in self.listed_levels().filter(|level| self.hog.get(level).is_none()) {
+            let Some(bytes) = self.file(level)? else { continue };
+            files.push((level.clone(), bytes));
+            for name in CustomFiles::names(self.generation, level) {
+                let Some(path) = self.loose_file(&name) else { continue };
+                files.push((name, disk::read(&path).map_err(|error| FileError::new(&path, error))?));
+            }
+        }
+        Ok(files)
+    }
+
+    /// The levels and secret levels that the description lists.
+    pub fn listed_levels(&self) -> impl Iterator<Item = &String> {
+        self.description.iter().flat_map(|file| file.levels.iter().chain(&file.secret_levels))
+    }
+
+    /// The contents of a loose level, or of one of its custom files.
+    pub fn loose_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.loose.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, bytes)| &bytes[..])
+    }
+
+    /// The contents of a level or of one of its custom files: those in the HOG, or else the loose ones.
+    pub fn level_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.hog.get(name).or_else(|| self.loose_bytes(name))
+    }
+
+    /// The same mission with its loose levels inside its HOG.
+    pub fn packed(mut self) -> Self {
+        for (name, bytes) in std::mem::take(&mut self.loose) {
+            if self.hog.get(&name).is_none() {
+                self.hog.set(&name, bytes);
+            }
+        }
+        self
     }
 
     /// The file of that name beside the HOG. The game takes it before the HOG's own.
@@ -94,19 +165,21 @@ impl Mission {
         self.vham.as_ref().filter(|_| self.description.as_ref().is_some_and(|it| it.added_robots != AddedRobots::None))
     }
 
-    /// The file names of the HOG's levels: those that the description lists in its order, and then any others.
+    /// The file names of its levels: those that the description lists in its order, and then any others.
     pub fn levels(&self) -> Vec<String> {
         let is_level = |name: &String| level::EXTENSIONS.iter().any(|end| split_name(name).1.eq_ignore_ascii_case(end));
-        let mut levels: Vec<String> = self.hog.files().map(|file| file.0).filter(is_level).collect();
-        let listed = || self.description.iter().flat_map(|file| file.levels.iter().chain(&file.secret_levels));
-        levels.sort_by_key(|level| listed().position(|name| name.eq_ignore_ascii_case(level)).unwrap_or(usize::MAX));
+        let names = self.hog.files().map(|(name, _)| name).chain(self.loose.iter().map(|(name, _)| name.clone()));
+        let mut levels: Vec<String> = names.filter(is_level).collect();
+        let position = |level: &String| self.listed_levels().position(|name| name.eq_ignore_ascii_case(level));
+        levels.sort_by_key(|level| position(level).unwrap_or(usize::MAX));
+        levels.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
         levels
     }
 
     /// The custom files of a level, which may be named with or without an extension.
     pub fn custom_files(&self, level: &str) -> Result<CustomFiles, FileError> {
         let names = CustomFiles::names(self.generation, level);
-        let read = CustomFiles::read(self.generation, names.each_ref().map(|name| self.hog.get(name)));
+        let read = CustomFiles::read(self.generation, names.each_ref().map(|name| self.level_bytes(name)));
         read.map_err(|(file, error)| self.fault(&names[file], error))
     }
 
@@ -119,7 +192,13 @@ impl Mission {
             game.tables.shown_reactors = old.shown_reactors;
             game.tables.surroundings.samples = old.surroundings.samples;
         }
+        game.tables.has_vertigo = self.has_vertigo();
         Ok(self.loaded_vham().into_iter().fold(game, Game::with_vham))
+    }
+
+    /// Whether its V-HAM is that of the Vertigo add-on.
+    pub fn has_vertigo(&self) -> bool {
+        self.vham_name().eq_ignore_ascii_case(VERTIGO_HAM)
     }
 
     /// The game before a level's custom files. If the level's palette cannot be found, it keeps the one that it has.
@@ -136,7 +215,10 @@ impl Mission {
     /// The name of a level's palette, if it names one.
     pub fn palette_name(&self, level: &str) -> Option<String> {
         let stem = split_name(level).0;
-        level::EXTENSIONS.iter().find_map(|end| self.hog.get(&format!("{stem}.{end}"))).and_then(level::palette_name)
+        level::EXTENSIONS
+            .iter()
+            .find_map(|end| self.level_bytes(&format!("{stem}.{end}")))
+            .and_then(level::palette_name)
     }
 
     /// `game` in a level's palette, which may be the mission's own. None if neither has that palette.

@@ -9,7 +9,6 @@
 //! ```
 
 mod art;
-
 mod cast;
 mod catalogue;
 mod custom_files;
@@ -24,7 +23,6 @@ pub mod problems;
 mod run;
 mod shareware;
 mod statistics;
-
 mod tables;
 
 use std::collections::HashMap;
@@ -32,6 +30,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use art::{Art, BitmapInfo};
+pub(crate) use cast::robots_brought_by;
 pub use cast::{Appearance, Cast, CastMember, Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
 pub use custom_files::CustomFiles;
@@ -40,17 +39,18 @@ pub use folder::usual_folders;
 pub use joints::joint_slots_of;
 pub(crate) use joints::{JointPlan, PlacedJoints, starts_of_free_runs};
 pub use mission::Mission;
+pub(crate) use mission::VERTIGO_HAM;
 pub use naming::{bitmap_for, choose_textures};
 pub use other_models::{Role, StockModel};
 pub use preview::{Preview, Shown};
 pub use run::RunFreedom;
-
 pub use tables::Tables;
 
 use crate::format::hxm::{Form, Hxm};
 use crate::format::pog::Pog;
-use crate::format::vham::VHam;
+use crate::format::vham::{VHam, slots};
 use crate::format::{Generation, pig};
+use crate::model::names;
 use crate::report::{Advice, Unusable, listed};
 
 /// Which game a folder holds. Slot numbers differ between all of them.
@@ -93,6 +93,8 @@ pub struct Game {
     pub art: Art,
     /// The names of the palettes that [`with_palette`](Self::with_palette) can choose.
     pub palettes: Vec<String>,
+    /// Whether it is Descent's registered version 1.0.
+    pub(crate) is_first_registered: bool,
     /// Each palette's PIG is read once, however many levels use it.
     pub(crate) arts: Arc<Mutex<HashMap<String, Art>>>,
 }
@@ -128,6 +130,11 @@ impl Game {
     /// The game with a level's HXM and POG.
     pub fn with_files(self, files: &CustomFiles) -> Self {
         self.with_hxm(&files.hxm).with_pog(&files.pog)
+    }
+
+    /// What players call the robot with this number. A V-HAM's robots have Vertigo's names only if it is Vertigo's.
+    pub fn robot_name(&self, robot: usize) -> Option<&'static str> {
+        names::ROBOTS.get(robot).filter(|_| robot < slots::FIRST_ROBOT || self.tables.has_vertigo)
     }
 
     /// Fails unless there is game data to put robots among.

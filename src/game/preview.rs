@@ -68,6 +68,17 @@ impl Game {
         robot.materials.iter().enumerate().map(show).collect()
     }
 
+    /// The game's bitmaps that a robot shows, with every frame of those that are animated.
+    pub(crate) fn stock_bitmaps_of(&self, robot: &Robot) -> Vec<u16> {
+        let textures = robot.used_materials().filter_map(|(_, material)| material.texture());
+        let mut numbers =
+            Vec::from_iter(textures.filter(|it| it.image.is_none()).filter_map(|it| self.stock_bitmap(robot, it)));
+        let animations = self.tables.surroundings.animation_frames.values();
+        let shown = Vec::from_iter(animations.filter(|frames| frames.first().is_some_and(|it| numbers.contains(it))));
+        numbers.extend(shown.into_iter().flatten());
+        numbers
+    }
+
     /// The bitmap that a texture names, or if it names none and has no image, the one at its entry.
     pub(crate) fn stock_bitmap(&self, robot: &Robot, texture: &Texture) -> Option<u16> {
         match texture {

@@ -19,9 +19,11 @@ const MOST_MODELS: usize = 200;
 const MOST_TEXTURES: usize = 600;
 const SOUNDS: usize = 250;
 
-pub(super) fn tables(hog: &Hog, art: &Art) -> Result<Tables, String> {
+/// The registered version 1.0 builds its tables in the same way, but leaves no line of `bitmaps.bin` out.
+pub(super) fn tables(hog: &Hog, art: &Art, is_registered: bool) -> Result<Tables, String> {
     let text = hog.get("bitmaps.bin").ok_or("it has no bitmaps.bin, which lists the models of Descent's shareware")?;
-    let table = Table::read_scrambled(text);
+    let mut table = Table::read_scrambled(text);
+    table.0.iter_mut().for_each(|line| line.left_out &= !is_registered);
     let mut builder = Builder { table: &table, hog, art, tables: Tables::default(), animated: HashMap::new() };
     table.0.iter().try_for_each(|line| builder.add(line))?;
     let around = &mut builder.tables.surroundings;

@@ -38,6 +38,8 @@ pub struct Tables {
     pub model_names: BTreeMap<usize, String>,
     /// The reactors that the mission shows, as far as that is known.
     pub shown_reactors: BTreeSet<usize>,
+    /// Whether the added robots are those of the Vertigo add-on.
+    pub has_vertigo: bool,
 }
 
 impl Tables {
@@ -90,6 +92,22 @@ impl Tables {
         let slot = usize::from(*self.texture_list.get(&entry)?);
         let animation = self.surroundings.animations.iter().find(|animation| animation.0 == slot);
         animation.map(|animation| animation.1).or(self.bitmap_slots.get(&slot).copied()).filter(|&number| number > 0)
+    }
+
+    /// Every bitmap that an entry of the texture list shows at any time.
+    pub(crate) fn frames_at(&self, entry: usize) -> Vec<u16> {
+        let frames = self.texture_list.get(&entry).and_then(|&it| self.surroundings.animation_frames.get(&it.into()));
+        frames.cloned().unwrap_or_else(|| Vec::from_iter(self.bitmap_at(entry)))
+    }
+
+    /// Whether an HXM names a robot, model or joint that these tables do not have.
+    pub(crate) fn lacks_slots_of(&self, hxm: &Hxm) -> bool {
+        let lacks_parts = |record: &RobotRecord| {
+            record.model_slot().is_some_and(|slot| !self.models.contains_key(&slot))
+                || record.joint_slots().any(|slot| !self.joints.contains_key(&slot))
+        };
+        hxm.robots.iter().any(|(number, record)| self.robot(number).is_none() || lacks_parts(record))
+            || hxm.models.iter().any(|(slot, _)| !self.models.contains_key(&slot))
     }
 
     /// The entries of the texture list that the ships' colours and the models use, leaving out the `excepted` models.

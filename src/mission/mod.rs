@@ -3,26 +3,33 @@
 //! | Part | Job |
 //! |---|---|
 //! | `level` | One level's HXM and POG: what has room in them, and putting a compiled model in or taking it out |
-//! | `install` | Chooses a slot for each robot, builds it for that slot, and puts it into the levels |
+//! | `choose`, `share`, `install` | Choose each robot's slot and its share of a level's room, build it for that, and put it in |
 //! | `other` | What a reactor, the ship or a weapon needs besides that |
 //! | `loose` | An HXM or V-HAM that lies on disk by itself |
 //! | `recipe`, `hog` | A recipe, and building it into a mission's HOG |
+//! | `faults`, `portability` | What would end the game, or some versions of it |
 //! | `room`, `play` | A mission of one room, and starting the game |
 //!
 //! A loose HXM, a mission and a test room each first take back what their [record](crate::format::record) says that
 //! Matcen wrote, and then go through `install`. So a result never depends on earlier results.
 
+mod choose;
+mod faults;
 mod hog;
 mod install;
 mod level;
 mod loose;
 mod other;
 mod play;
+mod portability;
 pub mod problems;
 mod recipe;
+mod resemblance;
 mod room;
+mod share;
 
-pub use self::hog::{BuiltEntry, MissionBuild, build, plan};
+pub use self::faults::faults_of;
+pub use self::hog::{BuiltEntry, MissionBuild, MissionOptions, build, build_for_players, plan};
 pub use self::install::Installed;
 pub use self::level::{Level, Room, take_back};
 pub use self::loose::Occupancy;

@@ -32,17 +32,17 @@ crate::report::problem_kinds! {
         "With this robot, the game's models have more flat colours than DOS has room for.",
         "Use fewer.", LitColours;
     DEMO_NUMBERS = "demo-numbers", Warning,
-        "A V-HAM works only with the full game, and was made with the demo's bitmap and weapon numbers.",
-        "Use the full game.", GameFolder;
+        "The file was made with the demo's model, joint and bitmap numbers, which differ from the full game's.",
+        "Nothing, if it is for the demo. Otherwise use the full game.", GameFolder;
+    HX1_RECORDS = "hx1-records", Warning,
+        "Versions of D1X-Rebirth read an HX1's models in two different sizes, and the installed one would end on this file.",
+        "Write it with or without long records, as the message says. Play does so by itself.";
     LEVEL_FILES = "level-files", Note,
         "The game finds an HXM or POG by the level's name, and DOS keeps an HXM's changes for later levels.",
         "Give every level of the mission its own HXM and POG.";
-    SPAWNED = "spawned", Note,
-        "The mission spawns the robot, which DOS survives only with few points, so it was simplified.",
-        "Nothing. For a mission that is only for the ports, a recipe can say `spawnable = false`.";
     UNREAD_LEVEL = "unread-level", Warning,
-        "A level cannot be read, so the robots that it shows and spawns are not known.",
-        "Save it again with a level editor.";
+        "A level cannot be read, or names a robot that the game lacks, so the robots that it shows and spawns are not known.",
+        "Save it again with a level editor, or use the game that it was made for.";
     DISPLACED = "displaced", Warning,
         "The slot held a custom robot that did not come from this source. It is kept in a backup.",
         "Nothing, if it was meant to go. In a mission it returns when the recipe no longer names its slot.";
@@ -52,10 +52,19 @@ crate::report::problem_kinds! {
     HIDDEN_FILE = "hidden-file", Warning,
         "A loose HXM or POG has the name of one in the HOG, and the game takes the loose one.",
         "Move the loose file away.";
+    MOVED_ASIDE = "moved-aside", Note,
+        "A loose HXM that Matcen wrote would have hidden the one that was built into the HOG, so it was renamed.",
+        "Nothing. To keep its robots, add their sources to the recipe.";
+    MISSING_VHAM = "missing-vham", Error,
+        "The MN2 asks for a V-HAM that is not inside the HOG, which ends the game. One that lies beside the HOG does not count.",
+        "Put the V-HAM into the HOG, or start the MN2 with name.";
+    MISSING_LEVEL = "missing-level", Error,
+        "The MN2 or MSN lists a level that is neither in the HOG nor beside it, which ends the game when it is reached.",
+        "Add the level, or correct its name.";
     UNLOADED_VHAM = "unloaded-vham", Warning,
         "The mission has a V-HAM that the game does not load, so its robots do not exist.",
         "Start the MN2 with zname instead of name.";
     FULL_HOG = "full-hog", Warning,
-        "The mission's HOG has more files than DOS reads.",
+        "The mission's HOG has more than 299 files, on which DOS and D2X-XL quit.",
         "Take files out.";
 }

@@ -1,11 +1,10 @@
 //! The one-room level in which robots stand when there is no mission to put them in.
 
-use std::path::{Path, PathBuf};
-
 use super::install::Installed;
+use super::recipe::Recipe;
+use crate::format::Generation;
 use crate::format::level::{self, Occupant, OccupantKind};
-use crate::format::{Generation, disk, hog};
-use crate::game::Game;
+use crate::game::{Game, Mission};
 use crate::model::{Behaviour, Replaced};
 
 pub(super) fn level_name(generation: Generation) -> &'static str {
@@ -31,19 +30,7 @@ pub(super) fn room<'a>(models: impl IntoIterator<Item = &'a Installed>, game: &G
     level::room_for(game.edition.generation(), &occupants, game.art.palette_name())
 }
 
-/// The HOG of a recipe that names no mission. It has the recipe's name, shortened if the game could not load that.
-pub(super) fn own_hog(recipe: &Path) -> PathBuf {
-    let same_name = disk::companion(recipe, "hog");
-    let stem = recipe.file_stem().unwrap_or_default().to_string_lossy();
-    let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || ['-', '_'].contains(letter);
-    if same_name.exists() {
-        return same_name;
-    }
-    if stem.len() <= hog::MAX_STEM && stem.chars().all(|letter| is_plain(&letter)) {
-        return recipe.with_extension("hog");
-    }
-    // The digits keep apart recipes whose names start alike.
-    let digits = format!("{:04x}", crc32fast::hash(stem.as_bytes()) as u16);
-    let start: String = stem.chars().filter(is_plain).take(hog::MAX_STEM - digits.len()).collect();
-    disk::in_any_case(&recipe.with_file_name(format!("{}{digits}.hog", start.to_ascii_lowercase())))
+/// Whether the mission's level is a room that a build of this recipe made, and that nobody has edited since.
+pub(super) fn has_own_room(recipe: &Recipe, mission: &Mission) -> bool {
+    recipe.mission.is_none() && mission.hog.get(level_name(mission.generation)).is_some_and(level::is_untouched_room)
 }

@@ -6,6 +6,8 @@ pub const SUBMODELS: usize = 10;
 pub const LEVELS: usize = 4;
 /// Points in one model.
 pub const POINTS: usize = 1000;
+/// Points in one model, as the level editor DLE holds them. With more, it overwrites its own memory.
+pub const EDITOR_POINTS: usize = 416;
 /// Points in the debris of a robot that a generator or a boss spawns, in DOS.
 pub const SPAWNED_POINTS: usize = 199;
 /// Calls to submodels in one model: D2X-XL makes a part of each.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::container::{Container, about};
 use super::contents::{Contents, Pick};
 use super::opened::Opened;
-use crate::format::disk;
 use crate::format::disk::FileError;
 use crate::game::Game;
 
@@ -21,8 +20,7 @@ pub struct Archive {
 impl Archive {
     /// Reads a file that belongs to `game`.
     pub fn read(path: &Path, game: &Game) -> Result<Self, FileError> {
-        let read = || Container::read(&disk::read(path)?, path, None, game);
-        Ok(Self::new(path, read().map_err(|error| about(path, error))?, game))
+        Ok(Self::new(path, Container::of_path(path, None, game).map_err(|error| about(path, error))?, game))
     }
 
     /// All robots and models of a game, with whatever files lie over it.

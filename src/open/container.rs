@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::contents::{Contents, FileInfo, Pick};
@@ -18,26 +18,24 @@ use crate::format::pig::Pig;
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::format::{Generation, disk, pof, pol};
-use crate::game::{Art, BitmapInfo, Cast, CustomFiles, Edition, Game, Mission, ModelInfo};
+use crate::game::{Art, BitmapInfo, Cast, CustomFiles, Edition, Game, Mission, ModelInfo, VERTIGO_HAM};
 use crate::model::{Robot, StoredModel};
-use crate::report::{Advice, Problem, Unusable, counted, listed, plain};
+use crate::report::{Advice, Unusable, counted, listed, plain};
+use crate::storage::recover_beside;
 
 /// Lists a file, or the `entry` inside it. `game` supplies the names of textures.
 pub fn list(path: &Path, entry: Option<&str>, game: &Game) -> Result<Contents, FileError> {
-    let read = || Ok(Container::read(&disk::read(path)?, path, entry, game)?.contents());
-    read().map_err(|error| about(path, error))
+    Ok(Container::of_path(path, entry, game).map_err(|error| about(path, error))?.contents())
 }
 
-/// What would break the game in the records of the robots that an HXM, V-HAM or mission brings, or of the picked one.
-/// Any other file has no such records.
-pub fn record_problems(path: &Path, pick: &Pick, game: &Game) -> Vec<Problem> {
-    let read = || Container::read(&disk::read(path)?, path, pick.entry.as_deref(), game);
-    let mut problems = Vec::new();
-    for problem in read().iter().flat_map(|container| &container.layers).flat_map(|it| it.record_problems(pick)) {
-        // Each level of a mission may have the same robot.
-        problems.extend((!problems.contains(&problem)).then_some(problem));
+/// The contents of a file, and its path. A mission's MN2 or MSN gives its HOG, which is empty if its levels are loose.
+pub(super) fn read_file(path: &Path) -> Outcome<(Vec<u8>, PathBuf)> {
+    recover_beside(path);
+    if Mission::hog_of(path) == path {
+        return Ok((disk::read(path)?, path.into()));
     }
-    problems
+    let mission = Mission::open(path)?;
+    Ok((mission.hog.write(), mission.path))
 }
 
 /// Makes an error about the file at `path`, unless the error names another file already, such as a PIG beside it.
@@ -52,17 +50,26 @@ pub(super) fn about(path: &Path, error: Box<dyn Error>) -> FileError {
 #[derive(Clone)]
 pub(super) struct Container {
     kind: FileKind,
-    layers: Vec<Layer>,
+    pub layers: Vec<Layer>,
     /// POFs and POLs, each with its file's name, numbered in order.
-    loose: Vec<(String, FileKind, StoredModel)>,
+    pub loose: Vec<(String, FileKind, StoredModel)>,
     /// The game that loose models belong to.
     home: Game,
     files: Vec<FileInfo>,
     bitmaps: Vec<BitmapInfo>,
     cast: Cast,
+    /// Why each file inside it that cannot be read was left out.
+    pub unreadable: Vec<String>,
+    /// Whether it is for the full Descent 2, and was read with the demo.
+    pub needs_full_game: bool,
 }
 
 impl Container {
+    pub fn of_path(path: &Path, entry: Option<&str>, game: &Game) -> Outcome<Self> {
+        let (bytes, path) = read_file(path)?;
+        Self::read(&bytes, &path, entry, game)
+    }
+
     pub fn read(bytes: &[u8], path: &Path, entry: Option<&str>, game: &Game) -> Outcome<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let kind = FileKind::of(bytes, &name)?;
@@ -86,6 +93,11 @@ impl Container {
         Self { layers: vec![Layer::whole(game.clone())], ..Self::empty(FileKind::Ham, game.clone()) }
     }
 
+    /// The container as it would be with one of its layers alone.
+    pub fn with_only(&self, layer: &Layer) -> Self {
+        Self { layers: vec![layer.clone()], ..Self::empty(self.kind, self.home.clone()) }
+    }
+
     fn empty(kind: FileKind, home: Game) -> Self {
         Self {
             kind,
@@ -95,17 +107,27 @@ impl Container {
             files: Vec::new(),
             bitmaps: Vec::new(),
             cast: Cast::default(),
+            unreadable: Vec::new(),
+            needs_full_game: false,
         }
     }
 
     fn of_file(kind: FileKind, bytes: &[u8], name: &str, path: Option<&Path>, game: Game, pog: &Pog) -> Outcome<Self> {
-        let game =
-            if matches!(kind, FileKind::Hxm | FileKind::VHam) { only_for(Generation::Descent2, game) } else { game };
+        let mut game = match kind {
+            FileKind::Hxm | FileKind::VHam => only_for(Generation::Descent2, game),
+            FileKind::Hx1 => only_for(Generation::Descent1, game),
+            _ => game,
+        };
+        game.tables.has_vertigo |= name.eq_ignore_ascii_case(VERTIGO_HAM);
         let mut container = Self::empty(kind, game.clone());
         match kind {
             FileKind::Pol => container.loose.push((name.into(), kind, pol::read(bytes)?)),
             FileKind::Pof => container.loose.push((name.into(), kind, pof::read(bytes)?)),
-            FileKind::Hxm => container.layers.push(Layer::of_hxm(game, &Hxm::read(bytes)?, pog)),
+            FileKind::Hxm => {
+                let hxm = Hxm::read(bytes)?;
+                container.needs_full_game = game.edition == Edition::Descent2Demo && game.tables.lacks_slots_of(&hxm);
+                container.layers.push(Layer::of_hxm(game, &hxm, pog));
+            }
             FileKind::Hx1 => {
                 container.layers.push(Layer::of_hxm(game, &Hxm::read_for(Generation::Descent1, bytes)?, pog))
             }
@@ -134,8 +156,10 @@ impl Container {
     }
 
     fn of_hog(mission: Mission, entry: Option<&str>, game: &Game) -> Outcome<Self> {
+        let mission = mission.packed();
         let hog = &mission.hog;
-        let home = home_of(&mission, game)?;
+        let mut home = home_of(&mission, game)?;
+        home.tables.has_vertigo = mission.has_vertigo();
         let inside = |name: &str, error: Box<dyn Error>| format!("in {}, {error}", plain(name));
         if let Some(name) = entry {
             let missing = || Advice::List.because(format!("it has no file \"{}\"", plain(name)));
@@ -147,26 +171,39 @@ impl Container {
         }
         let mut container = Self::empty(FileKind::Hog, home.clone());
         container.files = hog.files().map(|(name, bytes)| FileInfo { name, bytes: bytes.len() }).collect();
+        container.needs_full_game = mission.needs_full_game(&home);
         container.cast = mission.cast(&home, &[]).unwrap_or_default();
         if home.edition == Edition::Descent1 && hog.get(SHAREWARE_TABLE).is_some() {
             container.layers.push(Layer::whole(home));
             return Ok(container);
         }
         for (name, _) in hog.files_of_type(mission.generation.custom_files()[0]).take(MOST_LEVELS) {
-            let files = mission.custom_files(&name)?;
-            container.layers.push(Layer::of_hxm(mission.game_before(&name, &home)?, &files.hxm, &files.pog));
+            let layer = mission
+                .custom_files(&name)
+                .and_then(|files| Ok(Layer::of_hxm(mission.game_before(&name, &home)?, &files.hxm, &files.pog)));
+            match layer {
+                Ok(layer) => container.layers.push(Layer { name: plain(&name), ..layer }),
+                Err(error) => container.unreadable.push(error.reason),
+            }
+        }
+        if let (None, Some(reason)) = (container.layers.first(), container.unreadable.first()) {
+            return Err(reason.clone().into());
         }
         // A level that only brings back the game's own robots goes last, so that it hides no custom one.
         container.layers.sort_by_key(Layer::only_restores);
         if let Some(vham) = &mission.vham {
-            let pog =
-                mission.levels().first().map(|level| mission.custom_files(level)).transpose()?.unwrap_or_default().pog;
-            container.layers.push(Layer::of_vham(home.clone(), vham, &pog));
+            let files = mission.levels().iter().find_map(|level| mission.custom_files(level).ok()).unwrap_or_default();
+            // A level's HXM may give the V-HAM's robots their bitmaps.
+            let mut layer = Layer::of_vham(home.clone(), vham, &files.pog);
+            layer.game.tables.bitmap_slots.extend(files.hxm.bitmap_slots.iter().map(|(slot, &number)| (slot, number)));
+            container.layers.push(Layer { name: plain(&mission.vham_name()), ..layer });
         }
         if container.layers.is_empty() {
             for (name, bytes) in hog.files_of_type("pof") {
-                let model = pof::read(bytes).map_err(|error| inside(&name, error.into()))?;
-                container.loose.push((name, FileKind::Pof, model));
+                match pof::read(bytes) {
+                    Ok(model) => container.loose.push((name, FileKind::Pof, model)),
+                    Err(error) => container.unreadable.push(inside(&name, error.into())),
+                }
             }
             let twins = container.loose.iter().filter_map(|loose| home.twin_of(&loose.2));
             let robots = twins.flat_map(|slot| home.tables.robots_with(slot)).collect();
@@ -204,8 +241,17 @@ impl Container {
         models.sort_by_key(|info| info.model);
         models.dedup_by_key(|info| info.model);
         let levels = self.cast.levels.iter().map(|level| level.0.clone()).collect();
-        let cast = self.cast.members();
-        Contents { format: self.kind.name(), files: self.files, robots, models, bitmaps: self.bitmaps, levels, cast }
+        let cast = self.cast.members(&self.home);
+        Contents {
+            format: self.kind.name(),
+            files: self.files,
+            robots,
+            models,
+            bitmaps: self.bitmaps,
+            levels,
+            cast,
+            unreadable: self.unreadable,
+        }
     }
 
     /// Opens the picked robot, for showing with `game`. `first_texture` overrules a POL's own.

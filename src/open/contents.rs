@@ -52,6 +52,8 @@ pub struct Contents {
     pub levels: Vec<String>,
     /// The robots that can appear in them.
     pub cast: Vec<CastMember>,
+    /// Why each file inside it that cannot be read was left out.
+    pub unreadable: Vec<String>,
 }
 
 /// One file of an archive.

@@ -15,6 +15,8 @@ pub(super) type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// Some of a game's robots and models: those that one file brought.
 #[derive(Clone)]
 pub(super) struct Layer {
+    /// The name of that file, if it is inside a HOG.
+    pub name: String,
     pub game: Game,
     /// The game without that file.
     pub before: Game,
@@ -27,7 +29,7 @@ impl Layer {
     pub fn whole(game: Game) -> Self {
         let robots = game.tables.robots.keys().copied().collect();
         let models = game.tables.models.keys().copied().collect();
-        Self { game, before: Game::default(), robots, models, is_hx1: false }
+        Self { name: String::new(), game, before: Game::default(), robots, models, is_hx1: false }
     }
 
     pub fn of_hxm(before: Game, hxm: &Hxm, pog: &Pog) -> Self {
@@ -36,19 +38,31 @@ impl Layer {
         let remodelled =
             game.tables.robots.iter().filter(|(_, robot)| robot.model_slot().is_some_and(|m| models.contains(&m)));
         let robots = hxm.robots.iter().map(|(number, _)| number).chain(remodelled.map(|(&number, _)| number)).collect();
-        Self { game, before, robots, models, is_hx1: hxm.form != Form::Hxm }
+        Self { name: String::new(), game, before, robots, models, is_hx1: hxm.form != Form::Hxm }
     }
 
     pub fn of_vham(before: Game, vham: &VHam, pog: &Pog) -> Self {
         let robots = (vham::slots::ROBOTS.start..).take(vham.lists.robots.len()).collect();
         let models = (vham::slots::MODELS.start..).take(vham.lists.models.len()).collect();
-        Self { game: before.clone().with_vham(vham).with_pog(pog), before, robots, models, is_hx1: false }
+        Self {
+            name: String::new(),
+            game: before.clone().with_vham(vham).with_pog(pog),
+            before,
+            robots,
+            models,
+            is_hx1: false,
+        }
     }
 
     /// Whether the file only brings back the models that the game has without it.
     pub fn only_restores(&self) -> bool {
-        let data = |game: &Game, slot: &usize| game.tables.models.get(slot).map(|model| model.data().to_vec());
-        self.models.iter().all(|slot| data(&self.game, slot) == data(&self.before, slot))
+        self.models.iter().all(|&slot| self.restores(slot))
+    }
+
+    /// Whether the file's model in this slot is the one that the game has without it.
+    pub fn restores(&self, slot: usize) -> bool {
+        let data = |game: &Game| game.tables.models.get(&slot).map(|model| model.data().to_vec());
+        data(&self.game) == data(&self.before)
     }
 
     /// What would break the game in the records of those of its robots that `pick` allows.

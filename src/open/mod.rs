@@ -1,34 +1,38 @@
 //! Opens any file that holds a robot, and lists the game's files that hold several.
 //!
-//! `identify` tells a file's format. A scene goes through `scene` to [`import`], a project is read as it is, and each of
+//! `identify` tells a file's format. A scene goes through `scene` to [`import`](crate::import), a project is read as it is, and each of
 //! the game's files is a `container` of robots and models.
 
 mod archive;
 mod container;
 mod contents;
+mod followed;
 mod identify;
+mod inspect;
 mod layer;
 mod opened;
+pub mod problems;
 mod scene;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub use self::archive::Archive;
-use self::container::{Container, about};
-pub use self::container::{list, record_problems};
+pub use self::container::list;
+use self::container::{Container, about, read_file};
 pub use self::contents::{Contents, FileInfo, Pick};
 use self::identify::FileKind;
+pub use self::inspect::{Inspection, inspect};
 use self::layer::Outcome;
 pub use self::opened::{OpenOptions, Opened};
 use crate::format::disk::FileError;
-use crate::format::{disk, project};
-use crate::import;
+use crate::format::project;
 use crate::model::Settings;
 
 /// Reads a robot from a file.
 pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
-    open_bytes(&disk::read(path).map_err(|error| FileError::new(path, error))?, path, options)
+    let (bytes, path) = read_file(path).map_err(|error| about(path, error))?;
+    open_bytes(&bytes, &path, options)
 }
 
 /// Reads a robot from the contents of the file at `path`.
@@ -76,7 +80,6 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         }
         _ => Container::read(bytes, path, pick.entry.as_deref(), game)?.open(&pick, settings.first_texture, game)?,
     };
-    import::turn(&mut opened.robot, settings.turn.unwrap_or(0.0));
-    import::resize(&mut opened.robot, settings);
+    opened.robot = options.adjusted(opened.robot);
     Ok(opened)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::format::project::Workspace;
 use crate::game::Game;
-use crate::import::Clips;
+use crate::import::{self, Clips};
 use crate::model::{Robot, Settings};
 use crate::report::Problem;
 use crate::storage::Cache;
@@ -19,6 +19,15 @@ pub struct OpenOptions {
     pub game: Arc<Game>,
     /// Where imported scenes are kept, so that opening an unchanged one again is quick.
     pub cache: Cache,
+}
+
+impl OpenOptions {
+    /// A robot that no scene has just given, turned and resized as the settings ask.
+    pub(super) fn adjusted(&self, mut robot: Robot) -> Robot {
+        import::turn(&mut robot, self.settings.turn.unwrap_or(0.0));
+        import::resize(&mut robot, &self.settings);
+        robot
+    }
 }
 
 /// A robot, fresh from a file.

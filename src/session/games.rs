@@ -131,6 +131,11 @@ impl Games {
         Rebirth::find(GameSettings::read(&self.settings)?.rebirth.as_deref(), game)
     }
 
+    /// DXX-Rebirth's program, if the user has named one.
+    pub(super) fn named_rebirth(&self) -> Option<PathBuf> {
+        GameSettings::read(&self.settings).ok()?.rebirth
+    }
+
     /// Remembers DXX-Rebirth's program, if there is such a program.
     pub fn choose_rebirth(&self, program: &Path) -> Result<(), FileError> {
         let program = std::path::absolute(program).unwrap_or_else(|_| program.into());

@@ -7,7 +7,7 @@ use crate::build::BuildError;
 use crate::files::{self, FileError};
 use crate::format::disk::{self, has_extension};
 use crate::game::{Game, Mission};
-use crate::mission::{self, MissionBuild, Recipe, RecipeText};
+use crate::mission::{self, MissionBuild, MissionOptions, Recipe, RecipeText};
 use crate::model::{Replaced, Stats};
 use crate::report::Progress;
 use crate::storage::{self, Cache};
@@ -59,9 +59,9 @@ fn contents(path: &Path) -> Result<Option<Vec<u8>>, FileError> {
 /// The recipe beside a HOG that builds into it, or else a name for a new one.
 fn recipe_of(hog: &Path) -> PathBuf {
     let builds_it = |path: &PathBuf| {
-        let target =
-            Recipe::read(path).ok().map(|recipe| recipe.mission.unwrap_or_else(|| disk::companion(path, "hog")));
-        target.is_some_and(|target| storage::is_same_file(&disk::in_any_case(&target), hog))
+        let is_it =
+            |target: PathBuf| disk::located(&target) == disk::located(hog) || storage::is_same_file(&target, hog);
+        Recipe::read(path).is_ok_and(|recipe| is_it(disk::in_any_case(&recipe.hog())))
     };
     let folder = hog.parent().unwrap_or(hog);
     let namesake = disk::companion(hog, RECIPE);
@@ -105,7 +105,7 @@ impl OpenMission {
         let authors = match mission::plan(
             &Recipe { robots: Vec::new(), ..recipe.clone() },
             &game,
-            &Cache::default(),
+            &MissionOptions::default(),
             &Progress::default(),
         ) {
             // A recipe that names no mission gets a test room, which does not exist until its first build.
@@ -234,11 +234,11 @@ impl OpenMission {
         cache: &Cache,
     ) -> impl FnOnce(&Progress) -> Result<MissionBuild, BuildError> + Send + use<> {
         let recipe = self.recipe.clone();
-        let cache = cache.clone();
+        let options = MissionOptions { cache: cache.clone(), rebirth: None };
         let game = self.game.clone();
         move |progress| {
             let work = if writes { mission::build } else { mission::plan };
-            work(&recipe, &game, &cache, progress)
+            work(&recipe, &game, &options, progress)
         }
     }
 }

@@ -314,6 +314,8 @@ impl Session {
             check: self.checks.clone(),
             identity: self.file.identity.clone(),
             workspace: self.workspace(),
+            may_replace: true,
+            rebirth: self.games.named_rebirth(),
         }
     }
 

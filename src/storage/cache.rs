@@ -22,6 +22,9 @@ use super::write::write_atomically;
 const VALUES_IN_MEMORY: usize = 64;
 /// How many files stay on disk. That is two results for each model of several large missions.
 const FILES_ON_DISK: usize = 200;
+/// How many bytes those files may have together, and how many one of them may have.
+const BYTES_ON_DISK: u64 = 200 << 20;
+const BYTES_OF_A_FILE: usize = 16 << 20;
 const EXTENSION: &str = "result";
 
 /// The values of each type, the most recently used first.
@@ -141,19 +144,39 @@ fn file_name<K: Serialize>(key: &K) -> io::Result<String> {
     Ok(format!("{:016x}.{EXTENSION}", hasher.into_inner()?.0.finish()))
 }
 
+/// A file holds the checksum of a value's JSON, and then that JSON.
 fn read<V: DeserializeOwned>(path: &Path) -> io::Result<V> {
-    let value = serde_json::from_slice(&fs::read(path)?)?;
+    let bytes = fs::read(path)?;
+    let is_intact = |(checksum, json): &(&[u8; 4], &[u8])| **checksum == crc32fast::hash(json).to_le_bytes();
+    let (_, json) = bytes.split_first_chunk().filter(is_intact).ok_or(io::ErrorKind::InvalidData)?;
+    let value = serde_json::from_slice(json)?;
     // The oldest files are deleted first, so a new date keeps a file that is in use.
     File::options().write(true).open(path)?.set_modified(SystemTime::now())?;
     Ok(value)
 }
 
 fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let json = serde_json::to_vec(value)?;
+    if json.len() > BYTES_OF_A_FILE {
+        return Ok(());
+    }
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    write_atomically(path, &serde_json::to_vec(value)?).map_err(io::Error::other)?;
+    write_atomically(path, &[&crc32fast::hash(&json).to_le_bytes()[..], &json].concat())?;
+    remove_oldest_files(folder)
+}
+
+fn remove_oldest_files(folder: &Path) -> io::Result<()> {
     let files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    let mut results: Vec<PathBuf> = files.filter(|file| file.extension().is_some_and(|it| it == EXTENSION)).collect();
-    results.sort_by_cached_key(|file| file.metadata().and_then(|metadata| metadata.modified()).ok());
-    results.iter().rev().skip(FILES_ON_DISK).try_for_each(fs::remove_file)
+    let results = files.filter(|file| file.extension().is_some_and(|it| it == EXTENSION));
+    let mut results = Vec::from_iter(results.filter_map(|file| Some((file.metadata().ok()?, file))));
+    results.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+    let mut bytes = 0;
+    for (newer_files, (metadata, file)) in results.iter().enumerate() {
+        bytes += metadata.len();
+        if newer_files >= FILES_ON_DISK || bytes > BYTES_ON_DISK {
+            fs::remove_file(file)?;
+        }
+    }
+    Ok(())
 }

@@ -13,8 +13,9 @@ use crate::toy_game::{self, level};
 #[test]
 fn levels_of_every_version_give_the_same_population() {
     let placed = vec![Placed { robot: 3, drop: Drop::Robot(14) }, Placed { robot: 20, drop: Drop::Usual }];
-    let wanted = Population { placed, generators: vec![vec![1, 19], vec![]], reactors: Vec::new() };
+    let wanted = Population { placed, generators: vec![vec![1, 19], vec![]], ..Population::default() };
     for versions in [(1, 22), (1, 25), (5, 31), (7, 32), (8, 32), (27, 40)] {
+        let wanted = Population { has_spawning_triggers: versions.0 > 8, ..wanted.clone() };
         let bytes = level(versions, &[(3, Some(14)), (20, None)], &[&[1, 19], &[]]);
         assert_eq!(Population::read(&bytes).as_ref(), Ok(&wanted), "{versions:?}");
         assert!(Population::read(&bytes[..bytes.len() - 1]).is_err());
@@ -55,7 +56,7 @@ fn drops_and_bosses_bring_in_robots_that_no_level_names() {
     let [dropper, boss] = ["drop = { kind = 'robot', id = 0 }", "boss = 22"].map(|text| toml::from_str(text).unwrap());
     let cast = mission.cast(&game, &[(3, &dropper), (0, &boss)]).unwrap();
     assert_eq!(cast.robots(), BTreeSet::from([0, 1, 2, 3, 37]));
-    assert_eq!(cast.spawned_in(&["one.rl2".into()]), BTreeSet::from([37]));
+    assert_eq!(cast.of_level("one.rl2").unwrap().spawned(), BTreeSet::from([37]));
 }
 
 #[test]
@@ -90,12 +91,12 @@ fn a_second_build_compiles_only_what_has_changed() {
     let entries = |radius| {
         format!("[[robot]]\nsource = 'drone.glb'\nradius = 4.321\n[[robot]]\nsource = 'drone.glb'\nradius = {radius}\n")
     };
-    let cache = matcen::storage::Cache::default();
+    let options = matcen::mission::MissionOptions::default();
     let remembered = |entries: String| {
         let desk = mission_desk(&entries);
         let recipe = Recipe::read(&desk.path("r.toml")).unwrap();
         let game = Game::open(&desk.path("d2")).unwrap();
-        let built = matcen::mission::plan(&recipe, &game, &cache, &Default::default()).unwrap();
+        let built = matcen::mission::plan(&recipe, &game, &options, &Default::default()).unwrap();
         Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().compiled.was_cached))
     };
     assert_eq!(remembered(entries(5.432)), [false, false]);
@@ -111,17 +112,22 @@ fn another_process_takes_up_the_results_and_writes_the_same() {
         desk.write("mine.hog", &authors);
         (desk.expect(0, "build r.toml").stderr, desk.read("mine.hog"))
     };
-    let rewrite_results = |change: fn(String) -> String| {
+    let rewrite_results = |change: fn(&[u8]) -> Vec<u8>| {
         for entry in desk.path(".cache/matcen/builds").read_dir().unwrap().flatten() {
-            std::fs::write(entry.path(), change(std::fs::read_to_string(entry.path()).unwrap())).unwrap();
+            std::fs::write(entry.path(), change(&std::fs::read(entry.path()).unwrap())).unwrap();
         }
     };
+    fn reworded(file: &[u8]) -> Vec<u8> {
+        str::from_utf8(&file[4..]).unwrap().replace("Simplified from", "Remembered from").into()
+    }
     let first = build();
     assert!(build() == first);
-    rewrite_results(|text| text.replace("Simplified from", "Remembered from"));
+    rewrite_results(|file| [&file[..4], &reworded(file)].concat());
+    assert!(build() == first, "a result that fails its checksum is worked out again");
+    rewrite_results(|file| [&crc32fast::hash(&reworded(file)).to_le_bytes()[..], &reworded(file)].concat());
     assert!(build().0.contains("Remembered from"));
-    rewrite_results(|text| text[..text.len() / 2].into());
-    assert!(build() == first, "a damaged result is worked out again");
+    rewrite_results(|file| file[..file.len() / 2].into());
+    assert!(build() == first, "a result that is cut short is worked out again");
 }
 
 #[test]
@@ -136,10 +142,11 @@ fn a_robot_that_a_generator_makes_becomes_spawnable() {
 }
 
 #[test]
-fn a_large_robot_is_only_noted_where_nothing_spawns_it() {
+fn a_large_robot_keeps_its_debris_whole_where_nothing_spawns_it() {
     let desk = mission_desk("[[robot]]\nsource = 'hulk.glb'\nslot = 2\n");
     desk.write("hulk.glb", std::fs::read(sample("hulk.glb")).unwrap());
-    desk.expect(0, "build r.toml").says(&["note: With 4", "None does in this mission"]);
+    assert!(!desk.expect(0, "build r.toml").stderr.contains("spawn"));
+    assert!(desk.json("info mine.hog --robot 2 --game d2 --json")["budget"]["spawn_points"].as_u64().unwrap() > 199);
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn page(name: &str) -> PathBuf {
 
 #[test]
 fn the_table_of_problems_is_current() {
-    let groups: [(&str, &[&Kind]); 9] = [
+    let groups: [(&str, &[&Kind]); 10] = [
+        ("Opening files", matcen::open::problems::ALL),
         ("Importing", import::problems::ALL),
         ("Shape, limits and draw order", check::problems::ALL),
         ("Images", matcen::texture::problems::ALL),

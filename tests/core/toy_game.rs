@@ -19,6 +19,8 @@ use crate::toy_scene::{Scene, cuboid};
 /// From bitmap 1 on. Bitmap `n` is filled with palette index `10 * n`, but for its first pixel.
 pub const BITMAPS: [&str; 9] =
     ["rbot001", "rbot002", "rbot003", "rbot012", "rbot005", "eye01", "rock001", "rbot008", "gauge"];
+/// Those, and after them the bitmaps that nothing shows.
+pub const PIG_BITMAPS: usize = 49;
 /// The bitmap in each slot. Entry `n` of the texture list points at slot `n`, and the game animates slot 5.
 const SLOTS: [u16; 9] = [1, 2, 3, 1, 4, 0, 5, 3, 8];
 /// The first texture, count of textures and radius of each model.
@@ -235,8 +237,8 @@ pub fn descent1_desk() -> Desk {
 pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("d2/DESCENT2.HAM", ham());
-    desk.write("d2/GroupA.PIG", pig(BITMAPS.len()));
-    desk.write("d2/water.pig", pig(BITMAPS.len()));
+    desk.write("d2/GroupA.PIG", pig(PIG_BITMAPS));
+    desk.write("d2/water.pig", pig(PIG_BITMAPS));
     let water: Vec<u8> = padded(&(0..=255).rev().flat_map(colour).collect::<Vec<_>>(), 9472);
     desk.write("d2/descent2.hog", hog(&[("GROUPA.256", palette()), ("water.256", water)]));
     desk

@@ -55,6 +55,11 @@ impl Reload {
         Self { state, losses }
     }
 
+    /// The new robot.
+    pub fn robot(&self) -> &Robot {
+        &self.state.robot
+    }
+
     /// Makes the reload one undo step of this name.
     pub fn commit(self, document: &mut Document, name: &str) {
         document.show(self.state);

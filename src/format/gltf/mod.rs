@@ -29,6 +29,15 @@ pub fn is_scene(path: &Path) -> bool {
     ["glb", "gltf"].iter().any(|extension| super::disk::has_extension(path, extension))
 }
 
+/// Whether this file holds a scene that Matcen has written, and that no other program has saved since.
+pub(crate) fn is_from_matcen(bytes: &[u8], folder: &Path) -> bool {
+    GltfFile::load(bytes, folder, meshopt::is_fallback).is_ok_and(|file| names_matcen(&file))
+}
+
+fn names_matcen(file: &GltfFile) -> bool {
+    file.root.asset.generator.as_deref() == Some(conventions::GENERATOR)
+}
+
 /// Reads a `.gltf` or `.glb`. The files that it refers to are looked for in `folder`.
 pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
     let mut file = GltfFile::load(bytes, folder, meshopt::is_fallback)?;
@@ -48,7 +57,7 @@ pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
         materials,
         images: materials::images(&file),
         game_from_scene: conventions::mirror(),
-        is_from_matcen: file.root.asset.generator.as_deref() == Some(conventions::GENERATOR),
+        is_from_matcen: names_matcen(&file),
         ignored_extensions,
         side_files: file.side_files(),
     })

@@ -10,6 +10,8 @@ use crate::format::robot::ROBOT_OBJECT;
 /// Where the game header has the offset and count of the objects, and of the generators.
 const OBJECTS_AT: usize = 35;
 const GENERATORS_AT: usize = 107;
+/// Only D2X-XL reads levels of this file version or a later one.
+const FIRST_XL_VERSION: i32 = 9;
 
 /// What a level holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +22,8 @@ pub struct Population {
     pub generators: Vec<Vec<usize>>,
     /// Each reactor's number in the game's table.
     pub reactors: Vec<usize>,
+    /// Whether it is a level of D2X-XL, whose triggers can spawn any robot.
+    pub has_spawning_triggers: bool,
 }
 
 /// A robot that a level places.
@@ -64,7 +68,7 @@ impl Population {
             let (offset, count): (i32, i32) = header.at(header.position().saturating_add(at)).read(what)?;
             Ok(usize::try_from(offset).map_or((header.clone(), 0), |offset| (header.at(offset), count)))
         };
-        let mut population = Self::default();
+        let mut population = Self { has_spawning_triggers: file >= FIRST_XL_VERSION, ..Self::default() };
         let versions = Versions { file, game };
         let (mut objects, count) = table(OBJECTS_AT, "the table of objects")?;
         (0..count).try_for_each(|_| population.read_object(&mut objects, versions))?;

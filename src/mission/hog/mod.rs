@@ -2,10 +2,16 @@
 
 mod build;
 mod entries;
+mod hiding;
 mod levels;
+mod outcome;
 mod record;
 mod slots;
+mod source;
 mod unrecorded;
+mod warnings;
 
-pub use self::build::{BuiltEntry, MissionBuild, build, plan};
-pub(super) use self::record::{set_custom_files, store_levels, take_back_build};
+pub use self::build::{MissionOptions, build, build_for_players, plan};
+pub(super) use self::hiding::refuse_to_hide_a_build;
+pub use self::outcome::{BuiltEntry, MissionBuild};
+pub(super) use self::record::{record_in, set_custom_files, store_levels, take_back_build};

@@ -11,16 +11,13 @@ use crate::format::disk::{self, FileError};
 use crate::format::record::NAME_IN_HOG;
 use crate::format::{ModelEntry, level};
 use crate::game::{CustomFiles, Game, Mission};
-use crate::geometry::Bounds;
 use crate::mission::level::Level;
 use crate::mission::problems;
+use crate::mission::resemblance::has_same_proportions;
 use crate::mission::room::level_name;
 use crate::model::{Links, Replaced, Robot};
 use crate::report::{Problem, listed};
 use crate::storage::Transaction;
-
-/// Two models are of the same robot if their boxes differ by at most this share of the radius.
-const SAME_SHAPE: f64 = 0.05;
 
 /// Takes out those robots of an unrecorded build that the `sources` will put in again, and returns the slot that
 /// each source had. The signs of such a build are no proof, so the HOG gets a backup that no later build replaces.
@@ -111,10 +108,5 @@ fn has_signs_of_a_build(game: &Game, model: &ModelEntry) -> bool {
 }
 
 fn has_shape_of(model: &ModelEntry, robot: &Robot) -> bool {
-    let Ok(built) = crate::import::from_stored(model.to_model(0)) else { return false };
-    let shape = |robot: &Robot| {
-        let Bounds { min, max } = robot.bounds();
-        [min, max].map(|corner| corner / robot.radius())
-    };
-    shape(&built).into_iter().zip(shape(robot)).all(|(a, b)| a.abs_diff_eq(b, SAME_SHAPE))
+    crate::import::from_stored(model.to_model(0)).is_ok_and(|built| has_same_proportions(&built, robot))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::bitmaps::BitmapOwners;
 use super::robot_record::{check_record, fill_record, usable_stats};
 use super::state::{Level, colour_overflow};
 use super::textures::{WantedTexture, assign_slots, shortage, wanted_textures};
@@ -11,8 +12,7 @@ use crate::format::ModelEntry;
 use crate::format::pog::Pog;
 use crate::format::robot::RobotRecord;
 use crate::format::vham::{VHam, slots};
-use crate::game::{Edition, Game, JointPlan, starts_of_free_runs};
-use crate::mission::problems;
+use crate::game::{Game, JointPlan, starts_of_free_runs};
 use crate::model::{Links, Robot, StoredModel};
 use crate::report::Problem;
 
@@ -40,14 +40,14 @@ struct FreeSlots {
     bitmap_slots: Vec<usize>,
     /// The bitmap numbers that only the robot's earlier version shows.
     old_numbers: Vec<usize>,
-    /// Those numbers, followed by all others that are free.
+    /// The bitmap numbers that are free, once those are.
     numbers: Vec<usize>,
 }
 
 impl VHamFiles {
     /// A new robot takes only what lies past the ends of the V-HAM's lists, because a level's HXM may use the rest. A
     /// robot that is updated also takes what no other robot or model of the V-HAM uses.
-    fn free_slots(&self, level: &Level, number: usize) -> FreeSlots {
+    fn free_slots(&self, level: &Level, number: usize, lenders: &[usize]) -> FreeSlots {
         let mut tables = level.stock().clone().with_vham(&self.vham);
         let lists = &self.vham.lists;
         let old = tables.robots.remove(&number).filter(|_| number < slots::ROBOTS.start + lists.robots.len());
@@ -63,27 +63,33 @@ impl VHamFiles {
         let used_slots = entries.iter().filter_map(|entry| tables.texture_list.get(entry)).map(|&slot| slot.into());
         let used_joints = tables.robots.values().flat_map(RobotRecord::joint_slots);
         let shown: BTreeSet<u16> = entries.iter().filter_map(|&entry| tables.bitmap_at(entry)).collect();
-        let is_own_image = |number: &&u16| **number > level.game.art.count() && !shown.contains(number);
+        let is_own_image = |number: &&u16| self.pog.bitmaps.get((**number).into()).is_some() && !shown.contains(number);
         let old_numbers = Vec::from_iter(old_shown.iter().rev().filter(is_own_image).map(|&number| number.into()));
+        let mut pog = self.pog.clone();
+        pog.bitmaps.exchange(&old_numbers, Vec::new());
         let next_model = Some(slots::MODELS.start + lists.models.len()).filter(|slot| slots::MODELS.contains(slot));
         FreeSlots {
             model: own_model.or(next_model),
             joints: free(slots::JOINTS, lists.joints.len(), used_joints.collect()),
             bitmap_slots: Vec::from_iter(free(slots::BITMAP_SLOTS, lists.bitmap_slots.len(), used_slots.collect())),
             entries: free(slots::TEXTURE_LIST, lists.texture_list.len(), entries),
-            numbers: [old_numbers.clone(), level.numbers_past_pig(&tables, &self.pog)].concat(),
+            numbers: level.free_numbers(
+                &tables,
+                &pog,
+                &BitmapOwners::of_added(own_model.unwrap_or(usize::MAX), lenders),
+            ),
             old_numbers,
         }
     }
 
     /// Whether there are slots for the joints of `robot` as robot `number`.
     pub fn has_joint_slots(&self, level: &Level, robot: &Robot, number: usize) -> bool {
-        JointPlan::of_robot(robot).place(self.free_slots(level, number).joints).is_some()
+        JointPlan::of_robot(robot).place(self.free_slots(level, number, &[]).joints).is_some()
     }
 
     /// How many own images robot `number` may have.
-    pub fn room_for_images(&self, level: &Level, number: usize) -> usize {
-        self.free_slots(level, number).numbers.len()
+    pub fn room_for_images(&self, level: &Level, number: usize, lenders: &[usize]) -> usize {
+        self.free_slots(level, number, lenders).numbers.len()
     }
 
     /// Returns the files with the robot in them, and the notes on that. The level's game must not have them over it.
@@ -97,13 +103,8 @@ impl VHamFiles {
         let game = &*level.game;
         let stats = usable_stats(&game.clone().with_vham(&self.vham), &robot.stats)?;
         let mut notes = fill_record(&mut record, compiled, &stats);
-        if game.edition == Edition::Descent2Demo {
-            let message =
-                "A V-HAM works only with the full game, whose bitmaps and weapons have other numbers than the demo's.";
-            notes.push(problems::DEMO_NUMBERS.problem(message));
-        }
         let wanted = wanted_textures(game, robot, model.polymodel.texture_count.into(), &mut notes);
-        let free = self.free_slots(level, number);
+        let free = self.free_slots(level, number, robot.settings.lenders());
         let plan = JointPlan::of_robot(robot);
         let full = |needed, noun, free| shortage(needed, noun, free, "The V-HAM is full");
         if !slots::ROBOTS.contains(&number) {

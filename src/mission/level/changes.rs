@@ -14,8 +14,9 @@ use crate::game::{CustomFiles, Game};
 
 /// The bytes of a robot's record that tie it to its model: the model's slot and the guns, their count, and the poses.
 const RIG: [Range<usize>; 3] = [0..108, 118..119, 296..476];
-/// The record's other fields. Each item is a range of bytes, and the size of every field in that range.
-const FIELDS: [(Range<usize>, usize); 8] = [
+/// The record's other fields. Each item is a range of bytes, and the size of every field in that range. Bytes 289
+/// to 291 are left out: the game does not read them, and DLE sets them whenever it saves.
+const FIELDS: [(Range<usize>, usize); 9] = [
     (108..116, 2),
     (116..118, 1),
     (119..123, 4),
@@ -23,7 +24,8 @@ const FIELDS: [(Range<usize>, usize); 8] = [
     (124..126, 2),
     (126..128, 1),
     (128..264, 4),
-    (264..296, 1),
+    (264..289, 1),
+    (292..296, 1),
 ];
 
 /// How a level's files differ `after` a change from what they were `before`.

@@ -3,6 +3,7 @@
 //! An HX1 cannot change the texture list, so a model keeps the run of the one that it replaces. Each still entry of
 //! that run has a bitmap slot of its own, which the HX1 can point at any bitmap.
 
+use super::bitmaps::BitmapOwners;
 use super::state::Level;
 use super::textures::{WantedTexture, assign_slots, shortage};
 use crate::report::Problem;
@@ -11,11 +12,11 @@ impl Level {
     /// Points the bitmap slots of a model's stock run at the wanted textures, and returns where that run starts.
     pub(super) fn repaint_stock_run(
         &mut self,
-        model: usize,
+        owners: &BitmapOwners,
         wanted: Vec<WantedTexture>,
     ) -> Result<usize, Box<Problem>> {
         let game = self.game.clone();
-        let run = game.stock_run(model);
+        let run = game.stock_run(owners.model);
         if wanted.len() > run.len() {
             return Err(shortage(wanted.len(), "texture", run.len(), "Replace a model that has more").into());
         }
@@ -31,7 +32,7 @@ impl Level {
             still.filter_map(|(entry, texture)| Some((slot_of(entry)?, as_still(texture)))).unzip();
 
         self.clear_bitmap_slots(&slots);
-        let assigned = assign_slots(&wanted, &slots, &self.numbers_past_pig(&self.tables, &self.files().pog))?;
+        let assigned = assign_slots(&wanted, &slots, &self.free_numbers(&self.tables, &self.files().pog, owners))?;
         self.edit(|files| {
             for (&slot, &source) in slots.iter().zip(&assigned.run) {
                 let source = assigned.slots.iter().find(|(assigned, _)| *assigned == usize::from(source));

@@ -30,6 +30,11 @@ impl Level {
         JointPlan::of_robot(robot).place(self.free_joints(&owners, &released)).is_some()
     }
 
+    /// How many joint slots the robot with this number and its lenders have together.
+    pub(in crate::mission) fn joints_for(&self, number: usize, lenders: &[usize]) -> usize {
+        self.free_joints(&[&[number], lenders].concat(), &self.robots_that_may_stop(&[number], lenders)).len()
+    }
+
     /// The robots that could lend joints, each with how many. Those that the mission never shows come first, and then
     /// those with most to give.
     pub fn possible_lenders(&self) -> Vec<(usize, usize)> {

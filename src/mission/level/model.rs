@@ -1,7 +1,7 @@
 //! Replaces a model that is no robot, together with the models that belong to it.
 
 use super::bitmaps::BitmapOwners;
-use super::state::{Level, colour_overflow};
+use super::state::Level;
 use super::textures::{WantedTexture, wanted_textures};
 use crate::game::{Role, SHIP_TEAM_ENTRIES, SHIP_TEXTURES, StockModel};
 use crate::model::{Robot, StoredModel};
@@ -20,8 +20,8 @@ pub(in crate::mission) struct ModelPart {
 
 impl Level {
     /// How many own images may take the place of a stock model.
-    pub(in crate::mission) fn bitmaps_for_model(&self, stock: &StockModel) -> usize {
-        self.room_for_images(&BitmapOwners::of_model(stock, stock.slot))
+    pub(in crate::mission) fn bitmaps_for_model(&self, stock: &StockModel, lenders: &[usize]) -> usize {
+        self.room_for_images(&BitmapOwners::of_model(stock, stock.slot, lenders))
     }
 
     /// Returns the level with the parts in their slots, and the notes on that.
@@ -29,6 +29,7 @@ impl Level {
         &self,
         stock: &StockModel,
         parts: &[ModelPart],
+        lenders: &[usize],
     ) -> Result<(Self, Vec<Problem>), Box<Problem>> {
         let mut level = self.clone();
         let mut notes = Vec::new();
@@ -37,7 +38,7 @@ impl Level {
             if let Some(robot) = robot {
                 let wanted = self.textures_of_part(stock, *slot, robot, &mut notes);
                 let count = wanted.len();
-                let first = level.place_textures(&BitmapOwners::of_model(stock, *slot), wanted, &mut notes)?;
+                let first = level.place_textures(&BitmapOwners::of_model(stock, *slot, lenders), wanted, &mut notes)?;
                 run = first..first + count;
             }
             let mut model = model.clone();
@@ -45,7 +46,6 @@ impl Level {
             model.polymodel.texture_count = run.len() as u16;
             level.edit(|files| files.hxm.models.set(*slot, self.stored_form(&model)));
         }
-        notes.extend(colour_overflow(&level.game, &level.tables));
         Ok((level, notes))
     }
 

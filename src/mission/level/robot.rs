@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::bitmaps::BitmapOwners;
 use super::robot_record::{check_record, fill_record, usable_stats};
-use super::state::{Level, colour_overflow};
+use super::state::Level;
 use super::textures::wanted_textures;
 use crate::build::{self, CompiledRobot};
 use crate::game::JointPlan;
@@ -41,11 +41,15 @@ impl Level {
         if !ignored.is_empty() {
             notes.push(problems::IGNORED_STATISTIC.problem(format!("{} does not read {ignored}.", self.game.edition)));
         }
-        let sharing = self.robots_sharing_model(number, slot, lenders);
+        // A robot that gets a model of its own cannot also change with this one.
+        let may_change = Vec::from_iter(lenders.iter().copied().filter(|it| !self.replaced_robots.contains(it)));
+        let sharing = self.robots_sharing_model(number, slot, &may_change);
         let sharing = sharing.map_err(|others| self.shared_model_error(robot, number, slot, &others))?;
         let replaced = [&[number], &sharing[..]].concat();
         let joints = self.allocate_joints(robot, &replaced, lenders);
         let joints = joints.ok_or_else(|| self.too_few_joints_error(robot, &replaced, lenders))?;
+
+        notes.extend(self.stopped_lenders_note(&joints.stopped_lenders));
 
         let mut level = self.clone();
         level.edit(|files| {
@@ -53,8 +57,6 @@ impl Level {
                 let mut record = self.tables.robots[&lender].clone();
                 record.joint_lists = Default::default();
                 files.hxm.robots.set(lender, record);
-                let message = format!("Robot {lender} lent its joints, and no longer moves.");
-                notes.push(build::problems::BORROWED.problem(message));
             }
             for &changed in &replaced {
                 let mut record = self.tables.robots[&changed].clone();
@@ -78,8 +80,16 @@ impl Level {
         level.edit(|files| files.hxm.models.set(slot, self.stored_form(&model)));
 
         replaced.iter().try_for_each(|&changed| check_record(&level.tables, changed))?;
-        notes.extend(colour_overflow(&level.game, &level.tables));
         Ok((level, notes))
+    }
+
+    fn stopped_lenders_note(&self, stopped: &[usize]) -> Option<Problem> {
+        let message = match Vec::from_iter(stopped.iter().filter(|it| !self.replaced_robots.contains(it)))[..] {
+            [] => return None,
+            [lender] => format!("Robot {lender} lent its joints, and no longer moves."),
+            ref lenders => format!("Robots {} lent their joints, and no longer move.", listed(lenders)),
+        };
+        Some(build::problems::BORROWED.problem(message))
     }
 
     /// How many own images a robot may have in place of robot `number`.

@@ -10,11 +10,14 @@ use crate::model::{Rigging, Robot};
 /// How well a stock robot suits a custom one as its slot. The least is the best, and earlier fields count most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct SlotRank {
+    /// True for a robot that the mission shows, and for the guide-bot, which a player can call up.
+    is_shown: bool,
     /// False for the stock robot that the custom one was made from.
     is_other_model: bool,
     /// True for a boss, a thief, a cloaked robot and the like.
     is_unusual: bool,
-    is_shown: bool,
+    /// True if robots that the level never shows would have to lend joints.
+    borrows: bool,
     /// How many joint slots a robot with derived poses would have to do without.
     lacking_joints: usize,
     is_unarmed: bool,
@@ -24,22 +27,26 @@ struct SlotRank {
 }
 
 impl Level {
-    /// The robots that `robot` could replace without borrowing anything, the most suitable first.
+    /// The robots that `robot` could replace with no lenders but those that the level never shows, the most suitable first.
     pub fn robots_with_room(&self, robot: &Robot) -> Vec<usize> {
         let plan = JointPlan::of_robot(robot);
         let radius = robot.radius();
         let is_derived = robot.rigging == Rigging::Derived;
+        let unseen = Vec::from_iter(self.unseen_robots.iter().copied());
         let rank = |&number: &usize| {
             let (record, slot) = self.stock().robot(number)?;
             self.robots_sharing_model(number, slot, &[]).ok()?;
-            let free = self.free_joints(&[number], &[number]);
+            let own_joints = self.free_joints(&[number], &[number]);
+            let owners = [&[number], &unseen[..]].concat();
+            let free = self.free_joints(&owners, &owners);
             let model = &self.stock().models[&slot];
             let lacking_joints = if is_derived { plan.size().saturating_sub(free.len()) } else { 0 };
             let has_room = is_derived || robot.guns.is_empty() || plan.place(free).is_some();
             has_room.then(|| SlotRank {
                 is_other_model: robot.original.as_ref().is_none_or(|own| own.polymodel.data != model.data()),
                 is_unusual: record.role().is_some() || !self.stock().is_plain_robot(number),
-                is_shown: self.shown_robots.contains(&number),
+                is_shown: self.shown_robots.contains(&number) || record.role() == Some("guide-bot"),
+                borrows: !unseen.is_empty() && !robot.guns.is_empty() && plan.place(own_joints).is_none(),
                 lacking_joints,
                 is_unarmed: !record.shoots(),
                 size_difference: libm::log(model.radius() / radius).abs().to_bits(),

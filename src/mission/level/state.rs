@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::build::Destination;
 use crate::format::{ModelEntry, model_data, pig};
 use crate::game::{CustomFiles, Edition, Game, Tables};
 use crate::mission::problems;
@@ -21,13 +22,36 @@ pub struct Level {
     pub shown_robots: BTreeSet<usize>,
     /// The bitmap numbers that the mission's other files use, which no own image may take.
     pub(in crate::mission) reserved_bitmaps: BTreeSet<u16>,
+    /// The robots that certainly never appear in this level. They lend their joints and bitmaps unasked.
+    pub(in crate::mission) unseen_robots: BTreeSet<usize>,
+    /// The robots that are being replaced together, and so have no more use for their stock joints and bitmaps.
+    pub(in crate::mission) replaced_robots: BTreeSet<usize>,
+    /// The robots that this level spawns, if that is known.
+    pub(in crate::mission) spawned_robots: Option<BTreeSet<usize>>,
+    /// Who reads the files.
+    pub(in crate::mission) destination: Destination,
 }
 
 impl Level {
     /// A level with these files. `game` must not have them over it already.
     pub fn new(game: Arc<Game>, files: CustomFiles) -> Self {
         let tables = game.tables.clone().with_hxm(&files.hxm);
-        Self { game, files, tables, shown_robots: BTreeSet::new(), reserved_bitmaps: BTreeSet::new() }
+        Self {
+            game,
+            files,
+            tables,
+            shown_robots: BTreeSet::new(),
+            reserved_bitmaps: BTreeSet::new(),
+            unseen_robots: BTreeSet::new(),
+            replaced_robots: BTreeSet::new(),
+            spawned_robots: None,
+            destination: Destination::default(),
+        }
+    }
+
+    /// Whether a generator or a boss may spawn this robot, as far as is known.
+    pub(in crate::mission) fn may_spawn(&self, number: usize) -> bool {
+        self.spawned_robots.as_ref().is_none_or(|spawned| spawned.contains(&number))
     }
 
     /// The level's HXM and POG.
@@ -70,6 +94,8 @@ impl Level {
         self.game.art.palette() == other.game.art.palette()
             && self.game.art.palette_name() == other.game.art.palette_name()
             && self.files == other.files
+            && self.unseen_robots == other.unseen_robots
+            && self.spawned_robots == other.spawned_robots
     }
 
     /// A model as this game's custom files hold it. Descent 1 stores flat colours as indices of its palette.
@@ -84,6 +110,11 @@ impl Level {
     /// How many more flat colours the level has room for. None in Descent 1, which has no limit.
     pub(in crate::mission) fn colours_left(&self) -> Option<usize> {
         flat_colours(&self.game, &self.tables).map(|taken| limits::COLOUR_TABLE.saturating_sub(taken))
+    }
+
+    /// The warning for a level whose models have more flat colours than DOS holds.
+    pub(in crate::mission) fn colour_overflow(&self) -> Option<Problem> {
+        colour_overflow(&self.game, &self.tables)
     }
 }
 

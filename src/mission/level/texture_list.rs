@@ -10,6 +10,7 @@ use super::bitmaps::BitmapOwners;
 use super::state::Level;
 use super::textures::{WantedTexture, assign_slots, shortage};
 use crate::build;
+use crate::format::pog::Pog;
 use crate::game::{Edition, Tables, starts_of_free_runs};
 use crate::mission::problems;
 use crate::model::limits;
@@ -48,7 +49,7 @@ impl Level {
         notes: &mut Vec<Problem>,
     ) -> Result<usize, Box<Problem>> {
         if self.game.edition == Edition::Descent1 {
-            return self.repaint_stock_run(owners.model, wanted);
+            return self.repaint_stock_run(owners, wanted);
         }
         let vacated = self.vacate(owners);
         self.copy_overwritten_bitmaps(&vacated.tables, &mut wanted);
@@ -57,8 +58,8 @@ impl Level {
         let assigned = assign_slots(&wanted, &self.free_slots(&vacated), &numbers)?;
         let first = self.first_entry(&vacated, owners.model, wanted.len())?;
 
-        let private = self.private_bitmaps(&vacated.tables, owners, &[]);
-        let lent = assigned.bitmaps.iter().filter(|(number, _)| !private.contains(number));
+        let unasked = self.free_numbers(&vacated.tables, &Pog::default(), &owners.without_lenders());
+        let lent = assigned.bitmaps.iter().filter(|(number, _)| !unasked.contains(number));
         let lent = listed(lent.filter_map(|&(number, _)| self.game.art.name(number as u16)));
         if !lent.is_empty() {
             let message = format!("No spare bitmap numbers are left, so own images replace the lenders' {lent}.");
@@ -87,8 +88,6 @@ impl Level {
         let stock = self.stock();
         let mut tables = self.tables.clone();
         let mut pog = self.files().pog.clone();
-        let own = self.private_bitmaps(&tables, owners, &[]);
-        let own_and_lent = self.private_bitmaps(&tables, owners, owners.lenders);
 
         let others = tables.entries_in_use(&[owners.model].into());
         let run = tables.models.get(&owners.model).map_or(0..0, |model| model.texture_run());
@@ -102,18 +101,18 @@ impl Level {
             }
             let Some(number) = tables.bitmap_slots.remove(&slot.into()) else { continue };
             old_slots.push(slot.into());
-            let is_spare = number > self.game.art.count() && tables.bitmap_slots.values().all(|&other| other != number);
-            if pog.bitmaps.get(number.into()).is_some() && (is_spare || own_and_lent.contains(&number.into())) {
-                old_numbers.push(number.into());
-            }
+            old_numbers.push(usize::from(number));
         }
+        // An image goes with the model unless something else shows it too.
+        let added_slots = tables.bitmap_slots.iter().filter(|(slot, _)| !stock.bitmap_slots.contains_key(slot));
+        let still_shown = BTreeSet::from_iter(added_slots.map(|(_, &number)| usize::from(number)));
+        let takeable = self.free_numbers(&tables, &Pog::default(), owners);
+        let is_own_image = |number: usize| takeable.contains(&number) || number > self.game.art.count().into();
+        old_numbers.retain(|&number| {
+            !still_shown.contains(&number) && pog.bitmaps.get(number).is_some() && is_own_image(number)
+        });
         pog.bitmaps.exchange(&old_numbers, Vec::new());
-
-        // The lenders' numbers come last, because a lender then shows the new images too.
-        let lent = own_and_lent.iter().copied().filter(|number| !own.contains(number));
-        let mut free_numbers =
-            Vec::from_iter(own.iter().copied().chain(self.numbers_past_pig(&tables, &pog)).chain(lent));
-        free_numbers.retain(|&number| pog.bitmaps.get(number).is_none());
+        let free_numbers = self.free_numbers(&tables, &pog, owners);
         Vacated { tables, old_entries, old_slots, old_numbers, free_numbers }
     }
 
@@ -124,9 +123,15 @@ impl Level {
         let is_in_pog = |number: &u16| self.files().pog.bitmaps.get((*number).into()).is_some();
         let overwritten: BTreeSet<u16> = added.map(|(_, number)| *number).filter(is_in_pog).collect();
         for texture in wanted {
-            if let WantedTexture::Stock(number) = *texture
-                && overwritten.contains(&number)
-                && let Some(bitmap) = self.game.art.bitmap(number)
+            let frames = match *texture {
+                WantedTexture::Stock(number) => vec![number],
+                WantedTexture::Animation(slot) => {
+                    tables.surroundings.animation_frames.get(&slot.into()).cloned().unwrap_or_default()
+                }
+                WantedTexture::Own(_) => continue,
+            };
+            if frames.iter().any(|frame| overwritten.contains(frame))
+                && let Some(bitmap) = self.game.art.bitmap(frames[0])
             {
                 *texture = WantedTexture::Own(bitmap.clone());
             }
@@ -134,14 +139,15 @@ impl Level {
     }
 
     /// Where a run of this length goes: where the slot's last custom model had its run, or else as high as it can.
-    fn first_entry(&self, vacated: &Vacated, model: usize, length: usize) -> Result<usize, Problem> {
+    fn first_entry(&self, vacated: &Vacated, model: usize, length: usize) -> Result<usize, Box<Problem>> {
         if length == 0 {
             return Ok(0);
         }
         let free = self.free_entries(vacated, model);
         let is_free = |first: &usize| (*first..first + length).all(|entry| free.contains(&entry));
         let as_before = vacated.old_entries.first().copied().filter(is_free);
-        let too_few = || shortage(length, "consecutive texture list slot", longest_run(&free), "Use fewer textures");
+        let too_few =
+            || shortage(length, "consecutive texture list slot", longest_run(&free), "Use fewer textures").into();
         as_before.or_else(|| starts_of_free_runs(&free, length).next_back()).ok_or_else(too_few)
     }
 

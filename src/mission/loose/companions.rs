@@ -8,12 +8,15 @@ use crate::format::pog::Pog;
 use crate::format::record::{self, Record};
 use crate::format::vham::VHam;
 use crate::format::{FormatError, Generation};
-use crate::game::Mission;
+use crate::game::{CustomFiles, Game, Mission};
+use crate::mission::level::take_back;
 use crate::storage::Transaction;
 
 pub(super) struct Companions {
     path: PathBuf,
     pub pog: Pog,
+    /// The POG as it is on disk.
+    stored_pog: Pog,
     pub record: Record,
 }
 
@@ -50,10 +53,18 @@ impl Companions {
         transaction: &mut Transaction,
     ) -> Result<(T, Self), FileError> {
         let main = read_or_empty(path, read, transaction)?;
-        let pog = read_or_empty(&pog_beside(path), Pog::read, transaction)?;
-        // If the file has been deleted, its record describes nothing.
-        let record = path.exists().then(|| read_or_empty(&record_path(path), Record::read, transaction)).transpose()?;
-        Ok((main, Self { path: path.into(), pog, record: record.unwrap_or_default() }))
+        let stored_pog = read_or_empty(&pog_beside(path), Pog::read, transaction)?;
+        let record = read_or_empty(&record_path(path), Record::read, transaction);
+        if path.exists() {
+            return Ok((main, Self { path: path.into(), pog: stored_pog.clone(), stored_pog, record: record? }));
+        }
+        // The file has been deleted, and the images of its robots would go on repainting those of the game.
+        let record = record.unwrap_or_default();
+        let mut files = CustomFiles { pog: stored_pog.clone(), ..CustomFiles::default() };
+        for converted in record.robots.values().chain(record.models.values()) {
+            files = take_back(&Game::default(), &files, &converted.changes).map_err(|it| FileError::new(path, it))?;
+        }
+        Ok((main, Self { path: path.into(), pog: files.pog, stored_pog, record: Record::default() }))
     }
 
     /// What the record calls the robot with this identity.
@@ -70,7 +81,7 @@ impl Companions {
     /// The POG goes before the file: bitmaps that nothing uses yet are harmless, and a model without its bitmaps is not.
     pub fn write(self, bytes: Vec<u8>, pog: &Pog, transaction: &mut Transaction) {
         transaction.write(record_path(&self.path), self.record.write());
-        if *pog != self.pog {
+        if *pog != self.stored_pog {
             transaction.write(pog_beside(&self.path), pog.write());
         }
         transaction.write(self.path, bytes);

@@ -16,4 +16,6 @@ pub(crate) struct LooseFile<'a> {
     pub game: &'a Arc<Game>,
     pub check: &'a check::Options,
     pub progress: &'a Progress,
+    /// DXX-Rebirth's program, if the user has named one.
+    pub rebirth: Option<&'a Path>,
 }

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::LooseFile;
 use super::companions::{Companions, bitmaps_used_beside, generation_of};
+use super::file::LooseFile;
 use crate::build::BuildError;
 use crate::format::disk::{self, FileError};
 use crate::format::hxm::Hxm;
 use crate::format::record::{Changes, Converted};
 use crate::game::{CustomFiles, Game};
-use crate::mission::install::{Installed, Installer, MissionFacts};
+use crate::mission::choose::ChosenSlot;
+use crate::mission::hog::refuse_to_hide_a_build;
+use crate::mission::install::{Installed, Installer};
 use crate::mission::level::{Level, changes_between, intact_models, take_back};
-use crate::mission::problems;
+use crate::mission::{portability, problems};
 use crate::model::{Replaced, Robot};
 use crate::report::{Advice, Unusable, either};
 use crate::storage::Transaction;
@@ -85,7 +87,8 @@ pub(crate) fn write_hxm(
     file: &LooseFile,
     transaction: &mut Transaction,
 ) -> Result<Installed, BuildError> {
-    let &LooseFile { path, identity, game, check, progress } = file;
+    let &LooseFile { path, identity, game, check, progress, rebirth } = file;
+    refuse_to_hide_a_build(path)?;
     let (hxm, mut companions) = read(path, transaction)?;
     let occupancy = Occupancy::of(hxm, &companions, identity, game.clone());
     let old = occupancy.level.files();
@@ -102,11 +105,13 @@ pub(crate) fn write_hxm(
     let before = before.map_err(|error| FileError::new(path, error))?;
     let was_own = earlier.is_some_and(|it| it.source == source && intact_models(old, &it.changes).contains(&model));
 
-    let mut levels = [Level::new(game.clone(), before.clone())];
-    levels[0].reserved_bitmaps = bitmaps_used_beside(path);
-    let mut installer = Installer { levels: &mut levels, facts: &MissionFacts::default(), check, progress };
-    let mut installed = installer.install_one(robot)?;
-    let new = levels[0].files();
+    let mut level = Level::new(game.clone(), before.clone());
+    level.reserved_bitmaps = bitmaps_used_beside(path);
+    let slot = ChosenSlot::named(game, replaced, robot)?;
+    let mut installed = Installer { level: &mut level, check, progress }.install_one(robot, &slot)?;
+    let new = level.files();
+    installed.compiled.problems.extend(portability::demo_numbers(game));
+    installed.compiled.problems.extend(portability::unreadable_hx1(&new.hxm, game, rebirth));
     let changes = changes_between(&before, new);
     let displaced = occupancy.displaced(replaced, model, was_own, &changes);
     records.insert(key, Converted { source, based_on: None, changes });

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::LooseFile;
 use super::companions::{Companions, bitmaps_used_beside};
+use super::file::LooseFile;
 use crate::build::{BuildError, Output, Pipeline, Slot};
 use crate::format::Generation;
 use crate::format::disk::FileError;
@@ -14,7 +14,8 @@ use crate::format::vham::{VHam, slots};
 use crate::game::{CustomFiles, Game};
 use crate::mission::install::Installed;
 use crate::mission::level::{Addition, Level, Room, VHamFiles, with_edits};
-use crate::mission::problems;
+use crate::mission::resemblance::is_same_robot;
+use crate::mission::{portability, problems};
 use crate::model::{Replaced, Robot, Settings};
 use crate::report::Unusable;
 use crate::storage::Transaction;
@@ -25,11 +26,12 @@ pub(crate) fn write_vham(
     file: &LooseFile,
     transaction: &mut Transaction,
 ) -> Result<Installed, BuildError> {
-    let &LooseFile { path, identity, game, check, progress } = file;
+    let &LooseFile { path, identity, game, check, progress, .. } = file;
     let (vham, mut companions) = Companions::read(path, VHam::read, transaction)?;
     game.is_for(Generation::Descent2)?;
     let mut level = Level::new(game.clone(), CustomFiles::default());
     level.reserved_bitmaps = bitmaps_used_beside(path);
+    level.reserved_bitmaps.extend(game.stock_bitmaps_of(robot));
     let files = VHamFiles { vham, pog: companions.pog.clone() };
     let old = files.over(game);
     let source = companions.source_name(identity);
@@ -41,13 +43,14 @@ pub(crate) fn write_vham(
     let known = named_number(&robot.settings, next)?.or(of_same_source);
 
     let has_joint_slots = |robot: &Robot| files.has_joint_slots(&level, robot, known.unwrap_or(next));
-    let bitmaps = files.room_for_images(&level, known.unwrap_or(next));
-    let slot = Slot { replaces: None, bitmaps, has_joint_slots: Some(&has_joint_slots) };
+    let bitmaps = files.room_for_images(&level, known.unwrap_or(next), robot.settings.lenders());
+    let slot =
+        Slot { replaces: None, bitmaps, has_joint_slots: Some(&has_joint_slots), destination: level.destination };
     let mut compiled = Pipeline { game, output: Output::Level(slot), check, progress }.build(robot)?;
     // Without a record, a robot is known again only by its looks.
-    let is_twin = |number: &usize| {
-        (!recorded.contains_key(number) || source.is_none() && is_own(number))
-            && files.has_same_robot(game, *number, &compiled)
+    let is_twin = |number: &usize| match recorded.get(number) {
+        Some(_) => source.is_none() && is_own(number) && files.has_same_robot(game, *number, &compiled),
+        None => old.tables.robot_model(*number).is_some_and(|model| is_same_robot(&old, model, &compiled.robot)),
     };
     let number = known.or_else(|| (slots::ROBOTS.start..next).find(is_twin)).unwrap_or(next);
 
@@ -64,7 +67,7 @@ pub(crate) fn write_vham(
     // The record notes the robot without its author's edits, so that those still show as edits next time.
     let unedited = add(base).ok().map(|(files, _)| files.vham.lists.robots[number - slots::ROBOTS.start].clone());
     let (new, notes) = add(record).map_err(|error| BuildError::refused(*error, &compiled.problems))?;
-    compiled.problems.extend(notes);
+    compiled.problems.extend(notes.into_iter().chain(portability::demo_numbers(game)));
     if number < next && earlier.is_none() && new.vham != files.vham {
         let backup = companions.back_up(transaction);
         let message = format!("Robot {number} was in the V-HAM already. {backup} has the file as it was.");
@@ -120,6 +123,10 @@ fn changes(game: &Game, number: usize, record: Option<RobotRecord>) -> Changes {
     changes.robots.written.extend(record.map(|record| (number, record.fingerprint())));
     if let Some((_, slot)) = game.tables.robot(number) {
         changes.models.written.insert(slot, game.tables.models[&slot].fingerprint());
+        let shown = game.tables.models[&slot].texture_run().filter_map(|entry| game.tables.bitmap_at(entry));
+        for bitmap in shown.filter(|&bitmap| game.art.is_replaced(bitmap)) {
+            changes.bitmaps.written.extend(game.art.bitmap(bitmap).map(|it| (bitmap.into(), it.fingerprint())));
+        }
     }
     changes
 }
@@ -128,11 +135,11 @@ fn instructions(number: usize, is_new: bool, based_on: usize, pog: &Pog) -> Stri
     let pog_advice = if *pog == Pog::default() {
         ""
     } else {
-        " Put the POG in its HOG once for each level, under the level's name."
+        " Put the POG there too, once for each level, under the level's name."
     };
     format!(
         "The {} robot is number {number}, with robot {based_on}'s sounds and other fields. \
-         Name the V-HAM after the mission, and start the MN2 with zname instead of name.{pog_advice}",
+         Start the MN2 with zname instead of name, and put the V-HAM inside the HOG, under the mission's name.{pog_advice}",
         if is_new { "new" } else { "updated" }
     )
 }

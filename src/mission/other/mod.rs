@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::level::ModelPart;
 use super::problems;
-use crate::build::{BuildError, CompiledRobot, Output, Pipeline, Slot};
+use crate::build::{BuildError, CompiledRobot, Destination, Output, Pipeline, Slot};
 use crate::game::{Game, Role, StockModel};
 use crate::geometry::{Triangle, polygon};
 use crate::model::{Fit, Fix, Gun, Links, Material, Replaced, Robot, Settings, StoredModel, limits};
@@ -25,18 +25,20 @@ const SIMPLER_POINTS: usize = 60;
 const STRAY_GUN_SHARE: f64 = 0.25;
 
 /// Builds `robot` in place of a stock model. Returns its compiled form, and the models to put into a level, which
-/// together have at most so many `bitmaps`.
+/// together have at most the `slot`'s bitmaps.
 pub(super) fn build(
     robot: &Robot,
     stock: &StockModel,
-    bitmaps: usize,
+    slot: Slot,
     pipeline: Pipeline,
 ) -> Result<(CompiledRobot, Vec<ModelPart>), BuildError> {
-    let builder = PartBuilder { stock, pipeline };
+    let bitmaps = slot.bitmaps;
+    let builder = PartBuilder { stock, pipeline, destination: slot.destination };
     let is_ship = matches!(stock.role, Role::Ship { .. });
     let (robot, notes) = builder.adapt(robot);
+    let wreck_bitmaps = SMALL_BITMAPS.min(bitmaps / 2);
     let most_bitmaps = match stock.role {
-        Role::Reactor { .. } => REACTOR_BITMAPS.min(bitmaps.saturating_sub(SMALL_BITMAPS)),
+        Role::Reactor { .. } => REACTOR_BITMAPS.min(bitmaps - wreck_bitmaps),
         Role::Ship { .. } | Role::Plain if stock.replaced != Replaced::Marker => bitmaps,
         _ => SMALL_BITMAPS.min(bitmaps),
     };
@@ -67,18 +69,22 @@ pub(super) fn build(
         model.polymodel.radius = Fix::nearest(stock.radius);
     }
     let mut parts = vec![ModelPart { slot: stock.slot, model, robot: Some(with_all_textures) }];
-    parts.extend(builder.companions(&mut compiled, inner)?);
+    parts.extend(builder.companions(&mut compiled, inner, wreck_bitmaps)?);
     Ok((compiled, parts))
 }
 
 struct PartBuilder<'a> {
     stock: &'a StockModel,
     pipeline: Pipeline<'a>,
+    destination: Destination,
 }
 
 impl<'a> PartBuilder<'a> {
     fn pipeline_for(&self, replaces: Option<(Replaced, usize)>, bitmaps: usize) -> Pipeline<'a> {
-        Pipeline { output: Output::Level(Slot { replaces, bitmaps, has_joint_slots: None }), ..self.pipeline }
+        Pipeline {
+            output: Output::Level(Slot { replaces, bitmaps, has_joint_slots: None, destination: self.destination }),
+            ..self.pipeline
+        }
     }
 
     /// Joins a robot's submodels, since nothing but a robot has poses, and gives a ship its team colours.
@@ -103,27 +109,36 @@ impl<'a> PartBuilder<'a> {
     }
 
     /// The models that go with the `main` one: a wreck, the ship's simpler and dying models, or a weapon's core.
-    fn companions(&self, main: &mut CompiledRobot, inner: Option<Robot>) -> Result<Vec<ModelPart>, BuildError> {
+    fn companions(
+        &self,
+        main: &mut CompiledRobot,
+        inner: Option<Robot>,
+        wreck_bitmaps: usize,
+    ) -> Result<Vec<ModelPart>, BuildError> {
         let stock = self.stock;
         let mut parts = Vec::new();
         match (&stock.role, inner) {
             (Role::Reactor { guns, .. }, _) => {
                 if let Some(slot) = stock.links.dead {
-                    parts.push(self.wreck(main, slot as usize)?);
+                    parts.push(self.wreck(main, slot as usize, wreck_bitmaps)?);
                 }
                 main.problems.extend(stray_guns(&main.robot, guns, stock.radius));
                 main.robot.guns.clone_from(guns);
             }
             (Role::Ship { .. }, _) if stock.replaced == Replaced::Ship => {
                 if let Some(slot) = stock.links.simpler {
-                    parts.push(self.sharing_textures(slot.into(), &main.robot, SIMPLER_POINTS)?);
+                    parts.push(self.sharing_textures(slot.into(), &main.robot, Fit::Points(SIMPLER_POINTS))?);
                 }
                 if let Some(slot) = stock.links.dying {
-                    parts.push(self.sharing_textures(slot as usize, &parts::in_pieces(&main.robot), limits::POINTS)?);
+                    parts.push(self.sharing_textures(
+                        slot as usize,
+                        &parts::in_pieces(&main.robot),
+                        self.as_many_points_as(main),
+                    )?);
                 }
             }
             (&Role::Weapon { inner: Some(slot) }, Some(inner)) => {
-                parts.push(self.sharing_textures(slot, &inner, limits::POINTS)?);
+                parts.push(self.sharing_textures(slot, &inner, self.as_many_points_as(main))?);
             }
             // Left as it is, the game's own core would be drawn over the new model.
             (&Role::Weapon { inner: Some(slot) }, None) => {
@@ -134,17 +149,23 @@ impl<'a> PartBuilder<'a> {
         Ok(parts)
     }
 
-    /// A model of at most so many points that is drawn with the main model's textures.
-    fn sharing_textures(&self, slot: usize, robot: &Robot, points: usize) -> Result<ModelPart, BuildError> {
+    /// A model that goes with the `main` one has more points than level editors hold only if that one has too.
+    fn as_many_points_as(&self, main: &CompiledRobot) -> Fit {
+        let is_for_editors = self.destination != Destination::Players && main.budget.points <= limits::EDITOR_POINTS;
+        Fit::Points(if is_for_editors { limits::EDITOR_POINTS } else { limits::POINTS })
+    }
+
+    /// A fitted model that is drawn with the main model's textures.
+    fn sharing_textures(&self, slot: usize, robot: &Robot, fit: Fit) -> Result<ModelPart, BuildError> {
         let mut robot = Robot { original: None, ..robot.clone() };
-        robot.settings.fit = Some(Fit::Points(points));
+        robot.settings.fit = Some(fit);
         let mut model = StoredModel { links: Links::default(), ..self.pipeline_for(None, 0).build(&robot)?.model };
         model.polymodel.radius = Fix::nearest(self.stock.radius);
         Ok(ModelPart { slot, model, robot: None })
     }
 
     /// The wreck that was given, or else one that is made from the `reactor`.
-    fn wreck(&self, reactor: &mut CompiledRobot, slot: usize) -> Result<ModelPart, BuildError> {
+    fn wreck(&self, reactor: &mut CompiledRobot, slot: usize, bitmaps: usize) -> Result<ModelPart, BuildError> {
         let given = reactor.robot.wreck.clone();
         let mut wreck = given.as_deref().unwrap_or(&reactor.robot).clone();
         parts::join(&mut wreck, false);
@@ -155,8 +176,9 @@ impl<'a> PartBuilder<'a> {
             wreck = self.wreck_from(wreck);
             reactor.problems.push(problems::OTHER_MODEL.problem("Its wreck was made from it."));
         }
-        wreck.settings.fit = Some(Fit::Points(limits::POINTS));
-        let compiled = self.pipeline_for(Some((Replaced::Model(slot), slot)), SMALL_BITMAPS).build(&wreck)?;
+        wreck.settings.fit = Some(Fit::ToLimits);
+        wreck.settings.spawnable = Some(false);
+        let compiled = self.pipeline_for(Some((Replaced::Model(slot), slot)), bitmaps).build(&wreck)?;
         let model = StoredModel { links: Links::default(), ..compiled.model };
         Ok(ModelPart { slot, model, robot: Some(compiled.robot) })
     }

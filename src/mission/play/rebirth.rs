@@ -5,21 +5,27 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use super::test_room::{NAME, TestMission};
 use crate::format::disk::{self, FileError, find_file};
 use crate::format::hxm::Form;
 use crate::format::mission_file::MissionFile;
+use crate::format::vham::VHam;
 use crate::format::{Generation, hog};
 use crate::game::{Edition, Game, Mission};
 use crate::mission::hog::set_custom_files;
 use crate::report::{Advice, plain};
 
-/// An installed DXX-Rebirth for one of the two games.
-#[derive(Clone, Debug, PartialEq, Eq)]
+const TRACKER_OPTION: &str = "-tracker_hostaddr";
+
+/// An installed DXX-Rebirth or Redux for one of the two games.
+#[derive(Clone)]
 pub struct Rebirth {
     program: PathBuf,
     generation: Generation,
+    /// The program's file, whose texts tell which version it is.
+    bytes: Arc<[u8]>,
 }
 
 impl Rebirth {
@@ -40,39 +46,48 @@ impl Rebirth {
             Some(path) => which::which(path).map_err(|_| FileError::new(path, "there is no such program"))?,
             None => {
                 let folders = named.and_then(Path::parent).into_iter().chain([Path::new("/usr/games"), &game.folder]);
-                let mut places = [PathBuf::from(&name)].into_iter().chain(folders.map(|folder| folder.join(&name)));
+                let folders = Vec::from_iter([Path::new("")].into_iter().chain(folders));
+                let names = [name.clone(), name.replace("rebirth", "redux")];
+                let mut places = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
                 let missing = Advice::Rebirth.because("DXX-Rebirth was not found, and may have to be installed");
                 places
                     .find_map(|place| which::which(place).ok())
                     .ok_or_else(|| FileError::advised(Path::new(&name), missing))?
             }
         };
-        Ok(Self { program: std::path::absolute(&found).unwrap_or(found), generation })
+        let bytes = disk::read(&found).unwrap_or_default().into();
+        Ok(Self { program: std::path::absolute(&found).unwrap_or(found), generation, bytes })
+    }
+
+    fn has_text(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
+    }
+
+    fn is_redux(&self) -> bool {
+        self.has_text(&format!("D{}X-Redux", self.generation.number()))
     }
 
     /// Whether it reads an HX1 with the longer model records: a 64-bit D1X-Rebirth up to 0.58.1, or D1X-Redux.
     pub fn needs_long_records(&self) -> bool {
-        let bytes = disk::read(&self.program).unwrap_or_default();
-        let has = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
-        is_64_bit(&bytes) && ["D1X-Rebirth v0.57", "D1X-Rebirth v0.58", "D1X-Redux"].into_iter().any(has)
+        let versions = ["D1X-Rebirth v0.57", "D1X-Rebirth v0.58", "D1X-Redux"];
+        is_64_bit(&self.bytes) && versions.into_iter().any(|version| self.has_text(version))
     }
 
     /// Runs the game on a test room, and waits for it to end.
     pub fn play(&self, room: &TestMission, game: &Game) -> Result<(), FileError> {
-        self.run(&room.mission, &room.description, game)
+        self.play_mission(&room.mission, game)
     }
 
     /// Runs the game on a copy of a mission, and waits for it to end.
     pub fn play_mission(&self, mission: &Mission, game: &Game) -> Result<(), FileError> {
         let path = disk::companion(&mission.path, mission.generation.description());
-        let description =
-            disk::read(&path).map_err(|error| FileError::new(&path, format!("the game needs it: {error}")))?;
-        self.run(mission, &description, game)
+        let missing = || FileError::new(&path, "the game needs it, and there is no such file");
+        self.run(mission, mission.description_bytes.as_ref().ok_or_else(missing)?, game)
     }
 
     /// Writes the mission in the form that this program reads, under a name that is short enough for every version.
     fn copy(&self, mission: &Mission, description: &[u8], folder: &Path) -> Result<(), FileError> {
-        let mut mission = mission.clone();
+        let mut mission = mission.clone().packed();
         if self.generation == Generation::Descent1 {
             let form = Form::hx1(self.needs_long_records());
             for level in mission.levels() {
@@ -83,10 +98,14 @@ impl Rebirth {
         }
         let stem = mission.path.file_stem().map(|stem| stem.to_string_lossy().to_lowercase());
         let stem = stem.filter(|stem| stem.len() <= hog::MAX_STEM).unwrap_or_else(|| NAME.into());
+        // The game looks for the V-HAM under the copy's name, and cannot open any other HOG that lay beside the mission.
+        if let Some(vham) = mission.loaded_vham().map(VHam::write) {
+            let is_namesake = mission.vham_name() == mission.namesake("ham");
+            mission.hog.set(&if is_namesake { format!("{stem}.ham") } else { mission.vham_name() }, vham);
+        }
         let files = [("hog", mission.hog.write()), (mission.generation.description(), description.into())];
-        let vham = mission.loaded_vham().map(|vham| ("ham", vham.write()));
         let write = |(extension, bytes)| std::fs::write(folder.join(format!("{stem}.{extension}")), bytes);
-        let written = std::fs::create_dir_all(folder).and_then(|()| files.into_iter().chain(vham).try_for_each(write));
+        let written = std::fs::create_dir_all(folder).and_then(|()| files.into_iter().try_for_each(write));
         written.map_err(|error| FileError::new(folder, error))
     }
 
@@ -115,10 +134,11 @@ impl Rebirth {
     /// Where the game keeps pilots and settings. On Windows that is beside the program.
     fn folder_in_home(&self) -> String {
         let number = self.generation.number();
+        let port = if self.is_redux() { "Redux" } else { "Rebirth" };
         if cfg!(target_os = "macos") {
-            format!("Library/Preferences/D{number}X Rebirth")
+            format!("Library/Preferences/D{number}X {port}")
         } else {
-            format!(".d{number}x-rebirth")
+            format!(".d{number}x-{}", port.to_lowercase())
         }
     }
 
@@ -131,7 +151,7 @@ impl Rebirth {
             user_folder = program.parent().unwrap_or(&program).into();
             copy_all(&user_folder, folder, &["exe", "dll"])?;
             program = folder.join(program.file_name().unwrap_or_default());
-        } else if let Some(chosen) = std::env::var_os(&home_variable) {
+        } else if let Some(chosen) = std::env::var_os(&home_variable).filter(|_| !self.is_redux()) {
             user_folder = chosen.into();
         }
         copy_all(&user_folder, folder, &["plr", "plx"])?;
@@ -147,8 +167,11 @@ impl Rebirth {
         }
         let mut command = Command::new(program);
         command.arg("-hogdir").arg(std::path::absolute(Path::new(".").join(&game.folder))?);
-        // This address keeps the game from the online list of games.
-        command.args(["-window", "-tracker_hostaddr", "127.0.0.1"]);
+        command.arg("-window");
+        // This address keeps the game from the online list of games. A build without that list ends on the option.
+        if self.has_text(TRACKER_OPTION) {
+            command.args([TRACKER_OPTION, "127.0.0.1"]);
+        }
         command.arg(if self.generation == Generation::Descent1 { "-notitles" } else { "-nomovies" });
         let pilot = settings.lines().find_map(|line| line.strip_prefix("LastPlayer=")).map(str::trim);
         command.args(

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{self, BuildError, Output, Pipeline};
+use crate::build::{self, BuildError, Destination, Output, Pipeline};
 use crate::check;
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
 use crate::format::level;
+use crate::format::record::Record;
 use crate::game::{CustomFiles, Game, Mission};
-use crate::mission::hog::{store_levels, take_back_build};
-use crate::mission::install::{Installed, Installer, MissionFacts};
+use crate::mission::choose::ChosenSlot;
+use crate::mission::hog::{record_in, store_levels, take_back_build};
+use crate::mission::install::{Installed, Installer};
 use crate::mission::level::Level;
 use crate::mission::problems;
 use crate::mission::room::{level_name, room};
@@ -30,7 +32,6 @@ pub const START_KEYS: &str = "In the game, press Return past the title screens, 
 /// A mission of one room.
 #[derive(Clone, Debug)]
 pub struct TestMission {
-    pub(super) description: Vec<u8>,
     pub(super) mission: Mission,
     game: Arc<Game>,
 }
@@ -48,22 +49,28 @@ impl TestMission {
         if robot.points().count() > limits::POINTS {
             robot.settings.fit.get_or_insert(Fit::ToLimits);
         }
-        let mut levels = [Level::new(game.clone(), CustomFiles::default())];
-        let borrowing = with_all_lenders(&robot, &levels[0]);
-        let mut installer = Installer { levels: &mut levels, facts: &MissionFacts::default(), check, progress };
+        let mut level = Level::new(game.clone(), CustomFiles::default());
+        level.destination = Destination::Players;
+        level.spawned_robots = Some(BTreeSet::new());
+        let borrowing = with_all_lenders(&robot, &level);
+        let mut install = |robot: &Robot| {
+            let slot = ChosenSlot::named_or_default(&level, robot, &BTreeSet::new())?;
+            Installer { level: &mut level, check, progress }.install_one(robot, &slot)
+        };
         let lacks_room = |problem: &Problem| [problems::NO_ROOM, problems::SHARED_MODEL].contains(&problem.kind);
-        let mut installed = match installer.install_one(&robot) {
-            Err(BuildError::Refused(problems)) if problems.iter().any(lacks_room) => installer.install_one(&borrowing),
-            Err(BuildError::Choice(_)) if robot.settings.slot.is_none() => installer.install_one(&borrowing),
+        let mut installed = match install(&robot) {
+            Err(BuildError::Refused(problems)) if problems.iter().any(lacks_room) => install(&borrowing),
+            Err(BuildError::Choice(_)) if robot.settings.slot.is_none() => install(&borrowing),
             result => result,
         }?;
         installed.compiled.problems.retain(|problem| problem.kind != build::problems::BORROWED);
         let generation = game.edition.generation();
         let mut mission = Mission { generation, ..Mission::default() };
-        let level = level_name(generation);
-        mission.hog.set(level, room([&installed], game));
-        store_levels(&mut mission, [(level, levels[0].files())], Vec::new())?;
-        Ok((Self { description: level::mission_file(TITLE, level), mission, game: game.clone() }, installed))
+        let name = level_name(generation);
+        mission.hog.set(name, room([&installed], game));
+        mission.set_description(level::mission_file(TITLE, name));
+        store_levels(&mut mission, [(name, level.files())], Record::default())?;
+        Ok((Self { mission, game: game.clone() }, installed))
     }
 
     /// Writes its MN2 and HOG into a folder, which is made if need be, and returns their paths. It replaces only a test
@@ -72,15 +79,16 @@ impl TestMission {
         let [hog, description] = ["hog", self.mission.generation.description()]
             .map(|end| disk::in_any_case(&folder.join(NAME).with_extension(end)));
         std::fs::create_dir_all(folder).map_err(|error| FileError::new(folder, error))?;
+        let own_description = self.mission.description_bytes.clone().unwrap_or_default();
         let written = write_together(|transaction| {
-            let is_other = transaction.read(&description)?.map_or(hog.exists(), |old| old != self.description);
+            let is_other = transaction.read(&description)?.map_or(hog.exists(), |old| old != own_description);
             if is_other || !self.may_replace(&hog, transaction)? {
                 let reason =
                     "a mission of this name is here already, and Matcen did not make all of it; choose another folder";
                 return Err(FileError::new(&hog, reason));
             }
             transaction.write(hog.clone(), self.mission.hog.write());
-            transaction.write(description.clone(), self.description.clone());
+            transaction.write(description.clone(), own_description.clone());
             Ok(())
         });
         Ok(written?.1)
@@ -93,7 +101,9 @@ impl TestMission {
         let level = level_name(self.mission.generation);
         let mut old = Mission { path: path.into(), hog, generation, ..Mission::default() };
         // Without a record there is no telling who wrote the HXM and the POG, so those are kept in a backup.
-        if take_back_build(&mut old, &self.game)?.is_none() {
+        if let Some(record) = record_in(&old)? {
+            take_back_build(&mut old, &self.game, &record)?;
+        } else {
             CustomFiles::names(generation, level).iter().for_each(|name| old.hog.remove(name));
             transaction.copy(path, path.with_added_extension("bak"));
         }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::format::disk::{self, FileError, beside};
+use crate::format::hog;
 use crate::game::Mission;
 use crate::model::{Settings, StatFault};
 use crate::report::plain;
@@ -131,11 +132,33 @@ impl Recipe {
         Ok(Self { path: path.into(), game, mission, levels: parsed.levels, long_records, robots })
     }
 
+    /// The HOG that it builds into.
+    pub fn hog(&self) -> PathBuf {
+        self.mission.clone().unwrap_or_else(|| own_hog(&self.path))
+    }
+
     /// The recipe itself, and each robot's source.
     pub fn sources(&self) -> Vec<PathBuf> {
         let sources = self.robots.iter().flat_map(|robot| robot.settings.wreck.iter().chain(&robot.settings.source));
         std::iter::once(&self.path).chain(sources).cloned().collect()
     }
+}
+
+/// The HOG of a recipe that names no mission. It has the recipe's name, shortened if the game could not load that.
+fn own_hog(recipe: &Path) -> PathBuf {
+    let same_name = disk::companion(recipe, "hog");
+    let stem = recipe.file_stem().unwrap_or_default().to_string_lossy();
+    let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || ['-', '_'].contains(letter);
+    if same_name.exists() {
+        return same_name;
+    }
+    if stem.len() <= hog::MAX_STEM && stem.chars().all(|letter| is_plain(&letter)) {
+        return recipe.with_extension("hog");
+    }
+    // The digits keep apart recipes whose names start alike.
+    let digits = format!("{:04x}", crc32fast::hash(stem.as_bytes()) as u16);
+    let start: String = stem.chars().filter(is_plain).take(hog::MAX_STEM - digits.len()).collect();
+    disk::in_any_case(&recipe.with_file_name(format!("{}{digits}.hog", start.to_ascii_lowercase())))
 }
 
 /// What to write instead of a line that TOML refuses, for the usual slips.

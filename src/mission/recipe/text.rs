@@ -6,6 +6,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 
 use super::parse::{Recipe, decode};
 use crate::format::disk::{self, FileError};
+use crate::format::vham::slots;
 use crate::model::{Field, Replaced, Stats, names};
 
 const ENTRIES: &str = "robot";
@@ -62,16 +63,14 @@ impl RecipeText {
 
     /// Adds an entry at the end. Its model is simplified if it has to be.
     pub fn add(&mut self, source: &Path, replaced: Replaced) {
-        let name = |table: names::Names, number| table.get(number).filter(|name| table.find(name) == Ok(number));
-        let replaced = match replaced {
-            Replaced::Robot(number) => name(names::ROBOTS, number).map_or(Value::from(number as i64), Value::from),
-            Replaced::Weapon(number) => {
-                name(names::WEAPONS, number).map_or(replaced.keyword(), |it| format!("weapon:{it}")).into()
-            }
-            _ => replaced.keyword().into(),
-        };
-        let entry = [("source", self.file(source)), ("replace", replaced), ("fit", true.into())];
+        let entry = [("source", self.file(source)), ("replace", slot_value(replaced)), ("fit", true.into())];
         self.entries().push(Table::from_iter(entry));
+    }
+
+    /// Gives an entry that names no slot the one that a build has chosen.
+    pub(in crate::mission) fn set_slot(&mut self, entry: usize, replaced: Replaced) {
+        let number = replaced.robot().map(|number| Value::from(number as i64));
+        self.set(entry, "slot", Some(number.unwrap_or_else(|| slot_value(replaced))));
     }
 
     /// Takes an entry out, with the comments that stand before it.
@@ -118,6 +117,21 @@ impl RecipeText {
         if table.is_empty() {
             entry.remove("stats");
         }
+    }
+}
+
+/// A slot as people would write it.
+fn slot_value(replaced: Replaced) -> Value {
+    let name = |table: names::Names, number| table.get(number).filter(|name| table.find(name) == Ok(number));
+    match replaced {
+        Replaced::Robot(number) => {
+            let name = name(names::ROBOTS, number).filter(|_| number < slots::FIRST_ROBOT);
+            name.map_or(Value::from(number as i64), Value::from)
+        }
+        Replaced::Weapon(number) => {
+            name(names::WEAPONS, number).map_or(replaced.keyword(), |it| format!("weapon:{it}")).into()
+        }
+        _ => replaced.keyword().into(),
     }
 }
 

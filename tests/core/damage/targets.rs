@@ -94,7 +94,7 @@ pub fn level(bytes: &[u8]) {
     let mut mission = Mission::default();
     mission.hog.set("one.rl2", bytes.into());
     mission.palette_name("one");
-    mission.cast(&Game::default(), &[]).expect("a level that cannot be read is only unknown").members();
+    mission.cast(&Game::default(), &[]).expect("a level that cannot be read is only unknown").members(&Game::default());
 }
 
 /// An MN2 or MSN.

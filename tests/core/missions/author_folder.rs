@@ -6,7 +6,9 @@ use glam::DVec3;
 use image::RgbaImage;
 use matcen::build::BuildError;
 use matcen::files::{self, ExportOptions};
+use matcen::format::bitmap::Bitmap;
 use matcen::format::hog::Hog;
+use matcen::format::record::Item;
 use matcen::format::{level, project};
 use matcen::game::{CustomFiles, Game, Mission};
 use matcen::mission::{MissionBuild, Recipe};
@@ -50,7 +52,7 @@ pub fn small_robot(limbs: usize, images: usize, length: f64) -> Robot {
 pub struct AuthorFolder {
     pub desk: Desk,
     pub game: Game,
-    pub cache: matcen::storage::Cache,
+    pub options: matcen::mission::MissionOptions,
 }
 
 impl AuthorFolder {
@@ -61,7 +63,7 @@ impl AuthorFolder {
             [("ONE.RL2", level::room(&[], "groupa")), ("a.txt", b"hi".into()), ("two.rl2", level::room(&[], "water"))];
         desk.write(HOG, toy_game::hog(&levels));
         desk.write("mine.mn2", "name = Mine\r\nnum_levels = 2\r\none.rl2\r\ntwo.rl2\r\n");
-        let author = Self { game: Game::open(&desk.path("d2")).unwrap(), desk, cache: Default::default() };
+        let author = Self { game: Game::open(&desk.path("d2")).unwrap(), desk, options: Default::default() };
         for (name, limbs, images, length) in [("still", 0, 3, 1.0), ("arm", 1, 1, 2.0), ("arms", 2, 1, 3.0)] {
             author.save(name, &small_robot(limbs, images, length));
         }
@@ -84,7 +86,7 @@ impl AuthorFolder {
     }
 
     pub fn try_build(&self, head: &str, robots: &[&str]) -> Result<MissionBuild, BuildError> {
-        matcen::mission::build(&self.recipe(head, robots), &self.game, &self.cache, &Progress::default())
+        matcen::mission::build(&self.recipe(head, robots), &self.game, &self.options, &Progress::default())
     }
 
     /// Builds, and returns each robot's slot.
@@ -120,6 +122,23 @@ impl AuthorFolder {
         let names = CustomFiles::names(Default::default(), level);
         let changed = names.iter().zip(files.write()).zip(old.write()).filter(|((_, new), old)| new != old);
         self.edit_hog(|hog| changed.for_each(|((name, bytes), _)| hog.set(name, bytes)));
+    }
+
+    /// Saves a level's files as DLE does after an edit. It sets two bytes of each record that the game does not read,
+    /// and loses the unlit flag of each bitmap. It cannot open a POG that has a number past the PIG.
+    pub fn save_with_dle(&self, level: &str) {
+        assert!(self.files(level).pog.bitmaps.iter().all(|(number, _)| number <= toy_game::PIG_BITMAPS));
+        self.edit_files(level, |files| {
+            for (number, record) in files.hxm.robots.clone().iter() {
+                let mut bytes = record.to_bytes();
+                bytes.0[289] = 1;
+                bytes.0[291] = 1;
+                files.hxm.robots.set(number, Item::from_bytes(&bytes).unwrap());
+            }
+            for (number, bitmap) in files.pog.bitmaps.clone().iter() {
+                files.pog.bitmaps.set(number, Bitmap::for_model(&bitmap.name(), bitmap.pixels().unwrap(), 0, false));
+            }
+        });
     }
 
     /// Sets a robot's strength in a level, as a level editor would.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use matcen::format::bitmap::Bitmap;
 use matcen::format::hog::Hog;
 use matcen::format::hxm::Hxm;
+use matcen::format::record::Item;
 use matcen::format::{level, record};
 use matcen::game::CustomFiles;
 
@@ -18,7 +20,16 @@ fn meaning(author: &AuthorFolder) -> (BTreeMap<String, Vec<u8>>, Vec<CustomFiles
     let is_plain = |name: &String| !["hxm", "pog", "rec"].iter().any(|end| name.ends_with(end));
     let files = mission.hog.files().map(|(name, bytes)| (name.to_lowercase(), bytes.to_vec()));
     let custom = |level: &String| {
-        let CustomFiles { hxm, pog } = mission.custom_files(level).unwrap().sorted();
+        let CustomFiles { mut hxm, mut pog } = mission.custom_files(level).unwrap().sorted();
+        // DLE's marks in a record, and the average colour of a bitmap, mean nothing to the game.
+        for (number, record) in hxm.robots.clone().iter() {
+            let mut bytes = record.to_bytes();
+            bytes.0[289..292].fill(0);
+            hxm.robots.set(number, Item::from_bytes(&bytes).unwrap());
+        }
+        for (number, bitmap) in pog.bitmaps.clone().iter() {
+            pog.bitmaps.set(number, Bitmap::for_model("", bitmap.pixels().unwrap(), 0, false));
+        }
         let mut bare = Hxm::default();
         (bare.robots, bare.joints, bare.models) = (hxm.robots, hxm.joints, hxm.models);
         (bare.bitmap_slots, bare.texture_list) = (hxm.bitmap_slots, hxm.texture_list);
@@ -47,7 +58,7 @@ fn random_recipe(random: &mut Rng) -> (&'static str, Vec<String>) {
 /// Makes the same edit to the HOG that is built into, and to one that never is.
 fn random_edit(shops: [&AuthorFolder; 2], step: usize, random: &mut Rng) {
     let level = random.choice(shops[0].mission().levels()).unwrap();
-    let kind = random.usize(0..6);
+    let kind = random.usize(0..8);
     let number = random.usize(0..3);
     let new = format!("new{step}.rl2");
     for author in shops {
@@ -76,6 +87,8 @@ fn random_edit(shops: [&AuthorFolder; 2], step: usize, random: &mut Rng) {
                 });
                 store(&level, [[hxm, vec![0; 4]].concat(), pog]);
             }
+            5 => author.save_with_dle(&level),
+            6 => author.edit_hog(|hog| hog.remove(record::NAME_IN_HOG)),
             _ => author.edit_hog(|hog| {
                 CustomFiles::names(Default::default(), &level).iter().for_each(|name| hog.remove(name))
             }),
@@ -109,6 +122,9 @@ fn any_history_gives_one_build_of_the_last_recipe() {
             let context = format!("seed {seed}, step {step}: {head} {entries:?}");
             assert_eq!(now, once, "{context}");
             assert!(if now { meaning(&built) == meaning(&fresh) } else { built.desk.read(HOG) == before }, "{context}");
+            // Inferno deletes a POG that has a number past the PIG, with the author's wall textures in it.
+            let numbers = meaning(&built).1.iter().flat_map(CustomFiles::bitmap_numbers).max();
+            assert!(usize::from(numbers.unwrap_or(0)) <= crate::toy_game::PIG_BITMAPS, "{context}");
             successes += usize::from(now && !entries.is_empty());
         }
         built.build(&[]);

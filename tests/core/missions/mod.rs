@@ -2,8 +2,10 @@
 
 pub mod author_folder;
 mod history;
+mod level_editors;
 mod never_broken;
 mod nothing_lost;
+mod published;
 mod upgrade;
 
 use std::collections::BTreeMap;
@@ -88,7 +90,10 @@ fn an_hxm_without_its_pog_is_reported() {
     let desk = toy_game::desk();
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
     desk.expect(0, "list l.hxm --game d2").says(&["Hull"]);
-    desk.write("lone.hxm", desk.read("l.hxm"));
+    // Only a number past the PIG shows that a POG is missing, and only what players get has such numbers.
+    desk.write("d2/GroupA.PIG", toy_game::pig(toy_game::BITMAPS.len()));
+    desk.expect(0, "play drone.glb --game d2 --robot 0 --out room");
+    desk.write("lone.hxm", Hog::read(&desk.read("room/matcen.hog")).unwrap().get("room.hxm").unwrap());
     desk.expect(0, "check lone.hxm --game d2").says(&["Own images are in a POG"]);
 }
 
@@ -146,8 +151,8 @@ fn a_shared_model_or_a_missing_robot_is_refused() {
 #[test]
 fn with_no_spare_bitmaps_only_the_robots_private_ones_are_taken() {
     let desk = toy_game::desk();
-    desk.write("d2/GroupA.PIG", toy_game::pig(2619));
-    desk.expect(1, "convert drone.glb l.hxm --game d2 --robot 0").says(&["needs 3 bitmaps, and 2 can be had"]);
+    desk.write("d2/GroupA.PIG", toy_game::pig(toy_game::BITMAPS.len()));
+    desk.expect(0, "convert drone.glb m.hxm --game d2 --robot 0").says(&["baked onto the 2 bitmaps"]);
     desk.expect(0, "convert claw.glb l.hxm --game d2 --robot 0");
     let first = custom_files(&desk, "l");
     assert!(looks(&stock(&desk)).iter().skip(2).eq(looks(&stock(&desk).with_files(&first)).iter().skip(2)));
@@ -271,21 +276,29 @@ fn play_writes_a_room_and_picks_a_robot_with_room() {
 #[cfg(unix)]
 #[test]
 fn play_runs_the_game_on_copies_of_the_users_files() {
+    assert_plays("D2X-Rebirth -tracker_hostaddr", "Library/Preferences/D2X Rebirth", ".d2x-rebirth");
+    assert_plays("D2X-Redux", "Library/Preferences/D2X Redux", ".d2x-redux");
+}
+
+/// Plays a game whose program has this text in it, and which keeps the user's files in one of these folders.
+#[cfg(unix)]
+fn assert_plays(text: &str, on_macos: &str, elsewhere: &str) {
     use std::os::unix::fs::PermissionsExt;
     let desk = toy_game::desk();
-    let own = if cfg!(target_os = "macos") { "Library/Preferences/D2X Rebirth" } else { ".d2x-rebirth" };
+    let own = if cfg!(target_os = "macos") { on_macos } else { elsewhere };
     desk.write(&format!("{own}/descent.cfg"), "LastPlayer=ace\nLastMission=Mine\n");
     desk.write(&format!("{own}/ace.plr"), "keys");
     let report =
         format!("{{ echo \"$@\"; cat descent.cfg ace.plr; ls missions; }} > '{}'", desk.path("seen").display());
     desk.write(
         "game.sh",
-        format!("#!/bin/sh\ncd \"$HOME/{own}\"\n{report}\necho changed | tee ace.plr > descent.cfg\n"),
+        format!("#!/bin/sh\n# {text}\ncd \"$HOME/{own}\"\n{report}\necho changed | tee ace.plr > descent.cfg\n"),
     );
     std::fs::set_permissions(desk.path("game.sh"), PermissionsExt::from_mode(0o755)).unwrap();
     desk.expect(0, "play drone.glb --game d2 --rebirth ./game.sh").says(&["press Return three times"]);
     let seen = String::from_utf8(desk.read("seen")).unwrap();
-    for wanted in ["-tracker_hostaddr 127.0.0.1", "-pilot ace", "LastMission=Matcen test", "keys", "matcen.mn2"] {
+    assert_eq!(seen.contains("-tracker_hostaddr 127.0.0.1"), text.contains("-tracker_hostaddr"));
+    for wanted in ["-pilot ace", "LastMission=Matcen test", "keys", "matcen.mn2"] {
         assert!(seen.contains(wanted), "{wanted} in {seen}");
     }
     assert_eq!(desk.read(&format!("{own}/descent.cfg")), b"LastPlayer=ace\nLastMission=Mine\n");
@@ -313,7 +326,7 @@ fn images_that_cannot_be_read_without_the_game_are_reported() {
     let desk = toy_game::desk();
     desk.expect(0, "convert drone.glb a.hxm --game d2 --robot 1");
     desk.expect(0, "convert a.hxm a.matcen").says(&["4 images", "[no-palette]"]);
-    assert_eq!(desk.expect(0, "convert a.hxm a.matcen --game d2").stderr, "");
+    assert_eq!(desk.expect(0, "convert a.hxm b.matcen --game d2").stderr, "");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn check_finds_each_broken_record() {
 #[ignore = "needs ../shared"]
 fn the_shared_case_of_missing_submodels_is_found() {
     let path = shared("cases/missing-submodel.hxm");
-    let problems = matcen::open::record_problems(&path, &Default::default(), &Default::default());
+    let problems = matcen::open::inspect(&path, &Default::default()).unwrap().problems;
     assert!(problems.len() >= 2 && codes(&problems).iter().all(|code| *code == "missing-submodel"), "{problems:?}");
 }
 
@@ -106,6 +106,7 @@ fn a_description_is_read_as_users_save_it() {
 fn a_vham_counts_only_under_zname() {
     let author = AuthorFolder::new();
     author.desk.expect(0, "convert arms.matcen mine.ham --game d2");
+    author.edit_hog(|hog| hog.set("mine.ham", author.desk.read("mine.ham")));
     let built = author.try_build("", &["arms"]).unwrap();
     assert!(
         built.entries[0].result.as_ref().unwrap().replaced.robot() < Some(66)
@@ -170,8 +171,12 @@ fn own_images_take_private_bitmaps_and_then_count_down() {
     author.save("four", &small_robot(0, 4, 1.0));
     author.build(&["four; slot = 0", "arm; slot = 1; textures.Paint0 = 'rbot002'"]);
     let numbers = Vec::from_iter(author.files("one").pog.bitmaps.iter().map(|(number, _)| number));
-    assert_eq!(numbers[..4], [1, 2, 2619, 2618]);
-    assert_eq!(looks(&author.level("one"))[&2].1, [author.game.art.bitmap(2).cloned()], "a taken bitmap is copied");
+    assert_eq!(numbers, [1, 49, 48, 47], "bitmap 2 is left to the robot that shows it");
+    author.desk.expect(0, "convert four.matcen l.hxm --game d2 --robot 0");
+    author.desk.expect(0, "convert arm.matcen l.hxm --game d2 --robot 1 --texture Paint0=rbot002");
+    let game = author.game.clone().with_files(&super::custom_files(&author.desk, "l"));
+    assert!(game.art.is_replaced(2));
+    assert_eq!(looks(&game)[&2].1, [author.game.art.bitmap(2).cloned()], "a taken bitmap is copied");
 }
 
 #[test]

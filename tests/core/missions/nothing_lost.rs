@@ -76,7 +76,8 @@ fn what_the_recipe_no_longer_says_is_taken_back() {
     author.edit_files("one", |files| *files = own);
     let original = author.desk.read(HOG);
     let before = ["one", "two"].map(|level| author.level(level));
-    let built = author.try_build("", &["still; slot = 0", "arm; slot = 2; borrow = [1]"]).unwrap();
+    author.save("many", &small_robot(5, 1, 2.0));
+    let built = author.try_build("", &["still; slot = 0", "many; slot = 2; borrow = [1]"]).unwrap();
     assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"displaced"));
     assert!(motions(&author.level("one"))[&1].is_empty());
 
@@ -198,7 +199,8 @@ fn a_build_and_a_vham_take_different_bitmap_numbers() {
     author.desk.expect(0, "convert arm.matcen mine.ham --game d2");
     let added: BTreeSet<u16> =
         VHam::read(&author.desk.read("mine.ham")).unwrap().lists.bitmap_slots.into_iter().collect();
-    assert!(built().contains(&2619) && built().is_disjoint(&added));
+    assert!(built().contains(&49) && built().is_disjoint(&added));
+    author.edit_hog(|hog| hog.set("mine.ham", author.desk.read("mine.ham")));
     author.build(&["still; slot = 2", "still; slot = 1"]);
     assert!(built().len() == 6 && built().is_disjoint(&added));
 }
@@ -254,9 +256,8 @@ fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
     let plan = mission::plan(&recipe, &author.game, &Default::default(), &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
     assert!(matches!((refused, missing), (Err(build::BuildError::Refused(_)), Err(build::BuildError::File(_)))));
-    // The texture list runs out before the bitmap numbers do.
     let built = built.unwrap();
-    let entries = 600 - author.game.tables.texture_list.len() - built.compiled.robot.texture_list().count();
-    assert_eq!(built.room, mission::Room { joints: 15, bitmaps: entries });
+    // The toy game has 40 bitmaps that nothing shows, and robots 0 and 2 have 4 of their own. The image takes one.
+    assert_eq!(built.room, mission::Room { joints: 15, bitmaps: 43 });
     assert!(plan.mission.hog.get("one.hxm").is_some() && author.desk.read(HOG) == original);
 }

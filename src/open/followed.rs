@@ -1,0 +1,44 @@
+//! A project that follows a scene gives what that scene holds now.
+
+use super::opened::{OpenOptions, Opened};
+use super::{problems, scene};
+use crate::edit::{Reload, State};
+use crate::format::disk::{self, FileError};
+use crate::model::{Fit, limits};
+use crate::report::{Severity, plain};
+
+impl Opened {
+    /// The project as the editor would have it after a reload, if the scene that it follows has been saved since. A
+    /// project that was fitted is fitted again. `options` are those that the project was opened with.
+    pub fn with_current_scene(mut self, options: &OpenOptions) -> Result<Self, FileError> {
+        let Some(link) = self.workspace.link.as_mut().filter(|link| link.follows && link.path.exists()) else {
+            return Ok(self);
+        };
+        let bytes = disk::read(&link.path).map_err(|error| FileError::new(&link.path, error))?;
+        let scene_options = OpenOptions { settings: link.settings.clone(), ..options.clone() };
+        let fresh = scene::read(&bytes, &link.path, &scene_options).map_err(|it| FileError::new(&link.path, it))?;
+        self.side_files.extend(fresh.side_files.into_iter().chain([link.path.clone()]));
+        if fresh.robot.is_same_model(&link.imported) {
+            return Ok(self);
+        }
+        // The project's robot has been turned and resized by the options, so both scenes must be too.
+        let [before, now] = [(*link.imported).clone(), fresh.robot.clone()].map(|robot| options.adjusted(robot));
+        let budget = self.robot.point_budget.map_or(Fit::ToLimits, Fit::Points);
+        let was_fitted = self.robot.point_budget.is_some() || before.points().count() > limits::POINTS;
+        let reload = Reload::new(&State { imported: Some(before.into()), ..State::new(self.robot) }, now);
+        self.robot = reload.robot().clone();
+        link.imported = fresh.robot.into();
+        if was_fitted {
+            self.robot.settings.fit.get_or_insert(budget);
+        }
+        let name = plain(&link.path.file_name().unwrap_or_default().to_string_lossy());
+        let mut problem =
+            problems::NEWER_SCENE.problem(format!("{name} has been saved since the project, and was used."));
+        if !reload.losses.is_empty() {
+            problem.message += &format!(" Left out: {}", reload.losses.join(" "));
+            problem.severity = Severity::Warning;
+        }
+        self.problems.push(problem);
+        Ok(self)
+    }
+}
