@@ -28,6 +28,8 @@ impl Serialize for BareRobot {
 pub(super) fn with_extras(robot: Robot, source: &Robot) -> Robot {
     Robot {
         stats: source.stats.clone(),
+        weapons: source.weapons.clone(),
+        credits: source.credits.clone(),
         references: source.references.clone(),
         settings: source.settings.clone(),
         wreck: source.wreck.clone(),

@@ -59,7 +59,10 @@ pub(super) fn run(
     let pof = pipeline.check_options().pof;
     let mut bare = BareRobot::of(&robot);
     // Debris entries make no difference to a fit, so one fit serves the levels that spawn a robot and those that do not.
-    bare.0.settings.spawnable = Some(robot.settings.is_spawnable());
+    // Only a POF must leave bytes for them.
+    if !pof {
+        bare.0.settings.spawnable = Some(robot.settings.is_spawnable());
+    }
     let key = FitKey { robot: bare, points, bitmaps: bitmaps.min(asked_bitmaps), protected, pof };
     let cached = pipeline.check.cache.on_disk(key, |key| simplify(key, pipeline))?.value;
     problems.extend(cached.problems.into_iter().map(|problem| problem.0));
@@ -95,6 +98,8 @@ fn take_wanted_points(robot: &mut Robot, pipeline: &Pipeline) -> Wanted {
     match robot.settings.fit.take() {
         Some(Fit::Points(points)) => Wanted::Asked(points),
         None if robot.settings.is_spawnable() && points > limits::SPAWNED_POINTS => Wanted::Asked(budget),
+        // A robot that has been fitted within these limits is not fitted a second time.
+        Some(Fit::ToLimits) if robot.point_budget == Some(budget) && points <= budget => Wanted::AsItIs,
         Some(Fit::ToLimits) if has_stand_ins && !robot.settings.is_spawnable() => Wanted::StandIn(limit),
         Some(Fit::ToLimits) => Wanted::Asked(limit),
         // A robot that is too large for players too is refused, because nobody has asked to simplify it.

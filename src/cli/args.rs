@@ -13,8 +13,10 @@ use crate::build::{InspectedRobot, Output, Pipeline};
 use crate::check::{self, Rules};
 use crate::files::{self, GameSettings, OpenOptions, Opened};
 use crate::game::{self, Game};
+use crate::mission::MissionOptions;
 use crate::model::{Fit, Replaced, Settings};
 use crate::report::{Advice, Severity};
+use crate::storage::Cache;
 
 /// Which game's data to use.
 #[derive(Args, Clone, Debug)]
@@ -64,6 +66,11 @@ pub(super) fn game_settings() -> Result<GameSettings> {
 /// DXX-Rebirth's program, if the window remembers one.
 pub(super) fn remembered_rebirth() -> Option<PathBuf> {
     game_settings().ok()?.rebirth
+}
+
+/// What the commands build missions with.
+pub(super) fn mission_options() -> MissionOptions {
+    MissionOptions { cache: Cache::usual(), rebirth: remembered_rebirth() }
 }
 
 /// How to read, build and check a robot.
@@ -162,7 +169,7 @@ fn open(path: &Path, game: &Arc<Game>, settings: Settings) -> Result<Opened> {
         "--robot and --model both pick; give only one"
     );
     let options = OpenOptions { settings, game: game.clone(), ..OpenOptions::default() };
-    Ok(crate::open::open(path, &options)?.with_current_scene(&options)?)
+    Ok(crate::open::open(path, &options)?.with_current_scene(path, &options)?)
 }
 
 /// The number after `--fit` is optional, and clap would take a file name that follows the option for that number.

@@ -13,7 +13,9 @@ use crate::build::{InspectedRobot, Output};
 use crate::check::{Assessment, Budget};
 use crate::files::Opened;
 use crate::fit::Unlikeness;
-use crate::model::{Look, Pose, Robot, Submodel, SubmodelId, limits};
+use crate::format::vham::slots;
+use crate::game::{BalanceRow, Game};
+use crate::model::{Difficulty, Look, Pose, Replaced, Robot, Submodel, SubmodelId, limits};
 use crate::report::{Severity, counted, listed};
 
 #[derive(clap::Args)]
@@ -21,6 +23,9 @@ use crate::report::{Severity, counted, listed};
 pub(super) struct Info {
     /// Any file that `convert` reads
     file: PathBuf,
+    /// The difficulty of the figures for balance
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    difficulty: Difficulty,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -41,8 +46,33 @@ impl Info {
         } else {
             say!("{}: {}", self.file.display(), output::counts(&assessment.budget));
             print(&opened, &assessment);
+            output::balance_sheet(self.balance(&opened).as_slice(), self.difficulty);
         }
         Ok(Verdict::Success)
+    }
+
+    /// The robot's figures, if it has statistics of its own or a robot of the game to take them from.
+    fn balance(&self, opened: &Opened) -> Option<BalanceRow> {
+        let Opened { robot, game, .. } = opened;
+        let read_from = robot.original.as_ref().and_then(|_| game.tables.robots_with(robot.links.slot as usize).next());
+        let host = self.robot.settings.robot.or(robot.settings.slot.and_then(Replaced::robot)).or(read_from);
+        let usual = host.and_then(|host| game.tables.robots.get(&host)).map(|record| record.stats());
+        let stats = robot.stats.or(&usual.unwrap_or_default());
+        // The sheet needs a number for each added weapon, so they go at the end of the game's.
+        let mut game = Game::clone(game);
+        for (number, weapon) in (slots::WEAPONS.start..).zip(&robot.weapons) {
+            let record = game.weapon_record(&weapon.design).ok()?;
+            game.tables.surroundings.weapon_records.insert(number, record);
+            game.tables.weapon_names.insert(number, weapon.design.name.clone());
+        }
+        let stats = game.with_weapon_numbers(stats);
+        (!stats.is_empty()).then(|| BalanceRow {
+            robot: host.unwrap_or_default(),
+            name: host.and_then(|host| game.robot_name(host)),
+            is_custom: !robot.stats.is_empty(),
+            balance: game.balance(&stats, robot.guns.len(), self.difficulty),
+            placed: BTreeMap::new(),
+        })
     }
 
     fn describe(&self, opened: &Opened, assessment: &Assessment, unlikeness: Option<Unlikeness>) -> Value {
@@ -62,6 +92,9 @@ impl Info {
             "colours": colours(robot).map(|(material, colour)| json!({ "material": material, "colour": colour })).collect::<Value>(),
             "links": { "slot": links.slot, "simpler": links.simpler, "dying": links.dying, "dead": links.dead },
             "stats": robot.stats,
+            "balance": self.balance(opened).map(|row| row.balance),
+            "weapons": Vec::from_iter(robot.weapons.iter().map(|weapon| &weapon.design)),
+            "credits": robot.credits,
             "sorting": assessment.sorting,
             "unlikeness": unlikeness,
             "problems": assessment.problems,
@@ -105,6 +138,8 @@ fn colours(robot: &Robot) -> impl Iterator<Item = (&str, String)> {
 fn print(opened: &Opened, assessment: &Assessment) {
     let robot = &opened.robot;
     let links = opened.robot.links;
+    let credits = [("Name", &robot.credits.name), ("Author", &robot.credits.author), ("Terms", &robot.credits.terms)];
+    credits.iter().filter(|(_, text)| !text.is_empty()).for_each(|(label, text)| say!("{label}: {text}"));
     say!("Tree");
     print_tree(robot);
     say!("Budgets");

@@ -6,7 +6,7 @@ use super::args::GameArgs;
 use super::output::{self, say};
 use super::verdict::Verdict;
 use crate::game::{BitmapInfo, ModelInfo, RobotInfo};
-use crate::model::names;
+use crate::model::{Difficulty, names};
 use crate::open;
 use crate::report::{counted, listed};
 
@@ -17,6 +17,9 @@ pub(super) struct List {
     /// List this file inside a HOG
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
+    /// The difficulty of the balance sheet
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    difficulty: Difficulty,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -26,12 +29,12 @@ pub(super) struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let contents = open::list(&self.file, self.entry.as_deref(), &*self.game.load()?)?;
+        let contents = open::list_at(&self.file, self.entry.as_deref(), &*self.game.load()?, self.difficulty)?;
         if self.json {
             output::json(&contents)?;
             return Ok(Verdict::Success);
         }
-        let open::Contents { format, files, robots, models, bitmaps, levels: _, cast, unreadable } = &contents;
+        let open::Contents { format, files, robots, models, bitmaps, levels: _, cast, balance, unreadable } = &contents;
         let counts =
             [(files.len(), "file"), (robots.len(), "robot"), (models.len(), "model"), (bitmaps.len(), "bitmap")];
         let counts = listed(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
@@ -51,6 +54,7 @@ impl List {
                 format!("{robot:30}{:14}{}", it.level, it.entrances)
             },
         );
+        output::balance_sheet(balance, self.difficulty);
         table("Robot  Model  Radius  Guns  Joints", robots, robot_line);
         table("Model  Submodels   Bytes  Radius  First texture  Textures", models, model_line);
         table("Bitmap  Name          Size", bitmaps, bitmap_line);

@@ -12,6 +12,7 @@ mod list;
 mod output;
 mod play;
 mod progress;
+mod publish;
 mod render;
 mod verdict;
 
@@ -63,7 +64,10 @@ enum Command {
     List(list::List),
     /// Put the robots of a recipe into each level of a mission
     Build(build::Build),
-    /// Try a robot in DXX-Rebirth, in a one-room mission
+    /// Write a mission's zip for players, with every robot at full detail
+    #[command(after_help = EXIT_STATUS)]
+    Publish(publish::Publish),
+    /// Try a robot in DXX-Rebirth, in a one-room mission; or a recipe's mission, as it would be published
     Play(play::Play),
     /// Print a script that completes Matcen's commands in a shell
     Completions {
@@ -81,7 +85,11 @@ const INTERRUPTED: i32 = 130;
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse_from(args::with_fit_spelt_out(std::env::args_os()))
         .unwrap_or_else(|error| misspelt_command(&error).unwrap_or(error).exit());
-    let wording = if matches!(cli.command, Some(Command::Build(_))) { Wording::Recipe } else { Wording::Options };
+    let wording = if matches!(cli.command, Some(Command::Build(_) | Command::Publish(_))) {
+        Wording::Recipe
+    } else {
+        Wording::Options
+    };
     // Without the handler, Ctrl+C still ends Matcen, and the next command clears up after an interrupted write.
     _ = ctrlc::set_handler(|| exit_after_writes(INTERRUPTED));
     let outcome = match cli.command {
@@ -92,6 +100,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::List(command)) => command.run(),
         Some(Command::Build(command)) => command.run(),
+        Some(Command::Publish(command)) => command.run(),
         Some(Command::Play(command)) => command.run(),
         Some(Command::Completions { shell }) => completions(shell),
     };

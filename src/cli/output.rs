@@ -9,10 +9,10 @@ use super::advice::Wording;
 use crate::build::{BuildError, CompiledRobot};
 use crate::check::{self, Budget, Sorting};
 use crate::files::FileError;
-use crate::game::Game;
-use crate::mission::Installed;
-use crate::model::Robot;
-use crate::report::{Problem, Severity, Unusable, counted, plain};
+use crate::game::{BalanceRow, Game, MAIN_WEAPONS};
+use crate::mission::{Installed, MissionBuild};
+use crate::model::{Difficulty, Robot};
+use crate::report::{Problem, Severity, Unusable, counted, listed, plain};
 
 /// Prints a line of a command's result.
 macro_rules! say {
@@ -130,6 +130,50 @@ pub(super) fn installed(installed: &Installed) {
     compiled(&format!("{}: ", installed.replaced.title()), &installed.compiled, &Game::default());
 }
 
+/// Prints what each entry has put into a mission, and what there is to say about the whole.
+pub(super) fn built(build: &MissionBuild) {
+    for (entry, contribution) in build.contributions() {
+        let levels =
+            if entry.levels == build.levels { String::new() } else { format!(" in {}", listed(&entry.levels)) };
+        match &contribution.model {
+            Some(_) => say!("{}{levels}", entry.source.display()),
+            None => say!("{}: statistics{levels}", contribution.replaced.title()),
+        }
+        remarks(&contribution.problems, Wording::Recipe);
+        contribution.model.iter().for_each(|model| installed(model));
+    }
+    remarks(&build.problems, Wording::Recipe);
+    say!("Levels: {}", listed(&build.levels));
+}
+
 pub(super) fn written(paths: &[std::path::PathBuf]) {
     paths.iter().for_each(|path| say!("Wrote {}", path.display()));
+}
+
+/// Prints the figures of some robots side by side.
+pub(super) fn balance_sheet(rows: &[BalanceRow], difficulty: Difficulty) {
+    if rows.is_empty() {
+        return;
+    }
+    let weapons: String = MAIN_WEAPONS.iter().map(|(_, name)| format!("{name:>11}")).collect();
+    say!("");
+    say!("{:44}Hits to kill with", format!("Balance on {}", difficulty.name()));
+    say!("{:28}Strength  Speed{weapons}  Damage/s  Placed", "Robot");
+    for BalanceRow { robot, name, is_custom, balance, placed } in rows {
+        let figure = |value: Option<f64>| value.map_or("?".into(), |value| format!("{value:.1}"));
+        let hits = |(_, name): &(usize, &str)| {
+            format!("{:>11}", balance.hits_to_kill.get(name).map_or("?".into(), usize::to_string))
+        };
+        let placed =
+            listed(placed.iter().filter(|(_, count)| **count > 0).map(|(level, count)| format!("{count} in {level}")));
+        let line = format!(
+            "{:28}{:>8}{:>7}{}{:>10}  {placed}",
+            format!("{robot} {}", if *is_custom { "(custom)" } else { name.unwrap_or_default() }),
+            figure(balance.strength),
+            figure(balance.speed),
+            MAIN_WEAPONS.iter().map(hits).collect::<String>(),
+            figure(balance.damage_per_second),
+        );
+        say!("{}", line.trim_end());
+    }
 }

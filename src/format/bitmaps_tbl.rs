@@ -108,7 +108,7 @@ impl Table {
             score: Some(whole("score_value", 1000).into()),
             cloak: Some(whole("cloak_type", 0) == 1),
             melee: Some(whole("attack_type", 0) != 0),
-            weapon: Some(WeaponId(whole("weapon_type", 0))),
+            weapon: Some(WeaponId::Number(whole("weapon_type", 0))),
             boss: Some(whole("boss", 0).into()),
             drop: Some(Loot {
                 kind: if whole("contains_type", 0) == 0 { LootKind::Powerup } else { LootKind::Robot },

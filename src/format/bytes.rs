@@ -132,6 +132,11 @@ pub(super) struct RawList {
 }
 
 impl RawList {
+    pub fn push(&mut self, record: &[u8]) {
+        self.size = record.len();
+        self.bytes.extend_from_slice(record);
+    }
+
     pub fn records(&self) -> std::slice::ChunksExact<'_, u8> {
         self.bytes.chunks_exact(self.size.max(1))
     }

@@ -8,7 +8,7 @@ use super::bytes::{FormatError, RawList, Reader, Writer};
 use super::polymodel::ModelEntry;
 use super::robot::{JointRecord, RobotRecord};
 use super::sounds;
-use super::weapon::Weapon;
+use super::weapon::{WEAPON_SIZE, Weapon, WeaponRecord};
 use crate::model::FixVec;
 use crate::model::limits::GUNS;
 
@@ -16,7 +16,6 @@ use crate::model::limits::GUNS;
 pub const SIGNATURE: &[u8] = b"HAM!";
 const DEMO_VERSION: i32 = 2;
 const FULL_VERSION: i32 = 3;
-pub(super) const WEAPON_SIZE: usize = 125;
 const DEMO_WEAPON_SIZE: usize = 118;
 pub(super) const CLIP_SIZE: usize = 82;
 pub(super) const POWERUP_SIZE: usize = 16;
@@ -57,6 +56,8 @@ pub struct Surroundings {
     pub marker: Option<usize>,
     /// The weapons.
     pub weapons: Vec<Weapon>,
+    /// Their whole records by number, where the game has such records.
+    pub weapon_records: BTreeMap<usize, WeaponRecord>,
     /// The powerups that have a picture.
     pub powerups: Vec<usize>,
     /// The video clips that have frames.
@@ -188,6 +189,7 @@ impl Ham {
             ship: slot(ship),
             marker: slot(rest),
             weapons: self.weapons.records().map(Weapon::of_descent2).collect(),
+            weapon_records: self.weapons.records().map(WeaponRecord::of_descent2).enumerate().collect(),
             powerups: shown_powerups(self.powerups.records()),
             clips: shown_clips(self.videos.records()),
             sounds: self.sounds.records().flatten().copied().take(self.sounds.records().len()).collect(),

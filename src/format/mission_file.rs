@@ -66,3 +66,50 @@ impl MissionFile {
         file
     }
 }
+
+/// The lines of a description, each with its line end. They stay bytes, so that text in any encoding stays as it is.
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|byte| b"\r\n".contains(byte))
+}
+
+/// The key of a line, or the file name that it starts with.
+fn first_word(line: &[u8]) -> &[u8] {
+    without_bom(line).split(|byte| b"=,;".contains(byte)).next().unwrap_or_default().trim_ascii()
+}
+
+/// Where the first line with this key has that key.
+fn position_of_key(bytes: &[u8], key: &str) -> Option<usize> {
+    let mut start = 0;
+    for line in lines(bytes) {
+        if first_word(line).eq_ignore_ascii_case(key.as_bytes()) {
+            return Some(start + line.len() - without_bom(line).trim_ascii_start().len());
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// The description with `zname` for `name`, which makes the game load the mission's V-HAM. None if it has no `name`.
+pub fn with_vham_key(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (before, after) = bytes.split_at(position_of_key(bytes, "name")?);
+    Some([before, b"z", after].concat())
+}
+
+/// The description as it was before [`with_vham_key`]. None if it has no `zname`.
+pub fn without_vham_key(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (before, after) = bytes.split_at(position_of_key(bytes, "zname")?);
+    Some([before, &after[1..]].concat())
+}
+
+/// The description of the same mission, played from this level on, and without its secret levels.
+pub fn starting_at(bytes: &[u8], level: &str) -> Vec<u8> {
+    let file = MissionFile::read(bytes);
+    let later = file.levels.iter().map(String::as_str).skip_while(|it| !it.eq_ignore_ascii_case(level)).skip(1);
+    let levels = Vec::from_iter(std::iter::once(level).chain(later));
+    let listed = file.levels.iter().chain(&file.secret_levels).map(String::as_str);
+    let dropped = Vec::from_iter(listed.chain(["num_levels", "num_secrets"]));
+    let is_kept = |line: &&[u8]| !dropped.iter().any(|word| first_word(line).eq_ignore_ascii_case(word.as_bytes()));
+    // DOS editors end a text with Ctrl+Z, after which the game reads nothing.
+    let kept = lines(bytes).filter(is_kept).flatten().copied().take_while(|&byte| byte != 0x1A);
+    kept.chain(format!("\r\nnum_levels = {}\r\n{}\r\n", levels.len(), levels.join("\r\n")).into_bytes()).collect()
+}

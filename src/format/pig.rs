@@ -11,7 +11,7 @@ use super::palette::Palette;
 use super::polymodel::ModelEntry;
 use super::robot::Descent1Robot;
 use super::sounds;
-use super::weapon::Weapon;
+use super::weapon::{Weapon, WeaponRecord};
 use crate::model::{FixVec, Rgb555};
 
 /// How Descent 2's PIG starts. Descent 1's has no signature.
@@ -115,12 +115,14 @@ fn descent1_tables(file: &Reader) -> Result<(Lists, Surroundings, bool), FormatE
         gun_points: padded(points),
         gun_directions: padded(directions),
     });
+    let weapons = file.at(WEAPONS_AT).raw_list(115, "the weapons")?;
     let surroundings = Surroundings {
         animations: effects.records().filter_map(animation).collect(),
         ship_colours: Some(ship_colours as usize),
         reactors: Vec::from_iter(reactor),
         ship: ship.try_into().ok(),
-        weapons: file.at(WEAPONS_AT).raw_list(115, "the weapons")?.records().map(Weapon::of_descent1).collect(),
+        weapons: weapons.records().map(Weapon::of_descent1).collect(),
+        weapon_records: weapons.records().map(WeaponRecord::of_descent1).enumerate().collect(),
         powerups: shown_powerups(file.at(POWERUPS_AT).raw_list(POWERUP_SIZE, "the powerups")?.records()),
         // The count of clips may be 0 though the table is filled.
         clips: shown_clips(file.at(CLIPS_AT).take(70 * CLIP_SIZE, "the clips")?.chunks(CLIP_SIZE)),

@@ -36,12 +36,28 @@ pub struct Record {
     /// In a HOG, the source and the slot of each entry that names none, if the recipe could not be given the slot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slots: Vec<(String, usize)>,
+    /// In a HOG, what was added to the mission's V-HAM.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vham: Option<VHamChange>,
     /// In a loose file, each robot that was converted into it, by number.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub robots: BTreeMap<usize, Converted>,
     /// Likewise each model that is no robot, by slot.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub models: BTreeMap<usize, Converted>,
+}
+
+/// How a build changed the V-HAM in a HOG.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VHamChange {
+    /// The V-HAM's name in the HOG.
+    pub name: String,
+    /// The checksum of the file that was written.
+    pub written: u32,
+    /// The file as it was before, if there was one.
+    pub before: Option<Bytes>,
+    /// Whether the MN2's first key was changed from `name` to `zname`.
+    pub changed_key: bool,
 }
 
 /// One robot of a loose HXM or V-HAM.
@@ -119,6 +135,7 @@ impl Default for Record {
             added_files: Vec::new(),
             recipe: None,
             slots: Vec::new(),
+            vham: None,
             robots: BTreeMap::new(),
             models: BTreeMap::new(),
         }

@@ -80,6 +80,8 @@ pub(crate) struct Scene {
     /// Takes the file's axes to Descent's. Import reverses the winding of triangles if this mirrors them.
     pub game_from_scene: DMat4,
     pub is_from_matcen: bool,
+    /// The title, author and terms that the file gives.
+    pub credits: crate::model::Credits,
     /// The names of the file's extensions that the reader passed over.
     pub ignored_extensions: Vec<String>,
     /// The other files that the scene's file refers to.

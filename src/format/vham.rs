@@ -1,9 +1,9 @@
 //! V-HAM: the robots and models that one mission adds to the full game's.
 
 use super::bytes::{FormatError, RawList, Reader, Writer};
-use super::ham::{Lists, WEAPON_SIZE};
+use super::ham::Lists;
 use super::polymodel::ModelEntry;
-use super::weapon::Weapon;
+use super::weapon::{WEAPON_SIZE, Weapon, WeaponRecord};
 
 /// How a V-HAM starts, unless it is for a mission that opens with `xname`.
 pub const SIGNATURE: &[u8] = b"MAHX";
@@ -15,7 +15,7 @@ pub mod slots {
     /// Weapons.
     pub const WEAPONS: Range<usize> = 62..69;
     /// The number of the first added robot.
-    pub const FIRST_ROBOT: usize = 66;
+    pub const FIRST_ROBOT: usize = crate::model::names::STOCK_ROBOTS;
     /// Robots.
     pub const ROBOTS: Range<usize> = FIRST_ROBOT..84;
     /// Joints.
@@ -70,6 +70,16 @@ impl VHam {
         ModelEntry::write_table(&lists.models, &mut writer);
         writer.list(&lists.bitmap_slots).list(&lists.texture_list).bytes(&self.rest);
         writer.0
+    }
+
+    /// The records of the weapons that it adds.
+    pub fn weapon_records(&self) -> impl Iterator<Item = WeaponRecord> {
+        self.weapons.records().map(WeaponRecord::of_descent2)
+    }
+
+    /// Adds a weapon after the others.
+    pub fn add_weapon(&mut self, record: &WeaponRecord) {
+        self.weapons.push(&record.0);
     }
 
     /// The weapons that it adds.

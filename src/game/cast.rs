@@ -62,8 +62,8 @@ pub struct LevelCast {
     pub missing_robots: BTreeSet<usize>,
     /// Whether it is a level of D2X-XL, whose triggers can spawn any robot.
     pub has_spawning_triggers: bool,
-    /// Whether a boss is placed in it, which makes the game remove its reactor.
-    pub has_boss: bool,
+    /// Whether it has a reactor that the game removes, because a boss is placed in it.
+    pub loses_reactor: bool,
 }
 
 /// The robots that one with these statistics may drop or release.
@@ -136,7 +136,7 @@ impl LevelCast {
             missing_robots: robots.keys().copied().filter(is_missing).collect(),
             reactors: population.reactors.iter().copied().filter(|_| !has_boss).collect(),
             has_spawning_triggers: population.has_spawning_triggers,
-            has_boss,
+            loses_reactor: has_boss && !population.reactors.is_empty(),
             robots,
         }
     }
@@ -224,13 +224,22 @@ impl Mission {
     /// Reads the cast from the levels. Each of `changes` is a robot that will get these statistics, and so may drop or
     /// release others than now. Without game data, only what the levels themselves say is known.
     pub fn cast(&self, game: &Game, changes: &[(usize, &Stats)]) -> Result<Cast, FileError> {
+        self.cast_by_level(game, |_| changes.to_vec())
+    }
+
+    /// The same, where each level has its own changes.
+    pub(crate) fn cast_by_level<'a>(
+        &self,
+        game: &Game,
+        changes_in: impl Fn(&str) -> Vec<(usize, &'a Stats)>,
+    ) -> Result<Cast, FileError> {
         let shared = self.game(game)?.tables.robots;
         let of_level = |level: String| {
             let mut records = shared.clone();
             let files = self.custom_files(&level)?;
             records.extend(files.hxm.robots.iter().map(|(number, record)| (number, record.clone())));
-            for (number, stats) in changes {
-                records.entry(*number).and_modify(|record| record.set_stats(stats));
+            for (number, stats) in changes_in(&level) {
+                records.entry(number).and_modify(|record| record.set_stats(stats));
             }
             let population = Population::read(self.level_bytes(&level).unwrap_or_default());
             let cast = population.map(|population| LevelCast::new(&population, &records));

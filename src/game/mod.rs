@@ -9,6 +9,7 @@
 //! ```
 
 mod art;
+mod balance;
 mod cast;
 mod catalogue;
 mod custom_files;
@@ -24,12 +25,14 @@ mod run;
 mod shareware;
 mod statistics;
 mod tables;
+mod weapons;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use art::{Art, BitmapInfo};
+pub use balance::{Balance, BalanceRow, MAIN_WEAPONS};
 pub(crate) use cast::robots_brought_by;
 pub use cast::{Appearance, Cast, CastMember, Entrances, LevelCast};
 pub use catalogue::{ListEntry, ModelInfo, RobotInfo};
@@ -45,6 +48,7 @@ pub use other_models::{Role, StockModel};
 pub use preview::{Preview, Shown};
 pub use run::RunFreedom;
 pub use tables::Tables;
+pub use weapons::WeaponFault;
 
 use crate::format::hxm::{Form, Hxm};
 use crate::format::pog::Pog;

@@ -6,7 +6,7 @@
 use super::Game;
 use crate::format::weapon::Weapon;
 use crate::model::{Gun, Links, Replaced, SubmodelId, names};
-use crate::report::Unusable;
+use crate::report::{Advice, Unusable};
 
 /// One of the game's models that is no robot.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +105,7 @@ impl Game {
             }
             Replaced::Weapon(number) => around.weapons.get(number).and_then(|weapon| weapon.models().next()),
             Replaced::Model(slot) => Some(slot),
+            Replaced::New => return Err(Advice::Build.because("only a V-HAM or a recipe can add a robot")),
         };
         let missing = || format!("{} has no {}", self.edition, replaced.to_string().replace("the ", "")).into();
         slot.filter(|slot| self.tables.models.contains_key(slot)).ok_or_else(missing)

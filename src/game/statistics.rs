@@ -2,8 +2,8 @@
 
 use super::{Edition, Game};
 use crate::format::weapon::Weapon;
-use crate::model::{Boss, Field, LootKind, Sound, StatFault, Statistic, Stats, names};
-use crate::report::listed;
+use crate::model::{Boss, Field, LootKind, Sound, StatFault, Statistic, Stats, WeaponId, names};
+use crate::report::{listed, plain};
 
 /// The number of the weapon that a robot with energy blobs releases.
 const BLOB: usize = 29;
@@ -27,7 +27,7 @@ const DESCENT2_ONLY: [&str; 15] = [
 ];
 
 impl Game {
-    /// The statistics with every sound as a number, or each value that would break this game.
+    /// The statistics with every sound and weapon as a number, or each value that would break this game.
     pub fn resolve_stats(&self, stats: &Stats) -> Result<Stats, Vec<StatFault>> {
         let mut faults = stats.faults();
         let mut stats = stats.clone();
@@ -39,6 +39,18 @@ impl Game {
             }
         }
         if faults.is_empty() { Ok(stats) } else { Err(faults) }
+    }
+
+    /// The statistics with each added weapon that this game has as a number.
+    pub fn with_weapon_numbers(&self, mut stats: Stats) -> Stats {
+        for weapon in [&mut stats.weapon, &mut stats.second_weapon].into_iter().flatten() {
+            if let WeaponId::Added(name) = weapon
+                && let Ok(number) = self.added_weapon(name)
+            {
+                *weapon = WeaponId::Number(number as i16);
+            }
+        }
+        stats
     }
 
     /// Whether this game acts on the statistic with that key.
@@ -67,7 +79,12 @@ impl Game {
     fn resolve_statistic(&self, line: &Statistic, stats: &mut Stats) -> Result<(), String> {
         let around = &self.tables.surroundings;
         let reason = match line.field {
-            Field::Weapon(at, _) => at(stats).and_then(|weapon| self.unusable_weapon(weapon.number()?)),
+            Field::Weapon(at, _) => {
+                if let Some(WeaponId::Added(name)) = at(stats) {
+                    *at(stats) = Some(WeaponId::Number(self.added_weapon(name)? as i16));
+                }
+                at(stats).as_ref().and_then(|weapon| self.unusable_weapon(weapon.number()?))
+            }
             Field::Whole(at, _) if line.key == "energy_blobs" && self.reads_statistic(line.key) => {
                 at(stats).filter(|&blobs| blobs > 0).and_then(|_| self.unusable_weapon(BLOB))
             }
@@ -95,7 +112,19 @@ impl Game {
         reason.map_or(Ok(()), Err)
     }
 
-    fn sound(&self, sound: &Sound) -> Result<i16, String> {
+    fn added_weapon(&self, name: &str) -> Result<usize, String> {
+        let added = Vec::from_iter(self.tables.weapon_names.iter().map(|(&number, name)| (name.as_str(), number)));
+        let unknown = |reason| format!("{reason}; an added weapon exists only where a recipe builds it");
+        names::keyword(name, &added).or_else(|_| names::WEAPONS.find(name)).map_err(unknown)
+    }
+
+    /// A weapon's number and name, as a list shows them.
+    pub fn weapon_label(&self, number: usize) -> String {
+        let added = self.tables.weapon_names.get(&number).map(|name| format!("{number} {}", plain(name)));
+        added.unwrap_or_else(|| names::WEAPONS.label(number))
+    }
+
+    pub(super) fn sound(&self, sound: &Sound) -> Result<i16, String> {
         let around = &self.tables.surroundings;
         let number = sound.resolve(|name| match names::find("sound", name, self.sounds()) {
             Err(_) if around.samples.is_empty() => {

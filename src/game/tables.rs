@@ -38,6 +38,8 @@ pub struct Tables {
     pub model_names: BTreeMap<usize, String>,
     /// The reactors that the mission shows, as far as that is known.
     pub shown_reactors: BTreeSet<usize>,
+    /// The names of the weapons that a recipe adds, by number.
+    pub weapon_names: BTreeMap<usize, String>,
     /// Whether the added robots are those of the Vertigo add-on.
     pub has_vertigo: bool,
 }
@@ -70,6 +72,7 @@ impl Tables {
         if !vham.weapons().is_empty() {
             self.surroundings.weapons.resize(slots::WEAPONS.start, Default::default());
             self.surroundings.weapons.extend(vham.weapons());
+            self.surroundings.weapon_records.extend((slots::WEAPONS.start..).zip(vham.weapon_records()));
         }
         self
     }

@@ -8,8 +8,9 @@ use super::share::{Demand, share_of_first};
 use crate::build::{BuildError, CompiledRobot, Output, Pipeline, Slot};
 use crate::check;
 use crate::format::hxm::Form;
+use crate::format::model_data;
 use crate::game::{Edition, StockModel, joint_slots_of};
-use crate::model::{Replaced, Rigging, Robot};
+use crate::model::{Replaced, Rigging, Robot, limits};
 use crate::report::{Problem, Progress};
 
 /// A robot that has been put into the game.
@@ -146,6 +147,10 @@ impl Installer<'_> {
         let mut robot = arrival.robot.clone();
         if !level.may_spawn(number) {
             robot.settings.spawnable.get_or_insert(false);
+        } else if level.spawned_robots.is_some() && robot.settings.simplifies_debris() {
+            // Model data from another tool is otherwise kept as it is, and would crash DOS as it spawns.
+            let facts = robot.original.as_deref().and_then(|model| model_data::decode(model).ok());
+            robot.settings.recompile |= facts.is_some_and(|(_, facts)| facts.spawn_points > limits::SPAWNED_POINTS);
         }
         let compiled = self.pipeline(Output::Level(slot)).build(&robot)?;
         let changed = level.replace_robot(&compiled, number, &lenders);

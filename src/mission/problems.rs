@@ -16,6 +16,15 @@ crate::report::problem_kinds! {
     IGNORED_STATISTIC = "ignored-statistic", Warning,
         "A statistic is set that Descent 1 does not read, or for something that is no robot.",
         "Leave it out.";
+    PLACED_BOSS = "placed-boss", Warning,
+        "A robot that levels place was made a boss. The game removes the reactor of such a level, and makes each one a boss.",
+        "Make a boss of a robot that is placed once, or add a new robot.";
+    PLACED_BEHAVIOUR = "placed-behaviour", Warning,
+        "A level gives each robot that it places a behaviour, so the statistic counts only for those that are spawned or dropped.",
+        "Set the behaviour in the level editor.";
+    NO_ENTRY = "no-entry", Warning,
+        "A level shows an added robot, and no entry with that number is for this level, so the robot is invisible or has wrong textures.",
+        "Add the level to the entry's `levels`, or take the robot out of the level.";
     NO_ROOM = "no-room", Error,
         "The game has too few free joints, texture slots, bitmaps or robot slots for this robot.",
         "Replace one of the robots that the message names.", Lenders;

@@ -2,6 +2,7 @@
 //! [`Program`] that the game runs to draw it.
 
 mod chunk;
+mod credits;
 mod fixed;
 mod ids;
 pub mod limits;
@@ -17,8 +18,10 @@ mod settings;
 mod stats;
 mod stored;
 mod topology;
+mod weapon;
 
 pub use chunk::{Chunk, Corner, Glow, Polygon};
+pub use credits::Credits;
 pub use fixed::{Fix, FixVec};
 pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};
@@ -28,11 +31,13 @@ pub use pose::{Angles, Joint, Pose, Skeleton};
 pub use program::{DrawnPolygon, Paint, Program, Sort, Step};
 pub use reference::Reference;
 pub use replaced::Replaced;
-pub use robot::{Gun, Rigging, Robot, Submodel};
+pub use robot::{AddedWeapon, Gun, Rigging, Robot, Submodel};
 pub use settings::{ClipChoice, Engine, Fit, Settings, TextureChoice};
 pub use stats::{
-    Access, Behaviour, Boss, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault, Statistic,
-    Stats, WeaponId,
+    Access, Behaviour, Boss, Difficulty, Field, Loot, LootKind, NumberOrName, PerDifficulty, Sound, Span, StatFault,
+    Statistic, Stats, WeaponId,
 };
+pub(crate) use stats::{real, whole};
 pub use stored::{Links, Polymodel, StoredGun, StoredModel, StoredSubmodel};
 pub use topology::{Edge, Shape, Topology};
+pub use weapon::{WeaponDesign, WeaponValue};

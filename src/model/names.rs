@@ -9,6 +9,9 @@ pub struct Names {
     names: &'static [&'static str],
 }
 
+/// How many robots Descent 2 has. A mission's V-HAM decides what the later numbers are.
+pub const STOCK_ROBOTS: usize = 66;
+
 /// Descent 2's robots, and from 66 on those of its Vertigo add-on.
 #[rustfmt::skip]
 pub const ROBOTS: Names = Names { noun: "robot", names: &[

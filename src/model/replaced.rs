@@ -19,6 +19,8 @@ pub enum Replaced {
     Weapon(usize),
     /// The model in this slot, whatever uses it.
     Model(usize),
+    /// Nothing: the robot is added to the game's.
+    New,
 }
 
 impl Replaced {
@@ -35,6 +37,7 @@ impl Replaced {
             Self::Reactor(Some(number)) => format!("reactor:{number}"),
             Self::Ship => "ship".into(),
             Self::Marker => "marker".into(),
+            Self::New => "new".into(),
             Self::Weapon(number) => format!("weapon:{number}"),
             Self::Model(slot) => format!("model:{slot}"),
         }
@@ -43,7 +46,7 @@ impl Replaced {
     /// A heading that names this, such as `Robot 40 (Diamond Claw)`.
     pub fn title(self) -> String {
         let phrase = match self {
-            Self::Robot(number) => names::ROBOTS.phrase(number),
+            Self::Robot(number) if number < names::STOCK_ROBOTS => names::ROBOTS.phrase(number),
             Self::Weapon(number) => names::WEAPONS.phrase(number),
             _ => self.to_string().replace("the ", ""),
         };
@@ -57,7 +60,8 @@ impl std::str::FromStr for Replaced {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let Some((kind, which)) = text.split_once(':') else {
-            let words = [("reactor", Self::Reactor(None)), ("ship", Self::Ship), ("marker", Self::Marker)];
+            let words =
+                [("reactor", Self::Reactor(None)), ("ship", Self::Ship), ("marker", Self::Marker), ("new", Self::New)];
             let robot = || names::ROBOTS.find(text).map(Self::Robot);
             let others = "; it can also be reactor, ship, marker, weapon:N or model:N";
             return names::keyword(text, &words).or_else(|_| robot().map_err(|error| error + others));
@@ -96,6 +100,7 @@ impl std::fmt::Display for Replaced {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Robot(number) => write!(f, "robot {number}"),
+            Self::New => f.write_str("a new robot"),
             Self::Reactor(None) | Self::Ship | Self::Marker => write!(f, "the {}", self.keyword()),
             _ => f.write_str(&self.keyword().replace(':', " ")),
         }

@@ -39,10 +39,25 @@ pub struct Robot {
     pub links: Links,
     /// How it fights, where that differs from the robot that it replaces.
     pub stats: Stats,
+    /// The added weapons that its statistics name.
+    #[serde(skip)]
+    pub weapons: Vec<AddedWeapon>,
+    /// Its name, author and terms.
+    #[serde(skip)]
+    pub credits: super::Credits,
     /// The pictures that it is modelled from.
     pub references: Vec<super::Reference>,
     /// The game model that it was read from. While the geometry is unedited, that model data is written back.
     pub original: Option<Arc<StoredModel>>,
+}
+
+/// An added weapon that goes wherever its robot goes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddedWeapon {
+    /// Its name and values.
+    pub design: super::WeaponDesign,
+    /// Its model, unless it looks like the stock weapon.
+    pub model: Option<Arc<Robot>>,
 }
 
 /// Who chose a robot's joints and guns, and so how freely export may change them.

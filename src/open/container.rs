@@ -18,14 +18,20 @@ use crate::format::pig::Pig;
 use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::format::{Generation, disk, pof, pol};
-use crate::game::{Art, BitmapInfo, Cast, CustomFiles, Edition, Game, Mission, ModelInfo, VERTIGO_HAM};
-use crate::model::{Robot, StoredModel};
+use crate::game::{Art, BalanceRow, BitmapInfo, Cast, CustomFiles, Edition, Game, Mission, ModelInfo, VERTIGO_HAM};
+use crate::model::{Difficulty, Robot, StoredModel};
 use crate::report::{Advice, Unusable, counted, listed, plain};
 use crate::storage::recover_beside;
 
 /// Lists a file, or the `entry` inside it. `game` supplies the names of textures.
 pub fn list(path: &Path, entry: Option<&str>, game: &Game) -> Result<Contents, FileError> {
-    Ok(Container::of_path(path, entry, game).map_err(|error| about(path, error))?.contents())
+    list_at(path, entry, game, Difficulty::default())
+}
+
+/// The same, with a balance sheet for this difficulty.
+pub fn list_at(path: &Path, entry: Option<&str>, game: &Game, difficulty: Difficulty) -> Result<Contents, FileError> {
+    let container = Container::of_path(path, entry, game).map_err(|error| about(path, error))?;
+    Ok(Contents { balance: container.balance(difficulty), ..container.contents() })
 }
 
 /// The contents of a file, and its path. A mission's MN2 or MSN gives its HOG, which is empty if its levels are loose.
@@ -58,6 +64,8 @@ pub(super) struct Container {
     files: Vec<FileInfo>,
     bitmaps: Vec<BitmapInfo>,
     cast: Cast,
+    /// The mission, if it is a HOG.
+    mission: Option<Arc<Mission>>,
     /// Why each file inside it that cannot be read was left out.
     pub unreadable: Vec<String>,
     /// Whether it is for the full Descent 2, and was read with the demo.
@@ -107,6 +115,7 @@ impl Container {
             files: Vec::new(),
             bitmaps: Vec::new(),
             cast: Cast::default(),
+            mission: None,
             unreadable: Vec::new(),
             needs_full_game: false,
         }
@@ -171,6 +180,7 @@ impl Container {
         }
         let mut container = Self::empty(FileKind::Hog, home.clone());
         container.files = hog.files().map(|(name, bytes)| FileInfo { name, bytes: bytes.len() }).collect();
+        container.mission = Some(mission.clone().into());
         container.needs_full_game = mission.needs_full_game(&home);
         container.cast = mission.cast(&home, &[]).unwrap_or_default();
         if home.edition == Edition::Descent1 && hog.get(SHAREWARE_TABLE).is_some() {
@@ -212,6 +222,21 @@ impl Container {
         Ok(container)
     }
 
+    fn balance(&self, difficulty: Difficulty) -> Vec<BalanceRow> {
+        if let Some(mission) = self.mission.as_ref().filter(|_| !self.cast.levels.is_empty()) {
+            return mission.balance(&self.home, &self.cast, difficulty);
+        }
+        let rows = |layer: &Layer| {
+            let stock = if layer.before.edition == Edition::None && self.kind != FileKind::Hxm {
+                &layer.game
+            } else {
+                &layer.before
+            };
+            Vec::from_iter(layer.robots.iter().filter_map(|&robot| layer.game.balance_row(robot, stock, difficulty)))
+        };
+        self.layers.iter().flat_map(rows).collect()
+    }
+
     pub fn contents(self) -> Contents {
         let mut robots = Vec::new();
         let mut models = Vec::new();
@@ -250,6 +275,7 @@ impl Container {
             bitmaps: self.bitmaps,
             levels,
             cast,
+            balance: Vec::new(),
             unreadable: self.unreadable,
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::format::disk;
-use crate::game::{BitmapInfo, CastMember, ModelInfo, RobotInfo};
+use crate::game::{BalanceRow, BitmapInfo, CastMember, ModelInfo, RobotInfo};
 use crate::model::Settings;
 
 /// Which model of a container is meant. With only one there, nothing need be set.
@@ -52,6 +52,8 @@ pub struct Contents {
     pub levels: Vec<String>,
     /// The robots that can appear in them.
     pub cast: Vec<CastMember>,
+    /// How its robots compare, at the difficulty that was asked for.
+    pub balance: Vec<BalanceRow>,
     /// Why each file inside it that cannot be read was left out.
     pub unreadable: Vec<String>,
 }

@@ -1,24 +1,31 @@
 //! A project that follows a scene gives what that scene holds now.
 
+use std::path::Path;
+
 use super::opened::{OpenOptions, Opened};
 use super::{problems, scene};
 use crate::edit::{Reload, State};
 use crate::format::disk::{self, FileError};
-use crate::model::{Fit, limits};
+use crate::model::{Fit, Robot, limits};
 use crate::report::{Severity, plain};
 
 impl Opened {
     /// The project as the editor would have it after a reload, if the scene that it follows has been saved since. A
-    /// project that was fitted is fitted again. `options` are those that the project was opened with.
-    pub fn with_current_scene(mut self, options: &OpenOptions) -> Result<Self, FileError> {
+    /// project that was fitted is fitted again. `path` and `options` are those that it was opened with.
+    pub fn with_current_scene(mut self, path: &Path, options: &OpenOptions) -> Result<Self, FileError> {
         let Some(link) = self.workspace.link.as_mut().filter(|link| link.follows && link.path.exists()) else {
             return Ok(self);
         };
+        self.side_files.push(link.path.clone());
         let bytes = disk::read(&link.path).map_err(|error| FileError::new(&link.path, error))?;
         let scene_options = OpenOptions { settings: link.settings.clone(), ..options.clone() };
         let fresh = scene::read(&bytes, &link.path, &scene_options).map_err(|it| FileError::new(&link.path, it))?;
-        self.side_files.extend(fresh.side_files.into_iter().chain([link.path.clone()]));
-        if fresh.robot.is_same_model(&link.imported) {
+        // Another version of Matcen may read the same scene differently, so the files' dates must tell of a save too.
+        let saved = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
+        let is_newer = fresh.side_files.iter().chain([&link.path]).any(|file| saved(file) > saved(path));
+        self.side_files.extend(fresh.side_files);
+        let credits = fresh.robot.credits.clone();
+        if !is_newer || fresh.robot.is_same_model(&Robot { credits, ..Robot::clone(&link.imported) }) {
             return Ok(self);
         }
         // The project's robot has been turned and resized by the options, so both scenes must be too.

@@ -18,8 +18,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::archive::Archive;
-pub use self::container::list;
 use self::container::{Container, about, read_file};
+pub use self::container::{list, list_at};
 pub use self::contents::{Contents, FileInfo, Pick};
 use self::identify::FileKind;
 pub use self::inspect::{Inspection, inspect};
@@ -27,7 +27,7 @@ use self::layer::Outcome;
 pub use self::opened::{OpenOptions, Opened};
 use crate::format::disk::FileError;
 use crate::format::project;
-use crate::model::Settings;
+use crate::model::{Credits, Settings};
 
 /// Reads a robot from a file.
 pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
@@ -45,6 +45,12 @@ pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Op
         robot.pinned_run = true;
     }
     robot.stats = settings.stats.or(&robot.stats);
+    let Credits { name, author, terms } = &mut robot.credits;
+    for (own, given) in [(name, &settings.name), (author, &settings.author), (terms, &settings.terms)] {
+        if let Some(given) = given {
+            own.clone_from(given);
+        }
+    }
     robot.settings = settings.clone().over(&robot.settings).without_reading();
     if let Some(wreck_path) = &settings.wreck {
         let &Settings { radius, scale, turn, keep_origin, .. } = settings;

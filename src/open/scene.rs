@@ -72,5 +72,6 @@ fn import(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     };
     let Imported { mut robot, mut problems, clips } = import::from_scene(&scene, settings, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
+    robot.credits = scene.credits;
     Ok(Opened { robot, problems, game: game.clone(), side_files: scene.side_files, clips, ..Opened::default() })
 }

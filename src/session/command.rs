@@ -194,6 +194,8 @@ impl Session {
             Purpose::Game => self.open_game(path),
             Purpose::Mod => self.open_mod(path, None),
             Purpose::Member(member) => self.replace_member(member, &path),
+            Purpose::WeaponModel(weapon) => self.set_weapon_model(weapon, &path),
+            Purpose::Publish => self.publish_mission(path),
             Purpose::Wreck(member) => self.replace_wreck(member, &path),
             Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => self.put_in_game(path),
             Purpose::Rebirth => self.use_rebirth(&path),

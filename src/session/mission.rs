@@ -10,7 +10,7 @@ use crate::game::{Game, Mission};
 use crate::mission::{self, MissionBuild, MissionOptions, Recipe, RecipeText};
 use crate::model::{Replaced, Stats};
 use crate::report::Progress;
-use crate::storage::{self, Cache};
+use crate::storage;
 
 const RECIPE: &str = "toml";
 /// The names of the games' own HOGs, which are never opened as missions and so never built into.
@@ -103,7 +103,7 @@ impl OpenMission {
         let game = named.map(|folder| Game::open(folder)).transpose()?.map_or_else(|| usual.clone(), Arc::new);
         game.takes_robots()?;
         let authors = match mission::plan(
-            &Recipe { robots: Vec::new(), ..recipe.clone() },
+            &Recipe { robots: Vec::new(), weapons: Vec::new(), ..recipe.clone() },
             &game,
             &MissionOptions::default(),
             &Progress::default(),
@@ -184,17 +184,7 @@ impl OpenMission {
         let game = Game::clone(&self.game).with_cast(&self.authors.cast);
         let given = |index: usize| Some(planned?.entries.get(index)?.result.as_ref().ok()?.replaced);
         let entries = self.recipe.robots.iter().enumerate();
-        entries
-            .map(|(index, entry)| entry.settings.slot.map(|slot| game.resolve(slot)).or_else(|| given(index)))
-            .collect()
-    }
-
-    /// Puts a model in the place of `replaced`. An `entry` that is there already keeps the keys that suit any model.
-    pub fn replace(&mut self, replaced: Replaced, entry: Option<usize>, source: &Path) -> Result<(), FileError> {
-        self.edit(|text| match entry {
-            Some(entry) => text.set_source(entry, source),
-            None => text.add(source, replaced),
-        })
+        entries.map(|(index, entry)| entry.slot().map(|slot| game.resolve(slot)).or_else(|| given(index))).collect()
     }
 
     /// Makes a project the source of the entry that was opened in the editor. `radius` is the one that the entry gave.
@@ -227,18 +217,14 @@ impl OpenMission {
         })
     }
 
-    /// The work of building the recipe. Unless it `writes`, it only finds out what would become of each entry.
-    pub fn building(
+    /// The work of one of the functions of [`mission`] that build a recipe, for another thread.
+    pub fn working<T>(
         &self,
-        writes: bool,
-        cache: &Cache,
-    ) -> impl FnOnce(&Progress) -> Result<MissionBuild, BuildError> + Send + use<> {
+        work: fn(&Recipe, &Game, &MissionOptions, &Progress) -> T,
+        options: MissionOptions,
+    ) -> impl FnOnce(&Progress) -> T + Send + use<T> {
         let recipe = self.recipe.clone();
-        let options = MissionOptions { cache: cache.clone(), rebirth: None };
         let game = self.game.clone();
-        move |progress| {
-            let work = if writes { mission::build } else { mission::plan };
-            work(&recipe, &game, &options, progress)
-        }
+        move |progress| work(&recipe, &game, &options, progress)
     }
 }

@@ -1,4 +1,4 @@
-//! Opening a mission, changing its recipe, editing its members, and building it.
+//! Opening a mission, changing its recipe, and editing its members.
 
 use std::path::{Path, PathBuf};
 
@@ -9,19 +9,17 @@ use super::games::Games;
 use super::mission::{Direction, OpenMission, OpenedEntry};
 use super::mission_plan::MissionPlan;
 use super::opening::Loaded;
-use super::prompt::{Next, Prompt};
+use super::prompt::Next;
 use super::state::{Event, Screen, Session};
 use crate::build::BuildError;
 use crate::files::{ExportOptions, FileError};
 use crate::format::disk::has_extension;
 use crate::format::project;
 use crate::game::Game;
-use crate::mission::{Entry, MissionBuild, RecipeText};
+use crate::mission::{self, Entry, MissionOptions, RecipeText};
 use crate::model::{Replaced, Stats};
 use crate::open::{Archive, Pick};
-use crate::report::{Advice, Progress, Severity, counted, listed};
-
-const NOT_BUILT: &str = "The mission was not built";
+use crate::report::{Advice, Progress, Severity, plain};
 
 /// One thing to do with the open mission. A member of its cast is named by what an entry would replace.
 pub enum MissionCommand {
@@ -33,12 +31,26 @@ pub enum MissionCommand {
     TakeOut(Replaced),
     /// Sets a key of a member's entry, or removes it.
     SetKey(Replaced, &'static str, Option<Value>),
-    /// Sets the statistics of a member's entry.
-    SetStats(Replaced, Box<Stats>),
+    /// Sets the statistics of a robot's entry, which is made if need be.
+    SetStats(usize, Box<Stats>),
+    /// Sets some statistics of the entry that a robot has in a level, and leaves its others.
+    AddStats(usize, Option<String>, Box<Stats>),
+    /// Adds a weapon to the recipe.
+    AddWeapon,
+    /// Renames the weapon with this index.
+    RenameWeapon(usize, String),
+    /// Sets a key of the weapon with this index, or removes it.
+    SetWeaponKey(usize, &'static str, Option<Value>),
+    /// Takes the weapon with this index out of the recipe.
+    RemoveWeapon(usize),
+    /// Chooses the form of a Descent 1 mission's HX1s.
+    SetLongRecords(bool),
     /// Writes the HOG.
     Build,
-    /// Writes the HOG, and starts the game on it.
+    /// Starts the game on the mission as it would be published, in the selected level.
     Play,
+    /// The same, with the player in front of the robot with this number.
+    PlayBeside(usize),
     /// Closes the mission.
     Close,
 }
@@ -49,17 +61,37 @@ impl Session {
         match command {
             MissionCommand::ShowLevel(level) => mission.show_level(level),
             MissionCommand::Edit(member) => self.edit_member(member),
-            MissionCommand::TakeOut(member) => self.change_entry(member, |text, index, _| text.remove(index)),
+            MissionCommand::TakeOut(member) => {
+                let message = mission.level.as_ref().map(|level| format!("Taken out of {} only.", plain(level)));
+                self.change_mission(|mission| mission.take_out(member), message);
+            }
             MissionCommand::SetKey(member, key, value) => {
-                self.change_entry(member, |text, index, _| text.set(index, key, value));
+                self.change_entry(member, |text, index| text.set(index, key, value));
             }
-            MissionCommand::SetStats(member, stats) => {
-                self.change_entry(member, |text, index, entry| text.set_stats(index, &entry.settings.stats, &stats));
+            MissionCommand::SetStats(robot, stats) => {
+                let level = mission.level.clone();
+                self.change_mission(|mission| mission.change_statistics(robot, level.as_ref(), |_| *stats), None);
             }
-            MissionCommand::Build => {
-                self.build_mission(|session, built| session.notify(Severity::Note, summary(&built)))
+            MissionCommand::AddStats(robot, level, stats) => {
+                self.change_mission(
+                    |mission| mission.change_statistics(robot, level.as_ref(), |old| stats.or(old)),
+                    None,
+                );
             }
-            MissionCommand::Play => self.play_mission(),
+            MissionCommand::AddWeapon => self.change_mission(MissionPlan::add_weapon, None),
+            MissionCommand::RenameWeapon(weapon, name) => {
+                self.change_mission(|it| it.rename_weapon(weapon, &name), None)
+            }
+            MissionCommand::SetWeaponKey(weapon, key, value) => {
+                self.edit_recipe(|text| text.set_in_weapon(weapon, key, value))
+            }
+            MissionCommand::RemoveWeapon(weapon) => self.edit_recipe(|text| text.remove_weapon(weapon)),
+            MissionCommand::SetLongRecords(is_long) => {
+                self.edit_recipe(|text| text.set_at_top("long_records", Some(is_long.into())))
+            }
+            MissionCommand::Build => self.build_mission(),
+            MissionCommand::Play => self.play_mission(None),
+            MissionCommand::PlayBeside(robot) => self.play_mission(Some(robot)),
             MissionCommand::Close => {
                 self.mission = None;
                 if self.screen == Screen::Mission {
@@ -95,18 +127,34 @@ impl Session {
             return;
         }
         if self.mission.as_ref().is_some_and(MissionPlan::take_saved) {
-            self.change_mission(|open| open.reread().map(drop));
+            self.change_open_mission(|open| open.reread().map(drop));
         }
-        if self.mission.as_mut().is_some_and(|mission| !mission.update(&self.setup.cache, &self.waker)) {
+        let options = MissionOptions { cache: self.setup.cache.clone(), rebirth: None };
+        if self.mission.as_mut().is_some_and(|mission| !mission.update(options, &self.waker)) {
             self.notify(Severity::Error, "The mission cannot be built. This is a fault in Matcen.");
         }
     }
 
-    /// Changes the recipe, or says why that was refused.
-    fn change_mission(&mut self, change: impl FnOnce(&mut OpenMission) -> Result<(), FileError>) {
-        if let Some(Err(error)) = self.mission.as_mut().map(|mission| mission.change(change)) {
-            self.notify(Severity::Warning, format!("Not changed. {}: {}.", name_of(&error.path), error.reason));
+    /// Changes the recipe and shows the `message`, or says why that was refused.
+    fn change_mission(
+        &mut self,
+        change: impl FnOnce(&mut MissionPlan) -> Result<(), FileError>,
+        message: Option<String>,
+    ) {
+        match self.mission.as_mut().map(change) {
+            Some(Err(error)) => {
+                self.notify(Severity::Warning, format!("Not changed. {}: {}.", name_of(&error.path), error.reason));
+            }
+            _ => message.into_iter().for_each(|message| self.notify(Severity::Note, message)),
         }
+    }
+
+    fn change_open_mission(&mut self, change: impl FnOnce(&mut OpenMission) -> Result<(), FileError>) {
+        self.change_mission(|mission| mission.change(change), None);
+    }
+
+    fn edit_recipe(&mut self, change: impl FnOnce(&mut RecipeText)) {
+        self.change_mission(|mission| mission.edit(change), None);
     }
 
     /// The entry that replaces a member, with its index in the recipe.
@@ -115,35 +163,46 @@ impl Session {
         mission.entry_for(member).map(|index| (index, mission.open.recipe.robots[index].clone()))
     }
 
-    fn change_entry(&mut self, member: Replaced, change: impl FnOnce(&mut RecipeText, usize, &Entry)) {
-        if let Some((index, entry)) = self.entry_of(member) {
-            self.change_mission(|open| open.edit(|text| change(text, index, &entry)));
+    fn change_entry(&mut self, member: Replaced, change: impl FnOnce(&mut RecipeText, usize)) {
+        if let Some((index, _)) = self.entry_of(member) {
+            self.edit_recipe(|text| change(text, index));
         }
     }
 
     pub(super) fn replace_member(&mut self, member: Replaced, source: &Path) {
-        let index = self.entry_of(member).map(|(index, _)| index);
-        self.change_mission(|open| open.replace(member, index, source));
+        let Some(mission) = &self.mission else { return };
+        if member == Replaced::New {
+            let message = format!("Added as robot {}. Place it by that number.", mission.next_added_number());
+            return self.change_mission(|mission| mission.add_robot(source), Some(message));
+        }
+        let message = mission.level.as_ref().map(|level| format!("Replaced in {} only.", plain(level)));
+        self.change_mission(|mission| mission.replace(member, source), message);
+    }
+
+    pub(super) fn set_weapon_model(&mut self, weapon: usize, source: &Path) {
+        self.edit_recipe(|text| text.set_in_weapon(weapon, "source", Some(text.file(source))));
     }
 
     pub(super) fn replace_wreck(&mut self, member: Replaced, source: &Path) {
-        self.change_entry(member, |text, index, _| text.set(index, "wreck", Some(text.file(source))));
+        self.change_entry(member, |text, index| text.set(index, "wreck", Some(text.file(source))));
     }
 
     pub(super) fn step_in_mission(&mut self, direction: Direction) {
-        self.change_mission(|open| open.step(direction));
+        self.change_open_mission(|open| open.step(direction));
     }
 
     fn edit_member(&mut self, member: Replaced) {
         let Some(mission) = &self.mission else { return };
         let then = move |session: &mut Self| session.begin_editing_member(member);
-        if let Some((index, entry)) = self.entry_of(member) {
-            let plan = mission.open.building(false, &self.setup.cache);
+        if let Some((index, entry)) = self.entry_of(member).filter(|(_, entry)| entry.has_model()) {
+            // The author's HOG may have only a stand-in, and saving that would lose the detail that players get.
+            let plan = mission.open.working(mission::build_for_players, self.mission_options());
             let options = ExportOptions { game: mission.level_game.clone(), ..self.export_options() };
             let name = name_of(entry.source());
             let read = move |games: &Games, progress: &Progress| {
-                let built = plan(progress).ok().and_then(|plan| plan.entries.into_iter().nth(index)?.result.ok());
-                Loaded::of_entry(&entry, built, games, &options, progress)
+                let built =
+                    plan(progress).ok().and_then(|plan| plan.entries.into_iter().nth(index)?.result.ok()?.model);
+                Loaded::of_entry(&entry, built.map(|built| *built), games, &options, progress)
             };
             return self.load_slowly(name, read, then);
         }
@@ -169,38 +228,15 @@ impl Session {
         let Some(mission) = &mut self.mission else { return };
         let project = self.file.path.clone().filter(|path| has_extension(path, project::EXTENSION));
         let Some((member, project)) = self.cast_member.take().zip(project) else { return mission.mark_stale() };
-        let Some(index) = mission.entry_for(member) else { return self.replace_member(member, &project) };
-        let radius = mission.result(index).and_then(|result| Some(result.as_ref().ok()?.compiled.robot.radius()));
+        let Some(index) = mission.entry_for(member).filter(|&index| mission.open.recipe.robots[index].has_model())
+        else {
+            return self.replace_member(member, &project);
+        };
+        let radius = mission
+            .result(index)
+            .and_then(|result| Some(result.as_ref().ok()?.model.as_ref()?.compiled.robot.radius()));
         let opened = std::mem::take(&mut mission.opened_entry);
-        self.change_mission(|open| open.take_project(index, &project, &opened, radius));
-    }
-
-    /// Writes the HOG, and runs `then` if that worked.
-    fn build_mission(&mut self, then: impl FnOnce(&mut Self, MissionBuild) + Send + 'static) {
-        let Some(mission) = &mut self.mission else { return };
-        if let Err(error) = mission.change(|open| open.reread().map(drop)) {
-            return self.show_error(NOT_BUILT, error);
-        }
-        let build = mission.open.building(true, &self.setup.cache);
-        self.in_background("Building the mission", build, |session, built| match built {
-            Ok(built) => then(session, built),
-            Err(BuildError::Refused(mut problems)) => {
-                problems.retain(|problem| problem.severity == Severity::Error);
-                session.show_message(NOT_BUILT, "Its HOG is as it was.", problems);
-            }
-            Err(error) => session.show_error(NOT_BUILT, error),
-        });
-    }
-
-    pub(super) fn play_mission(&mut self) {
-        const KEYS: &str =
-            "In the game, press Return past the title screens, and choose New game. The mission is selected.";
-        let Some(game) = self.mission.as_ref().map(|mission| mission.open.game.clone()) else { return };
-        let Ok(rebirth) = self.games.rebirth_for(&game) else { return self.ask(Prompt::Rebirth) };
-        self.build_mission(|session, built| {
-            let instructions = format!("{}\n\n{KEYS}", summary(&built));
-            session.start_game(instructions, Vec::new(), move || rebirth.play_mission(&built.mission, &game));
-        });
+        self.change_open_mission(|open| open.take_project(index, &project, &opened, radius));
     }
 }
 
@@ -210,13 +246,4 @@ pub fn pick_of(member: Replaced, game: &Game) -> Pick {
         Replaced::Robot(robot) => Pick { robot: Some(robot), ..Pick::default() },
         _ => Pick { model: game.model_slot(member).ok(), ..Pick::default() },
     }
-}
-
-fn summary(built: &MissionBuild) -> String {
-    if built.written.is_empty() {
-        return format!("{} is up to date.", name_of(&built.mission.path));
-    }
-    let models = counted(built.entries.len(), "model");
-    let levels = counted(built.levels.len(), "level");
-    format!("Built {models} into {levels}. Wrote {}.", listed(built.written.iter().map(|path| name_of(path))))
 }

@@ -1,5 +1,6 @@
 //! An open mission together with its plan: what a build of the recipe would give, worked out in the background.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,11 +10,12 @@ use super::mission::{OpenMission, OpenedEntry};
 use crate::build::BuildError;
 use crate::edit::{Job, Poll, Waker};
 use crate::files::FileError;
-use crate::game::{Cast, Entrances, Game};
-use crate::mission::{Installed, MissionBuild};
+use crate::format::vham::VHam;
+use crate::game::{Cast, Edition, Entrances, Game};
+use crate::mission::{self, Contribution, Entry, MissionBuild, MissionOptions, levels_named};
 use crate::model::Replaced;
 use crate::report::plain;
-use crate::storage::{Cache, Watcher};
+use crate::storage::Watcher;
 
 /// The open mission, kept up to date with its recipe and its files.
 pub struct MissionPlan {
@@ -25,12 +27,14 @@ pub struct MissionPlan {
     pub replaced: Vec<Option<Replaced>>,
     /// The level whose cast is shown. With none, the casts of all levels are.
     pub level: Option<String>,
-    /// The game as that level has it without the recipe.
+    /// The game as that level has it without the recipe's replacements.
     pub level_game: Arc<Game>,
     /// How many plans have been finished, which tells a new one from the last.
     pub(crate) plan_count: u64,
     /// How the member in the editor was opened.
     pub(super) opened_entry: OpenedEntry,
+    /// The V-HAM and the names of the weapons that the level's game has.
+    added: (Option<VHam>, BTreeMap<usize, String>),
     planning: Option<Job<Result<MissionBuild, BuildError>>>,
     /// Whether a new plan is needed, and none has been started for that.
     is_stale: bool,
@@ -40,10 +44,13 @@ pub struct MissionPlan {
     was_saved: Arc<AtomicBool>,
 }
 
-fn game_in_level(open: &OpenMission, level: Option<&String>) -> Arc<Game> {
-    let MissionBuild { mission, cast, .. } = &open.authors;
+/// The game as a level has it with its author's files, and with what `build` adds to the game.
+fn game_in_level(open: &OpenMission, build: &MissionBuild, level: Option<&String>) -> Arc<Game> {
+    let mission = &open.authors.mission;
     let level = level.cloned().or(mission.levels().into_iter().next()).unwrap_or_default();
-    mission.game_in(&level, &open.game).unwrap_or_else(|_| Game::clone(&open.game)).with_cast(cast).into()
+    let shared = if build.game.edition == Edition::None { &open.game } else { &build.game };
+    let game = mission.in_palette_of(&level, shared).ok().flatten().unwrap_or_else(|| Game::clone(shared));
+    game.with_files(&mission.custom_files(&level).unwrap_or_default()).into()
 }
 
 impl MissionPlan {
@@ -52,9 +59,10 @@ impl MissionPlan {
             planned: None,
             replaced: open.places(None),
             level: None,
-            level_game: game_in_level(&open, None),
+            level_game: game_in_level(&open, &open.authors, None),
             plan_count: 0,
             opened_entry: OpenedEntry::default(),
+            added: (open.authors.mission.vham.clone(), BTreeMap::new()),
             planning: None,
             is_stale: true,
             watching: None,
@@ -90,13 +98,45 @@ impl MissionPlan {
         levels.filter_map(move |(name, cast)| Some((name, cast.robots.get(&robot)?)))
     }
 
-    /// The index of the recipe's entry that replaces a member of the cast.
+    /// The levels that an entry names, or else all that the recipe builds.
+    pub fn levels_of(&self, entry: &Entry) -> Vec<String> {
+        let all = &self.open.authors.levels;
+        entry.settings.levels.as_ref().and_then(|names| levels_named(names, all).ok()).unwrap_or_else(|| all.clone())
+    }
+
+    /// The indices of a member's entries in one level, or in any. The one that counts most comes first.
+    pub fn entries_in(&self, member: Replaced, level: Option<&String>) -> Vec<usize> {
+        let entries = &self.open.recipe.robots;
+        let is_there = |entry: &Entry| {
+            entry.settings.levels.is_none() || level.is_none_or(|it| self.levels_of(entry).contains(it))
+        };
+        let mut indices = Vec::from_iter(
+            (0..entries.len())
+                .filter(|&index| self.replaced.get(index) == Some(&Some(member)) && is_there(&entries[index])),
+        );
+        indices.sort_by_key(|&index| entries[index].settings.levels.is_some() != level.is_some());
+        indices
+    }
+
+    /// The indices of a member's entries in the levels that are shown.
+    pub fn entries_for(&self, member: Replaced) -> Vec<usize> {
+        self.entries_in(member, self.level.as_ref())
+    }
+
+    /// The first of those.
     pub fn entry_for(&self, member: Replaced) -> Option<usize> {
-        self.replaced.iter().position(|replaced| *replaced == Some(member))
+        self.entries_for(member).first().copied()
+    }
+
+    /// The game as a level has it once it is built. With no level, it is the first.
+    pub fn built_game(&self, level: Option<&String>) -> Game {
+        let Some(plan) = self.plan() else { return Game::clone(&self.level_game) };
+        let files = level.or(plan.levels.first()).and_then(|level| plan.mission.custom_files(level).ok());
+        Game::clone(&plan.game).with_files(&files.unwrap_or_default())
     }
 
     /// What has become of an entry, as far as that is known.
-    pub fn result(&self, entry: usize) -> Option<&Result<Installed, BuildError>> {
+    pub fn result(&self, entry: usize) -> Option<&Result<Contribution, BuildError>> {
         let built = self.plan()?.entries.get(entry)?;
         (self.open.recipe.robots.get(entry)?.source() == built.source).then_some(&built.result)
     }
@@ -106,7 +146,7 @@ impl MissionPlan {
     }
 
     pub(super) fn show_level(&mut self, level: Option<String>) {
-        self.level_game = game_in_level(&self.open, level.as_ref());
+        self.level_game = game_in_level(&self.open, self.plan().unwrap_or(&self.open.authors), level.as_ref());
         self.level = level;
     }
 
@@ -136,11 +176,11 @@ impl MissionPlan {
     }
 
     /// Starts a plan if one is needed, and collects a finished one. Returns false if planning has just panicked.
-    pub(super) fn update(&mut self, cache: &Cache, waker: &Waker) -> bool {
+    pub(super) fn update(&mut self, options: MissionOptions, waker: &Waker) -> bool {
         if std::mem::take(&mut self.is_stale) {
             self.watching = None;
             self.watch(waker);
-            self.planning = Some(Job::start(waker, self.open.building(false, cache)));
+            self.planning = Some(Job::start(waker, self.open.working(mission::plan, options)));
         }
         let planned = match self.planning.as_ref().map_or(Poll::Running, Job::poll) {
             Poll::Running => return true,
@@ -150,6 +190,12 @@ impl MissionPlan {
         self.planning = None;
         let Some(planned) = planned else { return false };
         self.planned = Some(planned);
+        // The cards are drawn again for a new game, so the game stays unless the added robots or weapons have changed.
+        let added = self.plan().map(|plan| (plan.mission.vham.clone(), plan.game.tables.weapon_names.clone()));
+        if let Some(added) = added.filter(|added| *added != self.added) {
+            self.added = added;
+            self.show_level(self.level.clone());
+        }
         self.plan_count += 1;
         self.replaced = self.open.places(self.plan());
         // Only a finished plan knows the images and buffers that the sources name.
@@ -159,7 +205,7 @@ impl MissionPlan {
 
     fn watch(&mut self, waker: &Waker) {
         let side_files = self.plan().map(|plan| plan.side_files.clone()).unwrap_or_default();
-        let files = [self.open.recipe.sources(), side_files, Vec::from_iter(self.open.recipe.mission.clone())].concat();
+        let files = [self.open.recipe.sources(), side_files, self.open.recipe.mission_files()].concat();
         if self.watching.as_ref().is_some_and(|(_, watched)| *watched == files) {
             return;
         }

@@ -90,6 +90,9 @@ impl Loaded {
             opened.workspace.link = Some(scene_link(path, &entry.settings, imported.into()));
         }
         let pipeline = Pipeline { game: &options.game, output: Output::Editable, check: &options.check, progress };
+        if let Some(built) = &built {
+            opened.robot.weapons.clone_from(&built.compiled.robot.weapons);
+        }
         opened.robot = match built {
             // How far a robot is simplified depends on its slot, so only the build itself knows the result.
             Some(Installed { compiled, replaced: Replaced::Robot(_), .. }) if compiled.unlikeness.is_some() => {
@@ -99,7 +102,11 @@ impl Loaded {
         };
         if has_extension(path, project::EXTENSION) {
             let own = Self::read(path, games)?;
-            let built = Robot { stats: own.opened.robot.stats.clone(), ..opened.robot.clone() };
+            let built = Robot {
+                stats: own.opened.robot.stats.clone(),
+                weapons: own.opened.robot.weapons.clone(),
+                ..opened.robot.clone()
+            };
             if built.is_same_model(&own.opened.robot)
                 && built.settings.for_compiling() == own.opened.robot.settings.for_compiling()
             {

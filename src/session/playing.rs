@@ -47,7 +47,7 @@ impl Session {
     /// Remembers DXX-Rebirth's program, for the commands too, and plays what is on screen.
     pub(super) fn use_rebirth(&mut self, program: &Path) {
         match self.games.choose_rebirth(program) {
-            Ok(()) if self.screen == Screen::Mission => self.play_mission(),
+            Ok(()) if self.screen == Screen::Mission => self.play_mission(None),
             Ok(()) => self.play_robot(),
             Err(error) => self.show_message("That program cannot be used", error, Vec::new()),
         }

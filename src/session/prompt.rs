@@ -100,6 +100,10 @@ pub enum Purpose {
     Member(Replaced),
     /// The model that remains of this reactor in the open mission.
     Wreck(Replaced),
+    /// The model of the weapon with this index in the open mission's recipe.
+    WeaponModel(usize),
+    /// A zip to publish the open mission as.
+    Publish,
     /// An HXM to write the robot into.
     Hxm,
     /// An HX1 to write the robot into.

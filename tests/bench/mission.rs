@@ -1,7 +1,8 @@
 //! How long a large mission takes to open and to build: `cargo bench --bench mission`.
 //!
-//! The mission has 30 levels of 300 objects and 200 KB each, for the tests' small game, and three robots. The first steps
-//! run in one process, as in the window and under `build --watch`. The last are each a `matcen build` of their own.
+//! The mission has 30 levels of 300 objects and 200 KB each, for the tests' small game, and 20 entries: three robots
+//! for all levels, nine that replace one of those in three levels each, two added robots and six sets of statistics. The
+//! first steps run in one process, as in the window and under `build --watch`. The last are each a `matcen build` of their own.
 
 #[allow(dead_code)]
 #[path = "../core/support.rs"]
@@ -13,11 +14,12 @@ mod toy_game;
 #[path = "../core/toy_scene.rs"]
 mod toy_scene;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use matcen::game::Game;
-use matcen::model::Replaced;
+use matcen::mission::MissionOptions;
 use matcen::report::Progress;
 use matcen::session::OpenMission;
 
@@ -33,21 +35,31 @@ fn main() {
     let models = support::sample("../tests/models");
     println!("| Step | Seconds | Models compiled |\n|---|--:|--:|");
 
+    desk.write("big.mn2", format!("name = Big\nnum_levels = {LEVELS}\n{}\n", names.join("\n")));
+    let sources = [desk.path("claw.glb"), models.join("turret.glb"), support::sample("dense.glb")];
+    let entry =
+        |source: &Path, keys: String| format!("[[robot]]\nsource = '{}'\nfit = true\n{keys}\n", source.display());
+    let general = sources.iter().enumerate().map(|(slot, source)| entry(source, format!("slot = {slot}")));
+    let limited =
+        (0..9).map(|index| entry(&sources[index % 3], format!("slot = 2\nlevels = {:?}", &names[3 * index..][..3])));
+    let added = (66..68).map(|number| entry(&sources[0], format!("slot = 'new'\nnumber = {number}\nbased_on = 1")));
+    let statistics =
+        names[..6].iter().map(|level| format!("[[robot]]\nslot = 3\nlevels = ['{level}']\nstats.strength = 9\n"));
+    let entries: String = general.chain(limited).chain(added).chain(statistics).collect();
+    desk.write("big.toml", format!("game = 'd2'\nmission = 'big.hog'\n{entries}"));
+    let options = MissionOptions::default();
+    let build = |step: &str, mission: &OpenMission| build(step, mission, options.clone());
+
     let start = Instant::now();
     let mut mission = OpenMission::read(&desk.path("big.hog"), &game).unwrap();
     assert_eq!(mission.authors.cast.known().count(), LEVELS);
-    println!("| Open {LEVELS} levels | {:.2} | 0 |", start.elapsed().as_secs_f64());
+    println!("| Open {LEVELS} levels and 20 entries | {:.2} | 0 |", start.elapsed().as_secs_f64());
 
-    for (robot, source) in
-        [desk.path("claw.glb"), models.join("turret.glb"), support::sample("dense.glb")].iter().enumerate()
-    {
-        mission.replace(Replaced::Robot(robot), None, source).unwrap();
-    }
-    build("Build three robots", &mission);
+    build("Build", &mission);
     build("Build again", &mission);
     mission.edit(|text| text.set_stats(2, &Default::default(), &toml::from_str("strength = 9").unwrap())).unwrap();
     build("After one robot's strength has changed", &mission);
-    mission.replace(Replaced::Robot(0), Some(0), &desk.path("drone.glb")).unwrap();
+    mission.edit(|text| text.set_source(0, &desk.path("drone.glb"))).unwrap();
     build("After one robot's model has changed", &mission);
 
     let command = |step: &str| {
@@ -55,19 +67,18 @@ fn main() {
         let start = Instant::now();
         let before = results();
         desk.expect(0, "build big.toml");
-        // Each model leaves two: its fit and its compile.
-        println!("| {step} | {:.2} | {} |", start.elapsed().as_secs_f64(), (results() - before) / 2);
+        println!("| {step} | {:.2} | {} fits and compiles |", start.elapsed().as_secs_f64(), results() - before);
     };
     command("`matcen build`");
     command("`matcen build` again");
-    mission.replace(Replaced::Robot(0), Some(0), &desk.path("claw.glb")).unwrap();
+    mission.edit(|text| text.set_source(0, &desk.path("rigged.glb"))).unwrap();
     command("`matcen build` after one robot's model has changed");
 }
 
-fn build(step: &str, mission: &OpenMission) {
+fn build(step: &str, mission: &OpenMission, options: MissionOptions) {
     let start = Instant::now();
     let progress = Progress::default();
-    let built = mission.building(true, &Default::default())(&progress).unwrap();
-    let compiled = built.entries.iter().flat_map(|entry| &entry.result).filter(|out| !out.compiled.was_cached).count();
+    let built = mission.working(matcen::mission::build, options)(&progress).unwrap();
+    let compiled = built.contributions().flat_map(|(_, it)| &it.model).filter(|out| !out.compiled.was_cached).count();
     println!("| {step} | {:.2} | {compiled} |", start.elapsed().as_secs_f64());
 }

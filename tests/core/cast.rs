@@ -97,7 +97,7 @@ fn a_second_build_compiles_only_what_has_changed() {
         let recipe = Recipe::read(&desk.path("r.toml")).unwrap();
         let game = Game::open(&desk.path("d2")).unwrap();
         let built = matcen::mission::plan(&recipe, &game, &options, &Default::default()).unwrap();
-        Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().compiled.was_cached))
+        Vec::from_iter(built.entries.into_iter().map(|entry| entry.result.unwrap().model.unwrap().compiled.was_cached))
     };
     assert_eq!(remembered(entries(5.432)), [false, false]);
     assert_eq!(remembered(entries(6.543)), [true, false]);
@@ -139,6 +139,21 @@ fn a_robot_that_a_generator_makes_becomes_spawnable() {
         desk.json("info mine.hog --robot 1 --game d2 --json")["budget"]["spawn_points"].as_u64().unwrap()
     };
     assert!(spawn_points("") <= 199 && spawn_points("spawnable = false") > 199);
+}
+
+#[test]
+fn stored_model_data_is_compiled_afresh_where_it_is_spawned() {
+    let desk = mission_desk("[[robot]]\nsource = 'hulk.glb'\nslot = 2\n");
+    desk.write("hulk.glb", std::fs::read(sample("hulk.glb")).unwrap());
+    desk.expect(0, "build r.toml");
+    desk.expect(0, "convert mine.hog whole.matcen --robot 2 --game d2");
+    desk.write(
+        "r.toml",
+        "game = 'd2'\nmission = 'mine.mn2'\n[[robot]]\nsource = 'whole.matcen'\nslot = 1\nradius = 4\n",
+    );
+    desk.expect(0, "build r.toml");
+    let info = desk.json("info mine.hog --entry two.hxm --robot 1 --game d2 --json");
+    assert!(info["budget"]["spawn_points"].as_u64().unwrap() <= 199);
 }
 
 #[test]

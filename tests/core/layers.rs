@@ -138,10 +138,10 @@ fn each_layer_leans_only_on_those_before_it() {
         |module: &Module| order.iter().position(|layer| *layer == module[0]).expect("the front page lists every layer");
     let imports = imports();
     let is_upward = |(from, to): &&(Module, Module)| place(to) > place(from);
-    assert!(
-        imports
-            .contains(&(["check", "record"].map(String::from).into(), ["format", "weapon"].map(String::from).into()))
-    );
+    assert!(imports.contains(&(
+        ["check", "record"].map(String::from).into(),
+        ["format", "weapon", "drawing"].map(String::from).into()
+    )));
     assert_eq!(imports.iter().find(is_upward), None);
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use matcen::cli::Wording;
+use matcen::format::weapon::FieldKind;
 use matcen::model::{Boss, Field, Stats, names};
 use matcen::report::Kind;
 use matcen::{check, compile, files, game, import};
@@ -58,6 +59,15 @@ fn the_tables_of_statistics_and_names_are_current() {
         let five = if matches!(line.field, Field::Five(..)) { " *" } else { "" };
         let ignored = if descent1.reads_statistic(line.key) { "" } else { " †" };
         text += &format!("| `{}`{five}{ignored} | {} |\n", line.key, line.help);
+    }
+    text += "\n## Keys of an added weapon\n\n| Key | Meaning |\n|---|---|\n";
+    for field in matcen::format::weapon::FIELDS {
+        let values = match field.kind {
+            FieldKind::Five(_) => " *".into(),
+            FieldKind::Keyword(words) => format!(": {}", words.join(", ")),
+            _ => String::new(),
+        };
+        text += &format!("| `{}`{values} | {} |\n", field.key, field.help);
     }
     text += "\n## Bosses\n\n| `boss` | Acts as | Releases robots |\n|--:|---|---|\n";
     for boss in Boss::ALL {

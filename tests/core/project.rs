@@ -66,6 +66,15 @@ fn version_1_opens_whole_however_it_was_saved() {
 }
 
 #[test]
+fn a_project_of_version_2_opens_whole() {
+    let text = include_str!("data/version-2.matcen").replace("\r\n", "\n");
+    let robot = project::read(text.as_bytes()).unwrap();
+    assert_eq!((robot.settings.lenders(), robot.point_budget), (&[40][..], Some(150)));
+    let version = format!("\"matcen\": {}", project::VERSION);
+    assert!(project::write(&robot).unwrap() == text.replace("\"matcen\": 2", &version), "saving it loses nothing");
+}
+
+#[test]
 fn moving_a_point_changes_one_line() {
     let mut robot = claw();
     let before = project::write(&robot).unwrap();

@@ -304,7 +304,7 @@ fn a_mission_follows_the_images_of_its_scenes() {
     author.desk.write("r.toml", format!("mission = '{HOG}'\n[[robot]]\nsource = 'box.gltf'\nslot = 2\n"));
     let materials = |session: &Session| {
         let result = session.mission.as_ref().unwrap().result(0).unwrap();
-        result.as_ref().unwrap().compiled.robot.materials.clone()
+        result.as_ref().unwrap().model.as_ref().unwrap().compiled.robot.materials.clone()
     };
     let mut open = Driver::open(&author, "r.toml");
     let red = materials(&open.session);
@@ -350,7 +350,7 @@ fn an_entry_opens_in_the_editor_as_the_mission_builds_it() {
     let opened_with = |keys: &str| {
         author.recipe("", &[&format!("a; slot = 1; {keys}")]);
         let mut open = Driver::open(&author, "r.toml");
-        let built = open.session.mission.as_ref().unwrap().result(0).unwrap().clone().unwrap().compiled;
+        let built = open.session.mission.as_ref().unwrap().result(0).unwrap().clone().unwrap().model.unwrap().compiled;
         open.run(Command::Mission(MissionCommand::Edit(member)));
         (open, built)
     };

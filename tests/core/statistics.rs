@@ -87,10 +87,11 @@ fn names_are_taken_in_any_case_and_an_ambiguous_one_lists_the_choices() {
     assert!(choices.contains("Diamond Claw (40)") && choices.contains("Cloaked Diamond Claw (54)"), "{choices}");
     assert!(names::ROBOTS.find("").is_err() && names::ROBOTS.find("gnome").is_err());
     let stats = parse("behaviour = 'SNIPE'\nweapon = 22\ndrop = { kind = 'Powerup', id = 'SHIELD' }").unwrap();
-    assert_eq!((stats.behaviour, stats.weapon), (Some(Behaviour::Snipe), Some(WeaponId(22))));
+    assert_eq!((stats.behaviour, stats.weapon.clone()), (Some(Behaviour::Snipe), Some(WeaponId::Number(22))));
     assert_eq!(stats.drop.map(|loot| (loot.kind, loot.id, loot.count)), Some((LootKind::Powerup, 2, 1)));
     assert_eq!(serde_json::to_string(&stats.weapon).unwrap(), "22", "JSON keeps its numbers");
-    assert!(parse("weapon = 'missile'").unwrap_err().contains("Mega missile (18)"));
+    let recipe = matcen::mission::Recipe::parse(b"[[robot]]\nslot = 1\nstats.weapon = 'missile'", "r.toml".as_ref());
+    assert!(recipe.unwrap_err().reason.contains("Mega missile (18)"));
     assert!(parse("behaviour = 'sulk'").unwrap_err().contains("still, normal"));
 }
 

@@ -119,6 +119,12 @@ fn texture_tables(size: usize) -> Vec<u8> {
         .concat()
 }
 
+/// A sprite that does so much damage on the easiest difficulty, and one more on each harder one.
+pub fn weapon(damage: usize) -> Vec<u8> {
+    let damages = (0..5).flat_map(|difficulty| int((damage + difficulty) << 16)).collect();
+    record(125, &[(0, vec![1]), (26, vec![255]), (41, int(2 << 16)), (53, damages), (73, int(90 << 16).repeat(5))])
+}
+
 /// A HAM of version 3. Its ship colours take entries 9 to 22.
 pub fn ham() -> Vec<u8> {
     sections().concat()
@@ -133,7 +139,7 @@ pub fn ham_with_other_models() -> Vec<u8> {
     let link =
         |from: usize, to: usize| (0..all.len()).flat_map(move |slot| if slot == from { int(to) } else { vec![255; 4] });
     let mut sections = sections();
-    sections[9] = list(&[vec![4; 125], record(125, &[(0, vec![2]), (2, words(&[11, 12]))]), vec![6; 125]]);
+    sections[9] = list(&[weapon(8), record(125, &[(0, vec![2]), (2, words(&[11, 12]))]), weapon(20)]);
     sections[11] = models(&all, &[0, 8]).into_iter().chain(link(8, 10)).chain(link(5, 6)).collect();
     sections[14] = record(132, &[(0, int(8))]);
     sections[17] = list(&[record(200, &[(0, int(5)), (4, int(2)), (16, int(6 << 16)), (20, int(40 << 16))])]);
@@ -154,7 +160,7 @@ fn sections() -> Vec<Vec<u8>> {
         list(&[vec![3; 126]]),
         list(&robots),
         list(&joints),
-        list(&[vec![4; 125], vec![5; 125], vec![6; 125]]),
+        list(&[weapon(8), weapon(3), weapon(20)]),
         list(&[vec![7; 16], vec![7; 16], vec![7; 16]]),
         [models(&MODELS, &[0]), vec![255; 8 * MODELS.len()]].concat(),
         list(&[vec![8; 4]]),

@@ -147,3 +147,65 @@ fn a_card_that_lacks_joints_offers_lenders() {
     window.click("Add 1 Medium Lifter, with 25 joints");
     assert_eq!(Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].settings.borrow, Some(vec![1]));
 }
+
+#[test]
+fn a_campaign_is_made_in_the_window_and_the_command_publishes_the_same_bytes() {
+    let (mut window, desk) = opened_mission(None);
+    let recipe = || Recipe::read(&desk.path("mine.toml")).unwrap();
+    drop_on(&mut window, "Robot 1", desk.path("drone.glb"));
+    window.click("two.rl2");
+    drop_on(&mut window, "Robot 1", desk.path("claw.glb"));
+    assert!(window.has("Replaced in two.rl2 only"));
+    assert_eq!(
+        Vec::from_iter(recipe().robots.iter().map(|it| it.settings.levels.clone())),
+        [None, Some(vec!["two.rl2".into()])]
+    );
+
+    window.click("All levels");
+    window.click("Added weapons");
+    window.click("Add a weapon");
+    window.set("Weapon's name", "Acid");
+    window.set("Damage, Hotshot", "25");
+    window.click("Give it a model…");
+    window.enter(desk.path("drone.glb").to_str().unwrap());
+    window.click("Cast");
+    window.click("Add a robot…");
+    window.enter(desk.path("claw.glb").to_str().unwrap());
+    window.click("Robot 66");
+    window.click("Weapon");
+    window.click("Acid");
+    window.click("Balance");
+    window.set("laser of robot 2", "7");
+    assert_eq!(recipe().robots[3].settings.stats.strength, Some(65.0));
+    assert!(window.number("damage/s of robot 66") > window.number("damage/s of robot 0"));
+
+    window.click("Publish…");
+    window.enter(desk.path("window.zip").to_str().unwrap());
+    desk.expect(0, "publish mine.toml command.zip");
+    assert!(desk.read("window.zip") == desk.read("command.zip"));
+}
+
+#[test]
+fn taking_out_with_a_level_selected_leaves_the_other_levels() {
+    let (mut window, desk) = opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nsource = 'drone.glb'\nslot = 1\n"));
+    window.click("two.rl2");
+    window.click("Robot 1");
+    window.click("Take out");
+    assert!(window.has("Taken out of two.rl2 only"));
+    assert_eq!(
+        Recipe::read(&desk.path("robots.toml")).unwrap().robots[0].settings.levels,
+        Some(vec!["one.rl2".into()])
+    );
+}
+
+#[test]
+fn statistics_are_copied_to_a_robot_that_keeps_its_model_and_harm_is_shown_by_the_build() {
+    let (mut window, desk) = opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nslot = 1\nstats.strength = 7\n"));
+    window.click("Robot 2");
+    window.click("Copy statistics from…");
+    window.click("1 Medium Lifter");
+    let copy = Recipe::read(&desk.path("robots.toml")).unwrap().robots.remove(1);
+    assert!(!copy.has_model() && copy.settings.stats.strength == Some(7.0) && copy.settings.stats.mass == Some(4.0));
+    window.click("Build");
+    assert!(window.has("The mission is built") && window.has("does nothing to the 1 robot"));
+}

@@ -50,6 +50,10 @@ impl Reload {
         new.pinned_run = ours.pinned_run;
         new.settings = ours.settings.clone();
         new.wreck = ours.wreck.clone();
+        new.weapons = ours.weapons.clone();
+        if ours.credits != base.credits {
+            new.credits = ours.credits.clone();
+        }
         state.active = counterpart(ours, now.active, &state.robot).unwrap_or_default();
         state.imported = Some(fresh);
         Self { state, losses }

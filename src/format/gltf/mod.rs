@@ -23,6 +23,7 @@ use self::file::GltfFile;
 use self::nodes::NodeTree;
 pub use self::write::write;
 use super::scene::{Scene, SceneError};
+use crate::model::Credits;
 
 /// Whether a file is named as a glTF scene.
 pub fn is_scene(path: &Path) -> bool {
@@ -32,6 +33,19 @@ pub fn is_scene(path: &Path) -> bool {
 /// Whether this file holds a scene that Matcen has written, and that no other program has saved since.
 pub(crate) fn is_from_matcen(bytes: &[u8], folder: &Path) -> bool {
     GltfFile::load(bytes, folder, meshopt::is_fallback).is_ok_and(|file| names_matcen(&file))
+}
+
+/// glTF has a field for the copyright. Sketchfab's downloads have a title, an author and a licence among its extras.
+fn credits(file: &GltfFile) -> Credits {
+    let asset = &file.root.asset;
+    let extras: serde_json::Value =
+        asset.extras.as_ref().and_then(|it| serde_json::from_str(it.get()).ok()).unwrap_or_default();
+    let text = |key: &str| extras[key].as_str().map(String::from);
+    Credits {
+        name: text("title").unwrap_or_default(),
+        author: text("author").unwrap_or_default(),
+        terms: text("license").or_else(|| asset.copyright.clone()).unwrap_or_default(),
+    }
 }
 
 fn names_matcen(file: &GltfFile) -> bool {
@@ -58,6 +72,7 @@ pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
         images: materials::images(&file),
         game_from_scene: conventions::mirror(),
         is_from_matcen: names_matcen(&file),
+        credits: credits(&file),
         ignored_extensions,
         side_files: file.side_files(),
     })

@@ -1,8 +1,11 @@
-//! As much of the two games' levels as robots need: a level's palette, who is in it, and a one-room level.
+//! As much of the two games' levels as robots need: a level's palette, who is in it, where the player starts, and a one-room level.
 
+mod mine;
+mod player_start;
 mod population;
 mod room;
 
+pub use self::player_start::with_player_beside;
 pub use self::population::{Drop, Placed, Population};
 pub use self::room::{Occupant, OccupantKind, is_untouched_room, room, room_for};
 use super::bytes::{Reader, name_from};
@@ -12,6 +15,7 @@ use super::hog::split_name;
 pub const EXTENSIONS: [&str; 4] = ["rl2", "sl2", "rdl", "sdl"];
 const SIGNATURE: &[u8] = b"LVLP";
 const GAME_SIGNATURE: u16 = 0x6705;
+const PLAYER_OBJECT: u8 = 4;
 const REACTOR_OBJECT: u8 = 9;
 
 /// The name of a level's palette, without its extension, if the level names one.

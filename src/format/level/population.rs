@@ -29,7 +29,7 @@ pub struct Population {
 /// A robot that a level places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placed {
-    /// Its number. The game takes one past its table modulo the table's length.
+    /// Its number.
     pub robot: usize,
     /// What it leaves behind.
     pub drop: Drop,
@@ -56,6 +56,11 @@ struct Versions {
 impl Population {
     /// Reads a level of either game.
     pub fn read(level: &[u8]) -> Result<Self, FormatError> {
+        Ok(Self::read_with_offsets(level)?.0)
+    }
+
+    /// Reads a level, and also returns where in the file each of its objects starts.
+    pub(super) fn read_with_offsets(level: &[u8]) -> Result<(Self, Vec<usize>), FormatError> {
         let mut reader = Reader::new(level);
         reader.signature(SIGNATURE, "a level")?;
         let (file, _mine, game_at): (i32, u32, u32) = reader.read("the header")?;
@@ -71,12 +76,16 @@ impl Population {
         let mut population = Self { has_spawning_triggers: file >= FIRST_XL_VERSION, ..Self::default() };
         let versions = Versions { file, game };
         let (mut objects, count) = table(OBJECTS_AT, "the table of objects")?;
-        (0..count).try_for_each(|_| population.read_object(&mut objects, versions))?;
+        let mut offsets = Vec::new();
+        for _ in 0..count {
+            offsets.push(objects.position());
+            population.read_object(&mut objects, versions)?;
+        }
         let (mut generators, count) = table(GENERATORS_AT, "the table of generators")?;
         for _ in 0..count {
             population.generators.push(read_generator(&mut generators, versions)?);
         }
-        Ok(population)
+        Ok((population, offsets))
     }
 
     fn read_object(&mut self, reader: &mut Reader, versions: Versions) -> Result<(), FormatError> {

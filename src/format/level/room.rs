@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use super::{GAME_SIGNATURE, REACTOR_OBJECT, SIGNATURE};
+use super::{GAME_SIGNATURE, PLAYER_OBJECT, REACTOR_OBJECT, SIGNATURE};
 use crate::format::Generation;
 use crate::format::bytes::Writer;
 use crate::format::robot::ROBOT_OBJECT;
@@ -143,7 +143,6 @@ fn cube(generation: Generation, half: f64) -> Vec<u8> {
 
 /// Writes an occupant, which faces the player. With no occupant, writes the player, who faces along Z.
 fn object(out: &mut Writer, generation: Generation, occupant: Option<&Occupant>, position: DVec3) {
-    const PLAYER_OBJECT: u8 = 4;
     const CLUTTER_OBJECT: u8 = 11;
     /// How fast an exhibit spins, in turns a second.
     const SPIN: DVec3 = dvec3(0.0, 0.125, 0.0);

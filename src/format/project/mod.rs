@@ -18,7 +18,7 @@ use super::disk::without_bom;
 /// The extension of a project file.
 pub const EXTENSION: &str = "matcen";
 /// The version that is written, and the newest that is read.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Why a project cannot be read or written.
 #[derive(Debug, thiserror::Error)]

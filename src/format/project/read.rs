@@ -82,6 +82,8 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         rigging: project.rigging,
         links: links(project.links),
         stats: project.stats,
+        weapons: each("weapon", project.weapons, weapon)?,
+        credits: project.credits,
         original: project
             .original
             .map(original)
@@ -89,6 +91,10 @@ fn robot(project: schema::Project) -> Checked<Robot> {
             .map_err(|fault| format!("original: {fault}"))?
             .map(Arc::new),
     })
+}
+
+fn weapon(schema::Weapon { design, model }: schema::Weapon) -> Checked<crate::model::AddedWeapon> {
+    Ok(crate::model::AddedWeapon { design, model: model.map(|model| robot(*model)).transpose()?.map(Arc::new) })
 }
 
 fn check_tree(parents: impl Iterator<Item = Option<u32>>) -> Checked<()> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::model::{Engine, Replaced, Rigging, Stats};
+use crate::model::{Credits, Engine, Replaced, Rigging, Stats, WeaponDesign};
 
 /// A value that is written on one line.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -37,6 +37,8 @@ pub struct Header {
 pub struct Project {
     pub matcen: u32,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub credits: Credits,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub choices: Choices,
     #[serde(default)]
     pub first_texture: u16,
@@ -57,6 +59,8 @@ pub struct Project {
     #[serde(default, skip_serializing_if = "is_default")]
     pub stats: Stats,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weapons: Vec<Weapon>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guns: Vec<Line<Gun<Vector>>>,
     pub submodels: Vec<Submodel>,
     pub materials: Vec<Material>,
@@ -67,6 +71,14 @@ pub struct Project {
     /// What the linked file gave, if the robot differs from that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imported: Option<Box<Project>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weapon {
+    pub design: WeaponDesign,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Box<Project>>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

@@ -43,12 +43,19 @@ fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
         rigging: robot.rigging,
         links: links(robot.links),
         stats: robot.stats.clone(),
+        weapons: robot.weapons.iter().map(weapon).collect::<Result<_, _>>()?,
+        credits: robot.credits.clone(),
         guns: robot.guns.iter().map(gun).collect(),
         submodels: robot.submodels.iter().map(submodel).collect(),
         materials: robot.materials.iter().map(material).collect::<Result<_, _>>()?,
         references: robot.references.iter().map(reference).collect::<Result<_, _>>()?,
         original: robot.original.as_deref().map(original),
     })
+}
+
+fn weapon(weapon: &crate::model::AddedWeapon) -> Result<schema::Weapon, ProjectError> {
+    let model = weapon.model.as_deref().map(project).transpose()?;
+    Ok(schema::Weapon { design: weapon.design.clone(), model: model.map(Box::new) })
 }
 
 fn links(Links { slot, simpler, dying, dead }: Links) -> schema::Links {

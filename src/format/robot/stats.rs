@@ -30,8 +30,8 @@ impl RobotRecord {
             glow: Some(f64::from(self.glow) * GLOW_STEP),
             light_cast: Some(self.light_cast.into()),
             melee: Some(self.attack_type != 0),
-            weapon: (self.weapon >= 0).then_some(WeaponId(self.weapon.into())),
-            second_weapon: Some(WeaponId(self.second_weapon.into())),
+            weapon: (self.weapon >= 0).then_some(WeaponId::Number(self.weapon.into())),
+            second_weapon: Some(WeaponId::Number(self.second_weapon.into())),
             fire_wait: each(self.fire_wait),
             burst: Some(PerDifficulty(self.burst.map(f64::from))),
             second_fire_wait: each(self.second_fire_wait),
@@ -63,7 +63,7 @@ impl RobotRecord {
         }
     }
 
-    /// Takes those of `stats` that are set, and keeps every other field. Sounds count only once they are numbers.
+    /// Takes those of `stats` that are set, and keeps every other field. Sounds and weapons count only once they are numbers.
     pub fn set_stats(&mut self, stats: &Stats) {
         fn set<T, V>(field: &mut T, value: Option<V>, convert: impl Fn(V) -> T) {
             if let Some(value) = value {
@@ -75,6 +75,7 @@ impl RobotRecord {
         let byte = |value: i32| value as u8;
         let word = |value: i32| value as i16;
         let number = |sound: &Option<Sound>| if let Some(Sound::Number(number)) = sound { Some(*number) } else { None };
+        let weapon = |id: &Option<WeaponId>| if let Some(WeaponId::Number(number)) = id { Some(*number) } else { None };
         // A byte has no value for "no sound", so sound 0 stands for that: no game has a sample for it.
         let sound_byte = |number: i16| number.max(0) as u8;
         set(&mut self.strength, stats.strength, Fix::nearest);
@@ -85,8 +86,8 @@ impl RobotRecord {
         set(&mut self.glow, stats.glow, |glow| (glow / GLOW_STEP).round() as u8);
         set(&mut self.light_cast, stats.light_cast, byte);
         set(&mut self.attack_type, stats.melee, u8::from);
-        set(&mut self.weapon, stats.weapon, |weapon| weapon.0 as i8);
-        set(&mut self.second_weapon, stats.second_weapon, |weapon| weapon.0 as i8);
+        set(&mut self.weapon, weapon(&stats.weapon), |number| number as i8);
+        set(&mut self.second_weapon, weapon(&stats.second_weapon), |number| number as i8);
         set(&mut self.fire_wait, stats.fire_wait, fixes);
         set(&mut self.burst, stats.burst, counts);
         set(&mut self.second_fire_wait, stats.second_fire_wait, fixes);

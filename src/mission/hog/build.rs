@@ -2,22 +2,23 @@
 //!
 //! A build first takes the last one back, so its result depends only on the recipe and on the mission's own content.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::entries::open_entry;
+use super::entries::{self, OpenEntry, SourceReader};
 use super::levels::{self, read_levels};
-use super::outcome::{BuiltEntry, MissionBuild};
+use super::outcome::{BuiltEntry, Contribution, MissionBuild};
 use super::source::MissionSource;
-use super::{hiding, record, slots, unrecorded, warnings};
+use super::{added, hiding, record, slots, unrecorded, warnings};
 use crate::build::{BuildError, Destination};
 use crate::check;
 use crate::format::disk::FileError;
 use crate::format::record::Record;
 use crate::game::{Cast, Game, Mission};
-use crate::mission::recipe::{Entry, Recipe};
+use crate::mission::additions::Additions;
+use crate::mission::recipe::Recipe;
 use crate::mission::room::{has_own_room, level_name, room};
-use crate::model::Robot;
 use crate::report::{Progress, plain};
 use crate::storage::{Cache, Transaction, write_together};
 
@@ -92,63 +93,72 @@ impl Builder<'_> {
             record::take_back_build(&mut mission, game, earlier)?;
         }
 
-        let shared = Arc::new(mission.game(game)?);
-        let opened =
-            Vec::from_iter(recipe.robots.iter().map(|entry| open_entry(recipe, entry, &mission, &shared, check)));
-        let mut build = MissionBuild::default();
-        build.side_files.extend(opened.iter().flatten().flat_map(|opened| opened.side_files.clone()));
-        let usable =
-            recipe.robots.iter().zip(&opened).filter_map(|(entry, opened)| Some((entry, opened.as_ref().ok()?)));
-        let (entries, mut robots): (Vec<&Entry>, Vec<Robot>) =
-            usable.map(|(entry, it)| (entry, it.robot.clone())).unzip();
+        let mut build = MissionBuild { levels: entries::chosen_levels(recipe, &mission)?, ..MissionBuild::default() };
+        let authors_game = Arc::new(mission.game(game)?);
+        let reader = SourceReader { recipe, mission: &mission, game: &authors_game, check };
+        let mut additions = Additions::new(&mission, &authors_game);
+        let (mut entries, mut results) = open_all(&reader, &build.levels);
+        let weapon_models = added::add_weapons(&mut additions, &mut entries, &reader, &build.levels)?;
+        added::add_robots(&mut additions, &mut entries, recipe, &authors_game)?;
+        entries.extend(weapon_models);
+        build.side_files.extend(entries.iter().flat_map(|it| it.side_files.clone()));
         let earlier_slots = match earlier {
             Some(record) => slots::recorded_slots(&entries, record.slots),
             None => {
+                let robots = Vec::from_iter(entries.iter().map(|it| &it.robot));
                 let (earlier_slots, note) = unrecorded::take_back(&mut mission, game, &robots, transaction)?;
                 build.problems.extend(note);
                 earlier_slots
             }
         };
 
-        build.levels = levels::chosen_levels(recipe, &mission)?;
-        let cast = self.cast(&mission, &robots)?;
-        let shared = Arc::new(Game::clone(&shared).with_cast(&cast));
-        let chosen = slots::choose(&entries, &mut robots, &earlier_slots, &mission, &shared, &cast)?;
+        // The cast and the levels are read as the game will have them, with the V-HAM in the mission.
+        let mut extended = mission.clone();
+        additions.store(&mut extended)?;
+        let cast = self.cast(&extended, &entries)?;
+        let shared = Arc::new(additions.game().with_cast(&cast));
+        entries::give_way_to_level_entries(&mut entries, &shared);
+        let chosen = slots::choose(&mut entries, &earlier_slots, &extended, &shared, &cast)?;
         // The statistics of a robot whose slot has only now been chosen may add to the cast.
-        build.cast = self.cast(&mission, &robots)?;
-        let mut levels = read_levels(&mission, &build.levels, &shared, &build.cast, self.destination)?;
-        let mut results = levels::install(&mut levels, &robots, &chosen, &build.cast, check, progress).into_iter();
+        build.cast = self.cast(&extended, &entries)?;
+        let mut levels = read_levels(&extended, &build.levels, &shared, &build.cast, self.destination)?;
+        let outcomes = levels::install(&mut levels, &entries, &chosen, check, progress);
         progress.check()?;
-        for (entry, opened) in recipe.robots.iter().zip(opened) {
-            let result = opened.and_then(|opened| {
-                let mut installed = results.next().expect("each entry that opened has a result")?;
-                let problems = &mut installed.compiled.problems;
-                problems.splice(..0, opened.problems);
-                problems.extend(warnings::displaced(&mission, &build.levels, &shared, installed.replaced)?);
-                Ok(installed)
-            });
-            build.entries.push(BuiltEntry { source: entry.source().into(), result });
+        for (open, mut result) in entries.iter().zip(outcomes) {
+            if let Ok(Contribution { replaced, problems, .. }) = &mut result {
+                problems.splice(..0, open.problems.clone());
+                problems.extend(warnings::about_entry(open, *replaced, &extended, &shared, &build.cast)?);
+                // An added robot's collision radius is taken from its model.
+                problems.retain(|it| !open.entry.is_added() || it.kind != crate::build::problems::RADIUS_MISMATCH);
+            }
+            let built = BuiltEntry { source: open.entry.source().into(), levels: open.levels.clone(), result };
+            match open.index {
+                Some(index) => _ = results.insert(index, built),
+                None => build.weapon_models.push(built),
+            }
         }
+        build.entries = results.into_values().collect();
         build.colours_left = levels::colours_left(&levels);
         build.problems.extend(warnings::about_cast(&build.cast));
+        build.problems.extend(warnings::about_added_robots(additions.robot_numbers(), &entries, &shared, &build.cast));
+        additions.copy_from(levels.iter().map(|named| &named.level));
+        build.game = Arc::new(additions.game().with_cast(&cast));
 
         // A room that an earlier build made follows the recipe, so that every robot stands in it.
         if has_own_room(recipe, &mission) {
-            let occupants = build.entries.iter().flat_map(|entry| &entry.result);
-            mission.hog.set(level_name(mission.generation), room(occupants, &shared));
+            let built = build.entries.iter().flat_map(|entry| &entry.result);
+            let occupants = built.map(|it| (it.replaced, it.model.as_ref().map(|model| &model.compiled.robot)));
+            mission.hog.set(level_name(mission.generation), room(occupants, &build.game));
         }
         // An empty recipe leaves the author's content exactly as it is.
-        if !robots.is_empty() {
+        if !entries.is_empty() || !additions.is_empty() {
             let mut record = Record::default();
             record.recipe = Some(source.name_of(recipe));
-            record.slots = slots::write_into_recipe(recipe, &build.entries, &shared, transaction)?;
-            build.problems.extend(levels::store(&mut mission, &shared, &levels, record)?);
-            build.problems.extend(warnings::about_mission(
-                &mission,
-                &shared,
-                self.options.rebirth.as_deref(),
-                self.destination,
-            )?);
+            record.slots = slots::write_into_recipe(recipe, &entries, &shared, transaction)?;
+            record.vham = additions.store(&mut mission)?;
+            build.problems.extend(levels::store(&mut mission, &build.game, &levels, record)?);
+            let rebirth = self.options.rebirth.as_deref();
+            build.problems.extend(warnings::about_mission(&mission, &build.game, rebirth, self.destination)?);
             if self.destination != Destination::Players {
                 build.problems.extend(hiding::clear_the_way(&mission, recipe, game, transaction)?);
             }
@@ -157,10 +167,13 @@ impl Builder<'_> {
         Ok(MissionBuild { mission, ..build })
     }
 
-    /// Who the author's levels show, once the statistics of these robots are in force.
-    fn cast(&self, mission: &Mission, robots: &[Robot]) -> Result<Cast, FileError> {
-        let changes = robots.iter().filter_map(|robot| Some((robot.settings.slot?.robot()?, &robot.stats)));
-        let mut cast = mission.cast(self.game, &Vec::from_iter(changes))?;
+    /// Who the author's levels show, once the statistics of these entries are in force.
+    fn cast(&self, mission: &Mission, entries: &[OpenEntry]) -> Result<Cast, FileError> {
+        let mut cast = mission.cast_by_level(self.game, |level| {
+            let mut own = Vec::from_iter(entries.iter().filter(|it| it.levels.iter().any(|own| own == level)));
+            own.sort_by_key(|it| (it.entry.settings.levels.is_some(), !it.entry.has_model()));
+            own.into_iter().filter_map(|it| Some((it.robot.settings.slot?.robot()?, &it.robot.stats))).collect()
+        })?;
         // The recipe's own room shows whatever the last build put into it, which says nothing about the author's plans.
         if has_own_room(self.recipe, mission) {
             cast.levels.retain(|(name, _)| !name.eq_ignore_ascii_case(level_name(mission.generation)));
@@ -169,19 +182,40 @@ impl Builder<'_> {
     }
 }
 
+/// The entries that can be opened, and by its index what became of each other one.
+fn open_all(reader: &SourceReader, levels: &[String]) -> (Vec<OpenEntry>, BTreeMap<usize, BuiltEntry>) {
+    let mut entries = Vec::new();
+    let mut failures = BTreeMap::new();
+    for (index, entry) in reader.recipe.robots.iter().enumerate() {
+        match reader.entry(index, levels) {
+            Ok(open) => entries.push(open),
+            Err(error) => {
+                failures.insert(
+                    index,
+                    BuiltEntry { source: entry.source().into(), levels: Vec::new(), result: Err(error) },
+                );
+            }
+        }
+    }
+    (entries, failures)
+}
+
 /// Fails with the error of the first entry that has one, after adding that entry's source or line to it.
 fn fail_on_first_error(recipe: &Recipe, built: &MissionBuild) -> Result<(), BuildError> {
-    let mut failures =
-        recipe.robots.iter().zip(&built.entries).filter_map(|(entry, it)| Some((entry, it.result.clone().err()?)));
-    let Some((entry, error)) = failures.next() else { return Ok(()) };
+    let lines = recipe.robots.iter().map(|entry| Some(entry.line)).chain(std::iter::repeat(None));
+    let all = built.entries.iter().chain(&built.weapon_models).zip(lines);
+    let mut failures = all.filter_map(|(entry, line)| Some((entry, line, entry.result.clone().err()?)));
+    let Some((entry, line, error)) = failures.next() else { return Ok(()) };
+    let source = Some(plain(&entry.source.to_string_lossy())).filter(|source| !source.is_empty());
+    let line = line.map(|line| format!("line {line}"));
     Err(match error {
         BuildError::Refused(mut problems) => {
-            let source = plain(&entry.source().to_string_lossy());
+            let source = source.or(line).unwrap_or_default();
             problems.iter_mut().for_each(|problem| problem.message = format!("{source}: {}", problem.message));
             BuildError::Refused(problems)
         }
         BuildError::Choice(mut choice) => {
-            choice.reason = format!("line {}: {}", entry.line, choice.reason);
+            choice.reason = format!("{}: {}", line.or(source).unwrap_or_default(), choice.reason);
             FileError::advised(&recipe.path, choice).into()
         }
         BuildError::File(_) | BuildError::Cancelled(_) => error,

@@ -3,44 +3,25 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::entries::OpenEntry;
+use super::outcome::Contribution;
 use super::record::store_levels;
 use crate::build::{BuildError, Destination};
 use crate::check;
 use crate::format::disk::FileError;
-use crate::format::hog::split_name;
 use crate::format::record::{Changes, Record};
 use crate::game::{Cast, CustomFiles, Edition, Game, Mission};
 use crate::mission::choose::ChosenSlot;
-use crate::mission::install::{Arrival, Installed, Installer};
+use crate::mission::install::{Arrival, Installer};
 use crate::mission::level::{Level, changes_between, mend_joint_lists};
 use crate::mission::problems;
-use crate::mission::recipe::Recipe;
-use crate::model::Robot;
-use crate::report::{Problem, Progress, Unusable, listed, plain};
+use crate::report::{Problem, Progress, listed, plain};
 
 /// A level of a mission.
 pub(super) struct NamedLevel {
     /// The name of its file.
     pub name: String,
     pub level: Level,
-}
-
-/// The levels that get the recipe's robots.
-pub(super) fn chosen_levels(recipe: &Recipe, mission: &Mission) -> Result<Vec<String>, FileError> {
-    let mut all = mission.levels();
-    if all.is_empty() {
-        return Err(FileError::new(&mission.path, "it holds no level (.rl2 or .rdl), so it is not a mission's HOG"));
-    }
-    let Some(wanted) = &recipe.levels else { return Ok(all) };
-    let is_named = |level: &str, name: &str| [level, split_name(level).0].iter().any(|n| n.eq_ignore_ascii_case(name));
-    let unknown = wanted.iter().find(|name| !all.iter().any(|level| is_named(level, name)));
-    if unknown.is_some() || wanted.is_empty() {
-        let name = plain(unknown.map_or("", String::as_str));
-        let all = listed(&all);
-        return Err(FileError::new(&recipe.path, format!("the mission has no level \"{name}\", only {all}")));
-    }
-    all.retain(|level| wanted.iter().any(|name| is_named(level, name)));
-    Ok(all)
 }
 
 /// The robots of a game that are not `shown`. A guide-bot is never among them, because a player can call one up.
@@ -58,7 +39,8 @@ pub(super) fn read_levels(
     destination: Destination,
 ) -> Result<Vec<NamedLevel>, FileError> {
     // A mission without any robots is not finished, so it does not tell which robots will never appear.
-    let has_robots = !cast.robots().is_empty();
+    let shown_robots = cast.robots();
+    let has_robots = !shown_robots.is_empty();
     let read = |name: &String| {
         let missing = || {
             let level = plain(name);
@@ -72,7 +54,7 @@ pub(super) fn read_levels(
         let game = mission.in_palette_of(name, shared)?.ok_or_else(missing)?;
         let mut level = Level::new(game.into(), mission.custom_files(name)?);
         level.destination = destination;
-        level.shown_robots = cast.robots();
+        level.shown_robots.clone_from(&shown_robots);
         // A V-HAM that the game does not load yet keeps its bitmaps too, since its author may still change the description.
         level.reserved_bitmaps.extend(mission.vham.iter().flat_map(|vham| &vham.lists.bitmap_slots));
         if let Some(own_cast) = cast.of_level(name).filter(|own_cast| own_cast.is_complete() && has_robots) {
@@ -85,55 +67,90 @@ pub(super) fn read_levels(
     names.iter().map(read).collect()
 }
 
-/// Puts the robots into every level. The result for each robot is that of the level which has least room for it.
+/// Puts the entries into their levels. The result for each is that of the level which has least room for it.
 pub(super) fn install(
     levels: &mut [NamedLevel],
-    robots: &[Robot],
-    slots: &[Result<ChosenSlot, Unusable>],
-    cast: &Cast,
+    entries: &[OpenEntry],
+    slots: &[Result<ChosenSlot, BuildError>],
     check: &check::Options,
     progress: &Progress,
-) -> Vec<Result<Installed, BuildError>> {
-    let mut results: Vec<Option<Result<Installed, BuildError>>> =
-        slots.iter().map(|slot| slot.clone().err().map(|error| Err(error.into()))).collect();
-    let shown_anywhere = cast.robots();
+) -> Vec<Result<Contribution, BuildError>> {
+    let nothing_yet = |slot: ChosenSlot| Contribution { replaced: slot.replaced(), model: None, problems: Vec::new() };
+    let mut results = Vec::from_iter(slots.iter().map(|slot| slot.clone().map(nothing_yet)));
     // In a long mission many levels are alike, and each kind is worked out once.
-    let mut finished: Vec<(Level, Level)> = Vec::new();
-    for NamedLevel { level, .. } in levels {
-        if let Some((_, after)) = finished.iter().find(|(before, _)| before.is_like(level)) {
+    let mut finished: Vec<(Level, Vec<usize>, Level)> = Vec::new();
+    for NamedLevel { name, level } in levels {
+        let own =
+            |index: usize| Some((index, slots[index].as_ref().ok().filter(|_| entries[index].levels.contains(name))?));
+        let (indices, own_slots): (Vec<usize>, Vec<&ChosenSlot>) = (0..entries.len()).filter_map(own).unzip();
+        if let Some((.., after)) =
+            finished.iter().find(|(before, others, _)| *others == indices && before.is_like(level))
+        {
             *level = after.clone();
             continue;
         }
         let before = level.clone();
-        let arrival = |index: usize| {
-            let slot = slots[index].as_ref().ok()?;
-            let is_only_elsewhere = |number| shown_anywhere.contains(&number) && before.unseen_robots.contains(&number);
-            let comes_last = slot.replaced().robot().is_some_and(is_only_elsewhere);
-            Some((index, Arrival { robot: &robots[index], slot, comes_last }))
-        };
-        let (indices, arrivals): (Vec<usize>, Vec<Arrival>) = (0..robots.len()).filter_map(arrival).unzip();
-        let installed = Installer { level, check, progress }.install_all(&arrivals);
-        for (index, result) in indices.into_iter().zip(installed) {
-            results[index] = Some(match results[index].take() {
-                Some(earlier) => earlier.and_then(|earlier| Ok(with_least_room(earlier, result?))),
-                None => result,
-            });
+        let own_entries = Vec::from_iter(indices.iter().map(|&index| &entries[index]).zip(own_slots));
+        let outcomes = fill_level(Installer { level, check, progress }, &own_entries);
+        for (&index, outcome) in indices.iter().zip(outcomes) {
+            results[index] = results[index].clone().and_then(|earlier| Ok(with_least_room(earlier, outcome?)));
         }
-        finished.push((before, level.clone()));
+        finished.push((before, indices, level.clone()));
     }
-    results.into_iter().flatten().collect()
+    results
 }
 
-/// Of one robot's results in two levels, the one in which it had to give up more, with the problems of both.
-fn with_least_room(first: Installed, second: Installed) -> Installed {
-    let kept = |installed: &Installed| (installed.compiled.budget.submodels, installed.compiled.budget.textures);
+/// Puts entries into one level. Statistics for all levels come first, then the models with their own statistics, and
+/// last the statistics for some levels, so that the more particular ones count.
+fn fill_level(
+    mut installer: Installer,
+    entries: &[(&OpenEntry, &ChosenSlot)],
+) -> Vec<Result<Contribution, BuildError>> {
+    let mut outcomes = vec![None; entries.len()];
+    let mut set_statistics = |level: &mut Level, is_limited: bool| {
+        for (outcome, (it, slot)) in outcomes.iter_mut().zip(entries) {
+            let is_due = !it.entry.has_model() && it.entry.settings.levels.is_some() == is_limited;
+            let Some(number) = slot.replaced().robot().filter(|_| is_due) else { continue };
+            let changed =
+                level.with_statistics(number, &it.robot.stats).map_err(|error| BuildError::refused(*error, &[]));
+            *outcome = Some(changed.map(|(changed, problems)| {
+                *level = changed;
+                Contribution { replaced: slot.replaced(), model: None, problems }
+            }));
+        }
+    };
+    set_statistics(installer.level, false);
+    let level = &*installer.level;
+    let is_only_elsewhere = |number| level.shown_robots.contains(&number) && level.unseen_robots.contains(&number);
+    let arrivals = Vec::from_iter(entries.iter().filter(|(it, _)| it.entry.has_model()).map(|&(it, slot)| Arrival {
+        robot: &it.robot,
+        slot,
+        comes_last: slot.replaced().robot().is_some_and(is_only_elsewhere),
+    }));
+    let mut installed = installer.install_all(&arrivals).into_iter();
+    set_statistics(installer.level, true);
+    outcomes
+        .into_iter()
+        .filter_map(|outcome| outcome.or_else(|| Some(installed.next()?.map(Contribution::from))))
+        .collect()
+}
+
+/// Of one entry's results in two levels, the one in which it had to give up more, with the problems of both.
+fn with_least_room(first: Contribution, second: Contribution) -> Contribution {
+    let kept = |it: &Contribution| {
+        it.model
+            .as_ref()
+            .map_or((usize::MAX, 0), |model| (model.compiled.budget.submodels, model.compiled.budget.textures))
+    };
     let (mut worse, other) = if kept(&second) < kept(&first) { (second, first) } else { (first, second) };
-    let problems = &mut worse.compiled.problems;
-    let is_new = |problem: &Problem| problems.iter().all(|known| known.kind != problem.kind);
-    problems.extend(Vec::from_iter(other.compiled.problems.into_iter().filter(is_new)));
-    worse.room.joints = worse.room.joints.min(other.room.joints);
-    worse.room.bitmaps = worse.room.bitmaps.min(other.room.bitmaps);
-    worse.compiled.was_cached &= other.compiled.was_cached;
+    let is_new = |problem: &Problem| worse.problems.iter().all(|known| known.kind != problem.kind);
+    let new_problems = Vec::from_iter(other.problems.into_iter().filter(is_new));
+    worse.problems.extend(new_problems);
+    if let (Some(worse), Some(other)) = (&mut worse.model, other.model) {
+        worse.room.joints = worse.room.joints.min(other.room.joints);
+        worse.room.bitmaps = worse.room.bitmaps.min(other.room.bitmaps);
+        worse.compiled.was_cached &= other.compiled.was_cached;
+    }
     worse
 }
 

@@ -6,6 +6,7 @@ use crate::format::disk::FileError;
 use crate::format::hog::split_name;
 use crate::format::record::{Changes, NAME_IN_HOG, Record};
 use crate::game::{CustomFiles, Game, Mission};
+use crate::mission::additions;
 use crate::mission::level::{changes_between, intact_models, match_score, take_back};
 use crate::report::plain;
 
@@ -34,6 +35,9 @@ pub(in crate::mission) fn take_back_build(
 ) -> Result<(), FileError> {
     let path = mission.path.clone();
     let faulty = |error: &dyn std::fmt::Display| FileError::new(&path, format!("in {NAME_IN_HOG}, {error}"));
+    if let Some(change) = &record.vham {
+        additions::take_back(mission, change)?;
+    }
     let game = mission.game(game)?;
     mission.hog.remove(NAME_IN_HOG);
     let levels: BTreeSet<String> = mission.levels().iter().map(|level| key(level)).collect();
@@ -78,7 +82,7 @@ pub(in crate::mission) fn store_levels<'a>(
             record.levels.insert(key(level), changes);
         }
     }
-    if !record.levels.is_empty() {
+    if !record.levels.is_empty() || record.vham.is_some() {
         mission.hog.set(NAME_IN_HOG, record.write());
     }
     Ok(())

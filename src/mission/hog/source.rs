@@ -16,6 +16,8 @@ use crate::storage::{Transaction, is_same_file};
 /// A mission as a build found it.
 pub(super) struct MissionSource {
     pub mission: Mission,
+    /// Whether its description was made for it, and is not on disk yet.
+    is_new: bool,
 }
 
 impl MissionSource {
@@ -23,13 +25,18 @@ impl MissionSource {
     pub fn read(recipe: &Recipe, game: &Game, transaction: &mut Transaction) -> Result<Self, FileError> {
         let path = recipe.hog();
         let bytes = transaction.read(&path)?;
-        let mission = match &bytes {
+        let mut mission = match &bytes {
             Some(bytes) => Mission::new(&path, Hog::read(bytes).map_err(|error| FileError::new(&path, error))?)?,
             None if recipe.mission.is_some() => Mission::open(&path)?,
-            None => one_room(recipe, &path, game, transaction)?,
+            None => one_room(recipe, &path, game)?,
         };
         game.is_for(mission.generation).map_err(|error| FileError::advised(&path, error))?;
-        Ok(Self { mission })
+        let is_new = bytes.is_none() && recipe.mission.is_none() && mission.description.is_none();
+        if is_new {
+            let title = recipe.path.file_stem().unwrap_or_default().to_string_lossy();
+            mission.set_description(level::mission_file(&title, level_name(mission.generation)));
+        }
+        Ok(Self { mission, is_new })
     }
 
     fn beside(&self, extension: &str) -> PathBuf {
@@ -95,6 +102,12 @@ impl MissionSource {
             }
             transaction.copy(path, self.beside("bak"));
         }
+        let description = disk::companion(path, built.generation.description());
+        if built.description_bytes != self.mission.description_bytes && transaction.read(&description)?.is_some()
+            || self.is_new
+        {
+            transaction.write(description, built.description_bytes.clone().unwrap_or_default());
+        }
         match built.hog.get(NAME_IN_HOG) {
             Some(record) => transaction.write(self.beside(record::EXTENSION), record.into()),
             None => transaction.remove(self.beside(record::EXTENSION)),
@@ -108,19 +121,12 @@ impl MissionSource {
     }
 }
 
-fn one_room(recipe: &Recipe, path: &Path, game: &Game, transaction: &mut Transaction) -> Result<Mission, FileError> {
+fn one_room(recipe: &Recipe, path: &Path, game: &Game) -> Result<Mission, FileError> {
     if recipe.robots.is_empty() {
         return Err(FileError::new(&recipe.path, "it names no robot; add a [[robot]] with a source"));
     }
     let generation = game.edition.generation();
     let mut hog = Hog::default();
     hog.set(level_name(generation), room([], game));
-    let mut mission = Mission::new(path, hog)?;
-    if mission.description_bytes.is_none() {
-        let title = recipe.path.file_stem().unwrap_or_default().to_string_lossy();
-        let description = level::mission_file(&title, level_name(generation));
-        transaction.write(disk::companion(path, generation.description()), description.clone());
-        mission.set_description(description);
-    }
-    Ok(mission)
+    Mission::new(path, hog)
 }

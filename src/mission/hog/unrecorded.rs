@@ -24,7 +24,7 @@ use crate::storage::Transaction;
 pub(super) fn take_back(
     mission: &mut Mission,
     game: &Game,
-    sources: &[Robot],
+    sources: &[&Robot],
     transaction: &mut Transaction,
 ) -> Result<(Vec<Option<usize>>, Option<Problem>), FileError> {
     let mut earlier_slots = vec![None; sources.len()];
@@ -73,7 +73,7 @@ fn built_robots(
     game: &Arc<Game>,
     files: &CustomFiles,
     first: &CustomFiles,
-    sources: &[Robot],
+    sources: &[&Robot],
     was_built: bool,
 ) -> Vec<Option<usize>> {
     let model = |number: usize| {
@@ -82,12 +82,14 @@ fn built_robots(
         files.hxm.models.get(slot).filter(|model| is_new(model) && has_signs_of_a_build(game, model))
     };
     let named = |source: &Robot| source.settings.slot.and_then(Replaced::robot);
-    let mut claimed: BTreeSet<usize> = sources.iter().filter_map(named).collect();
+    let mut claimed: BTreeSet<usize> = sources.iter().copied().filter_map(named).collect();
     let mut robots = Vec::new();
-    for source in sources {
+    for &source in sources {
         let is_same = |number: &usize| model(*number).is_some_and(|model| has_shape_of(model, source));
         let is_built = |number: &usize| was_built && model(*number).is_some();
         let found = match named(source) {
+            // An entry of statistics alone puts no model in again.
+            _ if source.submodels.is_empty() => None,
             Some(number) => Some(number).filter(|number| is_same(number) || is_built(number)),
             None => {
                 let mut free = Level::new(game.clone(), CustomFiles::default()).robots_with_room(source);

@@ -11,7 +11,7 @@ use super::textures::wanted_textures;
 use crate::build::{self, CompiledRobot};
 use crate::game::JointPlan;
 use crate::mission::problems;
-use crate::model::{Links, Robot, StoredModel};
+use crate::model::{Links, Robot, Stats, StoredModel};
 use crate::report::{Problem, counted, either, listed};
 
 /// How much more a model could take in its slot.
@@ -33,14 +33,9 @@ impl Level {
         lenders: &[usize],
     ) -> Result<(Self, Vec<Problem>), Box<Problem>> {
         let CompiledRobot { robot, model, .. } = compiled;
-        let mut notes = Vec::new();
         let no_robot = || problems::NO_ROOM.problem(format!("There is no robot {number} to replace."));
         let (_, slot) = self.stock().robot(number).ok_or_else(no_robot)?;
-        let stats = usable_stats(&self.game.as_ref().clone().with_hxm(&self.files().hxm), &robot.stats)?;
-        let ignored = listed(stats.keys().into_iter().filter(|key| !self.game.reads_statistic(key)));
-        if !ignored.is_empty() {
-            notes.push(problems::IGNORED_STATISTIC.problem(format!("{} does not read {ignored}.", self.game.edition)));
-        }
+        let (stats, mut notes) = self.resolved(&robot.stats)?;
         // A robot that gets a model of its own cannot also change with this one.
         let may_change = Vec::from_iter(lenders.iter().copied().filter(|it| !self.replaced_robots.contains(it)));
         let sharing = self.robots_sharing_model(number, slot, &may_change);
@@ -81,6 +76,29 @@ impl Level {
 
         replaced.iter().try_for_each(|&changed| check_record(&level.tables, changed))?;
         Ok((level, notes))
+    }
+
+    /// Returns the level with these statistics for robot `number`, which keeps its model, and the notes on that.
+    pub(in crate::mission) fn with_statistics(
+        &self,
+        number: usize,
+        stats: &Stats,
+    ) -> Result<(Self, Vec<Problem>), Box<Problem>> {
+        let (stats, notes) = self.resolved(stats)?;
+        let mut record = self.tables.robots[&number].clone();
+        record.set_stats(&stats);
+        let mut level = self.clone();
+        level.edit(|files| files.hxm.robots.set(number, record));
+        check_record(&level.tables, number)?;
+        Ok((level, notes))
+    }
+
+    /// The statistics with this level's numbers for their names, and a warning about any that the game does not read.
+    fn resolved(&self, stats: &Stats) -> Result<(Stats, Vec<Problem>), Box<Problem>> {
+        let stats = usable_stats(&self.game, stats)?;
+        let ignored = listed(stats.keys().into_iter().filter(|key| !self.game.reads_statistic(key)));
+        let warning = || problems::IGNORED_STATISTIC.problem(format!("{} does not read {ignored}.", self.game.edition));
+        Ok((stats, Vec::from_iter((!ignored.is_empty()).then(warning))))
     }
 
     fn stopped_lenders_note(&self, stopped: &[usize]) -> Option<Problem> {

@@ -15,7 +15,7 @@ pub(super) fn fill_record(record: &mut RobotRecord, compiled: &CompiledRobot, st
     record.set_guns(&compiled.model.guns);
     // Only an inherited second weapon is taken away. One that the user asked for is refused by `check_record`.
     if check::fires_on_every_frame(record) && stats.second_weapon.is_none() {
-        record.set_stats(&Stats { second_weapon: Some(WeaponId(-1)), ..Stats::default() });
+        record.set_stats(&Stats { second_weapon: Some(WeaponId::Number(-1)), ..Stats::default() });
         let message = "A second weapon needs two guns, and the robot has one. It fires only the first weapon.";
         warnings.push(problems::NO_SECOND_WEAPON.problem(message));
     }

@@ -86,7 +86,7 @@ pub(crate) fn write_vham(
 /// none here.
 fn named_number(settings: &Settings, next: usize) -> Result<Option<usize>, Unusable> {
     match settings.slot {
-        None | Some(Replaced::Robot(..slots::FIRST_ROBOT)) => Ok(None),
+        None | Some(Replaced::New | Replaced::Robot(..slots::FIRST_ROBOT)) => Ok(None),
         Some(Replaced::Robot(number)) if number <= next => Ok(Some(number)),
         Some(Replaced::Robot(number)) => {
             Err(format!("the V-HAM has no robot {number}; its next new one is {next}").into())

@@ -6,6 +6,7 @@ mod wreck;
 
 use glam::DVec3;
 
+pub(super) use self::parts::empty_model;
 use super::level::ModelPart;
 use super::problems;
 use crate::build::{BuildError, CompiledRobot, Destination, Output, Pipeline, Slot};

@@ -3,5 +3,5 @@
 mod rebirth;
 mod test_room;
 
-pub use self::rebirth::Rebirth;
+pub use self::rebirth::{MISSION_KEYS, Rebirth};
 pub use self::test_room::{START_KEYS, TestMission};

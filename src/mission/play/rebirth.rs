@@ -17,6 +17,9 @@ use crate::game::{Edition, Game, Mission};
 use crate::mission::hog::set_custom_files;
 use crate::report::{Advice, plain};
 
+/// What to tell the user once the game is starting on a mission.
+pub const MISSION_KEYS: &str =
+    "In the game, press Return past the title screens, and choose New game. The mission is selected.";
 const TRACKER_OPTION: &str = "-tracker_hostaddr";
 
 /// An installed DXX-Rebirth or Redux for one of the two games.

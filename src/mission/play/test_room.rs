@@ -8,17 +8,18 @@ use crate::build::{self, BuildError, Destination, Output, Pipeline};
 use crate::check;
 use crate::format::disk::{self, FileError};
 use crate::format::hog::Hog;
-use crate::format::level;
 use crate::format::record::Record;
+use crate::format::{level, mission_file};
 use crate::game::{CustomFiles, Game, Mission};
+use crate::mission::additions::Additions;
 use crate::mission::choose::ChosenSlot;
-use crate::mission::hog::{record_in, store_levels, take_back_build};
+use crate::mission::hog::{record_in, store_levels, take_back_build, weapon_model};
 use crate::mission::install::{Installed, Installer};
 use crate::mission::level::Level;
 use crate::mission::problems;
 use crate::mission::room::{level_name, room};
 use crate::model::{Fit, Replaced, Robot, limits};
-use crate::report::{Problem, Progress};
+use crate::report::{Problem, Progress, Unusable};
 use crate::storage::{Transaction, write_together};
 
 /// The name of the mission's files, which is short enough for DOS.
@@ -49,7 +50,17 @@ impl TestMission {
         if robot.points().count() > limits::POINTS {
             robot.settings.fit.get_or_insert(Fit::ToLimits);
         }
-        let mut level = Level::new(game.clone(), CustomFiles::default());
+        let generation = game.edition.generation();
+        let name = level_name(generation);
+        let mut mission = Mission { path: format!("{NAME}.hog").into(), generation, ..Mission::default() };
+        mission.set_description(level::mission_file(TITLE, name));
+        let mut additions = Additions::new(&mission, game);
+        let mut weapon_models = Vec::new();
+        for weapon in &robot.weapons {
+            let number = additions.add_weapon(&weapon.design, weapon.model.is_some());
+            weapon_models.extend(weapon_model(weapon, number.map_err(|fault| Unusable::from(fault.reason))?));
+        }
+        let mut level = Level::new(additions.game().into(), CustomFiles::default());
         level.destination = Destination::Players;
         level.spawned_robots = Some(BTreeSet::new());
         let borrowing = with_all_lenders(&robot, &level);
@@ -63,13 +74,13 @@ impl TestMission {
             Err(BuildError::Choice(_)) if robot.settings.slot.is_none() => install(&borrowing),
             result => result,
         }?;
+        weapon_models.iter().try_for_each(|model| install(model).map(drop))?;
         installed.compiled.problems.retain(|problem| problem.kind != build::problems::BORROWED);
-        let generation = game.edition.generation();
-        let mut mission = Mission { generation, ..Mission::default() };
-        let name = level_name(generation);
-        mission.hog.set(name, room([&installed], game));
-        mission.set_description(level::mission_file(TITLE, name));
-        store_levels(&mut mission, [(name, level.files())], Record::default())?;
+        mission.hog.set(name, room([(installed.replaced, Some(&installed.compiled.robot))], game));
+        additions.copy_from([&level].into_iter());
+        let mut record = Record::default();
+        record.vham = additions.store(&mut mission)?;
+        store_levels(&mut mission, [(name, level.files())], record)?;
         Ok((Self { mission, game: game.clone() }, installed))
     }
 
@@ -80,8 +91,12 @@ impl TestMission {
             .map(|end| disk::in_any_case(&folder.join(NAME).with_extension(end)));
         std::fs::create_dir_all(folder).map_err(|error| FileError::new(folder, error))?;
         let own_description = self.mission.description_bytes.clone().unwrap_or_default();
+        // A robot with a weapon of its own gives the description another first key.
+        let plain_key = |bytes: &[u8]| mission_file::without_vham_key(bytes).unwrap_or_else(|| bytes.into());
         let written = write_together(|transaction| {
-            let is_other = transaction.read(&description)?.map_or(hog.exists(), |old| old != own_description);
+            let is_other = transaction
+                .read(&description)?
+                .map_or(hog.exists(), |old| plain_key(&old) != plain_key(&own_description));
             if is_other || !self.may_replace(&hog, transaction)? {
                 let reason =
                     "a mission of this name is here already, and Matcen did not make all of it; choose another folder";

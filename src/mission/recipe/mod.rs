@@ -3,5 +3,5 @@
 mod parse;
 mod text;
 
-pub use self::parse::{Entry, Recipe};
+pub use self::parse::{Entry, Recipe, WeaponEntry};
 pub use self::text::RecipeText;

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::format::disk::{self, FileError, beside};
-use crate::format::hog;
+use crate::format::vham::slots;
+use crate::format::{hog, project};
 use crate::game::Mission;
-use crate::model::{Settings, StatFault};
+use crate::model::{Engine, Replaced, Settings, StatFault, WeaponDesign, names};
 use crate::report::plain;
 
 /// A recipe, checked, with its paths made relative to where Matcen runs.
@@ -27,6 +28,30 @@ pub struct Recipe {
     pub long_records: Option<bool>,
     /// What goes in. With nothing here, a build only takes the last one back.
     pub robots: Vec<Entry>,
+    /// The weapons that it adds.
+    pub weapons: Vec<WeaponEntry>,
+}
+
+/// One `[[weapon]]` of a recipe.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct WeaponEntry {
+    /// The file of its model.
+    pub source: Option<PathBuf>,
+    /// Degrees to turn that model about the vertical.
+    pub turn: Option<f64>,
+    /// Its other keys.
+    #[serde(flatten)]
+    pub design: WeaponDesign,
+    /// The line of each of its keys.
+    #[serde(skip)]
+    key_lines: BTreeMap<String, usize>,
+}
+
+impl WeaponEntry {
+    /// The line at which a key is set.
+    pub(in crate::mission) fn line_of(&self, key: &str) -> usize {
+        self.key_lines.get(key).or(self.key_lines.get("name")).copied().unwrap_or(1)
+    }
 }
 
 #[derive(Deserialize)]
@@ -38,13 +63,17 @@ struct Text {
     long_records: Option<bool>,
     #[serde(default)]
     robot: Vec<Spanned<Settings>>,
+    #[serde(default)]
+    weapon: Vec<WeaponEntry>,
 }
 
-/// A second reading of the same text, which finds the line of each statistic.
-#[derive(Deserialize)]
+/// A second reading of the same text, which finds the line of each statistic and of each weapon's key.
+#[derive(Default, Deserialize)]
 struct Spans {
     #[serde(default)]
     robot: Vec<EntrySpans>,
+    #[serde(default)]
+    weapon: Vec<BTreeMap<String, Spanned<serde::de::IgnoredAny>>>,
 }
 
 #[derive(Deserialize)]
@@ -65,7 +94,22 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The file that its robot is read from.
+    /// Whether it brings a model, and not only statistics.
+    pub fn has_model(&self) -> bool {
+        self.settings.source.is_some()
+    }
+
+    /// Whether it adds a robot, and replaces none.
+    pub fn is_added(&self) -> bool {
+        self.settings.slot == Some(Replaced::New)
+    }
+
+    /// The slot that it names. That of an added robot is its number, once it has one.
+    pub fn slot(&self) -> Option<Replaced> {
+        if self.is_added() { self.settings.number.map(Replaced::Robot) } else { self.settings.slot }
+    }
+
+    /// The file that its robot is read from, or an empty path.
     pub fn source(&self) -> &Path {
         self.settings.source.as_deref().unwrap_or(Path::new(""))
     }
@@ -76,11 +120,19 @@ impl Entry {
     }
 
     fn fault(&self, earlier: &[Self]) -> Option<String> {
-        let Settings { source, slot, radius, scale, turn, .. } = &self.settings;
+        let Settings { slot, radius, scale, turn, number, based_on, levels, .. } = &self.settings;
         let is_size = |size: f64| size.is_finite() && size > 0.0;
-        let rival = earlier.iter().find(|other| slot.is_some() && other.settings.slot == *slot);
-        if source.is_none() {
-            Some("`source` is missing".into())
+        let is_everywhere = |entry: &Self| entry.slot().is_some() && entry.settings.levels.is_none();
+        let rival =
+            earlier.iter().find(|other| is_everywhere(self) && is_everywhere(other) && other.slot() == self.slot());
+        if !self.has_model() && !matches!(slot, Some(Replaced::Robot(_) | Replaced::New)) {
+            Some("`source` is missing. Without one, `slot` must name the robot that gets the statistics".into())
+        } else if !self.is_added() && number.or(*based_on).is_some() {
+            Some("`number` and `based_on` are for a robot with slot = \"new\"".into())
+        } else if number.is_some_and(|number| !slots::ROBOTS.contains(&number)) {
+            Some(format!("an added robot's number is from {} to {}", slots::ROBOTS.start, slots::ROBOTS.end - 1))
+        } else if levels.as_ref().is_some_and(Vec::is_empty) {
+            Some("`levels` names no level".into())
         } else if radius.is_some() && scale.is_some() {
             Some("give radius or scale, not both".into())
         } else if !radius.or(*scale).is_none_or(is_size) {
@@ -111,8 +163,13 @@ impl Recipe {
             at(line, &format!("{message}{}", hint(text.lines().nth(line - 1).unwrap_or_default(), &message)))
         })?;
         let mut robots: Vec<Entry> = Vec::new();
-        let spans = toml::from_str::<Spans>(&text).map(|spans| spans.robot).unwrap_or_default();
-        for (entry, spans) in parsed.robot.into_iter().zip(spans) {
+        let spans = toml::from_str::<Spans>(&text).unwrap_or_default();
+        let mut weapons = parsed.weapon;
+        for (weapon, spans) in weapons.iter_mut().zip(spans.weapon) {
+            weapon.key_lines = spans.into_iter().map(|(key, value)| (key, line(value.span().start))).collect();
+            weapon.source = weapon.source.as_ref().map(|file| beside(path, &file.to_string_lossy()));
+        }
+        for (entry, spans) in parsed.robot.into_iter().zip(spans.robot) {
             let stat_lines = spans.stats.into_iter().map(|(key, value)| (key, line(value.span().start))).collect();
             let mut entry = Entry { line: line(entry.span().start), stat_lines, settings: entry.into_inner() };
             for file in entry.settings.wreck.iter_mut().chain(&mut entry.settings.source) {
@@ -120,6 +177,15 @@ impl Recipe {
             }
             if let Some(fault) = entry.settings.stats.faults().first() {
                 return Err(at(entry.line_of(fault), &fault.reason));
+            }
+            // A project may bring weapons of its own, which only opening it shows.
+            let is_unknown = |name: &str| {
+                !weapons.iter().any(|it| it.design.is_named(name))
+                    && !disk::has_extension(entry.source(), project::EXTENSION)
+            };
+            if let Some((key, name)) = entry.settings.stats.added_weapons().find(|(_, name)| is_unknown(name)) {
+                let fault = StatFault { key, reason: names::WEAPONS.find(name).err().unwrap_or_default() };
+                return Err(at(entry.line_of(&fault), &fault.reason));
             }
             if let Some(fault) = entry.fault(&robots) {
                 return Err(at(entry.line, &format!("in this robot, {fault}")));
@@ -129,7 +195,13 @@ impl Recipe {
         let [game, mission] = [parsed.game, parsed.mission].map(|name| name.map(|name| beside(path, &name)));
         let mission = mission.as_deref().map(Mission::hog_of);
         let long_records = parsed.long_records;
-        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, long_records, robots })
+        Ok(Self { path: path.into(), game, mission, levels: parsed.levels, long_records, robots, weapons })
+    }
+
+    /// The recipe with this engine for every entry, and this form of HX1, where they are given.
+    pub fn overruled(mut self, engine: Option<Engine>, long_records: Option<bool>) -> Self {
+        self.robots.iter_mut().for_each(|entry| entry.settings.engine = engine.or(entry.settings.engine));
+        Self { long_records: long_records.or(self.long_records), ..self }
     }
 
     /// The HOG that it builds into.
@@ -137,10 +209,19 @@ impl Recipe {
         self.mission.clone().unwrap_or_else(|| own_hog(&self.path))
     }
 
-    /// The recipe itself, and each robot's source.
+    /// The files of its mission that a level editor saves: the HOG, the description and any loose levels.
+    pub fn mission_files(&self) -> Vec<PathBuf> {
+        let hog = self.hog();
+        let Ok(mission) = Mission::open(&hog) else { return vec![hog] };
+        let loose = mission.loose.iter().filter_map(|(name, _)| mission.loose_file(name));
+        [disk::companion(&hog, mission.generation.description()), hog].into_iter().chain(loose).collect()
+    }
+
+    /// The recipe itself, and each robot's and weapon's source.
     pub fn sources(&self) -> Vec<PathBuf> {
         let sources = self.robots.iter().flat_map(|robot| robot.settings.wreck.iter().chain(&robot.settings.source));
-        std::iter::once(&self.path).chain(sources).cloned().collect()
+        let weapons = self.weapons.iter().flat_map(|weapon| &weapon.source);
+        std::iter::once(&self.path).chain(sources).chain(weapons).cloned().collect()
     }
 }
 

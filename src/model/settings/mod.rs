@@ -60,6 +60,15 @@ pub struct Settings {
     #[arg(value_parser = value_parser!(u16).range(..limits::TEXTURE_LIST as i64))]
     #[serde(skip)]
     pub first_texture: Option<u16>,
+    /// What the robot is called, in a project and in the credits of a published mission
+    #[arg(long, help_heading = READING, value_name = "TEXT")]
+    pub name: Option<String>,
+    /// Who made the robot
+    #[arg(long, help_heading = READING, value_name = "TEXT")]
+    pub author: Option<String>,
+    /// On what terms others may use the robot
+    #[arg(long, help_heading = READING, value_name = "TEXT")]
+    pub terms: Option<String>,
     /// Statistics that overrule the robot's own.
     #[arg(skip)]
     pub stats: Stats,
@@ -114,8 +123,14 @@ pub struct Settings {
     pub slot: Option<Replaced>,
     /// For a robot that a V-HAM adds, the robot whose sounds and other fields it starts from.
     #[arg(skip)]
-    #[serde(skip)]
+    #[serde(deserialize_with = "values::robot")]
     pub based_on: Option<usize>,
+    /// The number that a recipe's added robot has in the mission's levels.
+    #[arg(skip)]
+    pub number: Option<usize>,
+    /// The levels that a recipe's entry is limited to.
+    #[arg(skip)]
+    pub levels: Option<Vec<String>>,
     /// Whether the robot keeps its size, and is not scaled to what it replaces. Giving a radius or a scale sets this.
     #[arg(skip)]
     #[serde(skip)]
@@ -191,7 +206,11 @@ impl Settings {
             keep_origin: false,
             clips: Vec::new(),
             first_texture: None,
+            name: None,
+            author: None,
+            terms: None,
             stats: Stats::default(),
+            levels: None,
             wreck: None,
             ..self
         }

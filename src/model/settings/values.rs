@@ -150,6 +150,11 @@ pub(super) fn robots<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
     Vec::deserialize(deserializer)?.into_iter().map(number).collect::<Result<_, _>>().map(Some)
 }
 
+pub(super) fn robot<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    let named = Replaced::deserialize(deserializer)?;
+    named.robot().map(Some).ok_or_else(|| D::Error::custom(format!("{named} is no robot")))
+}
+
 pub(super) fn fit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Fit>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected true, false or a number of points")]

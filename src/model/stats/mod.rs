@@ -4,7 +4,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 
-pub use values::{Behaviour, Boss, Loot, LootKind, NumberOrName, PerDifficulty, Sound, WeaponId};
+pub use values::{Behaviour, Boss, Difficulty, Loot, LootKind, NumberOrName, PerDifficulty, Sound, WeaponId};
 
 /// The largest number that 16.16 holds.
 const LARGEST: f64 = super::limits::COORDINATE;
@@ -29,11 +29,11 @@ pub struct Span {
     pub whole: bool,
 }
 
-const fn real(least: f64, most: f64, usual: f64) -> Span {
+pub(crate) const fn real(least: f64, most: f64, usual: f64) -> Span {
     Span { least, most, usual, whole: false }
 }
 
-const fn whole(least: f64, most: f64, usual: f64) -> Span {
+pub(crate) const fn whole(least: f64, most: f64, usual: f64) -> Span {
     Span { least, most, usual, whole: true }
 }
 
@@ -107,6 +107,11 @@ macro_rules! statistics {
             /// These statistics, with each that is not set taken from `usual`.
             pub fn or(&self, usual: &Self) -> Self {
                 Self { $($($key: self.$key.clone().or_else(|| usual.$key.clone()),)*)* }
+            }
+
+            /// Only the statistics whose keys pass a test.
+            pub fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Self {
+                Self { $($($key: self.$key.filter(|_| is_kept(stringify!($key))),)*)* }
             }
 
             /// The keys of those that are set.
@@ -198,7 +203,7 @@ impl std::fmt::Display for StatFault {
 }
 
 impl Span {
-    fn fault(self, name: &str, values: impl IntoIterator<Item = f64>) -> Option<String> {
+    pub(crate) fn fault(self, name: &str, values: impl IntoIterator<Item = f64>) -> Option<String> {
         let Self { least, most, .. } = self;
         let value = values.into_iter().find(|value| !(least..=most).contains(value))?;
         Some(format!("{name} is {value}, and must be from {least} to {most}"))
@@ -211,6 +216,14 @@ impl Stats {
         *self == Self::default()
     }
 
+    /// The names of the added weapons that it fires, each with its key.
+    pub fn added_weapons(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let weapons = [("weapon", &self.weapon), ("second_weapon", &self.second_weapon)];
+        weapons
+            .into_iter()
+            .filter_map(|(key, it)| if let Some(WeaponId::Added(name)) = it { Some((key, name)) } else { None })
+    }
+
     /// Each value that the record cannot hold, or that would break any game.
     pub fn faults(&self) -> Vec<StatFault> {
         let stats = &mut self.clone();
@@ -218,7 +231,10 @@ impl Stats {
             Field::Number(at, span) => span.fault(key, *at(stats)),
             Field::Whole(at, span) => span.fault(key, at(stats).map(f64::from)),
             Field::Five(at, span) => span.fault(key, (*at(stats))?.0),
-            Field::Weapon(at, span) => span.fault(key, [f64::from((*at(stats))?.0)]),
+            Field::Weapon(at, span) => match at(stats) {
+                Some(WeaponId::Number(number)) => span.fault(key, [f64::from(*number)]),
+                _ => None,
+            },
             Field::Explosion(at) => whole(-1.0, BYTE, 0.0).fault(key, at(stats).map(f64::from)),
             Field::Sound(at) => match at(stats) {
                 Some(Sound::Number(number)) => whole(-1.0, 253.0, 0.0).fault(key, [f64::from(*number)]),

@@ -4,6 +4,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::names::{self, Names};
 
+/// One of the game's five levels of difficulty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Difficulty {
+    Trainee,
+    Rookie,
+    #[default]
+    Hotshot,
+    Ace,
+    Insane,
+}
+
+impl Difficulty {
+    /// From the easiest to the hardest.
+    pub const ALL: [Self; 5] = [Self::Trainee, Self::Rookie, Self::Hotshot, Self::Ace, Self::Insane];
+
+    /// Its name in the game's menu.
+    pub fn name(self) -> &'static str {
+        ["Trainee", "Rookie", "Hotshot", "Ace", "Insane"][self as usize]
+    }
+}
+
 /// A value for Trainee, Rookie, Hotshot, Ace and Insane. Text may give one number for all five.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "OneOrFive")]
@@ -56,23 +79,29 @@ impl NumberOrName {
 /// A sound. Its name is that of the game's sample, so it stays a name until a game is at hand.
 pub type Sound = NumberOrName;
 
-/// A weapon's number in the game's table, or -1 for none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "NumberOrName")]
-pub struct WeaponId(pub i16);
+/// A weapon that a robot fires.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, from = "NumberOrName")]
+pub enum WeaponId {
+    /// Its number in the game's table, or -1 for none.
+    Number(i16),
+    /// The name of a weapon that a mission adds. It stays a name until that weapon has its number.
+    Added(String),
+}
 
 impl WeaponId {
-    /// Its number, unless it is none.
-    pub fn number(self) -> Option<usize> {
-        self.0.try_into().ok()
+    /// Its number, unless it is none or has no number yet.
+    pub fn number(&self) -> Option<usize> {
+        if let Self::Number(number) = self { (*number).try_into().ok() } else { None }
     }
 }
 
-impl TryFrom<NumberOrName> for WeaponId {
-    type Error = String;
-
-    fn try_from(text: NumberOrName) -> Result<Self, String> {
-        text.in_table(names::WEAPONS).map(Self)
+impl From<NumberOrName> for WeaponId {
+    fn from(text: NumberOrName) -> Self {
+        match (text.in_table(names::WEAPONS), text) {
+            (Ok(number), _) | (_, NumberOrName::Number(number)) => Self::Number(number),
+            (Err(_), NumberOrName::Name(name)) => Self::Added(name),
+        }
     }
 }
 

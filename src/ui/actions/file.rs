@@ -28,8 +28,13 @@ pub const BUILD: Action = Action::new("Build the mission", "Write every replacem
     cx.send(Command::Mission(MissionCommand::Build))
 })
 .needs(|cx| cx.session.screen == Screen::Mission, "Open a mission first.");
+pub const PUBLISH: Action =
+    Action::new("Publish the mission…", "Write the zip that players unpack, at full detail.", |cx| {
+        cx.ask_for_path(Purpose::Publish)
+    })
+    .needs(|cx| cx.session.screen == Screen::Mission, "Open a mission first.");
 pub const PLAY_MISSION: Action =
-    Action::new("Play the mission", "Build the mission, and start the game on it.", |cx| {
+    Action::new("Play the mission", "Start the game in the selected level, as it would be published.", |cx| {
         cx.send(Command::Mission(MissionCommand::Play))
     })
     .keys("Shift+F12")
@@ -76,7 +81,7 @@ pub const OPENING: Group = &[
     }),
 ];
 
-pub const MISSIONS: Group = &[OPEN_MISSION, BUILD, PLAY_MISSION, BACK_TO_MISSION, CLOSE_MISSION];
+pub const MISSIONS: Group = &[OPEN_MISSION, BUILD, PUBLISH, PLAY_MISSION, BACK_TO_MISSION, CLOSE_MISSION];
 
 pub const SAVING: Group = &[
     Action::new("Save", "Save the project.", |cx| cx.send(Command::Save)).keys("Ctrl+S"),

@@ -17,8 +17,9 @@ pub fn is_model(path: &Path) -> bool {
 pub fn verb(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Open | Purpose::OpenMission => "Open",
-        Purpose::Member(_) | Purpose::Wreck(_) => "Use this model",
+        Purpose::Member(_) | Purpose::Wreck(_) | Purpose::WeaponModel(_) => "Use this model",
         Purpose::Save => "Save",
+        Purpose::Publish => "Publish",
         Purpose::Export => "Export",
         Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => "Write",
         Purpose::Rebirth => "Use this program",
@@ -39,7 +40,7 @@ pub fn purpose_of_dropped(path: &Path) -> Purpose {
 
 /// Whether the path must exist already.
 pub fn reads(purpose: Purpose) -> bool {
-    !matches!(purpose, Purpose::Save | Purpose::Export | Purpose::Hxm | Purpose::Hx1 | Purpose::VHam)
+    !matches!(purpose, Purpose::Save | Purpose::Publish | Purpose::Export | Purpose::Hxm | Purpose::Hx1 | Purpose::VHam)
 }
 
 /// The extensions that will do. The first is added to a name that has none.
@@ -62,12 +63,13 @@ pub fn extensions(purpose: Purpose) -> &'static [&'static str] {
             "toml",
         ],
         Purpose::OpenMission => &["mn2", "msn", "hog", "toml"],
-        Purpose::Member(_) | Purpose::Wreck(_) => MODELS,
+        Purpose::Member(_) | Purpose::Wreck(_) | Purpose::WeaponModel(_) => MODELS,
         Purpose::Image(_) | Purpose::Reference => &["png", "jpg", "jpeg", "webp"],
         Purpose::Game => &["ham", "hog", "pig"],
         Purpose::Mod => &["hog", "hxm", "hx1", "ham", "vham", "pog", "pg1"],
         Purpose::Save => &[project::EXTENSION],
         Purpose::Export => &["pol", "pof", "glb", "hxm", "hx1", "ham"],
+        Purpose::Publish => &["zip"],
         Purpose::Hx1 => &["hx1"],
         Purpose::Hxm => &["hxm"],
         Purpose::VHam => &["ham", "vham"],

@@ -32,9 +32,19 @@ pub struct PathDialog {
 
 impl PathDialog {
     pub fn new(cx: &PanelContext, purpose: Purpose) -> Self {
-        let near = cx.session.file.path.as_ref().or(cx.view.settings.recent.first()).and_then(|path| path.parent());
+        let hog = cx.session.mission.as_ref().filter(|_| purpose == Purpose::Publish).map(|it| it.open.recipe.hog());
+        let near = hog
+            .as_ref()
+            .or(cx.session.file.path.as_ref())
+            .or(cx.view.settings.recent.first())
+            .and_then(|path| path.parent());
         let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let stem = Path::new(&cx.session.file.name).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = hog
+            .as_deref()
+            .unwrap_or(Path::new(&cx.session.file.name))
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let name = if file_types::reads(purpose) {
             String::new()
         } else {

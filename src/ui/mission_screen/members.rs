@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 
+use super::balance::BalanceSheet;
+use super::weapons::WeaponForms;
 use crate::build::BuildError;
-use crate::game::{Game, Preview};
+use crate::game::{Edition, Game, Preview};
+use crate::import;
 use crate::model::Replaced;
 use crate::open::{Archive, Pick};
+use crate::report::{Severity, counted, listed};
 use crate::session::{MissionPlan, name_of, pick_of};
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::advice::advised;
@@ -21,11 +25,15 @@ enum CastPage {
     Cast,
     Unseen,
     Others,
+    AddedWeapons,
+    Balance,
 }
 
 #[derive(Default)]
 pub struct Members {
     page: CastPage,
+    weapons: WeaponForms,
+    sheet: BalanceSheet,
     pub selected: Option<Replaced>,
     pub hovered: Option<Replaced>,
     /// The pictures, and the game that they are of.
@@ -35,8 +43,8 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn show(&mut self, cx: &PanelContext, mission: &MissionPlan, ui: &mut Ui) {
-        ui.horizontal(|ui| {
+    pub fn show(&mut self, cx: &mut PanelContext, mission: &MissionPlan, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
             for (page, name) in [
                 (CastPage::Cast, "Cast"),
                 (CastPage::Unseen, "Other robots"),
@@ -45,11 +53,21 @@ impl Members {
                 let text = format!("{name}  {}", members(mission, page).len());
                 ui.selectable_value(&mut self.page, page, text).accessible_name(name);
             }
+            if mission.open.game.edition != Edition::Descent1 {
+                let text = format!("Added weapons  {}", mission.open.recipe.weapons.len());
+                ui.selectable_value(&mut self.page, CastPage::AddedWeapons, text).accessible_name("Added weapons");
+            }
+            ui.selectable_value(&mut self.page, CastPage::Balance, "Balance");
         });
         egui::ScrollArea::vertical()
             .id_salt("mission problems")
             .max_height(130.0)
             .show(ui, |ui| mission_problems(mission, ui));
+        match self.page {
+            CastPage::AddedWeapons => return self.weapons.show(cx, mission, ui),
+            CastPage::Balance => return self.sheet.show(cx, mission, &mut self.selected, ui),
+            CastPage::Cast | CastPage::Unseen | CastPage::Others => {}
+        }
         let members = members(mission, self.page);
         if members.is_empty() {
             ui.weak(if self.page == CastPage::Cast {
@@ -81,11 +99,17 @@ impl Members {
         let (gallery, _) =
             self.gallery.get_or_insert_with(|| (Gallery::new(Archive::of_game(game).into()), game.clone()));
         if self.shown_plan.replace(mission.plan_count) != Some(mission.plan_count) {
-            let built = mission.plan().into_iter().flat_map(|plan| &plan.entries).flat_map(|entry| &entry.result);
-            let replacements = built.map(|out| {
-                let pictures = game.show(&out.compiled.robot, Preview::Hxm { dither: false });
-                (pick_of(out.replaced, game), out.compiled.robot.clone(), pictures)
-            });
+            let built = mission.plan().into_iter().flat_map(|plan| plan.contributions());
+            let mut shown = Vec::from_iter(
+                built.filter(|(entry, _)| mission.level.as_ref().is_none_or(|it| entry.levels.contains(it))),
+            );
+            // Of the models that one slot has in different levels, the card shows the one for most levels.
+            shown.sort_by_key(|(entry, _)| entry.levels.len());
+            let replacements =
+                shown.into_iter().filter_map(|(_, contribution)| contribution.model.as_ref()).map(|out| {
+                    let pictures = game.show(&out.compiled.robot, Preview::Hxm { dither: false });
+                    (pick_of(out.replaced, game), out.compiled.robot.clone(), pictures)
+                });
             gallery.set_replacements(replacements.collect());
         }
         gallery
@@ -105,12 +129,28 @@ fn members(mission: &MissionPlan, page: CastPage) -> Vec<Replaced> {
         CastPage::Cast => appears(member) || mission.level.is_none() && mission.entry_for(*member).is_some(),
         CastPage::Unseen => member.robot().is_some() && !appears(member),
         CastPage::Others => member.robot().is_none(),
+        CastPage::AddedWeapons | CastPage::Balance => false,
     };
-    all.filter(belongs).filter(|&member| mission.level_game.model_slot(member).is_ok()).collect()
+    // An added weapon gets its model on its own page, and an added number without an entry is only a gap.
+    let is_member = |member: &Replaced| match *member {
+        Replaced::Weapon(number) => !mission.level_game.tables.weapon_names.contains_key(&number),
+        Replaced::Robot(robot) => mission.level_game.radius_of(robot) != Ok(0.0),
+        _ => true,
+    };
+    all.filter(belongs).filter(is_member).filter(|&member| mission.level_game.model_slot(member).is_ok()).collect()
 }
 
 fn card(mission: &MissionPlan, member: Replaced) -> Card {
-    let entry = mission.entry_for(member);
+    let entries = mission.entries_for(member);
+    let results = Vec::from_iter(entries.iter().filter_map(|&entry| mission.result(entry)));
+    let problems = Vec::from_iter(results.iter().copied().flatten().flat_map(|contribution| &contribution.problems));
+    let warnings = problems.iter().filter(|problem| problem.severity > Severity::Note).count();
+    let has_lost_poses = problems.iter().any(|problem| problem.kind == import::problems::FEWER_JOINTS);
+    let source = |&index: &usize| {
+        let entry = &mission.open.recipe.robots[index];
+        if entry.has_model() { name_of(entry.source()) } else { "new statistics".into() }
+    };
+    let shown = entries.iter().take(if mission.level.is_some() { 1 } else { usize::MAX });
     let ways = member.robot().into_iter().flat_map(|robot| mission.appearances(robot)).map(|found| found.1);
     let (placed, is_spawned, is_dropped) = ways.fold((0, false, false), |all, it| {
         (all.0 + it.placed, all.1 || it.is_spawned(), all.2 || !it.dropped_by.is_empty())
@@ -123,10 +163,11 @@ fn card(mission: &MissionPlan, member: Replaced) -> Card {
     let usual = ways.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let card = Card::of(member, &mission.level_game);
     Card {
-        remark: entry.map_or(usual, |entry| name_of(mission.open.recipe.robots[entry].source())),
-        is_marked: entry.is_some(),
+        remark: if entries.is_empty() { usual } else { listed(shown.map(source)) },
+        is_marked: !entries.is_empty(),
+        harm: has_lost_poses.then(|| "lost poses".into()).or((warnings > 0).then(|| counted(warnings, "warning"))),
         details: format!("{}. Drop a model on it to replace it.", card.name.as_ref().unwrap_or(&card.title)),
-        caution: entry.and_then(|entry| mission.result(entry)).and_then(|result| result.is_err().then_some("refused")),
+        caution: results.iter().any(|result| result.is_err()).then_some("refused"),
         ..card
     }
 }
@@ -144,6 +185,14 @@ fn mission_problems(mission: &MissionPlan, ui: &mut Ui) {
                 if let Some(error) = entry.result.as_ref().err().filter(|_| !has_card) {
                     fault(ui, format!("{}: {error}", name_of(&entry.source)), error);
                 }
+            }
+            for model in &plan.weapon_models {
+                model
+                    .result
+                    .as_ref()
+                    .err()
+                    .into_iter()
+                    .for_each(|error| fault(ui, format!("{}: {error}", name_of(&model.source)), error));
             }
             problem_list::list(ui, &plan.problems);
         }

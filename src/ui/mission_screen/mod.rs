@@ -1,7 +1,9 @@
 //! The mission view: a mission's levels and its cast, and the models that replace them.
 
+mod balance;
 mod details;
 mod members;
+mod weapons;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,6 +15,8 @@ use self::members::Members;
 use super::actions;
 use super::context::PanelContext;
 use super::widgets::{self, theme};
+use crate::game::Edition;
+use crate::model::Replaced;
 use crate::report::{Severity, counted, plain};
 use crate::session::{Command, MissionCommand, MissionPlan, Purpose, name_of};
 
@@ -69,8 +73,12 @@ fn header(cx: &mut PanelContext, mission: &MissionPlan, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.label(RichText::new(mission.title()).size(18.0).color(egui::Color32::WHITE));
         let recipe = &mission.open.recipe;
-        ui.weak(format!("{} in {}", counted(recipe.robots.len(), "replacement"), name_of(&recipe.path)))
-            .on_hover_text("Every change is saved in this recipe at once. `matcen build` takes it too.");
+        ui.weak(format!(
+            "{} in {}",
+            counted(recipe.robots.len() + recipe.weapons.len(), "change"),
+            name_of(&recipe.path)
+        ))
+        .on_hover_text("Every change is saved in this recipe at once. `matcen build` takes it too.");
         if let Some(stage) = mission.planning_stage() {
             ui.ctx().request_repaint_after(Duration::from_millis(100));
             ui.weak(format!("{stage}…"));
@@ -79,8 +87,20 @@ fn header(cx: &mut PanelContext, mission: &MissionPlan, ui: &mut Ui) {
             if widgets::main_button(ui, "Build").on_hover_text(actions::BUILD.help).clicked() {
                 actions::BUILD.run(cx);
             }
+            actions::PUBLISH.button(cx, ui, "Publish…");
             actions::PLAY_MISSION.button(cx, ui, "Play");
             actions::CLOSE_MISSION.button(cx, ui, "Close");
+            ui.separator();
+            if mission.open.game.edition == Edition::Descent1 {
+                let mut is_long = recipe.long_records == Some(true);
+                let help = "For 64-bit D1X-Rebirth 0.58.1 and Redux. No other version reads long records.";
+                if ui.checkbox(&mut is_long, "Long records").on_hover_text(help).changed() {
+                    cx.send(Command::Mission(MissionCommand::SetLongRecords(is_long)));
+                }
+            } else if ui.button("Add a robot…").on_hover_text("Add a robot to the game's, and replace none.").clicked()
+            {
+                cx.ask_for_path(Purpose::Member(Replaced::New));
+            }
         });
     });
 }

@@ -8,6 +8,7 @@ use eframe::egui::{self, Align2, FontId, Response, Role, Sense, Ui, Vec2, Widget
 
 use super::{icons, theme};
 use crate::game::{Game, Preview, RobotInfo, Shown};
+use crate::geometry::Camera;
 use crate::model::{Replaced, Robot, names};
 use crate::open::{Archive, Pick};
 use crate::report::counted;
@@ -36,12 +37,23 @@ pub struct Card {
     pub details: String,
     /// A few words on why this may be a bad choice. They also dim the picture.
     pub caution: Option<&'static str>,
+    /// A few words on what it has lost, or on what may go wrong with it.
+    pub harm: Option<String>,
 }
 
 impl Card {
     /// A card with only a title.
     pub fn new(pick: Pick, title: String) -> Self {
-        Self { pick, title, name: None, remark: String::new(), is_marked: false, details: String::new(), caution: None }
+        Self {
+            pick,
+            title,
+            name: None,
+            remark: String::new(),
+            is_marked: false,
+            details: String::new(),
+            caution: None,
+            harm: None,
+        }
     }
 
     /// The card of one of a game's robots or other models.
@@ -50,14 +62,14 @@ impl Card {
         match replaced {
             Replaced::Robot(robot) => Self::named_robot(robot),
             Replaced::Weapon(number) => {
-                Self { name: Some(names::WEAPONS.label(number)), ..Self::new(pick, format!("Weapon {number}")) }
+                Self { name: Some(game.weapon_label(number)), ..Self::new(pick, format!("Weapon {number}")) }
             }
             _ => Self::new(pick, replaced.title()),
         }
     }
 
     fn named_robot(robot: usize) -> Self {
-        let name = names::ROBOTS.get(robot).map(|_| names::ROBOTS.label(robot));
+        let name = (robot < names::STOCK_ROBOTS).then(|| names::ROBOTS.label(robot));
         Self { name, ..Self::new(Pick { robot: Some(robot), ..Pick::default() }, format!("Robot {robot}")) }
     }
 
@@ -167,8 +179,13 @@ impl Gallery {
             Some(None) => icons::WARNING.paint(ui.painter(), picture.center(), 24.0, theme::WARNING),
             None => {}
         }
-        if let Some(caution) = card.caution {
+        if card.pick.robot.is_some() {
+            mark_front(ui, picture);
+        }
+        if card.caution.is_some() {
             ui.painter().rect_filled(picture.shrink(2.0), 5.0, theme::PANEL.gamma_multiply(0.55));
+        }
+        if let Some(caution) = card.caution.or(card.harm.as_deref()) {
             let corner = picture.right_top() + vec2(-8.0, 6.0);
             let font = FontId::proportional(11.5);
             ui.painter().text(corner, Align2::RIGHT_TOP, caution, font, theme::WARNING);
@@ -183,4 +200,14 @@ impl Gallery {
         }
         response.on_hover_text(&card.details)
     }
+}
+
+/// Draws an arrow in a corner of a picture, which points the way that the robot flies and shoots.
+fn mark_front(ui: &Ui, picture: egui::Rect) {
+    const LENGTH: f32 = 20.0;
+    let camera = Camera::default();
+    let direction = vec2(camera.right().z as f32, -camera.up().z as f32).normalized();
+    let corner = if direction.x < 0.0 { picture.left_bottom() } else { picture.right_bottom() };
+    let tip = corner + vec2(-7.0 * direction.x.signum(), -7.0);
+    ui.painter().arrow(tip - direction * LENGTH, direction * LENGTH, (1.5, theme::WEAK));
 }

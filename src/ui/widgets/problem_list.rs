@@ -7,7 +7,7 @@ use super::icons::Icon;
 use super::theme;
 use crate::check;
 use crate::report::{Problem, Remedy, Severity, counted};
-use crate::session::remedy_name;
+use crate::session::{is_harm, remedy_name};
 use crate::ui::widgets;
 
 const LISTED: usize = 60;
@@ -21,7 +21,7 @@ pub fn needs_action(problem: &Problem) -> bool {
 /// fixed.
 pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
     let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) =
-        problems.iter().partition(|problem| needs_action(problem) && (is_live || problem.severity > Severity::Note));
+        problems.iter().partition(|problem| if is_live { needs_action(problem) } else { is_harm(problem) });
     let cards = |ui: &mut Ui, problems: &[&'a Problem]| {
         let shown = problems.iter().enumerate().take(LISTED);
         let click =

@@ -5,11 +5,11 @@ use eframe::egui::{Align, Layout, RichText, Ui, vec2};
 use super::{icons, theme};
 use crate::game::{Edition, Game};
 use crate::model::{
-    Access, Behaviour, Boss, Field, Loot, LootKind, PerDifficulty, Sound, Span, Statistic, Stats, WeaponId, names,
+    Access, Behaviour, Boss, Difficulty, Field, Loot, LootKind, PerDifficulty, Sound, Span, Statistic, Stats, WeaponId,
+    names,
 };
 use crate::ui::widgets;
 
-const DIFFICULTIES: [&str; 5] = ["Trainee", "Rookie", "Hotshot", "Ace", "Insane"];
 const BEHAVIOURS: [&str; 7] = ["Still", "Normal", "Get behind", "Run away", "Snipe", "Station", "Follow"];
 const NAME_WIDTH: f32 = 104.0;
 const RESET_WIDTH: f32 = 20.0;
@@ -18,6 +18,8 @@ const FIRST_LOOT: Loot = Loot { kind: LootKind::Powerup, id: 1, count: 1, chance
 /// The statistics as they are being changed in this frame.
 struct StatsForm<'a> {
     game: &'a Game,
+    /// The names of the added weapons that may be chosen.
+    weapons: &'a [String],
     own: Stats,
     usual: Stats,
     /// The name of the statistic that was changed.
@@ -25,11 +27,17 @@ struct StatsForm<'a> {
 }
 
 /// Shows the statistics `own`, with the values of `usual` for those that are not set. If one is changed, returns its
-/// name and the new statistics.
-pub fn show(ui: &mut Ui, game: &Game, own: &Stats, usual: Stats) -> Option<(&'static str, Stats)> {
-    let faults =
-        if game.edition == Edition::None { own.faults() } else { game.resolve_stats(own).err().unwrap_or_default() };
-    let mut form = StatsForm { game, own: own.clone(), usual, changed: None };
+/// name and the new statistics. `weapons` are the names of the added weapons that may be chosen.
+pub fn show(ui: &mut Ui, game: &Game, weapons: &[String], own: &Stats, usual: Stats) -> Option<(&'static str, Stats)> {
+    let is_added_weapon =
+        |key: &str| own.added_weapons().any(|(own_key, name)| own_key == key && weapons.contains(name));
+    let checked = own.clone().keeping(|key| !is_added_weapon(key));
+    let faults = if game.edition == Edition::None {
+        own.faults()
+    } else {
+        game.resolve_stats(&checked).err().unwrap_or_default()
+    };
+    let mut form = StatsForm { game, weapons, own: own.clone(), usual, changed: None };
     for group in Stats::TABLE.chunk_by(|a, b| a.group == b.group) {
         widgets::heading(ui, group[0].group);
         for line in group.iter().filter(|line| game.reads_statistic(line.key)) {
@@ -40,6 +48,14 @@ pub fn show(ui: &mut Ui, game: &Game, own: &Stats, usual: Stats) -> Option<(&'st
         }
     }
     form.changed.map(|name| (name, form.own))
+}
+
+/// A list of the game's robots. Returns the one that was chosen to take all statistics from.
+pub fn copy_from(ui: &mut Ui, game: &Game) -> Option<usize> {
+    const NAME: &str = "Copy statistics from…";
+    let robots = game.robots();
+    let labels = robots.iter().map(|info| format!("{} {}", info.robot, info.name.unwrap_or("added")));
+    widgets::choose(ui, NAME, NAME, ui.available_width(), labels).map(|index| robots[index].robot)
 }
 
 fn number(ui: &mut Ui, name: &str, value: f64, width: f32, span: Span) -> Option<f64> {
@@ -58,6 +74,7 @@ fn pick<T: PartialEq>(ui: &mut Ui, name: &str, now: &T, other: String, mut choic
 impl StatsForm<'_> {
     fn statistic(&mut self, ui: &mut Ui, line: &Statistic) {
         let game = self.game;
+        let added = self.weapons;
         let name = line.label;
         let none = |allowed: bool| allowed.then(|| (-1, "None".to_owned()));
         match line.field {
@@ -76,16 +93,24 @@ impl StatsForm<'_> {
                 });
             }
             Field::Weapon(at, span) => {
-                self.line(ui, line, at, WeaponId(span.usual as i16), |ui, now| {
+                self.line(ui, line, at, WeaponId::Number(span.usual as i16), |ui, now| {
                     let count = game.tables.surroundings.weapons.len().max(names::WEAPONS.iter().count());
                     let usable = (0..=count).filter(|&weapon| match game.edition {
                         Edition::None => names::WEAPONS.get(weapon).is_some(),
                         _ => game.unusable_weapon(weapon).is_none(),
                     });
-                    let usable = usable.map(|weapon| (weapon as i16, names::WEAPONS.label(weapon)));
-                    let other = now.number().map_or_else(String::new, |weapon| names::WEAPONS.label(weapon));
-                    pick(ui, name, &now.0, other, none(span.least < 0.0).into_iter().chain(usable).collect())
-                        .map(WeaponId)
+                    let stock = usable.filter(|weapon| !game.tables.weapon_names.contains_key(weapon));
+                    let stock = stock.map(|weapon| (weapon as i16, names::WEAPONS.label(weapon)));
+                    let stock = none(span.least < 0.0)
+                        .into_iter()
+                        .chain(stock)
+                        .map(|(it, label)| (WeaponId::Number(it), label));
+                    let added = added.iter().map(|name| (WeaponId::Added(name.clone()), name.clone()));
+                    let other = match &now {
+                        WeaponId::Added(name) => name.clone(),
+                        number => number.number().map_or_else(String::new, |weapon| game.weapon_label(weapon)),
+                    };
+                    pick(ui, name, &now, other, added.chain(stock).collect())
                 });
             }
             Field::Explosion(at) => {
@@ -168,7 +193,7 @@ impl StatsForm<'_> {
             ui.spacing_mut().item_spacing.x = 3.0;
             ui.spacing_mut().button_padding.x = 2.0;
             let width = ((ui.available_width() - 12.0) / 5.0).floor();
-            for (place, level) in DIFFICULTIES.into_iter().enumerate() {
+            for (place, level) in Difficulty::ALL.map(Difficulty::name).into_iter().enumerate() {
                 let name = format!("{}, {level}", line.label);
                 let shown = ui.scope(|ui| number(ui, &name, values.0[place], width, span));
                 shown.response.on_hover_text(format!("{level}. {}", line.help));

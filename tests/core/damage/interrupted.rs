@@ -39,9 +39,9 @@ fn old_files_stay_whole_when_the_disk_fills_or_the_program_dies() {
         let before = contents();
 
         let full = run_limited(&desk, arguments, "trap '' XFSZ;");
-        let complaint = String::from_utf8_lossy(&full.stderr);
-        assert_eq!(full.status.code(), Some(2), "{arguments}: {complaint}");
-        assert!(complaint.contains("cannot be written, and nothing was changed"), "{complaint}");
+        let message = String::from_utf8_lossy(&full.stderr);
+        assert_eq!(full.status.code(), Some(2), "{arguments}: {message}");
+        assert!(message.contains("cannot be written, and nothing was changed"), "{message}");
         assert!(contents() == before, "{arguments}");
 
         assert_eq!(run_limited(&desk, arguments, "").status.code(), None, "{arguments} dies of the signal");

@@ -92,7 +92,7 @@ fn a_robot_with_more_points_is_whole_in_a_loose_file_and_for_players_and_a_stand
     author.desk.expect(0, "convert big.matcen l.hxm --game d2 --robot 2").says(&["DLE holds 416"]);
     assert!(points_of(&author.game.clone().with_files(&custom_files(&author.desk, "l")), 2) >= 480);
     let built = author.try_build("", &["big; slot = 2"]).unwrap();
-    assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"stand-in"));
+    assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"stand-in"));
     assert!(points_of(&author.level("one"), 2) <= limits::EDITOR_POINTS);
     let recipe = author.recipe("", &["big; slot = 2"]);
     let players = matcen::mission::build_for_players(&recipe, &author.game, &author.options, &Default::default());

@@ -1,6 +1,7 @@
 //! Whole robots in HXMs, V-HAMs and missions.
 
 pub mod author_folder;
+mod campaign;
 mod history;
 mod level_editors;
 mod never_broken;

@@ -21,7 +21,7 @@ const CLOAK_AT: usize = 274;
 /// Empties the toy game's weapon 2.
 fn empty_a_weapon(author: &mut AuthorFolder) {
     author.edit_ham(|ham, _| {
-        let start = ham.windows(125).position(|bytes| bytes == [6; 125]).unwrap();
+        let start = ham.windows(125).position(|bytes| bytes == toy_game::weapon(20)).unwrap();
         ham[start] = 0;
     });
 }
@@ -31,8 +31,8 @@ fn check_finds_each_broken_record() {
     let mut author = AuthorFolder::new();
     empty_a_weapon(&mut author);
     let arms = |weapon, second| Stats {
-        weapon: Some(WeaponId(weapon)),
-        second_weapon: Some(WeaponId(second)),
+        weapon: Some(WeaponId::Number(weapon)),
+        second_weapon: Some(WeaponId::Number(second)),
         ..Stats::default()
     };
     type Damage<'a> = &'a dyn Fn(&mut RobotRecord, &mut Hxm);
@@ -78,7 +78,7 @@ fn no_broken_record_is_written() {
     junk.joint_lists[0][0].first = -30;
     author.edit_files("one", |files| files.hxm.robots.set(4, junk));
     let built = author.try_build("", &["arm; slot = 0"]).unwrap();
-    assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"no-second-weapon"));
+    assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"no-second-weapon"));
     let tables = author.level("one").tables;
     assert_eq!([0, 4].map(|number| tables.record_problems(number)), [[], []]);
     for (keys, phrase) in [("stats.second_weapon = 0", "every frame"), ("stats.weapon = 2", "ends the game")] {

@@ -78,7 +78,7 @@ fn what_the_recipe_no_longer_says_is_taken_back() {
     let before = ["one", "two"].map(|level| author.level(level));
     author.save("many", &small_robot(5, 1, 2.0));
     let built = author.try_build("", &["still; slot = 0", "many; slot = 2; borrow = [1]"]).unwrap();
-    assert!(codes(&built.entries[0].result.as_ref().unwrap().compiled.problems).contains(&"displaced"));
+    assert!(codes(&built.entries[0].result.as_ref().unwrap().problems).contains(&"displaced"));
     assert!(motions(&author.level("one"))[&1].is_empty());
 
     author.build(&["still; slot = 2"]);
@@ -256,7 +256,7 @@ fn a_plan_says_what_became_of_each_entry_and_writes_nothing() {
     let plan = mission::plan(&recipe, &author.game, &Default::default(), &Progress::default()).unwrap();
     let [refused, missing, built] = [0, 1, 2].map(|entry| plan.entries[entry].result.clone());
     assert!(matches!((refused, missing), (Err(build::BuildError::Refused(_)), Err(build::BuildError::File(_)))));
-    let built = built.unwrap();
+    let built = built.unwrap().model.unwrap();
     // The toy game has 40 bitmaps that nothing shows, and robots 0 and 2 have 4 of their own. The image takes one.
     assert_eq!(built.room, mission::Room { joints: 15, bitmaps: 43 });
     assert!(plan.mission.hog.get("one.hxm").is_some() && author.desk.read(HOG) == original);

@@ -6,7 +6,7 @@ use crate::edit::ops;
 use crate::model::names;
 use crate::ui::actions;
 use crate::ui::context::PanelContext;
-use crate::ui::widgets::stats_form;
+use crate::ui::widgets::{self, stats_form};
 
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     ui.add_space(2.0);
@@ -21,7 +21,30 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(eframe::egui::Label::new(text).wrap()));
         });
     });
-    if let Some((name, stats)) = stats_form::show(ui, &game, &cx.state().robot.stats, usual.unwrap_or_default()) {
+    if let Some(stats) = stats_form::copy_from(ui, &game).and_then(|robot| game.statistics_of(robot)) {
+        cx.edit("Copy statistics", move |draft| ops::set_stats(draft, stats));
+    }
+    let robot = &cx.state().robot;
+    let weapons = Vec::from_iter(robot.weapons.iter().map(|weapon| weapon.design.name.clone()));
+    if let Some((name, stats)) = stats_form::show(ui, &game, &weapons, &robot.stats, usual.unwrap_or_default()) {
         cx.adjust(name, move |draft| ops::set_stats(draft, stats));
+    }
+    credits(cx, ui);
+}
+
+fn credits(cx: &mut PanelContext, ui: &mut Ui) {
+    widgets::heading(ui, "Credits");
+    let old = &cx.state().robot.credits;
+    let mut new = old.clone();
+    for (name, text) in [("Robot's name", &mut new.name), ("Author", &mut new.author), ("Terms", &mut new.terms)] {
+        if let Some(typed) = widgets::row(ui, name, |ui| widgets::text(ui, name, text, false).1) {
+            *text = typed;
+        }
+    }
+    if new != *old {
+        cx.edit("Credits", move |draft| {
+            draft.robot.credits = new;
+            Ok(())
+        });
     }
 }

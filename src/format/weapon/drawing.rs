@@ -1,9 +1,9 @@
-//! As much of a weapon's record as bears on robots and models.
+//! How a weapon is drawn.
 
 /// The render type of a record that the game left empty.
 const EMPTY: u8 = 0;
 /// The render type of a weapon that is a model.
-const MODEL: u8 = 2;
+pub(super) const MODEL: u8 = 2;
 
 /// How a weapon is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,12 +31,12 @@ impl Weapon {
         }
     }
 
-    pub(super) fn of_descent2(record: &[u8]) -> Self {
+    pub(in crate::format) fn of_descent2(record: &[u8]) -> Self {
         let word = |at: usize| i16::from_le_bytes([record[at], record[at + 1]]);
         Self::new(record[0], word(2), word(4))
     }
 
-    pub(super) fn of_descent1(record: &[u8]) -> Self {
+    pub(in crate::format) fn of_descent1(record: &[u8]) -> Self {
         Self::new(record[0], record[1].cast_signed().into(), record[2].cast_signed().into())
     }
 
