@@ -31,6 +31,8 @@ pub(super) struct Arrival<'a> {
     pub slot: &'a ChosenSlot,
     /// Whether it gets only the joints and bitmaps that the others leave, because only other levels show it.
     pub comes_last: bool,
+    /// Whether the robots that the level never shows lend to it, besides those that it names.
+    pub borrows_unasked: bool,
 }
 
 impl Arrival<'_> {
@@ -64,7 +66,7 @@ pub(super) struct Installer<'a> {
 impl Installer<'_> {
     /// Puts one robot into the level.
     pub fn install_one(&mut self, robot: &Robot, slot: &ChosenSlot) -> Result<Installed, BuildError> {
-        self.install_all(&[Arrival { robot, slot, comes_last: false }]).remove(0)
+        self.install_all(&[Arrival { robot, slot, comes_last: false, borrows_unasked: true }]).remove(0)
     }
 
     /// Puts each robot into the level, and returns what became of each. One that fails changes nothing.
@@ -75,10 +77,13 @@ impl Installer<'_> {
         while let Some(position) = next_to_install(&Vec::from_iter(waiting.iter().map(|&index| arrivals[index]))) {
             let index = waiting.remove(position);
             let others = Vec::from_iter(waiting.iter().map(|&index| arrivals[index]));
+            let unseen = self.level.unseen_robots.clone();
+            self.level.unseen_robots.retain(|_| arrivals[index].borrows_unasked);
             results[index] = Some(match arrivals[index].slot {
                 ChosenSlot::Robot(number) => self.replace_robot(arrivals[index], *number, &others),
                 ChosenSlot::Other(stock) => self.replace_other(arrivals[index], stock, &others),
             });
+            self.level.unseen_robots = unseen;
         }
         for (arrival, result) in arrivals.iter().zip(&mut results) {
             if let (Some(number), Some(Ok(installed))) = (arrival.number(), result) {
@@ -113,7 +118,7 @@ impl Installer<'_> {
         let level = &self.level;
         let keeps_its_joints =
             |number: &usize| waiting.iter().any(|it| it.number() == Some(*number) && !it.folds_joints());
-        let unseen = level.unseen_robots.difference(&level.replaced_robots);
+        let unseen = level.unseen_robots.difference(&level.replaced_robots).filter(|_| arrival.borrows_unasked);
         let mut lenders = Vec::new();
         for &lender in arrival.robot.settings.lenders().iter().chain(unseen).chain(&level.replaced_robots) {
             if Some(lender) != arrival.number() && !keeps_its_joints(&lender) && !lenders.contains(&lender) {

@@ -100,6 +100,8 @@ fn the_editor_shows_an_entry_as_it_is_built_and_its_project_takes_the_keys_over(
     let (mut window, desk) = opened_mission(Some(&format!("mission = 'mine.hog'\n[[robot]]\n{entry}\n")));
     let built = |window: &mut Window| {
         window.click("Build");
+        assert!(window.has("The mission is built"), "the entry's size gets a warning");
+        window.keys("Escape");
         let pick = Pick { robot: Some(1), ..Pick::default() };
         let options = OpenOptions {
             settings: crate::support::picking(&pick),
@@ -155,7 +157,7 @@ fn a_campaign_is_made_in_the_window_and_the_command_publishes_the_same_bytes() {
     drop_on(&mut window, "Robot 1", desk.path("drone.glb"));
     window.click("two.rl2");
     drop_on(&mut window, "Robot 1", desk.path("claw.glb"));
-    assert!(window.has("Replaced in two.rl2 only"));
+    assert!(window.has("apply to two.rl2 only"));
     assert_eq!(
         Vec::from_iter(recipe().robots.iter().map(|it| it.settings.levels.clone())),
         [None, Some(vec!["two.rl2".into()])]
@@ -205,7 +207,8 @@ fn statistics_are_copied_to_a_robot_that_keeps_its_model_and_harm_is_shown_by_th
     window.click("Copy statistics from…");
     window.click("1 Medium Lifter");
     let copy = Recipe::read(&desk.path("robots.toml")).unwrap().robots.remove(1);
-    assert!(!copy.has_model() && copy.settings.stats.strength == Some(7.0) && copy.settings.stats.mass == Some(4.0));
+    let stats = &copy.settings.stats;
+    assert_eq!((copy.has_model(), stats.strength, stats.score), (false, Some(7.0), Some(500)), "{stats:?}");
     window.click("Build");
     assert!(window.has("The mission is built") && window.has("does nothing to the 1 robot"));
 }

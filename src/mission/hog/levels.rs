@@ -41,6 +41,7 @@ pub(super) fn read_levels(
     // A mission without any robots is not finished, so it does not tell which robots will never appear.
     let shown_robots = cast.robots();
     let has_robots = !shown_robots.is_empty();
+    let spawned_anywhere: BTreeSet<usize> = cast.known().flat_map(|(_, cast)| cast.spawned()).collect();
     let read = |name: &String| {
         let missing = || {
             let level = plain(name);
@@ -60,7 +61,8 @@ pub(super) fn read_levels(
         if let Some(own_cast) = cast.of_level(name).filter(|own_cast| own_cast.is_complete() && has_robots) {
             let shown = own_cast.robots.keys().copied().collect();
             level.unseen_robots = &unseen_robots(shared, &shown) - &level.changed_robots();
-            level.spawned_robots = Some(own_cast.spawned());
+            // A robot that this level does not show yet is compiled as for the levels that spawn it.
+            level.spawned_robots = Some(&own_cast.spawned() | &(&spawned_anywhere - &shown));
         }
         Ok(NamedLevel { name: name.clone(), level })
     };
@@ -126,6 +128,7 @@ fn fill_level(
         robot: &it.robot,
         slot,
         comes_last: slot.replaced().robot().is_some_and(is_only_elsewhere),
+        borrows_unasked: it.entry.settings.borrow.is_none(),
     }));
     let mut installed = installer.install_all(&arrivals).into_iter();
     set_statistics(installer.level, true);

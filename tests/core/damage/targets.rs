@@ -13,7 +13,7 @@ use matcen::format::bitmaps_tbl::Table;
 use matcen::format::ham::Ham;
 use matcen::format::hog::Hog;
 use matcen::format::hxm::Hxm;
-use matcen::format::mission_file::MissionFile;
+use matcen::format::mission_file::{self, MissionFile};
 use matcen::format::palette::Palette;
 use matcen::format::pig::Pig;
 use matcen::format::pog::Pog;
@@ -95,12 +95,22 @@ pub fn level(bytes: &[u8]) {
     mission.hog.set("one.rl2", bytes.into());
     mission.palette_name("one");
     mission.cast(&Game::default(), &[]).expect("a level that cannot be read is only unknown").members(&Game::default());
+    for placed in matcen::format::level::Population::read(bytes).iter().flat_map(|it| &it.placed).take(4) {
+        let moved = matcen::format::level::with_player_beside(bytes, placed.robot);
+        assert!(moved.into_iter().flatten().all(|moved| moved.len() == bytes.len()));
+    }
 }
 
 /// An MN2 or MSN.
 pub fn description(bytes: &[u8]) {
     let file = MissionFile::read(bytes);
     assert!(file.levels.len() + file.secret_levels.len() <= bytes.len());
+    file.levels.last().map(|level| mission_file::starting_at(bytes, level));
+    if let Some(changed) =
+        mission_file::with_vham_key(bytes).filter(|_| mission_file::without_vham_key(bytes).is_none())
+    {
+        assert_eq!(mission_file::without_vham_key(&changed).as_deref(), Some(bytes));
+    }
 }
 
 /// The record of a build, and taking it back.

@@ -83,6 +83,7 @@ fn nothing_is_lent_where_the_cast_is_unknown() {
         author.desk.write(HOG, toy_game::hog(&[("one.rl2", level)]));
         assert_eq!(author.try_build("", &["arm; slot = 2"]).is_ok(), may_lend);
     }
+    assert!(author.try_build("", &["arm; slot = 2; borrow = []"]).is_err(), "only the named lenders lend");
 }
 
 #[test]
