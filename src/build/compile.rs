@@ -87,7 +87,8 @@ pub(super) fn run(painted: PaintedRobot, pipeline: &Pipeline) -> Result<Compiled
         );
         problems.push(problems::EDITOR_POINTS.problem(message));
     }
-    let Some((model, sorting)) = result else { return Err(BuildError::Refused(problems)) };
+    let Some((mut model, sorting)) = result else { return Err(BuildError::Refused(problems)) };
+    model.polymodel.radius = super::scale::original_radius(&robot).unwrap_or(model.polymodel.radius);
     Ok(CompiledRobot { robot, model, problems, budget, sorting, unlikeness, was_cached: cached.was_cached })
 }
 

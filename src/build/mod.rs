@@ -5,6 +5,7 @@
 //! | `textures` | [`TexturedRobot`] | Paints materials with the chosen bitmaps of the game |
 //! | `rig` | [`RiggedRobot`] | Adds guns, seats joints, and gives up the joints that a level has no slots for |
 //! | `fit` | [`FittedRobot`] | Simplifies the robot, if it was asked to or must be spawnable |
+//! | `surface` | [`FittedRobot`] | Turns its hue and shades it, if it was asked to |
 //! | `scale` | [`ScaledRobot`] | Scales it to the collision radius of what it replaces |
 //! | `paint` | [`PaintedRobot`] | Brings its images into the bitmaps and texture entries that the output has |
 //! | `compile` | [`CompiledRobot`] | Sorts it, writes its model data and checks that |
@@ -21,6 +22,7 @@ mod pipeline;
 pub mod problems;
 mod rig;
 mod scale;
+mod surface;
 mod textures;
 
 pub use self::compile::{CompiledRobot, InspectedRobot};
@@ -42,11 +44,12 @@ impl Pipeline<'_> {
         Ok(rig::run(textures::run(robot.clone(), &editable)?, &editable)?.robot)
     }
 
-    /// Runs the stages up to the fit. The result is still a robot that people can edit, in its own size.
+    /// Runs the stages before scaling. The result is still a robot that people can edit, in its own size.
     pub fn fit(&self, robot: &Robot) -> Result<FittedRobot, BuildError> {
         let textured = textures::run(robot.clone(), self)?;
         let rigged = rig::run(textured, self)?;
-        fit::run(rigged, self)
+        let fitted = fit::run(rigged, self)?;
+        surface::run(fitted, self)
     }
 
     /// Runs every stage but the last.

@@ -1,4 +1,4 @@
-//! The fifth stage: brings a robot's images into the bitmaps and the texture entries that its output has.
+//! The sixth stage: brings a robot's images into the bitmaps and the texture entries that its output has.
 
 use std::convert::Infallible;
 

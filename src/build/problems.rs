@@ -16,6 +16,12 @@ crate::report::problem_kinds! {
     EDITOR_POINTS = "editor-points", Warning,
         "The model has more than 416 points. The game draws it, but the level editor DLE overwrites its own memory with it.",
         "Keep it out of a mission that is edited with DLE, or simplify it.", Fit;
+    NOT_RECOLOURED = "not-recoloured", Note,
+        "A hue was given, and some materials kept their colours. An animation's frames are shared with the rest of the game.",
+        "Nothing, or give the game's folder, or paint that material with a still bitmap.";
+    NOT_SHADED = "not-shaded", Warning,
+        "Shading was asked for, and could not be baked.",
+        "Write an HXM, a V-HAM or a project, give the game's folder, and fit a dense model.";
     BORROWED = "borrowed", Note,
         "A robot that was named as a lender, or that the level never shows, gave up its joints or bitmaps.",
         "Nothing, if the level does not use that robot.";

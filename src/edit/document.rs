@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::image_patch::{ImagePatch, restore_images, take_patches};
 use super::{Draft, Outcome, Rules, State};
 use crate::model::Robot;
 
@@ -26,6 +27,28 @@ struct Version {
     stamp: Revision,
 }
 
+/// A version in the history. Of its images it keeps only how they differ from those of the version one step nearer to
+/// the present.
+#[derive(Debug)]
+struct Step {
+    name: String,
+    version: Version,
+    patches: Vec<ImagePatch>,
+}
+
+impl Step {
+    fn new(name: &str, mut version: Version, nearer: &Version) -> Self {
+        let patches = take_patches(&mut version.state.robot, &nearer.state.robot);
+        Self { name: name.into(), version, patches }
+    }
+
+    fn robot(&self, nearer: &Robot) -> Robot {
+        let mut robot = self.version.state.robot.clone();
+        restore_images(&mut robot, &self.patches, nearer);
+        robot
+    }
+}
+
 /// A robot being edited. Each undo step keeps a whole [`State`], which shares all that did not change.
 #[derive(Debug)]
 pub struct Document {
@@ -33,8 +56,8 @@ pub struct Document {
     pub rules: Rules,
     current: Version,
     preview: Option<Version>,
-    undone: Vec<(String, Version)>,
-    done: Vec<(String, Version)>,
+    undone: Vec<Step>,
+    done: Vec<Step>,
     saved: Option<Revision>,
 }
 
@@ -115,7 +138,7 @@ impl Document {
         let Some(version) = self.preview.take() else { return };
         let before = std::mem::replace(&mut self.current, version);
         if before.revision != self.current.revision {
-            self.done.push((name.into(), before));
+            self.done.push(Step::new(name, before, &self.current));
             self.undone.clear();
         }
     }
@@ -142,33 +165,40 @@ impl Document {
 
     /// The names of the steps that can be undone, oldest first.
     pub fn undo_names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
-        self.done.iter().map(|step| step.0.as_str())
+        self.done.iter().map(|step| step.name.as_str())
     }
 
     /// The names of the steps that can be redone, next first.
     pub(crate) fn redo_names(&self) -> impl Iterator<Item = &str> {
-        self.undone.iter().rev().map(|step| step.0.as_str())
+        self.undone.iter().rev().map(|step| step.name.as_str())
     }
 
     /// Takes back one step, and returns its name.
     pub fn undo(&mut self) -> Option<String> {
-        let (name, version) = self.done.pop()?;
-        let left = self.go_to(version);
-        self.undone.push((name.clone(), left));
-        Some(name)
+        let step = self.done.pop()?;
+        let back = self.go_to(step);
+        Some(self.undone.push_mut(back).name.clone())
     }
 
     /// Makes one undone step again, and returns its name.
     pub fn redo(&mut self) -> Option<String> {
-        let (name, version) = self.undone.pop()?;
-        let left = self.go_to(version);
-        self.done.push((name.clone(), left));
-        Some(name)
+        let step = self.undone.pop()?;
+        let back = self.go_to(step);
+        Some(self.done.push_mut(back).name.clone())
     }
 
-    fn go_to(&mut self, version: Version) -> Version {
+    /// Makes a step's version the present one, and returns the step that leads back.
+    fn go_to(&mut self, mut step: Step) -> Step {
         self.preview = None;
-        std::mem::replace(&mut self.current, version)
+        step.version.state.robot = step.robot(&self.current.state.robot);
+        let left = std::mem::replace(&mut self.current, step.version);
+        Step::new(&step.name, left, &self.current)
+    }
+
+    /// The robot as it was before the latest steps, going back for as long as their names pass the test.
+    pub(crate) fn robot_before(&self, is_passed: impl Fn(&str) -> bool) -> Robot {
+        let steps = self.done.iter().rev().take_while(|step| is_passed(&step.name));
+        steps.fold(self.current.state.robot.clone(), |nearer, step| step.robot(&nearer))
     }
 
     /// Whether the committed robot differs from the saved one.

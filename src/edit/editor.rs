@@ -1,16 +1,19 @@
 //! A document together with the tool in use.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
+use super::paint::Brush;
 use super::tools::{Flow, Input, Pointer, Proposal, Select, Snapping, Tool, ToolContext, TransformKind};
 use super::{
     Animation, Document, Draft, EdgePath, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Revision, State,
     Waker,
 };
+use crate::game::Game;
 use crate::geometry::Bounds;
-use crate::model::{Pose, Robot, SubmodelId};
+use crate::model::{MaterialId, Pose, Robot, SubmodelId};
 use crate::report::{Problem, Progress};
 
 /// An edit that is being made on another thread.
@@ -51,6 +54,10 @@ pub struct Editor {
     pub shows_guns: bool,
     /// Whether surfaces are seen, picked and cut through.
     pub x_ray: bool,
+    /// The game whose bitmaps and palette the paint mode uses.
+    pub game: Arc<Game>,
+    /// What the paint mode paints with.
+    pub brush: Brush,
     tool: Option<Box<dyn Tool>>,
     slow: Option<SlowEdit>,
     picker: RefCell<Picker>,
@@ -73,6 +80,8 @@ impl Editor {
             playback: None,
             shows_guns: false,
             x_ray: false,
+            game: Arc::default(),
+            brush: Brush::default(),
             tool: None,
             slow: None,
             bounds: Cell::default(),
@@ -271,6 +280,22 @@ impl Editor {
 
     /// Hands input to the tool. With none in use, a press starts selecting.
     pub fn feed(&mut self, input: Input, pointer: &Pointer) {
+        self.feed_from(None, input, pointer);
+    }
+
+    /// Whether the paint mode is the tool in use.
+    pub fn is_painting(&self) -> bool {
+        self.tool().is_some_and(Tool::is_painting)
+    }
+
+    /// Hands the paint mode input from over a material's texture. The pointer's place is in texture coordinates.
+    pub fn feed_on_texture(&mut self, material: MaterialId, input: Input, pointer: &Pointer) {
+        if self.is_painting() {
+            self.feed_from(Some(material), input, pointer);
+        }
+    }
+
+    fn feed_from(&mut self, texture: Option<MaterialId>, input: Input, pointer: &Pointer) {
         let may_move = self.is_as_built();
         let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, may_move)) as _);
         let Some(mut tool) = self.tool.take().or_else(idle) else { return };
@@ -280,13 +305,16 @@ impl Editor {
             picker: self.picker.get_mut(),
             snapping: self.snapping,
             pose: self.pose,
+            game: &self.game,
+            brush: &mut self.brush,
+            texture,
             refusal: None,
             deferred: None,
         };
         let flow = tool.feed(input, pointer, &mut context);
         self.refusal = context.refusal.or(self.refusal.take());
         if let Some(select) = context.deferred {
-            let waker: Waker = std::sync::Arc::new(|| ());
+            let waker: Waker = Arc::new(|| ());
             self.edit_slowly("Selecting", &waker, |draft, _| {
                 select(draft);
                 Ok(())

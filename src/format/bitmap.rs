@@ -43,13 +43,14 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
-    /// A square bitmap of the size that models use. It is transparent if any pixel is [`CLEAR`].
+    /// A square bitmap for a model. It is transparent if any pixel is [`CLEAR`].
     pub fn for_model(name: &str, pixels: Vec<u8>, average: u8, unlit: bool) -> Self {
         let mut field = [0; 8];
         field.iter_mut().zip(name_bytes(name)).for_each(|(byte, letter)| *byte = letter);
         let flags = if pixels.contains(&CLEAR) { TRANSPARENT } else { 0 } | if unlit { UNLIT } else { 0 };
-        let side = crate::model::limits::BITMAP_SIZE as u8;
-        let header = Header { name: field, frame: 0, width: side, height: side, high_bits: 0, flags, average };
+        let [side, high] = (pixels.len().isqrt() as u16).to_le_bytes();
+        let high_bits = high << 4 | high;
+        let header = Header { name: field, frame: 0, width: side, height: side, high_bits, flags, average };
         Self { header, data: pixels, swapped: false }
     }
 

@@ -16,3 +16,10 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage, String> {
     let unusable = |error| format!("it is not a PNG, JPEG or WebP of at most {MAX_IMAGE_SIDE} pixels a side ({error})");
     Ok(reader.decode().map_err(unusable)?.into_rgba8())
 }
+
+/// Encodes an image as a PNG.
+pub fn write_png(image: &RgbaImage) -> image::ImageResult<Vec<u8>> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    Ok(png.into_inner())
+}

@@ -6,15 +6,15 @@ use image::RgbaImage;
 
 use super::Game;
 use crate::format::bitmap::Bitmap;
-use crate::model::{Look, Material, MaterialId, Rgb555, Robot, Texture};
-use crate::texture::shrink;
+use crate::model::{Engine, Look, Material, MaterialId, Rgb555, Robot, Texture};
+use crate::texture::resized;
 
 /// Which look of a robot is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preview {
     /// Own images and colours as they are, and the game's bitmaps where there are none.
     Modelled,
-    /// As written to an HXM: own images at 64x64, and everything in the palette. For a robot with an atlas this is
+    /// As written to an HXM: own images at the size of their bitmaps, and everything in the palette. For a robot with an atlas this is
     /// exact only after [`fit_images`](crate::texture::fit_images).
     Hxm {
         /// Whether own images are dithered.
@@ -48,6 +48,7 @@ impl Game {
         let list = robot.texture_list();
         let at_entry =
             |entry: Option<u16>| self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from(entry?));
+        let engine = robot.settings.engine();
         let show = |(index, material): (usize, &Material)| {
             let image = match (&material.look, preview) {
                 (Look::Flat(colour), Preview::Modelled) => return Shown::Colour(colour.to_srgb()),
@@ -57,7 +58,7 @@ impl Game {
                 }
                 (Look::Texture(Texture { image: Some(image), .. }), Preview::Modelled) => Some(image.clone()),
                 (Look::Texture(Texture { image: Some(image), .. }), Preview::Hxm { dither }) => {
-                    Some(Arc::new(self.show_image(image, dither)))
+                    Some(Arc::new(self.show_image(image, engine, dither)))
                 }
                 (Look::Texture(texture), _) => {
                     self.stock_bitmap(robot, texture).and_then(|number| self.art.image(number))
@@ -95,15 +96,23 @@ impl Game {
     }
 
     /// An own image as its bitmap will show it.
-    pub fn show_image(&self, image: &RgbaImage, dither: bool) -> RgbaImage {
-        let reduced = self.own_bitmap("", image, dither, false).and_then(|bitmap| self.art.palette()?.image(&bitmap));
-        reduced.unwrap_or_else(|| shrink(image))
+    pub fn show_image(&self, image: &RgbaImage, engine: Engine, dither: bool) -> RgbaImage {
+        let bitmap = self.own_bitmap("", image, engine, dither, false);
+        let reduced = bitmap.and_then(|bitmap| self.art.palette()?.image(&bitmap));
+        reduced.unwrap_or_else(|| resized(image, engine.bitmap_side(image.dimensions())))
     }
 
-    /// An own image as a 64x64 bitmap in the palette, if there is one.
-    pub(crate) fn own_bitmap(&self, name: &str, image: &RgbaImage, dither: bool, unlit: bool) -> Option<Bitmap> {
+    /// An own image as a bitmap that the engine can show, if there is a palette.
+    pub(crate) fn own_bitmap(
+        &self,
+        name: &str,
+        image: &RgbaImage,
+        engine: Engine,
+        dither: bool,
+        unlit: bool,
+    ) -> Option<Bitmap> {
         let palette = self.art.palette()?;
-        let image = shrink(image);
+        let image = resized(image, engine.bitmap_side(image.dimensions()));
         let mean = image::imageops::thumbnail(&image, 1, 1)[(0, 0)];
         let average = palette.nearest(Rgb555::from_srgb([mean[0], mean[1], mean[2]]));
         Some(Bitmap::for_model(name, palette.indices(&image, dither), average, unlit))

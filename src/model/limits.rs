@@ -36,6 +36,8 @@ pub const TEXTURE_LIST: usize = 600;
 pub const GUNS: usize = 8;
 /// Width and height of a model's bitmap.
 pub const BITMAP_SIZE: u32 = 64;
+/// The largest square bitmap that every port with OpenGL can show. Its side must be a power of two.
+pub const OPENGL_BITMAP_SIZE: u32 = 256;
 /// The largest coordinate that 16.16 holds.
 pub const COORDINATE: f64 = 32767.0;
 /// The largest texture coordinate that is safe: the texture mapper multiplies it by the bitmap's size in 16.16.

@@ -63,6 +63,9 @@ pub struct Texture {
     /// it: [`Game::mark_bitmap_holes`](crate::game::Game::mark_bitmap_holes) sets it.
     #[serde(default)]
     pub bitmap_has_holes: bool,
+    /// Whether Matcen laid its image out for painting, and so may put more polygons on the part that none shows.
+    #[serde(default)]
+    pub is_page: bool,
 }
 
 /// Whether an image has pixels that the game would leave out.

@@ -60,7 +60,7 @@ impl Swatch {
 }
 
 /// A swatch for each material, and the images that their layers stand for.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(super) struct Swatches {
     by_material: Vec<Swatch>,
     /// How the materials' flat colours show, which may be through the game's palette, and whether a mission lights them.
@@ -98,8 +98,36 @@ impl Swatches {
         self.colours.get(&colour).copied().unwrap_or(Swatch::flat(colour.to_srgb()).lit(false))
     }
 
-    /// Uploads the images.
-    pub(crate) fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+    /// Whether polygons get the same layers and colours from both, whatever the images in those layers are.
+    pub fn has_same_layers(&self, other: &Self) -> bool {
+        self.by_material == other.by_material && self.colours == other.colours
+    }
+
+    /// Uploads the images that differ from the `old` ones. Returns how many those were, or None if the images no longer
+    /// suit the old texture.
+    pub fn upload_changes(&self, old: &Self, gpu: &Gpu, texture: &wgpu::Texture) -> Option<usize> {
+        if !self.images.iter().map(|image| image.dimensions()).eq(old.images.iter().map(|image| image.dimensions())) {
+            return None;
+        }
+        let side = texture.width();
+        let layers = (PLACEHOLDER_LAYER + 1..).zip(self.images.iter().zip(&old.images));
+        let changed = layers.filter(|(_, (new, old))| !Arc::ptr_eq(new, old) && new != old);
+        let mut count = 0;
+        for (layer, (image, _)) in changed {
+            let target = wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y: 0, z: layer },
+                ..texture.as_image_copy()
+            };
+            let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * side), rows_per_image: None };
+            let size = wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() };
+            gpu.queue.write_texture(target, &layer_texels(image, side), rows, size);
+            count += 1;
+        }
+        Some(count)
+    }
+
+    /// Uploads all the images.
+    pub(crate) fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> (wgpu::Texture, wgpu::BindGroup) {
         let white = RgbaImage::from_pixel(1, 1, [255; 4].into());
         let placeholder = Texture::placeholder();
         let mut layers = vec![&white, &placeholder];
@@ -110,8 +138,7 @@ impl Swatches {
         }
         let widest = layers.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1);
         let side = widest.min(LARGEST_SIDE).min((TEXEL_BUDGET / layers.len() as u32).isqrt());
-        let scaled = |image: &&RgbaImage| resize(*image, side, side, FilterType::Nearest).into_raw();
-        let texels = layers.iter().map(scaled).collect::<Vec<_>>().concat();
+        let texels = layers.iter().map(|image| layer_texels(image, side)).collect::<Vec<_>>().concat();
         let described = wgpu::TextureDescriptor {
             label: Some("pictures"),
             size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers.len() as u32 },
@@ -119,7 +146,7 @@ impl Swatches {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         };
         let texture = gpu.device.create_texture_with_data(&gpu.queue, &described, Default::default(), &texels);
@@ -131,6 +158,11 @@ impl Swatches {
             wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
         ];
-        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        (texture, group)
     }
+}
+
+fn layer_texels(image: &RgbaImage, side: u32) -> Vec<u8> {
+    resize(image, side, side, FilterType::Nearest).into_raw()
 }

@@ -28,6 +28,8 @@ pub struct Scene {
     layout: wgpu::BindGroupLayout,
     pub(super) parts: Vec<PartMesh>,
     pub(super) swatches: Swatches,
+    texture: wgpu::Texture,
+    uploaded_images: usize,
     pub(super) pictures: wgpu::BindGroup,
     pub(super) tolerance: Tolerance,
     motions: Vec<DAffine3>,
@@ -39,10 +41,13 @@ pub struct Scene {
 
 impl Scene {
     pub(super) fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
+        let (texture, pictures) = Swatches::default().bind(&gpu, &layout);
         Self {
             parts: Vec::new(),
             swatches: Swatches::default(),
-            pictures: Swatches::default().bind(&gpu, &layout),
+            texture,
+            uploaded_images: 0,
+            pictures,
             tolerance: Tolerance::for_radius(0.0),
             motions: Vec::new(),
             as_debris: false,
@@ -57,14 +62,16 @@ impl Scene {
     /// Sets the robot, with a picture for each of its materials and only the chunks that are `shown`.
     pub fn set_robot(&mut self, robot: &Robot, pictures: &[Shown], shown: impl Fn(SubmodelId, ChunkId) -> bool) {
         let swatches = Swatches::new(&self.gpu, robot, pictures);
-        if swatches.images != self.swatches.images {
-            self.pictures = swatches.bind(&self.gpu, &self.layout);
-        }
-        if swatches != self.swatches {
+        self.uploaded_images +=
+            swatches.upload_changes(&self.swatches, &self.gpu, &self.texture).unwrap_or_else(|| {
+                (self.texture, self.pictures) = swatches.bind(&self.gpu, &self.layout);
+                swatches.images.len()
+            });
+        if !swatches.has_same_layers(&self.swatches) {
             self.parts.iter_mut().for_each(PartMesh::forget_paint);
-            self.swatches = swatches;
             self.game = OnceCell::new();
         }
+        self.swatches = swatches;
         if self.parts.len() != robot.submodels.len() {
             self.parts.resize_with(robot.submodels.len(), PartMesh::default);
             self.instances = OnceCell::new();
@@ -74,6 +81,11 @@ impl Scene {
             mesh.set_chunks(chunks.map(|(number, chunk)| (number, chunk.clone())).collect());
         }
         self.tolerance = robot.tolerance();
+    }
+
+    /// How many images of materials it has sent to the GPU so far.
+    pub fn uploaded_images(&self) -> usize {
+        self.uploaded_images
     }
 
     /// Sets what the compiled modes show, with the texture list of the robot that it was compiled from.

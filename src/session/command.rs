@@ -201,6 +201,8 @@ impl Session {
             Purpose::Rebirth => self.use_rebirth(&path),
             Purpose::Image(material) => self.load_image(path, material),
             Purpose::Reference => self.load_reference(path),
+            Purpose::Decal => self.load_decal(path),
+            Purpose::OutsideImage => self.edit_outside(path),
         }
     }
 

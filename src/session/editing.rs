@@ -86,12 +86,13 @@ impl Session {
 
     /// Applies a fix as one undo step. One that changes a shape is shown first, with its cost.
     pub(super) fn apply_remedy(&mut self, place: Place, remedy: Remedy) {
+        if let Remedy::Fit(points) = remedy {
+            return self.start_fit_to(points);
+        }
         let name = remedy_name(&remedy);
-        let checks = self.checks.clone();
         let is_proposal =
             matches!(remedy, Remedy::Flatten | Remedy::ConvexHull | Remedy::SplitIntoConvex | Remedy::SeatJoints);
-        let apply =
-            move |draft: &mut Draft, progress: &Progress| ops::apply_remedy(draft, &place, &remedy, &checks, progress);
+        let apply = move |draft: &mut Draft, progress: &Progress| ops::apply_remedy(draft, &place, &remedy, progress);
         if is_proposal {
             self.editor.propose(&name, &self.waker, apply)
         } else {
@@ -113,7 +114,10 @@ impl Session {
     }
 
     pub(super) fn start_fit(&mut self) {
-        let points = self.state().robot.point_budget.unwrap_or(limits::POINTS);
+        self.start_fit_to(self.state().robot.point_budget.unwrap_or(limits::POINTS));
+    }
+
+    fn start_fit_to(&mut self, points: usize) {
         let choices = FitChoices { points, bitmaps: fit::BITMAPS, protected: Vec::new() };
         self.ask(Prompt::Fit(self.preview_fit(choices)));
     }

@@ -17,10 +17,14 @@ const LONGEST_REFERENCE_SIDE: u32 = 2048;
 
 /// An image that is no larger than a reference image may be.
 pub fn shrink_reference(image: RgbaImage) -> RgbaImage {
-    if image.width().max(image.height()) <= LONGEST_REFERENCE_SIDE {
+    no_larger_than(image, LONGEST_REFERENCE_SIDE)
+}
+
+pub(super) fn no_larger_than(image: RgbaImage, side: u32) -> RgbaImage {
+    if image.width().max(image.height()) <= side {
         return image;
     }
-    DynamicImage::from(image).thumbnail(LONGEST_REFERENCE_SIDE, LONGEST_REFERENCE_SIDE).into_rgba8()
+    DynamicImage::from(image).thumbnail(side, side).into_rgba8()
 }
 
 impl Session {
@@ -47,7 +51,7 @@ impl Session {
         });
     }
 
-    fn read_image(
+    pub(super) fn read_image(
         &mut self,
         path: PathBuf,
         resize: fn(RgbaImage) -> RgbaImage,

@@ -12,6 +12,7 @@
 //! | `opening`, `saving` | Opening, saving and exporting, with their questions about unsaved work |
 //! | `reloading` | Following the glTF file that the robot came from |
 //! | `images` | Reading an image for a material, or to model from |
+//! | `painting` | Decals, and painting in another program |
 //! | `choosing_game` | The game's folder, a mod over it, and the palette |
 //! | `placing`, `putting_in_game` | Writing the robot into an HXM or a V-HAM |
 //! | `mission_editing` | Changing and building the open mission |
@@ -34,6 +35,8 @@ mod mission_editing;
 mod mission_plan;
 mod model_facts;
 mod opening;
+mod outside_image;
+mod painting;
 mod placing;
 mod playing;
 mod prompt;

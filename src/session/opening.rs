@@ -304,6 +304,7 @@ impl Session {
         });
         self.screen = Screen::Editor;
         self.editor = Editor::new(opened.robot);
+        self.outside = None;
         self.editor.document.rules.symmetry = workspace.symmetry;
         self.background_check = BackgroundCheck::default();
         self.materials = MaterialPreview::default();

@@ -116,4 +116,8 @@ pub enum Purpose {
     Image(Option<MaterialId>),
     /// An image to model from.
     Reference,
+    /// An image to stamp on the robot.
+    Decal,
+    /// A PNG to write the robot's own bitmaps to, for another program.
+    OutsideImage,
 }

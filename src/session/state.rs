@@ -12,6 +12,7 @@ use super::link::LinkedScene;
 use super::material_preview::MaterialPreview;
 use super::mission_plan::MissionPlan;
 use super::model_facts::ModelFacts;
+use super::outside_image::OutsideImage;
 use super::prompt::{Next, Prompt};
 use super::setup::Setup;
 use crate::build::BuildError;
@@ -91,6 +92,8 @@ pub enum Event {
     MaterialAdded(MaterialId),
     /// An image to model from has been read.
     ReferenceRead(Arc<RgbaImage>),
+    /// An image has become the decal of the paint mode.
+    DecalRead,
     /// The user has agreed to quit.
     Quit,
 }
@@ -110,6 +113,7 @@ pub struct Session {
     pub file: OwnFile,
     /// The glTF file that the robot came from.
     pub link: Option<LinkedScene>,
+    pub(super) outside: Option<OutsideImage>,
     /// The open mission.
     pub mission: Option<MissionPlan>,
     /// Unsaved work from earlier runs, which the start screen offers.
@@ -168,6 +172,7 @@ impl Session {
             games: Games::new(setup.game.clone(), &setup.settings_folder),
             file: OwnFile::default(),
             link: None,
+            outside: None,
             mission: None,
             recovered: Vec::new(),
             checks: check::Options { cache: setup.cache.clone(), ..Default::default() },

@@ -19,11 +19,13 @@ pub struct Previews {
 impl Session {
     /// Collects finished background work, and starts whatever has become necessary.
     pub fn update(&mut self, previews: Previews) {
+        self.editor.game = self.games.shown.clone();
         self.finish_slow_edit();
         self.finish_task();
         self.update_mission();
         self.notice_end_of_game();
         self.reload_if_saved();
+        self.take_back_outside_image();
         if let Some(Prompt::Fit(preview)) = &mut self.prompt {
             preview.update();
         }

@@ -26,5 +26,5 @@ pub(crate) use charts::{ChartTriangle, unwrap};
 pub(crate) use pack_charts::{Chart, PlacedChart, pack_charts};
 pub(crate) use repack::MOST_PAGES;
 pub use repack::fit_images;
-pub(crate) use sampling::{ColourSum, colour_at, extent, shrink};
+pub(crate) use sampling::{ColourSum, colour_at, extent, resized, shrink};
 pub use swatches::light_flat_colours;

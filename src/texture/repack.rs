@@ -31,8 +31,12 @@ struct Repacked {
     placements: Vec<(usize, DAffine2)>,
 }
 
-/// Makes every own image of the robot 64x64. Texture coordinates change only where an image has to be repacked.
+/// Makes every own image of the robot 64x64. Texture coordinates change only where an image has to be repacked. A robot
+/// for OpenGL alone keeps its images, since its bitmaps may be larger.
 pub fn fit_images(robot: &mut Robot) -> Vec<Problem> {
+    if robot.settings.engine().largest_bitmap() > BITMAP_SIZE {
+        return Vec::new();
+    }
     let own = robot.used_materials().filter_map(|(id, material)| Some((id, material.texture()?.image.clone()?)));
     let wrong_size: Vec<_> = own.filter(|(_, image)| image.dimensions() != (BITMAP_SIZE, BITMAP_SIZE)).collect();
     wrong_size.into_iter().filter_map(|(id, image)| fit_image(robot, id, &image)).collect()

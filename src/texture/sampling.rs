@@ -65,14 +65,17 @@ pub fn extent(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
 
 /// An image at 64x64: each texel is the mean of the pixels under it.
 pub fn shrink(image: &RgbaImage) -> RgbaImage {
+    resized(image, BITMAP_SIZE)
+}
+
+/// An image as a square of this side: each texel is the mean of the pixels under it.
+pub fn resized(image: &RgbaImage, side: u32) -> RgbaImage {
     let under = |texel: u32, size: u32| {
-        let edge = |texel: u32| {
-            ((u64::from(texel) * u64::from(size) + u64::from(BITMAP_SIZE / 2)) / u64::from(BITMAP_SIZE)) as u32
-        };
-        let middle = (2 * texel + 1) * size.min(BITMAP_SIZE) / (2 * BITMAP_SIZE);
-        if size < BITMAP_SIZE { middle..(middle + 1).min(size) } else { edge(texel)..edge(texel + 1) }
+        let edge = |texel: u32| ((u64::from(texel) * u64::from(size) + u64::from(side / 2)) / u64::from(side)) as u32;
+        let middle = (2 * texel + 1) * size.min(side) / (2 * side);
+        if size < side { middle..(middle + 1).min(size) } else { edge(texel)..edge(texel + 1) }
     };
-    RgbaImage::from_fn(BITMAP_SIZE, BITMAP_SIZE, |x, y| {
+    RgbaImage::from_fn(side, side, |x, y| {
         let pixels = under(y, image.height()).flat_map(|y| under(x, image.width()).map(move |x| image[(x, y)]));
         pixels.map(colour_of).collect::<ColourSum>().mean()
     })

@@ -17,12 +17,13 @@ use super::view_state::{Tab, ViewState};
 use super::widgets::advice::advised;
 use super::widgets::theme;
 use super::{input, menu_bar};
+use crate::edit::tools::Paint;
 use crate::edit::{Editor, Item, PaintSource, Revision, Verdict, Waker};
 use crate::game::Game;
 use crate::geometry::View;
 use crate::render::{GpuError, LossWatch};
 use crate::report::Severity;
-use crate::session::{Command, Event, Next, Screen, Session, Setup};
+use crate::session::{Command, Event, Next, Purpose, Screen, Session, Setup};
 
 /// The longest step of a playback, so that a late frame skips no pose.
 const LONGEST_STEP_SECONDS: f32 = 0.1;
@@ -118,6 +119,11 @@ impl App {
         self.editor_screen.drawn_order()
     }
 
+    /// How many images of materials the views have sent to the GPU so far.
+    pub fn uploaded_images(&self) -> usize {
+        self.editor_screen.uploaded_images()
+    }
+
     /// Whether a file, an edit or the compiler is being worked on in the background.
     pub fn is_busy(&self) -> bool {
         self.session.is_busy()
@@ -139,7 +145,26 @@ impl App {
         if self.session.screen == Screen::Mission && dialogs::is_model(&path) {
             self.mission_screen.dropped = Some((path, self.context.time()));
         } else {
-            self.session.run(Command::UsePath(dialogs::purpose_of_dropped(&path), path));
+            let purpose = dialogs::purpose_of_dropped(&path);
+            let has_surface = self.session.screen == Screen::Editor && self.session.facts.polygons > 0;
+            let wants_material = self.view.tab == Tab::Materials && !self.view.texturing.is_painting;
+            let is_decal = purpose == Purpose::Image(None) && has_surface && !wants_material;
+            self.session.run(Command::UsePath(if is_decal { Purpose::Decal } else { purpose }, path));
+        }
+    }
+
+    /// Undo and most commands put the tool down, so while the paint mode is on its tool is taken up again. Another tool
+    /// or a pose ends the mode.
+    fn keep_painting(&mut self) {
+        let is_free = !self.view.is_modal(&self.session) && !self.session.is_adjusting();
+        let texturing = &mut self.view.texturing;
+        let editor = &mut self.session.editor;
+        let has_other_tool = editor.tool().is_some_and(|tool| !tool.is_painting() && !tool.is_proposal());
+        texturing.is_painting &= !has_other_tool && editor.pose.is_none() && editor.playback.is_none();
+        if texturing.is_painting && is_free && editor.tool().is_none() {
+            editor.start(|_| Ok(Paint::default()));
+        } else if !texturing.is_painting && editor.is_painting() {
+            editor.cancel();
         }
     }
 
@@ -186,6 +211,10 @@ impl App {
                 PanelContext::scope(&mut self.session, &mut self.view, &self.context, |cx| {
                     editor_screen::add_reference(cx, image)
                 });
+            }
+            Event::DecalRead => {
+                self.session.editor.show_pose(None);
+                self.view.texturing.start_painting();
             }
             Event::Quit => self.context.send_viewport_cmd(ViewportCommand::Close),
         }
@@ -246,6 +275,7 @@ impl eframe::App for App {
         self.session.update(self.view.previews());
         self.session.take_events().into_iter().for_each(|event| self.handle_event(event));
         self.advance_editor();
+        self.keep_painting();
         self.view.texturing.update(&self.session);
         self.view.forget_old_shape(&self.session);
 

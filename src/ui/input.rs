@@ -183,6 +183,14 @@ fn handle_key(
         targets.view.cameras.allows_menu = false;
         return true;
     }
+    if key == Key::Escape && targets.view.texturing.replacing.take().is_some() {
+        return true;
+    }
+    // In the paint mode, Escape drops the stroke that is under way, or else ends the mode.
+    let is_between_strokes = targets.session.editor.tool().is_some_and(|tool| tool.is_painting() && !tool.holds_view());
+    if key == Key::Escape && is_between_strokes {
+        targets.view.texturing.is_painting = false;
+    }
     if key == Key::Escape && targets.session.editor.cancel() {
         targets.egui.stop_dragging();
         return true;
@@ -206,6 +214,11 @@ fn handle_key(
         Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight => None,
         _ => sign.or_else(|| key.symbol_or_name().to_lowercase().parse().ok()).map(Input::Key),
     };
+    let tool = targets.session.editor.tool();
+    let input = input.filter(|input| match (input, tool) {
+        (&Input::Key(key), Some(tool)) => tool.takes_key(key, modifiers.shift),
+        _ => true,
+    });
     match (input, actions::for_key(digit.unwrap_or(key), modifiers)) {
         (Some(input), _) => feed(targets, input, modifiers),
         (None, Some(action)) => {

@@ -25,6 +25,7 @@ pub struct Overlays {
     pub sphere: bool,
     pub size_reference: bool,
     pub bends: bool,
+    pub density: bool,
     pub hide_references: bool,
 }
 

@@ -11,6 +11,7 @@ use super::graphics::Graphics;
 use super::settings::Settings;
 use super::widgets::pictures::Pictures;
 use crate::edit::ops::{self, Primitive};
+use crate::edit::paint::Unwrapping;
 use crate::edit::tools::TransformKind;
 use crate::edit::{Editor, Level, PaintSource, Revision, Selection, UvLayout};
 use crate::game::Shown;
@@ -36,6 +37,8 @@ pub enum DrawerPage {
     Bitmaps,
     Colours,
     Run,
+    Paint,
+    Surface,
 }
 
 /// A dialog that belongs to the window, and to no workflow of the session.
@@ -70,6 +73,9 @@ pub struct Texturing {
     /// The drawer's page, or None while it is shut.
     pub page: Option<DrawerPage>,
     pub shows_uvs: bool,
+    /// Whether the paint mode is on. Its tool is then taken up again after each undo or other command.
+    pub is_painting: bool,
+    pub unwrapping: Unwrapping,
     /// Whether the pointer is over the UV editor.
     pub points_at_uvs: bool,
     /// What the brush paints with.
@@ -93,6 +99,14 @@ impl Texturing {
     pub fn toggle(&mut self, page: DrawerPage) {
         self.page = Some(page).filter(|_| self.page != Some(page));
         self.replacing = None;
+        self.is_painting = self.page == Some(DrawerPage::Paint);
+    }
+
+    /// Opens the drawer at the paint mode, and turns that on.
+    pub fn start_painting(&mut self) {
+        self.page = Some(DrawerPage::Paint);
+        self.replacing = None;
+        self.is_painting = true;
     }
 
     /// What a POL would show, while the views should show that.
@@ -111,6 +125,8 @@ impl Texturing {
     pub fn update(&mut self, session: &Session) {
         let document = &session.editor.document;
         if self.layout_stamp.replace(document.committed_stamp()) != Some(document.committed_stamp()) {
+            // Choosing a look for a material is given up once the user has gone on to select or edit something.
+            self.replacing = None;
             // Whole chunks of a dense robot are too many polygons to lay out, or to tell apart on a bitmap.
             let state = Some(document.committed()).filter(|state| !state.is_dense() || state.level < Level::Chunk);
             self.layout = state.and_then(|state| UvLayout::of(state).ok()).map(Arc::new);
@@ -145,6 +161,7 @@ pub struct ViewState {
     /// The typed sequence of poses. While it is empty, the game's own cycle is played.
     pub sequence: String,
     pub is_slow_motion: bool,
+    pub shade_strength: f32,
     /// How often the clipboard has been pasted since it was filled.
     pub pastes: u32,
     /// The last shape that was added, with the robot and the selection that it left.
@@ -166,6 +183,7 @@ impl ViewState {
             renaming: None,
             sequence: String::new(),
             is_slow_motion: false,
+            shade_strength: 0.6,
             pastes: 0,
             new_shape: None,
         }
@@ -177,6 +195,8 @@ impl ViewState {
         self.texturing.source = None;
         self.texturing.active = MaterialId::default();
         self.texturing.replacing = None;
+        self.texturing.is_painting = false;
+        self.texturing.unwrapping = Unwrapping::default();
         self.expanded.clear();
         self.renaming = None;
     }

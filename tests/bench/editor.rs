@@ -14,10 +14,12 @@ use cpu_time::ThreadTime;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_kittest::Harness;
-use glam::{DVec3, dvec3};
-use matcen::edit::Document;
+use glam::{DVec2, DVec3, dvec2, dvec3};
 use matcen::edit::ops::{self, Primitive};
-use matcen::model::{Chunk, MaterialId, Robot, SubmodelId};
+use matcen::edit::tools::{Input, Paint, Pointer};
+use matcen::edit::{Document, Editor};
+use matcen::geometry::{Camera, View};
+use matcen::model::{Chunk, Engine, MaterialId, Robot, SubmodelId};
 use matcen::ui::{App, Setup};
 
 const FRAMES: usize = 40;
@@ -241,6 +243,60 @@ fn tools() {
     window.measure_proposal("Union", front);
 }
 
+/// A drag with each brush across the robot, which first gives each polygon that it reaches its own texels.
+fn painting() {
+    let mut window = Window::open(&thousand_points());
+    let centre = window.place(DVec3::ZERO);
+    window.keys("Ctrl+P");
+    for (what, keys, radius) in [
+        ("Pencil", "P", 60.0),
+        (
+            "Soft brush of 6 texels, with symmetry",
+            "Shift+X B CloseBracket CloseBracket CloseBracket CloseBracket CloseBracket",
+            90.0,
+        ),
+    ] {
+        window.keys(keys);
+        window.longest = Duration::ZERO;
+        let uploaded = window.harness.state().uploaded_images();
+        window.button(centre + vec2(radius, 0.0), PointerButton::Primary, true);
+        let times = window.circle(centre, radius).0;
+        window.button(centre, PointerButton::Primary, false);
+        window.settle();
+        let uploaded = window.harness.state().uploaded_images() - uploaded;
+        window.report(&format!("{what}: {uploaded} images uploaded in {FRAMES} frames"), times);
+    }
+}
+
+/// The memory that a thousand strokes on a robot of 1,000 points leave in the history. Only Linux tells it.
+fn history(engine: Engine) {
+    let resident_megabytes = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;
+        Some(kilobytes.parse::<f64>().ok()? / 1024.0)
+    };
+    let mut robot = thousand_points();
+    robot.settings.engine = Some(engine);
+    let mut editor = Editor::new(robot);
+    editor.start(|_| Ok(Paint::default()));
+    editor.brush.size = 3.0;
+    let view = View { camera: Camera::default(), size: DVec2::splat(600.0) };
+    let mut random = fastrand::Rng::with_seed(1);
+    let before = resident_megabytes();
+    while editor.document.undo_names().len() < 1000 {
+        editor.brush.colour = [(); 3].map(|()| random.u8(..));
+        let start = dvec2(random.f64(), random.f64()) * view.size;
+        for (input, travel) in [(Input::Press, 0.0), (Input::Release, 40.0)] {
+            editor.feed(input, &Pointer { view, place: start + travel, shift: false, control: false });
+        }
+    }
+    if let Some((before, after)) = before.zip(resident_megabytes()) {
+        println!("A thousand strokes for {engine:?} engines hold {:.0} MB.", after - before);
+    }
+    // Freed memory would be used again by the next measurement, and hide its growth.
+    std::mem::forget(editor);
+}
+
 fn looking(name: &str, robot: &Robot) -> Window {
     let mut window = Window::open(robot);
     let centre = window.harness.state().active_view().1.center();
@@ -284,7 +340,9 @@ fn dense_edits(window: &mut Window) {
 }
 
 fn main() {
+    [Engine::Any, Engine::OpenGl].into_iter().for_each(history);
     tools();
+    painting();
     looking("2,000", &torus(50, 20));
     dense_edits(&mut looking("200,000", &torus(500, 200)));
 }

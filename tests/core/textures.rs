@@ -122,8 +122,10 @@ fn own_images_keep_their_cut_outs_and_their_glow() {
 fn dithering_mixes_colours_that_the_palette_lacks() {
     let game = game(&toy_game::desk());
     let between = RgbaImage::from_pixel(64, 64, [170, 0, 0, 255].into());
-    let mean_red =
-        |dither| game.show_image(&between, dither).pixels().map(|pixel| f64::from(pixel[0])).sum::<f64>() / 4096.0;
+    let mean_red = |dither| {
+        game.show_image(&between, Default::default(), dither).pixels().map(|pixel| f64::from(pixel[0])).sum::<f64>()
+            / 4096.0
+    };
     assert!((mean_red(false) - 170.0).abs() > 20.0 && (mean_red(true) - 170.0).abs() < 8.0);
 }
 

@@ -10,6 +10,7 @@ mod into_game;
 mod manual;
 mod mission_screen;
 mod modelling;
+mod painting;
 mod render;
 mod rig;
 mod scenarios;

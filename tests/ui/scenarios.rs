@@ -137,7 +137,9 @@ fn a_robot_with_too_many_points_is_fitted_with_one_click() {
     assert!(window.codes().contains(&"spawn-points"));
     window.click("Problems");
     window.click("Fit to 199 points");
-    assert_eq!(window.steps().last(), Some(&"Fit to 199 points"));
+    assert!(!window.steps().contains(&"Fit to the engine"), "the dialog shows the fit first");
+    window.click("Apply");
+    assert_eq!(window.steps().last(), Some(&"Fit to the engine"));
     assert!(window.app().verdict().unwrap().assessment.budget.spawn_points <= 199);
 }
 

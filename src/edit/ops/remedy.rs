@@ -1,21 +1,13 @@
 //! One-click fixes for problems.
 
 use super::{delete, fill_holes, recalculate_outside, renumber, split_into_convex};
-use crate::check::Options;
 use crate::edit::{Draft, Level, Outcome, State, solid};
-use crate::fit;
 use crate::mesh;
 use crate::model::{Chunk, Polygon, Robot};
 use crate::report::{Place, Problem, Progress, Remedy, Severity};
 
 /// Applies a remedy to the place in the robot where its problem was found.
-pub fn apply_remedy(
-    draft: &mut Draft,
-    place: &Place,
-    remedy: &Remedy,
-    checks: &Options,
-    progress: &Progress,
-) -> Outcome {
+pub fn apply_remedy(draft: &mut Draft, place: &Place, remedy: &Remedy, progress: &Progress) -> Outcome {
     // If the twin has the same problem, that is reported and fixed separately.
     draft.rules.symmetry = false;
     draft.select([]);
@@ -32,14 +24,7 @@ pub fn apply_remedy(
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
         Remedy::AddGun => super::arm(draft),
-        &Remedy::Fit(points) => {
-            let fitted = fit::fit(
-                &draft.robot,
-                &fit::FitOptions { points, check: checks.clone(), ..Default::default() },
-                progress,
-            )?;
-            take_fitted(draft, fitted.robot, fitted.problems)
-        }
+        Remedy::Fit(_) => Err("A fit needs the game and its own choices. Use Fit to the engine.".into()),
     }
 }
 

@@ -3,9 +3,11 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use crate::edit::paint::Brush;
 use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, State};
+use crate::game::Game;
 use crate::geometry::{Ray, View};
-use crate::model::Pose;
+use crate::model::{MaterialId, Pose};
 
 /// Where the pointer is, and which keys are held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,6 +99,10 @@ pub struct ToolContext<'a> {
     pub(in crate::edit) picker: &'a Picker,
     pub(in crate::edit) snapping: Snapping,
     pub(in crate::edit) pose: Option<Pose>,
+    pub(in crate::edit) game: &'a Game,
+    pub(in crate::edit) brush: &'a mut Brush,
+    /// The material whose texture the pointer is over, if it is not in a view. Its place is then in texture coordinates.
+    pub(in crate::edit) texture: Option<MaterialId>,
     pub(in crate::edit) refusal: Option<Refusal>,
     /// A change of selection that is too slow for a frame. The editor makes it on another thread.
     pub(in crate::edit) deferred: Option<SelectionChange>,
@@ -162,6 +168,16 @@ pub trait Tool: std::fmt::Debug {
     /// Whether it only shows a finished edit, to be kept or not.
     fn is_proposal(&self) -> bool {
         false
+    }
+
+    /// Whether it is the paint mode.
+    fn is_painting(&self) -> bool {
+        false
+    }
+
+    /// Whether a letter or sign is meant for it, and not for the command that has that key.
+    fn takes_key(&self, _key: char, _shift: bool) -> bool {
+        true
     }
 
     /// Whether it takes a typed number now, so that the digit keys do not change the view.

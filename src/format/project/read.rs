@@ -163,9 +163,9 @@ fn chunk(chunk: schema::Chunk, materials: usize) -> Checked<Chunk> {
 }
 
 fn material(material: schema::Material, room: &mut u64) -> Checked<Material> {
-    let schema::Material { name, emissive, rgb555, bitmap, entry, png } = material;
+    let schema::Material { name, emissive, rgb555, bitmap, entry, page, png } = material;
     let image = png.map(|png| image(&png, room).map(Arc::new)).transpose()?;
-    let texture = Texture { image, bitmap, entry, ..Texture::default() };
+    let texture = Texture { image, bitmap, entry, is_page: page, ..Texture::default() };
     ensure(rgb555.is_none() || texture == Texture::default(), || "it is both a colour and a texture".into())?;
     Ok(Material { name, look: rgb555.map_or(Look::Texture(texture), |colour| Look::Flat(Rgb555(colour))), emissive })
 }

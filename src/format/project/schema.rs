@@ -187,6 +187,8 @@ pub struct Material {
     pub bitmap: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<u16>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub page: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub png: Option<Blob>,
 }

@@ -1,7 +1,5 @@
 //! From a robot to the text of a project.
 
-use std::io::Cursor;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec2;
 
@@ -94,6 +92,7 @@ fn material(Material { name, look, emissive }: &Material) -> Result<schema::Mate
         Look::Texture(texture) => {
             written.bitmap = texture.bitmap.clone();
             written.entry = texture.entry;
+            written.page = texture.is_page;
             written.png = texture.image.as_deref().map(png).transpose()?;
         }
     }
@@ -107,9 +106,7 @@ fn reference(it: &Reference) -> Result<schema::Reference, ProjectError> {
 }
 
 fn png(image: &image::RgbaImage) -> Result<Blob, ProjectError> {
-    let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png)?;
-    Ok(blob(png.get_ref()))
+    Ok(blob(&crate::format::picture::write_png(image)?))
 }
 
 fn blob(bytes: &[u8]) -> Blob {

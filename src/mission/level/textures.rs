@@ -48,7 +48,8 @@ pub(super) fn wanted_textures(
 fn wanted_texture(game: &Game, robot: &Robot, material: &Material, notes: &mut Vec<Problem>) -> Option<WantedTexture> {
     let texture = material.texture()?;
     let own = |image: &RgbaImage, dither: bool| {
-        game.own_bitmap(&material.name, image, dither, material.emissive).map(WantedTexture::Own)
+        game.own_bitmap(&material.name, image, robot.settings.engine(), dither, material.emissive)
+            .map(WantedTexture::Own)
     };
     if let Some(image) = &texture.image {
         return own(image, robot.settings.dithers());

@@ -85,6 +85,15 @@ pub struct Settings {
     #[arg(long, help_heading = READING, alias = "flat-colors", conflicts_with = "lit_colours")]
     #[arg(num_args = 0, default_missing_value = "true")]
     pub flat_colours: Option<bool>,
+    /// Turn every colour's hue, the game's bitmaps included; 120 takes red to green, and green to blue
+    #[arg(long, help_heading = READING, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    #[serde(deserialize_with = "values::hue")]
+    pub hue: Option<f64>,
+    /// Bake occlusion and worn edges into the paint, with a strength from 0 to 1 [default: 0.6]
+    #[arg(long, help_heading = READING, value_name = "STRENGTH", value_parser = values::share)]
+    #[arg(num_args = 0..=1, default_missing_value = values::USUAL_SHADE)]
+    #[serde(deserialize_with = "values::shade")]
+    pub shade: Option<f64>,
     /// If the robot has no guns, put one at its front
     #[arg(long, help_heading = READING)]
     pub add_gun: bool,

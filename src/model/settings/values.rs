@@ -20,6 +20,18 @@ pub enum Engine {
     OpenGl,
 }
 
+impl Engine {
+    /// The side of the largest bitmap that a model may have.
+    pub fn largest_bitmap(self) -> u32 {
+        if self == Self::OpenGl { limits::OPENGL_BITMAP_SIZE } else { limits::BITMAP_SIZE }
+    }
+
+    /// The side of the bitmap that an own image of this width and height becomes.
+    pub fn bitmap_side(self, (width, height): (u32, u32)) -> u32 {
+        width.max(height).clamp(limits::BITMAP_SIZE, self.largest_bitmap()).next_power_of_two()
+    }
+}
+
 impl TryFrom<String> for Engine {
     type Error = String;
 
@@ -138,6 +150,33 @@ pub(super) fn robot_number(text: &str) -> Result<usize, String> {
 
 pub(super) fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("wanted a number")
+}
+
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("wanted a number from 0 to 1")
+}
+
+/// The strength that `--shade` has when it is given no number.
+pub(super) const USUAL_SHADE: &str = "0.6";
+
+pub(super) fn shade<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected true, false or a strength from 0 to 1")]
+    enum Text {
+        Switch(bool),
+        Strength(f64),
+    }
+    let text = match Text::deserialize(deserializer)? {
+        Text::Switch(false) => return Ok(None),
+        Text::Switch(true) => USUAL_SHADE.into(),
+        Text::Strength(strength) => strength.to_string(),
+    };
+    share(&text).map(Some).map_err(|fault| D::Error::custom(format!("shade: {fault}")))
+}
+
+pub(super) fn hue<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let degrees = f64::deserialize(deserializer)?;
+    degrees.is_finite().then_some(Some(degrees)).ok_or_else(|| D::Error::custom("hue: wanted a number of degrees"))
 }
 
 pub(super) fn positive(text: &str) -> Result<f64, &'static str> {

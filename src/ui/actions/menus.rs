@@ -3,7 +3,7 @@
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::action::{Action, Group};
-use super::{edit, file, model, rig, select, shape, texture, view};
+use super::{edit, file, model, paint, rig, select, shape, texture, view};
 
 /// Each menu with its groups.
 pub const MENUS: &[(&str, &[Group])] = &[
@@ -20,6 +20,9 @@ pub const MENUS: &[(&str, &[Group])] = &[
         "Texture",
         &[
             texture::DRAWER,
+            paint::PAINT_PAGES,
+            paint::SURFACE,
+            paint::UNWRAP_MARKS,
             texture::PAINTING,
             texture::NEW_MATERIALS,
             texture::MATERIAL_TOOLS,

@@ -100,6 +100,13 @@ pub const X_RAY: Action =
     .words("xray")
     .checked(|cx| cx.session.editor.x_ray);
 
+pub const DENSITY: Action = overlay!(
+    "Texel density",
+    "Colour polygons with few texels blue and with many red, cross stretched ones, and draw the marked seams.",
+    density
+)
+.words("uv stretch");
+
 pub const OVERLAYS: Group = &[
     overlay!("Grid and axes", "Draw the grid.", hide_grid).checked(|cx| !cx.view.settings.overlays.hide_grid),
     overlay!("Wireframe", "Draw every edge.", wireframe).keys("Z"),
@@ -107,6 +114,7 @@ pub const OVERLAYS: Group = &[
     overlay!("Reflex and open edges", "Mark where chunks are concave or open.", convexity),
     overlay!("Bent faces", "Colour each bent face by how far it is folded, and give the angle.", bends)
         .words("distortion non-planar warped"),
+    DENSITY,
     overlay!("Reference images", "Show them in the straight views.", hide_references)
         .checked(|cx| !cx.view.settings.overlays.hide_references),
     overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),

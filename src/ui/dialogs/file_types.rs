@@ -23,7 +23,8 @@ pub fn verb(purpose: Purpose) -> &'static str {
         Purpose::Export => "Export",
         Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => "Write",
         Purpose::Rebirth => "Use this program",
-        Purpose::Image(_) | Purpose::Reference => "Use this image",
+        Purpose::Image(_) | Purpose::Reference | Purpose::Decal => "Use this image",
+        Purpose::OutsideImage => "Write the bitmaps",
         Purpose::Game => "Use this folder",
         Purpose::Mod => "Use this mission",
     }
@@ -40,7 +41,7 @@ pub fn purpose_of_dropped(path: &Path) -> Purpose {
 
 /// Whether the path must exist already.
 pub fn reads(purpose: Purpose) -> bool {
-    !matches!(purpose, Purpose::Save | Purpose::Publish | Purpose::Export | Purpose::Hxm | Purpose::Hx1 | Purpose::VHam)
+    !matches!(purpose, Purpose::Save | Purpose::Publish | Purpose::Export | Purpose::Hxm | Purpose::Hx1 | Purpose::VHam | Purpose::OutsideImage)
 }
 
 /// The extensions that will do. The first is added to a name that has none.
@@ -64,7 +65,8 @@ pub fn extensions(purpose: Purpose) -> &'static [&'static str] {
         ],
         Purpose::OpenMission => &["mn2", "msn", "hog", "toml"],
         Purpose::Member(_) | Purpose::Wreck(_) | Purpose::WeaponModel(_) => MODELS,
-        Purpose::Image(_) | Purpose::Reference => &["png", "jpg", "jpeg", "webp"],
+        Purpose::Image(_) | Purpose::Reference | Purpose::Decal => &["png", "jpg", "jpeg", "webp"],
+        Purpose::OutsideImage => &["png"],
         Purpose::Game => &["ham", "hog", "pig"],
         Purpose::Mod => &["hog", "hxm", "hx1", "ham", "vham", "pog", "pg1"],
         Purpose::Save => &[project::EXTENSION],

@@ -5,12 +5,15 @@ mod sidebar;
 mod status_bar;
 mod toolbars;
 mod uv_editor;
+mod uv_mapping;
+mod uv_painting;
 mod viewport;
 
 use eframe::egui::{CentralPanel, Panel, Ui};
 
 use self::drawer::{Drawer, paint_sources};
 use self::uv_editor::UvView;
+use self::uv_painting::UvPainting;
 use self::viewport::scene::ViewportScene;
 use super::context::PanelContext;
 use super::graphics::Graphics;
@@ -25,15 +28,25 @@ pub struct EditorScreen {
     scene: ViewportScene,
     drawer: Drawer,
     uv_view: UvView,
+    uv_painting: UvPainting,
 }
 
 impl EditorScreen {
     pub fn new(graphics: &Graphics) -> Self {
-        Self { scene: ViewportScene::new(graphics), drawer: Drawer::default(), uv_view: UvView::default() }
+        Self {
+            scene: ViewportScene::new(graphics),
+            drawer: Drawer::default(),
+            uv_view: UvView::default(),
+            uv_painting: UvPainting::default(),
+        }
     }
 
     pub fn drawn_order(&self) -> Option<Revision> {
         self.scene.drawn_order()
+    }
+
+    pub fn uploaded_images(&self) -> usize {
+        self.scene.uploaded_images()
     }
 
     /// Each panel takes its room from those after it, and the views get what is left.
@@ -50,8 +63,11 @@ impl EditorScreen {
         cx.view.texturing.points_at_uvs = false;
         if cx.view.texturing.shows_uvs {
             let width = ui.available_width();
-            let uvs = Panel::right("uvs").frame(panel(6, 5)).default_size(width * 0.47);
-            uvs.size_range(300.0..=(width * 0.75).max(300.0)).show(ui, |ui| uv_editor::show(cx, &mut self.uv_view, ui));
+            let uvs = Panel::right("uvs").frame(panel(6, 5)).default_size(width * 0.4);
+            uvs.size_range(300.0..=(width * 0.75).max(300.0)).show(ui, |ui| match cx.view.texturing.is_painting {
+                true => uv_painting::show(cx, &mut self.uv_painting, ui),
+                false => uv_editor::show(cx, &mut self.uv_view, ui),
+            });
         }
         paint_sources::show_dragged(cx, ui);
         cx.view.texturing.pictures.drop_unused();

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape,
-    Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke,
+    StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::{DAffine2, DVec2, dvec2};
 
+use super::uv_mapping::{TEXELS, UvMapping, background};
 use crate::edit::{Selection, UvDrag, UvGrip, UvLayout, ops};
 use crate::game::Shown;
 use crate::geometry::tolerance::UV_SEAM;
-use crate::model::limits;
 use crate::ui::actions;
 use crate::ui::context::PanelContext;
 use crate::ui::widgets::{self, theme};
 
-const TEXELS: f64 = limits::BITMAP_SIZE as f64;
 /// More polygons than this are not drawn, though they are edited.
 const DRAWN: usize = 3000;
 
@@ -29,26 +28,6 @@ pub struct UvView {
     /// The layout that the camera was last checked against.
     framed: Option<Arc<UvLayout>>,
     drag: Option<UvDrag>,
-}
-
-/// Converts between texture coordinates and positions in the window.
-#[derive(Clone, Copy)]
-struct UvMapping {
-    rect: Rect,
-    centre: DVec2,
-    zoom: f64,
-}
-
-impl UvMapping {
-    fn place(&self, uv: DVec2) -> Pos2 {
-        let offset = (uv - self.centre) * self.zoom;
-        self.rect.center() + vec2(offset.x as f32, offset.y as f32)
-    }
-
-    fn uv(&self, place: Pos2) -> DVec2 {
-        let offset = place - self.rect.center();
-        self.centre + dvec2(offset.x.into(), offset.y.into()) / self.zoom
-    }
 }
 
 pub fn show(cx: &mut PanelContext, view: &mut UvView, ui: &mut Ui) {
@@ -83,7 +62,7 @@ pub fn show(cx: &mut PanelContext, view: &mut UvView, ui: &mut Ui) {
         .looks()
         .and_then(|looks| looks.modelled.get(layout.material.index()))
         .unwrap_or(&Shown::Unknown);
-    background(&painter, mapping, cx.view.texturing.pictures.texture(ui.ctx(), shown));
+    background(&painter, mapping, cx.view.texturing.pictures.texture(ui.ctx(), shown), 190);
     let grip = drag(cx, view, ui, &response, mapping, &committed);
     outlines(&painter, mapping, &layout, grip);
     ui.horizontal(|ui| numbers(cx, ui, &committed));
@@ -111,12 +90,7 @@ fn update_camera(
         (mapping.centre, mapping.zoom) = framing;
         view.selection = selection.clone();
     }
-    if let Some(place) = response.hover_pos() {
-        let anchor = mapping.uv(place);
-        let factor = ui.input(|input| (input.smooth_scroll_delta().y * 0.003).exp() * input.zoom_delta());
-        mapping.zoom = (mapping.zoom * f64::from(factor)).clamp(1.0, 20_000.0);
-        mapping.centre += anchor - mapping.uv(place);
-    }
+    mapping.zoom_by_wheel(ui, response);
     if response.dragged() && view.drag.is_none() && !response.drag_started() {
         mapping.centre = mapping.uv(rect.center() - response.drag_delta());
     }
@@ -152,19 +126,6 @@ fn drag(
         cx.adjust(drag.name(), move |draft| drag.apply(draft, mapping.uv(place), snap));
     }
     Some(drag.grip)
-}
-
-fn background(painter: &Painter, mapping: UvMapping, texture: egui::TextureId) {
-    let [min, max] = [mapping.rect.min, mapping.rect.max].map(|place| mapping.uv(place));
-    let span = Rect::from_min_max(pos2(min.x as f32, min.y as f32), pos2(max.x as f32, max.y as f32));
-    painter.image(texture, mapping.rect, span, Color32::from_gray(190));
-    for (step, alpha) in [(1.0 / TEXELS, 30), (1.0, 150)].into_iter().filter(|(step, _)| step * mapping.zoom >= 9.0) {
-        let lines =
-            |axis: usize| ((min[axis] / step).ceil() as i64..=(max[axis] / step) as i64).map(move |n| n as f64 * step);
-        let stroke = Stroke::new(1.0, Color32::from_black_alpha(alpha));
-        lines(0).for_each(|u| _ = painter.vline(mapping.place(DVec2::splat(u)).x, mapping.rect.y_range(), stroke));
-        lines(1).for_each(|v| _ = painter.hline(mapping.rect.x_range(), mapping.place(DVec2::splat(v)).y, stroke));
-    }
 }
 
 fn outlines(painter: &Painter, mapping: UvMapping, layout: &UvLayout, grip: Option<UvGrip>) {

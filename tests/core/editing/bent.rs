@@ -52,9 +52,7 @@ fn a_warped_body_is_mended_by_its_remedies_and_is_smaller_for_it() {
     let is_about_body = |problem: &matcen::report::Problem| problem.place.submodel == Some(SubmodelId::ROOT);
     while let Some(problem) = shape_problems(document.robot()).into_iter().find(is_about_body) {
         used.extend(problem.remedy.clone());
-        edit(&mut document, |draft| {
-            ops::apply_remedy(draft, &problem.place, &problem.remedy.unwrap(), &Default::default(), progress)
-        });
+        edit(&mut document, |draft| ops::apply_remedy(draft, &problem.place, &problem.remedy.unwrap(), progress));
         assert_legal(document.state());
         assert!(used.len() <= 2, "{used:?}");
     }

@@ -2,6 +2,7 @@
 
 mod basics;
 mod bent;
+mod paint;
 mod random;
 mod symmetry;
 mod tools;

@@ -3,8 +3,10 @@
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec3};
 use matcen::edit::ops::{self, Keep, Primitive, Stroke};
+use matcen::edit::paint::{self, Brush, BrushKind, Canvas, Unwrapping};
 use matcen::edit::{ChunkRef, Draft, Item, Level, Outcome, PaintSource, State};
 use matcen::format::project;
+use matcen::game::Game;
 use matcen::geometry::{Plane, Ray};
 use matcen::model::{Chunk, Gun, Pose, Rgb555, Robot, Shape, SubmodelId, Topology};
 use matcen::report::Progress;
@@ -34,7 +36,7 @@ fn select_at_random(state: &mut State, rng: &mut Rng) {
 }
 
 /// The first seven keep convex chunks convex.
-const OPERATIONS: usize = 32;
+const OPERATIONS: usize = 34;
 
 fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
     let offset = vector(rng);
@@ -81,9 +83,27 @@ fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
             .and_then(|()| ops::transform(draft, &DAffine3::from_axis_angle(axis, amount))),
         26 => ops::turn_joint(draft, Pose::Fire, part, DMat3::from_axis_angle(axis, amount))
             .and_then(|()| ops::mirror_pose(draft, Pose::Fire)),
-        27.. if kind < OPERATIONS - 1 => use_tool(draft, rng.choice(TOOLS).unwrap(), rng),
+        27 => random_stroke(draft, offset, axis, rng),
+        28 if amount < 0.5 => paint::unwrap(draft, &Game::default(), &Unwrapping { bitmaps: 2, ..Default::default() }),
+        28 => paint::shade(draft, &Game::default(), 0.5, 1, &Progress::default()),
+        29.. if kind < OPERATIONS - 1 => use_tool(draft, rng.choice(TOOLS).unwrap(), rng),
         _ => ops::copy(draft).and_then(|text| ops::paste(draft, &text, offset)),
     }
+}
+
+fn random_stroke(draft: &mut Draft, target: DVec3, direction: DVec3, rng: &mut Rng) -> Outcome {
+    let canvas = Canvas::new(draft, &Game::default(), draft.rules.symmetry)?;
+    let spot = canvas.spot_under(&Ray { origin: target / 4.0 - direction * 50.0, direction }).ok_or("It missed.")?;
+    let kind = rng.choice(BrushKind::ALL).unwrap().0;
+    let decal = Some(image::RgbaImage::from_pixel(2, 3, [255; 4].into()).into());
+    let mut stroke =
+        paint::Stroke::new(canvas, Brush { kind, size: 6.0, glows: rng.bool(), decal, ..Brush::default() });
+    match kind {
+        BrushKind::Fill => stroke.fill(spot),
+        BrushKind::Decal => stroke.stamp(spot, DVec3::Y),
+        _ => stroke.draw(&[spot]),
+    }
+    stroke.finish(draft)
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! The drawer under the views, with the game's bitmaps, its colours and its texture list.
 
 mod find_game;
+mod paint;
 pub mod paint_sources;
+mod surface;
 mod texture_list;
 
 use eframe::egui::{self, Align, Layout, Panel, RichText, Ui};
 
 use self::paint_sources::SourceFields;
+use self::surface::Exchange;
 use self::texture_list::Strip;
 use crate::session::{Games, edition_name, name_of};
 use crate::ui::actions;
@@ -19,6 +22,7 @@ use crate::ui::widgets::theme;
 pub struct Drawer {
     sources: SourceFields,
     strip: Strip,
+    exchange: Exchange,
 }
 
 impl Drawer {
@@ -37,6 +41,8 @@ impl Drawer {
                         DrawerPage::Bitmaps => paint_sources::bitmaps(cx, &mut self.sources, ui),
                         DrawerPage::Colours => paint_sources::colours(cx, &mut self.sources, ui),
                         DrawerPage::Run => texture_list::show(cx, &mut self.strip, ui),
+                        DrawerPage::Paint => paint::show(cx, ui),
+                        DrawerPage::Surface => surface::show(cx, &mut self.exchange, ui),
                     }
                 },
             );
@@ -48,7 +54,7 @@ impl Drawer {
 fn tabs(cx: &mut PanelContext, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        actions::DRAWER.iter().for_each(|action| action.tool(cx, ui, 22.0));
+        actions::DRAWER.iter().chain(actions::PAINT_PAGES).for_each(|action| action.tool(cx, ui, 22.0));
         ui.separator();
         [actions::BRUSH, actions::PICK_MATERIAL].iter().for_each(|action| action.tool(cx, ui, 24.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

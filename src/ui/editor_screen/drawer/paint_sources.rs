@@ -131,7 +131,7 @@ pub fn colours(cx: &mut PanelContext, fields: &mut SourceFields, ui: &mut Ui) {
     });
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}")
 }
 

@@ -90,6 +90,16 @@ pub fn selection(state: &State, motions: &[DAffine3], sketch: &mut Sketch, label
     }
 }
 
+/// Adds only the border of the selected polygons, so that their paint can be seen.
+pub fn selection_border(state: &State, sketch: &mut Sketch) {
+    for (at, ids) in state.selection.polygons(&state.robot).into_iter().filter(|_| !state.is_dense()) {
+        let chunk = &state.robot[at];
+        let edges: std::collections::BTreeSet<_> = ids.iter().flat_map(|&id| chunk[id].edges()).collect();
+        let border = edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from)));
+        border.for_each(|&(from, to)| sketch.line(chunk[from], chunk[to], SELECTED, 1.5));
+    }
+}
+
 /// Adds the guns, the selected ones in the colour of the selection.
 pub fn guns(state: &State, motions: &[DAffine3], labels: &mut Sketch) {
     let is_selected = |number: usize| state.selection.contains(Item::Gun(state.robot.guns[number].submodel, number));

@@ -1,7 +1,9 @@
 //! The views of the robot.
 
 mod bends;
+mod density;
 mod highlight;
+mod looks;
 pub mod overlay;
 mod proposal;
 pub mod references;

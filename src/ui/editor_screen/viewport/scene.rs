@@ -7,12 +7,13 @@ use eframe::egui::TextureId;
 use glam::DAffine3;
 
 use super::bends::Bends;
-use super::highlight;
 use super::references::UploadedReferences;
+use super::{density, highlight, looks};
+use crate::edit::paint::Unwrapping;
 use crate::edit::{Item, Level, Revision, Verdict};
 use crate::game::{Preview, Shown};
 use crate::geometry::Camera;
-use crate::model::{Material, Pose, Robot, SubmodelId};
+use crate::model::{Engine, Material, Pose, Robot, SubmodelId};
 use crate::render::{Marks, Mode, Occlusion, Overlay, Scene, Shot, Sketch, sketches};
 use crate::ui::context::PanelContext;
 use crate::ui::graphics::{DrawnPicture, Graphics};
@@ -30,6 +31,8 @@ struct SceneInputs {
     verdict: Option<usize>,
     order: Option<usize>,
     overlays: Overlays,
+    is_painting: bool,
+    marks: Unwrapping,
     paints: MaterialInputs,
 }
 
@@ -39,6 +42,7 @@ struct MaterialInputs {
     materials: Vec<Material>,
     first_texture: u16,
     game: usize,
+    engine: Engine,
     preview: Preview,
     /// The pictures that a POL would show, which replace the usual ones while the texture list is open.
     run: Option<Vec<Shown>>,
@@ -92,6 +96,10 @@ impl ViewportScene {
         }
     }
 
+    pub fn uploaded_images(&self) -> usize {
+        self.scene.uploaded_images()
+    }
+
     pub fn drawn_order(&self) -> Option<Revision> {
         self.order.as_ref().map(|order| order.revision)
     }
@@ -113,11 +121,14 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         order: order.map(|order| Arc::as_ptr(order).addr()),
         reactor_guns: cx.session.reactor_guns(&state.robot),
         overlays: Overlays { guns: cx.session.editor.shows_guns, ..cx.view.settings.overlays },
+        is_painting: cx.view.texturing.is_painting,
+        marks: cx.view.texturing.unwrapping.clone(),
         paints: MaterialInputs {
+            engine: state.robot.settings.engine(),
             materials: state.robot.materials.clone(),
             first_texture: state.robot.first_texture,
             game: Arc::as_ptr(&cx.session.games.shown).addr(),
-            preview: if cx.view.mode.is_compiled() {
+            preview: if cx.view.mode.is_compiled() || cx.view.texturing.is_painting {
                 Preview::Hxm { dither: cx.state().robot.settings.dithers() }
             } else {
                 Preview::Modelled
@@ -131,7 +142,10 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
     if is_new {
         let is_shown = |part, chunk| !state.hidden.contains(&crate::edit::ChunkRef { part, chunk });
         if old.as_ref().is_none_or(|old| old.paints != contents.paints) {
-            let usual = || cx.session.games.shown.show(&state.robot, contents.paints.preview);
+            let manner = |it: &MaterialInputs| (it.game, it.engine, it.preview, it.run.is_some());
+            let alike = old.as_ref().map(|old| &old.paints).filter(|old| manner(old) == manner(&contents.paints));
+            let known: Vec<_> = alike.into_iter().flat_map(|old| &old.materials).zip(&own.pictures).collect();
+            let usual = || looks::of(&state.robot, &cx.session.games.shown, contents.paints.preview, &known);
             own.pictures = contents.paints.run.clone().unwrap_or_else(usual);
         }
         own.scene.set_robot(&state.robot, &own.pictures, is_shown);
@@ -157,6 +171,9 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         if shown.bends {
             own.bends.draw(state, motions, &mut extras);
         }
+        if shown.density {
+            density::draw(state, motions, &contents.marks, &mut extras);
+        }
         if shown.sphere {
             sketches::collision_sphere(robot, &mut extras);
         }
@@ -173,6 +190,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
             // No highlight is drawn during a playback, because it would hide the wrong pixels that the user is looking
             // for.
             _ if contents.is_playing => {}
+            _ if contents.is_painting => highlight::selection_border(state, &mut selected),
             Some((_, part)) => highlight::joint(state, motions, part, &mut selected, &mut labels),
             None => highlight::selection(state, motions, &mut selected, &mut labels),
         }
@@ -195,6 +213,7 @@ pub fn picture(cx: &PanelContext, own: &mut ViewportScene, index: usize, pixel_s
     let mode = cx.view.mode;
     let grid = cx.view.settings.snapping.step();
     let level = cx.session.editor.state().level;
+    let is_painting = cx.view.texturing.is_painting;
     let x_ray = cx.session.editor.x_ray;
     let look = ViewInputs { generation: own.generation, camera: slot.camera, size, mode, grid, x_ray };
     let old = own.views[index].take().filter(|old| old.1.size == size);
@@ -204,8 +223,8 @@ pub fn picture(cx: &PanelContext, own: &mut ViewportScene, index: usize, pixel_s
         let marks = Marks {
             // Seen straight on, faces all get the same light, and only edges tell chunks apart.
             wireframe: shown.wireframe
-                || (x_ray || level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled(),
-            points: level == Level::Point,
+                || (x_ray || level < Level::Chunk || slot.camera.parallel) && !mode.is_compiled() && !is_painting,
+            points: level == Level::Point && !is_painting,
             normals: shown.normals,
             convexity: shown.convexity,
             x_ray,
