@@ -10,7 +10,7 @@ use super::args::{GameArgs, RobotArgs, hide_replacing};
 use super::output::{self, TextureLine, say};
 use super::verdict::Verdict;
 use crate::build::{InspectedRobot, Output};
-use crate::check::{Assessment, Budget};
+use crate::check::{Assessment, Budget, PlaneTree};
 use crate::files::Opened;
 use crate::fit::Unlikeness;
 use crate::format::vham::slots;
@@ -29,6 +29,9 @@ pub(super) struct Info {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Also list the cutting planes in the game's order, with what each parts and costs
+    #[arg(long)]
+    planes: bool,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -41,12 +44,19 @@ impl Info {
         let mut opened = self.robot.open_to_inspect(&self.file, &self.game.load()?)?;
         let InspectedRobot { robot, assessment, unlikeness } = self.robot.preview(&opened, Output::Editable)?;
         opened.robot = robot;
+        let built = assessment.built.as_ref().filter(|_| self.planes);
+        let tree = built.map(|built| PlaneTree::of(&built.program, &opened.robot, &built.planes));
         if self.json {
-            output::json(&self.describe(&opened, &assessment, unlikeness))?;
+            let mut description = self.describe(&opened, &assessment, unlikeness);
+            if self.planes {
+                description["draw_order"] = json!(tree);
+            }
+            output::json(&description)?;
         } else {
             say!("{}: {}", self.file.display(), output::counts(&assessment.budget));
             print(&opened, &assessment);
             output::balance_sheet(self.balance(&opened).as_slice(), self.difficulty);
+            tree.iter().for_each(print_planes);
         }
         Ok(Verdict::Success)
     }
@@ -160,6 +170,14 @@ fn print(opened: &Opened, assessment: &Assessment) {
         .iter()
         .filter(|problem| problem.severity > Severity::Note || problem.kind == crate::fit::problems::FITTED);
     serious.for_each(|problem| say!("{}", output::described(problem, Wording::Options)));
+}
+
+fn print_planes(tree: &PlaneTree) {
+    let modelled = counted(tree.modelled_points, "modelled point");
+    say!("Planes: {}, with {modelled} and {} from cuts", tree.planes.len(), tree.cut_points);
+    for node in &tree.planes {
+        say!("{}{} {}: {}", "  ".repeat(node.depth + 1), node.number, node.name, node.cost());
+    }
 }
 
 fn print_tree(robot: &Robot) {

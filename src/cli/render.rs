@@ -111,7 +111,8 @@ impl Render {
         let motions = skeleton.motions(&skeleton.angles(self.pose.or(fault.and_then(|view| view.pose))));
         let (mut glass, mut labels) = <(Sketch, Sketch)>::default();
         let planes = assessment.built.as_ref().filter(|_| self.planes).map_or(&[][..], |built| &built.planes);
-        let panes = sketches::panes(robot, planes, &motions);
+        let tree = assessment.built.as_ref().map(|it| crate::check::PlaneTree::of(&it.program, robot, &it.planes));
+        let panes = sketches::panes(robot, planes, &tree.unwrap_or_default(), &motions);
         sketches::glass(&panes, &mut glass, &mut labels);
 
         let posed =

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{Document, Job, Poll, Revision, Waker};
-use crate::check::{self, Assessment, unplayed_poses};
+use crate::check::{self, Assessment, PlaneTree, unplayed_poses};
 use crate::compile::JointPlane;
 use crate::game::Game;
 use crate::model::{Program, Robot, TextureList};
@@ -19,12 +19,15 @@ pub struct Verdict {
     pub assessment: Assessment,
     /// What the game would draw, with the materials of its texture numbers.
     pub compiled: Option<(Arc<Program>, TextureList)>,
+    /// The cutting planes of that.
+    pub tree: PlaneTree,
 }
 
 impl Verdict {
     fn new(robot: &Robot, revision: Revision, assessment: Assessment) -> Self {
         let compiled = assessment.built.as_ref().map(|it| (Arc::new(it.program.clone()), robot.texture_list()));
-        Self { revision, assessment, compiled }
+        let tree = assessment.built.as_ref().map(|it| PlaneTree::of(&it.program, robot, &it.planes));
+        Self { revision, assessment, compiled, tree: tree.unwrap_or_default() }
     }
 
     /// The joints' planes in order of use.

@@ -8,8 +8,8 @@ use glam::{DAffine3, DVec3};
 use super::paint::Brush;
 use super::tools::{Flow, Input, Pointer, Proposal, Select, Snapping, Tool, ToolContext, TransformKind};
 use super::{
-    Animation, Document, Draft, EdgePath, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Revision, State,
-    Waker,
+    Animation, Document, Draft, EdgePath, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Repeat, Revision,
+    State, Waker,
 };
 use crate::game::Game;
 use crate::geometry::Bounds;
@@ -59,6 +59,8 @@ pub struct Editor {
     /// What the paint mode paints with.
     pub brush: Brush,
     tool: Option<Box<dyn Tool>>,
+    /// The last operation of a tool, its name, and the revision of the robot that it left.
+    last: Option<(&'static str, Repeat, Revision)>,
     slow: Option<SlowEdit>,
     picker: RefCell<Picker>,
     picker_inputs: RefCell<Option<PickerInputs>>,
@@ -83,6 +85,7 @@ impl Editor {
             game: Arc::default(),
             brush: Brush::default(),
             tool: None,
+            last: None,
             slow: None,
             bounds: Cell::default(),
         }
@@ -322,12 +325,43 @@ impl Editor {
         }
         match flow {
             Flow::Continue => self.tool = Some(tool),
-            Flow::Commit(name) => self.document.commit(name),
+            Flow::Commit(name) => {
+                let before = self.document.committed_revision();
+                self.document.commit(name);
+                let after = self.document.committed_revision();
+                self.last = tool.repeat().filter(|_| after != before).map(|repeat| (name, repeat, after));
+            }
             Flow::Done => {}
             Flow::Then(next) => {
                 self.tool = Some(next);
                 self.feed(Input::Move, pointer);
             }
+        }
+    }
+
+    /// The name and the numbers of the last operation, for as long as they can be changed.
+    pub fn last_operation(&self) -> Option<(&'static str, &Repeat)> {
+        let is_last =
+            |revision| revision == self.document.committed_revision() && self.document.redo_names().next().is_none();
+        let (name, repeat, _) = self.last.as_ref().filter(|last| is_last(last.2) && self.tool.is_none())?;
+        Some((name, repeat))
+    }
+
+    /// Makes the last operation again with one number changed, in place of its undo step. If that is refused or would
+    /// change nothing, the step stays as it was.
+    pub fn change_last_operation(&mut self, index: usize, value: f64) {
+        let Some((name, mut repeat)) = self.last_operation().map(|(name, repeat)| (name, repeat.clone())) else {
+            return;
+        };
+        repeat.numbers.get_mut(index).into_iter().for_each(|number| number.1 = value);
+        self.document.undo();
+        let before = self.document.committed().clone();
+        self.refusal = self.document.edit(name, |draft| repeat.apply(draft)).err();
+        if self.document.redo_names().next().is_some() {
+            self.document.select(|state| *state = before);
+            self.document.redo();
+        } else {
+            self.last = Some((name, repeat, self.document.committed_revision()));
         }
     }
 

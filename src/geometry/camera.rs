@@ -57,7 +57,7 @@ impl Aspect {
 }
 
 /// A camera that looks at a target and never banks.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Camera {
     /// The point that it looks at and orbits.
     pub target: DVec3,
@@ -85,6 +85,13 @@ fn sin_cos(angle: f64) -> (f64, f64) {
 }
 
 impl Camera {
+    /// Whether its numbers are in the ranges that steering keeps them in. One from a file may be anywhere.
+    pub fn is_sound(&self) -> bool {
+        (DISTANCES.0..=DISTANCES.1).contains(&self.distance)
+            && self.pitch.abs() <= FRAC_PI_2
+            && self.heading.abs().max(self.target.abs().max_element()) <= DISTANCES.1
+    }
+
     /// A perspective camera at `eye`.
     pub fn looking(eye: DVec3, target: DVec3) -> Self {
         let forward = (target - eye).normalize_or(DVec3::NEG_Z);

@@ -34,9 +34,10 @@ impl GameMesh {
         Self { posed, first_vertex, vertices: gpu.upload(&vertices, wgpu::BufferUsages::VERTEX) }
     }
 
-    /// The triangles of the whole model, in the order that the game paints them for `eye`.
-    pub fn whole(&self, eye: DVec3) -> Vec<u32> {
-        self.triangles(self.posed.draw_order(eye))
+    /// The triangles of the whole model, in the order that the game paints them for `eye`, as far as the first
+    /// `most` polygons.
+    pub fn whole(&self, eye: DVec3, most: usize) -> Vec<u32> {
+        self.triangles(self.posed.draw_order(eye).into_iter().take(most))
     }
 
     /// The triangles of each submodel drawn alone from its debris entry, the furthest piece first.

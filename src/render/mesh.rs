@@ -16,7 +16,8 @@ use crate::model::{Chunk, ChunkId, PointId, Polygon, Shape, Topology};
 
 const CALM: [Rgba; 5] =
     [[118, 156, 176, 255], [122, 168, 150, 255], [138, 148, 186, 255], [108, 166, 170, 255], [146, 166, 140, 255]];
-const CONCAVE: Rgba = [245, 150, 40, 255];
+/// Violet is dark where the selection and the reflex edges are bright, so they differ for colour-blind eyes too.
+const CONCAVE: Rgba = [120, 80, 210, 255];
 const OPEN: Rgba = [225, 80, 190, 255];
 /// If more edges than this meet at one point, drawing some of them twice is quicker than searching for duplicates.
 const MOST_EDGES_AT_A_POINT: usize = 32;
@@ -143,7 +144,7 @@ impl PartMesh {
             for (from, to) in chunk.polygons.iter().flat_map(Polygon::edges).map(|(a, b)| (a.min(b), a.max(b))) {
                 if !reached[from.index()].iter().take(MOST_EDGES_AT_A_POINT).any(|&known| known == to) {
                     reached[from.index()].push(to);
-                    sketch.line(chunk[from], chunk[to], [10, 12, 16, 150], 1.0);
+                    sketch.cased_line(chunk[from], chunk[to], [215, 222, 232, 170], 0.8);
                 }
             }
         }
@@ -154,7 +155,7 @@ impl PartMesh {
             let reflex = topology.reflex_edges(chunk, tolerance.flat).map(|edge| (edge, REFLEX_EDGE));
             let open = topology.edges.iter().filter(|edge| edge.is_open()).map(|edge| (edge, OPEN_EDGE));
             for (edge, colour) in reflex.chain(open) {
-                sketch.line(chunk[edge.ends[0]], chunk[edge.ends[1]], colour, 2.5);
+                sketch.cased_line(chunk[edge.ends[0]], chunk[edge.ends[1]], colour, 2.5);
             }
         }
     }
@@ -165,6 +166,7 @@ impl PartMesh {
                 let centre = polygon::centre(&outline);
                 let area = polygon::area_vector(&outline);
                 let arrow = area.normalize_or_zero() * area.length().sqrt() * 0.4;
+                sketch.cased_line(centre, centre + arrow, [140, 240, 255, 255], 1.3);
                 sketch.arrow(centre, centre + arrow, [140, 240, 255, 255], 1.3);
             }
         }
@@ -172,7 +174,7 @@ impl PartMesh {
 
     fn draw_points(&self, sketch: &mut Sketch, _: Tolerance) {
         for &point in self.chunks.iter().flat_map(|(_, chunk)| &chunk.points) {
-            sketch.dot(point, [225, 232, 242, 255], 4.5);
+            sketch.cased_line(point, point, [225, 232, 242, 255], 4.0);
         }
     }
 }

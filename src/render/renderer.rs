@@ -131,11 +131,13 @@ impl Renderer {
         pass.marks(Marks {
             wireframe: shot.marks.wireframe || matches!(mode, Mode::Chunks | Mode::Normals),
             normals: shot.marks.normals || mode == Mode::Normals,
-            convexity: shot.marks.convexity || mode == Mode::Chunks,
+            convexity: false,
             ..shot.marks
         });
         pass.move_with(scene.parts.len());
         shot.overlays.iter().for_each(|&(overlay, occlusion)| pass.overlay(overlay, occlusion));
+        // Reflex and open edges come last, so that the selection does not hide them.
+        pass.marks(Marks { convexity: shot.marks.convexity || mode == Mode::Chunks, ..Marks::default() });
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
     }

@@ -34,6 +34,8 @@ pub struct Scene {
     pub(super) tolerance: Tolerance,
     motions: Vec<DAffine3>,
     as_debris: bool,
+    /// The compiled modes stop after this many polygons, if it is set.
+    pub most_painted: Option<usize>,
     instances: OnceCell<Option<Items>>,
     compiled: Option<(Arc<Program>, TextureList)>,
     game: OnceCell<GameMesh>,
@@ -51,6 +53,7 @@ impl Scene {
             tolerance: Tolerance::for_radius(0.0),
             motions: Vec::new(),
             as_debris: false,
+            most_painted: None,
             instances: OnceCell::new(),
             compiled: None,
             game: OnceCell::new(),
@@ -118,7 +121,11 @@ impl Scene {
     pub(super) fn painted(&self, eye: DVec3) -> Option<(&Items, Vec<u32>)> {
         let (program, list) = self.compiled.as_ref()?;
         let game = self.game.get_or_init(|| GameMesh::new(&self.gpu, program, list, &self.swatches, &self.motions));
-        let order = if self.as_debris { game.debris(program, &self.motions, eye) } else { game.whole(eye) };
+        let order = if self.as_debris {
+            game.debris(program, &self.motions, eye)
+        } else {
+            game.whole(eye, self.most_painted.unwrap_or(usize::MAX))
+        };
         Some((game.vertices.as_ref()?, order))
     }
 }

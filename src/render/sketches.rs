@@ -3,9 +3,10 @@
 use glam::{DAffine3, DVec3, dvec3};
 
 use super::{Rgba, Sketch};
+use crate::check::{PlaneNode, PlaneTree};
 use crate::compile::JointPlane;
 use crate::geometry::{Bounds, polygon};
-use crate::model::{Robot, SubmodelId};
+use crate::model::{Program, Robot, SubmodelId};
 
 const GLASS: [[u8; 3]; 5] = [[90, 200, 250], [130, 225, 160], [200, 160, 255], [250, 215, 110], [250, 150, 200]];
 const REFERENCE: Rgba = [150, 165, 190, 150];
@@ -21,12 +22,14 @@ pub struct Pane {
     pub child: SubmodelId,
     /// The outline of the part that is shown.
     pub corners: Vec<DVec3>,
+    /// The plane's number in the draw order, unless the compiler does not use it.
+    pub number: Option<usize>,
     /// Where the plane's number is drawn.
     pub label: DVec3,
 }
 
 /// The panes of a robot's planes in order of use, each clipped to the space that it divides.
-pub(crate) fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) -> Vec<Pane> {
+pub(crate) fn panes(robot: &Robot, planes: &[JointPlane], tree: &PlaneTree, motions: &[DAffine3]) -> Vec<Pane> {
     let skeleton = robot.skeleton();
     let whole = robot.bounds();
     let bounds: Vec<Bounds> = robot.submodels.iter().map(|part| part.points().collect()).collect();
@@ -46,7 +49,8 @@ pub(crate) fn panes(robot: &Robot, planes: &[JointPlane], motions: &[DAffine3]) 
         let corners = joint.within.iter().fold(square, |left, wall| polygon::behind(left, &wall.flipped(), 0.0));
         let motion = motions.get(parent.index()).unwrap_or(&DAffine3::IDENTITY);
         let corners: Vec<DVec3> = corners.into_iter().map(|corner| motion.transform_point3(corner)).collect();
-        Some(Pane { child: joint.child, label: *corners.first()?, corners })
+        let number = tree.find(&joint.plane).map(|node| node.number);
+        Some(Pane { child: joint.child, number, label: *corners.first()?, corners })
     };
     planes.iter().filter_map(pane).collect()
 }
@@ -57,8 +61,40 @@ pub(crate) fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
         let [red, green, blue] = GLASS[place % GLASS.len()];
         sheets.pane(&pane.corners, [red, green, blue, 30]);
         sheets.outline(&pane.corners, [red, green, blue, 190], 1.3);
-        labels.number(pane.label, place + 1, [red, green, blue, 255]);
+        pane.number.into_iter().for_each(|number| labels.number(pane.label, number, [red, green, blue, 255]));
     }
+}
+
+/// The tints of the side of a plane that is painted first, and of the side that is painted last. Blue and orange differ
+/// for colour-blind eyes too.
+pub const SIDE_TINTS: [[u8; 3]; 2] = [[70, 140, 255], [255, 170, 40]];
+
+/// Adds one plane within its own cell, tints its two sides, and outlines the pieces of the polygons that it cut.
+pub fn plane_in_cell(
+    node: &PlaneNode,
+    program: &Program,
+    motions: &[DAffine3],
+    is_eye_in_front: bool,
+    sketch: &mut Sketch,
+) {
+    let motion = |id: SubmodelId| motions.get(id.index()).copied().unwrap_or_default();
+    let outline = |index: usize| -> Vec<DVec3> {
+        let drawn = &program.polygons[index];
+        drawn.corners.iter().map(|&corner| motion(drawn.submodel).transform_point3(corner)).collect()
+    };
+    for (side, polygons) in node.polygons.iter().enumerate() {
+        let [red, green, blue] = SIDE_TINTS[usize::from((side == 0) == is_eye_in_front)];
+        polygons.iter().for_each(|&index| sketch.pane(&outline(index), [red, green, blue, 150]));
+    }
+    node.pieces.iter().for_each(|&index| sketch.cased_outline(&outline(index), [255; 4], 1.6));
+
+    let bounds: Bounds = node.polygons.iter().flatten().flat_map(|&index| outline(index)).collect();
+    let plane = node.plane.moved(&motion(node.submodel));
+    let disc = polygon::circle(plane.project(bounds.centre()), plane.normal, bounds.radius() * 1.1, 32);
+    let walls = node.walls.iter().map(|&(submodel, wall)| wall.moved(&motion(submodel)).flipped());
+    let shown = walls.fold(disc, |left, wall| polygon::behind(left, &wall, 0.0));
+    sketch.pane(&shown, [255, 255, 255, 45]);
+    sketch.cased_outline(&shown, [130, 225, 160, 255], 2.0);
 }
 
 /// Adds each pivot, with a line to its parent's.

@@ -194,7 +194,7 @@ impl Session {
     fn edit_member(&mut self, member: Replaced) {
         let Some(mission) = &self.mission else { return };
         let then = move |session: &mut Self| session.begin_editing_member(member);
-        if let Some((index, entry)) = self.entry_of(member).filter(|(_, entry)| entry.has_model()) {
+        if let Some((index, entry)) = self.entry_of(member).filter(|(_, entry)| entry.has_source()) {
             // The author's HOG may have only a stand-in, and saving that would lose the detail that players get.
             let plan = mission.open.working(mission::build_for_players, self.mission_options());
             let options = ExportOptions { game: mission.level_game.clone(), ..self.export_options() };
@@ -228,7 +228,7 @@ impl Session {
         let Some(mission) = &mut self.mission else { return };
         let project = self.file.path.clone().filter(|path| has_extension(path, project::EXTENSION));
         let Some((member, project)) = self.cast_member.take().zip(project) else { return mission.mark_stale() };
-        let Some(index) = mission.entry_for(member).filter(|&index| mission.open.recipe.robots[index].has_model())
+        let Some(index) = mission.entry_for(member).filter(|&index| mission.open.recipe.robots[index].has_source())
         else {
             return self.replace_member(member, &project);
         };

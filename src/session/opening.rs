@@ -306,6 +306,12 @@ impl Session {
         self.editor = Editor::new(opened.robot);
         self.outside = None;
         self.editor.document.rules.symmetry = workspace.symmetry;
+        self.editor.document.rules.keep_convex = !workspace.allows_concave;
+        self.editor.document.select(|state| {
+            let is_hidden = |at: &crate::edit::ChunkRef| workspace.hidden.contains(&(at.part, at.chunk));
+            state.set_hidden(&Vec::from_iter(state.shown().filter(is_hidden)), true);
+        });
+        self.camera = workspace.camera;
         self.background_check = BackgroundCheck::default();
         self.materials = MaterialPreview::default();
         match layer {

@@ -31,7 +31,7 @@ impl MissionPlan {
         self.edit(|text| {
             match existing {
                 Some((index, entry)) if other_levels.is_empty() => {
-                    if !entry.has_model() {
+                    if !entry.has_source() {
                         text.set(index, "fit", Some(true.into()));
                     }
                     return text.set_source(index, source);

@@ -25,6 +25,7 @@ macro_rules! sample {
 pub const SAMPLES: &[Sample] = &[
     sample!("Warden", "warden.matcen", "Built in this editor"),
     sample!("Sentry", "sentry.matcen", "Plain shapes"),
+    sample!("Hornet", "hornet.matcen", "Painted in this editor"),
     sample!("Drone", "drone.glb", "Convex and textured"),
     sample!("Hulk", "hulk.glb", "Sunken limbs"),
     sample!("Claw", "claw.glb", "Five poses and a gun"),

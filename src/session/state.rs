@@ -22,6 +22,7 @@ use crate::files::{ExportOptions, FileError};
 use crate::format::disk::has_extension;
 use crate::format::project::{self, Workspace};
 use crate::game::Game;
+use crate::geometry::Camera;
 use crate::model::{MaterialId, Replaced, Robot};
 use crate::report::{Advice, Problem, Progress, Severity};
 
@@ -113,6 +114,8 @@ pub struct Session {
     pub file: OwnFile,
     /// The glTF file that the robot came from.
     pub link: Option<LinkedScene>,
+    /// The camera of the main view, which a project remembers. The front end keeps it up to date.
+    pub camera: Option<Camera>,
     pub(super) outside: Option<OutsideImage>,
     /// The open mission.
     pub mission: Option<MissionPlan>,
@@ -172,6 +175,7 @@ impl Session {
             games: Games::new(setup.game.clone(), &setup.settings_folder),
             file: OwnFile::default(),
             link: None,
+            camera: None,
             outside: None,
             mission: None,
             recovered: Vec::new(),
@@ -298,6 +302,9 @@ impl Session {
         let layer = self.games.layer.as_ref();
         Workspace {
             symmetry: document.rules.symmetry,
+            allows_concave: !document.rules.keep_convex,
+            hidden: self.state().hidden.iter().map(|at| (at.part, at.chunk)).collect(),
+            camera: self.camera,
             output: self.output.clone(),
             mission: layer.map(|layer| layer.path.clone()),
             level: layer.and_then(|layer| layer.level.clone()),
@@ -307,7 +314,8 @@ impl Session {
 
     /// The project's workspace without the imported robot, which is slow to compare and changes only with the document.
     pub(super) fn comparable_workspace(&self) -> Workspace {
-        let mut workspace = self.workspace();
+        // Looking at the robot is no work to be saved, though a save keeps the view too.
+        let mut workspace = Workspace { allows_concave: false, hidden: Vec::new(), camera: None, ..self.workspace() };
         workspace.link.iter_mut().for_each(|link| link.imported = Arc::default());
         workspace
     }

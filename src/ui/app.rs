@@ -13,7 +13,7 @@ use super::notice::Notice;
 use super::rescue::Rescue;
 use super::settings::Settings;
 use super::start_screen::StartScreen;
-use super::view_state::{Tab, ViewState};
+use super::view_state::{DrawerPage, Tab, ViewState};
 use super::widgets::advice::advised;
 use super::widgets::theme;
 use super::{input, menu_bar};
@@ -198,7 +198,10 @@ impl App {
             Event::Notice(severity, text, advice) => {
                 self.notice = Some(Notice { severity, text: advised(&text, advice), since: self.context.time() });
             }
-            Event::RobotOpened => self.view.reset_for(&self.session.state().robot),
+            Event::RobotOpened => {
+                self.view.reset_for(&self.session.state().robot);
+                self.session.camera.into_iter().for_each(|camera| self.view.cameras.set_main(camera));
+            }
             Event::MissionOpened => self.mission_screen = MissionScreen::default(),
             Event::FileUsed(path) => self.view.settings.remember(&path),
             Event::ExportRefused => self.view.tab = Tab::Problems,
@@ -274,9 +277,12 @@ impl eframe::App for App {
         input::handle(&mut self.session, &mut self.view, &self.context);
         self.session.update(self.view.previews());
         self.session.take_events().into_iter().for_each(|event| self.handle_event(event));
+        self.session.camera = Some(self.view.cameras.main());
         self.advance_editor();
         self.keep_painting();
         self.view.texturing.update(&self.session);
+        let shows_order = self.view.texturing.page == Some(DrawerPage::Order);
+        self.view.order.follow(self.session.background_check.verdict().filter(|_| shows_order));
         self.view.forget_old_shape(&self.session);
 
         self.show_panels(ui);

@@ -134,6 +134,15 @@ impl Cameras {
         &self.slots[self.active]
     }
 
+    /// The camera of the view that can be turned.
+    pub fn main(&self) -> Camera {
+        self.slots[MAIN].goal()
+    }
+
+    pub fn set_main(&mut self, camera: Camera) {
+        *self.slots[MAIN].finish_flight() = camera;
+    }
+
     pub fn shown(&self) -> Range<usize> {
         if self.four { 0..4 } else { MAIN..4 }
     }

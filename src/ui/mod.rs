@@ -25,6 +25,7 @@ mod input;
 mod menu_bar;
 mod mission_screen;
 mod notice;
+mod order_view;
 mod painting;
 mod rescue;
 mod settings;

@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::cameras::Cameras;
 use super::catalogue::Catalogue;
 use super::graphics::Graphics;
+use super::order_view::OrderView;
 use super::settings::Settings;
 use super::widgets::pictures::Pictures;
 use crate::edit::ops::{self, Primitive};
@@ -39,6 +40,7 @@ pub enum DrawerPage {
     Run,
     Paint,
     Surface,
+    Order,
 }
 
 /// A dialog that belongs to the window, and to no workflow of the session.
@@ -153,6 +155,7 @@ pub struct ViewState {
     pub gizmo: Option<TransformKind>,
     pub tab: Tab,
     pub texturing: Texturing,
+    pub order: OrderView,
     pub popup: Option<Popup>,
     /// The submodels whose chunks the outliner lists.
     pub expanded: BTreeSet<SubmodelId>,
@@ -178,6 +181,7 @@ impl ViewState {
             gizmo: Some(TransformKind::Move),
             tab: Tab::Inspector,
             texturing: Texturing::default(),
+            order: OrderView::default(),
             popup: None,
             expanded: BTreeSet::new(),
             renaming: None,
@@ -211,6 +215,14 @@ impl ViewState {
             MaterialDetail::Hidden
         };
         Previews { draw_order: self.mode.is_compiled() || self.settings.overlays.planes, materials }
+    }
+
+    /// Whether the active view's eye is in front of the plane that the Draw order page has selected.
+    pub fn is_eye_in_front(&self, session: &Session) -> bool {
+        self.order.node().is_some_and(|node| {
+            let motion = session.editor.motions().get(node.submodel.index()).copied().unwrap_or_default();
+            node.plane.moved(&motion).distance(self.cameras.active().camera.eye()) > 0.0
+        })
     }
 
     /// Whether a dialog is open, or the user must wait.

@@ -136,3 +136,19 @@ fn a_project_keeps_the_engines_that_it_is_made_for() {
     assert_eq!([choices("b.matcen"), choices("c.matcen")], [(true, Engine::OpenGl), (true, Engine::Any)]);
     desk.expect(2, "convert drone.glb a.matcen --engine vulkan").says(&["any, opengl"]);
 }
+
+#[test]
+fn info_lists_the_planes_with_what_they_part_and_cost() {
+    let desk = crate::support::Desk::new();
+    desk.write("hulk.glb", std::fs::read(crate::support::sample("hulk.glb")).unwrap());
+    let order = desk.json("info hulk.glb --planes --json")["draw_order"].take();
+    let planes = order["planes"].as_array().unwrap();
+    let names = Vec::from_iter(planes.iter().map(|plane| plane["name"].as_str().unwrap()));
+    assert!(names.iter().any(|name| name.contains("Head") && name.contains(" from ")), "{names:?}");
+    for (number, plane) in (1..).zip(planes) {
+        assert!(plane["number"] == number && plane["within"].as_u64().is_none_or(|outer| outer < number));
+    }
+    let along_planes: u64 = planes.iter().map(|plane| plane["added_points"].as_u64().unwrap()).sum();
+    assert!(along_planes <= order["cut_points"].as_u64().unwrap());
+    desk.expect(0, "info hulk.glb --planes").says(&[&format!("  1 {}: ", names[0])]);
+}

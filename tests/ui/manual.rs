@@ -95,6 +95,18 @@ fn screenshots() {
     window.click_on([0.0; 3]);
     photograph(&mut window, "textures");
 
+    let mut window = Window::start(None);
+    window.click("Hornet");
+    window.keys("Ctrl+P U Home Plus");
+    photograph(&mut window, "painting");
+
+    let mut window = Window::start(None);
+    window.click("Hulk");
+    window.keys("Shift+O Home");
+    let first = window.app().verdict().unwrap().tree.planes[0].name.clone();
+    window.click(&format!("Plane 1: {first}"));
+    photograph(&mut window, "draw-order");
+
     let mut window = Window::start(Some(repository("sample_models/dense.glb")));
     window.command("Fit to the engine");
     let pictures = window.rect("Source").union(window.rect("Result"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::or_refuse;
-use crate::edit::symmetry::FLIP;
+use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, State, solid};
 use crate::format::project;
 use crate::geometry::Ray;
@@ -96,6 +96,7 @@ pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
     if !(2..=MOST_IN_A_RING).contains(&count) {
         return Err(Refusal(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
     }
+    let twins = symmetry::with_twins(draft, &chunks);
     let mut ring = chunks.clone();
     let slack = draft.tolerance.visible;
     for (&at, step) in chunks.iter().flat_map(|at| (1..count).map(move |step| (at, step))) {
@@ -109,6 +110,11 @@ pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
         };
         let standing = ChunkRef::all(&draft.robot).find(|&other| is_same(&draft.robot[other]));
         ring.push(standing.unwrap_or_else(|| draft.add(at.part, copy)));
+    }
+    // A ring round the middle lies on both sides already. Its mirror image would be a second ring through the first.
+    if axis.origin.x.abs() <= slack && axis.direction.x.abs() <= slack {
+        draft.rules.symmetry = false;
+        twins.into_iter().filter(|twin| !ring.contains(twin)).for_each(|twin| draft.remove(twin));
     }
     draft.select(ring.into_iter().map(Item::Chunk));
     Ok(())

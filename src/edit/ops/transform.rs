@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::or_refuse;
 use super::rebuild::TORN;
+use super::selected::not_too_dense;
 use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
@@ -64,6 +65,30 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
         return Err(TORN.into());
     }
     Ok(())
+}
+
+/// Applies `motion` to the selected points, and a share of it to the other points of their chunks that lie within
+/// `reach` of them. The share falls off smoothly with the distance.
+pub fn transform_proportionally(draft: &mut Draft, motion: &DAffine3, reach: f64) -> Outcome {
+    if reach <= 0.0 || draft.level >= Level::Chunk || !draft.selection.has_geometry() {
+        return transform(draft, motion);
+    }
+    not_too_dense(draft)?;
+    let mut shares: BTreeMap<ChunkRef, BTreeMap<PointId, f64>> = BTreeMap::new();
+    for (at, selected) in draft.selection.points(&draft.robot) {
+        let chunk = &draft.robot[at];
+        // Under symmetry the other half follows as a mirror image, and must not be pulled from this side as well.
+        let side = selected.iter().map(|&id| chunk[id].x).sum::<f64>();
+        let follows = symmetry::images(draft, chunk).is_some() && side.abs() > draft.tolerance.flat;
+        let share = |id: PointId| {
+            let gap = selected.iter().map(|&own| chunk[own].distance(chunk[id])).fold(f64::INFINITY, f64::min);
+            let near = 1.0 - gap / reach;
+            (near > 0.0 && !(follows && chunk[id].x * side < 0.0)).then_some((id, near * near * (3.0 - 2.0 * near)))
+        };
+        shares.insert(at, (0..chunk.points.len()).map(PointId::at).filter_map(share).collect());
+    }
+    let groups = shares.iter().map(|(&at, shares)| (at, shares.keys().copied().collect()));
+    move_some_points(draft, groups, |at, id, point| exact(point.lerp(motion.transform_point3(point), shares[&at][&id])))
 }
 
 fn turn_mirrored_chunks_outward(draft: &mut Draft) {

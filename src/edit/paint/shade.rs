@@ -4,7 +4,6 @@
 use std::f64::consts::PI;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::canvas::Canvas;
 use super::face::Face;
@@ -52,15 +51,15 @@ pub fn shade(draft: &mut Draft, game: &Game, strength: f32, bitmaps: usize, prog
 
     let occluders = Occluders::of(&canvas);
     let neighbours = canvas.neighbours();
-    for number in numbers {
-        progress.check()?;
+    for (done, &number) in numbers.iter().enumerate() {
+        progress.report("Shading", done as f32 / numbers.len() as f32)?;
         let face = canvas.faces[number].clone();
         let edges = worn_edges(&canvas, &face, &neighbours[number]);
         let width = WEAR_WIDTH / face.density();
         let texels = canvas.own_texels(number, None);
-        let covers: Vec<f32> = texels.par_iter().map(|texel| occluders.cover(&face, texel.position)).collect();
         let Some(image) = canvas.image_mut(face.material) else { continue };
-        for (texel, cover) in texels.iter().zip(covers) {
+        for texel in texels {
+            let cover = occluders.cover(&face, texel.position);
             let gaps = edges.iter().map(|&(from, to)| polygon::distance_to_edge(from, to, texel.position));
             let wear = (1.0 - gaps.fold(f64::INFINITY, f64::min) / width).max(0.0) as f32;
             let pixel = &mut image[texel.pixel];

@@ -174,6 +174,19 @@ impl Canvas {
             charts.push(vec![(number, self.faces[number].flattened().iter().map(|&it| it * scale).collect())]);
         }
         charts.retain(|chart| !chart.is_empty());
+        charts.iter_mut().for_each(|chart| self.turn_upright(chart));
         charts
+    }
+
+    /// Turns a chart so that its rows of texels are level on its largest face. A level line then has no steps.
+    fn turn_upright(&self, chart: &mut FlatFaces) {
+        let Some((number, flat)) = chart.iter().max_by_key(|it| self.faces[it.0].area().to_bits()) else { return };
+        let face = &self.faces[*number];
+        let triangles = polygon::fan(flat.len()).zip(face.triangles());
+        let Some((corners, triangle)) = triangles.max_by_key(|it| it.1.area().to_bits()) else { return };
+        let on_chart = Triangle(corners.map(|corner| flat[corner].extend(0.0)));
+        let level = on_chart.at(triangle.weights_under(triangle.0[0] + face.upright_axes()[0])) - on_chart.0[0];
+        let turn = DVec2::new(level.x, -level.y).normalize_or(DVec2::X);
+        chart.iter_mut().flat_map(|face| &mut face.1).for_each(|corner| *corner = turn.rotate(*corner));
     }
 }

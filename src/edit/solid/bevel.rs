@@ -17,6 +17,9 @@ use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId};
 /// Two edges that meet with a lower cosine than this run straight on, so sliding along one never leaves the other.
 const STRAIGHT: f64 = -0.98;
 
+/// A bevel that is too wide goes this share of the way to where a polygon would vanish.
+const CLAMPED_SHARE: f64 = 0.95;
+
 /// What to bevel. Every edge at these points has one polygon on each side.
 pub struct Bevel<'a> {
     /// The edges to bevel, each with its lower point first.
@@ -68,9 +71,20 @@ impl Bevel<'_> {
         distances.into_iter().map(slide).collect()
     }
 
-    /// The bevelled chunk, with the new polygons after the old. It is an error if an edge would be left shorter than
-    /// `least`.
+    /// The bevelled chunk, with the new polygons after the old. A bevel that would leave an edge shorter than `least` is
+    /// made narrower.
     pub fn apply(&self, before: &Chunk, least: f64) -> Outcome<Chunk> {
+        let narrower = |share: f64| {
+            let width = Some(self.width * share * CLAMPED_SHARE).filter(|&width| width > least);
+            width.and_then(|width| Bevel { width, ..*self }.at_full_width(before, least).ok())
+        };
+        let bevelled = self.at_full_width(before, least).map_or_else(narrower, Some);
+        bevelled.ok_or_else(|| "A polygon beside the bevel is too narrow to cut anything from.".into())
+    }
+
+    /// The bevelled chunk, or else the share of the width at which the first edge would be left shorter than `least`.
+    fn at_full_width(&self, before: &Chunk, least: f64) -> Result<Chunk, f64> {
+        let mut widest: Option<f64> = None;
         let mut chunk = before.clone();
         let slides = self.slides(before, &mut chunk.points);
         // For each directed edge, the polygon that has it, and its new ends in that polygon.
@@ -84,7 +98,10 @@ impl Bevel<'_> {
                 let ends = [rows[at][rows[at].len() - 1], rows[(at + 1) % rows.len()][0]];
                 let left = (chunk[ends[1]] - chunk[ends[0]]).dot(direction(before, from, to));
                 if ends != [from, to] && (left.is_nan() || left <= least) {
-                    return Err("The bevel is wider than a polygon beside it.".into());
+                    // An edge shortens in proportion to the width.
+                    let length = before[from].distance(before[to]);
+                    let share = ((length - least) / (length - left)).max(0.0);
+                    widest = Some(widest.map_or(share, |widest| widest.min(share)));
                 }
                 sides.insert((from, to), (id, ends));
             }
@@ -94,6 +111,9 @@ impl Bevel<'_> {
             let moved =
                 face.corners.iter().zip(rows).flat_map(|(&old, row)| row.into_iter().map(move |new| (old, new)));
             chunk.polygons[id.index()].corners = moved.map(|(old, new)| slid(points, map, old, new)).collect();
+        }
+        if let Some(share) = widest {
+            return Err(share);
         }
         for &[a, b] in self.edges {
             let [(left, [left_a, left_b]), (right, [right_b, right_a])] = [sides[&(a, b)], sides[&(b, a)]];

@@ -79,9 +79,14 @@ pub fn convex_pieces(
 
 /// Takes pieces whose shapes are symmetric, and makes the points on their surfaces symmetric too.
 fn evened(pieces: Vec<Chunk>, slack: f64) -> Vec<Chunk> {
+    let surface: Vec<LoosePolygon> = pieces.iter().flat_map(faces_of).collect();
     let even = |piece: &Chunk| match piece.bounds().centre().x {
         _ if pieces.iter().any(|other| counterparts(piece, other, slack).is_some()) => vec![piece.clone()],
-        x if x > slack => vec![piece.clone(), mirrored(piece)],
+        x if x > slack => {
+            let mut image = mirrored(piece);
+            super::repaint(&mut image, |face| Some(face.painted_like_any(&surface, slack)));
+            vec![piece.clone(), image]
+        }
         x if x < -slack => Vec::new(),
         _ => vec![symmetrised(piece, 1.0)],
     };

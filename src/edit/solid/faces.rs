@@ -67,6 +67,29 @@ impl LoosePolygon {
         UvMap::fit(&self.outline(), &self.corners.iter().enumerate().map(corner).collect::<Vec<_>>())
     }
 
+    /// Whether it lies in the plane of `other`, with its middle inside that.
+    pub fn lies_on(&self, other: &Self, slack: f64) -> bool {
+        let middle = polygon::centre(&self.outline());
+        other
+            .plane()
+            .is_some_and(|it| self.lies_in(&it, slack) && polygon::contains(&other.outline(), it.normal, middle))
+    }
+
+    /// The same outline, with the paint of `other` carried on over it.
+    pub fn painted_like(&self, other: &Self) -> Self {
+        let map = other.uv_map();
+        let is_spot = other.corners.iter().all(|corner| corner.uv == other.corners[0].uv);
+        let uv = |position| map.filter(|_| !is_spot).map_or(other.corners[0].uv, |map| map.at(position));
+        let known = |position| other.corners.iter().find(|corner| corner.position == position).copied();
+        let corner = |position| known(position).unwrap_or_else(|| LooseCorner { position, uv: uv(position) });
+        Self { corners: self.outline().into_iter().map(corner).collect(), ..*other }
+    }
+
+    /// The polygon with the paint of whichever of `others` it lies on, or with its own if there is none.
+    pub fn painted_like_any(self, others: &[Self], slack: f64) -> Self {
+        others.iter().find(|other| self.lies_on(other, slack)).map_or(self.clone(), |other| self.painted_like(other))
+    }
+
     /// What lies in front of `plane`, and what behind. A face in the plane is in neither.
     pub fn cut(&self, plane: &Plane, slack: f64) -> [Option<Self>; 2] {
         match polygon::cut(&self.corners, plane, slack) {
@@ -111,4 +134,15 @@ pub fn assemble(faces: impl IntoIterator<Item = LoosePolygon>) -> Chunk {
     mesh::drop_degenerate(&mut chunk, &tolerance);
     mesh::stitch(&mut chunk, &tolerance);
     legalised(&chunk, &tolerance).unwrap_or(chunk)
+}
+
+/// Gives each polygon of a chunk the paint that `painted` gives it, if any. The outline must stay the same.
+pub fn repaint(chunk: &mut Chunk, painted: impl Fn(LoosePolygon) -> Option<LoosePolygon>) {
+    for index in 0..chunk.polygons.len() {
+        let Some(new) = painted(LoosePolygon::of(chunk, &chunk.polygons[index])) else { continue };
+        let face = &mut chunk.polygons[index];
+        face.material = new.material;
+        face.glow = new.glow;
+        face.corners.iter_mut().zip(&new.corners).for_each(|(corner, new)| corner.uv = new.uv);
+    }
 }

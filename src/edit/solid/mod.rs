@@ -21,7 +21,7 @@ pub(crate) use crate::mesh::{PointFinder, open_loops};
 pub use bevel::Bevel;
 pub use boolean::{Boolean, combined, solid_of};
 pub use decompose::convex_pieces;
-pub use faces::{LoosePolygon, assemble, faces_of, project_uvs};
+pub use faces::{LoosePolygon, assemble, faces_of, project_uvs, repaint};
 pub use fill_dents::across_dents;
 pub use flatten::{Kept, flattened};
 pub use hull::{hull, painted_hull, wrapped};

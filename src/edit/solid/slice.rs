@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{LoosePolygon, assemble, faces_of, mirrored, open_loops, own_tolerance};
+use super::{FLIP, LoosePolygon, assemble, faces_of, mirrored, open_loops, own_tolerance};
 use crate::geometry::{Plane, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Topology};
@@ -20,12 +20,22 @@ pub fn slice(chunk: &Chunk, plane: &Plane) -> Vec<Chunk> {
     mesh::shells(&half)
 }
 
-/// The half of a chunk where X has the sign of `side`, joined to its mirror image.
+/// The half of a chunk where X has the sign of `side`, joined to its mirror image. Only the shape is mirrored: the
+/// other half keeps its paint wherever it keeps its surface, and a polygon that mirrors itself stays whole.
 pub fn symmetrised(chunk: &Chunk, side: f64) -> Chunk {
     let middle = Plane::new(DVec3::X * side, DVec3::ZERO);
     let slack = own_tolerance(chunk).weld / 2.0;
-    let half = assemble(faces_of(chunk).filter_map(|face| face.cut(&middle, slack)[0].take()));
-    assemble(faces_of(&half).chain(faces_of(&mirrored(&half))))
+    let mirrors_itself = |face: &LoosePolygon| {
+        let outline = face.outline();
+        let has_image = |corner: &DVec3| outline.iter().any(|other| other.distance(corner * FLIP) <= slack);
+        !face.lies_in(&middle, slack) && !face.lies_in(&middle.flipped(), slack) && outline.iter().all(has_image)
+    };
+    let (whole, others): (Vec<LoosePolygon>, Vec<LoosePolygon>) = faces_of(chunk).partition(mirrors_itself);
+    let half = assemble(others.iter().filter_map(|face| face.cut(&middle, slack)[0].take()));
+    let flat = own_tolerance(chunk).flat;
+    let image = mirrored(&half);
+    let repainted = faces_of(&image).map(|face| face.painted_like_any(&others, flat));
+    assemble(faces_of(&half).chain(repainted).chain(whole))
 }
 
 /// Faces that close the holes of `half`, which all lie in `plane`. A rim inside another is the bore of a tube, and

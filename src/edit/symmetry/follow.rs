@@ -1,5 +1,6 @@
 //! Makes the other side follow an edit.
 
+use super::own_paint::OwnPaint;
 use super::twins::{opposite_part, twin};
 use crate::edit::solid::{FLIP, counterparts, is_joined_alike, mirrored};
 use crate::edit::{ChunkRef, Draft, Item, Level, State};
@@ -29,7 +30,15 @@ pub(crate) fn restore(before: &State, draft: &mut Draft) {
             }
             let stale: Vec<ChunkRef> = pieces(other).collect();
             stale.into_iter().for_each(|piece| draft.remove(piece));
-            let images = std::iter::once(at).chain(pieces(at)).map(|piece| mirrored(&draft.robot[piece])).collect();
+            let mut images: Vec<Chunk> =
+                std::iter::once(at).chain(pieces(at)).map(|piece| mirrored(&draft.robot[piece])).collect();
+            // An edit that changes no shape is about paint, which the twin is then meant to take.
+            let is_reshaped = images.len() > 1
+                || old[at].points != draft.robot[at].points
+                || !is_joined_alike(&old[at], &draft.robot[at]);
+            if let Some(own_paint) = is_reshaped.then(|| OwnPaint::of(&old[at], &old[other], slack)).flatten() {
+                images.iter_mut().for_each(|image| own_paint.restore(image));
+            }
             follow(draft, at, other, images);
             crossed.extend((middle(&old[at]) * middle(&draft.robot[at]) < 0.0).then_some([at, other]));
         }

@@ -5,6 +5,7 @@
 //! only the side that the modeller chose stays selected, so that the next tool works about that side.
 
 mod follow;
+mod own_paint;
 mod selection;
 mod twins;
 

@@ -2,7 +2,7 @@
 
 use super::drag::{self, Typed};
 use super::{Flow, Input, Pointer, Tool, ToolContext};
-use crate::edit::{ChunkRef, ops};
+use crate::edit::{ChunkRef, Repeat, ops};
 use crate::geometry::Ray;
 use crate::model::PointId;
 
@@ -18,6 +18,11 @@ pub struct LoopCut {
     sliding: Option<Pointer>,
     typed: Typed,
     share: f64,
+}
+
+fn even_shares(count: usize) -> Vec<f64> {
+    let count = count.clamp(1, MOST_CUTS);
+    (1..=count).map(|cut| cut as f64 / (count + 1) as f64).collect()
 }
 
 impl Tool for LoopCut {
@@ -48,15 +53,25 @@ impl Tool for LoopCut {
                 self.share = self.typed.value().unwrap_or(slid.clamp(SLIDE_STEP / 2.0, 1.0 - SLIDE_STEP / 2.0));
                 vec![self.share]
             }
-            None => {
-                let count = self.typed.count().unwrap_or(1).clamp(1, MOST_CUTS);
-                (1..=count).map(|cut| cut as f64 / (count + 1) as f64).collect()
-            }
+            None => even_shares(self.typed.count().unwrap_or(1)),
         };
         self.typed.preview(context, |draft| ops::loop_cut(draft, at, ends, &shares));
         // Hovering over an edge that has no ring is not reported. Only a click on one is.
         context.refusal.take_if(|_| input != Input::Press);
         Flow::Continue
+    }
+
+    fn repeat(&self) -> Option<Repeat> {
+        let (at, ends) = self.edge?;
+        let count = self.typed.count().unwrap_or(1) as f64;
+        Some(match self.sliding {
+            Some(_) => {
+                Repeat::new(&[("Share", self.share)], move |draft, shares| ops::loop_cut(draft, at, ends, shares))
+            }
+            None => Repeat::new(&[("Cuts", count)], move |draft, numbers| {
+                ops::loop_cut(draft, at, ends, &even_shares(numbers[0] as usize))
+            }),
+        })
     }
 
     fn status(&self) -> String {

@@ -1,14 +1,18 @@
-//! Extrude, push, inset, bevel and subdivide: tools that set one amount.
+//! Extrude, push, inset, bevel, slide and subdivide: tools that set one amount.
 
 use glam::DVec3;
 
 use super::drag::{self, Typed};
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
-use crate::edit::{Document, Draft, Outcome, ops};
+use crate::edit::{Document, Draft, Level, Outcome, Repeat, ops};
 use crate::geometry::Ray;
 
 /// How far the pointer goes, in screen points, for each further subdivision.
 const SUBDIVISION_TRAVEL: f64 = 150.0;
+
+/// How far the pointer goes sideways, in screen points, to slide edges all the way, and the step of that with snapping.
+const SLIDE_TRAVEL: f64 = 200.0;
+const SLIDE_STEP: f64 = 1.0 / 16.0;
 
 /// What is done with the amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +24,14 @@ pub enum PullKind {
     Bevel,
     BevelCorners,
     Subdivide,
+    ExtrudeEdges,
+    Slide,
 }
 
 impl PullKind {
     fn name(self) -> &'static str {
-        ["Extrude", "Push", "Inset", "Inset each", "Bevel", "Bevel corners", "Subdivide"][self as usize]
+        ["Extrude", "Push", "Inset", "Inset each", "Bevel", "Bevel corners", "Subdivide", "Extrude", "Slide"]
+            [self as usize]
     }
 
     fn follows_normal(self) -> bool {
@@ -40,6 +47,8 @@ impl PullKind {
             Self::Bevel => ops::bevel(draft, amount),
             Self::BevelCorners => ops::bevel_corners(draft, amount),
             Self::Subdivide => ops::subdivide(draft, amount as usize),
+            Self::ExtrudeEdges => ops::extrude_edges(draft, amount),
+            Self::Slide => ops::slide_edges(draft, amount),
         }
     }
 }
@@ -60,6 +69,8 @@ impl Pull {
     /// A tool that follows the pointer until a click.
     pub fn new(document: &Document, kind: PullKind) -> Outcome<Self> {
         let state = document.committed();
+        let has_only_edges = state.level == Level::Edge && state.selection.polygons(&state.robot).is_empty();
+        let kind = if kind == PullKind::Extrude && has_only_edges { PullKind::ExtrudeEdges } else { kind };
         Draft::run(state, &document.rules, |draft| kind.apply(draft, 0.0))?;
         let origin = state.selection_bounds(|part| document.rules.plane(state, part)).centre();
         let axes =
@@ -93,11 +104,25 @@ impl Tool for Pull {
                 context.snapping.round(drag::along(&axis, &start, pointer), step, pointer)
             }
             PullKind::Subdivide => (1.0 + travel / SUBDIVISION_TRAVEL).floor(),
+            PullKind::Slide => {
+                context.snapping.round((pointer.place.x - start.place.x) / SLIDE_TRAVEL, SLIDE_STEP, pointer)
+            }
             // A border is small beside its polygon, so it moves in finer steps.
             _ => context.snapping.round(travel * pointer.view.scale_at(axis.origin) / 2.0, step / 4.0, pointer),
         });
         self.typed.preview(context, |draft| self.kind.apply(draft, self.amount));
         if input == Input::Confirm { self.typed.finish(context, self.kind.name()) } else { Flow::Continue }
+    }
+
+    fn repeat(&self) -> Option<Repeat> {
+        let kind = self.kind;
+        let name = match kind {
+            PullKind::Extrude | PullKind::ExtrudeEdges | PullKind::Push => "Distance",
+            PullKind::Slide => "Share",
+            PullKind::Subdivide => "Cuts",
+            _ => "Width",
+        };
+        Some(Repeat::new(&[(name, self.amount)], move |draft, numbers| kind.apply(draft, numbers[0])))
     }
 
     fn status(&self) -> String {

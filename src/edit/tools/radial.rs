@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::drag::Typed;
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
-use crate::edit::{ChunkRef, Document, Item, Outcome, ops};
+use crate::edit::{ChunkRef, Document, Item, Outcome, Repeat, ops};
 use crate::geometry::{Ray, polygon};
 
 const USUAL_COUNT: usize = 6;
@@ -19,6 +19,8 @@ pub struct Radial {
     /// The axis that was chosen by key.
     locked: Option<usize>,
     typed: Typed,
+    /// The axis of the last preview.
+    axis: Option<Ray>,
     hovered: Option<Item>,
     guides: Guides,
 }
@@ -29,7 +31,15 @@ impl Radial {
         let state = document.committed();
         let chunks: BTreeSet<ChunkRef> = state.selection.chunks(&state.robot).into_iter().collect();
         let pivot = state.robot[chunks.first().ok_or("Select the chunks to repeat first.")?.part].joint.pivot;
-        Ok(Self { chunks, pivot, locked: None, typed: Typed::default(), hovered: None, guides: Guides::default() })
+        Ok(Self {
+            chunks,
+            pivot,
+            locked: None,
+            axis: None,
+            typed: Typed::default(),
+            hovered: None,
+            guides: Guides::default(),
+        })
     }
 }
 
@@ -55,6 +65,7 @@ impl Tool for Radial {
             dots: vec![axis.origin],
             marquee: None,
         };
+        self.axis = Some(axis);
         let count = self.typed.count().unwrap_or(USUAL_COUNT);
         self.typed.preview(context, |draft| ops::radial_array(draft, &axis, count));
         if matches!(input, Input::Press | Input::Confirm) {
@@ -62,6 +73,14 @@ impl Tool for Radial {
         } else {
             Flow::Continue
         }
+    }
+
+    fn repeat(&self) -> Option<Repeat> {
+        let axis = self.axis?;
+        let count = self.typed.count().unwrap_or(USUAL_COUNT) as f64;
+        Some(Repeat::new(&[("Copies", count)], move |draft, numbers| {
+            ops::radial_array(draft, &axis, numbers[0] as usize)
+        }))
     }
 
     fn status(&self) -> String {

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::paint::Brush;
-use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, State};
+use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, Repeat, State};
 use crate::game::Game;
 use crate::geometry::{Ray, View};
 use crate::model::{MaterialId, Pose};
@@ -168,6 +168,11 @@ pub trait Tool: std::fmt::Debug {
     /// Whether it only shows a finished edit, to be kept or not.
     fn is_proposal(&self) -> bool {
         false
+    }
+
+    /// What it did, if that can be made again with other numbers.
+    fn repeat(&self) -> Option<Repeat> {
+        None
     }
 
     /// Whether it is the paint mode.

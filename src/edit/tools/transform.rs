@@ -7,13 +7,16 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::axes::{Lock, own_axes};
 use super::drag::{self, Typed};
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
-use crate::edit::{ChunkRef, Document, Item, Level, Outcome, State, ops};
+use crate::edit::{ChunkRef, Document, Item, Level, Outcome, Repeat, State, ops};
 use crate::geometry::tolerance::NOISE;
-use crate::geometry::{Bounds, Plane, Ray};
+use crate::geometry::{Bounds, Plane, Ray, polygon};
 use crate::model::{PointId, Pose, SubmodelId};
 
 const ANGLE_STEP: f64 = 5.0;
 const SCALE_STEP: f64 = 0.1;
+/// The first reach of proportional editing as a share of the robot's radius, and how much each key press changes it.
+const FIRST_REACH: f64 = 0.5;
+const REACH_GROWTH: f64 = 1.25;
 const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 /// The three kinds of transform.
@@ -56,6 +59,10 @@ pub struct Transform {
     is_copy: bool,
     /// The joint that it turns in a pose, instead of moving the selection.
     joint: Option<(Pose, SubmodelId)>,
+    /// How far unselected points follow, or 0 if they stay.
+    reach: f64,
+    /// The edit that is being previewed.
+    edit: Option<Repeat>,
     reading: String,
     guides: Guides,
 }
@@ -83,6 +90,8 @@ impl Transform {
             is_drag,
             is_copy,
             joint: None,
+            reach: 0.0,
+            edit: None,
             reading,
             guides,
         })
@@ -159,17 +168,22 @@ impl Transform {
         axes * travel.map(|distance| context.snapping.round(distance, context.snapping.step(), pointer))
     }
 
-    fn measure(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> DAffine3 {
+    fn measure(&mut self, start: &Pointer, pointer: &Pointer, context: &ToolContext) -> Repeat {
         let arm = |it: &Pointer| it.place - it.view.project(self.centre).unwrap_or(it.view.size / 2.0);
         let from = arm(start);
         let to = arm(pointer);
         let forward = pointer.view.camera.forward();
-        let linear = match self.motion {
+        let centre = self.centre;
+        let about_centre =
+            move |linear| DAffine3::from_translation(centre) * linear * DAffine3::from_translation(-centre);
+        let edit = match self.motion {
             TransformKind::Move => {
                 let offset = self.offset(start, pointer, context);
                 let typed = self.typed.value().map(|_| self.typed.show(0.0));
                 self.reading = typed.unwrap_or_else(|| offset.to_array().map(drag::number).join(", "));
-                return DAffine3::from_translation(offset);
+                let numbers = AXIS_NAMES.into_iter().zip(offset.to_array()).collect();
+                return self
+                    .edit_by(numbers, context, |numbers| DAffine3::from_translation(DVec3::from_slice(numbers)));
             }
             TransformKind::Rotate => {
                 let axis =
@@ -177,7 +191,9 @@ impl Transform {
                 let swept = -libm::atan2(from.perp_dot(to), from.dot(to)).to_degrees() * axis.dot(forward).signum();
                 let degrees = self.typed.value().unwrap_or(context.snapping.round(swept, ANGLE_STEP, pointer));
                 self.reading = format!("{}°", self.typed.show(degrees));
-                DAffine3::from_axis_angle(axis, degrees.to_radians())
+                let turn =
+                    move |numbers: &[f64]| about_centre(DAffine3::from_axis_angle(axis, numbers[0].to_radians()));
+                self.edit_by(vec![("Degrees", degrees)], context, turn)
             }
             TransformKind::Scale => {
                 // The starting distance has a lower limit, because the ratio would leap if the drag began at the centre
@@ -185,12 +201,44 @@ impl Transform {
                 let ratio = 1.0 + (to.length() - from.length()) / from.length().max(40.0);
                 let factor = self.typed.value().unwrap_or(context.snapping.round(ratio, SCALE_STEP, pointer));
                 self.reading = format!("× {}", self.typed.show(factor));
-                let stretch = DMat3::from_diagonal(DVec3::ONE + self.lock.mask() * (factor - 1.0));
-                DAffine3::from_mat3(self.axes() * stretch * self.axes().transpose())
+                let axes = self.axes();
+                let mask = self.lock.mask();
+                self.edit_by(vec![("Factor", factor)], context, move |numbers| {
+                    let stretch = DMat3::from_diagonal(DVec3::ONE + mask * (numbers[0] - 1.0));
+                    about_centre(DAffine3::from_mat3(axes * stretch * axes.transpose()))
+                })
             }
         };
         self.guides.lines.push(([self.centre, pointer.view.unproject(pointer.place, self.centre)], None));
-        DAffine3::from_translation(self.centre) * linear * DAffine3::from_translation(-self.centre)
+        edit
+    }
+
+    /// The edit that makes the `motion` of these numbers. Where nearby points can follow, their reach is the last number.
+    fn edit_by(
+        &self,
+        mut numbers: Vec<(&'static str, f64)>,
+        context: &ToolContext,
+        motion: impl Fn(&[f64]) -> DAffine3 + Send + Sync + 'static,
+    ) -> Repeat {
+        let Self { is_copy, joint, .. } = *self;
+        let count = numbers.len();
+        numbers.extend(self.can_be_proportional(context).then_some(("Reach", self.reach)));
+        Repeat::new(&numbers, move |draft, numbers| {
+            let motion = motion(numbers);
+            match joint {
+                _ if is_copy => ops::duplicate(draft, &motion),
+                _ if motion.abs_diff_eq(DAffine3::IDENTITY, NOISE) => Ok(()),
+                Some((pose, part)) => ops::turn_joint(draft, pose, part, motion.matrix3),
+                None => ops::transform_proportionally(draft, &motion, numbers.get(count).copied().unwrap_or(0.0)),
+            }
+        })
+    }
+
+    fn can_be_proportional(&self, context: &ToolContext) -> bool {
+        context.document.committed().level < Level::Chunk
+            && !self.moving.is_empty()
+            && !self.is_copy
+            && self.joint.is_none()
     }
 }
 
@@ -211,6 +259,12 @@ impl Tool for Transform {
                     (false, _) => (wanted, None),
                 };
             }
+            Input::Key('o') if self.can_be_proportional(context) => {
+                let first = context.document.committed().robot.bounds().radius() * FIRST_REACH;
+                self.reach = if self.reach > 0.0 { 0.0 } else { first };
+            }
+            Input::Key('[') => self.reach /= REACH_GROWTH,
+            Input::Key(']') => self.reach *= REACH_GROWTH,
             _ => self.typed.feed(input),
         }
         let start = self.start.unwrap_or_else(|| self.begin(pointer, context.document));
@@ -218,16 +272,18 @@ impl Tool for Transform {
         let locked = (0..3).filter(|&axis| self.lock != Lock::Free && self.lock.mask()[axis] > 0.0);
         let line = |axis: usize| ([-reach, reach].map(|far| self.centre + self.axes().col(axis) * far), Some(axis));
         self.guides = Guides { lines: locked.map(line).collect(), ..Guides::default() };
-        let motion = self.measure(&start, pointer, context);
-        self.typed.preview(context, |draft| match (self.is_copy, motion.abs_diff_eq(DAffine3::IDENTITY, NOISE)) {
-            (true, _) => ops::duplicate(draft, &motion),
-            (false, true) => Ok(()),
-            (false, false) => match self.joint {
-                Some((pose, part)) => ops::turn_joint(draft, pose, part, motion.matrix3),
-                None => ops::transform(draft, &motion),
-            },
-        });
+        if self.reach > 0.0 {
+            let circle = polygon::circle(self.centre, pointer.view.camera.forward(), self.reach, 48);
+            self.guides.lines.extend(polygon::edges(&circle).map(|(from, to)| ([from, to], None)));
+        }
+        let edit = self.measure(&start, pointer, context);
+        self.typed.preview(context, |draft| edit.apply(draft));
+        self.edit = Some(edit);
         Flow::Continue
+    }
+
+    fn repeat(&self) -> Option<Repeat> {
+        self.edit.clone()
     }
 
     fn status(&self) -> String {
@@ -241,11 +297,12 @@ impl Tool for Transform {
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
-        const HINTS: [(&str, &str); 6] = [
+        const HINTS: [(&str, &str); 7] = [
             ("Click", "confirm"),
             ("X Y Z", "lock to axis; twice, its own"),
             ("Shift+X Y Z", "lock to plane"),
             ("0-9", "type a value"),
+            ("O [ ]", "proportional, its reach"),
             ("Ctrl", "snap or not"),
             ("Esc", "cancel"),
         ];

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::schema;
+use super::schema::{self, Line};
 use super::workspace::{SceneLink, Workspace};
 use crate::model::{ClipChoice, Engine, Robot, Settings};
 
@@ -27,6 +27,9 @@ pub(super) fn store(project: &mut schema::Project, settings: &Settings, workspac
         dither: settings.dithers(),
         no_trim: !settings.trims(),
         symmetry: workspace.symmetry,
+        concave: workspace.allows_concave,
+        hidden: Line(workspace.hidden.clone()),
+        camera: workspace.camera.map(Line),
         output: workspace.output.as_ref().map(text),
         mission: workspace.mission.as_ref().map(text),
         level: workspace.level.clone(),
@@ -66,6 +69,9 @@ pub(super) fn workspace(choices: schema::Choices, imported: Robot) -> Workspace 
     });
     Workspace {
         symmetry: choices.symmetry,
+        allows_concave: choices.concave,
+        hidden: choices.hidden.0,
+        camera: choices.camera.map(|line| line.0).filter(|camera| camera.is_sound()),
         output: choices.output.map(PathBuf::from),
         mission: choices.mission.map(PathBuf::from),
         level: choices.level,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::model::{Credits, Engine, Replaced, Rigging, Stats, WeaponDesign};
 
 /// A value that is written on one line.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Line<T>(pub T);
 
@@ -98,6 +98,12 @@ pub struct Choices {
     pub no_trim: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub symmetry: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub concave: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Line<Vec<(crate::model::SubmodelId, crate::model::ChunkId)>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub camera: Option<Line<crate::geometry::Camera>>,
     #[serde(skip_serializing_if = "is_default")]
     pub output: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

@@ -4,13 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::format::disk;
-use crate::model::{Robot, Settings};
+use crate::geometry::Camera;
+use crate::model::{ChunkId, Robot, Settings, SubmodelId};
 
 /// The editor's state, as far as it belongs to one robot.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workspace {
     /// Whether edits are mirrored.
     pub symmetry: bool,
+    /// Whether Keep convex is off.
+    pub allows_concave: bool,
+    /// The chunks that are hidden.
+    pub hidden: Vec<(SubmodelId, ChunkId)>,
+    /// The camera of the main view.
+    pub camera: Option<Camera>,
     /// The HXM or V-HAM that the robot is written into.
     pub output: Option<PathBuf>,
     /// The mission that is laid over the game.

@@ -11,7 +11,7 @@ use crate::game::{Game, Mission};
 use crate::mission::problems::BAD_STATISTIC;
 use crate::mission::recipe::{Entry, Recipe};
 use crate::model::{Robot, Settings};
-use crate::open::{OpenOptions, Opened, open, open_bytes};
+use crate::open::{Archive, OpenOptions, Opened, Pick, open, open_bytes};
 use crate::report::{Problem, Progress, Unusable, listed, plain};
 use crate::storage::is_same_file;
 
@@ -44,8 +44,12 @@ impl SourceReader<'_> {
         let entry = self.recipe.robots[index].clone();
         let levels = entry.settings.levels.as_ref().map_or(Ok(levels.into()), |names| levels_named(names, levels))?;
         let settings = Settings { long_records: self.recipe.long_records, ..entry.settings.clone() };
-        let opened = if entry.has_model() {
+        let opened = if entry.has_source() {
             self.source(settings)?
+        } else if let Some(number) = entry.repainted_robot() {
+            self.game.radius_of(number)?;
+            let stock = Archive::of_game(self.game).open(&Pick { robot: Some(number), ..Pick::default() })?;
+            Opened { robot: Robot { stats: settings.stats.clone(), settings, ..stock.robot }, ..stock }
         } else {
             Opened { robot: Robot { stats: settings.stats.clone(), settings, ..Robot::default() }, ..Opened::default() }
         };

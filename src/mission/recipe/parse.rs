@@ -96,7 +96,18 @@ pub struct Entry {
 impl Entry {
     /// Whether it brings a model, and not only statistics.
     pub fn has_model(&self) -> bool {
+        self.has_source() || self.repainted_robot().is_some()
+    }
+
+    /// Whether its model comes from a file.
+    pub fn has_source(&self) -> bool {
         self.settings.source.is_some()
+    }
+
+    /// The game's robot that it recolours or shades, if it does that and has no source.
+    pub fn repainted_robot(&self) -> Option<usize> {
+        let Settings { slot, hue, shade, .. } = &self.settings;
+        slot.and_then(Replaced::robot).filter(|_| !self.has_source() && hue.or(*shade).is_some())
     }
 
     /// Whether it adds a robot, and replaces none.
@@ -127,6 +138,8 @@ impl Entry {
             earlier.iter().find(|other| is_everywhere(self) && is_everywhere(other) && other.slot() == self.slot());
         if !self.has_model() && !matches!(slot, Some(Replaced::Robot(_) | Replaced::New)) {
             Some("`source` is missing. Without one, `slot` must name the robot that gets the statistics".into())
+        } else if !self.has_model() && self.settings.hue.or(self.settings.shade).is_some() {
+            Some("an added robot needs a `source` to take `hue` or `shade`".into())
         } else if !self.is_added() && number.or(*based_on).is_some() {
             Some("`number` and `based_on` are for a robot with slot = \"new\"".into())
         } else if number.is_some_and(|number| !slots::ROBOTS.contains(&number)) {

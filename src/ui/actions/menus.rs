@@ -33,7 +33,7 @@ pub const MENUS: &[(&str, &[Group])] = &[
     ("Robot", &[model::TREE, rig::PLACING, model::PLANES, &[model::SEAT_JOINT], rig::GUNS, model::COMPILING]),
     ("Pose", &[rig::POSES, rig::POSING, rig::POSE_COPIES, rig::PLAYBACK]),
     ("View", &[view::ASPECTS, view::ORBITS, view::FRAMING]),
-    ("Show", &[view::MODES, &[view::X_RAY], view::OVERLAYS]),
+    ("Show", &[view::MODES, &[view::X_RAY, view::DRAW_ORDER], view::OVERLAYS]),
     ("Help", &[file::HELP]),
 ];
 

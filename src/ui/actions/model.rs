@@ -83,15 +83,8 @@ fn has_joint(cx: &PanelContext) -> bool {
 
 pub const NEW_SUBMODEL: Action = Action::new(
     "New submodel",
-    "Move the selected chunks into a new child of their submodel, with its pivot where they meet.",
-    |cx| {
-        cx.edit("New submodel", move |draft| {
-            let chunks = if draft.level == Level::Submodel { Vec::new() } else { draft.selection.chunks(&draft.robot) };
-            let is_in_active = chunks.iter().any(|at| at.part == draft.active);
-            let parent = chunks.first().filter(|_| !is_in_active).map_or(draft.active, |at| at.part);
-            ops::add_submodel(draft, parent, &chunks)
-        });
-    },
+    "Move the selected chunks or polygons into a new child of their submodel, with its pivot where they meet.",
+    |cx| cx.edit("New submodel", ops::new_submodel),
 )
 .keys("Ctrl+G")
 .words("parent bone joint object group limb")

@@ -57,6 +57,22 @@ pub const SELECTING: Group = &[
     })
     .keys("L Ctrl+L")
     .on_selection(),
+    Action::new("Grow selection", "Add the points, edges or polygons that touch the selection.", |cx| {
+        cx.select(State::grow_selection);
+    })
+    .keys("Ctrl+Shift+G")
+    .words("more expand")
+    .on_selection(),
+    Action::new("Shrink selection", "Take away the border of the selection.", |cx| cx.select(State::shrink_selection))
+        .keys("Ctrl+Alt+G")
+        .words("less contract")
+        .on_selection(),
+    Action::new(
+        "Select similar",
+        "Add the polygons that face the same way, the edges as long, or the chunks with as many points.",
+        |cx| cx.select(State::select_similar),
+    )
+    .needs(|cx| !cx.state().selection.is_empty() && !cx.state().is_dense(), "Select part of a fitted robot first."),
     Action::new("Box select", "Drag a box, even from on top of the selection.", |cx| {
         cx.start_tool(|_| Ok(Select::boxed()))
     })

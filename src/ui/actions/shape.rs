@@ -11,10 +11,14 @@ fn pull(cx: &mut PanelContext, kind: PullKind) {
 }
 
 pub const PULLS: Group = &[
-    Action::new("Extrude", "Lift the selected polygons on new walls.", |cx| pull(cx, PullKind::Extrude))
-        .keys("E")
-        .icon(icons::EXTRUDE)
-        .on_selection(),
+    Action::new(
+        "Extrude",
+        "Lift the selected polygons on new walls, or carry a surface on past its open edges.",
+        |cx| pull(cx, PullKind::Extrude),
+    )
+    .keys("E")
+    .icon(icons::EXTRUDE)
+    .on_selection(),
     Action::new("Inset", "Shrink the selected polygons inside one border. I again gives each its own.", |cx| {
         pull(cx, PullKind::Inset)
     })
@@ -40,6 +44,11 @@ pub const BEVELS: Group = &[
         .keys("Ctrl+Shift+B")
         .words("chamfer vertex vertices")
         .on_selection(),
+    Action::new("Slide edges", "Move the selected edges along the surface, to either side.", |cx| {
+        pull(cx, PullKind::Slide)
+    })
+    .words("edge slide loop")
+    .on_selection(),
 ];
 
 pub const CUTS: Group = &[

@@ -6,6 +6,7 @@ use super::action::{Action, Group};
 use crate::geometry::Aspect;
 use crate::render::Mode;
 use crate::ui::context::PanelContext;
+use crate::ui::view_state::DrawerPage;
 use crate::ui::widgets::icons;
 
 const ASPECT: &str = "Look straight at this side, without perspective.";
@@ -75,7 +76,7 @@ pub const MODES: Group = &[
     mode!("Textured", "Show the robot as modelled, with its colours and textures.", Textured, "F5"),
     mode!(
         "Chunks",
-        "Show convex chunks calm, concave ones orange with red edges, open ones pink with yellow edges.",
+        "Show convex chunks calm, concave ones violet with red edges, open ones pink with yellow edges.",
         Chunks,
         "F6"
     ),
@@ -90,6 +91,14 @@ macro_rules! overlay {
             .checked(|cx| cx.view.settings.overlays.$field)
     };
 }
+
+pub const DRAW_ORDER: Action =
+    Action::new("Draw order", "List the cutting planes, and show what each one parts and costs.", |cx| {
+        cx.view.texturing.toggle(DrawerPage::Order)
+    })
+    .keys("Shift+O")
+    .words("bsp tree planes sort")
+    .checked(|cx| cx.view.texturing.page == Some(DrawerPage::Order));
 
 pub const X_RAY: Action =
     Action::new("X-ray", "See through the robot. A box then selects, and the knife cuts, what is behind too.", |cx| {
@@ -117,7 +126,8 @@ pub const OVERLAYS: Group = &[
     DENSITY,
     overlay!("Reference images", "Show them in the straight views.", hide_references)
         .checked(|cx| !cx.view.settings.overlays.hide_references),
-    overlay!("Cutting planes", "Draw each joint's plane as glass, numbered in order of use.", planes).keys("Shift+Z"),
+    overlay!("Cutting planes", "Draw each joint's plane as glass, with its number in the draw order.", planes)
+        .keys("Shift+Z"),
     overlay!("Pivots", "Draw the point that each submodel turns about.", pivots),
     overlay!("Gun points", "Draw each gun with its number, whichever tab is open.", guns),
     overlay!("Collision sphere", "Draw the sphere that the game collides with.", sphere),

@@ -41,7 +41,16 @@ pub fn purpose_of_dropped(path: &Path) -> Purpose {
 
 /// Whether the path must exist already.
 pub fn reads(purpose: Purpose) -> bool {
-    !matches!(purpose, Purpose::Save | Purpose::Publish | Purpose::Export | Purpose::Hxm | Purpose::Hx1 | Purpose::VHam | Purpose::OutsideImage)
+    !matches!(
+        purpose,
+        Purpose::Save
+            | Purpose::Publish
+            | Purpose::Export
+            | Purpose::Hxm
+            | Purpose::Hx1
+            | Purpose::VHam
+            | Purpose::OutsideImage
+    )
 }
 
 /// The extensions that will do. The first is added to a name that has none.

@@ -42,13 +42,15 @@ impl Details {
                 ui,
                 if entry.is_added() {
                     "Added"
-                } else if entry.has_model() {
+                } else if entry.has_source() {
                     "Replaced by"
+                } else if entry.has_model() {
+                    "New paint"
                 } else {
                     "New statistics"
                 },
             );
-            if entry.has_model() {
+            if entry.has_source() {
                 fact(ui, "Source", &name_of(entry.source())).on_hover_text(entry.source().display().to_string());
             }
             let levels =
@@ -57,7 +59,7 @@ impl Details {
             let all = if has_others { "All but those that have their own" } else { "All" };
             fact(ui, "Levels", levels.as_deref().unwrap_or(all));
             model.inspect(|model| facts(ui, model, mission.plan().and_then(|plan| plan.colours_left)));
-            if entry.has_model() {
+            if entry.has_source() {
                 let problems = result.and_then(|result| Some(&result.as_ref().ok()?.problems[..]));
                 options(cx, ui, &mission.level_game, entry, member, model, problems);
             }

@@ -148,7 +148,13 @@ fn card(mission: &MissionPlan, member: Replaced) -> Card {
     let has_lost_poses = problems.iter().any(|problem| problem.kind == import::problems::FEWER_JOINTS);
     let source = |&index: &usize| {
         let entry = &mission.open.recipe.robots[index];
-        if entry.has_model() { name_of(entry.source()) } else { "new statistics".into() }
+        if entry.has_source() {
+            name_of(entry.source())
+        } else if entry.has_model() {
+            "new paint".into()
+        } else {
+            "new statistics".into()
+        }
     };
     let shown = entries.iter().take(if mission.level.is_some() { 1 } else { usize::MAX });
     let ways = member.robot().into_iter().flat_map(|robot| mission.appearances(robot)).map(|found| found.1);

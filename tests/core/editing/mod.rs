@@ -4,6 +4,7 @@ mod basics;
 mod bent;
 mod paint;
 mod random;
+mod second_thoughts;
 mod symmetry;
 mod tools;
 

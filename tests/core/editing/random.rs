@@ -195,7 +195,8 @@ fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
         "intersect" => ops::intersect(draft, progress),
         "radial array" => ops::radial_array(
             draft,
-            &Ray { origin: vector(rng), direction: DVec3::AXES[rng.usize(..3)] },
+            // A ring round the middle need not be symmetric, and has a test of its own.
+            &Ray { origin: vector(rng) + DVec3::X / 8.0, direction: DVec3::AXES[rng.usize(..3)] },
             rng.usize(2..4),
         ),
         "flatten" => ops::flatten(draft, progress),

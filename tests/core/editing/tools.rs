@@ -50,7 +50,9 @@ fn a_bevel_cuts_edges_and_corners_back_by_its_width() {
     for (level, test, wanted) in cases {
         let mut document = with(Primitive::Box);
         select(&mut document, level, test);
-        assert!(document.edit("Bevel", |draft| ops::bevel(draft, 2.5)).unwrap_err().0.contains("wider"));
+        edit(&mut document, |draft| ops::bevel(draft, 2.5));
+        assert_eq!(counts(&document)[0].0, wanted.0, "a bevel that is too wide is clamped");
+        document.undo();
         edit(&mut document, |draft| ops::bevel(draft, 0.5));
         assert_eq!((counts(&document), shapes(document.robot())), (vec![wanted], vec![Shape::Convex]), "{level:?}");
         assert_textures_stayed(&document);

@@ -357,3 +357,15 @@ fn a_new_mission_gets_a_name_that_the_game_can_load() {
     desk.expect(0, "build Größerer_Roboter.toml --game d2").says(&["Wrote grer5699.hog", "Wrote grer5699.mn2"]);
     desk.expect(0, "build Größerer_Roboter.toml --game d2").says(&["up to date"]);
 }
+
+#[test]
+fn an_entry_with_a_hue_and_no_source_recolours_the_games_robot_and_nothing_else() {
+    let author = author_folder::AuthorFolder::new();
+    author.try_build("[[robot]]\nslot = 0\nhue = 120", &[]).unwrap();
+    let before = looks(&author.game);
+    let after = looks(&author.level("one.rl2"));
+    let first_colour = |bitmaps: &[Option<Bitmap>]| toy_game::colour(bitmaps[0].as_ref().unwrap().pixels().unwrap()[9]);
+    let [red, green, blue] = first_colour(&before[&0].1);
+    assert_eq!(first_colour(&after[&0].1), [blue, red, green]);
+    assert!((2..5).all(|slot| before[&slot] == after[&slot]));
+}

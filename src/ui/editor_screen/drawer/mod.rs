@@ -1,5 +1,6 @@
 //! The drawer under the views, with the game's bitmaps, its colours and its texture list.
 
+mod draw_order;
 mod find_game;
 mod paint;
 pub mod paint_sources;
@@ -41,6 +42,7 @@ impl Drawer {
                         DrawerPage::Bitmaps => paint_sources::bitmaps(cx, &mut self.sources, ui),
                         DrawerPage::Colours => paint_sources::colours(cx, &mut self.sources, ui),
                         DrawerPage::Run => texture_list::show(cx, &mut self.strip, ui),
+                        DrawerPage::Order => draw_order::show(cx, ui),
                         DrawerPage::Paint => paint::show(cx, ui),
                         DrawerPage::Surface => surface::show(cx, &mut self.exchange, ui),
                     }
@@ -54,7 +56,11 @@ impl Drawer {
 fn tabs(cx: &mut PanelContext, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        actions::DRAWER.iter().chain(actions::PAINT_PAGES).for_each(|action| action.tool(cx, ui, 22.0));
+        actions::DRAWER
+            .iter()
+            .chain(actions::PAINT_PAGES)
+            .chain([&actions::DRAW_ORDER])
+            .for_each(|action| action.tool(cx, ui, 22.0));
         ui.separator();
         [actions::BRUSH, actions::PICK_MATERIAL].iter().for_each(|action| action.tool(cx, ui, 24.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -49,7 +49,7 @@ fn shading(cx: &mut PanelContext, ui: &mut Ui) {
     widgets::heading(ui, "Shading");
     let strength = Slider::new(&mut cx.view.shade_strength, 0.05..=1.0);
     widgets::row(ui, "Strength", |ui| ui.add(strength).accessible_name("Shade strength"));
-    actions::SHADE.button(cx, ui, actions::SHADE.label);
+    ui.horizontal(|ui| actions::SHADE.button(cx, ui, actions::SHADE.label));
     widgets::heading(ui, "Another program");
     ui.horizontal(|ui| {
         actions::EDIT_OUTSIDE.button(cx, ui, actions::EDIT_OUTSIDE.label);

@@ -1,8 +1,8 @@
 //! What the compiled robot uses of the limits that apply to it. A meter warns only where Problems does.
 
-use eframe::egui::{Align2, FontId, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Align2, FontId, Label, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
-use crate::check::{Assessment, Budget, problems};
+use crate::check::{Assessment, Budget, PlaneTree, problems};
 use crate::model::limits;
 use crate::report::{Kind, Severity};
 use crate::ui::context::PanelContext;
@@ -77,6 +77,15 @@ pub fn show(cx: &PanelContext, ui: &mut Ui) {
             pair.iter().for_each(|meter| meter.show(ui, assessment, width));
         });
     }
+    let verdict = cx.session.background_check.verdict().filter(|verdict| verdict.tree.modelled_points > 0);
+    let text = verdict.map_or(String::new(), |verdict| {
+        let PlaneTree { modelled_points, cut_points, .. } = verdict.tree;
+        let repeated = verdict.assessment.budget.points.saturating_sub(modelled_points + cut_points);
+        format!("Of the points, {modelled_points} are modelled, {cut_points} from cuts, {repeated} repeated.")
+    });
+    ui.add(Label::new(RichText::new(text).size(11.5).weak()).truncate()).on_hover_text(
+        "Draw order shows where the cuts are spent. A point is repeated where its submodel is drawn in several runs.",
+    );
 }
 
 impl Meter {

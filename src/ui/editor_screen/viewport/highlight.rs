@@ -49,12 +49,12 @@ fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: R
     let motion = motions[at.part.index()];
     let posed = |point: PointId| motion.transform_point3(chunk[point]);
     match item {
-        Item::Point(_, point) => sketch.dot(posed(point), colour, 8.0),
-        Item::Edge(_, [a, b]) => sketch.line(posed(a), posed(b), colour, 3.0),
+        Item::Point(_, point) => sketch.cased_line(posed(point), posed(point), colour, 7.0),
+        Item::Edge(_, [a, b]) => sketch.cased_line(posed(a), posed(b), colour, 3.0),
         Item::Polygon(_, id) => {
             let outline: Vec<DVec3> = chunk[id].points().map(posed).collect();
             sketch.pane(&outline, tint(colour, if colour == SELECTED { 90 } else { 45 }));
-            sketch.outline(&outline, colour, 1.8);
+            sketch.cased_outline(&outline, colour, 1.8);
         }
         _ if chunk.polygons.len() > MOST_DRAWN => {
             let faces = chunk.polygons.iter().step_by(chunk.polygons.len().div_ceil(MOST_DRAWN));
@@ -62,7 +62,7 @@ fn draw(state: &State, motions: &[DAffine3], at: ChunkRef, item: Item, colour: R
         }
         _ => {
             let edges = Topology::of(chunk).edges;
-            edges.iter().for_each(|edge| sketch.line(posed(edge.ends[0]), posed(edge.ends[1]), colour, 1.5));
+            edges.iter().for_each(|edge| sketch.cased_line(posed(edge.ends[0]), posed(edge.ends[1]), colour, 1.5));
             if edges.is_empty() {
                 chunk.points.iter().for_each(|&point| sketch.dot(motion.transform_point3(point), colour, 8.0));
             }
@@ -96,7 +96,7 @@ pub fn selection_border(state: &State, sketch: &mut Sketch) {
         let chunk = &state.robot[at];
         let edges: std::collections::BTreeSet<_> = ids.iter().flat_map(|&id| chunk[id].edges()).collect();
         let border = edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from)));
-        border.for_each(|&(from, to)| sketch.line(chunk[from], chunk[to], SELECTED, 1.5));
+        border.for_each(|&(from, to)| sketch.cased_line(chunk[from], chunk[to], SELECTED, 1.5));
     }
 }
 

@@ -3,6 +3,7 @@
 mod bends;
 mod density;
 mod highlight;
+mod last_operation;
 mod looks;
 pub mod overlay;
 mod proposal;
@@ -12,11 +13,13 @@ pub mod scene;
 use eframe::egui::{self, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 
 use self::scene::ViewportScene;
+use crate::check::Misorder;
 use crate::edit::tools::gizmo;
 use crate::edit::{Item, Level};
+use crate::render::Mode;
 use crate::ui::actions;
 use crate::ui::context::PanelContext;
-use crate::ui::view_state::Tab;
+use crate::ui::view_state::{DrawerPage, Tab};
 
 pub fn show(cx: &mut PanelContext, scene: &mut ViewportScene, ui: &mut Ui) {
     cx.view.cameras.lay_out(ui.max_rect(), cx.view.settings.four_views);
@@ -40,6 +43,9 @@ pub fn show(cx: &mut PanelContext, scene: &mut ViewportScene, ui: &mut Ui) {
         bends::label(cx, &scene.bends, &painter, index);
         overlay::over(cx, &painter, index, grabbed.filter(|_| index == cx.view.cameras.active));
         overlay::compass(cx, ui, index);
+        if response.clicked() && cx.view.mode == Mode::Errors && cx.view.cameras.clicks_selected > 0 {
+            explain_pixel(cx, &pointer);
+        }
         if response.double_clicked() && cx.view.cameras.clicks_selected >= 2 {
             inspect_polygon(cx, &pointer);
         }
@@ -49,9 +55,32 @@ pub fn show(cx: &mut PanelContext, scene: &mut ViewportScene, ui: &mut Ui) {
     }
     overlay::banner(cx, &ui.painter_at(cx.view.cameras.area));
     proposal::show(cx);
+    last_operation::show(cx);
     if cx.view.cameras.is_hovered && cx.session.editor.tool().is_some_and(|tool| !tool.status().is_empty()) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
     }
+}
+
+/// Opens the Draw order page at the wrong pixel under the pointer, or at one close by, since they lie in thin bands.
+fn explain_pixel(cx: &mut PanelContext, pointer: &crate::edit::tools::Pointer) {
+    const REACH: i8 = 3;
+    let Some(verdict) = cx.session.background_check.verdict().filter(|_| cx.session.verdict().is_some()) else {
+        return;
+    };
+    let Some((program, _)) = &verdict.compiled else { return };
+    let motions = cx.session.editor.motions();
+    let mut offsets = Vec::from_iter((-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| [x, y])));
+    offsets.sort_by_key(|[x, y]| x * x + y * y);
+    let misorder = offsets.into_iter().find_map(|offset| {
+        let ray = pointer.view.ray(pointer.place + glam::DVec2::from(offset.map(f64::from)));
+        Misorder::along(&ray, pointer.view.camera.eye(), (program, &verdict.tree), &cx.state().robot, &motions)
+    });
+    if misorder.is_some() {
+        cx.view.texturing.page = Some(DrawerPage::Order);
+        cx.view.order.follow(Some(verdict));
+        cx.view.order.plane = None;
+    }
+    cx.view.order.misorder = misorder;
 }
 
 fn inspect_polygon(cx: &mut PanelContext, pointer: &crate::edit::tools::Pointer) {

@@ -31,6 +31,10 @@ struct SceneInputs {
     verdict: Option<usize>,
     order: Option<usize>,
     overlays: Overlays,
+    /// The selected plane of the draw order, and whether the eye is in front of it.
+    plane: Option<(usize, bool)>,
+    misorder: Option<[usize; 2]>,
+    most_painted: Option<usize>,
     is_painting: bool,
     marks: Unwrapping,
     paints: MaterialInputs,
@@ -121,6 +125,9 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         order: order.map(|order| Arc::as_ptr(order).addr()),
         reactor_guns: cx.session.reactor_guns(&state.robot),
         overlays: Overlays { guns: cx.session.editor.shows_guns, ..cx.view.settings.overlays },
+        plane: cx.view.order.plane.map(|number| (number, cx.view.is_eye_in_front(cx.session))),
+        misorder: cx.view.order.misorder.as_ref().map(|it| [it.nearest, it.painted]),
+        most_painted: cx.view.order.most_painted,
         is_painting: cx.view.texturing.is_painting,
         marks: cx.view.texturing.unwrapping.clone(),
         paints: MaterialInputs {
@@ -153,6 +160,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         if old.is_none_or(|old| old.order != contents.order) {
             own.scene.set_program(order.and_then(|order| order.compiled.clone()));
         }
+        own.scene.most_painted = contents.most_painted;
         own.verdict = verdict.cloned();
         own.order = order.cloned();
         let [mut extras, mut selected, mut labels] = [(); 3].map(|()| Sketch::default());
@@ -161,7 +169,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         let motions = &contents.motions;
         let planes = highlight::planes(&cx.session.editor, verdict.map_or(&[], |verdict| verdict.planes()));
         if shown.planes || matches!(state.selection.single(), Some(Item::Plane(_))) {
-            let panes = sketches::panes(robot, &planes, motions);
+            let panes = sketches::panes(robot, &planes, verdict.map_or(&Default::default(), |it| &it.tree), motions);
             sketches::glass(&panes, &mut extras, &mut labels);
             highlight::selected_pane(state, &panes, &mut selected);
         }
@@ -170,6 +178,17 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         }
         if shown.bends {
             own.bends.draw(state, motions, &mut extras);
+        }
+        if let Some((program, _)) = cx.view.order.verdict.as_ref().and_then(|it| it.compiled.as_ref()) {
+            if let Some((node, (_, is_in_front))) = cx.view.order.node().zip(contents.plane) {
+                sketches::plane_in_cell(node, program, motions, is_in_front, &mut selected);
+            }
+            for (index, [red, green, blue]) in contents.misorder.into_iter().flatten().zip(sketches::SIDE_TINTS) {
+                let drawn = &program.polygons[index];
+                let motion = motions.get(drawn.submodel.index()).copied().unwrap_or_default();
+                let outline = Vec::from_iter(drawn.corners.iter().map(|&corner| motion.transform_point3(corner)));
+                labels.cased_outline(&outline, [red, green, blue, 255], 2.0);
+            }
         }
         if shown.density {
             density::draw(state, motions, &contents.marks, &mut extras);
@@ -190,6 +209,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
             // No highlight is drawn during a playback, because it would hide the wrong pixels that the user is looking
             // for.
             _ if contents.is_playing => {}
+            _ if contents.plane.is_some() || contents.misorder.is_some() => {}
             _ if contents.is_painting => highlight::selection_border(state, &mut selected),
             Some((_, part)) => highlight::joint(state, motions, part, &mut selected, &mut labels),
             None => highlight::selection(state, motions, &mut selected, &mut labels),

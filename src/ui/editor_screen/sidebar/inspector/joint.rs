@@ -61,7 +61,14 @@ pub fn plane(cx: &mut PanelContext, ui: &mut Ui) {
         }
         let mut planes = cx.session.background_check.verdict().into_iter().flat_map(|verdict| verdict.planes());
         if pinned.is_none() && planes.any(|joint| joint.child == id && !joint.is_sole) {
-            ui.weak("No one plane parts it from its parent. This is the chief of several.");
+            ui.weak("No one plane splits it off, so it is sorted by several. This one comes nearest.");
+            ui.horizontal(|ui| {
+                let help =
+                    "Select the polygons that reach across this plane. Seat the joint moves them out of its way.";
+                if ui.button("Show what is in the way").on_hover_text(help).clicked() {
+                    cx.select(move |state| state.select_across(id, &plane));
+                }
+            });
         }
     } else {
         ui.weak("The compiler orders it against its parent without a plane.");
