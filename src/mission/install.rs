@@ -138,8 +138,15 @@ impl Installer<'_> {
         let lenders = self.lenders(&arrival, waiting);
         let sharing = || std::iter::once(&arrival).chain(waiting);
         let joint_demands = sharing().enumerate().filter(|(index, it)| *index == 0 || it.folds_joints());
-        let joints = share_of_first(level.joints_for(number, &lenders), joint_demands.map(|(_, it)| it.joint_demand()));
-        let bitmaps = share_of_first(level.bitmaps_for_robot(number, &lenders), sharing().map(Arrival::bitmap_demand));
+        let mut joints =
+            share_of_first(level.joints_for(number, &lenders), joint_demands.map(|(_, it)| it.joint_demand()));
+        let mut bitmaps =
+            share_of_first(level.bitmaps_for_robot(number, &lenders), sharing().map(Arrival::bitmap_demand));
+        // Each different share costs a fit. So a robot that nobody sees here gets either all that it asks for, or the least.
+        if arrival.comes_last && (joints < arrival.joint_demand().most || bitmaps < arrival.bitmap_demand().most) {
+            joints = joints.min(arrival.joint_demand().least);
+            bitmaps = bitmaps.min(1);
+        }
         let has_joint_slots =
             |robot: &Robot| joint_slots_of(robot) <= joints && level.has_joint_slots(robot, number, &lenders);
         let model = level.game.model_slot(replaced)?;
@@ -205,7 +212,13 @@ fn next_to_install(waiting: &[Arrival]) -> Option<usize> {
         let lenders = arrival.robot.settings.lenders();
         let is_waiting = |lender: &usize| waiting.iter().any(|other| other.number() == Some(*lender));
         let has_waiting_lender = lenders.iter().any(|lender| Some(*lender) != arrival.number() && is_waiting(lender));
-        (arrival.number().is_none(), arrival.folds_joints(), has_waiting_lender, !lenders.is_empty())
+        (
+            arrival.number().is_none(),
+            arrival.folds_joints(),
+            arrival.comes_last,
+            has_waiting_lender,
+            !lenders.is_empty(),
+        )
     };
     (0..waiting.len()).min_by_key(order)
 }

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::entries::{self, OpenEntry, SourceReader};
 use super::levels::{self, read_levels};
 use super::outcome::{BuiltEntry, Contribution, MissionBuild};
@@ -186,8 +188,10 @@ impl Builder<'_> {
 fn open_all(reader: &SourceReader, levels: &[String]) -> (Vec<OpenEntry>, BTreeMap<usize, BuiltEntry>) {
     let mut entries = Vec::new();
     let mut failures = BTreeMap::new();
-    for (index, entry) in reader.recipe.robots.iter().enumerate() {
-        match reader.entry(index, levels) {
+    let opened: Vec<_> =
+        (0..reader.recipe.robots.len()).into_par_iter().map(|index| reader.entry(index, levels)).collect();
+    for (index, (entry, opened)) in reader.recipe.robots.iter().zip(opened).enumerate() {
+        match opened {
             Ok(open) => entries.push(open),
             Err(error) => {
                 failures.insert(

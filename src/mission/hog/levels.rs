@@ -69,7 +69,8 @@ pub(super) fn read_levels(
     names.iter().map(read).collect()
 }
 
-/// Puts the entries into their levels. The result for each is that of the level which has least room for it.
+/// Puts the entries into their levels. The result for each is that of the level which has least room for it, among
+/// those that show it.
 pub(super) fn install(
     levels: &mut [NamedLevel],
     entries: &[OpenEntry],
@@ -79,6 +80,13 @@ pub(super) fn install(
 ) -> Vec<Result<Contribution, BuildError>> {
     let nothing_yet = |slot: ChosenSlot| Contribution { replaced: slot.replaced(), model: None, problems: Vec::new() };
     let mut results = Vec::from_iter(slots.iter().map(|slot| slot.clone().map(nothing_yet)));
+    let is_unseen = |index: usize, level: &Level| {
+        let number = slots[index].as_ref().ok().and_then(|slot| slot.replaced().robot());
+        number.is_some_and(|number| level.unseen_robots.contains(&number))
+    };
+    let appears =
+        |index: usize| levels.iter().any(|it| entries[index].levels.contains(&it.name) && !is_unseen(index, &it.level));
+    let appears = Vec::from_iter((0..entries.len()).map(appears));
     // In a long mission many levels are alike, and each kind is worked out once.
     let mut finished: Vec<(Level, Vec<usize>, Level)> = Vec::new();
     for NamedLevel { name, level } in levels {
@@ -92,25 +100,37 @@ pub(super) fn install(
             continue;
         }
         let before = level.clone();
-        let own_entries = Vec::from_iter(indices.iter().map(|&index| &entries[index]).zip(own_slots));
+        let in_level = |(&index, slot)| LevelEntry {
+            open: &entries[index],
+            slot,
+            is_only_elsewhere: appears[index] && is_unseen(index, &before),
+        };
+        let own_entries = Vec::from_iter(indices.iter().zip(own_slots).map(in_level));
         let outcomes = fill_level(Installer { level, check, progress }, &own_entries);
-        for (&index, outcome) in indices.iter().zip(outcomes) {
-            results[index] = results[index].clone().and_then(|earlier| Ok(with_least_room(earlier, outcome?)));
+        for ((&index, entry), outcome) in indices.iter().zip(&own_entries).zip(outcomes) {
+            if outcome.is_err() || !entry.is_only_elsewhere {
+                results[index] = results[index].clone().and_then(|earlier| Ok(with_least_room(earlier, outcome?)));
+            }
         }
         finished.push((before, indices, level.clone()));
     }
     results
 }
 
+/// An entry as it goes into one level.
+struct LevelEntry<'a> {
+    open: &'a OpenEntry,
+    slot: &'a ChosenSlot,
+    /// Whether other levels show its robot, and this one does not.
+    is_only_elsewhere: bool,
+}
+
 /// Puts entries into one level. Statistics for all levels come first, then the models with their own statistics, and
 /// last the statistics for some levels, so that the more particular ones count.
-fn fill_level(
-    mut installer: Installer,
-    entries: &[(&OpenEntry, &ChosenSlot)],
-) -> Vec<Result<Contribution, BuildError>> {
+fn fill_level(mut installer: Installer, entries: &[LevelEntry]) -> Vec<Result<Contribution, BuildError>> {
     let mut outcomes = vec![None; entries.len()];
     let mut set_statistics = |level: &mut Level, is_limited: bool| {
-        for (outcome, (it, slot)) in outcomes.iter_mut().zip(entries) {
+        for (outcome, LevelEntry { open: it, slot, .. }) in outcomes.iter_mut().zip(entries) {
             let is_due = !it.entry.has_model() && it.entry.settings.levels.is_some() == is_limited;
             let Some(number) = slot.replaced().robot().filter(|_| is_due) else { continue };
             let changed =
@@ -122,13 +142,11 @@ fn fill_level(
         }
     };
     set_statistics(installer.level, false);
-    let level = &*installer.level;
-    let is_only_elsewhere = |number| level.shown_robots.contains(&number) && level.unseen_robots.contains(&number);
-    let arrivals = Vec::from_iter(entries.iter().filter(|(it, _)| it.entry.has_model()).map(|&(it, slot)| Arrival {
-        robot: &it.robot,
-        slot,
-        comes_last: slot.replaced().robot().is_some_and(is_only_elsewhere),
-        borrows_unasked: it.entry.settings.borrow.is_none(),
+    let arrivals = Vec::from_iter(entries.iter().filter(|it| it.open.entry.has_model()).map(|it| Arrival {
+        robot: &it.open.robot,
+        slot: it.slot,
+        comes_last: it.is_only_elsewhere,
+        borrows_unasked: it.open.entry.settings.borrow.is_none(),
     }));
     let mut installed = installer.install_all(&arrivals).into_iter();
     set_statistics(installer.level, true);

@@ -69,6 +69,18 @@ fn joints_are_shared_out_over_all_entries_of_a_level() {
 }
 
 #[test]
+fn a_level_gives_its_room_to_the_robots_that_it_shows() {
+    let author = AuthorFolder::new();
+    let levels = [("one.rl2", level((7, 32), &[(0, None)], &[])), ("two.rl2", level((7, 32), &[(2, None)], &[]))];
+    author.desk.write(HOG, toy_game::hog(&levels));
+    author
+        .save("download", &matcen::model::Robot { rigging: matcen::model::Rigging::Derived, ..small_robot(7, 1, 2.0) });
+    let built = author.try_build("", &["download; slot = 0", "download; slot = 2"]).unwrap();
+    assert_eq!([parts_of(&author, "one", 0), parts_of(&author, "two", 2)], [8, 8]);
+    assert!(built.contributions().all(|(_, it)| !codes(&it.problems).contains(&"fewer-joints")));
+}
+
+#[test]
 fn an_added_robot_fires_an_added_weapon_and_all_of_it_is_taken_back() {
     let author = author();
     let [hog, mn2] = [HOG, "mine.mn2"].map(|name| author.desk.read(name));
