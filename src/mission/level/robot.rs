@@ -89,7 +89,10 @@ impl Level {
         record.set_stats(&stats);
         let mut level = self.clone();
         level.edit(|files| files.hxm.robots.set(number, record));
-        check_record(&level.tables, number)?;
+        // A fault that the record had already is not the fault of these statistics.
+        if check_record(&self.tables, number).is_ok() {
+            check_record(&level.tables, number)?;
+        }
         Ok((level, notes))
     }
 
