@@ -18,6 +18,10 @@ impl State {
     /// The loop or ring through an edge, as items of the present selection level. For polygons, these are the ones that
     /// the ring crosses.
     pub fn edge_path_through(&self, at: ChunkRef, ends: [PointId; 2], path: EdgePath) -> Vec<Item> {
+        let is_edge_loop = path == EdgePath::Loop && self.level == Level::Edge;
+        if let Some(outer) = is_edge_loop.then(|| self.outer_loop(at, ends)).flatten() {
+            return outer;
+        }
         let chunk = &self.robot[at];
         let topology = Topology::of(&self.robot[at]);
         let Some(first) = topology.edge(ends[0], ends[1]) else { return Vec::new() };

@@ -32,6 +32,7 @@ mod state;
 mod sum;
 mod symmetry;
 pub mod tools;
+mod touching;
 mod uv_drag;
 mod uv_layout;
 mod widening;

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rebuild::rebuild;
+use super::rebuild::{TORN, rebuild};
 use super::selected::{not_too_dense, or_refuse};
-use crate::edit::solid::Bevel;
+use crate::edit::solid::{self, Bevel};
+use crate::edit::touching::{self, Segment};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
-use crate::geometry::polygon;
-use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
+use crate::report::Progress;
+
+const FLAT: &str = "These edges lie in a flat face, so there is nothing to cut off.";
 
 /// Cuts the selected edges back by `width` on each side, or the selected points if they make no edge.
 pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
@@ -18,6 +20,16 @@ pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
     if edges.is_empty() {
         return bevel_corners(draft, width);
     }
+    let is_split_solid = |(&at, chosen): (&ChunkRef, &BTreeSet<[PointId; 2]>)| {
+        draft.pieces_at(at, &Vec::from_iter(chosen.iter().flatten().copied()))
+    };
+    let may_unite = draft.level == Level::Edge && draft.rules.keep_convex;
+    let pieces = edges.iter().take(usize::from(may_unite)).find_map(is_split_solid);
+    if let Some(pieces) = pieces.filter(|pieces| edges.keys().all(|at| pieces.contains(at))) {
+        let ends = edges.iter().flat_map(|(&at, chosen)| chosen.iter().map(move |ends| (at, ends)));
+        let segments = ends.map(|(at, ends)| ends.map(|end| draft.robot[at][end])).collect();
+        return bevel_as_one(draft, pieces, segments, width);
+    }
     for (&at, chosen) in &mut edges {
         let chunk = &draft.robot[at];
         let topology = Topology::of(&draft.robot[at]);
@@ -25,11 +37,44 @@ pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
     }
     edges.retain(|_, chosen| !chosen.is_empty());
     if edges.is_empty() {
-        return Err("These edges lie in a flat face, so there is nothing to cut off.".into());
+        return Err(FLAT.into());
     }
     let with_ends =
         |(at, edges): (ChunkRef, BTreeSet<[PointId; 2]>)| (at, (edges.iter().flatten().copied().collect(), edges));
     apply(draft, edges.into_iter().map(with_ends).collect(), width)
+}
+
+/// Bevels the solid that some convex pieces make together, along these segments, and splits it into pieces again.
+fn bevel_as_one(draft: &mut Draft, pieces: Vec<ChunkRef>, mut segments: Vec<Segment>, width: f64) -> Outcome {
+    let least = draft.tolerance.visible;
+    let is_symmetric = pieces.iter().all(|&at| symmetry::twin_chunk(draft, at).is_some_and(|it| pieces.contains(&it)));
+    if is_symmetric {
+        segments.extend(Vec::from_iter(segments.iter().map(|ends| ends.map(|end| end * symmetry::FLIP))));
+    }
+    let whole = touching::united(&draft.robot, &pieces)?;
+    let is_chosen = |edge: &&Edge| {
+        let own = edge.ends.map(|end| whole[end]);
+        !is_flat(&whole, edge) && segments.iter().any(|&segment| touching::overlap(segment, own, least))
+    };
+    let edges: BTreeSet<[PointId; 2]> = Topology::of(&whole).edges.iter().filter(is_chosen).map(|it| it.ends).collect();
+    if edges.is_empty() {
+        return Err(FLAT.into());
+    }
+    if width <= least {
+        return Ok(());
+    }
+    let points = edges.iter().flatten().copied().collect();
+    let bevelled = Bevel { edges: &edges, points: &points, width }.apply(&whole, least)?;
+    let legal = solid::legalised(&bevelled, &solid::own_tolerance(&bevelled)).unwrap_or(bevelled);
+    if !solid::is_solid(&legal, &Topology::of(&legal)) {
+        return Err(TORN.into());
+    }
+    let new_pieces = super::boolean::pieces(draft, &legal, is_symmetric, &Progress::default())?;
+    let pieces = symmetry::as_one(draft, pieces);
+    draft.select([]);
+    pieces.iter().for_each(|&at| draft.remove(at));
+    new_pieces.into_iter().for_each(|piece| _ = draft.add(pieces[0].part, piece));
+    Ok(())
 }
 
 /// Cuts the selected points back by `width` along each of their edges.
@@ -40,8 +85,7 @@ pub fn bevel_corners(draft: &mut Draft, width: f64) -> Outcome {
 }
 
 fn is_flat(chunk: &Chunk, edge: &Edge) -> bool {
-    let normal = |id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id])).normalize_or_zero();
-    matches!((&edge.forward[..], &edge.backward[..]), (&[a], &[b]) if normal(a).distance(normal(b)) < SAME_DIRECTION_RADIANS)
+    edge.forward.len() == 1 && edge.backward.len() == 1 && touching::planes_at(chunk, edge).is_none()
 }
 
 type Work = BTreeMap<ChunkRef, (BTreeSet<PointId>, BTreeSet<[PointId; 2]>)>;

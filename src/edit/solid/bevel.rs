@@ -11,6 +11,7 @@ use super::texture::{continued, slid};
 use super::{exact, keeping_loose_points, open_loops};
 use crate::edit::Outcome;
 use crate::geometry::polygon;
+use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::mesh::{self, UvMap};
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId};
 
@@ -71,6 +72,33 @@ impl Bevel<'_> {
         distances.into_iter().map(slide).collect()
     }
 
+    /// Where two bevelled edges make a corner of one flat face, the new point for each edge that runs into that face from
+    /// there. They all get the corner's mitre: such edges only split the face, and sliding along them would warp the strips.
+    fn mitres(&self, before: &Chunk, points: &mut Vec<DVec3>) -> HashMap<(PointId, PointId), PointId> {
+        let mut corners = std::collections::BTreeMap::new();
+        for face in before.polygons.iter().filter(|face| face.points().any(|point| self.points.contains(&point))) {
+            let normal = polygon::area_vector(&before.outline(face)).normalize_or_zero();
+            corners.extend(with_neighbours(face).map(|(previous, it, next)| ((it.point, next), (previous, normal))));
+        }
+        let mut mitres = HashMap::new();
+        for (&(point, next), &(mut previous, normal)) in corners.iter().filter(|it| self.has(it.0.0, it.0.1)) {
+            let mut inner_ends = Vec::new();
+            while !self.has(point, previous) && !inner_ends.contains(&previous) {
+                let beside = corners.get(&(point, previous));
+                let Some(beside) = beside.filter(|it| it.1.distance(normal) < SAME_DIRECTION_RADIANS) else { break };
+                inner_ends.push(std::mem::replace(&mut previous, beside.0));
+            }
+            let arriving = direction(before, previous, point);
+            let leaving = direction(before, point, next);
+            if self.has(point, previous) && !inner_ends.is_empty() && -arriving.dot(leaving) > STRAIGHT {
+                let step = polygon::mitre(normal.cross(arriving), normal.cross(leaving)) * self.width;
+                let mitre = add_point(points, before[point] + step);
+                mitres.extend(inner_ends.into_iter().map(|end| ((point, end), mitre)));
+            }
+        }
+        mitres
+    }
+
     /// The bevelled chunk, with the new polygons after the old. A bevel that would leave an edge shorter than `least` is
     /// made narrower.
     pub fn apply(&self, before: &Chunk, least: f64) -> Outcome<Chunk> {
@@ -87,13 +115,20 @@ impl Bevel<'_> {
         let mut widest: Option<f64> = None;
         let mut chunk = before.clone();
         let slides = self.slides(before, &mut chunk.points);
+        let mitres = if slides.is_empty() { HashMap::new() } else { self.mitres(before, &mut chunk.points) };
         // For each directed edge, the polygon that has it, and its new ends in that polygon.
         let mut sides: HashMap<(PointId, PointId), (PolygonId, [PointId; 2])> = HashMap::new();
         let mut owners: HashMap<PointId, PolygonId> = HashMap::new();
         for (id, face) in before.numbered_polygons().filter(|it| it.1.points().any(|p| self.points.contains(&p))) {
             let normal = polygon::area_vector(&before.outline(face)).normalize_or_zero();
-            let rows: Vec<Vec<PointId>> =
-                with_neighbours(face).map(|it| self.give_way(before, it, normal, &slides, &mut chunk.points)).collect();
+            let row = |(previous, corner, next): (PointId, Corner, PointId)| match [previous, next]
+                .iter()
+                .find_map(|&other| mitres.get(&(corner.point, other)))
+            {
+                Some(&mitre) => vec![mitre],
+                None => self.give_way(before, (previous, corner, next), normal, &slides, &mut chunk.points),
+            };
+            let rows: Vec<Vec<PointId>> = with_neighbours(face).map(row).collect();
             for (at, (from, to)) in face.edges().enumerate() {
                 let ends = [rows[at][rows[at].len() - 1], rows[(at + 1) % rows.len()][0]];
                 let left = (chunk[ends[1]] - chunk[ends[0]]).dot(direction(before, from, to));

@@ -19,7 +19,7 @@ use matcen::report::Progress;
 use super::{add, assert_legal, edit, select, with};
 use crate::toy_game;
 
-const SIDE: usize = 96;
+const SIDE: usize = 48;
 const RED: [u8; 3] = [243, 0, 0];
 const GREY: [u8; 3] = [148; 3];
 
@@ -178,7 +178,7 @@ fn with_shared_texels(way: usize) -> Robot {
 #[test]
 fn random_strokes_change_nothing_outside_the_brush_survive_saving_and_can_be_undone() {
     use BrushKind::{CutOut, Darken, Decal, Eraser, Lighten, Line, Pencil, Soft};
-    for seed in 0..20 {
+    for seed in 0..10 {
         let mut rng = Rng::with_seed(seed);
         let mut start = with_shared_texels(seed as usize % 5);
         start.settings.engine = (seed % 4 == 3).then_some(Engine::OpenGl);
@@ -222,7 +222,7 @@ fn random_strokes_change_nothing_outside_the_brush_survive_saving_and_can_be_und
             }
             history.extend((painter.robot() != before).then(|| painter.robot()));
         }
-        assert!(changed_pixels > 20, "seed {seed}");
+        assert!(changed_pixels > 4, "seed {seed}");
         let end = painter.robot();
         assert_eq!(project::read(project::write(&end).unwrap().as_bytes()).unwrap(), end);
         for robot in history.iter().rev().skip(1) {

@@ -86,6 +86,52 @@ fn random_edits_leave_the_paint_of_untouched_surface_alone_with_and_without_symm
 }
 
 #[test]
+fn the_rim_of_a_pit_is_one_loop_and_is_chamfered_whether_or_not_the_box_is_kept_convex() {
+    for (keep_convex, symmetry) in [(true, false), (true, true), (false, false)] {
+        let mut document = with(Primitive::Box);
+        document.rules.keep_convex = keep_convex;
+        document.rules.symmetry = symmetry;
+        edit(&mut document, |draft| ops::add_primitive(draft, Primitive::Prism, 8, DVec3::Y, DVec3::ONE));
+        edit(&mut document, |draft| ops::subtract(draft, false, &Default::default()));
+        let before = volume(&document);
+        let pieces = chunks(&document).len();
+        select(&mut document, Level::Edge, |point| point.y == 1.0 && point.with_y(0.0).length() < 0.6);
+        if keep_convex {
+            let Some(Item::Edge(at, ends)) = document.state().selection.iter().next() else { panic!("no rim") };
+            document.select(|state| state.select(state.edge_path_through(at, ends, matcen::edit::EdgePath::Loop)));
+        }
+        edit(&mut document, |draft| ops::bevel(draft, 0.15));
+        assert_legal(document.state());
+
+        // The chamfer takes a triangle that is swept round the octagon, whose sides are `apothem` from its middle.
+        let apothem = ((8.0 - before) / 0.5 / (8.0 * std::f64::consts::FRAC_PI_8.tan())).sqrt();
+        let removed = 0.15 * 0.15 / 2.0 * 16.0 * std::f64::consts::FRAC_PI_8.tan() * (apothem + 0.05);
+        assert!((before - volume(&document) - removed).abs() < 5e-4, "{} for {removed}", before - volume(&document));
+        assert!(chunks(&document).len() <= 2 * pieces);
+    }
+}
+
+#[test]
+fn a_bevel_or_a_cut_of_the_scarabs_socket_under_symmetry_changes_nothing_else() {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/core/data/scarab.matcen");
+    let scarab = crate::support::open(&path);
+    let mut document = Document::new(scarab.clone());
+    document.rules.symmetry = true;
+    select(&mut document, Level::Edge, |point| {
+        point.z == 2.5 && point.x.abs() < 0.76 && (-0.81..0.41).contains(&point.y)
+    });
+    edit(&mut document, |draft| ops::bevel(draft, 0.08));
+    assert_paint_kept(&scarab, document.robot(), |_| false);
+    assert!(chunks(&document)[0].points.iter().all(|point| point.x != 0.0), "the hull is not split down the middle");
+
+    document.undo();
+    document.rules.keep_convex = false;
+    add(&mut document, Primitive::Box, [0.0, -0.2, 2.1], [0.3; 3]);
+    edit(&mut document, |draft| ops::subtract(draft, false, &Default::default()));
+    assert_paint_kept(&scarab, document.robot(), |_| false);
+}
+
+#[test]
 fn a_ring_of_five_round_the_middle_has_five_chunks_under_symmetry() {
     for centre in [[2.0, 0.5, 0.0], [0.0, 2.0, 0.0]] {
         let mut document = Document::new(Robot::default());
