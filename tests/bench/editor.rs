@@ -247,7 +247,7 @@ fn tools() {
 fn painting() {
     let mut window = Window::open(&thousand_points());
     let centre = window.place(DVec3::ZERO);
-    window.keys("Ctrl+P");
+    window.keys("Ctrl+Shift+P");
     for (what, keys, radius) in [
         ("Pencil", "P", 60.0),
         (

@@ -97,7 +97,7 @@ fn screenshots() {
 
     let mut window = Window::start(None);
     window.click("Hornet");
-    window.keys("Ctrl+P U Home Plus");
+    window.keys("Ctrl+Shift+P U Home Plus");
     photograph(&mut window, "painting");
 
     let mut window = Window::start(None);

@@ -23,7 +23,7 @@ fn count(robot: &Robot, [red, green, blue]: [u8; 3]) -> usize {
 fn the_paint_mode_draws_on_the_model_and_the_texture_and_outlasts_undo() {
     let mut window = Window::with_box();
     let _desk = window.use_toy_game();
-    window.keys("Ctrl+P");
+    window.keys("Ctrl+Shift+P");
     window.click("#F30000");
     window.drag(window.place(FRONT), window.place(TOP));
     let drawn = count(window.robot(), [243, 0, 0]);

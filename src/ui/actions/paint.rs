@@ -18,7 +18,7 @@ pub const PAINT_PAGES: Group = &[
             cx.show_pose(None);
         }
     })
-    .keys("Ctrl+P")
+    .keys("Ctrl+Shift+P")
     .words("texture paint pencil draw")
     .checked(|cx| cx.view.texturing.is_painting),
     Action::new("Whole surface", "Show the settings for unwrapping, shading and recolouring.", |cx| {
