@@ -126,7 +126,10 @@ impl Paint {
 
     fn commit(&mut self, stroke: Stroke, context: &mut ToolContext) {
         self.show(&stroke, context);
-        let is_reusable = stroke.has_painted() && stroke.canvas().empty_layers().is_empty();
+        if !stroke.has_painted() {
+            return context.document.cancel();
+        }
+        let is_reusable = stroke.canvas().empty_layers().is_empty();
         let canvas = is_reusable.then(|| stroke.canvas().clone());
         context.preview(|draft| stroke.finish(draft));
         context.document.commit(context.brush.kind.name());
