@@ -54,6 +54,8 @@ pub struct Surroundings {
     pub ship: Option<usize>,
     /// The slot of the marker.
     pub marker: Option<usize>,
+    /// The slot of the model of the mine's exit. Only the demo has it in its table.
+    pub exit: Option<usize>,
     /// The weapons.
     pub weapons: Vec<Weapon>,
     /// Their whole records by number, where the game has such records.
@@ -187,6 +189,7 @@ impl Ham {
             ship_colours: self.ship_colours.try_into().ok(),
             reactors: self.reactors.clone(),
             ship: slot(ship),
+            exit: slot(rest.at(4)).filter(|_| self.is_demo()),
             marker: slot(rest),
             weapons: self.weapons.records().map(Weapon::of_descent2).collect(),
             weapon_records: self.weapons.records().map(WeaponRecord::of_descent2).enumerate().collect(),

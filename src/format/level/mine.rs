@@ -43,8 +43,8 @@ fn read_segment(reader: &mut Reader, version: i32, vertices: &[FixVec]) -> Resul
     let purpose_size = if mask & HAS_PURPOSE != 0 { 4 } else { 0 };
     let mut neighbours = [-1i16; 6];
     let mut read_neighbours = |reader: &mut Reader| {
-        let sides = neighbours.iter_mut().enumerate().filter(|(side, _)| mask >> side & 1 == 1);
-        sides.map(|(_, neighbour)| reader.read(WHAT).map(|number| *neighbour = number)).collect::<Result<(), _>>()
+        let mut sides = neighbours.iter_mut().enumerate().filter(|(side, _)| mask >> side & 1 == 1);
+        sides.try_for_each(|(_, neighbour)| reader.read(WHAT).map(|number| *neighbour = number))
     };
     let numbers: [u16; 8];
     if version == DEMO_VERSION {

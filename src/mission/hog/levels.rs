@@ -199,6 +199,9 @@ pub(super) fn store(
         unbuilt.extend(built.is_none().then(|| plain(&name)));
         let mut level = Level::new(game.clone(), built.map_or_else(|| mission.custom_files(&name), Ok)?);
         level.restore_stock(&changed);
+        if mission.loaded_vham().is_some() {
+            level.restore_models_freed_by_vham();
+        }
         let mut files = level.files().clone();
         files.hxm.form = levels[0].level.files().hxm.form;
         mend_joint_lists(&mut files);

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::state::Level;
 use crate::format::hxm::Replacements;
-use crate::format::record::{Changes, TableChanges};
+use crate::format::record::{Bytes, Changes, TableChanges};
+use crate::format::vham::slots;
 use crate::game::CustomFiles;
 
 impl Level {
@@ -46,6 +47,15 @@ impl Level {
             let numbers = copy_missing(&mut to.bitmap_slots, &from.bitmap_slots, slots.into_iter().map(usize::from));
             copy_missing(&mut files.pog.bitmaps, &other.pog.bitmaps, numbers.into_iter().map(usize::from));
         });
+    }
+
+    /// Gives the level copies of the game's models that DXX-Rebirth frees as it loads a V-HAM: all from the mine's exit
+    /// on. In the full game those are none. In the demo they include the weapons, whose first shot would end the game.
+    pub(in crate::mission) fn restore_models_freed_by_vham(&mut self) {
+        let Some(exit) = self.stock().surroundings.exit else { return };
+        let mut freed = Changes::default();
+        freed.models.written.extend((exit..slots::MODELS.start).map(|slot| (slot, Bytes(Vec::new()))));
+        self.restore_stock(&freed);
     }
 
     /// Makes this level undo another level's `changes`, wherever it has nothing of its own. DOS and Descent 1's ports

@@ -17,7 +17,7 @@ use crate::mission::level::{Addition, Level, Room, VHamFiles, with_edits};
 use crate::mission::resemblance::is_same_robot;
 use crate::mission::{portability, problems};
 use crate::model::{Replaced, Robot, Settings};
-use crate::report::Unusable;
+use crate::report::{Advice, Unusable};
 use crate::storage::Transaction;
 
 /// Adds the writes that put `robot` into a V-HAM to the transaction.
@@ -67,6 +67,11 @@ pub(crate) fn write_vham(
     // The record notes the robot without its author's edits, so that those still show as edits next time.
     let unedited = add(base).ok().map(|(files, _)| files.vham.lists.robots[number - slots::ROBOTS.start].clone());
     let (new, notes) = add(record).map_err(|error| BuildError::refused(*error, &compiled.problems))?;
+    if game.tables.surroundings.exit.is_some() {
+        let message = "With the demo's data, DXX-Rebirth frees the weapons' models as it loads a V-HAM, and ends at the \
+                       first shot. A recipe's build puts them back.";
+        compiled.problems.push(problems::DEMO_NUMBERS.problem(message).advised(Some(Advice::Build)));
+    }
     compiled.problems.extend(notes.into_iter().chain(portability::demo_numbers(game)));
     if number < next && earlier.is_none() && new.vham != files.vham {
         let backup = companions.back_up(transaction);

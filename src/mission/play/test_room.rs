@@ -80,6 +80,9 @@ impl TestMission {
         additions.copy_from([&level].into_iter());
         let mut record = Record::default();
         record.vham = additions.store(&mut mission)?;
+        if record.vham.is_some() {
+            level.restore_models_freed_by_vham();
+        }
         store_levels(&mut mission, [(name, level.files())], record)?;
         Ok((Self { mission, game: game.clone() }, installed))
     }

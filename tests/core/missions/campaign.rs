@@ -302,3 +302,18 @@ fn watch_builds_again_when_a_level_editor_saves_the_hog() {
     watching.wait().unwrap();
     assert_eq!(author.files("three").hxm.models.iter().len(), 1);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn with_the_demo_a_vham_comes_with_the_models_that_the_game_frees_for_it() {
+    let desk = Desk::new();
+    let folder = shared("game-data/d2-demo");
+    desk.write("r.toml", "[[robot]]\nsource = 'drone.glb'\nslot = 'new'\n");
+    assert!(desk.command("build r.toml --game").arg(&folder).output().unwrap().status.success());
+    let game = matcen::game::Game::open(&folder).unwrap();
+    let hxm = Mission::open(&desk.path("r.hog")).unwrap().custom_files("room").unwrap().hxm;
+    let mut weapon_models = game.tables.surroundings.weapons.iter().flat_map(|weapon| weapon.models());
+    assert!(
+        weapon_models.all(|slot| hxm.models.get(slot).map(|it| it.data()) == Some(game.tables.models[&slot].data()))
+    );
+}
