@@ -25,7 +25,7 @@
 //! | [`model`] | The editable robot, the model as the game stores it, and its drawing program |
 //! | [`report`] | Problems and progress, as every later layer reports them |
 //! | [`mesh`] | Welding, joining and orienting polygons |
-//! | [`format`](mod@format) | The game's files and glTF, as bytes |
+//! | [`format`](mod@format) | The game's files and 3D scenes, as bytes |
 //! | [`storage`] | Safe writes, watching files, and the cache |
 //! | [`import`] | From a scene or a game model to the editable robot |
 //! | [`compile`] | From the robot to model data that draws in the right order |

@@ -41,6 +41,9 @@ pub(super) fn run(ScaledRobot(fitted): ScaledRobot, pipeline: &Pipeline) -> Pain
                     format!("Its {had} were baked onto the {} that the level has free.", counted(bitmaps, "bitmap"));
                 problems.push(problems::FEW_TEXTURES.problem(message).advised(Some(Advice::Lenders)));
             }
+            // The colours of the game's own models are the palette's already.
+            let palette = pipeline.game.art.palette().filter(|_| robot.original.is_none());
+            problems.extend(palette.and_then(|palette| texture::keep_hues(&mut robot, palette)));
             if lights_flat_colours(&robot, bitmaps) {
                 texture::light_flat_colours(&mut robot);
             }

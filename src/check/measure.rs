@@ -36,6 +36,13 @@ pub struct Fault {
     pub nearest: usize,
 }
 
+/// The percentage of wrong pixels, from few enough rays to be asked for often.
+pub fn rough_wrong_pct(program: &Program) -> f64 {
+    const EYES: u64 = 100;
+    const RAYS_PER_EYE: usize = 800;
+    measure(program, 0..EYES, RAYS_PER_EYE).wrong_pct
+}
+
 /// Each number of `eyes` always stands for the same eye.
 pub fn measure(program: &Program, eyes: Range<u64>, rays_per_eye: usize) -> Measurement {
     let bounds = program.bounds();

@@ -23,6 +23,7 @@ pub(crate) use self::assess::{misses_exact_order, unchecked};
 pub use self::assessment::{Assessment, Built};
 pub use self::budget::Budget;
 pub use self::excess::pof_size;
+pub(crate) use self::measure::rough_wrong_pct;
 pub use self::misorder::Misorder;
 pub use self::options::{Options, Rules};
 pub use self::plane_tree::{PlaneNode, PlaneTree};

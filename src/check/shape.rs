@@ -110,7 +110,10 @@ fn degenerate(checked: &CheckedChunk) -> Option<Problem> {
 
 fn normals(checked: &CheckedChunk) -> Option<Problem> {
     let inconsistent = checked.topology.edges.iter().any(|edge| edge.is_inconsistent());
-    if !inconsistent && (!checked.topology.is_sealed() || checked.chunk.volume() >= 0.0) {
+    // A surface with back faces is sealed, and has no volume but for rounding.
+    let radius = checked.chunk.bounds().radius();
+    let is_inside_out = checked.chunk.volume() < -checked.tolerance.flat * radius * radius;
+    if !(inconsistent || checked.topology.is_sealed() && is_inside_out) {
         return None;
     }
     let flipped = mesh::orient_outward(&mut checked.chunk.clone());

@@ -11,7 +11,7 @@ use crate::storage::is_same_file;
 
 #[derive(clap::Args)]
 pub(super) struct Convert {
-    /// A .glb, .gltf, .matcen, POL or POF; or a HAM, HXM, HOG or Descent 1's PIG
+    /// A .glb, .gltf, .fbx, .obj or .blend, or a zip or folder with one; a .matcen, POL or POF; or a HAM, HXM, HOG or Descent 1's PIG
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Its extension picks the format: .pol, .pof, .hxm, .hx1, .ham (a V-HAM), .glb or .matcen

@@ -167,7 +167,7 @@ fn write(
 
 /// Keeps a copy of the file that `bytes` are about to replace, unless it is a `.glb` that Matcen could write again.
 fn back_up_handiwork(path: &Path, bytes: &[u8], transaction: &mut Transaction) -> Result<Option<Problem>, FileError> {
-    let is_handiwork = |old: &Vec<u8>| old != bytes && !gltf::is_from_matcen(old, path.parent().unwrap_or(path));
+    let is_handiwork = |old: &Vec<u8>| old != bytes && !gltf::is_from_matcen(old, path);
     let has_handiwork = transaction.read(path)?.is_some_and(|old| !old.is_empty() && is_handiwork(&old));
     let backup = has_handiwork.then(|| transaction.keep_copies(&[path], "bak"));
     Ok(backup.map(|backup| problems::BACKED_UP.problem(format!("The file existed. {backup} has it as it was."))))

@@ -29,20 +29,27 @@ mod surface;
 mod symmetry;
 mod wrap;
 
+use self::likeness::ReferencePictures;
 pub use self::likeness::Unlikeness;
-pub use self::options::{BITMAPS, FitOptions, FitOptions as Options};
+pub use self::options::{BITMAPS, FitOptions};
 use self::paint::Painter;
 use self::search::Candidate;
 use self::source::Source;
 use self::strategies::Strategy;
 use self::surface::{PaintedMesh, PixelSpace};
 use self::symmetry::MirroredMesh;
-use crate::import;
 use crate::model::{Rigging, Robot, limits};
 use crate::report::{Cancelled, Problem, Progress, counted};
+use crate::{check, import, texture};
 
 /// A fit has harmed the shape if it changes more of the outline than this percentage.
 const ROUGH_OUTLINE_PCT: f64 = 4.0;
+/// It has harmed the look if it changes more of the whole picture than this percentage.
+const ROUGH_UNLIKE_PCT: f64 = 10.0;
+/// Shrinking blurs an image if it changes more of the picture than this percentage.
+const BLURRED_PCT: f64 = 0.2;
+/// Baking takes more bitmaps than shrinking, so it must leave at most this share of the unlikeness.
+const WORTH_BAKING_SHARE: f64 = 0.7;
 
 /// A robot that was made to fit.
 #[derive(Clone, Debug)]
@@ -68,9 +75,12 @@ pub fn fit(robot: &Robot, options: &FitOptions, progress: &Progress) -> Result<F
     let bitmaps = options.bitmaps.min(BITMAPS);
     let options = &FitOptions { points, bitmaps, ..options.clone() };
     let mut robot = Robot { point_budget: Some(points).filter(|&it| it < limits::POINTS), ..robot.clone() };
-    let has_room = robot.points().count() <= Strategy::Wrap.shape_points(&robot, options, 1.0);
     // A robot with no size, or with coordinates that are not finite, is left for the checks to refuse.
-    let Some(space) = PixelSpace::of(&robot).filter(|_| !has_room) else { return Ok(Fitted::unchanged(robot)) };
+    let Some(space) = PixelSpace::of(&robot) else { return Ok(Fitted::unchanged(robot)) };
+    let has_room = robot.points().count() <= Strategy::Wrap.shape_points(&robot, options, 1.0);
+    if has_room && !check::misses_exact_order(&robot, &options.check, progress)? {
+        return Ok(in_its_own_shape(robot, space, bitmaps));
+    }
     // Parts of a download that never move would only cost cuts between them.
     if robot.rigging != Rigging::Authored && options.protected.is_empty() {
         import::fold_still_parts(&mut robot);
@@ -80,8 +90,29 @@ pub fn fit(robot: &Robot, options: &FitOptions, progress: &Progress) -> Result<F
             let problems = vec![report(&robot, &fitted, unlikeness, options.modelled_points(&robot))];
             Fitted { robot: fitted, unlikeness: Some(unlikeness), problems }
         }
-        None => Fitted::unchanged(robot),
+        None => in_its_own_shape(robot, space, bitmaps),
     })
+}
+
+/// A robot that needs no simplifying. Its large images are baked onto the `bitmaps` if shrinking would blur them.
+fn in_its_own_shape(robot: Robot, space: PixelSpace, bitmaps: usize) -> Fitted {
+    let mut images = robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref());
+    let has_large_image = images.any(|image| image.width().max(image.height()) > limits::BITMAP_SIZE);
+    drop(images);
+    if !has_large_image || bitmaps < 2 {
+        return Fitted::unchanged(robot);
+    }
+    let reference = ReferencePictures::new(&PaintedMesh::of(&robot, space), space, &space.pose_samples(&robot));
+    let mut shrunk = robot.clone();
+    texture::fit_images(&mut shrunk);
+    let blurred_pct = reference.modelled(&shrunk).unlike_pct;
+    let baked = (blurred_pct > BLURRED_PCT).then(|| repaint(&robot, bitmaps));
+    let Some(baked) = baked.filter(|it| reference.modelled(it).unlike_pct < WORTH_BAKING_SHARE * blurred_pct) else {
+        return Fitted::unchanged(robot);
+    };
+    let count = counted(baked.own_image_count(), "bitmap");
+    let note = problems::FITTED.problem(format!("It needs no simplifying, and its images were baked onto {count}."));
+    Fitted { robot: baked, unlikeness: None, problems: vec![note] }
 }
 
 /// The robot in the same shape, with all its own images and flat colours baked onto at most so many `bitmaps`.
@@ -106,7 +137,8 @@ fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) 
     let baked = fitted.materials.iter().filter(|it| it.texture().is_some() && !source.materials.contains(it)).count();
     let baked = if baked == 0 { String::new() } else { format!(", and baked onto {}", counted(baked, "bitmap")) };
     let Unlikeness { unlike_pct, outline_pct } = unlikeness;
-    let kind = if outline_pct > ROUGH_OUTLINE_PCT { problems::FIT_ROUGH } else { problems::FITTED };
+    let is_rough = outline_pct > ROUGH_OUTLINE_PCT || unlike_pct > ROUGH_UNLIKE_PCT;
+    let kind = if is_rough { problems::FIT_ROUGH } else { problems::FITTED };
     kind.problem(format!(
         "Simplified from {before} points to {after} before cuts{baked}. {unlike_pct:.1}% of its picture is unlike the \
          source, {outline_pct:.1}% at the outline."

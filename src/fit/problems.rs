@@ -5,7 +5,7 @@ crate::report::problem_kinds! {
         "The model was simplified to fit. The message says how much of its picture has changed.",
         "Look at the result.";
     FIT_ROUGH = "fit-rough", Warning,
-        "The model was simplified to fit, and its shape has plainly suffered.",
+        "The model was simplified to fit, and its shape or its look has plainly suffered.",
         "Allow more points, protect the parts that matter, or delete what the robot can do without.";
     FIT_MISSED = "fit-missed", Error,
         "Simplifying cannot reach the number of points asked for, because each part needs a few.",

@@ -1,5 +1,7 @@
 //! Tries the strategies, and chooses the result that looks most like the source when the game draws it.
 
+use std::cell::RefCell;
+
 use super::FitOptions;
 use super::contact::Contacts;
 use super::importance::Importance;
@@ -9,7 +11,7 @@ use super::strategies::{Strategies, Strategy};
 use super::surface::{PaintedMesh, PixelSpace};
 use super::symmetry::Symmetry;
 use crate::check;
-use crate::compile::Compiled;
+use crate::compile::{Compiled, USUAL_WRONG_PCT};
 use crate::format::pof;
 use crate::model::{Engine, Robot, limits};
 use crate::report::{Cancelled, Progress};
@@ -18,6 +20,9 @@ use crate::report::{Cancelled, Progress};
 const SAME_PCT: f64 = 0.15;
 /// A robot whose draw order changes less of the picture than this percentage is better left alone.
 const FITS_PCT: f64 = 0.5;
+/// A robot that stands still is refused if its order is worse than the game's own robots, and a smaller shape is tried,
+/// which leaves the points for an exact order. It is used after all if that would add more than this to its score.
+const MOST_PCT_FOR_ORDER: f64 = 10.0;
 /// A wrong draw order flickers as the robot turns, so its pixels count this many times.
 const ORDER_WEIGHT: f64 = 2.0;
 /// All results have the same joints, so each is expected to lose at least this share of what the best so far loses to
@@ -38,13 +43,22 @@ pub struct Candidate {
     score: f64,
     /// The part of the score that comes from its draw order.
     order_loss: f64,
+    /// For a robot that stands still, the percentage of pixels that show the wrong polygon, whatever its colour.
+    wrong_pct: f64,
     /// Its points. They include those of cuts once it has been compiled.
     points: usize,
 }
 
 impl Candidate {
     fn modelled(robot: Robot, unlikeness: Unlikeness) -> Self {
-        Self { points: robot.points().count(), score: unlikeness.unlike_pct, order_loss: 0.0, robot, unlikeness }
+        Self {
+            points: robot.points().count(),
+            score: unlikeness.unlike_pct,
+            order_loss: 0.0,
+            wrong_pct: 0.0,
+            robot,
+            unlikeness,
+        }
     }
 
     fn beats(&self, other: Option<&Self>) -> bool {
@@ -69,8 +83,21 @@ pub fn best_candidate(
     let surface = PaintedMesh::of(robot, space);
     let pose_samples = space.pose_samples(robot);
     let reference = ReferencePictures::new(&surface, space, &pose_samples);
-    let as_it_is =
-        || in_game(&Candidate::modelled(robot.clone(), Unlikeness::default()), &reference, options, progress);
+    // The first result that was refused for its order. From then on, only those with an exact order are compiled.
+    let misordered: RefCell<Option<Candidate>> = RefCell::default();
+    let compile = |candidate: &Candidate| -> Result<Option<Candidate>, Cancelled> {
+        let is_inexact = || check::misses_exact_order(&candidate.robot, &options.check, progress);
+        if misordered.borrow().is_some() && is_inexact()? {
+            return Ok(None);
+        }
+        let compiled = in_game(candidate, &reference, options, progress)?;
+        if compiled.as_ref().is_some_and(|it| it.wrong_pct > USUAL_WRONG_PCT) && is_inexact()? {
+            misordered.replace(compiled);
+            return Ok(None);
+        }
+        Ok(compiled)
+    };
+    let as_it_is = || compile(&Candidate::modelled(robot.clone(), Unlikeness::default()));
     // A robot without animation that has too few spare points for an exact order usually looks better when simplified a
     // little.
     let lacks_exact_order = !surface.paints.is_empty() && check::misses_exact_order(robot, &options.check, progress)?;
@@ -95,7 +122,7 @@ pub fn best_candidate(
             let foreseen =
                 best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
             if candidate.beats_after(foreseen, best.as_ref()) {
-                let compiled = in_game(candidate, &reference, options, progress)?;
+                let compiled = compile(candidate)?;
                 *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
             }
         }
@@ -120,7 +147,8 @@ pub fn best_candidate(
     if lacks_exact_order && best.as_ref().is_none_or(|it| it.score > FITS_PCT) {
         best = as_it_is()?.filter(|it| !best.as_ref().is_some_and(|best| best.beats(Some(it)))).or(best);
     }
-    Ok(best.or(smallest).filter(|it| it.robot != *robot))
+    let misordered = misordered.take().filter(|it| it.beats_after(MOST_PCT_FOR_ORDER, best.as_ref()));
+    Ok(misordered.or(best).or(smallest).filter(|it| it.robot != *robot))
 }
 
 /// The best of these robots as a depth buffer shows them. A later one wins only if it is clearly better.
@@ -155,6 +183,7 @@ fn in_game(
         };
         let order_loss = ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
         let score = modelled.score + order_loss;
-        Candidate { robot: robot.clone(), unlikeness, score, order_loss, points: built.facts.point_count }
+        let wrong_pct = if robot.skeleton().is_animated() { 0.0 } else { check::rough_wrong_pct(&built.program) };
+        Candidate { robot: robot.clone(), unlikeness, score, order_loss, wrong_pct, points: built.facts.point_count }
     }))
 }

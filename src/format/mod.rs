@@ -1,4 +1,4 @@
-//! The game's files, and glTF, as bytes.
+//! The game's files, and 3D scenes, as bytes.
 //!
 //! A container that is read and written again keeps every record, the stale and the unknown included.
 
@@ -6,6 +6,7 @@ pub mod bitmap;
 pub mod bitmaps_tbl;
 mod bytes;
 pub mod disk;
+pub(crate) mod fbx;
 mod generation;
 pub mod gltf;
 pub mod ham;
@@ -25,9 +26,12 @@ pub mod project;
 pub mod record;
 pub mod robot;
 pub(crate) mod scene;
+pub(crate) mod scene_format;
+pub(crate) mod side_files;
 pub mod sounds;
 pub mod vham;
 pub mod weapon;
+pub(crate) mod zip_archive;
 
 pub use bytes::FormatError;
 pub use generation::Generation;

@@ -20,6 +20,8 @@ use crate::report::plain;
 pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 /// The most nodes that a scene may have, counting each instance.
 pub(crate) const MAX_NODES: usize = 100_000;
+/// The most times, and the most values, that all animations together may have. A small file can claim any number.
+pub(crate) const MAX_KEYS: usize = 1 << 24;
 /// The name of the image that Matcen exports for a texture whose picture it does not have. Import leaves it out again.
 pub(crate) const PLACEHOLDER_IMAGE: &str = "matcen-placeholder";
 /// The endings of a material's name that mark its faces with the game's glow values, indexed by that value.
@@ -57,6 +59,10 @@ impl SceneError {
         Self(format!("it has more than {MAX_NODES} objects; export the robot alone"))
     }
 
+    pub fn too_many_keys() -> Self {
+        Self(format!("the file passes {MAX_KEYS} keyframes; export it with fewer animations"))
+    }
+
     pub fn too_many_triangles() -> Self {
         Self(format!(
             "it has more than {MAX_TRIANGLES} triangles, and a robot holds about 1,000; \
@@ -84,8 +90,8 @@ pub(crate) struct Scene {
     pub credits: crate::model::Credits,
     /// The names of the file's extensions that the reader passed over.
     pub ignored_extensions: Vec<String>,
-    /// The other files that the scene's file refers to.
-    pub side_files: Vec<PathBuf>,
+    /// Where the materials are, if that file cannot be read. It completes the words "they are in".
+    pub unread_materials: Option<String>,
 }
 
 pub(crate) struct SceneNode {
@@ -97,6 +103,8 @@ pub(crate) struct SceneNode {
     pub local: LocalTransform,
     pub mesh: Option<MeshId>,
     pub skin: Option<SkinId>,
+    /// Whether the file hides it, and so all that hangs below it.
+    pub is_hidden: bool,
     /// "camera" or "light", if the node holds such a thing that the game has no use for.
     pub unused_attachment: Option<&'static str>,
     /// The custom property `direction`, in Descent's axes. It aims a gun, because the rotation of an empty is usually
@@ -151,6 +159,8 @@ pub(crate) struct MeshPart {
     pub uvs: Option<Vec<DVec2>>,
     /// In linear RGB.
     pub colours: Option<Vec<Vec3>>,
+    /// The alpha of the vertex colours, if they have any.
+    pub alphas: Option<Vec<f32>>,
     pub influences: Option<Vec<Influences>>,
 }
 

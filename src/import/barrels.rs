@@ -1,12 +1,12 @@
-//! Finds guns in a robot's shape: at the tips of barrels, or else at its front.
+//! Finds guns in a robot's shape: on aimed limbs, at the tips of barrels, or else on its head or chest.
 //!
 //! In a depth map from the front, a barrel is a peak that is higher than it is wide, and about round. Barrels that crowd
 //! together make no such peak, but are often shells of their own.
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::problems;
-use crate::geometry::{Bounds, Ray, polygon};
+use super::{aimed_limbs, problems};
+use crate::geometry::{Bounds, Ray, Triangle, polygon};
 use crate::model::{Gun, Robot, SubmodelId};
 use crate::report::{Problem, counted};
 
@@ -29,24 +29,65 @@ const MAX_SETBACK: f64 = 0.25;
 const MUZZLE_SHARE: f64 = 0.05;
 /// More peaks than this are spikes or fingers.
 const MAX_BARRELS: usize = 4;
+/// A mudguard spans at least this share of the robot's length.
+const MUDGUARD_LENGTH: f64 = 0.7;
+/// The head or chest is looked for from this share of the height downwards.
+const CHEST_HEIGHT: f64 = 0.75;
+/// Surface within this many radii of one depth is one flat front.
+const FLAT_FRONT: f64 = 0.02;
+/// A gun lies within this many radii of the surface. The middle of a wide, open muzzle is further off.
+const MOST_GAP: f64 = 0.015;
 
-/// Gives a robot that has no guns one at the tip of each barrel, or else one at its front.
+/// Gives a robot that has no guns one on each limb that its fire pose aims, or else one at the tip of each barrel, or
+/// else one on its head or chest.
 pub fn find_guns(robot: &mut Robot) -> Option<Problem> {
     if !robot.guns.is_empty() {
         return None;
     }
-    let tips = barrel_tips(robot);
-    let place = if tips.is_empty() { "its front" } else { "the tips of its barrels" };
-    robot.guns = if tips.is_empty() { Vec::from_iter(front_gun(robot)) } else { tips };
+    type Search = fn(&Robot) -> Vec<Gun>;
+    let searches: [(Search, &str); 3] = [
+        (aimed_limbs::guns, "the tip of each limb that its fire pose aims"),
+        (barrel_tips, "the tips of its barrels"),
+        (|robot| Vec::from_iter(front_gun(robot)), "its front"),
+    ];
+    let mut found = searches.into_iter().map(|(search, place)| (search(robot), place));
+    let (guns, place) = found.find(|(guns, _)| !guns.is_empty())?;
+    robot.guns = guns.into_iter().map(|gun| seated(robot, gun)).collect();
     let guns = counted(robot.guns.len(), "gun");
     Some(problems::FOUND_GUNS.problem(format!("Nothing marks a muzzle, so the robot got {guns}, at {place}.")))
 }
 
-/// A gun at the very front of the body. None if the body has no points.
+/// A gun on the front of the head or chest. None if the robot has no points.
 pub fn front_gun(robot: &Robot) -> Option<Gun> {
-    let body: Bounds = robot.submodels.iter().take(1).flat_map(|body| body.points()).collect();
-    let position = body.centre().with_z(body.max.z);
-    (!body.is_empty()).then_some(Gun { submodel: SubmodelId::ROOT, position, direction: DVec3::Z })
+    let bounds = Some(robot.bounds()).filter(|bounds| !bounds.is_empty())?;
+    let map = DepthMap::of(robot);
+    let highest = map.cell_of(bounds.centre().with_y(bounds.min.y + CHEST_HEIGHT * bounds.size().y));
+    let front_at = |row: i32| map.get(highest.with_y(row));
+    // Surface in the rear half is a tail or a fin, and a shot from there would pass through the robot.
+    let is_ahead = |&row: &i32| front_at(row).is_some_and(|(z, _)| z >= bounds.centre().z - map.step);
+    let Some((row, (z, submodel))) = (0..=highest.y).rev().find(is_ahead).and_then(|row| Some((row, front_at(row)?)))
+    else {
+        let submodel = robot.chunks().next()?.0;
+        let position = bounds.centre().with_z(bounds.max.z);
+        return Some(seated(robot, Gun { submodel, position, direction: DVec3::Z }));
+    };
+    let is_level = |&row: &i32| {
+        front_at(row).is_some_and(|front| front.1 == submodel && (front.0 - z).abs() <= FLAT_FRONT * bounds.radius())
+    };
+    let top = (row..CELLS).take_while(is_level).last().unwrap_or(row);
+    let bottom = (0..=row).rev().take_while(is_level).last().unwrap_or(row);
+    let height = map.middle(DVec2::splat(f64::from(top + bottom) / 2.0)).y;
+    Some(seated(robot, Gun { submodel, position: DVec3::new(bounds.centre().x, height, z), direction: DVec3::Z }))
+}
+
+/// The gun, moved towards the nearest surface of its submodel until it lies there.
+fn seated(robot: &Robot, gun: Gun) -> Gun {
+    let outlines =
+        robot[gun.submodel].chunks.iter().flat_map(|chunk| chunk.polygons.iter().map(|it| chunk.outline(it)));
+    let ways =
+        outlines.flat_map(Triangle::fan).map(|triangle| triangle.at(triangle.nearest(gun.position)) - gun.position);
+    let way = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+    Gun { position: gun.position + way - way.clamp_length_max(MOST_GAP * robot.bounds().radius()), ..gun }
 }
 
 /// A gun on each patch of a weapon's surface that is about as far forward as any.
@@ -54,7 +95,8 @@ pub(super) fn muzzles(weapon: &Robot) -> Vec<Gun> {
     let bounds = weapon.bounds();
     let map = DepthMap::of(weapon);
     let depth = MUZZLE_SHARE * bounds.size().z;
-    foremost(cells().filter_map(|cell| Some(map.peak(cell, depth, f64::INFINITY)?.0)).collect(), depth)
+    let tips = cells().filter_map(|cell| Some(map.peak(cell, depth, f64::INFINITY)?.0)).collect();
+    foremost(tips, depth).into_iter().map(|gun| seated(weapon, gun)).collect()
 }
 
 fn barrel_tips(robot: &Robot) -> Vec<Gun> {
@@ -64,20 +106,40 @@ fn barrel_tips(robot: &Robot) -> Vec<Gun> {
         let lengths = LENGTHS.iter().map(|share| share * bounds.radius());
         lengths.filter_map(|length| map.peak(cell, length, MAX_WIDTH * length)).find(|peak| peak.1 <= MAX_FLATNESS)
     };
-    let is_toe = |gun: &Gun| gun.position.y < bounds.min.y + FOOT_SHARE * bounds.size().y;
-    let mut tips: Vec<Gun> = cells().filter_map(tip).map(|peak| peak.0).filter(|gun| !is_toe(gun)).collect();
+    let mudguards = mudguards(robot);
+    let is_foot = |gun: &Gun| {
+        let tip = Bounds { min: gun.position, max: gun.position };
+        gun.position.y < bounds.min.y + FOOT_SHARE * bounds.size().y
+            || mudguards.iter().any(|it| it.meets(&tip, map.step))
+    };
+    let mut tips: Vec<Gun> = cells().filter_map(tip).map(|peak| peak.0).filter(|gun| !is_foot(gun)).collect();
     if tips.is_empty() {
         let is_in_the_open =
             |gun: &Gun| map.get(map.cell_of(gun.position)).is_none_or(|(z, _)| z <= gun.position.z + map.step);
-        tips.extend(slender_shells(robot, bounds.radius()).filter(|gun| is_in_the_open(gun) && !is_toe(gun)));
+        tips.extend(slender_shells(robot, bounds).filter(|gun| is_in_the_open(gun) && !is_foot(gun)));
     }
     foremost(tips, MAX_SETBACK * bounds.radius())
 }
 
-/// A gun at the front of each shell that has the shape of a barrel.
-fn slender_shells(robot: &Robot, radius: f64) -> impl Iterator<Item = Gun> {
+/// The boxes of the shells that run along the side of the robot from end to end, over a track or a wheel.
+fn mudguards(robot: &Robot) -> Vec<Bounds> {
+    let whole = robot.bounds();
+    let shells: Vec<Bounds> = robot.chunks().map(|(_, _, chunk)| chunk.bounds()).collect();
+    let is_mudguard = |shell: &&Bounds| {
+        let covers =
+            |other: &Bounds| (shell.min.x..=shell.max.x).contains(&other.centre().x) && other.centre().y < shell.min.y;
+        let is_beside_middle = (shell.centre().x - whole.centre().x).abs() > shell.size().x;
+        is_beside_middle && shell.size().z >= MUDGUARD_LENGTH * whole.size().z && shells.iter().any(covers)
+    };
+    shells.iter().filter(is_mudguard).copied().collect()
+}
+
+/// A gun at the front of each shell that has the shape of a barrel, unless the `whole` robot stands on it.
+fn slender_shells(robot: &Robot, whole: Bounds) -> impl Iterator<Item = Gun> {
+    let radius = whole.radius();
+    let floor = whole.min.y + robot.tolerance().visible;
     robot.chunks().filter_map(move |(submodel, _, chunk)| {
-        let bounds = chunk.bounds();
+        let bounds = Some(chunk.bounds()).filter(|shell| shell.min.y > floor)?;
         let size = chunk.bounds().size();
         let widest =
             (size.z / SHELL_SLENDERNESS).min(MAX_SHELL_WIDTH * radius).min(MAX_FLATNESS * size.xy().min_element());

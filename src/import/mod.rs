@@ -1,6 +1,8 @@
 //! Makes an editable [`Robot`](crate::model::Robot) from a 3D scene or from one of the game's models.
 
+mod aimed_limbs;
 mod barrels;
+mod made_poses;
 mod names;
 mod placement;
 pub mod problems;
@@ -10,10 +12,11 @@ mod stored;
 
 pub use barrels::find_guns;
 pub(crate) use barrels::front_gun;
+pub(crate) use made_poses::{make_poses, missing_poses};
 pub(crate) use names::without_prefix;
 pub use placement::turn;
-pub(crate) use placement::{resize, smallest_sphere};
+pub(crate) use placement::{face_forward, orient, orientation, resize, smallest_sphere};
 pub(crate) use rig::{fold_joints, fold_still_parts};
-pub use scene::Clips;
-pub(crate) use scene::{Imported, from_scene};
+pub use scene::{Clips, Decisions, Extra, SceneObject};
+pub(crate) use scene::{Imported, add_clips, from_scene};
 pub use stored::{from_stored, is_unedited};

@@ -16,13 +16,31 @@ const MAX_SPHERE_STEPS: usize = 200;
 
 /// Turns the robot about the vertical, with its guns and poses. A positive angle turns its front to its right.
 pub fn turn(robot: &mut Robot, degrees: f64) {
-    if degrees % 360.0 == 0.0 {
-        return;
-    }
+    orient(robot, orientation(degrees, 0.0));
+}
+
+/// The rotation that tips a robot's top to the front by one angle, and then turns its front to its right by the other.
+pub fn orientation(turn_degrees: f64, tip_degrees: f64) -> DMat3 {
+    let [turn, tip] = [turn_degrees, tip_degrees].map(|degrees| (degrees % 360.0).to_radians());
     // Quarter turns are exact, so that a symmetric robot stays so.
     let exact = |entry: f64| if (entry - entry.round()).abs() < NOISE { entry.round() } else { entry };
-    let rotation =
-        DMat3::from_cols_array(&DMat3::from_rotation_y((degrees % 360.0).to_radians()).to_cols_array().map(exact));
+    DMat3::from_cols_array(&(DMat3::from_rotation_y(turn) * DMat3::from_rotation_x(tip)).to_cols_array().map(exact))
+}
+
+/// Sets the turn and the tip that bring a `direction` of the file to the front. Few faces look straight ahead, so it
+/// takes the nearest axis.
+pub fn face_forward(settings: &mut Settings, direction: DVec3) {
+    let axis = direction.abs().max_position();
+    let quarter = 90.0 * direction[axis].signum();
+    settings.tip = (axis == 1).then_some(quarter);
+    settings.turn = Some([-quarter, 0.0, 90.0 - quarter][axis]);
+}
+
+/// Rotates the robot about its origin, with its guns and poses.
+pub fn orient(robot: &mut Robot, rotation: DMat3) {
+    if rotation == DMat3::IDENTITY {
+        return;
+    }
     for angles in robot.submodels.iter_mut().flat_map(|part| &mut part.joint.poses) {
         *angles = Angles::from_rotation(rotation * angles.rotation() * rotation.transpose());
     }

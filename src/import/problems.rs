@@ -4,6 +4,18 @@ crate::report::problem_kinds! {
     SKIPPED = "skipped", Note,
         "The file holds something that the game has no use for, such as a camera, a light or loose edges.",
         "Nothing.";
+    EXTRAS = "extras", Note,
+        "Objects were left out that are hidden, or that look like collision shapes, lower levels of detail, copies, shadows, plinths or blended effects.",
+        "Nothing.", Keep;
+    TURNED = "turned", Note,
+        "Several clues agree that the model faced another way, so it was turned to face forward.",
+        "Nothing, if it now faces the player.", Turn;
+    FACING = "facing", Note,
+        "The model may face the wrong way, but the clues are too weak to turn it.",
+        "Look at it.", Turn;
+    MADE_POSES = "made-poses", Note,
+        "Poses were made from the shape of the limbs. It is a warning if the robot has no joints.",
+        "Look at them, and change them in the editor if need be.";
     IGNORED_EXTENSION = "ignored-extension", Note,
         "The file uses a glTF extension that Matcen does not read.",
         "Nothing if it only affects materials. Otherwise export without it.";
@@ -20,7 +32,7 @@ crate::report::problem_kinds! {
         "An open sheet with a double-sided material can be seen from behind, so it was given back faces.",
         "Nothing. To save polygons, close the mesh or tick Backface Culling on the material.";
     FOLDED = "folded-parts", Warning,
-        "There are more parts, or more levels of them, than the game holds. Some became one with their parents.",
+        "There are more parts, or more levels of them, than the game holds. Some became one with their parents. A download that has no poses is folded in silence.",
         "Nothing if they need not move. Otherwise join other objects, to leave room for them.";
     CENTRED = "centred", Note,
         "The model lay so far from its origin that its collision sphere was much too large, so it was centred.",
@@ -38,7 +50,7 @@ crate::report::problem_kinds! {
         "There are too few joint slots for all the joints that Matcen derived. The least useful became one with their parents. It is a warning if that is most of them.",
         "For more joints, replace a robot that has more.", Lenders;
     FOUND_GUNS = "found-guns", Note,
-        "No empty is named gun0, so guns were put at markers, at the tips of barrels, or at the front.",
+        "No empty is named gun0, so guns were put at markers, on the limbs that the fire pose aims, at the tips of barrels, or on the head or chest.",
         "Nothing. To place them yourself, add empties named gun0, gun1 and so on, or move them in the editor.";
     IGNORED_ANIMATION = "ignored-animation", Warning,
         "In a robot with named poses or numbered guns, an animation is not named for a pose, and was left out.",
@@ -53,7 +65,7 @@ crate::report::problem_kinds! {
         "The guns are not numbered from gun0 without gaps or repeats, and were renumbered.",
         "Name the empties gun0, gun1 and so on.";
     MISSING_IMAGE = "missing-image", Warning,
-        "A material's image could not be read. The material is still an entry of the texture list.",
+        "A material's image, or an OBJ's material library, could not be read. The material is still an entry of the texture list.",
         "Put the image where the file expects it, as PNG, JPEG or WebP, or export as .glb.";
     TEXTURE_MAPPING = "texture-mapping", Warning,
         "A texture will not lie on its faces as it does in the source.",

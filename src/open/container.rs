@@ -155,7 +155,7 @@ impl Container {
             }
             FileKind::Pog => container.bitmaps = Game::default().with_pog(&Pog::read(bytes)?).art.list(),
             FileKind::Palette => drop(Palette::read(bytes)?),
-            FileKind::Gltf | FileKind::Project | FileKind::Hog => {
+            FileKind::Scene | FileKind::Project | FileKind::Hog => {
                 return Err(
                     format!("a {} is not one of the game's containers, and holds one robot", kind.name()).into()
                 );

@@ -1,11 +1,13 @@
 //! Opens any file that holds a robot, and lists the game's files that hold several.
 //!
-//! `identify` tells a file's format. A scene goes through `scene` to [`import`](crate::import), a project is read as it is, and each of
+//! `identify` tells a file's format. A scene goes through `scene` to [`import`], a project is read as it is, and each of
 //! the game's files is a `container` of robots and models.
 
 mod archive;
+mod blender;
 mod container;
 mod contents;
+mod download;
 mod followed;
 mod identify;
 mod inspect;
@@ -21,16 +23,26 @@ pub use self::archive::Archive;
 use self::container::{Container, about, read_file};
 pub use self::container::{list, list_at};
 pub use self::contents::{Contents, FileInfo, Pick};
+pub use self::download::sole_model_in;
 use self::identify::FileKind;
 pub use self::inspect::{Inspection, inspect};
 use self::layer::Outcome;
 pub use self::opened::{OpenOptions, Opened};
 use crate::format::disk::FileError;
 use crate::format::project;
+use crate::import;
 use crate::model::{Credits, Settings};
 
-/// Reads a robot from a file.
+/// Reads a robot from a file, or from the one model in a folder.
 pub fn open(path: &Path, options: &OpenOptions) -> Result<Opened, FileError> {
+    if path.is_dir() {
+        let mut options = options.clone();
+        let entry = options.settings.entry.take();
+        let model = download::model_in_folder(path, entry.as_deref()).map_err(|error| about(path, error))?;
+        let mut opened = open(&model, &options)?;
+        opened.side_files.push(model);
+        return Ok(opened);
+    }
     let (bytes, path) = read_file(path).map_err(|error| about(path, error))?;
     open_bytes(&bytes, &path, options)
 }
@@ -53,8 +65,8 @@ pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Op
     }
     robot.settings = settings.clone().over(&robot.settings).without_reading();
     if let Some(wreck_path) = &settings.wreck {
-        let &Settings { radius, scale, turn, keep_origin, .. } = settings;
-        let settings = Settings { radius, scale, turn, keep_origin, ..Settings::default() };
+        let &Settings { radius, scale, turn, tip, keep_origin, .. } = settings;
+        let settings = Settings { radius, scale, turn, tip, keep_origin, ..Settings::default() };
         let mut wreck = open(wreck_path, &OpenOptions { settings, ..options.clone() })?;
         robot.wreck = Some(wreck.robot.into());
         opened.side_files.append(&mut wreck.side_files);
@@ -73,12 +85,12 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let kind = FileKind::of(bytes, &path.file_name().unwrap_or_default().to_string_lossy())?;
     let pick = Pick::of(settings);
     let mut opened = match kind {
-        FileKind::Gltf | FileKind::Project if pick != Pick::default() => {
+        FileKind::Scene if pick.robot.or(pick.model).is_none() => return scene::read(bytes, path, options),
+        FileKind::Scene | FileKind::Project if pick != Pick::default() => {
             return Err(format!("a {} holds one robot, so there is nothing to pick", kind.name()).into());
         }
-        FileKind::Gltf => return scene::read(bytes, path, options),
-        _ if !settings.clips.is_empty() => {
-            return Err(format!("a {} has no clips to choose from; only a glTF scene has", kind.name()).into());
+        _ if settings.needs_scene() => {
+            return Err(format!("a {} has no clips or objects to choose from; only a 3D scene has", kind.name()).into());
         }
         FileKind::Project => {
             let (robot, workspace) = project::read_with_workspace(bytes)?;
@@ -87,5 +99,10 @@ fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         _ => Container::read(bytes, path, pick.entry.as_deref(), game)?.open(&pick, settings.first_texture, game)?,
     };
     opened.robot = options.adjusted(opened.robot);
+    if settings.make_poses {
+        let poses = import::missing_poses(&opened.robot);
+        opened.problems.extend(import::make_poses(&mut opened.robot, &poses));
+        opened.problems.extend(import::find_guns(&mut opened.robot));
+    }
     Ok(opened)
 }

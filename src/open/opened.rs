@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::format::project::Workspace;
 use crate::game::Game;
-use crate::import::{self, Clips};
+use crate::import::{self, Clips, Decisions};
 use crate::model::{Robot, Settings};
 use crate::report::Problem;
 use crate::storage::Cache;
@@ -24,7 +24,8 @@ pub struct OpenOptions {
 impl OpenOptions {
     /// A robot that no scene has just given, turned and resized as the settings ask.
     pub(super) fn adjusted(&self, mut robot: Robot) -> Robot {
-        import::turn(&mut robot, self.settings.turn.unwrap_or(0.0));
+        let Settings { turn, tip, .. } = self.settings;
+        import::orient(&mut robot, import::orientation(turn.unwrap_or(0.0), tip.unwrap_or(0.0)));
         import::resize(&mut robot, &self.settings);
         robot
     }
@@ -44,6 +45,8 @@ pub struct Opened {
     pub side_files: Vec<PathBuf>,
     /// The clips of a glTF scene, and the poses that they became.
     pub clips: Clips,
+    /// How a scene was turned, and which of its objects were left out.
+    pub decisions: Decisions,
     /// What a project remembers for the editor.
     pub workspace: Workspace,
     /// Tells this robot from others when it is written into the same file again: its file without the extension, and

@@ -3,12 +3,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::download;
 use super::layer::Outcome;
 use super::opened::{OpenOptions, Opened};
-use crate::format::{disk, gltf};
+use crate::format::disk::{self, FileError};
 use crate::game::{self, Art};
 use crate::import::{self, Imported};
 use crate::model::{Settings, Texture};
+use crate::report::plain;
 
 /// An imported scene, with everything that the import depended on.
 #[derive(Clone)]
@@ -56,7 +58,16 @@ pub(super) fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<
 
 fn import(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let OpenOptions { settings, game, .. } = options;
-    let scene = gltf::read(bytes, path.parent().unwrap_or(path))?;
+    let (mut scene, mut side_files) = download::read_scene(bytes, path, settings.entry.as_deref())?;
+    for clip_file in &settings.clip_files {
+        let mut add_clips = || -> Outcome<()> {
+            let (clips, files) = download::read_scene(&disk::read(clip_file)?, clip_file, None)?;
+            side_files.extend(files.into_iter().chain([clip_file.clone()]));
+            let name = plain(&clip_file.file_stem().unwrap_or_default().to_string_lossy());
+            Ok(import::add_clips(&mut scene, clips, &name)?)
+        };
+        add_clips().map_err(|error| FileError::new(clip_file, error))?;
+    }
     // A flat material that is to be painted must keep its UVs, so import has to know of the choice.
     let namer = |material: &str, image: Option<&str>| {
         let (bitmap, bitmap_has_holes) = match settings.textures.iter().rfind(|choice| choice.applies_to(material)) {
@@ -70,8 +81,8 @@ fn import(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
         };
         Some(Texture { bitmap: Some(bitmap), bitmap_has_holes, ..Texture::default() })
     };
-    let Imported { mut robot, mut problems, clips } = import::from_scene(&scene, settings, &namer)?;
+    let Imported { mut robot, mut problems, clips, decisions } = import::from_scene(&scene, settings, &namer)?;
     problems.extend(game.recognise_bitmaps(&mut robot));
     robot.credits = scene.credits;
-    Ok(Opened { robot, problems, game: game.clone(), side_files: scene.side_files, clips, ..Opened::default() })
+    Ok(Opened { robot, problems, game: game.clone(), side_files, clips, decisions, ..Opened::default() })
 }

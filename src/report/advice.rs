@@ -16,6 +16,12 @@ pub enum Advice {
     Size,
     /// Keep the scene's origin.
     KeepOrigin,
+    /// Say which way the robot faces.
+    Turn,
+    /// Keep an object that was left out.
+    Keep,
+    /// Pick one model of an archive or a folder.
+    Entry,
     /// Choose the clip for a pose.
     Clip,
     /// Give the robot a gun.

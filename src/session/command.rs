@@ -200,6 +200,7 @@ impl Session {
             Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => self.put_in_game(path),
             Purpose::Rebirth => self.use_rebirth(&path),
             Purpose::Image(material) => self.load_image(path, material),
+            Purpose::Clips => self.add_clip_file(path),
             Purpose::Reference => self.load_reference(path),
             Purpose::Decal => self.load_decal(path),
             Purpose::OutsideImage => self.edit_outside(path),

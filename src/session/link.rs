@@ -1,4 +1,4 @@
-//! The link to Blender: a robot that came from a glTF file follows that file.
+//! The link to Blender: a robot that came from a scene follows that file.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,14 +8,14 @@ use crate::edit::{Document, Reload, Waker};
 use crate::files::{self, FileError, OpenOptions};
 use crate::format::project::SceneLink;
 use crate::game::Game;
-use crate::import::{self, Clips};
+use crate::import::{self, Clips, Decisions};
 use crate::model::{Robot, Settings};
 use crate::report::Problem;
 use crate::storage::{self, Watcher};
 
-/// The glTF file that the robot came from.
+/// The scene's file that the robot came from.
 pub struct LinkedScene {
-    /// The path of the glTF file.
+    /// The path of the scene's file.
     pub path: PathBuf,
     /// The files that it names, such as buffers and images.
     side_files: Vec<PathBuf>,
@@ -34,6 +34,8 @@ pub struct ImportChoices {
     pub options: Settings,
     /// The animation clips that the file had.
     pub clips: Clips,
+    /// Its turn, and which of its objects were left out.
+    pub decisions: Decisions,
 }
 
 /// The file as it was read again.
@@ -49,9 +51,7 @@ pub struct Reloaded {
 
 /// The link to a scene at `path`, which gave `imported` when it was read with these settings.
 pub(super) fn scene_link(path: &Path, settings: &Settings, imported: Arc<Robot>) -> SceneLink {
-    let Settings { turn, keep_origin, clips, .. } = settings.clone();
-    let settings = Settings { turn, keep_origin, clips, ..Settings::default() };
-    SceneLink { path: path.into(), follows: true, settings, imported }
+    SceneLink { path: path.into(), follows: true, settings: settings.for_scene_link(), imported }
 }
 
 impl LinkedScene {
@@ -138,7 +138,7 @@ impl LinkedScene {
         move || {
             let opened = files::open(&path, &options)?;
             let reload = Reload::new(&now, opened.robot);
-            let reading = ImportChoices { options: options.settings, clips: opened.clips };
+            let reading = ImportChoices { options: options.settings, clips: opened.clips, decisions: opened.decisions };
             Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
         }
     }
@@ -147,7 +147,10 @@ impl LinkedScene {
     /// returns how to read the file again, because guns that were found at the old front belong at the new one.
     pub fn turn(link: Option<&mut Self>, document: &mut Document, degrees: f64, step: &str) -> Option<Settings> {
         let mut reading = link.as_ref().and_then(|link| link.reading(document)).cloned();
-        reading.iter_mut().for_each(|reading| *reading.options.turn.get_or_insert(0.0) += degrees);
+        if let Some(reading) = &mut reading {
+            reading.decisions.turn_degrees += degrees;
+            reading.options.turn = Some(reading.decisions.turn_degrees);
+        }
         let state = document.committed();
         if let Some(reading) =
             reading.take_if(|_| state.imported.as_ref().is_some_and(|imported| imported.is_same_model(&state.robot)))

@@ -26,6 +26,7 @@ struct ExportedMaterials {
     revision: Revision,
     pol: Robot,
     hxm: Vec<Shown>,
+    lost_hues: Option<Problem>,
 }
 
 /// The pictures of the shown robot's materials, in the order of the materials.
@@ -44,6 +45,8 @@ pub struct MaterialLooks {
     pub list: TextureList,
     /// The warning, if the run shows other bitmaps than were modelled.
     pub differences: Option<Problem>,
+    /// The note on the colours that the palette has no shade of.
+    pub lost_hues: Option<Problem>,
 }
 
 /// Keeps the [`MaterialLooks`] up to date while a panel shows them.
@@ -124,8 +127,10 @@ impl ExportedMaterials {
         robot.settings.spawnable = None;
         let ExportOptions { game, check, .. } = options;
         let painted = |output| Pipeline { game, output, check, progress }.paint(&robot).ok();
-        let hxm = game.show(&painted(Output::ANY_LEVEL)?.robot, Preview::Hxm { dither: robot.settings.dithers() });
-        Some(Self { revision, pol: painted(Output::Pol)?.robot, hxm })
+        let in_level = painted(Output::ANY_LEVEL)?;
+        let lost_hues = in_level.problems.into_iter().find(|it| it.kind == crate::texture::problems::LOST_HUE);
+        let hxm = game.show(&in_level.robot, Preview::Hxm { dither: robot.settings.dithers() });
+        Some(Self { revision, pol: painted(Output::Pol)?.robot, hxm, lost_hues })
     }
 }
 
@@ -148,6 +153,7 @@ impl MaterialLooks {
             uses,
             first: pol.first_texture.into(),
             list: pol.texture_list(),
+            lost_hues: exported.and_then(|exported| exported.lost_hues.clone()),
             differences: game.run_differences(pol),
         }
     }

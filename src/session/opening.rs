@@ -14,8 +14,8 @@ use crate::build::{BuildError, Output, Pipeline};
 use crate::edit::{BackgroundCheck, Editor, RecoveredFile, Waker};
 use crate::files::{self, ExportOptions, FileError, Format, OpenOptions, Opened};
 use crate::format::disk::has_extension;
-use crate::format::gltf::is_scene;
 use crate::format::project;
+use crate::format::scene_format::is_scene;
 use crate::mission::{Entry, Installed};
 use crate::model::{Replaced, Robot, Settings};
 use crate::open::{Archive, Pick};
@@ -63,6 +63,7 @@ impl Loaded {
                     is_stale = is_newer && !scene.robot.is_same_model(&link.imported);
                     opened.side_files = scene.side_files;
                     opened.clips = scene.clips;
+                    opened.decisions = scene.decisions;
                 }
                 Err(error) => failures.push(error),
             }
@@ -238,6 +239,8 @@ impl Session {
 
     /// Opens a robot or a mission. If the file holds several models, it asks which.
     fn open(&mut self, path: PathBuf) {
+        // The editor follows a file, so a folder gives way to its one model. Any other folder is refused when it is read.
+        let path = crate::open::sole_model_in(&path).unwrap_or(path);
         let games = self.games.clone();
         let name = name_of(&path);
         let used = Event::FileUsed(path.clone());
@@ -323,7 +326,7 @@ impl Session {
         self.output = workspace.output;
         self.is_added = self.output.as_ref().is_some_and(|path| Format::of(path) == Ok(Format::VHam));
         self.link = workspace.link.map(|stored| {
-            let reading = ImportChoices { options: stored.settings, clips: opened.clips };
+            let reading = ImportChoices { options: stored.settings, clips: opened.clips, decisions: opened.decisions };
             let document = &mut self.editor.document;
             let mut link = LinkedScene::new(stored.path, opened.side_files, reading, stored.imported, document);
             failures.extend(link.follow(stored.follows, &self.waker).err());

@@ -114,6 +114,8 @@ pub enum Purpose {
     Rebirth,
     /// An image for this material, or for a new one.
     Image(Option<MaterialId>),
+    /// A scene with more clips for the robot's own.
+    Clips,
     /// An image to model from.
     Reference,
     /// An image to stamp on the robot.

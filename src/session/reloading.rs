@@ -23,6 +23,12 @@ impl Session {
         }
     }
 
+    pub(super) fn add_clip_file(&mut self, path: std::path::PathBuf) {
+        let Some(mut options) = self.reading().map(|reading| reading.options.clone()) else { return };
+        options.clip_files.push(path);
+        self.reload(Some((options, "Add clips".into())));
+    }
+
     pub(super) fn follow_link(&mut self, follows: bool) {
         self.prompt.take_if(|prompt| matches!(prompt, Prompt::Reload(_)));
         self.change_watching(|link, waker| link.follow(follows, waker));

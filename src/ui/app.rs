@@ -201,6 +201,7 @@ impl App {
             Event::RobotOpened => {
                 self.view.reset_for(&self.session.state().robot);
                 self.session.camera.into_iter().for_each(|camera| self.view.cameras.set_main(camera));
+                self.view.choose_tab_for(&self.session);
             }
             Event::MissionOpened => self.mission_screen = MissionScreen::default(),
             Event::FileUsed(path) => self.view.settings.remember(&path),

@@ -23,6 +23,7 @@ use crate::session::{MaterialDetail, Previews, Session};
 /// A tab of the sidebar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
+    Import,
     Inspector,
     Materials,
     Poses,
@@ -205,15 +206,26 @@ impl ViewState {
         self.renaming = None;
     }
 
+    /// Shows the Import tab for a download that has no project yet, and leaves that tab for any other robot.
+    pub fn choose_tab_for(&mut self, session: &Session) {
+        let is_unsaved_scene = session.link.as_ref().is_some_and(|link| session.file.path.as_ref() == Some(&link.path));
+        if is_unsaved_scene && session.reading().is_some_and(|reading| reading.decisions.is_download) {
+            self.tab = Tab::Import;
+        } else if self.tab == Tab::Import {
+            self.tab = Tab::Inspector;
+        }
+    }
+
     /// The previews that the session must work out for what is shown.
     pub fn previews(&self) -> Previews {
-        let materials = if self.tab == Tab::Materials || self.texturing.page == Some(DrawerPage::Run) {
-            MaterialDetail::Exported
-        } else if self.texturing.shows_uvs {
-            MaterialDetail::Modelled
-        } else {
-            MaterialDetail::Hidden
-        };
+        let materials =
+            if matches!(self.tab, Tab::Materials | Tab::Import) || self.texturing.page == Some(DrawerPage::Run) {
+                MaterialDetail::Exported
+            } else if self.texturing.shows_uvs {
+                MaterialDetail::Modelled
+            } else {
+                MaterialDetail::Hidden
+            };
         Previews { draw_order: self.mode.is_compiled() || self.settings.overlays.planes, materials }
     }
 

@@ -48,18 +48,18 @@ fn a_failure_leaves_the_old_file_alone() {
 fn fit_may_stand_before_a_file_name() {
     let desk = Desk::new();
     desk.expect(0, "convert --fit drone.glb a.pol").says(&["120 points"]);
-    desk.expect(0, "convert --fit 100 drone.glb a.pol").says(&["[fitted]"]);
+    desk.expect(0, "convert --fit 100 drone.glb a.pol").says(&["Simplified from"]);
 }
 
 #[test]
 fn common_slips_say_what_to_do() {
     let desk = Desk::new();
-    desk.write("a.obj", "v 0 0 0\n");
+    desk.write("a.stl", "solid a\n");
     desk.write("single.toml", "[robot]\nsource = 'drone.glb'\n");
     desk.write("quoted.toml", "[[robot]]\nsource = 'drone.glb'\nturn = '90'\n");
     for (arguments, phrase) in [
         ("chekc drone.glb", "'check'"),
-        ("check a.obj", "Export > glTF"),
+        ("check a.stl", "export it as glTF"),
         ("convert drone.glb mine.hog", "`matcen build`"),
         ("build drone.glb", "a recipe is a text file"),
         ("build single.toml", "write [[robot]]"),

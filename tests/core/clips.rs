@@ -160,7 +160,7 @@ fn soft_bar() -> Scene {
     for (name, values) in [("JOINTS_0", vec![[0.0, 1.0, 0.0, 0.0]; points.len()]), ("WEIGHTS_0", weights)] {
         scene.0["meshes"][0]["primitives"][0]["attributes"][name] = scene.accessor(&values).into();
     }
-    add_clip(&mut scene, "Swim", &[(tail, [0.0, 45.0, 0.0])]);
+    add_clip(&mut scene, "Wag", &[(tail, [0.0, 45.0, 0.0])]);
     scene
 }
 
@@ -195,7 +195,7 @@ fn a_foot_that_the_file_hangs_from_the_root_hangs_from_its_leg() {
     );
     scene.block(json!({ "name": "Body", "children": [leg] }), 1.0);
     let foot = scene.object(json!({ "name": "Foot", "translation": [0, -3, 0] }), &cuboid([0.6, 0.1, 0.3]), &[], None);
-    add_clip(&mut scene, "Walk", &[(leg, [0.0, 15.0, 30.0])]);
+    add_clip(&mut scene, "Step", &[(leg, [0.0, 15.0, 30.0])]);
     let ankles = [0.0f32, 15.0, 30.0].map(f32::to_radians).map(|turn| [2.0 * turn.sin(), -1.0 - 2.0 * turn.cos(), 0.0]);
     let input = scene.0["animations"][0]["samplers"][0]["input"].clone();
     let output = scene.accessor(&ankles);

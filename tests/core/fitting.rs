@@ -3,7 +3,7 @@
 use crate::support::{for_opengl, spawnable};
 use glam::{DAffine3, DVec3, dvec3};
 use matcen::check;
-use matcen::fit::{self, Fitted, Options};
+use matcen::fit::{self, FitOptions, Fitted};
 use matcen::format::project;
 use matcen::geometry::{Ray, polygon};
 use matcen::mesh::UvMap;
@@ -15,12 +15,12 @@ use crate::compiler::shapes::*;
 use crate::support::{Desk, codes, shared};
 use crate::toy_game;
 
-fn fitted(robot: &Robot, options: Options) -> Fitted {
+fn fitted(robot: &Robot, options: FitOptions) -> Fitted {
     fit::fit(robot, &options, &Progress::default()).unwrap()
 }
 
-fn to(points: usize) -> Options {
-    Options { points, ..Options::default() }
+fn to(points: usize) -> FitOptions {
+    FitOptions { points, ..FitOptions::default() }
 }
 
 fn ball(centre: [f64; 3], radius: f64) -> Chunk {
@@ -85,7 +85,7 @@ fn pieces(robot: &Robot, pose: Option<Pose>, gap: f64) -> usize {
 #[test]
 fn a_fit_for_a_pol_meets_the_budget_and_keeps_the_mapping() {
     let dense = ring_with_pod();
-    let Fitted { robot, .. } = fitted(&dense, Options { bitmaps: 0, ..to(199) });
+    let Fitted { robot, .. } = fitted(&dense, FitOptions { bitmaps: 0, ..to(199) });
     let assessment = check::assess(&robot, &Default::default(), &Progress::default()).unwrap();
     assert!((110..=199).contains(&assessment.budget.points), "{:?}", assessment.budget);
     assert_eq!((robot.skeleton(), &robot.materials[..]), (dense.skeleton(), &dense.materials[..1]));
@@ -120,7 +120,7 @@ fn paint_that_is_on_one_side_only_is_baked_there() {
     let points = spotted.points.clone();
     let is_spot = |face: &&mut matcen::model::Polygon| face.points().all(|it| points[it.index()].distance(spot) < 0.6);
     spotted.polygons.iter_mut().filter(is_spot).for_each(|face| face.material = RED);
-    let Fitted { robot, .. } = fitted(&body(vec![spotted]), Options { bitmaps: 2, ..to(40) });
+    let Fitted { robot, .. } = fitted(&body(vec![spotted]), FitOptions { bitmaps: 2, ..to(40) });
     assert_eq!(seen(&robot, [1.0, 0.5, 9.0], DVec3::NEG_Z), Some([255, 0, 0]));
     assert_eq!(seen(&robot, [-1.0, 0.5, 9.0], DVec3::NEG_Z), Some([0, 0, 255]));
     let images: Vec<_> = robot.materials.iter().filter_map(|it| it.texture()?.image.as_ref()).collect();
@@ -145,7 +145,7 @@ fn a_protected_part_keeps_its_points() {
     let head = part("Head", Some(0), [0.0; 3], vec![moved(head, DAffine3::from_translation(DVec3::Y * 3.4))]);
     let dense = robot(vec![part("Body", None, [0.0; 3], vec![ball([0.0; 3], 3.0)]), head]);
     let kept = |protected| {
-        let robot = fitted(&dense, Options { protected, ..to(150) }).robot;
+        let robot = fitted(&dense, FitOptions { protected, ..to(150) }).robot;
         dense.submodels[1].points().filter(|&old| robot.points().any(|new| new.distance(old) < 1e-3)).count()
     };
     assert!(kept(vec![]) < 20 && kept(vec![SubmodelId(1)]) >= 36);
@@ -162,7 +162,7 @@ fn the_result_does_not_depend_on_threads() {
 
 #[test]
 fn a_depth_buffer_leaves_all_points_to_the_shape_and_a_spawnable_robot_has_199() {
-    let points = |robot: Robot, most| fitted(&robot, Options { bitmaps: 0, ..to(most) }).robot.points().count();
+    let points = |robot: Robot, most| fitted(&robot, FitOptions { bitmaps: 0, ..to(most) }).robot.points().count();
     assert!((290..=300).contains(&points(for_opengl(ring_with_pod()), 300)));
     assert!((190..=199).contains(&points(spawnable(ring_with_pod()), 1000)));
 }

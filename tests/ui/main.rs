@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, reason = "no bytes are compared between systems here")]
 
 mod calm;
+mod downloads;
 mod draw_order;
 mod files;
 mod game;

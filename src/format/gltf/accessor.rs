@@ -10,6 +10,7 @@ use crate::format::scene::SceneError;
 /// An accessor whose every element is known to lie inside its buffer.
 pub struct Accessor<'a> {
     count: usize,
+    width: usize,
     /// The elements before sparse replacement. Without them, all are zero.
     base: Option<Elements<'a>>,
     /// The rising indices of the elements that differ from the base, and their values.
@@ -63,12 +64,17 @@ impl<'a> Accessor<'a> {
                     )?,
                 ))
             });
-        Ok(Self { count, base: base.transpose()?, sparse: sparse.transpose()? })
+        Ok(Self { count, width, base: base.transpose()?, sparse: sparse.transpose()? })
     }
 
     /// How many elements it has.
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// How many components each element has.
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     /// The first `N` components of an element; any that it lacks are zero.

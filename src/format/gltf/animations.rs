@@ -10,11 +10,8 @@ use gltf::json::{self, Index, animation};
 use super::accessor::Accessor;
 use super::file::GltfFile;
 use super::nodes::NodeTree;
-use crate::format::scene::{Animation, Channel, Curve, Interpolation, Property, SceneError};
+use crate::format::scene::{Animation, Channel, Curve, Interpolation, MAX_KEYS, Property, SceneError};
 use crate::report::plain;
-
-/// The most times, and the most values, that all animations together may have. A small file can claim any number.
-const MAX_KEYS: usize = 1 << 24;
 
 /// Every animation, with those of its channels that move a node of the scene.
 pub fn read(file: &GltfFile, tree: &NodeTree) -> Vec<Animation> {
@@ -87,7 +84,7 @@ impl<T> KeyLists<T> {
         }
         let accessor = Accessor::new(file, index)?;
         if accessor.count() > MAX_KEYS - self.total {
-            return Err(SceneError(format!("the file passes {MAX_KEYS} keyframes; export it with fewer animations")));
+            return Err(SceneError::too_many_keys());
         }
         self.total += accessor.count();
         Ok(self.lists.entry(index).or_insert(accessor.all().map(convert).collect()).clone())

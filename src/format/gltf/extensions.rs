@@ -16,8 +16,11 @@ pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 pub const TRANSMISSION: &str = "KHR_materials_transmission";
 /// The extension that names a texture's image where that is a WebP.
 pub const WEBP: &str = "EXT_texture_webp";
+/// The extension that hides a node with all its descendants.
+pub const VISIBILITY: &str = "KHR_node_visibility";
 
-const READ: [&str; 12] = [
+const READ: [&str; 13] = [
+    VISIBILITY,
     DRACO,
     INSTANCING,
     MESHOPT[0],

@@ -1,8 +1,6 @@
 //! A glTF file with its buffers, and the images and other files that it names.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -11,7 +9,8 @@ use gltf::json::{self, Index, Root};
 
 use super::extensions::SPECULAR_GLOSSINESS;
 use crate::format::disk;
-use crate::format::scene::{ImageData, SceneError, read_side_file};
+use crate::format::scene::{ImageData, SceneError};
+use crate::format::side_files::SideFiles;
 use crate::report::plain;
 
 /// A parsed `.gltf` or `.glb`.
@@ -21,15 +20,18 @@ pub struct GltfFile {
     buffers: Vec<Arc<Vec<u8>>>,
     /// The bytes of all buffers that were fetched or unpacked.
     size: u64,
-    folder: PathBuf,
 }
 
 impl GltfFile {
-    /// Parses a file, and reads its buffers from `folder`, except those that are `unneeded`.
-    pub(super) fn load(bytes: &[u8], folder: &Path, unneeded: fn(&json::Buffer) -> bool) -> Result<Self, SceneError> {
-        let (text, blob) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (Cow::from(bytes), None) };
-        let mut file = Self { root: parse_json(&text)?, buffers: Vec::new(), size: 0, folder: folder.into() };
-        let mut loaded = HashMap::from([(None, Arc::new(blob.unwrap_or_default().into_owned()))]);
+    /// Parses a file, and reads its buffers, except those that are `unneeded`.
+    pub(super) fn load(
+        bytes: &[u8],
+        files: &SideFiles,
+        unneeded: fn(&json::Buffer) -> bool,
+    ) -> Result<Self, SceneError> {
+        let [text, blob] = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { [bytes, &[]] };
+        let mut file = Self { root: parse_json(text)?, buffers: Vec::new(), size: 0 };
+        let mut loaded = HashMap::from([(None, Arc::new(blob.to_vec()))]);
         for (number, buffer) in file.root.buffers.clone().iter().enumerate() {
             if unneeded(buffer) {
                 file.add_buffer(Vec::new());
@@ -38,9 +40,10 @@ impl GltfFile {
             let uri = buffer.uri.as_deref();
             if let Some(uri) = uri.filter(|_| !loaded.contains_key(&uri)) {
                 let advice = "keep it beside the .gltf, or export as .glb, which is a single file";
-                let data = file.fetch(uri).map_err(|why| SceneError(format!("its geometry is in {why}; {advice}")))?;
+                let data = embedded_in(uri).unwrap_or_else(|| files.read(&file_name(uri)));
+                let data = data.map_err(|why| SceneError(format!("its geometry is in {why}; {advice}")))?;
                 file.make_room(data.len())?;
-                loaded.insert(Some(uri), Arc::new(data));
+                loaded.insert(Some(uri), data);
             }
             let found = loaded[&uri].len() as u64;
             let wanted = buffer.byte_length.0;
@@ -99,7 +102,7 @@ impl GltfFile {
     }
 
     /// Where the encoded bytes of an image are.
-    pub fn image_data(&self, image: &json::Image) -> Result<ImageData, String> {
+    pub fn image_data(&self, image: &json::Image, files: &SideFiles) -> Result<ImageData, String> {
         match (image.buffer_view, &image.uri) {
             (Some(index), _) => {
                 let length = self.view(index).map_err(|error| error.0)?.0.len();
@@ -110,54 +113,69 @@ impl GltfFile {
                     range: start..start + length,
                 })
             }
-            (None, Some(uri)) => match self.local_path(uri) {
-                Some(path) => Ok(ImageData::File(path)),
-                None => {
-                    let bytes = self.fetch(uri).map_err(|why| format!("it is in {why}"))?;
-                    Ok(ImageData::Embedded { range: 0..bytes.len(), buffer: Arc::new(bytes) })
-                }
+            (None, Some(uri)) => match embedded_in(uri).transpose().map_err(|why| format!("it is in {why}"))? {
+                Some(buffer) => Ok(ImageData::Embedded { range: 0..buffer.len(), buffer }),
+                None => Ok(files.image(&file_name(uri))),
             },
             (None, None) => Err("it has no data".into()),
         }
     }
-
-    /// The other files that it names.
-    pub fn side_files(&self) -> Vec<PathBuf> {
-        let uris = self.root.buffers.iter().map(|buffer| &buffer.uri).chain(self.root.images.iter().map(|i| &i.uri));
-        uris.flatten().filter_map(|uri| self.local_path(uri)).collect()
-    }
-
-    /// The file that a URI names. None for anything that could reach the network: a URL, or a Windows share.
-    fn local_path(&self, uri: &str) -> Option<PathBuf> {
-        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        let has_scheme = path.split_once(':').is_some_and(|(before, _)| before.len() > 1 && !before.contains('/'));
-        (!has_scheme && !path.starts_with("//") && !path.starts_with("/??")).then(|| self.folder.join(path))
-    }
-
-    fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
-        if uri.starts_with("data:") {
-            let data =
-                uri.split_once(";base64,").map(|(_, data)| base64::engine::general_purpose::STANDARD.decode(data));
-            return data.and_then(Result::ok).ok_or_else(|| "a data URI that is not valid base64".into());
-        }
-        let path = self.local_path(uri).ok_or_else(|| format!("{}, which is not a local file", plain(uri)))?;
-        read_side_file(&path)
-    }
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+/// The bytes of a data URI. None for any other URI.
+fn embedded_in(uri: &str) -> Option<Result<Arc<Vec<u8>>, String>> {
+    let data = uri.strip_prefix("data:")?.split_once(";base64,");
+    let bytes = data.and_then(|(_, data)| base64::engine::general_purpose::STANDARD.decode(data).ok());
+    Some(bytes.map(Arc::new).ok_or_else(|| "a data URI that is not valid base64".into()))
+}
 
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, SceneError> {
+fn file_name(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into()
+}
+
+/// The JSON and the binary chunk of a `.glb`. The format asks readers to pass over chunks of any other type.
+fn split_glb(bytes: &[u8]) -> Result<[&[u8]; 2], SceneError> {
     const HEADER: usize = 12;
-    let stated = bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(HEADER, |&n| u32::from_le_bytes(n) as usize);
+    let number_at = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let stated = number_at(bytes, 8).unwrap_or(HEADER);
     let Some(whole) = bytes.get(..stated) else {
         return Err(SceneError(format!(
             "it is cut off, at {} of {stated} bytes; export or copy it again",
             bytes.len()
         )));
     };
-    let glb = gltf::Glb::from_slice(whole).map_err(SceneError::damaged)?;
-    Ok((glb.json, glb.bin))
+    if let Some(version) = number_at(whole, 4).filter(|&version| version != 2) {
+        return Err(SceneError(format!("it is glTF {version}; export it as glTF 2.0")));
+    }
+    let mut text = None;
+    let mut blob = None;
+    let mut rest = whole.get(HEADER..).unwrap_or_default();
+    while let Some((header, body)) = rest.split_first_chunk::<8>() {
+        let chunk = number_at(header, 0).and_then(|length| body.split_at_checked(length));
+        let (contents, after) = chunk.ok_or_else(|| SceneError::damaged("a chunk reaches past the end of the file"))?;
+        match &header[4..] {
+            b"JSON" => text = text.or(Some(contents)),
+            b"BIN\0" => blob = blob.or(Some(contents)),
+            _ => {}
+        }
+        rest = after;
+    }
+    Ok([text.ok_or_else(|| SceneError::damaged("it has no JSON chunk"))?, blob.unwrap_or_default()])
+}
+
+/// Writes each number such as `4.0` as `4`. Some exporters write counts and indices so, and JSON allows it.
+fn make_whole_numbers_integers(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
+        serde_json::Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
+        serde_json::Value::Number(number) if number.is_f64() => {
+            let is_count = |float: &f64| float.is_sign_positive() && f64::from(*float as u32) == *float;
+            if let Some(float) = number.as_f64().filter(is_count) {
+                *number = (float as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// The objects in one of the lists of a JSON object.
@@ -178,6 +196,7 @@ fn parse_json(text: &[u8]) -> Result<Root, SceneError> {
         Some(version) => return Err(SceneError(format!("it is glTF {}; export it as glTF 2.0", plain(version)))),
         None => return Err(SceneError("it is JSON, but not glTF: it has no asset version".into())),
     }
+    make_whole_numbers_integers(&mut value);
     // The format lets an empty scene leave its nodes out, and a channel its node. The crate's schema does not.
     for scene in items(&mut value, "scenes") {
         scene.entry("nodes").or_insert(serde_json::json!([]));

@@ -9,6 +9,7 @@ use gltf::json::validation::Checked;
 use super::extensions::{TRANSMISSION, WEBP};
 use super::file::GltfFile;
 use crate::format::scene::{ImageData, ImageId, SceneImage, SceneMaterial, TextureMap, Transparency, Wrap};
+use crate::format::side_files::SideFiles;
 use crate::report::plain;
 
 /// Every material, in the file's order.
@@ -67,12 +68,12 @@ fn texture_map(root: &json::Root, info: &json::texture::Info) -> TextureMap {
 }
 
 /// Every image in the file's order, and then one for the textures that name no image in a format that Matcen reads.
-pub fn images(file: &GltfFile) -> Vec<SceneImage> {
+pub fn images(file: &GltfFile, files: &SideFiles) -> Vec<SceneImage> {
     let image = |image: &json::Image| {
         let file_name = || image.uri.as_deref().filter(|uri| !uri.starts_with("data:"))?.rsplit(['/', '\\']).next();
         SceneImage {
             name: image.name.as_deref().or_else(file_name).map(plain),
-            data: file.image_data(image).unwrap_or_else(ImageData::Unavailable),
+            data: file.image_data(image, files).unwrap_or_else(ImageData::Unavailable),
         }
     };
     let unreadable =

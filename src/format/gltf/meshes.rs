@@ -172,6 +172,8 @@ impl<'a> PrimitiveReader<'a> {
         let uvs = |list: &Accessor| vertices().map(|vertex| list.get(vertex).map(glam::DVec2::from)).collect();
         let colour = |list: &Accessor, vertex| list.get(vertex).map(|rgb| DVec3::from(rgb).as_vec3());
         let colours = |list: &Accessor| vertices().map(|vertex| colour(list, vertex)).collect();
+        let alphas = |list: &Accessor| vertices().map(|vertex| list.get::<4>(vertex).map(|it| it[3] as f32)).collect();
+        let with_alpha = self.colours.as_ref().filter(|list| list.width() == 4);
         let influences = || vertices().map(|vertex| self.influences(vertex, substitutes)).collect();
         Ok(MeshPart {
             material: self.material,
@@ -179,6 +181,7 @@ impl<'a> PrimitiveReader<'a> {
             positions: vertices().map(|vertex| self.position(vertex)).collect::<Result<_, _>>()?,
             uvs: self.uvs.as_ref().map::<Result<_, SceneError>, _>(uvs).transpose()?,
             colours: self.colours.as_ref().map::<Result<_, SceneError>, _>(colours).transpose()?,
+            alphas: with_alpha.map::<Result<_, SceneError>, _>(alphas).transpose()?,
             influences: (!self.bone_sets.is_empty()).then::<Result<_, SceneError>, _>(influences).transpose()?,
         })
     }

@@ -16,23 +16,18 @@ mod meshopt;
 mod nodes;
 mod write;
 
-use std::path::Path;
-
+pub(crate) use self::conventions::mirror;
 pub use self::extensions::{INSTANCING, WEBP};
 use self::file::GltfFile;
 use self::nodes::NodeTree;
 pub use self::write::write;
 use super::scene::{Scene, SceneError};
+use super::side_files::SideFiles;
 use crate::model::Credits;
 
-/// Whether a file is named as a glTF scene.
-pub fn is_scene(path: &Path) -> bool {
-    ["glb", "gltf"].iter().any(|extension| super::disk::has_extension(path, extension))
-}
-
 /// Whether this file holds a scene that Matcen has written, and that no other program has saved since.
-pub(crate) fn is_from_matcen(bytes: &[u8], folder: &Path) -> bool {
-    GltfFile::load(bytes, folder, meshopt::is_fallback).is_ok_and(|file| names_matcen(&file))
+pub(crate) fn is_from_matcen(bytes: &[u8], path: &std::path::Path) -> bool {
+    GltfFile::load(bytes, &SideFiles::round(path, None), meshopt::is_fallback).is_ok_and(|file| names_matcen(&file))
 }
 
 /// glTF has a field for the copyright. Sketchfab's downloads have a title, an author and a licence among its extras.
@@ -52,9 +47,9 @@ fn names_matcen(file: &GltfFile) -> bool {
     file.root.asset.generator.as_deref() == Some(conventions::GENERATOR)
 }
 
-/// Reads a `.gltf` or `.glb`. The files that it refers to are looked for in `folder`.
-pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
-    let mut file = GltfFile::load(bytes, folder, meshopt::is_fallback)?;
+/// Reads a `.gltf` or `.glb`, with the `files` that it refers to.
+pub(crate) fn read(bytes: &[u8], files: &SideFiles) -> Result<Scene, SceneError> {
+    let mut file = GltfFile::load(bytes, files, meshopt::is_fallback)?;
     meshopt::unpack(&mut file)?;
     draco::unpack(&mut file)?;
     instancing::expand(&mut file)?;
@@ -69,11 +64,11 @@ pub(crate) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, SceneError> {
         meshes,
         skins,
         materials,
-        images: materials::images(&file),
-        game_from_scene: conventions::mirror(),
+        images: materials::images(&file, files),
+        game_from_scene: mirror(),
         is_from_matcen: names_matcen(&file),
         credits: credits(&file),
         ignored_extensions,
-        side_files: file.side_files(),
+        unread_materials: None,
     })
 }

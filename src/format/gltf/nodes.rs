@@ -6,6 +6,7 @@ use glam::{DMat4, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index};
 
 use super::accessor::Accessor;
+use super::extensions::VISIBILITY;
 use super::file::GltfFile;
 use crate::format::scene::{Bone, LocalTransform, MAX_NODES, SceneError, SceneNode, Skin, SkinId};
 use crate::report::plain;
@@ -32,6 +33,7 @@ impl NodeTree {
                 return Err(SceneError::damaged(format!("node \"{name}\" has two parents, or is its own ancestor")));
             }
             let is_light = node.extensions.as_ref().is_some_and(|all| all.khr_lights_punctual.is_some());
+            let visibility = node.extensions.as_ref().and_then(|all| all.others.get(VISIBILITY));
             tree.nodes.push(SceneNode {
                 name,
                 parent,
@@ -39,6 +41,7 @@ impl NodeTree {
                 local: local_transform(node),
                 mesh: None,
                 skin: None,
+                is_hidden: visibility.is_some_and(|it| it["visible"] == false),
                 unused_attachment: node.camera.map(|_| "camera").or(is_light.then_some("light")),
                 direction: direction(node),
             });

@@ -12,7 +12,13 @@ pub(super) fn store(project: &mut schema::Project, settings: &Settings, workspac
     let link = |link: &SceneLink| schema::SceneLink {
         file: text(&link.path),
         follows: link.follows,
-        turn: link.settings.turn.unwrap_or(0.0),
+        entry: link.settings.entry.clone(),
+        turn: link.settings.turn,
+        tip: link.settings.tip,
+        skip: link.settings.skip.clone(),
+        keep: link.settings.keep.clone(),
+        clip_files: link.settings.clip_files.iter().map(text).collect(),
+        make_poses: link.settings.make_poses,
         keep_origin: link.settings.keep_origin,
         clips: link.settings.clips.iter().map(ClipChoice::to_string).collect(),
     };
@@ -60,7 +66,13 @@ pub(super) fn workspace(choices: schema::Choices, imported: Robot) -> Workspace 
         path: link.file.into(),
         follows: link.follows,
         settings: Settings {
-            turn: Some(link.turn).filter(|&degrees| degrees != 0.0),
+            entry: link.entry,
+            turn: link.turn,
+            tip: link.tip,
+            skip: link.skip,
+            keep: link.keep,
+            clip_files: link.clip_files.into_iter().map(PathBuf::from).collect(),
+            make_poses: link.make_poses,
             keep_origin: link.keep_origin,
             clips: link.clips.iter().filter_map(|clip| clip.parse().ok()).collect(),
             ..Settings::default()

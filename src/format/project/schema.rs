@@ -119,9 +119,23 @@ pub struct Choices {
 pub struct SceneLink {
     pub file: String,
     pub follows: bool,
-    pub turn: f64,
+    /// None leaves it to import to find the front.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<f64>,
     pub keep_origin: bool,
     pub clips: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tip: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skip: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clip_files: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub make_poses: bool,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]

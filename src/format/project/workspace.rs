@@ -24,18 +24,18 @@ pub struct Workspace {
     pub mission: Option<PathBuf>,
     /// The level of that mission.
     pub level: Option<String>,
-    /// The glTF file that the robot came from.
+    /// The scene that the robot came from.
     pub link: Option<SceneLink>,
 }
 
-/// A robot's glTF file, and how it was last read.
+/// A robot's scene, and how it was last read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SceneLink {
     /// The file.
     pub path: PathBuf,
     /// Whether it is read again whenever it is saved.
     pub follows: bool,
-    /// The turn, origin and clips that the file is read with.
+    /// The choices that the file is read with.
     pub settings: Settings,
     /// The robot that it gave. A reload compares with this to tell what was done in Matcen.
     pub imported: Arc<Robot>,
@@ -54,7 +54,8 @@ impl Workspace {
 
     fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
         let Workspace { output, mission, link, .. } = &mut self;
-        let paths = output.iter_mut().chain(mission).chain(link.as_mut().map(|link| &mut link.path));
+        let linked = link.iter_mut().flat_map(|link| link.settings.clip_files.iter_mut().chain([&mut link.path]));
+        let paths = output.iter_mut().chain(mission).chain(linked);
         paths.for_each(|path| *path = change(path));
         self
     }

@@ -7,15 +7,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::occlusion::Occluders;
 use crate::geometry::ray_bundle::random_direction;
 use crate::geometry::{Ray, polygon};
 use crate::import::problems;
-use crate::model::{Angles, Chunk, ChunkId, Edge, PolygonId, Pose, Robot, SubmodelId, Texture, Topology};
-use crate::report::{Problem, counted};
+use crate::model::{Angles, Chunk, ChunkId, Edge, Polygon, PolygonId, Pose, Robot, SubmodelId, Texture, Topology};
+use crate::report::{Problem, counted, listed};
 
 /// Rays for each polygon, unless there are so many polygons that they would pass the total.
 const RAYS: usize = 128;
@@ -23,11 +23,16 @@ const FEWEST_RAYS: usize = 4;
 const TOTAL_RAYS: usize = 1 << 20;
 /// A back counts as seen if one ray in this many gets out. Fewer is a hairline gap.
 const ONE_IN: usize = 48;
+/// The most pixels along each side of a face's piece of an image that are tested for holes.
+const HOLE_SAMPLES: f64 = 48.0;
 
 type PolygonRef = (SubmodelId, ChunkId, PolygonId);
 
 pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Problem>) {
-    let has_holes: Vec<bool> = robot.materials.iter().map(|it| it.texture().is_some_and(Texture::has_holes)).collect();
+    let materials = robot.materials.clone();
+    let with_holes: Vec<Option<&Texture>> =
+        materials.iter().map(|it| it.texture().filter(|it| it.has_holes())).collect();
+    let has_holes = |face: &Polygon| with_holes[face.material.index()].is_some_and(|it| shows_holes(face, it));
     let mut unseen = candidates(robot, double_sided, &has_holes);
     let mut seen = Vec::new();
     let skeleton = robot.skeleton();
@@ -49,7 +54,7 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
             chunk[face].points().map(|point| motions[submodel.index()].transform_point3(chunk[point])).collect()
         };
         let solid = robot.chunks().flat_map(|(id, number, chunk)| {
-            let faces = chunk.numbered_polygons().filter(|(_, face)| !has_holes[face.material.index()]);
+            let faces = chunk.numbered_polygons().filter(|(_, face)| !has_holes(face));
             faces.map(move |(face, _)| (id, number, face))
         });
         let occluders = Occluders::new(solid.map(outline));
@@ -72,29 +77,40 @@ pub(super) fn add(robot: &mut Robot, double_sided: &[bool], report: &mut Vec<Pro
         }
     }
     seen.sort_unstable();
-    for places in seen.chunk_by(|a, b| a.0 == b.0) {
-        let id = places[0].0;
-        for &(_, chunk, face) in places {
-            let chunk = Arc::make_mut(&mut robot[id].chunks[chunk.index()]);
-            let mut back = chunk[face].clone();
-            back.flip();
-            chunk.polygons.push(back);
-        }
-        let name = &robot[id].name;
-        let count = counted(places.len(), "back face");
-        let message = format!("Added {count} to \"{name}\", where a double-sided surface shows from behind.");
-        report.push(problems::BACK_FACES.problem(message).in_submodel(id));
+    for &(id, chunk, face) in &seen {
+        let chunk = Arc::make_mut(&mut robot[id].chunks[chunk.index()]);
+        let mut back = chunk[face].clone();
+        back.flip();
+        chunk.polygons.push(back);
+    }
+    if let Some(&(first, ..)) = seen.first() {
+        let names = listed(seen.chunk_by(|a, b| a.0 == b.0).map(|places| format!("\"{}\"", robot[places[0].0].name)));
+        let count = counted(seen.len(), "back face");
+        let message = format!("Added {count} to {names}, where a double-sided surface shows from behind.");
+        report.push(problems::BACK_FACES.problem(message).in_submodel(first));
     }
 }
 
+/// Whether a face shows any of the holes of its texture. An atlas is often clear only where no face lies.
+fn shows_holes(face: &Polygon, texture: &Texture) -> bool {
+    let Some(image) = texture.image.as_deref().filter(|_| !texture.bitmap_has_holes) else { return true };
+    let size = DVec2::new(image.width().into(), image.height().into());
+    let pixels = || face.corners.iter().map(|corner| corner.uv * size);
+    let low = pixels().fold(DVec2::INFINITY, DVec2::min);
+    let span = pixels().fold(DVec2::NEG_INFINITY, DVec2::max) - low;
+    let steps = span.round().clamp(DVec2::ONE, DVec2::splat(HOLE_SAMPLES));
+    let places = (0..steps.y as u32).flat_map(|row| (0..steps.x as u32).map(move |column| glam::uvec2(column, row)));
+    let mut tested =
+        places.map(|place| (low + span * (place.as_dvec2() + 0.5) / steps).rem_euclid(size).min(size - 1.0));
+    tested.any(|pixel| image[(pixel.x as u32, pixel.y as u32)][3] < 128)
+}
+
 /// The double-sided polygons that have no back face yet, in chunks that are open or have a texture with holes.
-fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &[bool]) -> Vec<PolygonRef> {
-    let is_open = |chunk: &Chunk| {
-        chunk.polygons.iter().any(|face| has_holes[face.material.index()]) || !Topology::of(chunk).is_sealed()
-    };
+fn candidates(robot: &Robot, double_sided: &[bool], has_holes: &dyn Fn(&Polygon) -> bool) -> Vec<PolygonRef> {
+    let is_open = |chunk: &Chunk| chunk.polygons.iter().any(has_holes) || !Topology::of(chunk).is_sealed();
     let mut places = Vec::new();
     for (submodel, number, chunk) in robot.chunks().filter(|(_, _, chunk)| is_open(chunk)) {
-        let points = |face: &crate::model::Polygon| face.points().collect::<BTreeSet<_>>();
+        let points = |face: &Polygon| face.points().collect::<BTreeSet<_>>();
         let mut users = std::collections::HashMap::new();
         chunk.polygons.iter().for_each(|face| *users.entry(points(face)).or_insert(0) += 1);
         let bare =

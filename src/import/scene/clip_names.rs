@@ -27,6 +27,8 @@ pub(super) enum ClipAction {
     /// Only the pose that the model was bound in.
     Reset,
     Dying,
+    /// A shot and its recoil in one clip, such as `Fire_Recoil`.
+    ShootingWithRecoil,
     Recoiling,
     Shooting,
     Attacking,
@@ -47,7 +49,7 @@ const STEMS: [(ClipAction, &str); 10] = [
     (ClipAction::Attacking, "attack atk punch kick slash bite strike melee swipe stab sting smash slam claw headbutt"),
     (ClipAction::Hurt, "flinch hit gethit hitreact takedamage hurt damage impact pain stun stagger wound knockback"),
     (ClipAction::Jumping, "jump hop dodge duck"),
-    (ClipAction::Idle, "idle rest stand standby wait breathe"),
+    (ClipAction::Idle, "idle rest stand standby wait breathe survey look lookaround scan"),
     (ClipAction::Flying, "fly flight hover float flap glide swim"),
     (
         ClipAction::Moving,
@@ -69,7 +71,12 @@ impl ClipAction {
         let of_part = |part: &str| {
             let words = words(part);
             let is_named = |stems: &str| stems.split(' ').any(|stem| words.iter().any(|word| has_stem(word, stem)));
-            STEMS.iter().find(|(_, stems)| is_named(stems)).map(|&(action, _)| action)
+            let actions: Vec<Self> = STEMS.iter().filter(|(_, stems)| is_named(stems)).map(|it| it.0).collect();
+            match actions[..] {
+                [Self::Recoiling, Self::Shooting, ..] => Some(Self::ShootingWithRecoil),
+                [] if words.concat() == "tpose" => Some(Self::Reset),
+                _ => actions.first().copied(),
+            }
         };
         // Some exporters add a layer after the name, as in `Armature|Walk|Base Layer`.
         name.rsplit('|').take(name.matches('|').count().max(1)).find_map(of_part).unwrap_or(Self::Unknown)
@@ -79,10 +86,15 @@ impl ClipAction {
     pub fn suiting(pose: Pose) -> &'static [&'static [Self]] {
         use ClipAction::*;
         match pose {
-            Pose::Rest => &[&[Idle], &[Flying], &[Moving], &[Shooting, Attacking, Recoiling, Hurt, Jumping, Unknown]],
+            Pose::Rest => &[
+                &[Idle],
+                &[Flying],
+                &[Moving],
+                &[Shooting, ShootingWithRecoil, Attacking, Recoiling, Hurt, Jumping, Unknown],
+            ],
             Pose::Alert => &[&[Moving, Flying], &[Unknown], &[Idle]],
-            Pose::Fire => &[&[Shooting, Attacking], &[Unknown], &[Moving, Flying]],
-            Pose::Recoil => &[&[Recoiling], &[Shooting, Attacking]],
+            Pose::Fire => &[&[Shooting, ShootingWithRecoil], &[Attacking], &[Unknown], &[Moving, Flying]],
+            Pose::Recoil => &[&[Recoiling, ShootingWithRecoil], &[Shooting], &[Attacking]],
             Pose::Flinch => &[&[Hurt], &[Dying, Jumping]],
         }
     }

@@ -2,15 +2,20 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::{DQuat, DVec4};
+use glam::{DQuat, DVec2, DVec4, Vec4Swizzles};
 
 use super::clip_names::short_name;
+use super::nodes::Nodes;
 use crate::format::scene::{Channel, Curve, Interpolation, LocalTransform, Property, Scene, SceneError};
 use crate::model::ClipChoice;
 use crate::report::plain;
 
 /// A time that was typed or shown with two decimals may pass the end of its clip by this much.
 const ROUNDING_SECONDS: f64 = 0.01;
+/// How many evenly spaced frames of a clip are tried for a pose.
+pub(super) const FRAMES: usize = 12;
+/// A first frame is typical enough if no joint is further than this from the most typical frame.
+const TYPICAL_RADIANS: f64 = 0.25;
 
 /// An animation, or several of one name that move different objects.
 pub(super) struct MergedClip<'a> {
@@ -25,6 +30,19 @@ pub(super) struct MergedClip<'a> {
 pub(super) struct ClipFrame {
     pub clip: usize,
     pub seconds: f64,
+}
+
+/// The rotation of each node of a clip at one time.
+#[derive(Clone)]
+struct RotationFrame {
+    seconds: f64,
+    rotations: Vec<DQuat>,
+}
+
+impl RotationFrame {
+    fn angles_to<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = f64> + 'a {
+        self.rotations.iter().zip(&other.rotations).map(|(a, b)| a.angle_between(*b))
+    }
 }
 
 /// The clips that have keys for a node of the scene.
@@ -107,6 +125,52 @@ impl MergedClip<'_> {
     pub fn even_times(&self, count: usize) -> Result<Vec<f64>, SceneError> {
         let duration = self.duration()?;
         Ok((0..count).map(|frame| duration * frame as f64 / (count - 1) as f64).collect())
+    }
+
+    /// The time of a frame to rest in. The first frame is preferred if it is much the same as the one that differs least
+    /// from all others, because animators usually start from their chosen stance.
+    pub fn typical_time(&self, modelled: &[LocalTransform]) -> Result<f64, SceneError> {
+        let frames = self.frames_by_typicality(modelled)?;
+        let is_first = |frame: &&RotationFrame| frame.seconds == 0.0;
+        let is_alike = |first: &RotationFrame| first.angles_to(&frames[0]).all(|angle| angle <= TYPICAL_RADIANS);
+        Ok(if frames.iter().find(is_first).is_some_and(is_alike) { 0.0 } else { frames[0].seconds })
+    }
+
+    /// The time at which the legs of a walk pass each other: the frame in which the nodes lie closest together
+    /// when seen from above. Of frames that tie, it is the most typical.
+    pub fn balanced_time(&self, nodes: &Nodes) -> Result<f64, SceneError> {
+        let mut locals = nodes.locals();
+        let frames = self.frames_by_typicality(&locals)?;
+        let mut best = (f32::INFINITY, 0.0);
+        for frame in &frames {
+            self.apply(frame.seconds, &mut locals)?;
+            let motions = nodes.motions(&locals);
+            let place = |&node: &usize| (motions[node] * nodes[node].origin().extend(1.0)).xz();
+            let middle = self.nodes.iter().map(place).sum::<DVec2>() / self.nodes.len() as f64;
+            let spread = self.nodes.iter().map(|node| place(node).distance_squared(middle)).sum::<f64>() as f32;
+            if spread < best.0 {
+                best = (spread, frame.seconds);
+            }
+        }
+        Ok(best.1)
+    }
+
+    /// Evenly spaced frames, starting with the one that differs least from all the others.
+    fn frames_by_typicality(&self, modelled: &[LocalTransform]) -> Result<Vec<RotationFrame>, SceneError> {
+        let mut locals = modelled.to_vec();
+        let mut frames = Vec::new();
+        for seconds in self.even_times(FRAMES)? {
+            self.apply(seconds, &mut locals)?;
+            let rotations = self.nodes.iter().map(|&node| locals[node].unit_rotation()).collect();
+            frames.push(RotationFrame { seconds, rotations });
+        }
+        let all = frames.clone();
+        let difference = |frame: &RotationFrame| -> f64 {
+            all.iter().flat_map(|other| frame.angles_to(other)).map(|angle| angle * angle).sum()
+        };
+        // The sum is rounded, so that noise does not choose between two frames that are alike.
+        frames.sort_by_cached_key(|frame| (difference(frame) as f32).to_bits());
+        Ok(frames)
     }
 
     /// The nodes whose shape keys it sets.

@@ -1,6 +1,6 @@
 //! Finds the nodes that mark muzzles.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::clip_names::words;
 use super::nodes::{Nodes, PlacedNode};
@@ -67,13 +67,13 @@ fn gun_at(nodes: &Nodes, parts: &Parts, node: usize, model_from_scene: impl Fn(D
 }
 
 /// Finds guns from ordinary node names: points that mark muzzles, or else the fronts of weapons. The guns are already
-/// turned by `turn_degrees`, since that decides where a weapon's front is.
+/// rotated by `orientation`, since that decides where a weapon's front is.
 pub(super) fn named(
     nodes: &Nodes,
     parts: &Parts,
     triangles: &[SceneTriangle],
     model_from_scene: impl Fn(DVec3) -> DVec3,
-    turn_degrees: f64,
+    orientation: DMat3,
 ) -> Option<(Vec<Gun>, Problem)> {
     let has = |at: usize, list: &[&str]| words(&nodes[at].source.name).iter().any(|word| list.contains(&word.as_str()));
     let is_muzzle =
@@ -105,7 +105,7 @@ pub(super) fn named(
             vec![Submodel { chunks: vec![to_chunk(&faces, &model_from_scene).into()], ..Submodel::default() }];
         let mut weapon =
             Robot { submodels, guns: vec![gun_at(nodes, parts, node, &model_from_scene)], ..Robot::default() };
-        placement::turn(&mut weapon, turn_degrees);
+        placement::orient(&mut weapon, orientation);
         let guns = if faces.is_empty() { weapon.guns } else { barrels::muzzles(&weapon) };
         guns.into_iter().map(move |gun| Gun { submodel: parts.carriers[node], ..gun })
     };

@@ -2,19 +2,23 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{UVec2, Vec3};
-
-use image::{Rgba, RgbaImage};
+use glam::{DVec2, UVec2, Vec3};
+use image::{GrayImage, Rgba, RgbaImage};
 use quantette::deps::palette::{LinSrgb, Srgb};
 
 use super::shading::{self, Cover, Shading};
 use crate::format::scene::{ImageId, PLACEHOLDER_IMAGE, SceneImage, Transparency};
+use crate::geometry::Triangle;
 use crate::import::problems;
 use crate::model::limits::BITMAP_SIZE;
 use crate::report::Problem;
 
 /// The most pixels that all images together may have: four of the largest size.
 const MAX_PIXELS: usize = 4 << 26;
+/// A triangle is sampled in the square of this many places to tell whether it glows.
+const GLOW_STEPS: usize = 4;
+/// A lit colour this dark, of 255, looks the same without light.
+const BLACK: u8 = 32;
 
 /// All that goes into a baked image.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,8 +34,29 @@ pub(super) struct BakeInputs {
 #[derive(Clone)]
 pub(super) struct Baked {
     pub image: Arc<RgbaImage>,
-    /// Whether its emission map gives most of its colour.
-    pub glows: bool,
+    /// Not zero at each pixel whose colour comes from the emission map. None if there is no such map.
+    glow_mask: Option<Arc<GrayImage>>,
+}
+
+impl Baked {
+    /// Whether a triangle with these texture coordinates should be unlit: most of it glows, or some of it glows and
+    /// the rest is black, as on a screen.
+    pub fn glows_at(&self, [a, b, c]: [DVec2; 3]) -> bool {
+        let Some(mask) = &self.glow_mask else { return false };
+        let size = UVec2::from(mask.dimensions());
+        let mut glowing = 0;
+        let mut lit = 0;
+        for weights in Triangle::spread(GLOW_STEPS) {
+            let uv = a * weights.x + b * weights.y + c * weights.z;
+            let pixel: (u32, u32) = (uv.fract_gl() * size.as_dvec2()).as_uvec2().min(size - 1).into();
+            if mask[pixel][0] > 0 {
+                glowing += 1;
+            } else if self.image[pixel].0[..3].iter().any(|&channel| channel > BLACK) {
+                lit += 1;
+            }
+        }
+        glowing > 0 && lit == 0 || 2 * glowing > GLOW_STEPS * GLOW_STEPS
+    }
 }
 
 pub(super) struct Images<'a> {
@@ -121,15 +146,14 @@ fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading)
     let size = emission.into_iter().chain([&base]).fold(least, |size, image| size.max(image.dimensions().into()));
     let sample = |image: &RgbaImage, at: UVec2| image[(at * UVec2::from(image.dimensions()) / size).into()];
     let table = tint_table(shading.base.truncate());
-    let mut brightness = [0.0f64; 2];
+    let mut glow_mask = emission.map(|_| GrayImage::new(size.x, size.y));
     let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
         let at = UVec2::new(x, y);
         let Rgba([mut colour @ .., alpha]) = looked_up(sample(&base, at), &table);
-        if let Some(Rgba([emitted @ .., _])) = emission.map(|map| sample(map, at)) {
+        if let Some((Rgba([emitted @ .., _]), mask)) = emission.map(|map| sample(map, at)).zip(glow_mask.as_mut()) {
             let [lit, emitted] = [to_linear(colour), to_linear(emitted) * shading.emission];
             colour = to_srgb(shading::shown(lit, emitted));
-            let glows = shading::glows(lit, emitted);
-            brightness[usize::from(glows)] += f64::from(if glows { emitted } else { lit }.max_element());
+            mask[(x, y)].0 = [shading::glows(lit, emitted).into()];
         }
         let is_solid = match cover(&Rgba([0, 0, 0, alpha])) {
             Cover::Mesh(period) => (at * BITMAP_SIZE / size % period).min_element() == 0,
@@ -137,7 +161,7 @@ fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading)
         };
         Rgba([colour[0], colour[1], colour[2], if is_solid { 255 } else { 0 }])
     });
-    Baked { image: Arc::new(image), glows: brightness[1] > brightness[0] }
+    Baked { image: Arc::new(image), glow_mask: glow_mask.map(Arc::new) }
 }
 
 pub(super) fn to_srgb(linear: Vec3) -> [u8; 3] {

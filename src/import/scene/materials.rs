@@ -8,7 +8,7 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use super::images::{BakeInputs, Images, to_linear, to_srgb};
+use super::images::{BakeInputs, Baked, Images, to_linear, to_srgb};
 use crate::model::names::base_name;
 
 use super::shading::{self, Cover, Shading};
@@ -57,6 +57,7 @@ impl RobotMaterials {
 }
 
 /// What a scene's material means to the game.
+#[derive(Clone)]
 struct ResolvedMaterial {
     name: String,
     glow: Option<Glow>,
@@ -66,6 +67,7 @@ struct ResolvedMaterial {
     /// Whether its image is only a wire mesh that stands for glass.
     is_plain_glass: bool,
     texture: Option<Texture>,
+    baked: Option<Baked>,
     wrapping: Wrapping,
 }
 
@@ -88,14 +90,14 @@ impl ResolvedMaterial {
         let is_glass = matches!(shading.cover(1.0), Cover::Mesh(_));
         let is_plain_glass = is_glass && texture.is_none() && bitmap.is_none();
         let baked = (texture.is_some() || is_plain_glass).then(|| images.get(inputs, &name, report)).flatten();
-        let emissive = glows || baked.as_ref().is_some_and(|baked| baked.glows);
-        let image = baked.map(|baked| baked.image);
+        let image = baked.as_ref().map(|baked| baked.image.clone());
         Self {
             name,
             glow,
             // The far side of glass would cost as many polygons again, and only hide more of what is inside.
             double_sided: material.double_sided && !is_plain_glass,
-            emissive,
+            emissive: glows,
+            baked,
             shading,
             is_plain_glass,
             texture: (texture.is_some() || bitmap.is_some() || is_plain_glass)
@@ -162,7 +164,14 @@ pub(super) fn assign(
     let mut groups = Vec::new();
     for (index, triangles) in by_source {
         let material = index.map_or(&default, |id| &scene.materials[id.index()]);
-        groups.push((ResolvedMaterial::new(material, &mut images, namer, report), triangles));
+        let lit = ResolvedMaterial::new(material, &mut images, namer, report);
+        // The game lights a whole bitmap or none of it, so the lamps on an emission map need a material of their own.
+        let glows =
+            |face: &&mut SceneTriangle| lit.baked.as_ref().zip(face.uvs).is_some_and(|(it, uvs)| it.glows_at(uvs));
+        let (glowing, others): (Vec<_>, Vec<_>) = triangles.into_iter().partition(glows);
+        let name = if others.is_empty() { lit.name.clone() } else { format!("{} lamps", lit.name) };
+        let unlit = ResolvedMaterial { name, emissive: true, ..lit.clone() };
+        groups.extend([(lit, others), (unlit, glowing)].into_iter().filter(|group| !group.1.is_empty()));
     }
     let flat = groups.iter().filter(|(source, _)| source.texture.is_none());
     let flat: BTreeSet<Rgb555> =

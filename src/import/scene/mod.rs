@@ -9,16 +9,17 @@ mod caps;
 mod clip_names;
 mod clips;
 mod derive;
-
+mod extras;
+mod facing;
 mod guns;
 mod images;
 mod inlays;
-
 mod materials;
 mod nodes;
 mod occlusion;
 mod parts;
 mod poses;
+mod retarget;
 mod shading;
 mod skin;
 mod tidy;
@@ -34,10 +35,12 @@ use glam::DVec3;
 use self::clip_names::ClipAction;
 use self::clips::{ClipFrame, MergedClip};
 use self::derive::PosePlan;
+pub use self::extras::{Extra, SceneObject};
 use self::nodes::Nodes;
 use self::parts::Parts;
+pub(crate) use self::retarget::add_clips;
 use self::triangles::SceneTriangle;
-use super::{barrels, placement, problems};
+use super::{barrels, made_poses, placement, problems};
 use crate::format::scene::{Scene, SceneError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
@@ -83,6 +86,17 @@ impl Clips {
     }
 }
 
+/// What import decided about a scene, which the user may overrule.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Decisions {
+    /// Whether it was not made for the game: it has neither numbered guns nor named poses, and Matcen did not write it.
+    pub is_download: bool,
+    /// How far it was turned, whether that was asked for or found.
+    pub turn_degrees: f64,
+    /// Each object that has faces.
+    pub objects: Vec<SceneObject>,
+}
+
 /// A scene as a robot.
 pub struct Imported {
     /// The imported robot.
@@ -91,18 +105,17 @@ pub struct Imported {
     pub problems: Vec<Problem>,
     /// Where its poses came from.
     pub clips: Clips,
+    /// Its turn, and which objects are in it.
+    pub decisions: Decisions,
 }
 
 /// Makes a robot of a scene. `namer` says which materials stand for bitmaps of the game.
 pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer) -> Result<Imported, SceneError> {
-    let mut report = Vec::new();
-    if !scene.ignored_extensions.is_empty() {
-        let names = listed(&scene.ignored_extensions);
-        report.push(problems::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
-    }
+    let mut report = reader_problems(scene);
     let mut nodes = Nodes::of(scene, &mut report)?;
     let clips = clips::read(scene);
     let are_named = poses::are_named(&clips);
+    let is_download = !(are_named || guns::are_numbered(&nodes) || scene.is_from_matcen);
     // In a robot with numbered guns, a clip that means nothing is left over from modelling.
     let are_leftovers = settings.clips.is_empty()
         && guns::are_numbered(&nodes)
@@ -119,21 +132,29 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     if triangles.is_empty() {
         return Err(no_faces());
     }
+    let objects = extras::leave_out(scene, &nodes, &mut triangles, settings, is_download, &mut report)?;
     // Meshes are tidied at the usual size, because tolerances have a lower limit that would weld a tiny model into one
     // point.
     let working_scale = USUAL_RADIUS / triangles.iter().flat_map(|it| it.points).collect::<Bounds>().radius();
     if !working_scale.is_normal() {
         return Err(SceneError::damaged("its transforms take the mesh beyond any usable size"));
     }
+    let turn_degrees = match settings.turn {
+        None if is_download && settings.tip.is_none() => facing::turn_degrees(&nodes, &triangles, &clips, &mut report)?,
+        given => given.unwrap_or(0.0),
+    };
+    let orientation = placement::orientation(turn_degrees, settings.tip.unwrap_or(0.0));
     let robot_materials = materials::assign(scene, &mut triangles, namer, &mut report)?;
     let (parts, frames, needs_note) = match &plan {
         Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
         None => {
             let poses = poses::NamedPoses::of(&clips, &settings.clips, &nodes, &mut report)?;
-            let parts = parts::arrange(&nodes, &triangles, &poses, &mut report).ok_or_else(no_faces)?;
+            let parts = parts::arrange(&nodes, &triangles, &poses, is_download, &mut report).ok_or_else(no_faces)?;
             (parts, poses.frames, poses.needs_note)
         }
     };
+    let poses_to_make = if settings.make_poses { unsuited_poses(&clips, &frames, settings) } else { Vec::new() };
+    let frames = Pose::ALL.map(|pose| frames[pose.index()].filter(|_| !poses_to_make.contains(&pose)));
     let clips = Clips::new(&clips, frames);
     report.extend((needs_note && !clips.used.is_empty()).then(|| clips.note()));
 
@@ -146,9 +167,8 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
         None if guns.is_empty() && !are_named && !is_own => Rigging::Missing,
         None => Rigging::Authored,
     };
-    let turn_degrees = settings.turn.unwrap_or(0.0);
     let named =
-        guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, turn_degrees)).flatten();
+        guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, orientation)).flatten();
     let submodels = submodels(&parts, &nodes, triangles, model_from_scene, &robot_materials, &mut report);
     let mut robot = Robot { guns, submodels, materials: robot_materials.materials, rigging, ..Robot::default() };
     if robot.points().next().is_none() {
@@ -156,7 +176,8 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     }
     inlays::raise(&mut robot);
     back_faces::add(&mut robot, &robot_materials.double_sided, &mut report);
-    placement::turn(&mut robot, turn_degrees);
+    placement::orient(&mut robot, orientation);
+    report.extend(made_poses::make_poses(&mut robot, &poses_to_make));
     if let Some((guns, note)) = named {
         robot.guns = guns;
         report.push(note);
@@ -169,7 +190,30 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     }
     let radius = robot.radius() / working_scale;
     robot.scale(final_scale(settings, radius, &mut report) / working_scale);
-    Ok(Imported { robot, problems: report, clips })
+    Ok(Imported { robot, problems: report, clips, decisions: Decisions { is_download, turn_degrees, objects } })
+}
+
+/// What the reader of the file had to pass over.
+fn reader_problems(scene: &Scene) -> Vec<Problem> {
+    let names = listed(&scene.ignored_extensions);
+    let extensions = (!names.is_empty())
+        .then(|| problems::IGNORED_EXTENSION.problem(format!("Skipped {names}, which the game has no use for.")));
+    let materials = scene.unread_materials.iter();
+    let materials = materials.map(|why| problems::MISSING_IMAGE.problem(format!("Its colours are in {why}.")));
+    extensions.into_iter().chain(materials).collect()
+}
+
+/// The poses that no clip gave, and those of a fight that had to make do with a walk. Rest counts only if there are no
+/// poses at all.
+fn unsuited_poses(clips: &[MergedClip], frames: &[Option<ClipFrame>; 5], settings: &Settings) -> Vec<Pose> {
+    let is_unsuited = |&pose: &Pose| match (pose, frames[pose.index()]) {
+        _ if settings.clips.iter().any(|choice| choice.pose == pose) => false,
+        (Pose::Rest, _) => frames.iter().all(Option::is_none),
+        (_, None) => true,
+        (Pose::Alert, Some(_)) => false,
+        (_, Some(frame)) => matches!(ClipAction::of(&clips[frame.clip].name), ClipAction::Moving | ClipAction::Flying),
+    };
+    Pose::ALL.into_iter().filter(is_unsuited).collect()
 }
 
 fn no_faces() -> SceneError {
@@ -211,8 +255,9 @@ fn submodels(
     };
     let mut objects: Vec<tidy::Tidied> = by_object.values().map(tidy).collect();
     tidy::turn_lone_shells_outward(&mut objects);
-    for (&(id, _, object), tidied) in by_object.keys().zip(objects) {
-        report.extend(tidied.problems(&nodes[object].source.name).into_iter().map(|problem| problem.in_submodel(id)));
+    let names = by_object.keys().map(|&(.., object)| nodes[object].source.name.as_str());
+    report.extend(tidy::notes(&Vec::from_iter(names.zip(&objects))));
+    for (&(id, ..), tidied) in by_object.keys().zip(objects) {
         submodels[id.index()].chunks.extend(tidied.shells.into_iter().map(Arc::new));
     }
     submodels

@@ -48,6 +48,7 @@ pub(super) fn arrange(
     nodes: &Nodes,
     triangles: &[SceneTriangle],
     poses: &NamedPoses,
+    is_download: bool,
     report: &mut Vec<Problem>,
 ) -> Option<Parts> {
     let mut candidates = candidates(nodes, triangles);
@@ -81,7 +82,8 @@ pub(super) fn arrange(
         PlannedSubmodel { node, joint: Joint { parent, pivot, poses: parent.map(angles).unwrap_or_default() } }
     };
     let parts = Parts { all: kept.iter().map(part).collect(), carriers };
-    report.extend(folded(nodes, &candidates, &parts));
+    // A download without poses loses nothing by having its parts joined.
+    report.extend(folded(nodes, &candidates, &parts).filter(|_| !is_download));
     Some(parts)
 }
 

@@ -1,5 +1,7 @@
 //! Makes shells of few, flat, convex, outward polygons from one object's loose triangles.
 
+use std::collections::BTreeSet;
+
 use super::materials::RobotMaterials;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::Tolerance;
@@ -88,16 +90,22 @@ impl Tidied {
         }
         false
     }
+}
 
-    pub fn problems(&self, name: &str) -> Vec<Problem> {
-        let list = |counts: [(usize, &str); 2]| {
-            Some(listed(counts.iter().filter(|count| count.0 > 0).map(|&(count, noun)| counted(count, noun))))
-                .filter(|list| !list.is_empty())
-        };
-        let dropped = list([(self.degenerate, "degenerate triangle"), (self.doubled, "doubled face")]);
-        let flipped = list([(self.flipped, "inward triangle"), (self.inside_out, "inside-out shell")]);
-        let dropped = dropped.map(|list| problems::DROPPED_FACES.problem(format!("Dropped {list} of \"{name}\".")));
-        let flipped = flipped.map(|list| problems::FLIPPED.problem(format!("Flipped {list} of \"{name}\" outward.")));
-        dropped.into_iter().chain(flipped).collect()
-    }
+/// One note on all faces that were dropped, and one on all that were flipped. Each object comes with its name.
+pub(super) fn notes(objects: &[(&str, &Tidied)]) -> Vec<Problem> {
+    type Count = fn(&Tidied) -> usize;
+    let summary = |counts: [(Count, &str); 2]| {
+        let total = |count: Count| objects.iter().map(|object| count(object.1)).sum::<usize>();
+        let totals =
+            listed(counts.iter().filter(|it| total(it.0) > 0).map(|&(count, noun)| counted(total(count), noun)));
+        let mended = objects.iter().filter(|object| counts.iter().any(|(count, _)| count(object.1) > 0));
+        let names: BTreeSet<String> = mended.map(|(name, _)| format!("\"{name}\"")).collect();
+        (!names.is_empty()).then(|| format!("{totals} of {}", listed(names)))
+    };
+    let dropped = summary([(|it| it.degenerate, "degenerate triangle"), (|it| it.doubled, "doubled face")]);
+    let flipped = summary([(|it| it.flipped, "inward triangle"), (|it| it.inside_out, "inside-out shell")]);
+    let dropped = dropped.map(|summary| problems::DROPPED_FACES.problem(format!("Dropped {summary}.")));
+    let flipped = flipped.map(|summary| problems::FLIPPED.problem(format!("Flipped {summary} outward.")));
+    dropped.into_iter().chain(flipped).collect()
 }

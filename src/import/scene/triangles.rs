@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use glam::{DAffine2, DMat4, DVec2, DVec3, Vec3};
 
 use super::nodes::Nodes;
+use super::shading::Cover;
 use super::weights::{BoneWeights, dominant};
-use crate::format::scene::{MAX_TRIANGLES, MeshPart, Scene, SceneError, SceneMaterialId, Skin};
+use crate::format::scene::{MAX_TRIANGLES, MeshPart, Scene, SceneError, SceneMaterialId, Skin, Transparency};
 use crate::import::problems;
 use crate::model::{Chunk, Corner, Glow, MaterialId, PointId, Polygon};
 use crate::report::{Problem, counted, listed};
@@ -78,7 +79,8 @@ pub(super) fn gather(
                 skin: node.skin.map(|id| &scene.skins[id.index()]).filter(|_| part.influences.is_some()),
                 image_from_uv: map.map_or(DAffine2::IDENTITY, |map| map.image_from_uv),
             };
-            for &vertices in &part.triangles {
+            let transparency = part.material.map_or(Transparency::None, |id| scene.materials[id.index()].transparency);
+            for &vertices in part.triangles.iter().filter(|&&it| !is_faded_out(part, it, transparency)) {
                 triangles.push(instance.triangle(vertices).map_err(|error| error.in_node(&node.name))?);
             }
         }
@@ -96,6 +98,12 @@ pub(super) fn gather(
         report.push(problems::SKIPPED.problem(format!("Skipped the lines and points of {names}.")));
     }
     Ok(triangles)
+}
+
+/// Whether the alpha of its vertex colours makes a triangle more clear than solid. The game cannot fade a face.
+fn is_faded_out(part: &MeshPart, vertices: [u32; 3], transparency: Transparency) -> bool {
+    let mean = |alphas: &Vec<f32>| vertices.iter().map(|&vertex| alphas[vertex as usize]).sum::<f32>() / 3.0;
+    part.alphas.as_ref().map(mean).is_some_and(|alpha| Cover::of(transparency, alpha) != Cover::Solid)
 }
 
 /// A chunk in which every corner has a point of its own.

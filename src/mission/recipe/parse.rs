@@ -131,7 +131,7 @@ impl Entry {
     }
 
     fn fault(&self, earlier: &[Self]) -> Option<String> {
-        let Settings { slot, radius, scale, turn, number, based_on, levels, .. } = &self.settings;
+        let Settings { slot, radius, scale, turn, tip, number, based_on, levels, .. } = &self.settings;
         let is_size = |size: f64| size.is_finite() && size > 0.0;
         let is_everywhere = |entry: &Self| entry.slot().is_some() && entry.settings.levels.is_none();
         let rival =
@@ -150,8 +150,8 @@ impl Entry {
             Some("give radius or scale, not both".into())
         } else if !radius.or(*scale).is_none_or(is_size) {
             Some("radius and scale must be more than 0".into())
-        } else if !turn.is_none_or(f64::is_finite) {
-            Some("turn must be a number of degrees".into())
+        } else if !turn.iter().chain(tip).all(|degrees| degrees.is_finite()) {
+            Some("turn and tip must each be a number of degrees".into())
         } else {
             rival.map(|rival| format!("its slot is taken by the robot at line {}", rival.line))
         }
@@ -185,7 +185,8 @@ impl Recipe {
         for (entry, spans) in parsed.robot.into_iter().zip(spans.robot) {
             let stat_lines = spans.stats.into_iter().map(|(key, value)| (key, line(value.span().start))).collect();
             let mut entry = Entry { line: line(entry.span().start), stat_lines, settings: entry.into_inner() };
-            for file in entry.settings.wreck.iter_mut().chain(&mut entry.settings.source) {
+            let Settings { source, wreck, clip_files, .. } = &mut entry.settings;
+            for file in wreck.iter_mut().chain(source).chain(clip_files) {
                 *file = beside(path, &file.to_string_lossy());
             }
             if let Some(fault) = entry.settings.stats.faults().first() {

@@ -139,7 +139,8 @@ impl RecipeText {
     /// Gives an entry another source, and takes out the keys that were about the old one.
     pub fn set_source(&mut self, entry: usize, source: &Path) {
         self.set(entry, "source", Some(self.file(source)));
-        for key in ["entry", "model", "clips", "textures", "turn", "keep_origin", "scale"] {
+        let about_scenes = ["clips", "clip_files", "make_poses", "skip", "keep", "keep_origin"];
+        for key in about_scenes.into_iter().chain(["entry", "model", "textures", "turn", "tip", "scale"]) {
             self.set(entry, key, None);
         }
     }

@@ -35,7 +35,7 @@ pub struct Settings {
     /// Read this model of a HAM, HXM or HOG
     #[arg(long, help_heading = READING, value_name = "N")]
     pub model: Option<usize>,
-    /// Read this file inside a HOG
+    /// Read this file inside a HOG, a zip archive or a folder
     #[arg(long, help_heading = READING, value_name = "NAME")]
     pub entry: Option<String>,
     /// Scale to this radius [default: as modelled, or 5 if that is under 1 or over 50]
@@ -45,13 +45,28 @@ pub struct Settings {
     #[arg(long, help_heading = READING, value_name = "S", value_parser = positive, allow_negative_numbers = true)]
     #[arg(conflicts_with = "radius")]
     pub scale: Option<f64>,
-    /// Turn the robot about the vertical; 90 turns its front to its right
+    /// Turn the robot about the vertical; 90 turns its front to its right [default: a download's front goes forward]
     #[arg(long, help_heading = READING, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
     pub turn: Option<f64>,
-    /// Keep a glTF scene's origin, even if that makes the collision sphere much too large
+    /// Pitch the robot before any turn; 90 tips its top to the front
+    #[arg(long, help_heading = READING, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    pub tip: Option<f64>,
+    /// Leave out this object of a scene, with all below it; * at either end is any text; may be repeated
+    #[arg(long, help_heading = READING, value_name = "NAME")]
+    pub skip: Vec<String>,
+    /// Keep this object, even if it looks like a collision shape or another extra; '*' keeps all; may be repeated
+    #[arg(long, help_heading = READING, value_name = "NAME")]
+    pub keep: Vec<String>,
+    /// Take more clips from this file, by the names of its bones; may be repeated
+    #[arg(long = "clips", help_heading = READING, value_name = "FILE")]
+    pub clip_files: Vec<PathBuf>,
+    /// Make plausible poses wherever no clip suits one
+    #[arg(long, help_heading = READING)]
+    pub make_poses: bool,
+    /// Keep a scene's origin, even if that makes the collision sphere much too large
     #[arg(long, help_heading = READING)]
     pub keep_origin: bool,
-    /// Take a pose from this clip of a glTF scene, such as fire=Attack or fire=Attack@0.4; may be repeated
+    /// Take a pose from this clip of a scene, such as fire=Attack or fire=Attack@0.4; may be repeated
     #[arg(long = "clip", help_heading = READING, value_name = "POSE=CLIP[@SECONDS]")]
     #[serde(deserialize_with = "values::clips")]
     pub clips: Vec<ClipChoice>,
@@ -185,20 +200,37 @@ impl Settings {
         }
     }
 
+    /// Only the choices about a scene that a project's link to it remembers.
+    pub(crate) fn for_scene_link(&self) -> Self {
+        Self {
+            entry: self.entry.clone(),
+            turn: self.turn,
+            tip: self.tip,
+            skip: self.skip.clone(),
+            keep: self.keep.clone(),
+            clip_files: self.clip_files.clone(),
+            make_poses: self.make_poses,
+            keep_origin: self.keep_origin,
+            clips: self.clips.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether it has a choice about clips or objects, which only a scene has.
+    pub(crate) fn needs_scene(&self) -> bool {
+        !(self.clips.is_empty() && self.clip_files.is_empty() && self.skip.is_empty() && self.keep.is_empty())
+    }
+
     /// Only the settings that change what is read from a file.
     pub(crate) fn for_reading(&self) -> Self {
         Self {
             robot: self.robot,
             model: self.model,
-            entry: self.entry.clone(),
             radius: self.radius,
             scale: self.scale,
-            turn: self.turn,
-            keep_origin: self.keep_origin,
-            clips: self.clips.clone(),
             first_texture: self.first_texture,
             textures: self.textures.clone(),
-            ..Self::default()
+            ..self.for_scene_link()
         }
     }
 
@@ -212,6 +244,11 @@ impl Settings {
             radius: None,
             scale: None,
             turn: None,
+            tip: None,
+            skip: Vec::new(),
+            keep: Vec::new(),
+            clip_files: Vec::new(),
+            make_poses: false,
             keep_origin: false,
             clips: Vec::new(),
             first_texture: None,

@@ -6,7 +6,7 @@ use crate::format::disk::has_extension;
 use crate::format::project;
 use crate::session::Purpose;
 
-const MODELS: &[&str] = &[project::EXTENSION, "glb", "gltf", "pol", "pof"];
+const MODELS: &[&str] = &[project::EXTENSION, "glb", "gltf", "fbx", "obj", "blend", "zip", "pol", "pof"];
 
 /// Whether a file can be the source of a mission's entry.
 pub fn is_model(path: &Path) -> bool {
@@ -18,6 +18,7 @@ pub fn verb(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Open | Purpose::OpenMission => "Open",
         Purpose::Member(_) | Purpose::Wreck(_) | Purpose::WeaponModel(_) => "Use this model",
+        Purpose::Clips => "Use these clips",
         Purpose::Save => "Save",
         Purpose::Publish => "Publish",
         Purpose::Export => "Export",
@@ -32,7 +33,7 @@ pub fn verb(purpose: Purpose) -> &'static str {
 
 /// What a file or folder that is dropped on the window is for.
 pub fn purpose_of_dropped(path: &Path) -> Purpose {
-    if path.is_dir() {
+    if path.is_dir() && crate::open::sole_model_in(path).is_none() {
         Purpose::Game
     } else {
         Some(Purpose::Image(None)).filter(|it| takes(*it, path)).unwrap_or(Purpose::Open)
@@ -60,6 +61,10 @@ pub fn extensions(purpose: Purpose) -> &'static [&'static str] {
             project::EXTENSION,
             "glb",
             "gltf",
+            "fbx",
+            "obj",
+            "blend",
+            "zip",
             "pol",
             "pof",
             "hog",
@@ -76,6 +81,7 @@ pub fn extensions(purpose: Purpose) -> &'static [&'static str] {
         Purpose::Member(_) | Purpose::Wreck(_) | Purpose::WeaponModel(_) => MODELS,
         Purpose::Image(_) | Purpose::Reference | Purpose::Decal => &["png", "jpg", "jpeg", "webp"],
         Purpose::OutsideImage => &["png"],
+        Purpose::Clips => &["glb", "gltf", "fbx", "blend", "zip"],
         Purpose::Game => &["ham", "hog", "pig"],
         Purpose::Mod => &["hog", "hxm", "hx1", "ham", "vham", "pog", "pg1"],
         Purpose::Save => &[project::EXTENSION],

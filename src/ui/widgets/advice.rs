@@ -12,6 +12,8 @@ fn sentence(advice: Advice) -> Option<&'static str> {
         Advice::Fit => "Fit to the engine simplifies it.",
         Advice::Spawnable | Advice::AnyEngine => "With nothing selected, the inspector has a box for that.",
         Advice::KeepOrigin => "Robot, Keep the file's origin declines.",
+        Advice::Turn | Advice::Keep => "The Import tab changes that.",
+        Advice::Entry => "Open the one that you want, after unpacking it if need be.",
         Advice::Clip => "The Poses tab chooses the clip for a pose.",
         Advice::AddGun => "Add one in the Guns tab.",
         Advice::Replace => "Choose one under File, Put in a mission.",

@@ -187,7 +187,7 @@ pub fn geometry(bytes: &[u8]) {
 
 /// The same robots, simplified to few points and baked.
 pub fn fit(bytes: &[u8]) {
-    let options = matcen::fit::Options { points: 16, ..Default::default() };
+    let options = matcen::fit::FitOptions { points: 16, ..Default::default() };
     let fitted = matcen::fit::fit(&on_a_grid(bytes), &options, &Progress::default()).expect("nobody cancels");
     assert!(fitted.robot.points().all(DVec3::is_finite));
     compile_and_write(&fitted.robot);

@@ -12,7 +12,7 @@ use glam::DMat4;
 
 use self::limbs::Limbs;
 use super::clip_names::{ClipAction, words};
-use super::clips::{self, ClipFrame, MergedClip};
+use super::clips::{self, ClipFrame, FRAMES, MergedClip};
 use super::nodes::Nodes;
 use super::parts::{Parts, PlannedSubmodel};
 use super::triangles::SceneTriangle;
@@ -22,8 +22,6 @@ use crate::import::rig::{PoseTarget, PosedRig, RigidRig};
 use crate::model::ClipChoice;
 use crate::model::{Pose, SubmodelId, limits};
 
-/// How many evenly spaced frames of a clip are tried. Its keys are too, if it has no more than this.
-const FRAMES: usize = 12;
 /// How many clips are tried for one pose.
 const MAX_CLIPS: usize = 8;
 /// How often the joints are chosen for the frames, and the frames for the joints.
@@ -36,6 +34,8 @@ const TOLERATED_TURN_RADIANS: f64 = 0.2;
 const FALLBACK_FIDELITY: f64 = 0.1;
 /// A pose moves at least this share as far as the farthest frame of its clip.
 const LEAST_MOVE_SHARE: f64 = 0.3;
+/// The fire pose must move further, because a frame near the start or the end of a shot aims at nothing.
+const LEAST_FIRE_MOVE_SHARE: f64 = 0.75;
 /// A frame that moves the parts by less than this share of the radius is the same as rest.
 const STILL_SHARE: f64 = 1e-3;
 
@@ -54,11 +54,19 @@ pub(super) struct PosePlan<'a> {
 impl<'a> PosePlan<'a> {
     pub fn new(clips: &'a [MergedClip<'a>], choices: &'a [ClipChoice], nodes: &Nodes) -> Result<Self, SceneError> {
         let actions: Vec<ClipAction> = clips.iter().map(|clip| ClipAction::of(&clip.name)).collect();
+        let modelled = nodes.locals();
         let mut options: [FrameGroups; 5] = Default::default();
         for (pose, options) in Pose::ALL.into_iter().zip(&mut options) {
             let frames = |clip: usize, seconds: Option<f64>| {
-                let times = match seconds.or((pose == Pose::Rest).then_some(0.0)) {
+                let times = match seconds {
                     Some(seconds) => vec![seconds],
+                    None if pose == Pose::Rest => vec![match actions[clip] {
+                        ClipAction::Idle | ClipAction::Flying => clips[clip].typical_time(&modelled)?,
+                        ClipAction::Moving => clips[clip].balanced_time(nodes)?,
+                        // Any other action starts from rest.
+                        _ => 0.0,
+                    }],
+                    // A clip with few keys may have its extremes between the even frames.
                     None => {
                         [clips[clip].even_times(FRAMES)?, clips[clip].key_times(FRAMES)?.unwrap_or_default()].concat()
                     }
@@ -80,7 +88,7 @@ impl<'a> PosePlan<'a> {
             options.retain(|frames| !frames.is_empty());
             options.truncate(2);
         }
-        Ok(Self { clips, options, choices, modelled: nodes.locals() })
+        Ok(Self { clips, options, choices, modelled })
     }
 
     /// Whether any clip suits a pose.
@@ -214,7 +222,8 @@ fn pick<'a>(rig: &RigidRig, candidates: &'a [FrameCandidate], unit: f64) -> [Opt
             let will_do = |&index: &usize| {
                 let same_clip =
                     group.iter().zip(&moves).filter(|(other, _)| other.frame.clip == group[index].frame.clip);
-                let least = same_clip.map(|(_, far)| far * LEAST_MOVE_SHARE).fold(STILL_SHARE, f64::max);
+                let share = if pose == Pose::Fire { LEAST_FIRE_MOVE_SHARE } else { LEAST_MOVE_SHARE };
+                let least = same_clip.map(|(_, far)| far * share).fold(STILL_SHARE, f64::max);
                 match group[index].reason {
                     Reason::Named => true,
                     Reason::Chosen | Reason::Suits => moves[index] >= least,

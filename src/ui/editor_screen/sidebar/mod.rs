@@ -3,6 +3,7 @@
 mod clips;
 mod guns;
 mod history;
+mod import;
 mod inspector;
 mod materials;
 mod meters;
@@ -21,6 +22,7 @@ use crate::ui::widgets::{problem_list, theme};
 type ShowTab = fn(&mut PanelContext, &mut Ui);
 
 const TABS: &[(Tab, &str, ShowTab)] = &[
+    (Tab::Import, "Import", import::show),
     (Tab::Inspector, "Inspector", inspector::show),
     (Tab::Materials, "Materials", materials::show),
     (Tab::Poses, "Poses", poses::show),
@@ -42,7 +44,9 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.spacing_mut().button_padding.x = 3.0;
-            TABS.iter().for_each(|&(tab, name, _)| tab_button(cx, ui, tab, name));
+            let has_scene = cx.session.link.is_some();
+            let tabs = TABS.iter().filter(|entry| entry.0 != Tab::Import || has_scene);
+            tabs.for_each(|&(tab, name, _)| tab_button(cx, ui, tab, name));
         });
         for &(_, name, show_tab) in TABS.iter().filter(|entry| entry.0 == cx.view.tab).collect::<Vec<_>>() {
             egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| show_tab(cx, ui));
