@@ -34,7 +34,7 @@ const TOLERATED_TURN_RADIANS: f64 = 0.2;
 const FALLBACK_FIDELITY: f64 = 0.1;
 /// A pose moves at least this share as far as the farthest frame of its clip.
 const LEAST_MOVE_SHARE: f64 = 0.3;
-/// The fire pose must move further, because a frame near the start or the end of a shot aims at nothing.
+/// A fire pose from a shot must move further, because a frame near the start or the end of that clip aims at nothing.
 const LEAST_FIRE_MOVE_SHARE: f64 = 0.75;
 /// A frame that moves the parts by less than this share of the radius is the same as rest.
 const STILL_SHARE: f64 = 1e-3;
@@ -145,6 +145,7 @@ impl<'a> PosePlan<'a> {
                         group,
                         frame: *frame,
                         target,
+                        action: ClipAction::of(&self.clips[frame.clip].name),
                         reason: self.reason(*pose, *frame),
                     });
                 }
@@ -178,6 +179,8 @@ struct FrameCandidate {
     group: usize,
     frame: ClipFrame,
     target: PoseTarget,
+    /// What its clip shows.
+    action: ClipAction,
     reason: Reason,
 }
 
@@ -222,7 +225,8 @@ fn pick<'a>(rig: &RigidRig, candidates: &'a [FrameCandidate], unit: f64) -> [Opt
             let will_do = |&index: &usize| {
                 let same_clip =
                     group.iter().zip(&moves).filter(|(other, _)| other.frame.clip == group[index].frame.clip);
-                let share = if pose == Pose::Fire { LEAST_FIRE_MOVE_SHARE } else { LEAST_MOVE_SHARE };
+                let is_shot = matches!(group[index].action, ClipAction::Shooting | ClipAction::ShootingWithRecoil);
+                let share = if pose == Pose::Fire && is_shot { LEAST_FIRE_MOVE_SHARE } else { LEAST_MOVE_SHARE };
                 let least = same_clip.map(|(_, far)| far * share).fold(STILL_SHARE, f64::max);
                 match group[index].reason {
                     Reason::Named => true,
