@@ -71,7 +71,7 @@ pub(super) fn run(painted: PaintedRobot, pipeline: &Pipeline) -> Result<Compiled
             problems: problems.into_iter().map(CachedProblem).collect(),
         })
     })?;
-    let CachedCompile { result, budget, problems: found } = cached.value;
+    let CachedCompile { result, mut budget, problems: found } = cached.value;
     // Bent faces are the modeller's to flatten, but those of a simplified robot were made by the fit.
     let is_worth_saying = |problem: &Problem| unlikeness.is_none() || problem.kind != check::problems::BENT_FACE;
     problems.extend(found.into_iter().map(|problem| problem.0).filter(is_worth_saying));
@@ -88,7 +88,10 @@ pub(super) fn run(painted: PaintedRobot, pipeline: &Pipeline) -> Result<Compiled
         problems.push(problems::EDITOR_POINTS.problem(message));
     }
     let Some((mut model, sorting)) = result else { return Err(BuildError::Refused(problems)) };
-    model.polymodel.radius = super::scale::original_radius(&robot).unwrap_or(model.polymodel.radius);
+    if let Some(radius) = super::scale::original_radius(&robot) {
+        model.polymodel.radius = radius;
+        budget.radius = radius.to_f64();
+    }
     Ok(CompiledRobot { robot, model, problems, budget, sorting, unlikeness, was_cached: cached.was_cached })
 }
 

@@ -39,7 +39,7 @@ use crate::model::Robot;
 impl Pipeline<'_> {
     /// Runs the first two stages as for a project, which gives the robot the textures, gun and seated joints that its
     /// settings ask for, and changes nothing else.
-    pub fn as_modelled(&self, robot: &Robot) -> Result<Robot, BuildError> {
+    pub(crate) fn as_modelled(&self, robot: &Robot) -> Result<Robot, BuildError> {
         let editable = Pipeline { output: Output::Editable, ..*self };
         Ok(rig::run(textures::run(robot.clone(), &editable)?, &editable)?.robot)
     }

@@ -30,7 +30,7 @@ impl Excess {
     }
 
     /// Whether this budget was asked for, so that stored model data is compiled afresh to meet it.
-    pub fn is_asked_for(self, robot: &Robot) -> bool {
+    pub(crate) fn is_asked_for(self, robot: &Robot) -> bool {
         match self {
             Self::Points { .. } | Self::PofBytes(_) => true,
             Self::SpawnPoints(_) => robot.settings.is_spawnable(),

@@ -53,7 +53,7 @@ fn normal_and_offset<S: serde::Serializer>(plane: &Plane, serializer: S) -> Resu
 
 impl PlaneNode {
     /// What it costs, in a few words.
-    pub fn cost(&self) -> String {
+    pub(crate) fn cost(&self) -> String {
         match self.added_points {
             0 => "cuts nothing".into(),
             points => format!("adds {}", counted(points, "point")),

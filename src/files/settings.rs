@@ -19,7 +19,7 @@ pub struct GameSettings {
 
 impl GameSettings {
     /// Where the user's are kept: `matcen/game.toml` in the system's folder for settings.
-    pub fn usual_path() -> Option<PathBuf> {
+    pub(crate) fn usual_path() -> Option<PathBuf> {
         Some(etcetera::choose_base_strategy().ok()?.config_dir().join("matcen").join("game.toml"))
     }
 

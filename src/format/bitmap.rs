@@ -97,12 +97,12 @@ impl Bitmap {
     }
 
     /// Whether it stays bright in the dark.
-    pub fn is_unlit(&self) -> bool {
+    pub(crate) fn is_unlit(&self) -> bool {
         self.header.flags & UNLIT != 0
     }
 
     /// Whether the game leaves pixels of this index out.
-    pub fn is_clear(&self, index: u8) -> bool {
+    pub(crate) fn is_clear(&self, index: u8) -> bool {
         match index {
             CLEAR => self.header.flags & TRANSPARENT != 0,
             SUPER_CLEAR => self.header.flags & SUPER_TRANSPARENT != 0,

@@ -28,7 +28,7 @@ impl FileError {
     }
 
     /// An error about `path` that keeps the advice of an unusable choice.
-    pub fn advised(path: &Path, Unusable { reason, advice }: Unusable) -> Self {
+    pub(crate) fn advised(path: &Path, Unusable { reason, advice }: Unusable) -> Self {
         Self { path: path.into(), reason, advice }
     }
 

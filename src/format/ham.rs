@@ -168,7 +168,7 @@ impl Ham {
     }
 
     /// Whether it is the demo's, whose slots differ from the full game's.
-    pub fn is_demo(&self) -> bool {
+    pub(crate) fn is_demo(&self) -> bool {
         self.sounds_from_end.is_some()
     }
 

@@ -82,7 +82,7 @@ impl Hog {
     }
 
     /// Whether a file of this name can be stored without cutting the name off.
-    pub fn takes_name(&self, name: &str) -> bool {
+    pub(crate) fn takes_name(&self, name: &str) -> bool {
         name_bytes(name).count() < if self.extended { LONG_NAME_SIZE } else { NAME_SIZE }
     }
 

@@ -55,7 +55,7 @@ impl Header {
     }
 
     /// Reads the data that it describes.
-    pub fn with_data(self, reader: &mut Reader) -> Result<ModelEntry, FormatError> {
+    pub(crate) fn with_data(self, reader: &mut Reader) -> Result<ModelEntry, FormatError> {
         let data = reader.take(self.data_size as usize, "the model data")?.to_vec();
         Ok(ModelEntry { header: self, data, dying: -1, dead: -1 })
     }

@@ -92,7 +92,7 @@ pub struct Changes {
 
 impl Changes {
     /// Counts the slots of the HXM that `other` wrote as written here too.
-    pub fn include_slots_of(&mut self, other: Self) {
+    pub(crate) fn include_slots_of(&mut self, other: Self) {
         self.robots.written.extend(other.robots.written);
         self.joints.written.extend(other.joints.written);
         self.models.written.extend(other.models.written);

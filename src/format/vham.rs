@@ -78,7 +78,7 @@ impl VHam {
     }
 
     /// Adds a weapon after the others.
-    pub fn add_weapon(&mut self, record: &WeaponRecord) {
+    pub(crate) fn add_weapon(&mut self, record: &WeaponRecord) {
         self.weapons.push(&record.0);
     }
 

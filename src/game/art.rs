@@ -114,7 +114,7 @@ impl Art {
     }
 
     /// The bitmap of that name, if it has the size that a model's texture needs.
-    pub fn texture_named(&self, name: &str) -> Option<u16> {
+    pub(crate) fn texture_named(&self, name: &str) -> Option<u16> {
         self.number(name).filter(|&number| self.bitmap(number).is_some_and(Bitmap::fits_models))
     }
 
@@ -131,7 +131,7 @@ impl Art {
     }
 
     /// The bitmaps that a model can use and whose names contain `text`, without later frames of animations.
-    pub fn search(&self, text: &str) -> Vec<BitmapInfo> {
+    pub(crate) fn search(&self, text: &str) -> Vec<BitmapInfo> {
         let text = text.trim().to_ascii_lowercase();
         let is_usable = |number| self.bitmap(number).is_some_and(|b| b.fits_models() && b.frame().unwrap_or(0) == 0);
         let mut found = self.list();

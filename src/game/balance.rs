@@ -66,7 +66,7 @@ impl Game {
     }
 
     /// The strength at which the player's weapon with this number destroys a robot with so many hits.
-    pub fn strength_for(&self, weapon: usize, hits: usize, difficulty: Difficulty) -> Option<f64> {
+    pub(crate) fn strength_for(&self, weapon: usize, hits: usize, difficulty: Difficulty) -> Option<f64> {
         Some((hits as f64 - 0.5) * self.damage_of(weapon, difficulty)?)
     }
 
@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// The row of one of this game's robots. `stock` is the game without any custom files.
-    pub fn balance_row(&self, robot: usize, stock: &Self, difficulty: Difficulty) -> Option<BalanceRow> {
+    pub(crate) fn balance_row(&self, robot: usize, stock: &Self, difficulty: Difficulty) -> Option<BalanceRow> {
         let record = self.tables.robots.get(&robot).filter(|record| record.model_slot().is_some())?;
         let model =
             |game: &'_ Self| game.tables.robot(robot).map(|(_, slot)| game.tables.models[&slot].data().to_vec());

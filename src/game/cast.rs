@@ -27,7 +27,7 @@ pub struct Entrances {
 
 impl Entrances {
     /// Whether it materialises, which DOS survives only with a model of few points.
-    pub fn is_spawned(&self) -> bool {
+    pub(crate) fn is_spawned(&self) -> bool {
         self.generators > 0 || !self.released_by.is_empty()
     }
 }
@@ -82,7 +82,7 @@ fn released_robots(stats: &Stats) -> &'static [usize] {
 
 impl LevelCast {
     /// Whether no robot but these can appear.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.missing_robots.is_empty() && !self.has_spawning_triggers
     }
 
@@ -182,7 +182,7 @@ impl Cast {
     }
 
     /// Whether no robot but these can appear.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.levels.iter().all(|(_, cast)| cast.as_ref().is_ok_and(LevelCast::is_complete))
     }
 
@@ -210,7 +210,7 @@ impl Cast {
 
 impl Mission {
     /// Whether `game` is the demo, and the mission uses palettes, robots or slots that only the full game has.
-    pub fn needs_full_game(&self, game: &Game) -> bool {
+    pub(crate) fn needs_full_game(&self, game: &Game) -> bool {
         let Ok(shared) = self.game(game) else { return false };
         let lacks_something = |level: &String| {
             self.in_palette_of(level, &shared).is_ok_and(|game| game.is_none())

@@ -114,7 +114,7 @@ impl Game {
     }
 
     /// The name of the bitmap that an entry of the texture list shows.
-    pub fn name_at(&self, entry: usize) -> Option<String> {
+    pub(crate) fn name_at(&self, entry: usize) -> Option<String> {
         self.art.name(self.tables.bitmap_at(entry)?)
     }
 
@@ -147,7 +147,7 @@ impl Game {
     }
 
     /// The warning for a robot whose own images [`edit`](Self::edit) could not read, for want of a POG or a palette.
-    pub fn unread_images(&self, robot: &Robot) -> Option<Problem> {
+    pub(crate) fn unread_images(&self, robot: &Robot) -> Option<Problem> {
         let entries = robot.texture_list();
         let entries = entries.iter().map(|(_, entry)| usize::from(robot.first_texture) + usize::from(entry));
         let numbers: Vec<u16> = entries.filter_map(|entry| self.tables.bitmap_at(entry)).collect();
@@ -166,7 +166,7 @@ impl Game {
     }
 
     /// The slot of the game's own copy of a POF, if it has one. Of several, the one whose textures agree best.
-    pub fn twin_of(&self, model: &StoredModel) -> Option<usize> {
+    pub(crate) fn twin_of(&self, model: &StoredModel) -> Option<usize> {
         let agreement = |run: std::ops::Range<usize>| {
             run.zip(&model.texture_names)
                 .filter(|(at, name)| self.tables.bitmap_at(*at) == self.art.number(name))

@@ -177,7 +177,7 @@ impl Game {
     }
 
     /// The models of Descent 1's shareware HOG, with this game's bitmaps.
-    pub fn with_shareware_hog(self, hog: &Hog) -> Result<Self, String> {
+    pub(crate) fn with_shareware_hog(self, hog: &Hog) -> Result<Self, String> {
         Ok(Self {
             edition: Edition::Descent1,
             tables: shareware::tables(hog, &self.art, self.is_first_registered)?,

@@ -51,7 +51,7 @@ impl Mission {
     }
 
     /// The HOG that a mission's description goes with. Any other path stays as it is.
-    pub fn hog_of(path: &Path) -> PathBuf {
+    pub(crate) fn hog_of(path: &Path) -> PathBuf {
         let is_description = |generation: Generation| disk::has_extension(path, generation.description());
         let has_hog = is_description(Generation::Descent1) || is_description(Generation::Descent2);
         if has_hog { disk::companion(path, "hog") } else { path.into() }
@@ -84,12 +84,12 @@ impl Mission {
     }
 
     /// The name of the file that has the mission's name and this extension.
-    pub fn namesake(&self, extension: &str) -> String {
+    pub(crate) fn namesake(&self, extension: &str) -> String {
         format!("{}.{extension}", self.path.file_stem().unwrap_or_default().to_string_lossy())
     }
 
     /// The name that the game looks the mission's V-HAM up by.
-    pub fn vham_name(&self) -> String {
+    pub(crate) fn vham_name(&self) -> String {
         match self.description.as_ref().map(|file| &file.added_robots) {
             Some(AddedRobots::File(name)) => name.clone(),
             _ => self.namesake("ham"),
@@ -120,17 +120,17 @@ impl Mission {
     }
 
     /// The levels and secret levels that the description lists.
-    pub fn listed_levels(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn listed_levels(&self) -> impl Iterator<Item = &String> {
         self.description.iter().flat_map(|file| file.levels.iter().chain(&file.secret_levels))
     }
 
     /// The contents of a loose level, or of one of its custom files.
-    pub fn loose_bytes(&self, name: &str) -> Option<&[u8]> {
+    pub(crate) fn loose_bytes(&self, name: &str) -> Option<&[u8]> {
         self.loose.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, bytes)| &bytes[..])
     }
 
     /// The contents of a level or of one of its custom files: those in the HOG, or else the loose ones.
-    pub fn level_bytes(&self, name: &str) -> Option<&[u8]> {
+    pub(crate) fn level_bytes(&self, name: &str) -> Option<&[u8]> {
         self.hog.get(name).or_else(|| self.loose_bytes(name))
     }
 
@@ -145,7 +145,7 @@ impl Mission {
     }
 
     /// The file of that name beside the HOG. The game takes it before the HOG's own.
-    pub fn loose_file(&self, name: &str) -> Option<PathBuf> {
+    pub(crate) fn loose_file(&self, name: &str) -> Option<PathBuf> {
         find_file(self.path.parent()?, name)
     }
 
@@ -197,12 +197,12 @@ impl Mission {
     }
 
     /// Whether its V-HAM is that of the Vertigo add-on.
-    pub fn has_vertigo(&self) -> bool {
+    pub(crate) fn has_vertigo(&self) -> bool {
         self.vham_name().eq_ignore_ascii_case(VERTIGO_HAM)
     }
 
     /// The game before a level's custom files. If the level's palette cannot be found, it keeps the one that it has.
-    pub fn game_before(&self, level: &str, game: &Game) -> Result<Game, FileError> {
+    pub(crate) fn game_before(&self, level: &str, game: &Game) -> Result<Game, FileError> {
         let game = self.game(game)?;
         Ok(self.in_palette_of(level, &game)?.unwrap_or(game))
     }
@@ -222,7 +222,7 @@ impl Mission {
     }
 
     /// `game` in a level's palette, which may be the mission's own. None if neither has that palette.
-    pub fn in_palette_of(&self, level: &str, game: &Game) -> Result<Option<Game>, FileError> {
+    pub(crate) fn in_palette_of(&self, level: &str, game: &Game) -> Result<Option<Game>, FileError> {
         let Some(name) = self.palette_name(level) else { return Ok(Some(game.clone())) };
         let stock = game.palettes.contains(&name).then(|| game.clone().with_palette(&name)).transpose()?;
         let [palette_file, pig_file] = ["256", "pig"].map(|extension| format!("{name}.{extension}"));

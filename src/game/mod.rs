@@ -73,7 +73,7 @@ pub enum Edition {
 
 impl Edition {
     /// The game whose missions it plays.
-    pub fn generation(self) -> Generation {
+    pub(crate) fn generation(self) -> Generation {
         if self == Self::Descent1 { Generation::Descent1 } else { Generation::Descent2 }
     }
 }
@@ -121,7 +121,7 @@ impl Game {
     }
 
     /// The game of a mission with this cast. "The reactor" then means the first one that the mission shows.
-    pub fn with_cast(mut self, cast: &Cast) -> Self {
+    pub(crate) fn with_cast(mut self, cast: &Cast) -> Self {
         self.tables.shown_reactors = cast.reactors();
         self
     }
@@ -137,25 +137,25 @@ impl Game {
     }
 
     /// What players call the robot with this number. A V-HAM's robots have Vertigo's names only if it is Vertigo's.
-    pub fn robot_name(&self, robot: usize) -> Option<&'static str> {
+    pub(crate) fn robot_name(&self, robot: usize) -> Option<&'static str> {
         names::ROBOTS.get(robot).filter(|_| robot < slots::FIRST_ROBOT || self.tables.has_vertigo)
     }
 
     /// Fails unless there is game data to put robots among.
-    pub fn takes_robots(&self) -> Result<(), Unusable> {
+    pub(crate) fn takes_robots(&self) -> Result<(), Unusable> {
         let wrong = || Advice::GameFolder.because(format!("this needs the game's data, and found {}", self.edition));
         (self.edition != Edition::None).then_some(()).ok_or_else(wrong)
     }
 
     /// Fails unless this is the game that a file or a mission is for.
-    pub fn is_for(&self, generation: Generation) -> Result<(), Unusable> {
+    pub(crate) fn is_for(&self, generation: Generation) -> Result<(), Unusable> {
         let reason = format!("this needs the data of Descent {}, and found {}", generation.number(), self.edition);
         let is_right = self.edition != Edition::None && self.edition.generation() == generation;
         is_right.then_some(()).ok_or_else(|| Advice::GameFolder.because(reason))
     }
 
     /// The collision radius that a robot keeps whatever replaces it, or why there is no such robot.
-    pub fn radius_of(&self, robot: usize) -> Result<f64, Unusable> {
+    pub(crate) fn radius_of(&self, robot: usize) -> Result<f64, Unusable> {
         self.takes_robots()?;
         let missing = || {
             let numbers: Vec<usize> = self.robots().iter().map(|info| info.robot).collect();

@@ -79,7 +79,7 @@ pub(super) fn same_pixels(a: &RgbaImage, b: &RgbaImage) -> bool {
 
 impl Game {
     /// The bitmap that a texture names, if this game has it.
-    pub fn bitmap_of(&self, texture: &Texture) -> Option<u16> {
+    pub(crate) fn bitmap_of(&self, texture: &Texture) -> Option<u16> {
         self.art.texture_named(texture.bitmap.as_deref()?)
     }
 
@@ -94,7 +94,7 @@ impl Game {
 
     /// Tells each texture whether the bitmap that this game shows for it has holes. Call this before a robot is
     /// compiled, or the surface behind such a bitmap is taken to be hidden.
-    pub fn mark_bitmap_holes(&self, robot: &mut Robot) {
+    pub(crate) fn mark_bitmap_holes(&self, robot: &mut Robot) {
         for index in 0..robot.materials.len() {
             let number = robot.materials[index].texture().and_then(|texture| self.stock_bitmap(robot, texture));
             if let Some(texture) = robot.materials[index].texture_mut() {
@@ -104,7 +104,7 @@ impl Game {
     }
 
     /// Drops each image that is only a copy of the bitmap it is named after, and notes which materials are bitmaps.
-    pub fn recognise_bitmaps(&self, robot: &mut Robot) -> Vec<Problem> {
+    pub(crate) fn recognise_bitmaps(&self, robot: &mut Robot) -> Vec<Problem> {
         let mut problems = Vec::new();
         for material in &mut robot.materials {
             let name = material.name.clone();
@@ -124,7 +124,7 @@ impl Game {
     }
 
     /// Names of bitmaps that this game does not have.
-    pub fn unknown_bitmaps(&self, robot: &Robot) -> Vec<Problem> {
+    pub(crate) fn unknown_bitmaps(&self, robot: &Robot) -> Vec<Problem> {
         let problem = |material: &Material| {
             let texture = material.texture();
             let by_name = looks_like_bitmap(&material.name).then_some(&material.name);
@@ -151,7 +151,7 @@ impl Game {
     }
 
     /// Gives each texture that has no image the picture of its bitmap here, unless `destination` has that bitmap.
-    pub fn pack_images(&self, robot: &mut Robot, destination: &Game) {
+    pub(crate) fn pack_images(&self, robot: &mut Robot, destination: &Game) {
         for texture in robot.materials.iter_mut().filter_map(Material::texture_mut) {
             if texture.image.is_none() && destination.bitmap_of(texture).is_none() {
                 texture.image = self.bitmap_of(texture).and_then(|number| self.art.image(number));

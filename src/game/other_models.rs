@@ -90,7 +90,7 @@ impl Game {
     }
 
     /// The slot of the model that something is drawn with, or why it has none.
-    pub fn model_slot(&self, replaced: Replaced) -> Result<usize, Unusable> {
+    pub(crate) fn model_slot(&self, replaced: Replaced) -> Result<usize, Unusable> {
         let around = &self.tables.surroundings;
         let slot = match replaced {
             Replaced::Robot(number) => {
@@ -112,7 +112,7 @@ impl Game {
     }
 
     /// The slot, size, links and role of a model that is no robot.
-    pub fn stock_model(&self, replaced: Replaced) -> Result<StockModel, Unusable> {
+    pub(crate) fn stock_model(&self, replaced: Replaced) -> Result<StockModel, Unusable> {
         let replaced = self.resolve(replaced);
         let around = &self.tables.surroundings;
         let slot = self.model_slot(replaced)?;

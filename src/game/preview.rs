@@ -91,7 +91,7 @@ impl Game {
     }
 
     /// A flat colour as the palette will show it.
-    pub fn show_colour(&self, colour: Rgb555) -> [u8; 3] {
+    pub(crate) fn show_colour(&self, colour: Rgb555) -> [u8; 3] {
         self.art.palette().map_or(colour.to_srgb(), |palette| palette.colour(palette.nearest(colour)))
     }
 

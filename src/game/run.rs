@@ -66,7 +66,7 @@ impl TextureCosts {
 impl Game {
     /// Sets the robot's run to the shortest that holds every bitmap it wants, or else to the one that looks most
     /// alike. A run that is right already stays, and so does one that someone chose for a robot that names no bitmap.
-    pub fn choose_run(&self, robot: &mut Robot, freedom: RunFreedom) {
+    pub(crate) fn choose_run(&self, robot: &mut Robot, freedom: RunFreedom) {
         let textures = self.texture_costs(robot);
         let is_numbered =
             |costed: &TextureCosts| robot[costed.material].texture().is_some_and(|texture| texture.entry.is_some());
@@ -136,7 +136,7 @@ impl Game {
     }
 
     /// The warning that names each texture which a POL of the robot, with its present run, does not show as modelled.
-    pub fn run_differences(&self, robot: &Robot) -> Option<Problem> {
+    pub(crate) fn run_differences(&self, robot: &Robot) -> Option<Problem> {
         let difference = |(material, offset): (MaterialId, u16)| {
             let material = &robot[material];
             let entry = usize::from(robot.first_texture) + usize::from(offset);

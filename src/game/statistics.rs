@@ -42,7 +42,7 @@ impl Game {
     }
 
     /// The statistics with each added weapon that this game has as a number.
-    pub fn with_weapon_numbers(&self, mut stats: Stats) -> Stats {
+    pub(crate) fn with_weapon_numbers(&self, mut stats: Stats) -> Stats {
         for weapon in [&mut stats.weapon, &mut stats.second_weapon].into_iter().flatten() {
             if let WeaponId::Added(name) = weapon
                 && let Ok(number) = self.added_weapon(name)
@@ -66,7 +66,7 @@ impl Game {
     }
 
     /// Why a robot of this game cannot fire that weapon.
-    pub fn unusable_weapon(&self, number: usize) -> Option<String> {
+    pub(crate) fn unusable_weapon(&self, number: usize) -> Option<String> {
         let weapons = &self.tables.surroundings.weapons;
         let weapon = names::WEAPONS.phrase(number);
         match weapons.get(number) {
@@ -119,7 +119,7 @@ impl Game {
     }
 
     /// A weapon's number and name, as a list shows them.
-    pub fn weapon_label(&self, number: usize) -> String {
+    pub(crate) fn weapon_label(&self, number: usize) -> String {
         let added = self.tables.weapon_names.get(&number).map(|name| format!("{number} {}", plain(name)));
         added.unwrap_or_else(|| names::WEAPONS.label(number))
     }

@@ -125,7 +125,7 @@ impl Tables {
     }
 
     /// The robots that are drawn with a model.
-    pub fn robots_with(&self, model: usize) -> impl Iterator<Item = usize> + '_ {
+    pub(crate) fn robots_with(&self, model: usize) -> impl Iterator<Item = usize> + '_ {
         self.robots.iter().filter(move |(_, record)| record.model_slot() == Some(model)).map(|(&number, _)| number)
     }
 

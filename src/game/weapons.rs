@@ -16,7 +16,7 @@ pub struct WeaponFault {
 
 impl Game {
     /// The record of the stock weapon that a design is based on, with that weapon's number.
-    pub fn base_of(&self, design: &WeaponDesign) -> Result<(usize, &WeaponRecord), String> {
+    pub(crate) fn base_of(&self, design: &WeaponDesign) -> Result<(usize, &WeaponRecord), String> {
         let number = match &design.based_on {
             WeaponId::Added(name) => names::WEAPONS.find(name)?,
             stock => stock.number().ok_or("based_on must name one of the game's weapons")?,
@@ -27,7 +27,7 @@ impl Game {
     }
 
     /// The record of an added weapon, which still looks like its stock one.
-    pub fn weapon_record(&self, design: &WeaponDesign) -> Result<WeaponRecord, WeaponFault> {
+    pub(crate) fn weapon_record(&self, design: &WeaponDesign) -> Result<WeaponRecord, WeaponFault> {
         let at = |key: &str, reason: String| WeaponFault { key: key.into(), reason };
         let name = plain(&design.name);
         if !matches!(WeaponId::from(NumberOrName::Name(design.name.clone())), WeaponId::Added(_))

@@ -74,7 +74,12 @@ impl Bvh {
     }
 
     /// The first item along a ray within `reach`, where `hit` says how far along it an item lies.
-    pub fn first_hit(&self, ray: &Ray, reach: f64, hit: impl FnMut(usize) -> Option<f64>) -> Option<(usize, f64)> {
+    pub(crate) fn first_hit(
+        &self,
+        ray: &Ray,
+        reach: f64,
+        hit: impl FnMut(usize) -> Option<f64>,
+    ) -> Option<(usize, f64)> {
         let inverse_direction = ray.direction.recip();
         self.least(reach, |bounds| entry(bounds, ray.origin, inverse_direction), hit)
     }
@@ -100,7 +105,7 @@ impl Bvh {
 
     /// Calls `visit` with every item whose enclosing boxes all pass the test. Other items in the same leaves are
     /// visited too.
-    pub fn visit(&self, passes: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
+    pub(crate) fn visit(&self, passes: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
         let least_in = |bounds: &Bounds| if passes(bounds) { 0.0 } else { f64::INFINITY };
         self.least(f64::INFINITY, least_in, |item| {
             visit(item);

@@ -136,7 +136,7 @@ impl Camera {
     }
 
     /// Swings round the target.
-    pub fn orbit(&mut self, radians: DVec2) {
+    pub(crate) fn orbit(&mut self, radians: DVec2) {
         self.heading += radians.x;
         self.pitch = (self.pitch + radians.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
@@ -149,14 +149,14 @@ impl Camera {
     }
 
     /// Multiplies the distance by `factor`, keeping `anchor` at its place in the picture.
-    pub fn zoom(&mut self, factor: f64, anchor: DVec3) {
+    pub(crate) fn zoom(&mut self, factor: f64, anchor: DVec3) {
         let distance = (self.distance * factor).clamp(DISTANCES.0, DISTANCES.1);
         self.target = anchor.lerp(self.target, distance / self.distance);
         self.distance = distance;
     }
 
     /// The same direction of view, moved so that `bounds` fill a picture whose width is `shape` times its height.
-    pub fn framing(self, bounds: Bounds, shape: f64) -> Self {
+    pub(crate) fn framing(self, bounds: Bounds, shape: f64) -> Self {
         let radius = if bounds.is_empty() { 5.0 } else { bounds.radius() };
         let half_angle = libm::atan(libm::tan(FIELD_OF_VIEW / 2.0) * shape.min(1.0));
         let distance = if radius > 0.0 { radius / libm::sin(half_angle) } else { self.distance };
@@ -177,7 +177,7 @@ impl Camera {
     }
 
     /// The camera a share `t` of the way to `goal`.
-    pub fn towards(&self, goal: &Self, t: f64) -> Self {
+    pub(crate) fn towards(&self, goal: &Self, t: f64) -> Self {
         let turn = (goal.heading - self.heading + PI).rem_euclid(2.0 * PI) - PI;
         Self {
             target: self.target.lerp(goal.target, t),
@@ -200,7 +200,7 @@ pub struct View {
 
 impl View {
     /// The projection, with depth 1 at the eye and 0 far away.
-    pub fn clip_from_model(&self) -> DMat4 {
+    pub(crate) fn clip_from_model(&self) -> DMat4 {
         let camera = &self.camera;
         let rotation = DMat3::from_cols(camera.right(), camera.up(), camera.forward()).transpose();
         let eye_from_model = DMat4::from_mat3(rotation) * DMat4::from_translation(-camera.eye());
@@ -229,7 +229,7 @@ impl View {
     }
 
     /// The model point under `picture_point` that has the same depth as `beside`.
-    pub fn unproject(&self, picture_point: DVec2, beside: DVec3) -> DVec3 {
+    pub(crate) fn unproject(&self, picture_point: DVec2, beside: DVec3) -> DVec3 {
         let camera = &self.camera;
         let across = (picture_point - self.size / 2.0) * self.scale_at(beside);
         let depth = camera.forward() * (beside - camera.target).dot(camera.forward());
@@ -237,7 +237,7 @@ impl View {
     }
 
     /// The ray from the eye through `point`.
-    pub fn ray_to(&self, point: DVec3) -> Ray {
+    pub(crate) fn ray_to(&self, point: DVec3) -> Ray {
         let eye = self.camera.eye();
         let forward = self.camera.forward();
         if self.camera.parallel {

@@ -17,7 +17,7 @@ impl Facet {
     /// Whether some eye, facing both, sees this facet over `under`. That needs a point of this one in front of the
     /// other's plane, and a point of the other behind this one's (Schumacker's face priority, 1969).
     #[inline]
-    pub fn can_hide(&self, under: &Self, thickness: f64) -> bool {
+    pub(crate) fn can_hide(&self, under: &Self, thickness: f64) -> bool {
         self.corners.iter().any(|&corner| under.plane.distance(corner) > thickness)
             && under.corners.iter().any(|&corner| self.plane.distance(corner) < -thickness)
     }
@@ -28,7 +28,7 @@ impl Facet {
     /// Such an eye lies on a line from a point of `under` through a point of this facet. Only the parts named in
     /// [`can_hide`](Self::can_hide) have such points. The eye is in front of the plane if the line passes this facet in
     /// front of the plane, and is moving away from it.
-    pub fn hides_only_from_front(&self, under: &Self, plane: &Plane, thickness: f64) -> bool {
+    pub(crate) fn hides_only_from_front(&self, under: &Self, plane: &Plane, thickness: f64) -> bool {
         let lowest = self.span_beyond(&under.plane, plane, thickness).0;
         lowest >= -thickness
             && under.span_beyond(&self.plane.flipped(), plane, thickness).1 <= lowest.max(0.0) + thickness
@@ -54,7 +54,7 @@ impl Facet {
     }
 
     /// Whether the two lie in one plane, face the same way and cover a common area.
-    pub fn overlaps_coplanar(&self, other: &Self, thickness: f64) -> bool {
+    pub(crate) fn overlaps_coplanar(&self, other: &Self, thickness: f64) -> bool {
         if self.plane.normal.dot(other.plane.normal) < 0.999 {
             return false;
         }

@@ -71,7 +71,7 @@ impl Plane {
 
     /// The least and greatest signed distance of `points`.
     #[inline]
-    pub fn span(&self, points: &[DVec3]) -> (f64, f64) {
+    pub(crate) fn span(&self, points: &[DVec3]) -> (f64, f64) {
         let mut least = f64::INFINITY;
         let mut greatest = f64::NEG_INFINITY;
         for &point in points {

@@ -70,7 +70,7 @@ impl RayBundle {
     }
 
     /// How many rays it has.
-    pub fn ray_count(&self) -> usize {
+    pub(crate) fn ray_count(&self) -> usize {
         self.picture_points.len()
     }
 

@@ -51,7 +51,7 @@ impl Solid {
         &self.bounds
     }
 
-    pub fn facets(&self) -> impl Iterator<Item = &Facet> {
+    pub(crate) fn facets(&self) -> impl Iterator<Item = &Facet> {
         self.facets.iter().map(|facet| &facet.0)
     }
 
@@ -71,7 +71,13 @@ impl Solid {
     }
 
     /// Cuts a convex polygon that lies in `plane` into the pieces inside the solid and those outside.
-    pub fn partition<V: Vertex>(&self, corners: Vec<V>, plane: &Plane, probe: Probe, thickness: f64) -> Partition<V> {
+    pub(crate) fn partition<V: Vertex>(
+        &self,
+        corners: Vec<V>,
+        plane: &Plane,
+        probe: Probe,
+        thickness: f64,
+    ) -> Partition<V> {
         let positions = |corners: &[V]| corners.iter().map(Vertex::position).collect::<Vec<_>>();
         let bounds: Bounds = corners.iter().map(Vertex::position).collect();
         if !bounds.meets(&self.bounds, thickness) {

@@ -10,7 +10,7 @@ pub struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
     /// The fan of triangles that fills a convex outline.
-    pub fn fan(outline: Vec<DVec3>) -> impl Iterator<Item = Self> {
+    pub(crate) fn fan(outline: Vec<DVec3>) -> impl Iterator<Item = Self> {
         super::polygon::fan(outline.len()).map(move |corners| Self(corners.map(|at| outline[at])))
     }
 
@@ -52,7 +52,7 @@ impl Triangle {
 
     /// The weights of the projection of `point` onto the triangle's plane. Outside the triangle, some are negative.
     #[inline]
-    pub fn weights_under(&self, point: DVec3) -> DVec3 {
+    pub(crate) fn weights_under(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.0;
         let normal = (b - a).cross(c - a);
         let across = (point - a).cross(normal) / normal.length_squared();
@@ -95,7 +95,7 @@ impl Triangle {
     }
 
     /// Divides a triangle into `steps * steps` equal ones, and yields the weights of their centres, row by row.
-    pub fn spread(steps: usize) -> impl Iterator<Item = DVec3> {
+    pub(crate) fn spread(steps: usize) -> impl Iterator<Item = DVec3> {
         (0..steps).flat_map(move |row| {
             (0..2 * (steps - row) - 1).map(move |place| {
                 let inset = (1 + place % 2) as f64 / 3.0;

@@ -78,7 +78,7 @@ impl Chunk {
     }
 
     /// The polygons with their ids.
-    pub fn numbered_polygons(&self) -> impl Iterator<Item = (PolygonId, &Polygon)> {
+    pub(crate) fn numbered_polygons(&self) -> impl Iterator<Item = (PolygonId, &Polygon)> {
         self.polygons.iter().enumerate().map(|(index, polygon)| (PolygonId::at(index), polygon))
     }
 

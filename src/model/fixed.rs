@@ -19,7 +19,7 @@ impl Fix {
     }
 
     /// The least number that is not below `value`.
-    pub fn at_least(value: f64) -> Self {
+    pub(crate) fn at_least(value: f64) -> Self {
         Self((value / FIX_STEP).ceil() as i32)
     }
 

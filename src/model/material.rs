@@ -80,7 +80,7 @@ impl Texture {
     }
 
     /// The grey chequerboard that stands in for a picture that is not at hand.
-    pub fn placeholder() -> RgbaImage {
+    pub(crate) fn placeholder() -> RgbaImage {
         RgbaImage::from_fn(super::limits::BITMAP_SIZE, super::limits::BITMAP_SIZE, |x, y| {
             let grey = if (x / 16 + y / 16).is_multiple_of(2) { 215 } else { 180 };
             [grey, grey, grey, 255].into()

@@ -108,7 +108,7 @@ impl Angles {
     }
 
     /// Each angle turned its own share of the way to `goal`, the short way round, as the game turns them.
-    pub fn towards(self, goal: Self, shares: [f64; 3]) -> Self {
+    pub(crate) fn towards(self, goal: Self, shares: [f64; 3]) -> Self {
         let from = self.to_array();
         let to = goal.to_array();
         let turned = |i: usize| from[i].wrapping_add((f64::from(to[i].wrapping_sub(from[i])) * shares[i]) as i16);
@@ -147,7 +147,7 @@ impl Skeleton {
     }
 
     /// Every submodel with its [`level`](Self::level), each followed by all that hang below it.
-    pub fn tree_order(&self) -> Vec<(SubmodelId, usize)> {
+    pub(crate) fn tree_order(&self) -> Vec<(SubmodelId, usize)> {
         let mut order = Vec::new();
         let mut pending = Vec::from_iter(self.ids().next().map(|root| (root, 0)));
         while let Some((id, level)) = pending.pop() {
@@ -160,7 +160,7 @@ impl Skeleton {
     }
 
     /// `id`, its parent, and so on up to the root.
-    pub fn lineage(&self, id: SubmodelId) -> impl Iterator<Item = SubmodelId> + '_ {
+    pub(crate) fn lineage(&self, id: SubmodelId) -> impl Iterator<Item = SubmodelId> + '_ {
         std::iter::successors(Some(id), |&id| self[id].parent).take(self.joints.len())
     }
 
@@ -170,12 +170,12 @@ impl Skeleton {
     }
 
     /// Whether `id` is `top` or hangs somewhere below it.
-    pub fn is_within(&self, id: SubmodelId, top: SubmodelId) -> bool {
+    pub(crate) fn is_within(&self, id: SubmodelId, top: SubmodelId) -> bool {
         self.lineage(id).any(|above| above == top)
     }
 
     /// The lowest submodel that both are within.
-    pub fn common_frame(&self, a: SubmodelId, b: SubmodelId) -> SubmodelId {
+    pub(crate) fn common_frame(&self, a: SubmodelId, b: SubmodelId) -> SubmodelId {
         self.lineage(a).find(|&above| self.is_within(b, above)).unwrap_or(SubmodelId::ROOT)
     }
 

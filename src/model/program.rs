@@ -128,7 +128,7 @@ impl Program {
     }
 
     /// The submodel of each polygon that `steps` reach.
-    pub fn submodels_in<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = SubmodelId> + 'a {
+    pub(crate) fn submodels_in<'a>(&'a self, steps: &'a [Step]) -> impl Iterator<Item = SubmodelId> + 'a {
         self.polygons_in(steps).map(|index| self.polygons[index].submodel)
     }
 

@@ -34,7 +34,7 @@ impl Reference {
     }
 
     /// Whether a camera looks straight at it, from either side.
-    pub fn is_seen_by(&self, camera: &Camera) -> bool {
+    pub(crate) fn is_seen_by(&self, camera: &Camera) -> bool {
         camera.parallel && camera.forward().abs() == camera.facing(self.aspect).forward().abs()
     }
 }

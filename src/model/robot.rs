@@ -99,7 +99,7 @@ pub struct Gun {
 
 impl Submodel {
     /// The chunks with their ids.
-    pub fn numbered_chunks(&self) -> impl Iterator<Item = (ChunkId, &Arc<Chunk>)> {
+    pub(crate) fn numbered_chunks(&self) -> impl Iterator<Item = (ChunkId, &Arc<Chunk>)> {
         self.chunks.iter().enumerate().map(|(index, chunk)| (ChunkId::at(index), chunk))
     }
 

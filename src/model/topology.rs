@@ -23,7 +23,7 @@ impl Edge {
     }
 
     /// Whether it borders a hole.
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         (self.forward.len() + self.backward.len()) % 2 == 1
     }
 

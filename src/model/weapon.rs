@@ -37,7 +37,7 @@ pub enum WeaponValue {
 
 impl WeaponDesign {
     /// Whether robots that name `name` fire this weapon.
-    pub fn is_named(&self, name: &str) -> bool {
+    pub(crate) fn is_named(&self, name: &str) -> bool {
         super::names::keyword(name, &[(&self.name, ())]).is_ok()
     }
 }

@@ -24,7 +24,7 @@ impl Archive {
     }
 
     /// All robots and models of a game, with whatever files lie over it.
-    pub fn of_game(game: &Game) -> Self {
+    pub(crate) fn of_game(game: &Game) -> Self {
         Self::new(&game.folder, Container::of_game(game), game)
     }
 

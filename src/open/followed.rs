@@ -12,7 +12,7 @@ use crate::report::{Severity, plain};
 impl Opened {
     /// The project as the editor would have it after a reload, if the scene that it follows has been saved since. A
     /// project that was fitted is fitted again. `path` and `options` are those that it was opened with.
-    pub fn with_current_scene(mut self, path: &Path, options: &OpenOptions) -> Result<Self, FileError> {
+    pub(crate) fn with_current_scene(mut self, path: &Path, options: &OpenOptions) -> Result<Self, FileError> {
         let Some(link) = self.workspace.link.as_mut().filter(|link| link.follows && link.path.exists()) else {
             return Ok(self);
         };

@@ -58,7 +58,7 @@ pub struct Unusable {
 
 impl Advice {
     /// An error that this choice would mend.
-    pub fn because(self, reason: impl Into<String>) -> Unusable {
+    pub(crate) fn because(self, reason: impl Into<String>) -> Unusable {
         Unusable { reason: reason.into(), advice: Some(self) }
     }
 }

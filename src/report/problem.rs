@@ -135,7 +135,7 @@ impl Kind {
 
 impl Problem {
     /// Places it in a submodel.
-    pub fn in_submodel(mut self, submodel: SubmodelId) -> Self {
+    pub(crate) fn in_submodel(mut self, submodel: SubmodelId) -> Self {
         self.place.submodel = Some(submodel);
         self
     }
@@ -147,17 +147,17 @@ impl Problem {
     }
 
     /// Offers a remedy.
-    pub fn mended_by(self, remedy: Remedy) -> Self {
+    pub(crate) fn mended_by(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }
 
     /// Overrules its kind's advice.
-    pub fn advised(self, advice: Option<Advice>) -> Self {
+    pub(crate) fn advised(self, advice: Option<Advice>) -> Self {
         Self { advice, ..self }
     }
 
     /// Overrules its kind's severity.
-    pub fn rated(self, severity: Severity) -> Self {
+    pub(crate) fn rated(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 }

@@ -102,7 +102,7 @@ impl GltfFile {
     }
 
     /// Where the encoded bytes of an image are.
-    pub fn image_data(&self, image: &json::Image, files: &SideFiles) -> Result<ImageData, String> {
+    pub(crate) fn image_data(&self, image: &json::Image, files: &SideFiles) -> Result<ImageData, String> {
         match (image.buffer_view, &image.uri) {
             (Some(index), _) => {
                 let length = self.view(index).map_err(|error| error.0)?.0.len();

@@ -56,7 +56,7 @@ impl NodeTree {
     }
 
     /// Reads the skins that meshes of the scene use, and gives each such node its skin.
-    pub fn read_skins(&mut self, file: &GltfFile) -> Result<Vec<Skin>, SceneError> {
+    pub(crate) fn read_skins(&mut self, file: &GltfFile) -> Result<Vec<Skin>, SceneError> {
         let mut skins = Vec::new();
         let mut ids = HashMap::new();
         for position in 0..self.nodes.len() {

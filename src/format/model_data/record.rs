@@ -102,7 +102,7 @@ impl Record {
     pub const LAST_OPCODE: u16 = 8;
 
     /// The bytes of a polygon record.
-    pub fn polygon_size(corners: usize, textured: bool) -> usize {
+    pub(crate) fn polygon_size(corners: usize, textured: bool) -> usize {
         30 + 2 * (corners | 1) + if textured { 12 * corners } else { 0 }
     }
 

@@ -43,12 +43,12 @@ pub struct SceneLink {
 
 impl Workspace {
     /// With its paths relative to the project at `project`, so that the files can be moved together.
-    pub fn stored_in(self, project: &Path) -> Self {
+    pub(crate) fn stored_in(self, project: &Path) -> Self {
         self.with_paths(|path| disk::relative_to(path, project))
     }
 
     /// With the paths that the project at `project` stores, made relative to where Matcen runs.
-    pub fn read_from(self, project: &Path) -> Self {
+    pub(crate) fn read_from(self, project: &Path) -> Self {
         self.with_paths(|path| disk::beside(project, &path.to_string_lossy()))
     }
 

@@ -28,7 +28,7 @@ pub struct Descent1Robot {
 
 impl RobotRecord {
     /// A record with the values that stand for the fields which Descent 1 lacks.
-    pub fn of_descent1() -> Self {
+    pub(crate) fn of_descent1() -> Self {
         Self {
             second_weapon: -1,
             behaviour: Behaviour::Normal.code(),

@@ -114,12 +114,12 @@ pub struct RobotRecord {
 
 impl RobotRecord {
     /// Its model's slot, if it has one.
-    pub fn model_slot(&self) -> Option<usize> {
+    pub(crate) fn model_slot(&self) -> Option<usize> {
         self.model.try_into().ok()
     }
 
     /// The lists that the game reads: one for each gun, and one more.
-    pub fn lists_in_use(&self) -> &[[JointList; 5]] {
+    pub(crate) fn lists_in_use(&self) -> &[[JointList; 5]] {
         &self.joint_lists[..=usize::from(self.gun_count).min(GUNS)]
     }
 
@@ -129,24 +129,24 @@ impl RobotRecord {
     }
 
     /// Gives it these guns, or the first eight of them.
-    pub fn set_guns(&mut self, guns: &[StoredGun]) {
+    pub(crate) fn set_guns(&mut self, guns: &[StoredGun]) {
         self.gun_count = guns.len().min(GUNS) as u8;
         self.gun_points = std::array::from_fn(|gun| guns.get(gun).map(|gun| gun.position).unwrap_or_default());
         self.gun_submodels = std::array::from_fn(|gun| guns.get(gun).map_or(0, |gun| gun.submodel.0 as u8));
     }
 
     /// Whether it fires a weapon.
-    pub fn shoots(&self) -> bool {
+    pub(crate) fn shoots(&self) -> bool {
         self.gun_count > 0 && self.attack_type == 0 && self.kamikaze == 0
     }
 
     /// Whether it is always cloaked.
-    pub fn is_cloaked(&self) -> bool {
+    pub(crate) fn is_cloaked(&self) -> bool {
         self.cloak == 1
     }
 
     /// Its part in the game, if it is more than an enemy.
-    pub fn role(&self) -> Option<&'static str> {
+    pub(crate) fn role(&self) -> Option<&'static str> {
         let roles = [(self.boss, "boss"), (self.companion, "guide-bot"), (self.thief, "thief")];
         roles.into_iter().find(|role| role.0 != 0).map(|role| role.1)
     }

@@ -78,7 +78,7 @@ impl WeaponRecord {
 
     /// Draws the weapon with the model in this slot. The game divides the model's radius by `length_ratio` to get the
     /// radius that the weapon hits with. With None, that of a weapon which had a model stays.
-    pub fn set_model(&mut self, slot: usize, length_ratio: Option<f64>) {
+    pub(crate) fn set_model(&mut self, slot: usize, length_ratio: Option<f64>) {
         self.0[0] = MODEL;
         self.put(MODELS_AT, &[slot as i16, -1].map(i16::to_le_bytes).concat());
         if let Some(ratio) = length_ratio {

@@ -28,7 +28,7 @@ struct SlotRank {
 
 impl Level {
     /// The robots that `robot` could replace with no lenders but those that the level never shows, the most suitable first.
-    pub fn robots_with_room(&self, robot: &Robot) -> Vec<usize> {
+    pub(crate) fn robots_with_room(&self, robot: &Robot) -> Vec<usize> {
         let plan = JointPlan::of_robot(robot);
         let radius = robot.radius();
         let is_derived = robot.rigging == Rigging::Derived;
@@ -65,7 +65,7 @@ impl Level {
     }
 
     /// The robots whose record, model or joints the level changes.
-    pub fn changed_robots(&self) -> BTreeSet<usize> {
+    pub(crate) fn changed_robots(&self) -> BTreeSet<usize> {
         let stock = self.stock();
         let is_changed = |&number: &usize| {
             let record = &self.tables.robots[&number];

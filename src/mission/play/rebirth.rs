@@ -33,7 +33,7 @@ pub struct Rebirth {
 
 impl Rebirth {
     /// The name of the program that plays a game.
-    pub fn program_for(game: &Game) -> String {
+    pub(crate) fn program_for(game: &Game) -> String {
         format!("d{}x-rebirth", game.edition.generation().number())
     }
 
@@ -82,7 +82,7 @@ impl Rebirth {
     }
 
     /// Runs the game on a copy of a mission, and waits for it to end.
-    pub fn play_mission(&self, mission: &Mission, game: &Game) -> Result<(), FileError> {
+    pub(crate) fn play_mission(&self, mission: &Mission, game: &Game) -> Result<(), FileError> {
         let path = disk::companion(&mission.path, mission.generation.description());
         let missing = || FileError::new(&path, "the game needs it, and there is no such file");
         self.run(mission, mission.description_bytes.as_ref().ok_or_else(missing)?, game)

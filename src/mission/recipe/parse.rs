@@ -100,18 +100,18 @@ impl Entry {
     }
 
     /// Whether its model comes from a file.
-    pub fn has_source(&self) -> bool {
+    pub(crate) fn has_source(&self) -> bool {
         self.settings.source.is_some()
     }
 
     /// The game's robot that it recolours or shades, if it does that and has no source.
-    pub fn repainted_robot(&self) -> Option<usize> {
+    pub(crate) fn repainted_robot(&self) -> Option<usize> {
         let Settings { slot, hue, shade, .. } = &self.settings;
         slot.and_then(Replaced::robot).filter(|_| !self.has_source() && hue.or(*shade).is_some())
     }
 
     /// Whether it adds a robot, and replaces none.
-    pub fn is_added(&self) -> bool {
+    pub(crate) fn is_added(&self) -> bool {
         self.settings.slot == Some(Replaced::New)
     }
 
@@ -213,7 +213,7 @@ impl Recipe {
     }
 
     /// The recipe with this engine for every entry, and this form of HX1, where they are given.
-    pub fn overruled(mut self, engine: Option<Engine>, long_records: Option<bool>) -> Self {
+    pub(crate) fn overruled(mut self, engine: Option<Engine>, long_records: Option<bool>) -> Self {
         self.robots.iter_mut().for_each(|entry| entry.settings.engine = engine.or(entry.settings.engine));
         Self { long_records: long_records.or(self.long_records), ..self }
     }
@@ -224,7 +224,7 @@ impl Recipe {
     }
 
     /// The files of its mission that a level editor saves: the HOG, the description and any loose levels.
-    pub fn mission_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn mission_files(&self) -> Vec<PathBuf> {
         let hog = self.hog();
         let Ok(mission) = Mission::open(&hog) else { return vec![hog] };
         let loose = mission.loose.iter().filter_map(|(name, _)| mission.loose_file(name));

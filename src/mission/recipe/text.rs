@@ -73,48 +73,48 @@ impl RecipeText {
     }
 
     /// Adds an entry without a model at the end.
-    pub fn add_statistics(&mut self, robot: usize) {
+    pub(crate) fn add_statistics(&mut self, robot: usize) {
         self.entries().push(Table::from_iter([("slot", slot_value(Replaced::Robot(robot)))]));
     }
 
     /// Makes an entry one that adds the robot with this number.
-    pub fn set_added(&mut self, entry: usize, number: usize) {
+    pub(crate) fn set_added(&mut self, entry: usize, number: usize) {
         self.set(entry, "replace", None);
         self.set(entry, "slot", Some(Replaced::New.keyword().into()));
         self.set(entry, "number", Some((number as i64).into()));
     }
 
     /// Limits an entry to these levels.
-    pub fn set_levels(&mut self, entry: usize, levels: &[String]) {
+    pub(crate) fn set_levels(&mut self, entry: usize, levels: &[String]) {
         self.set(entry, "levels", Some(levels.iter().collect()));
     }
 
     /// Sets a key of the whole recipe, or with no value takes it out.
-    pub fn set_at_top(&mut self, key: &str, value: Option<Value>) {
+    pub(crate) fn set_at_top(&mut self, key: &str, value: Option<Value>) {
         put(self.document.as_table_mut(), key, value);
     }
 
     /// Adds a weapon at the end.
-    pub fn add_weapon(&mut self, name: &str, based_on: usize) {
+    pub(crate) fn add_weapon(&mut self, name: &str, based_on: usize) {
         self.tables(WEAPONS)
             .push(Table::from_iter([("name", name.into()), ("based_on", Self::weapon_value(based_on))]));
     }
 
     /// A stock weapon as people would write it.
-    pub fn weapon_value(number: usize) -> Value {
+    pub(crate) fn weapon_value(number: usize) -> Value {
         let name = names::WEAPONS.get(number).filter(|name| names::WEAPONS.find(name) == Ok(number));
         name.map_or(Value::from(number as i64), Value::from)
     }
 
     /// Sets a key of a weapon, or with no value takes it out.
-    pub fn set_in_weapon(&mut self, weapon: usize, key: &str, value: Option<Value>) {
+    pub(crate) fn set_in_weapon(&mut self, weapon: usize, key: &str, value: Option<Value>) {
         if let Some(weapon) = self.tables(WEAPONS).get_mut(weapon) {
             put(weapon, key, value);
         }
     }
 
     /// Takes a weapon out, with the comments that stand before it.
-    pub fn remove_weapon(&mut self, weapon: usize) {
+    pub(crate) fn remove_weapon(&mut self, weapon: usize) {
         self.tables(WEAPONS).remove(weapon);
     }
 
@@ -146,7 +146,7 @@ impl RecipeText {
     }
 
     /// Gives an entry a project that was made from it, and takes out the keys that this project now holds.
-    pub fn hand_over_to_project(&mut self, entry: usize, project: &Path) {
+    pub(crate) fn hand_over_to_project(&mut self, entry: usize, project: &Path) {
         self.set_source(entry, project);
         let remembered = ["name", "author", "terms", "engine", "spawnable", "flat_colours", "trim", "dither", "stats"];
         for key in remembered.into_iter().chain(["lit_colours", "lit_colors", "add_gun", "seat_joints"]) {

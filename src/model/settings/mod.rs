@@ -286,22 +286,22 @@ impl Settings {
     }
 
     /// Whether a robot that has too many points for DOS to spawn gets simplified debris, and keeps its own shape.
-    pub fn simplifies_debris(&self) -> bool {
+    pub(crate) fn simplifies_debris(&self) -> bool {
         self.spawnable.is_none() && self.engine() == Engine::Any
     }
 
     /// Whether flat colours stay flat, and so unlit, even in a file that could hold a bitmap for them.
-    pub fn keeps_flat_colours(&self) -> bool {
+    pub(crate) fn keeps_flat_colours(&self) -> bool {
         self.flat_colours == Some(true)
     }
 
     /// Whether surface that is buried in every pose is left out.
-    pub fn trims(&self) -> bool {
+    pub(crate) fn trims(&self) -> bool {
         self.trim != Some(false)
     }
 
     /// Whether own images are dithered as they are brought to the palette.
-    pub fn dithers(&self) -> bool {
+    pub(crate) fn dithers(&self) -> bool {
         self.dither == Some(true)
     }
 

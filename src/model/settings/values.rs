@@ -22,12 +22,12 @@ pub enum Engine {
 
 impl Engine {
     /// The side of the largest bitmap that a model may have.
-    pub fn largest_bitmap(self) -> u32 {
+    pub(crate) fn largest_bitmap(self) -> u32 {
         if self == Self::OpenGl { limits::OPENGL_BITMAP_SIZE } else { limits::BITMAP_SIZE }
     }
 
     /// The side of the bitmap that an own image of this width and height becomes.
-    pub fn bitmap_side(self, (width, height): (u32, u32)) -> u32 {
+    pub(crate) fn bitmap_side(self, (width, height): (u32, u32)) -> u32 {
         width.max(height).clamp(limits::BITMAP_SIZE, self.largest_bitmap()).next_power_of_two()
     }
 }

@@ -186,7 +186,7 @@ impl Boss {
     }
 
     /// Whether Descent 1 knows it.
-    pub fn is_in_descent1(self) -> bool {
+    pub(crate) fn is_in_descent1(self) -> bool {
         self.code <= 2
     }
 }
