@@ -89,6 +89,7 @@ pub(super) fn install(
     let appears = Vec::from_iter((0..entries.len()).map(appears));
     // In a long mission many levels are alike, and each kind is worked out once.
     let mut finished: Vec<(Level, Vec<usize>, Level)> = Vec::new();
+    let mut was_cached_everywhere = vec![true; entries.len()];
     for NamedLevel { name, level } in levels {
         let own =
             |index: usize| Some((index, slots[index].as_ref().ok().filter(|_| entries[index].levels.contains(name))?));
@@ -108,11 +109,18 @@ pub(super) fn install(
         let own_entries = Vec::from_iter(indices.iter().zip(own_slots).map(in_level));
         let outcomes = fill_level(Installer { level, check, progress }, &own_entries);
         for ((&index, entry), outcome) in indices.iter().zip(&own_entries).zip(outcomes) {
+            let model = outcome.as_ref().ok().and_then(|contribution| contribution.model.as_ref());
+            was_cached_everywhere[index] &= model.is_none_or(|model| model.compiled.was_cached);
             if outcome.is_err() || !entry.is_only_elsewhere {
                 results[index] = results[index].clone().and_then(|earlier| Ok(with_least_room(earlier, outcome?)));
             }
         }
         finished.push((before, indices, level.clone()));
+    }
+    for (result, was_cached) in results.iter_mut().zip(was_cached_everywhere) {
+        if let Ok(Contribution { model: Some(model), .. }) = result {
+            model.compiled.was_cached = was_cached;
+        }
     }
     results
 }
@@ -170,7 +178,6 @@ fn with_least_room(first: Contribution, second: Contribution) -> Contribution {
     if let (Some(worse), Some(other)) = (&mut worse.model, other.model) {
         worse.room.joints = worse.room.joints.min(other.room.joints);
         worse.room.bitmaps = worse.room.bitmaps.min(other.room.bitmaps);
-        worse.compiled.was_cached &= other.compiled.was_cached;
     }
     worse
 }

@@ -42,11 +42,13 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     Panel::bottom("budget").frame(frame).show(ui, |ui| meters::show(cx, ui));
     frame.show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            ui.spacing_mut().button_padding.x = 3.0;
             let has_scene = cx.session.link.is_some();
+            // With the Import tab, the names must be smaller to stay in one row.
+            let (text_size, padding) = if has_scene { (11.5, 2.0) } else { (12.5, 3.0) };
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().button_padding.x = padding;
             let tabs = TABS.iter().filter(|entry| entry.0 != Tab::Import || has_scene);
-            tabs.for_each(|&(tab, name, _)| tab_button(cx, ui, tab, name));
+            tabs.for_each(|&(tab, name, _)| tab_button(cx, ui, tab, RichText::new(name).size(text_size)));
         });
         for &(_, name, show_tab) in TABS.iter().filter(|entry| entry.0 == cx.view.tab).collect::<Vec<_>>() {
             egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| show_tab(cx, ui));
@@ -54,14 +56,14 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     });
 }
 
-fn tab_button(cx: &mut PanelContext, ui: &mut Ui, tab: Tab, name: &str) {
+fn tab_button(cx: &mut PanelContext, ui: &mut Ui, tab: Tab, name: RichText) {
     let problems =
         cx.session.background_check.verdict().filter(|_| tab == Tab::Problems && cx.session.facts.polygons > 0);
     let worst = problems.and_then(|verdict| {
         Some(verdict.assessment.problems.iter().find(|it| problem_list::needs_action(it))?.severity)
     });
     let colour = if cx.view.tab == tab { theme::TEXT } else { theme::WEAK };
-    let response = ui.add(egui::Button::new(RichText::new(name).size(12.5).color(colour)).frame_when_inactive(false));
+    let response = ui.add(egui::Button::new(name.color(colour)).frame_when_inactive(false));
     if cx.view.tab == tab {
         ui.painter().hline(response.rect.x_range().shrink(4.0), response.rect.bottom(), (2.0, theme::NOTE));
     }
