@@ -35,7 +35,7 @@
 //! | [`game`] | The game's own robots and bitmaps, and a mission's, for reading |
 //! | [`edit`] | The document with its history, the modelling operations and the tools |
 //! | [`open`] | Opening any file that holds a robot |
-//! | [`build`] | The stages from a robot to model data: textures, surface, rig, fit, scale, paint and compile |
+//! | [`build`] | The stages from a robot to model data: textures, rig, fit, surface, scale, paint and compile |
 //! | [`mission`] | Choosing slots, and writing HXMs, V-HAMs and whole missions |
 //! | [`files`] | Opening and exporting by a file's name |
 //! | [`session`] | The application without a toolkit |
