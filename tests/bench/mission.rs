@@ -40,8 +40,10 @@ fn main() {
     let entry =
         |source: &Path, keys: String| format!("[[robot]]\nsource = '{}'\nfit = true\n{keys}\n", source.display());
     let general = sources.iter().enumerate().map(|(slot, source)| entry(source, format!("slot = {slot}")));
-    let limited =
-        (0..9).map(|index| entry(&sources[index % 3], format!("slot = 2\nlevels = {:?}", &names[3 * index..][..3])));
+    // The small game has no joints left for a third robot that moves.
+    let still_sources = ["dense.glb", "drone.glb", "hulk.glb"].map(support::sample);
+    let limited = (0..9)
+        .map(|index| entry(&still_sources[index % 3], format!("slot = 2\nlevels = {:?}", &names[3 * index..][..3])));
     let added = (66..68).map(|number| entry(&sources[0], format!("slot = 'new'\nnumber = {number}\nbased_on = 1")));
     let statistics =
         names[..6].iter().map(|level| format!("[[robot]]\nslot = 3\nlevels = ['{level}']\nstats.strength = 9\n"));
@@ -71,7 +73,7 @@ fn main() {
     };
     command("`matcen build`");
     command("`matcen build` again");
-    mission.edit(|text| text.set_source(0, &desk.path("rigged.glb"))).unwrap();
+    mission.edit(|text| text.set_source(0, &support::sample("hulk.glb"))).unwrap();
     command("`matcen build` after one robot's model has changed");
 }
 

@@ -203,3 +203,10 @@ fn the_levels_of_both_demos_are_read() {
         assert!(cast.robots().len() >= 9 && cast.robots().iter().all(|&robot| game.tables.robot(robot).is_some()));
     }
 }
+
+#[test]
+fn a_robot_without_room_is_not_sent_to_a_slot_that_the_recipe_fills() {
+    let entries = String::from_iter((0..3).map(|slot| format!("[[robot]]\nsource = 'claw.glb'\nslot = {slot}\n")));
+    let refused = mission_desk(&entries).expect(1, "build r.toml").stderr;
+    assert!(refused.contains("No robot has room for it alone"), "{refused}");
+}

@@ -141,7 +141,7 @@ impl Level {
 
     fn other_slots_sentence(&self, robot: &Robot) -> String {
         let mut robots = self.robots_with_room(robot);
-        robots.retain(|&number| !self.has_custom_model(number));
+        robots.retain(|&number| !self.has_custom_model(number) && !self.replaced_robots.contains(&number));
         match &robots[..] {
             [] => "No robot has room for it alone.".into(),
             robots => format!("It would fit in place of robot {}.", either(robots)),
@@ -159,12 +159,16 @@ impl Level {
             counted(needed, "joint slot"),
             listed(&owners).replace(" and ", " with ")
         );
-        let custom = listed(owners.iter().filter(|owner| !stoppable.contains(owner)));
-        if !custom.is_empty() {
-            message += &format!(" Robot {custom} is a custom robot, and keeps the joints that it uses.");
+        match Vec::from_iter(owners.iter().filter(|owner| !stoppable.contains(owner)))[..] {
+            [] => {}
+            [custom] => message += &format!(" Robot {custom} is a custom robot, and keeps the joints that it uses."),
+            ref custom => {
+                message += &format!(" Robots {} are custom robots, and keep the joints that they use.", listed(custom));
+            }
         }
         message += &format!(" {}", self.other_slots_sentence(robot));
-        let offers = self.possible_lenders().into_iter().filter(|(lender, _)| !owners.contains(lender));
+        let is_taken = |lender: &usize| owners.contains(lender) || self.replaced_robots.contains(lender);
+        let offers = self.possible_lenders().into_iter().filter(|(lender, _)| !is_taken(lender));
         let offers = listed(offers.map(|(lender, count)| format!("{lender} ({count})")));
         if !offers.is_empty() {
             message += &format!(" These robots could lend theirs: {offers}.");
