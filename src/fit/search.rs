@@ -33,6 +33,8 @@ const SHARED_ORDER_LOSS: f64 = 0.5;
 const SHARES: [f64; 4] = [1.0, 0.75, 0.5, 0.25];
 /// A result that takes less than this share of the points needed fewer cuts than usual, so a larger shape is tried.
 const UNDERUSED_SHARE: f64 = 0.85;
+/// Within a level editor's points, each point shows more, so a second try is worth its time sooner.
+const UNDERUSED_SHARE_OF_FEW: f64 = 0.95;
 
 /// A result, and how it looks.
 #[derive(Clone)]
@@ -128,6 +130,7 @@ pub fn best_candidate(
         }
         Ok(candidates.into_iter().min_by_key(|it| it.points))
     };
+    let underused = if options.points <= limits::EDITOR_POINTS { UNDERUSED_SHARE_OF_FEW } else { UNDERUSED_SHARE };
     let mut best = unchanged;
     let mut smallest = None;
     for share in SHARES {
@@ -136,7 +139,7 @@ pub fn best_candidate(
             best.as_ref().filter(|it| it.score > SAME_PCT).map(|it| it.points as f64 / options.points as f64)
         {
             let [now, larger] = [share, share / used].map(|share| Strategy::Wrap.shape_points(robot, options, share));
-            if used < UNDERUSED_SHARE && larger > now && !options.check.pof {
+            if used < underused && larger > now && !options.check.pof {
                 attempt(share / used, &mut best)?;
             }
         }

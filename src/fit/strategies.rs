@@ -37,7 +37,7 @@ impl Strategy {
             (Engine::Any, Self::Shells, false) => [0.6, 0.4],
             (Engine::Any, Self::Wrap, false) => [0.82, 0.62],
             (Engine::Any, Self::Shells, true) => [0.6, 0.6],
-            (Engine::Any, Self::Wrap, true) => [0.82, 0.9],
+            (Engine::Any, Self::Wrap, true) => [0.9, 0.9],
         };
         let size =
             points.saturating_sub(limits::SPAWNED_POINTS) as f64 / (limits::POINTS - limits::SPAWNED_POINTS) as f64;
