@@ -17,8 +17,11 @@ crate::report::problem_kinds! {
         "The model has more than 416 points. The game draws it, but the level editor DLE overwrites its own memory with it.",
         "Keep it out of a mission that is edited with DLE, or simplify it.", Fit;
     NOT_RECOLOURED = "not-recoloured", Note,
-        "A hue was given, and some materials kept their colours. An animation's frames are shared with the rest of the game.",
-        "Nothing, or give the game's folder, or paint that material with a still bitmap.";
+        "A recoloured material keeps its old colours: its picture is not at hand, or the level can spare no animation for it.",
+        "Give the game's folder, or name the other robots that show the animation as lenders, or use a still bitmap.";
+    BORROWED_ANIMATION = "borrowed-animation", Note,
+        "Something else shows a recoloured animation, so the new frames went into a spare one, whose speed may differ.",
+        "Nothing, or name the other robots that show it as lenders, and they change colour too.";
     NOT_SHADED = "not-shaded", Warning,
         "Shading was asked for, and could not be baked.",
         "Write an HXM, a V-HAM or a project, give the game's folder, and fit a dense model.";

@@ -4,13 +4,14 @@ use super::error::BuildError;
 use super::fit::FittedRobot;
 use super::pipeline::{Output, Pipeline};
 use super::problems;
-use crate::edit::paint::{self, Recolouring};
-use crate::edit::{Draft, State};
+use crate::edit::{Draft, State, paint};
+use crate::model::Recolouring;
 use crate::report::{listed, plain};
 
 pub(super) fn run(mut fitted: FittedRobot, pipeline: &Pipeline) -> Result<FittedRobot, BuildError> {
     let FittedRobot { robot, problems, .. } = &mut fitted;
-    let hue = robot.settings.hue.take().filter(|degrees| degrees.rem_euclid(360.0) != 0.0);
+    let hue = robot.settings.turn_of_hue();
+    robot.settings.hue = None;
     let shade = robot.settings.shade.take().filter(|&strength| strength > 0.0);
     let room = match pipeline.output {
         Output::Editable => usize::MAX,
@@ -21,7 +22,7 @@ pub(super) fn run(mut fitted: FittedRobot, pipeline: &Pipeline) -> Result<Fitted
         let left = paint::recolour(robot, pipeline.game, None, Recolouring::Hue(degrees));
         if !left.is_empty() {
             let names = listed(left.iter().map(|name| format!("\"{}\"", plain(name))));
-            let message = format!("The hue leaves {names} alone: an animation, or a bitmap that is not at hand.");
+            let message = format!("The hue leaves {names} alone, because the game's bitmaps are not at hand.");
             problems.push(problems::NOT_RECOLOURED.problem(message));
         }
     }

@@ -41,12 +41,6 @@ impl Step {
         let patches = take_patches(&mut version.state.robot, &nearer.state.robot);
         Self { name: name.into(), version, patches }
     }
-
-    fn robot(&self, nearer: &Robot) -> Robot {
-        let mut robot = self.version.state.robot.clone();
-        restore_images(&mut robot, &self.patches, nearer);
-        robot
-    }
 }
 
 /// A robot being edited. Each undo step keeps a whole [`State`], which shares all that did not change.
@@ -190,15 +184,9 @@ impl Document {
     /// Makes a step's version the present one, and returns the step that leads back.
     fn go_to(&mut self, mut step: Step) -> Step {
         self.preview = None;
-        step.version.state.robot = step.robot(&self.current.state.robot);
+        restore_images(&mut step.version.state.robot, &step.patches, &self.current.state.robot);
         let left = std::mem::replace(&mut self.current, step.version);
         Step::new(&step.name, left, &self.current)
-    }
-
-    /// The robot as it was before the latest steps, going back for as long as their names pass the test.
-    pub(crate) fn robot_before(&self, is_passed: impl Fn(&str) -> bool) -> Robot {
-        let steps = self.done.iter().rev().take_while(|step| is_passed(&step.name));
-        steps.fold(self.current.state.robot.clone(), |nearer, step| step.robot(&nearer))
     }
 
     /// Whether the committed robot differs from the saved one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::paint::Brush;
+use super::paint::{Brush, Unwrapping};
 use super::tools::{Flow, Input, Pointer, Proposal, Select, Snapping, Tool, ToolContext, TransformKind};
 use super::{
     Animation, Document, Draft, EdgePath, Item, Job, Level, Outcome, Picker, Playback, Poll, Refusal, Repeat, Revision,
@@ -58,6 +58,8 @@ pub struct Editor {
     pub game: Arc<Game>,
     /// What the paint mode paints with.
     pub brush: Brush,
+    /// How the robot is to be unwrapped.
+    pub unwrapping: Unwrapping,
     tool: Option<Box<dyn Tool>>,
     /// The last operation of a tool, its name, and the revision of the robot that it left.
     last: Option<(&'static str, Repeat, Revision)>,
@@ -84,6 +86,7 @@ impl Editor {
             x_ray: false,
             game: Arc::default(),
             brush: Brush::default(),
+            unwrapping: Unwrapping::default(),
             tool: None,
             last: None,
             slow: None,

@@ -13,6 +13,12 @@ impl From<&str> for Refusal {
     }
 }
 
+impl From<String> for Refusal {
+    fn from(reason: String) -> Self {
+        Self(reason)
+    }
+}
+
 impl From<Cancelled> for Refusal {
     fn from(_: Cancelled) -> Self {
         "Cancelled.".into()

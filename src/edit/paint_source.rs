@@ -39,8 +39,8 @@ impl PaintSource {
     pub fn material(&self, robot: &Robot) -> Option<MaterialId> {
         let is_it = |index: &usize| match (self, &robot.materials[*index].look) {
             (Self::Material(id) | Self::Spot(id, _), _) => id.index() == *index,
-            (Self::Bitmap(name), Look::Texture(Texture { bitmap: Some(own), image: None, .. })) => {
-                own.eq_ignore_ascii_case(name)
+            (Self::Bitmap(name), Look::Texture(texture @ Texture { bitmap: Some(own), image: None, .. })) => {
+                own.eq_ignore_ascii_case(name) && texture.recolourings.is_empty()
             }
             (Self::Colour(colour), Look::Flat(own)) => own == colour,
             _ => false,

@@ -9,8 +9,8 @@ use super::polymodel::ModelEntry;
 use super::robot::{JointRecord, RobotRecord};
 use super::sounds;
 use super::weapon::{WEAPON_SIZE, Weapon, WeaponRecord};
-use crate::model::FixVec;
 use crate::model::limits::GUNS;
+use crate::model::{Fix, FixVec};
 
 /// How a HAM starts.
 pub const SIGNATURE: &[u8] = b"HAM!";
@@ -44,6 +44,8 @@ pub struct Surroundings {
     pub animations: Vec<(usize, u16)>,
     /// All the frames of each of those slots.
     pub animation_frames: BTreeMap<usize, Vec<u16>>,
+    /// The seconds that each frame is shown for, in those of the slots whose animation is a plain loop.
+    pub frame_times: BTreeMap<usize, Fix>,
     /// The bitmaps that anything but a model shows: walls, explosions, effects, weapons, gauges and cockpits.
     pub scenery_bitmaps: Vec<u16>,
     /// Where the multiplayer ships' colours start in the texture list.
@@ -185,6 +187,7 @@ impl Ham {
         Surroundings {
             animations: self.effects.records().filter_map(animation).collect(),
             animation_frames: animation_frames(self.effects.records()),
+            frame_times: self.effects.records().filter_map(frame_time).collect(),
             scenery_bitmaps: self.scenery_bitmaps(),
             ship_colours: self.ship_colours.try_into().ok(),
             reactors: self.reactors.clone(),
@@ -236,6 +239,14 @@ fn animation_frames<'a>(effects: impl Iterator<Item = &'a [u8]>) -> BTreeMap<usi
         }
     }
     by_slot
+}
+
+/// The bitmap slot that an effect clip animates, and the time of each frame. None if its flags make it no plain loop.
+fn frame_time(effect: &[u8]) -> Option<(usize, Fix)> {
+    const TIME_AT: usize = 8;
+    const FLAGS_AT: usize = 94;
+    let (slot, _) = animation(effect).filter(|_| word_at(effect, FLAGS_AT) == 0)?;
+    Some((slot, Fix(i32::from_le_bytes(*effect[TIME_AT..].first_chunk()?))))
 }
 
 /// The numbers of the powerups that name a video clip to be drawn with.

@@ -1,6 +1,6 @@
 //! The `.256` palette, and images to and from its indices.
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use quantette::color_map::NearestNeighborColorMap;
 use quantette::color_space::srgb8_to_oklab;
 use quantette::deps::palette::{Oklab, Srgb};
@@ -61,6 +61,21 @@ impl Palette {
             [red, green, blue, if bitmap.is_clear(index) { 0 } else { 255 }]
         };
         RgbaImage::from_raw(bitmap.size().0, bitmap.size().1, bitmap.pixels()?.into_iter().flat_map(texel).collect())
+    }
+
+    /// Changes each colour that is not clear to the palette's that looks most like it.
+    pub(crate) fn match_colours(&self, colours: &mut [Rgba<u8>]) {
+        // Paint comes in long runs of one colour, and each run is looked up once.
+        let firsts = Vec::from_iter(colours.chunk_by(Rgba::eq).flat_map(|run| run[0].0));
+        let Some(row) = RgbaImage::from_raw(firsts.len() as u32 / 4, 1, firsts).filter(|row| !row.is_empty()) else {
+            return;
+        };
+        for (run, index) in colours.chunk_by_mut(Rgba::eq).zip(self.indices(&row, false)) {
+            if index != CLEAR {
+                let [red, green, blue] = self.colour(index);
+                run.fill(Rgba([red, green, blue, 255]));
+            }
+        }
     }
 
     /// The indices that look most like each pixel of an image. A pixel less than half opaque becomes [`CLEAR`].

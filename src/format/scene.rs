@@ -231,6 +231,10 @@ pub(crate) struct SceneMaterial {
     pub double_sided: bool,
     pub base_map: Option<TextureMap>,
     pub emission_map: Option<TextureMap>,
+    /// The normals in tangent space, and the factor for their slopes.
+    pub normal_map: Option<(TextureMap, f32)>,
+    /// In its red channel, the share of light that reaches each place, and how much that counts.
+    pub occlusion_map: Option<(TextureMap, f32)>,
 }
 
 impl Default for SceneMaterial {
@@ -245,14 +249,26 @@ impl Default for SceneMaterial {
             double_sided: true,
             base_map: None,
             emission_map: None,
+            normal_map: None,
+            occlusion_map: None,
         }
     }
 }
 
 impl SceneMaterial {
     /// The map that gives the material its colour.
-    pub fn main_map(&self) -> Option<&TextureMap> {
+    pub fn colour_map(&self) -> Option<&TextureMap> {
         self.base_map.as_ref().or(self.emission_map.as_ref())
+    }
+
+    /// The maps that show the shape of its surface.
+    pub fn relief_maps(&self) -> impl Iterator<Item = &TextureMap> {
+        self.normal_map.iter().chain(&self.occlusion_map).map(|(map, _)| map)
+    }
+
+    /// The map whose texture coordinates the faces get.
+    pub fn main_map(&self) -> Option<&TextureMap> {
+        self.colour_map().or(self.relief_maps().next())
     }
 }
 
@@ -272,6 +288,13 @@ pub(crate) struct TextureMap {
     /// Which of the file's sets of texture coordinates it uses.
     pub uv_set: u32,
     pub image_from_uv: DAffine2,
+}
+
+impl TextureMap {
+    /// Whether both lie on the faces in the same way, so that one can be painted onto the other.
+    pub fn is_aligned_with(&self, other: &Self) -> bool {
+        (self.uv_set, self.image_from_uv) == (other.uv_set, other.image_from_uv)
+    }
 }
 
 /// What lies beyond the edge of an image.

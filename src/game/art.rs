@@ -102,6 +102,14 @@ impl Art {
         self.images.lock().unwrap_or_else(PoisonError::into_inner).entry(number).or_insert_with(decode).clone()
     }
 
+    /// The PIG's own picture for a number, whatever a POG makes of it.
+    pub(crate) fn pig_image(&self, number: u16) -> Option<Arc<RgbaImage>> {
+        match self.is_replaced(number) {
+            true => self.palette()?.image(self.stock.get(usize::from(number).checked_sub(1)?)?).map(Arc::new),
+            false => self.image(number),
+        }
+    }
+
     /// The PIG's name for a number, which [`number`](Self::number) takes back to it.
     pub fn name(&self, number: u16) -> Option<String> {
         let bitmap = self.stock.get(usize::from(number).checked_sub(1)?)?;

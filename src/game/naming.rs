@@ -154,7 +154,8 @@ impl Game {
     pub(crate) fn pack_images(&self, robot: &mut Robot, destination: &Game) {
         for texture in robot.materials.iter_mut().filter_map(Material::texture_mut) {
             if texture.image.is_none() && destination.bitmap_of(texture).is_none() {
-                texture.image = self.bitmap_of(texture).and_then(|number| self.art.image(number));
+                let picture = self.bitmap_of(texture).and_then(|number| self.art.image(number));
+                texture.image = picture.map(|picture| texture.recoloured(picture));
             }
         }
     }

@@ -60,23 +60,29 @@ impl Game {
                 (Look::Texture(Texture { image: Some(image), .. }), Preview::Hxm { dither }) => {
                     Some(Arc::new(self.show_image(image, engine, dither)))
                 }
-                (Look::Texture(texture), _) => {
-                    self.stock_bitmap(robot, texture).and_then(|number| self.art.image(number))
+                (Look::Texture(texture), Preview::Hxm { .. }) if !texture.recolourings.is_empty() => {
+                    self.stock_picture(robot, texture).map(|picture| self.show_image(&picture, engine, false).into())
                 }
+                (Look::Texture(texture), _) => self.stock_picture(robot, texture),
             };
             image.map_or(Shown::Unknown, Shown::Image)
         };
         robot.materials.iter().enumerate().map(show).collect()
     }
 
-    /// The game's bitmaps that a robot shows, with every frame of those that are animated.
+    /// The game's bitmaps that a robot shows as they are, with every frame of those that are animated.
     pub(crate) fn stock_bitmaps_of(&self, robot: &Robot) -> Vec<u16> {
         let textures = robot.used_materials().filter_map(|(_, material)| material.texture());
-        let mut numbers =
-            Vec::from_iter(textures.filter(|it| it.image.is_none()).filter_map(|it| self.stock_bitmap(robot, it)));
+        let unchanged = textures.filter(|texture| texture.image.is_none() && texture.recolourings.is_empty());
+        let mut numbers = Vec::from_iter(unchanged.filter_map(|texture| self.stock_bitmap(robot, texture)));
         let animations = self.tables.surroundings.animation_frames.values();
         let shown = Vec::from_iter(animations.filter(|frames| frames.first().is_some_and(|it| numbers.contains(it))));
-        numbers.extend(shown.into_iter().flatten());
+        let frames = Vec::from_iter(shown.into_iter().flatten().copied());
+        match robot.settings.turn_of_hue() {
+            // The build is going to recolour every animation.
+            Some(_) => numbers.retain(|number| !frames.contains(number)),
+            None => numbers.extend(frames),
+        }
         numbers
     }
 
@@ -87,6 +93,16 @@ impl Game {
                 self.tables.bitmap_at(usize::from(robot.first_texture) + usize::from((*entry)?))
             }
             _ => self.bitmap_of(texture),
+        }
+    }
+
+    /// The picture of that bitmap, in the colours that the texture gives it.
+    pub(crate) fn stock_picture(&self, robot: &Robot, texture: &Texture) -> Option<Arc<RgbaImage>> {
+        let number = self.stock_bitmap(robot, texture)?;
+        // A level's POG may hold the frames that an earlier build has recoloured already.
+        match texture.recolourings.is_empty() {
+            true => self.art.image(number),
+            false => Some(texture.recoloured(self.art.pig_image(number)?)),
         }
     }
 

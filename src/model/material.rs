@@ -5,7 +5,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
-use super::MaterialId;
+use super::{MaterialId, Recolouring};
 
 /// A flat colour as the game stores it: five bits each of red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,6 +66,13 @@ pub struct Texture {
     /// Whether Matcen laid its image out for painting, and so may put more polygons on the part that none shows.
     #[serde(default)]
     pub is_page: bool,
+    /// Its image without the strokes that were painted on it, which is what the eraser brings back. It has the image's
+    /// size.
+    #[serde(default, with = "super::pixels::optional")]
+    pub unpainted: Option<Arc<RgbaImage>>,
+    /// The changes of colour that are made to every frame, in order, if it is one of the game's animations.
+    #[serde(default)]
+    pub recolourings: Vec<Recolouring>,
 }
 
 /// Whether an image has pixels that the game would leave out.
@@ -77,6 +84,18 @@ impl Texture {
     /// Whether what is behind it may show through: its own image has clear pixels, or the game's bitmap has.
     pub fn has_holes(&self) -> bool {
         self.bitmap_has_holes || self.image.as_deref().is_some_and(has_clear_pixels)
+    }
+
+    /// A picture of the game's bitmap, in the colours that this texture gives it.
+    pub(crate) fn recoloured(&self, picture: Arc<RgbaImage>) -> Arc<RgbaImage> {
+        self.recolourings.iter().fold(picture, |picture, change| change.of_image(&picture).into())
+    }
+
+    /// Keeps its image as it is now for the eraser, unless an earlier stroke has done so.
+    pub(crate) fn keep_unpainted(&mut self) {
+        if self.unpainted.is_none() {
+            self.unpainted.clone_from(&self.image);
+        }
     }
 
     /// The grey chequerboard that stands in for a picture that is not at hand.

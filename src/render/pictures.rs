@@ -5,16 +5,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use image::RgbaImage;
-use image::imageops::{FilterType, resize};
-use wgpu::util::DeviceExt;
 
 use super::{Gpu, Rgba};
 use crate::build;
 use crate::game::Shown;
-use crate::model::{Glow, Look, MaterialId, Rgb555, Robot, Texture};
+use crate::model::{Glow, Look, MaterialId, Rgb555, Robot, Texture, limits};
+use crate::texture::point_sampled;
 
 const WHITE_LAYER: u32 = 0;
 const PLACEHOLDER_LAYER: u32 = 1;
+const FIRST_IMAGE_LAYER: u32 = 2;
+const FEWEST_LAYERS: u32 = 8;
 const LARGEST_SIDE: u32 = 1024;
 const TEXEL_BUDGET: u32 = 1 << 25;
 /// The light of the engine's glow on a robot at rest.
@@ -70,7 +71,7 @@ pub(super) struct Swatches {
 
 impl Swatches {
     pub fn new(gpu: &Gpu, robot: &Robot, pictures: &[Shown]) -> Self {
-        let room = gpu.device.limits().max_texture_array_layers as usize - 3;
+        let room = gpu.device.limits().max_texture_array_layers.saturating_sub(FIRST_IMAGE_LAYER) as usize;
         let mut swatches = Self::default();
         let lights_colours = build::lights_flat_colours(robot, usize::MAX);
         for (number, (material, picture)) in robot.materials.iter().zip(pictures).enumerate() {
@@ -102,46 +103,23 @@ impl Swatches {
     pub fn has_same_layers(&self, other: &Self) -> bool {
         self.by_material == other.by_material && self.colours == other.colours
     }
+}
 
-    /// Uploads the images that differ from the `old` ones. Returns how many those were, or None if the images no longer
-    /// suit the old texture.
-    pub fn upload_changes(&self, old: &Self, gpu: &Gpu, texture: &wgpu::Texture) -> Option<usize> {
-        if !self.images.iter().map(|image| image.dimensions()).eq(old.images.iter().map(|image| image.dimensions())) {
-            return None;
-        }
-        let side = texture.width();
-        let layers = (PLACEHOLDER_LAYER + 1..).zip(self.images.iter().zip(&old.images));
-        let changed = layers.filter(|(_, (new, old))| !Arc::ptr_eq(new, old) && new != old);
-        let mut count = 0;
-        for (layer, (image, _)) in changed {
-            let target = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: 0, z: layer },
-                ..texture.as_image_copy()
-            };
-            let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * side), rows_per_image: None };
-            let size = wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() };
-            gpu.queue.write_texture(target, &layer_texels(image, side), rows, size);
-            count += 1;
-        }
-        Some(count)
-    }
+/// The array texture that holds the images of some [`Swatches`].
+#[derive(Debug)]
+pub(super) struct ImageArray {
+    texture: wgpu::Texture,
+    pub group: wgpu::BindGroup,
+    /// The image that each layer after the placeholder's holds.
+    images: Vec<Arc<RgbaImage>>,
+}
 
-    /// Uploads all the images.
-    pub(crate) fn bind(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> (wgpu::Texture, wgpu::BindGroup) {
-        let white = RgbaImage::from_pixel(1, 1, [255; 4].into());
-        let placeholder = Texture::placeholder();
-        let mut layers = vec![&white, &placeholder];
-        layers.extend(self.images.iter().map(Arc::as_ref));
-        if layers.len() % 6 == 0 {
-            // OpenGL would mistake exactly six square layers for a cube map, so another is added.
-            layers.push(&white);
-        }
-        let widest = layers.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1);
-        let side = widest.min(LARGEST_SIDE).min((TEXEL_BUDGET / layers.len() as u32).isqrt());
-        let texels = layers.iter().map(|image| layer_texels(image, side)).collect::<Vec<_>>().concat();
+impl ImageArray {
+    /// An array with room for these images and a few more. None of them is uploaded yet.
+    pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, images: &[Arc<RgbaImage>]) -> Self {
         let described = wgpu::TextureDescriptor {
             label: Some("pictures"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers.len() as u32 },
+            size: array_size(gpu, images),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -149,7 +127,7 @@ impl Swatches {
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         };
-        let texture = gpu.device.create_texture_with_data(&gpu.queue, &described, Default::default(), &texels);
+        let texture = gpu.device.create_texture(&described);
         let repeat = wgpu::AddressMode::Repeat;
         let sampler = wgpu::SamplerDescriptor { address_mode_u: repeat, address_mode_v: repeat, ..Default::default() };
         let view = texture.create_view(&Default::default());
@@ -159,10 +137,42 @@ impl Swatches {
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
         ];
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-        (texture, group)
+        let array = Self { texture, group, images: Vec::new() };
+        array.write_layer(gpu, WHITE_LAYER, &RgbaImage::from_pixel(1, 1, [255; 4].into()));
+        array.write_layer(gpu, PLACEHOLDER_LAYER, &Texture::placeholder());
+        array
+    }
+
+    /// Whether it has the layers that these images need, in the size that they need.
+    pub fn suits(&self, gpu: &Gpu, images: &[Arc<RgbaImage>]) -> bool {
+        let wanted = array_size(gpu, images);
+        wanted.width == self.texture.width() && wanted.depth_or_array_layers <= self.texture.depth_or_array_layers()
+    }
+
+    /// Uploads those of the images that their layers do not hold yet, and returns how many those were.
+    pub fn upload(&mut self, gpu: &Gpu, images: &[Arc<RgbaImage>]) -> usize {
+        let changed = Vec::from_iter((0..images.len()).filter(|&index| self.images.get(index) != Some(&images[index])));
+        changed.iter().for_each(|&index| self.write_layer(gpu, FIRST_IMAGE_LAYER + index as u32, &images[index]));
+        self.images = images.to_vec();
+        changed.len()
+    }
+
+    fn write_layer(&self, gpu: &Gpu, layer: u32, image: &RgbaImage) {
+        let side = self.texture.width();
+        let origin = wgpu::Origin3d { x: 0, y: 0, z: layer };
+        let target = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+        let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * side), rows_per_image: None };
+        let size = wgpu::Extent3d { depth_or_array_layers: 1, ..self.texture.size() };
+        gpu.queue.write_texture(target, &point_sampled(image, side), rows, size);
     }
 }
 
-fn layer_texels(image: &RgbaImage, side: u32) -> Vec<u8> {
-    resize(image, side, side, FilterType::Nearest).into_raw()
+/// The size of an array for these images. Its layers are a power of two, so that a stroke which adds a bitmap seldom
+/// needs a new array. That also avoids a multiple of six, which OpenGL would mistake for a cube map.
+fn array_size(gpu: &Gpu, images: &[Arc<RgbaImage>]) -> wgpu::Extent3d {
+    let needed = FIRST_IMAGE_LAYER + images.len() as u32;
+    let layers = needed.next_power_of_two().max(FEWEST_LAYERS).min(gpu.device.limits().max_texture_array_layers);
+    let widest = images.iter().map(|image| image.width().max(image.height())).fold(limits::BITMAP_SIZE, u32::max);
+    let side = widest.min(LARGEST_SIDE).min(1 << (TEXEL_BUDGET / layers).isqrt().ilog2());
+    wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers }
 }

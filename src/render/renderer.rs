@@ -120,7 +120,7 @@ impl Renderer {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = DrawPass { pass: begin(&mut encoder, target), renderer: self, scene, motions };
         pass.pass.set_bind_group(0, &self.view, &[]);
-        pass.pass.set_bind_group(1, &scene.pictures, &[]);
+        pass.pass.set_bind_group(1, &scene.pictures.group, &[]);
         // In a view without perspective, the grid is drawn first, as a background.
         pass.grid(shot.grid.is_some() && shot.camera.parallel);
         match painted {

@@ -9,7 +9,7 @@ use glam::{DAffine3, DVec3};
 use super::game::GameMesh;
 use super::gpu::{Gpu, Items};
 use super::mesh::PartMesh;
-use super::pictures::Swatches;
+use super::pictures::{ImageArray, Swatches};
 use crate::game::Shown;
 use crate::geometry::tolerance::Tolerance;
 use crate::model::{ChunkId, Program, Robot, SubmodelId, TextureList};
@@ -28,9 +28,8 @@ pub struct Scene {
     layout: wgpu::BindGroupLayout,
     pub(super) parts: Vec<PartMesh>,
     pub(super) swatches: Swatches,
-    texture: wgpu::Texture,
     uploaded_images: usize,
-    pub(super) pictures: wgpu::BindGroup,
+    pub(super) pictures: ImageArray,
     pub(super) tolerance: Tolerance,
     motions: Vec<DAffine3>,
     as_debris: bool,
@@ -43,11 +42,10 @@ pub struct Scene {
 
 impl Scene {
     pub(super) fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
-        let (texture, pictures) = Swatches::default().bind(&gpu, &layout);
+        let pictures = ImageArray::new(&gpu, &layout, &[]);
         Self {
             parts: Vec::new(),
             swatches: Swatches::default(),
-            texture,
             uploaded_images: 0,
             pictures,
             tolerance: Tolerance::for_radius(0.0),
@@ -65,11 +63,10 @@ impl Scene {
     /// Sets the robot, with a picture for each of its materials and only the chunks that are `shown`.
     pub fn set_robot(&mut self, robot: &Robot, pictures: &[Shown], shown: impl Fn(SubmodelId, ChunkId) -> bool) {
         let swatches = Swatches::new(&self.gpu, robot, pictures);
-        self.uploaded_images +=
-            swatches.upload_changes(&self.swatches, &self.gpu, &self.texture).unwrap_or_else(|| {
-                (self.texture, self.pictures) = swatches.bind(&self.gpu, &self.layout);
-                swatches.images.len()
-            });
+        if !self.pictures.suits(&self.gpu, &swatches.images) {
+            self.pictures = ImageArray::new(&self.gpu, &self.layout, &swatches.images);
+        }
+        self.uploaded_images += self.pictures.upload(&self.gpu, &swatches.images);
         if !swatches.has_same_layers(&self.swatches) {
             self.parts.iter_mut().for_each(PartMesh::forget_paint);
             self.game = OnceCell::new();

@@ -314,6 +314,8 @@ impl Session {
             let is_hidden = |at: &crate::edit::ChunkRef| workspace.hidden.contains(&(at.part, at.chunk));
             state.set_hidden(&Vec::from_iter(state.shown().filter(is_hidden)), true);
         });
+        self.editor.unwrapping.seams = workspace.seams;
+        self.editor.unwrapping.favoured = workspace.favoured;
         self.camera = workspace.camera;
         self.background_check = BackgroundCheck::default();
         self.materials = MaterialPreview::default();

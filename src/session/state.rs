@@ -305,6 +305,8 @@ impl Session {
             allows_concave: !document.rules.keep_convex,
             hidden: self.state().hidden.iter().map(|at| (at.part, at.chunk)).collect(),
             camera: self.camera,
+            seams: self.editor.unwrapping.seams.clone(),
+            favoured: self.editor.unwrapping.favoured.clone(),
             output: self.output.clone(),
             mission: layer.map(|layer| layer.path.clone()),
             level: layer.and_then(|layer| layer.level.clone()),

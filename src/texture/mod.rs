@@ -29,5 +29,5 @@ pub use hues::keep_hues;
 pub(crate) use pack_charts::{Chart, PlacedChart, pack_charts};
 pub(crate) use repack::MOST_PAGES;
 pub use repack::fit_images;
-pub(crate) use sampling::{ColourSum, colour_at, extent, resized, shrink};
+pub(crate) use sampling::{ColourSum, colour_at, differing_pixels, extent, point_sampled, resized, shrink};
 pub use swatches::light_flat_colours;

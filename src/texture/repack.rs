@@ -88,6 +88,7 @@ fn fit_image(robot: &mut Robot, id: MaterialId, image: &RgbaImage) -> Option<Pro
 fn set_image(material: &mut Material, image: RgbaImage) {
     if let Some(texture) = material.texture_mut() {
         texture.image = Some(Arc::new(image));
+        texture.unpainted = None;
     }
 }
 

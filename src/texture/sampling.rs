@@ -80,3 +80,30 @@ pub fn resized(image: &RgbaImage, side: u32) -> RgbaImage {
         pixels.map(colour_of).collect::<ColourSum>().mean()
     })
 }
+
+/// An image of `side` by `side` pixels, each of which is the pixel of `image` under its middle. It takes no longer for a
+/// large image than for a small one.
+pub(crate) fn point_sampled(image: &RgbaImage, side: u32) -> RgbaImage {
+    if image.dimensions() == (side, side) {
+        return image.clone();
+    }
+    let under = |texel: u32, size: u32| ((2 * u64::from(texel) + 1) * u64::from(size) / (2 * u64::from(side))) as u32;
+    let columns = Vec::from_iter((0..side).map(|column| under(column, image.width()) as usize));
+    let pixels: &[[u8; 4]] = image.as_raw().as_chunks().0;
+    let mut sampled = Vec::with_capacity(columns.len() * columns.len());
+    for row in (0..side).map(|row| under(row, image.height()) as usize * image.width() as usize) {
+        sampled.extend(columns.iter().map(|column| pixels[row + column]));
+    }
+    RgbaImage::from_raw(side, side, sampled.into_flattened()).expect("there is a pixel for every place")
+}
+
+/// The place and the colour of each pixel of `image` that differs from that of `other`, which has the same size.
+pub(crate) fn differing_pixels<'a>(
+    image: &'a RgbaImage,
+    other: &'a RgbaImage,
+) -> impl Iterator<Item = ((u32, u32), Rgba<u8>)> + 'a {
+    let rows = |image: &'a RgbaImage| image.as_raw().chunks(4 * image.width().max(1) as usize);
+    let changed_rows = (0..).zip(rows(image).zip(rows(other))).filter(|(_, (own, other))| own != other);
+    let places = changed_rows.flat_map(|(row, _)| (0..image.width()).map(move |column| (column, row)));
+    places.filter(|&place| image[place] != other[place]).map(|place| (place, image[place]))
+}

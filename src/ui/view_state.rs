@@ -12,7 +12,6 @@ use super::order_view::OrderView;
 use super::settings::Settings;
 use super::widgets::pictures::Pictures;
 use crate::edit::ops::{self, Primitive};
-use crate::edit::paint::Unwrapping;
 use crate::edit::tools::TransformKind;
 use crate::edit::{Editor, Level, PaintSource, Revision, Selection, UvLayout};
 use crate::game::Shown;
@@ -78,7 +77,6 @@ pub struct Texturing {
     pub shows_uvs: bool,
     /// Whether the paint mode is on. Its tool is then taken up again after each undo or other command.
     pub is_painting: bool,
-    pub unwrapping: Unwrapping,
     /// Whether the pointer is over the UV editor.
     pub points_at_uvs: bool,
     /// What the brush paints with.
@@ -201,7 +199,6 @@ impl ViewState {
         self.texturing.active = MaterialId::default();
         self.texturing.replacing = None;
         self.texturing.is_painting = false;
-        self.texturing.unwrapping = Unwrapping::default();
         self.expanded.clear();
         self.renaming = None;
     }

@@ -147,6 +147,21 @@ pub fn ham_with_other_models() -> Vec<u8> {
     sections.concat()
 }
 
+/// The same as [`ham`], but slot 5 goes through bitmaps 6, 21 and 20 in 0.3 seconds. Slot 9, which no model shows, goes
+/// through 30 to 35 in twice that time.
+pub fn ham_with_animations() -> Vec<u8> {
+    let effect = |slot: u16, frames: &[u16]| {
+        record(130, &[(4, int(frames.len())), (8, int(6554)), (18, words(frames)), (90, words(&[0xFFFF, slot]))])
+    };
+    let no_next_effect = |mut effect: Vec<u8>| {
+        effect[98..130].fill(0xFF);
+        effect
+    };
+    let mut sections = sections();
+    sections[5] = list(&[effect(5, &[6, 21, 20]), effect(9, &[30, 31, 32, 33, 34, 35])].map(no_next_effect));
+    sections.concat()
+}
+
 fn sections() -> Vec<Vec<u8>> {
     let robots = [robot(0, 0, 4), robot(2, 20, 5), robot(3, 0, 0), robot(4, 0, 0), robot(4, 0, 0), robot(-1, 0, 0)];
     let joints: Vec<Vec<u8>> = (0..45).map(|joint| words(&[1, joint, 0, 0])).collect();

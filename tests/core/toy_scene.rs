@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use base64::Engine;
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use matcen::files::{FileError, OpenOptions, Opened};
 use matcen::open;
 use serde_json::{Value, json};
@@ -99,4 +99,30 @@ impl Scene {
     pub fn open(&self) -> Opened {
         self.open_with(&OpenOptions::default()).unwrap()
     }
+}
+
+/// A plain grey square with a groove across it at a quarter of its height, a ridge at half, and a shadow at its foot.
+pub fn square_with_maps() -> Scene {
+    let slope = |row: u32| match row {
+        62..64 | 128..130 => -0.6,
+        64..66 | 126..128 => 0.6,
+        _ => 0.0f32,
+    };
+    let encoded = |value: f32| (value * 127.5 + 127.5).round() as u8;
+    let normal = |_, row: u32| Rgba([128, encoded(slope(row)), encoded((1.0 - slope(row).powi(2)).sqrt()), 255]);
+    let light = |_, row: u32| Rgba([if row < 48 { 255 } else { 60 }, 0, 0, 255]);
+    let mut scene = Scene::new();
+    scene.textured("Normals", &RgbaImage::from_fn(256, 256, normal));
+    scene.textured("Occlusion", &RgbaImage::from_fn(64, 64, light));
+    let material = json!({
+        "name": "Plate",
+        "pbrMetallicRoughness": { "baseColorFactor": [0.3, 0.3, 0.3, 1.0] },
+        "normalTexture": { "index": 0 },
+        "occlusionTexture": { "index": 1 },
+    });
+    let material = scene.add("materials", material);
+    let corners = square(0.0);
+    let uvs = Vec::from_iter(corners.iter().map(|corner| [corner[0] / 2.0, 1.0 - corner[1] / 2.0]));
+    scene.object(json!({}), &corners, &uvs, Some(material));
+    scene
 }

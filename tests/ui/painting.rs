@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::vec2;
 use image::{Rgba, RgbaImage};
+use matcen::edit::paint::faces_of;
 use matcen::model::Robot;
 
 use crate::files::Dropped;
@@ -99,4 +100,47 @@ fn choosing_a_colour_for_a_material_ends_with_escape() {
     window.click("Mixed colour");
     assert_eq!(window.steps(), ["Add box", "Paint"]);
     assert!(window.robot().materials[0].texture().is_some());
+}
+
+#[test]
+fn marks_for_unwrapping_are_saved_and_followed_after_opening() {
+    let mut left = Window::with_box();
+    left.keys("Ctrl+S");
+    left.give_path("marked.matcen");
+    left.keys("Escape Shift+3");
+    left.click_on(FRONT);
+    left.click("Whole surface");
+    left.click("Favour");
+    left.click("Mark seams");
+    assert!(left.app().session().is_modified());
+    left.keys("Ctrl+S");
+
+    let mut found = Window::start(Some(left.path("marked.matcen")));
+    assert_eq!(found.app().editor().unwrapping.seams.len(), 4);
+    found.command("Unwrap");
+    let (front, others): (Vec<_>, Vec<_>) = faces_of(found.robot()).partition(|face| face.normal.z > 0.9);
+    assert!(others.iter().all(|face| front[0].density() > 1.7 * face.density()));
+}
+
+#[test]
+fn a_scenes_maps_are_shaded_in_from_its_panel_and_a_large_image_is_recoloured() {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let path = folder.path().join("plate.gltf");
+    std::fs::write(&path, crate::toy_scene::square_with_maps().bytes()).unwrap();
+    let mut window = Window::start_in(folder, Some(path), 1.0);
+    window.click("Shade from maps");
+    assert!(count(window.robot(), [149; 3]) > 30_000 && window.steps() == ["Shade from maps"]);
+    window.keys("Ctrl+S");
+    window.give_path("plate.matcen");
+    let saved = matcen::files::open(&window.path("plate.matcen"), &Default::default()).unwrap();
+    assert!(saved.workspace.link.unwrap().settings.shade.is_some());
+
+    let mut robot = saved.robot;
+    let large = RgbaImage::from_pixel(1100, 1000, Rgba([200, 0, 0, 255]));
+    robot.materials[0].texture_mut().unwrap().image = Some(large.into());
+    std::fs::write(window.path("large.matcen"), matcen::format::project::write(&robot).unwrap()).unwrap();
+    let mut large = Window::start(Some(window.path("large.matcen")));
+    large.click("Whole surface");
+    large.set("Hue", "120");
+    assert!(count(large.robot(), [0, 200, 0]) == 1_100_000 && large.steps() == ["Recolour"]);
 }

@@ -20,7 +20,7 @@ pub enum BrushKind {
     Lighten,
     /// Makes what is there darker.
     Darken,
-    /// Brings back what was there before painting began.
+    /// Brings back what was there before any stroke.
     Eraser,
     /// Makes holes.
     CutOut,

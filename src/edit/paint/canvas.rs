@@ -60,7 +60,7 @@ impl Source {
             return Self::default();
         };
         Self {
-            picture: game.art.image(number),
+            picture: game.stock_picture(robot, texture),
             is_unlit: game.art.bitmap(number).is_some_and(|bitmap| bitmap.is_unlit()),
             is_animated: game.tables.surroundings.animations.iter().any(|&(_, first_frame)| first_frame == number),
         }
@@ -188,16 +188,52 @@ impl Canvas {
         self.robot[material].texture()?.image.as_ref().filter(|image| !image.is_empty())
     }
 
-    /// A material's own image, to be changed. It no longer stands for a bitmap of the game.
-    pub(super) fn image_mut(&mut self, material: MaterialId) -> Option<&mut RgbaImage> {
+    /// A material's texture, whose image is to be changed. It no longer stands for a bitmap of the game.
+    fn texture_to_change(&mut self, material: MaterialId) -> Option<&mut Texture> {
         let texture = self.robot.materials[material.index()].texture_mut()?;
         texture.bitmap = None;
+        Some(texture)
+    }
+
+    /// A material's own image, for a stroke that the eraser can take back.
+    pub(super) fn image_to_paint(&mut self, material: MaterialId) -> Option<&mut RgbaImage> {
+        let texture = self.texture_to_change(material)?;
+        texture.keep_unpainted();
         texture.image.as_mut().map(Arc::make_mut)
+    }
+
+    /// A material's own image and then its unpainted image, if it has one, for a change that the eraser must leave.
+    pub(super) fn images_mut(&mut self, material: MaterialId) -> impl Iterator<Item = &mut RgbaImage> {
+        let texture = self.texture_to_change(material);
+        texture.into_iter().flat_map(|it| it.image.iter_mut().chain(&mut it.unpainted)).map(Arc::make_mut)
+    }
+
+    /// Gives each of a face's own texels the `colour` that it finds in the [pictures](Self::pictures) of another material.
+    pub(super) fn copy_texels(
+        &mut self,
+        number: usize,
+        pictures: &[Arc<RgbaImage>],
+        colour: impl Fn(&RgbaImage, &Texel) -> Rgba<u8>,
+    ) {
+        let material = self.faces[number].material;
+        let texels = self.own_texels(number, None);
+        if pictures.len() > 1 {
+            self.texture_to_change(material).into_iter().for_each(Texture::keep_unpainted);
+        }
+        for (image, picture) in self.images_mut(material).zip(pictures.iter().cycle()) {
+            texels.iter().for_each(|texel| image[texel.pixel] = colour(picture, texel));
+        }
     }
 
     /// What a material shows. None if its picture is not at hand.
     pub(super) fn picture(&self, material: MaterialId) -> Option<&Arc<RgbaImage>> {
         self.own_image(material).or_else(|| self.sources.get(material.index())?.picture.as_ref())
+    }
+
+    /// What a material shows and then, if it has been painted on, what it showed before.
+    pub(super) fn pictures(&self, material: MaterialId) -> Vec<Arc<RgbaImage>> {
+        let unpainted = self.robot[material].texture().and_then(|texture| texture.unpainted.as_ref());
+        self.picture(material).into_iter().chain(unpainted).cloned().collect()
     }
 
     pub(super) fn size_of(&self, material: MaterialId) -> UVec2 {

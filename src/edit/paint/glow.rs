@@ -60,8 +60,8 @@ impl Canvas {
         let cells = base.flattened().into_iter().map(|corner| corner * self.density).collect();
         self.place(layer, &shrunk_to_page(cells), true, CLEAR);
         let texels = self.own_texels(layer, None);
-        if let Some(page) = self.image_mut(self.faces[layer].material) {
-            texels.into_iter().for_each(|texel| page[texel.pixel] = CLEAR);
+        for page in self.images_mut(self.faces[layer].material) {
+            texels.iter().for_each(|texel| page[texel.pixel] = CLEAR);
         }
         self.is_private[layer] = true;
         self.layer_bases.insert(layer, number);

@@ -31,7 +31,7 @@ mod usage;
 pub use brush::{Brush, BrushKind};
 pub use canvas::{Canvas, Spot};
 pub use face::{Face, faces_of, mean_density};
-pub use recolour::{Recolouring, recolour};
+pub use recolour::recolour;
 pub use shade::{SHADE_BITMAPS, shade};
 pub use sheet::Sheet;
 pub use stroke::Stroke;

@@ -133,25 +133,28 @@ impl Canvas {
 
     fn copy_to_page(&mut self, number: usize) {
         let old = self.faces[number].clone();
-        let Some(picture) = self.picture(old.material).cloned() else { return };
+        let pictures = self.pictures(old.material);
+        let Some(picture) = pictures.first() else { return };
         let Layout { corners, exact_scale } = self.layout(&old);
-        let background = ColourSum::from_iter([colour_at(&picture, old.uvs[0]).with_w(255.0)]).mean();
+        let background = ColourSum::from_iter([colour_at(picture, old.uvs[0]).with_w(255.0)]).mean();
         self.place(number, &corners, self.is_unlit(old.material), background);
         let Some(scale) = exact_scale else {
             self.coarsened += usize::from(picture.len() > 4 && old.covers_texels());
-            return self.resample(number, &old, &picture);
+            return self.resample(number, &old, &pictures);
         };
         let new = self.faces[number].clone();
-        let texels = self.own_texels(number, None);
-        let Some(page) = self.image_mut(new.material) else { return };
-        for texel in texels {
+        self.copy_texels(number, &pictures, |picture, texel| {
             let old_uv = old.uvs[0] + (texel.uv - new.uvs[0]) * CELLS / scale;
-            page[texel.pixel] = Rgba(colour_at(&picture, old_uv).as_u8vec4().to_array());
-        }
+            Rgba(colour_at(picture, old_uv).as_u8vec4().to_array())
+        });
     }
 
-    /// Paints a face's texels with what the `old` face showed of its `picture` there.
-    pub(super) fn resample(&mut self, number: usize, old: &Face, picture: &RgbaImage) {
+    /// Paints a face's texels with what the `old` face showed of its `pictures` there.
+    pub(super) fn resample(&mut self, number: usize, old: &Face, pictures: &[Arc<RgbaImage>]) {
+        let Some(picture) = pictures.first() else { return };
+        if picture.dimensions() == (1, 1) {
+            return self.copy_texels(number, pictures, |picture, _| picture[(0, 0)]);
+        }
         let new = self.faces[number].clone();
         let length = new.texel_length(self.size_of(new.material));
         let is_patterned = old.covers_texels() && picture.len() > 4;
@@ -159,14 +162,12 @@ impl Canvas {
         let samples = shrinking.round().clamp(1.0, MOST_SAMPLES) as u32;
         let [across, down] = new.upright_axes();
         let offset = |step: u32| ((f64::from(step) + 0.5) / f64::from(samples) - 0.5) * length;
-        let texels = self.own_texels(number, None);
-        let Some(page) = self.image_mut(new.material) else { return };
-        for texel in texels {
+        self.copy_texels(number, pictures, |picture, texel| {
             let steps = 0..samples * samples;
             let points =
                 steps.map(|step| texel.position + across * offset(step % samples) + down * offset(step / samples));
-            page[texel.pixel] = points.map(|point| colour_at(picture, old.uv_at(point))).collect::<ColourSum>().mean();
-        }
+            points.map(|point| colour_at(picture, old.uv_at(point))).collect::<ColourSum>().mean()
+        });
     }
 
     /// Puts a face on the first page that has room for it. `corners` are in cells, and a new page is filled with

@@ -1,67 +1,12 @@
 //! Changes the colours of materials, and keeps their detail and mapping.
 
-use glam::Vec3;
-use image::RgbaImage;
-
 use super::canvas::Source;
 use crate::game::Game;
-use crate::model::{Look, MaterialId, Rgb555, Robot, Texture};
+use crate::model::{Look, MaterialId, Recolouring, Rgb555, Robot, Texture};
 
-/// A colour is exchanged wholly if its tint is within the first distance of the chosen one, and not at all past the
-/// second. A tint is a colour divided by its brightest channel.
-const SAME_TINT: [f32; 2] = [0.2, 0.4];
-/// Below this brightness, of 255, a pixel's tint is mostly rounding.
-const DARKEST: f32 = 24.0;
-
-/// A change of colour.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Recolouring {
-    /// Turns every hue by so many degrees: 120 takes red to green. Greys stay.
-    Hue(f64),
-    /// Puts one colour in place of another, in all its shades.
-    Exchange {
-        /// The colour that goes.
-        from: [u8; 3],
-        /// The colour that comes.
-        to: [u8; 3],
-    },
-}
-
-impl Recolouring {
-    fn apply(self, colour: [u8; 3]) -> [u8; 3] {
-        let vector = |colour: [u8; 3]| Vec3::from(colour.map(f32::from));
-        let changed = match self {
-            Self::Hue(degrees) => turned(vector(colour), (degrees.rem_euclid(360.0) / 60.0) as f32),
-            Self::Exchange { from, to } => exchanged(vector(colour), vector(from), vector(to)),
-        };
-        changed.round().as_u8vec3().to_array()
-    }
-}
-
-/// Turns the hue by so many sixths of the circle, and keeps the brightest and the darkest channel's values.
-fn turned(colour: Vec3, sixths: f32) -> Vec3 {
-    let chroma = colour.max_element() - colour.min_element();
-    if chroma == 0.0 {
-        return colour;
-    }
-    let top = colour.max_position();
-    let hue = 2.0 * top as f32 + (colour[(top + 1) % 3] - colour[(top + 2) % 3]) / chroma + sixths;
-    Vec3::new(5.0, 3.0, 1.0).map(|start| {
-        let along = (start + hue).rem_euclid(6.0);
-        colour.max_element() - chroma * along.min(4.0 - along).clamp(0.0, 1.0)
-    })
-}
-
-fn exchanged(colour: Vec3, from: Vec3, to: Vec3) -> Vec3 {
-    let tint = |colour: Vec3| (colour + DARKEST / 2.0) / (colour.max_element() + DARKEST / 2.0);
-    let [whole, none] = SAME_TINT;
-    let share = ((none - tint(colour).distance(tint(from))) / (none - whole)).clamp(0.0, 1.0);
-    let brightness = (colour.max_element() + 1.0) / (from.max_element() + 1.0);
-    colour.lerp((to * brightness).min(Vec3::splat(255.0)), share)
-}
-
-/// Recolours one material, or all that are in use. A bitmap of the game becomes an own image, unless it would look the
-/// same. Returns the names of the materials that had to be left: animations, and those whose picture is not at hand.
+/// Recolours one material, or all that are in use. A still bitmap of the game becomes an own image, unless it would look
+/// the same. An animation remembers the change, for all its frames. Returns the names of the materials that had to be
+/// left, because their pictures are not at hand.
 pub fn recolour(robot: &mut Robot, game: &Game, only: Option<MaterialId>, change: Recolouring) -> Vec<String> {
     let used = || robot.used_materials().map(|(id, _)| id).collect();
     let chosen: Vec<MaterialId> = only.map_or_else(used, |id| vec![id]);
@@ -77,33 +22,35 @@ pub fn recolour(robot: &mut Robot, game: &Game, only: Option<MaterialId>, change
             }
             Look::Texture(texture) => texture,
         };
-        let Some(old) = texture.image.clone().or(source.picture).filter(|_| !source.is_animated) else {
+        let Some(old) = texture.image.clone().or(source.picture) else {
             left.push(material.name.clone());
             continue;
         };
-        let mut new = RgbaImage::clone(&old);
-        for pixel in new.pixels_mut() {
-            let colour = change.apply([pixel[0], pixel[1], pixel[2]]);
-            pixel.0[..3].copy_from_slice(&colour);
+        if source.is_animated {
+            add_change(&mut texture.recolourings, change);
+            continue;
         }
+        let new = change.of_image(&old);
         let palette = game.art.palette().filter(|_| texture.image.is_none());
         if new != *old && palette.is_none_or(|palette| palette.indices(&new, false) != palette.indices(&old, false)) {
-            *texture = Texture { image: Some(new.into()), bitmap: None, bitmap_has_holes: false, ..texture.clone() };
+            *texture = Texture {
+                image: Some(new.into()),
+                unpainted: texture.unpainted.as_ref().map(|unpainted| change.of_image(unpainted).into()),
+                entry: texture.entry,
+                is_page: texture.is_page,
+                ..Texture::default()
+            };
             material.emissive |= source.is_unlit;
         }
     }
     left
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_third_of_a_turn_moves_each_channel_to_the_next() {
-        assert_eq!(Recolouring::Hue(120.0).apply([200, 90, 10]), [10, 200, 90]);
-        assert_eq!(Recolouring::Hue(-120.0).apply([200, 90, 10]), [90, 10, 200]);
-        assert_eq!(Recolouring::Hue(360.0).apply([20, 90, 170]), [20, 90, 170]);
-        assert_eq!(Recolouring::Hue(77.0).apply([90; 3]), [90; 3]);
+/// Two turns of the hue in a row are one, so that turning back leaves the game's own animation.
+fn add_change(changes: &mut Vec<Recolouring>, change: Recolouring) {
+    match (changes.last_mut(), change) {
+        (Some(Recolouring::Hue(sum)), Recolouring::Hue(degrees)) => *sum += degrees,
+        _ => changes.push(change),
     }
+    changes.retain(|change| !matches!(change, Recolouring::Hue(degrees) if degrees.rem_euclid(360.0) == 0.0));
 }

@@ -3,14 +3,15 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::canvas::Canvas;
-use super::face::Face;
+use super::face::{Face, Texel};
 use super::unwrap::Unwrapping;
 use crate::edit::{Draft, Outcome};
 use crate::game::Game;
 use crate::geometry::{Bvh, Ray, Triangle, polygon};
+use crate::model::Relief;
 use crate::report::Progress;
 
 /// How many bitmaps shading adds at most, for the surface that has no texels of its own.
@@ -20,12 +21,10 @@ const RAYS: usize = 32;
 const REACH_SHARE: f64 = 0.6;
 /// At full strength, a place that is this much covered is as dark as shade gets.
 const FULL_COVER: f32 = 0.6;
-const DARKEST: f32 = 0.85;
 /// An edge is worn if its faces meet at more than the angle with this cosine, which is 25°.
 const SHARP_EDGE: f64 = 0.906;
-/// The width of the wear in cells, and how far it goes towards white at full strength.
+/// The width of the wear in cells.
 const WEAR_WIDTH: f64 = 1.3;
-const WEAR_SHARE: f32 = 0.55;
 
 /// Shades the selected polygons, or the whole robot, with a `strength` from 0 to 1. Those that share their texels are
 /// first unwrapped onto so many new `bitmaps`. If that is zero, all are unwrapped onto the bitmaps that they have.
@@ -56,17 +55,15 @@ pub fn shade(draft: &mut Draft, game: &Game, strength: f32, bitmaps: usize, prog
         let face = canvas.faces[number].clone();
         let edges = worn_edges(&canvas, &face, &neighbours[number]);
         let width = WEAR_WIDTH / face.density();
-        let texels = canvas.own_texels(number, None);
-        let Some(image) = canvas.image_mut(face.material) else { continue };
-        for texel in texels {
-            let cover = occluders.cover(&face, texel.position);
+        let shares = |texel: Texel| {
+            let cover = (occluders.cover(&face, texel.position) / FULL_COVER).min(1.0);
             let gaps = edges.iter().map(|&(from, to)| polygon::distance_to_edge(from, to, texel.position));
             let wear = (1.0 - gaps.fold(f64::INFINITY, f64::min) / width).max(0.0) as f32;
-            let pixel = &mut image[texel.pixel];
-            let old = Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into());
-            let worn = old.lerp(Vec3::splat(255.0), wear * WEAR_SHARE * strength);
-            let shaded = worn * (1.0 - (cover / FULL_COVER).min(1.0) * DARKEST * strength);
-            pixel.0[..3].copy_from_slice(&shaded.round().as_u8vec3().to_array());
+            (texel.pixel, Relief { cover, wear })
+        };
+        let reliefs = Vec::from_iter(canvas.own_texels(number, None).into_iter().map(shares));
+        for image in canvas.images_mut(face.material) {
+            reliefs.iter().for_each(|(pixel, relief)| relief.shade(&mut image[*pixel], strength));
         }
     }
     canvas.finish(draft);

@@ -8,7 +8,7 @@ use image::{Rgba, RgbaImage, imageops};
 use super::face::faces_of;
 use crate::edit::{Draft, Outcome, Refusal};
 use crate::geometry::polygon;
-use crate::model::{MaterialId, Robot};
+use crate::model::{Material, MaterialId, Robot, Texture};
 use crate::report::plain;
 
 /// The longest side that Matcen reads back.
@@ -88,16 +88,18 @@ impl Sheet {
             let kept = tile.outlines.iter().filter(|outline| now.contains(outline)).count();
             let material = draft.robot.materials.get_mut(tile.material.index());
             let name = material.as_ref().map_or("a material".into(), |it| format!("\"{}\"", plain(&it.name)));
-            let image = material.and_then(|material| material.texture_mut()?.image.as_mut());
-            let Some(image) =
-                image.filter(|it| UVec2::from(it.dimensions()) == tile.size && 2 * kept >= tile.outlines.len())
-            else {
+            let is_as_written = |texture: &&mut Texture| {
+                texture.image.as_ref().is_some_and(|image| UVec2::from(image.dimensions()) == tile.size)
+                    && 2 * kept >= tile.outlines.len()
+            };
+            let Some(texture) = material.and_then(Material::texture_mut).filter(is_as_written) else {
                 return Err(Refusal(format!("The layout of {name} has changed since. Use Edit outside again.")));
             };
             for (column, row) in (0..tile.size.y).flat_map(|row| (0..tile.size.x).map(move |column| (column, row))) {
                 let on_sheet = (tile.corner.x + column, tile.corner.y + row);
                 if edited[on_sheet] != self.image[on_sheet] {
-                    Arc::make_mut(image)[(column, row)] = edited[on_sheet];
+                    texture.keep_unpainted();
+                    texture.image.iter_mut().for_each(|image| Arc::make_mut(image)[(column, row)] = edited[on_sheet]);
                 }
             }
         }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use glam::{DVec3, Vec3};
-use image::{Rgba, RgbaImage};
+use image::Rgba;
 
 use super::brush::{Brush, BrushKind};
 use super::canvas::{Canvas, Spot};
@@ -30,8 +30,6 @@ type Pixel = (MaterialId, (u32, u32));
 pub struct Stroke {
     pub(super) canvas: Canvas,
     pub(super) brush: Brush,
-    /// What the eraser brings back.
-    unpainted: Option<Canvas>,
     /// The brush's radius in the model. It is fixed where the stroke begins, so that a line keeps its width.
     radius: Option<f64>,
     /// Each painted texel's colour before the stroke, and how far it is covered.
@@ -43,12 +41,7 @@ pub struct Stroke {
 impl Stroke {
     /// A stroke that has painted nothing yet.
     pub fn new(canvas: Canvas, brush: Brush) -> Self {
-        Self { canvas, brush, unpainted: None, radius: None, covered: HashMap::new(), pending: Vec::new() }
-    }
-
-    /// Gives the eraser the robot as it was before it was painted.
-    pub fn erasing_to(self, unpainted: Canvas) -> Self {
-        Self { unpainted: Some(unpainted), ..self }
+        Self { canvas, brush, radius: None, covered: HashMap::new(), pending: Vec::new() }
     }
 
     /// The canvas, with the stroke so far.
@@ -198,7 +191,13 @@ impl Stroke {
         let is_layer = self.canvas.layer_bases.contains_key(&number);
         match self.brush.kind {
             BrushKind::CutOut => CLEAR,
-            BrushKind::Eraser => self.unpainted_colour(number, texel).unwrap_or(if is_layer { CLEAR } else { old }),
+            BrushKind::Eraser => {
+                if is_layer {
+                    CLEAR
+                } else {
+                    self.unpainted_colour(number, texel).unwrap_or(old)
+                }
+            }
             BrushKind::Lighten | BrushKind::Darken if is_clear => old,
             BrushKind::Lighten => towards(Vec3::splat(255.0), coverage * TONE_SHARE),
             BrushKind::Darken => towards(Vec3::ZERO, coverage * TONE_SHARE),
@@ -210,25 +209,18 @@ impl Stroke {
     }
 
     fn unpainted_colour(&self, number: usize, texel: &Texel) -> Option<Rgba<u8>> {
-        let unpainted = self.unpainted.as_ref()?;
-        let same = unpainted.faces.iter().position(|face| face.outline == self.canvas.faces[number].outline)?;
-        Some(Rgba(unpainted.colour_on(same, texel.position).as_u8vec4().to_array()))
+        let texture = self.canvas.robot[self.canvas.faces[number].material].texture()?;
+        texture.unpainted.as_ref().map(|unpainted| unpainted[texel.pixel])
     }
 
     /// Brings the new colours to the palette, and writes them.
     pub(super) fn flush(&mut self) {
-        let mut pending = std::mem::take(&mut self.pending);
-        let palette = self.canvas.palette.as_ref().filter(|_| self.brush.kind != BrushKind::Eraser);
-        if let Some(palette) = palette.filter(|_| !pending.is_empty()) {
-            let colours = RgbaImage::from_fn(pending.len() as u32, 1, |column, _| pending[column as usize].1);
-            for ((_, colour), index) in pending.iter_mut().zip(palette.indices(&colours, false)) {
-                if colour[3] > 0 {
-                    colour.0[..3].copy_from_slice(&palette.colour(index));
-                }
-            }
+        let (pixels, mut colours): (Vec<Pixel>, Vec<Rgba<u8>>) = std::mem::take(&mut self.pending).into_iter().unzip();
+        if let Some(palette) = self.canvas.palette.as_ref().filter(|_| self.brush.kind != BrushKind::Eraser) {
+            palette.match_colours(&mut colours);
         }
-        for ((material, pixel), colour) in pending {
-            if let Some(image) = self.canvas.image_mut(material) {
+        for ((material, pixel), colour) in pixels.into_iter().zip(colours) {
+            if let Some(image) = self.canvas.image_to_paint(material) {
                 image[pixel] = colour;
             }
         }

@@ -8,7 +8,7 @@ use image::Rgba;
 
 use super::canvas::Canvas;
 use super::face::{CELLS, Face};
-use crate::edit::{ChunkRef, Draft, Outcome, Refusal};
+use crate::edit::{ChunkRef, Draft, Outcome, Refusal, State};
 use crate::game::Game;
 use crate::geometry::{Triangle, polygon};
 use crate::model::{MaterialId, PointId};
@@ -41,6 +41,24 @@ impl Default for Unwrapping {
 }
 
 impl Unwrapping {
+    /// Makes seams of the selected edges.
+    pub fn mark_seams(&mut self, state: &State) {
+        for (at, edges) in state.selection.edges(&state.robot) {
+            let ends = edges.iter().map(|ends| ends.map(|end| state.robot[at][end]));
+            let unmarked = Vec::from_iter(ends.filter(|&[from, to]| !self.is_seam(from, to)));
+            self.seams.extend(unmarked);
+        }
+    }
+
+    /// Favours the selected polygons.
+    pub fn favour(&mut self, state: &State) {
+        for (at, ids) in state.selection.polygons(&state.robot) {
+            let faces = ids.into_iter().map(|id| Face::of(&state.robot, at, id));
+            let unmarked = Vec::from_iter(faces.filter(|face| !self.favours(face)));
+            self.favoured.extend(unmarked.iter().map(|face| polygon::centre(&face.outline)));
+        }
+    }
+
     /// Whether this polygon gets more texels.
     pub fn favours(&self, face: &Face) -> bool {
         self.favoured.contains(&polygon::centre(&face.outline))
@@ -122,7 +140,7 @@ impl Canvas {
         self.spaces = None;
         for &number in numbers {
             let old = &before.faces[number];
-            before.picture(old.material).into_iter().for_each(|picture| self.resample(number, old, picture));
+            self.resample(number, old, &before.pictures(old.material));
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub(crate) use clip::Clip;
 pub(crate) use knife::Knife;
 pub(crate) use loop_cut::LoopCut;
 pub(crate) use outline::{AddPoints, Outline};
-pub use paint::{Paint, UNWRAP_STEP};
+pub use paint::Paint;
 pub(crate) use pick_face::PickFace;
 pub(crate) use proposal::Proposal;
 pub(crate) use pull::{Pull, PullKind};

@@ -9,9 +9,6 @@ use crate::geometry::polygon;
 use crate::model::MaterialId;
 use crate::report::counted;
 
-/// The steps, besides strokes, that the eraser looks back through. None of them changes the shape.
-pub const UNWRAP_STEP: &str = "Unwrap";
-const UNSHARE_STEP: &str = "Give own texels";
 /// A drag is followed at intervals of this many screen points on the model, and of this share of a texture.
 const MODEL_STEP: f64 = 3.0;
 const TEXTURE_STEP: f64 = 1.0 / 128.0;
@@ -105,14 +102,7 @@ impl Paint {
     }
 
     fn new_stroke(&mut self, context: &ToolContext) -> Outcome<Stroke> {
-        let stroke = Stroke::new(self.canvas(context)?.clone(), context.brush.clone());
-        if context.brush.kind != BrushKind::Eraser {
-            return Ok(stroke);
-        }
-        let is_painting =
-            |name: &str| [UNWRAP_STEP, UNSHARE_STEP].contains(&name) || BrushKind::ALL.iter().any(|it| it.1 == name);
-        let unpainted = State::new(context.document.robot_before(is_painting));
-        Ok(stroke.erasing_to(Canvas::new(&unpainted, context.game, false)?))
+        Ok(Stroke::new(self.canvas(context)?.clone(), context.brush.clone()))
     }
 
     fn show(&mut self, stroke: &Stroke, context: &mut ToolContext) {
@@ -152,7 +142,7 @@ impl Paint {
                     canvas.finish(draft);
                     Ok(())
                 });
-                context.document.commit(UNSHARE_STEP);
+                context.document.commit("Give own texels");
                 return Err("That shared its texels, and now has its own. Draw again.".into());
             }
         }

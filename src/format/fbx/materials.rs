@@ -43,6 +43,9 @@ fn read_material(material: &ufbx::Material, images: &mut ImageList) -> SceneMate
         },
         base_map,
         emission_map,
+        // Exporters put a normal map in either place. Shading tells a map of heights by its colours.
+        normal_map: [&maps.normal_map, &material.fbx.bump].into_iter().find_map(|map| Some((images.map_of(map)?, 1.0))),
+        occlusion_map: images.map_of(&maps.ambient_occlusion).map(|map| (map, 1.0)),
         ..SceneMaterial::default()
     }
 }

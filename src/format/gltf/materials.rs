@@ -2,6 +2,7 @@
 
 use glam::{DAffine2, Vec2, Vec3, Vec4};
 use gltf::json;
+use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
@@ -36,13 +37,36 @@ fn material(root: &json::Root, number: usize, material: &json::Material) -> Scen
         },
         transmission: transmission.map(|share| share as f32),
         double_sided: material.double_sided,
-        base_map: surface.base_color_texture.as_ref().map(|info| texture_map(root, info)),
-        emission_map: material.emissive_texture.as_ref().map(|info| texture_map(root, info)),
+        base_map: surface.base_color_texture.as_ref().map(|info| colour_map(root, info)),
+        emission_map: material.emissive_texture.as_ref().map(|info| colour_map(root, info)),
+        normal_map: material.normal_texture.as_ref().map(|map| {
+            let transform = map.extensions.as_ref().and_then(|all| unparsed_transform(&all.others));
+            (texture_map(root, map.index, map.tex_coord, transform.as_ref()), map.scale)
+        }),
+        occlusion_map: material.occlusion_texture.as_ref().map(|map| {
+            let transform = map.extensions.as_ref().and_then(|all| unparsed_transform(&all.others));
+            (texture_map(root, map.index, map.tex_coord, transform.as_ref()), map.strength.0)
+        }),
     }
 }
 
-fn texture_map(root: &json::Root, info: &json::texture::Info) -> TextureMap {
-    let texture = root.get(info.index);
+fn colour_map(root: &json::Root, info: &json::texture::Info) -> TextureMap {
+    let transform = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref());
+    texture_map(root, info.index, info.tex_coord, transform)
+}
+
+/// The library reads the transform only of a map of colours.
+fn unparsed_transform(extensions: &serde_json::Map<String, serde_json::Value>) -> Option<TextureTransform> {
+    serde_json::from_value(extensions.get("KHR_texture_transform")?.clone()).ok()
+}
+
+fn texture_map(
+    root: &json::Root,
+    index: json::Index<json::Texture>,
+    uv_set: u32,
+    transform: Option<&TextureTransform>,
+) -> TextureMap {
+    let texture = root.get(index);
     let webp = |texture: &json::Texture| {
         usize::try_from(texture.extensions.as_ref()?.others.get(WEBP)?.get("source")?.as_u64()?).ok()
     };
@@ -53,7 +77,6 @@ fn texture_map(root: &json::Root, info: &json::texture::Info) -> TextureMap {
         _ => Wrap::Repeat,
     };
     let sampler = texture.and_then(|texture| root.get(texture.sampler?));
-    let transform = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref());
     let image_from_uv = transform.map_or(DAffine2::IDENTITY, |transform| {
         let [scale, offset] = [transform.scale.0, transform.offset.0].map(|pair| Vec2::from(pair).as_dvec2());
         // The angle is anticlockwise on the image, whose V points down.
@@ -62,7 +85,7 @@ fn texture_map(root: &json::Root, info: &json::texture::Info) -> TextureMap {
     TextureMap {
         image: ImageId::at(image.min(root.images.len())),
         wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)),
-        uv_set: transform.and_then(|transform| transform.tex_coord).unwrap_or(info.tex_coord),
+        uv_set: transform.and_then(|transform| transform.tex_coord).unwrap_or(uv_set),
         image_from_uv,
     }
 }

@@ -19,6 +19,7 @@ pub(super) fn store(project: &mut schema::Project, settings: &Settings, workspac
         keep: link.settings.keep.clone(),
         clip_files: link.settings.clip_files.iter().map(text).collect(),
         make_poses: link.settings.make_poses,
+        shade: link.settings.shade,
         keep_origin: link.settings.keep_origin,
         clips: link.settings.clips.iter().map(ClipChoice::to_string).collect(),
     };
@@ -36,6 +37,8 @@ pub(super) fn store(project: &mut schema::Project, settings: &Settings, workspac
         concave: workspace.allows_concave,
         hidden: Line(workspace.hidden.clone()),
         camera: workspace.camera.map(Line),
+        seams: workspace.seams.iter().map(|ends| Line(ends.map(Into::into))).collect(),
+        favoured: workspace.favoured.iter().map(|&middle| Line(middle.into())).collect(),
         output: workspace.output.as_ref().map(text),
         mission: workspace.mission.as_ref().map(text),
         level: workspace.level.clone(),
@@ -73,6 +76,7 @@ pub(super) fn workspace(choices: schema::Choices, imported: Robot) -> Workspace 
             keep: link.keep,
             clip_files: link.clip_files.into_iter().map(PathBuf::from).collect(),
             make_poses: link.make_poses,
+            shade: link.shade.map(|strength| strength.clamp(0.0, 1.0)),
             keep_origin: link.keep_origin,
             clips: link.clips.iter().filter_map(|clip| clip.parse().ok()).collect(),
             ..Settings::default()
@@ -84,6 +88,8 @@ pub(super) fn workspace(choices: schema::Choices, imported: Robot) -> Workspace 
         allows_concave: choices.concave,
         hidden: choices.hidden.0,
         camera: choices.camera.map(|line| line.0).filter(|camera| camera.is_sound()),
+        seams: choices.seams.into_iter().map(|ends| ends.0.map(Into::into)).collect(),
+        favoured: choices.favoured.into_iter().map(|middle| middle.0.into()).collect(),
         output: choices.output.map(PathBuf::from),
         mission: choices.mission.map(PathBuf::from),
         level: choices.level,

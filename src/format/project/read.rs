@@ -22,6 +22,7 @@ use crate::model::{
 /// Limits far above any robot, that bound the work which a damaged file can ask for.
 const MOST_SUBMODELS: usize = 1000;
 const MOST_CORNERS: usize = 1000;
+const MOST_RECOLOURINGS: usize = 1000;
 const MOST_IMAGE_BYTES: u64 = 1 << 30;
 
 /// An error is a message that says where the fault is, and then what it is.
@@ -163,9 +164,17 @@ fn chunk(chunk: schema::Chunk, materials: usize) -> Checked<Chunk> {
 }
 
 fn material(material: schema::Material, room: &mut u64) -> Checked<Material> {
-    let schema::Material { name, emissive, rgb555, bitmap, entry, page, png } = material;
-    let image = png.map(|png| image(&png, room).map(Arc::new)).transpose()?;
-    let texture = Texture { image, bitmap, entry, is_page: page, ..Texture::default() };
+    let schema::Material { name, emissive, rgb555, bitmap, entry, page, png, unpainted_png, recolour } = material;
+    let mut decoded = |png: Option<Blob>| png.map(|png| image(&png, room).map(Arc::new)).transpose();
+    let image = decoded(png)?;
+    let unpainted = decoded(unpainted_png)?;
+    let size = image.as_ref().map(|image| image.dimensions());
+    ensure(unpainted.iter().all(|unpainted| Some(unpainted.dimensions()) == size), || {
+        "its unpainted_png has another size than its png".into()
+    })?;
+    ensure(recolour.len() <= MOST_RECOLOURINGS, || format!("it is recoloured over {MOST_RECOLOURINGS} times"))?;
+    let recolourings = recolour.into_iter().map(|line| line.0).collect();
+    let texture = Texture { image, bitmap, entry, is_page: page, unpainted, recolourings, ..Texture::default() };
     ensure(rgb555.is_none() || texture == Texture::default(), || "it is both a colour and a texture".into())?;
     Ok(Material { name, look: rgb555.map_or(Look::Texture(texture), |colour| Look::Flat(Rgb555(colour))), emissive })
 }

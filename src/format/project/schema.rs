@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::model::{Credits, Engine, Replaced, Rigging, Stats, WeaponDesign};
+use crate::model::{Credits, Engine, Recolouring, Replaced, Rigging, Stats, WeaponDesign};
 
 /// A value that is written on one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -105,6 +105,10 @@ pub struct Choices {
     #[serde(skip_serializing_if = "is_default")]
     pub camera: Option<Line<crate::geometry::Camera>>,
     #[serde(skip_serializing_if = "is_default")]
+    pub seams: Vec<Line<[Vector; 2]>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub favoured: Vec<Line<Vector>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub output: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub mission: Option<String>,
@@ -136,6 +140,8 @@ pub struct SceneLink {
     pub clip_files: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub make_poses: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shade: Option<f64>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -211,6 +217,10 @@ pub struct Material {
     pub page: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub png: Option<Blob>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unpainted_png: Option<Blob>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recolour: Vec<Line<Recolouring>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use crate::format::disk;
 use crate::geometry::Camera;
 use crate::model::{ChunkId, Robot, Settings, SubmodelId};
@@ -18,6 +20,10 @@ pub struct Workspace {
     pub hidden: Vec<(SubmodelId, ChunkId)>,
     /// The camera of the main view.
     pub camera: Option<Camera>,
+    /// The ends of the edges that unwrapping must cut.
+    pub seams: Vec<[DVec3; 2]>,
+    /// The middles of the polygons that unwrapping gives more texels.
+    pub favoured: Vec<DVec3>,
     /// The HXM or V-HAM that the robot is written into.
     pub output: Option<PathBuf>,
     /// The mission that is laid over the game.

@@ -94,6 +94,8 @@ fn material(Material { name, look, emissive }: &Material) -> Result<schema::Mate
             written.entry = texture.entry;
             written.page = texture.is_page;
             written.png = texture.image.as_deref().map(png).transpose()?;
+            written.unpainted_png = texture.unpainted.as_deref().map(png).transpose()?;
+            written.recolour = texture.recolourings.iter().copied().map(Line).collect();
         }
     }
     Ok(written)

@@ -6,6 +6,7 @@ use glam::{DVec2, UVec2, Vec3};
 use image::{GrayImage, Rgba, RgbaImage};
 use quantette::deps::palette::{LinSrgb, Srgb};
 
+use super::relief::{self, ReliefMaps};
 use super::shading::{self, Cover, Shading};
 use crate::format::scene::{ImageId, PLACEHOLDER_IMAGE, SceneImage, Transparency};
 use crate::geometry::Triangle;
@@ -28,6 +29,16 @@ pub(super) struct BakeInputs {
     /// The emission's image, if that is another.
     pub emission: Option<ImageId>,
     pub shading: Shading,
+    pub relief: Option<ReliefInputs>,
+}
+
+/// The maps that are shaded into a baked image, each with its material's factor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ReliefInputs {
+    pub normals: Option<(ImageId, f32)>,
+    pub occlusion: Option<(ImageId, f32)>,
+    /// From 0 to 1.
+    pub strength: f32,
 }
 
 /// A material's image, with every pixel either opaque or clear.
@@ -87,16 +98,23 @@ impl<'a> Images<'a> {
         if let Some(known) = self.baked.iter().find(|known| known.0 == inputs) {
             return known.1.clone();
         }
-        let [base, emission] = [inputs.base, inputs.emission].map(|id| {
-            let id = id?;
+        let mut decoded = |id: ImageId| {
             let image = self.decode(id).inspect_err(|why| {
                 let image = self.name(id).unwrap_or_default();
                 let message = format!("The image \"{image}\" of material \"{material}\" is left out: {why}.");
                 report.push(problems::MISSING_IMAGE.problem(message));
             });
             image.ok()
+        };
+        let [base, emission] = [inputs.base, inputs.emission].map(|id| decoded(id?));
+        let relief = inputs.relief.and_then(|ReliefInputs { normals, occlusion, strength }| {
+            let [normals, occlusion] = [normals, occlusion].map(|map| Some((decoded(map?.0)?, map?.1)));
+            Some((ReliefMaps::new(normals, occlusion)?, strength))
         });
-        let baked = (base.is_some() == inputs.base.is_some()).then(|| bake(base, emission.as_ref(), inputs.shading));
+        // A plain colour whose maps cannot be used stays a plain colour.
+        let is_plain = inputs.base.is_none() && emission.is_none() && inputs.relief.is_some() && relief.is_none();
+        let can_bake = base.is_some() == inputs.base.is_some() && !is_plain;
+        let baked = can_bake.then(|| bake(base, emission.as_ref(), inputs.shading, relief));
         self.baked.push((inputs, baked.clone()));
         baked
     }
@@ -137,12 +155,21 @@ fn looked_up(Rgba(pixel): Rgba<u8>, table: &[[u8; 3]; 256]) -> Rgba<u8> {
     Rgba(std::array::from_fn(|at| if at < 3 { table[usize::from(pixel[at])][at] } else { pixel[at] }))
 }
 
-fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading) -> Baked {
+fn bake(
+    base: Option<RgbaImage>,
+    emission: Option<&RgbaImage>,
+    shading: Shading,
+    relief: Option<(ReliefMaps, f32)>,
+) -> Baked {
     let base = base.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, [255; 4].into()));
     let cover = |pixel: &Rgba<u8>| shading.cover(f32::from(pixel[3]) / 255.0);
     let has_glass =
         shading.transparency == Transparency::Blended && base.pixels().any(|it| matches!(cover(it), Cover::Mesh(_)));
-    let least = UVec2::splat(if has_glass { BITMAP_SIZE } else { 1 });
+    let least = UVec2::splat(match has_glass {
+        _ if relief.is_some() => relief::CELLS,
+        true => BITMAP_SIZE,
+        false => 1,
+    });
     let size = emission.into_iter().chain([&base]).fold(least, |size, image| size.max(image.dimensions().into()));
     let sample = |image: &RgbaImage, at: UVec2| image[(at * UVec2::from(image.dimensions()) / size).into()];
     let table = tint_table(shading.base.truncate());
@@ -159,7 +186,12 @@ fn bake(base: Option<RgbaImage>, emission: Option<&RgbaImage>, shading: Shading)
             Cover::Mesh(period) => (at * BITMAP_SIZE / size % period).min_element() == 0,
             cover => cover == Cover::Solid,
         };
-        Rgba([colour[0], colour[1], colour[2], if is_solid { 255 } else { 0 }])
+        let mut pixel = Rgba([colour[0], colour[1], colour[2], if is_solid { 255 } else { 0 }]);
+        let glows = glow_mask.as_ref().is_some_and(|mask| mask[(x, y)][0] > 0);
+        if let Some((maps, strength)) = relief.as_ref().filter(|_| !glows) {
+            maps.at(at, size).shade(&mut pixel, *strength);
+        }
+        pixel
     });
     Baked { image: Arc::new(image), glow_mask: glow_mask.map(Arc::new) }
 }

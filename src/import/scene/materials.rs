@@ -8,7 +8,7 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use super::images::{BakeInputs, Baked, Images, to_linear, to_srgb};
+use super::images::{BakeInputs, Baked, Images, ReliefInputs, to_linear, to_srgb};
 use crate::model::names::base_name;
 
 use super::shading::{self, Cover, Shading};
@@ -72,24 +72,34 @@ struct ResolvedMaterial {
 }
 
 impl ResolvedMaterial {
-    fn new(material: &SceneMaterial, images: &mut Images, namer: BitmapNamer, report: &mut Vec<Problem>) -> Self {
+    /// With `shade`, the material's normal and occlusion maps are baked into its image, at that strength.
+    fn new(
+        material: &SceneMaterial,
+        images: &mut Images,
+        namer: BitmapNamer,
+        shade: Option<f32>,
+        report: &mut Vec<Problem>,
+    ) -> Self {
         let (name, glow) = split_glow(material.name.clone());
         let shading = Shading::of(material);
-        let texture = material.main_map();
+        let texture = material.colour_map();
         let base = material.base_map.as_ref().map(|map| map.image);
         let emission = material.emission_map.as_ref().map(|map| map.image);
         // A separate emission map is painted onto the base colour, if it lies on the faces in the same way.
         let is_even = emission.is_none() || emission == base;
-        let mapping = |map: &TextureMap| (map.uv_set, map.image_from_uv);
-        let is_aligned = material.emission_map.as_ref().map(mapping) == texture.map(mapping);
+        let is_aligned = material.emission_map.iter().zip(texture).all(|(map, other)| map.is_aligned_with(other));
         let emission = emission.filter(|_| !is_even && is_aligned);
         let glows = is_even && shading::glows(shading.base.truncate(), shading.emission);
         let tint = if glows { shading.emission.extend(shading.base.w) } else { shading.base };
-        let inputs = BakeInputs { base, emission, shading: Shading { base: tint, ..shading } };
         let bitmap = namer(&name, texture.map(|texture| images.name(texture.image).unwrap_or_default()).as_deref());
         let is_glass = matches!(shading.cover(1.0), Cover::Mesh(_));
         let is_plain_glass = is_glass && texture.is_none() && bitmap.is_none();
-        let baked = (texture.is_some() || is_plain_glass).then(|| images.get(inputs, &name, report)).flatten();
+        let takes_shade = !glows && !is_plain_glass && (texture.is_some() || bitmap.is_none());
+        let relief = shade.filter(|_| takes_shade).and_then(|strength| relief_inputs(material, strength, report));
+        let inputs = BakeInputs { base, emission, shading: Shading { base: tint, ..shading }, relief };
+        let has_image = texture.is_some() || is_plain_glass || relief.is_some();
+        let baked = has_image.then(|| images.get(inputs, &name, report)).flatten();
+        let texture = texture.or(material.main_map().filter(|_| relief.is_some() && baked.is_some()));
         let image = baked.as_ref().map(|baked| baked.image.clone());
         Self {
             name,
@@ -140,6 +150,24 @@ impl ResolvedMaterial {
     }
 }
 
+/// The material's normal and occlusion maps that can be painted onto its image. None if it has no such map.
+fn relief_inputs(material: &SceneMaterial, strength: f32, report: &mut Vec<Problem>) -> Option<ReliefInputs> {
+    let main = material.main_map()?;
+    let mut aligned = |map: &Option<(TextureMap, f32)>, kind: &str| {
+        let (map, factor) = map.as_ref()?;
+        if !map.is_aligned_with(main) {
+            let name = &material.name;
+            let message = format!("Skipped the {kind} map of \"{name}\", which has other texture coordinates.");
+            report.push(problems::SKIPPED.problem(message));
+            return None;
+        }
+        Some((map.image, *factor))
+    };
+    let normals = aligned(&material.normal_map, "normal");
+    let occlusion = aligned(&material.occlusion_map, "occlusion");
+    normals.or(occlusion).map(|_| ReliefInputs { normals, occlusion, strength })
+}
+
 fn split_glow(name: String) -> (String, Option<Glow>) {
     let marked = (0..).zip(GLOW_SUFFIXES).find_map(|(number, end)| Some((base_name(&name).strip_suffix(end)?, number)));
     marked.map_or((name.clone(), None), |(name, number)| (name.into(), Some(Glow(number))))
@@ -150,6 +178,7 @@ pub(super) fn assign(
     scene: &Scene,
     triangles: &mut Vec<SceneTriangle>,
     namer: BitmapNamer,
+    shade: Option<f32>,
     report: &mut Vec<Problem>,
 ) -> Result<RobotMaterials, SceneError> {
     drop_invisible(scene, triangles, report);
@@ -164,7 +193,7 @@ pub(super) fn assign(
     let mut groups = Vec::new();
     for (index, triangles) in by_source {
         let material = index.map_or(&default, |id| &scene.materials[id.index()]);
-        let lit = ResolvedMaterial::new(material, &mut images, namer, report);
+        let lit = ResolvedMaterial::new(material, &mut images, namer, shade, report);
         // The game lights a whole bitmap or none of it, so the lamps on an emission map need a material of their own.
         let glows =
             |face: &&mut SceneTriangle| lit.baked.as_ref().zip(face.uvs).is_some_and(|(it, uvs)| it.glows_at(uvs));

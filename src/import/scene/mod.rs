@@ -19,6 +19,7 @@ mod nodes;
 mod occlusion;
 mod parts;
 mod poses;
+mod relief;
 mod retarget;
 mod shading;
 mod skin;
@@ -95,6 +96,8 @@ pub struct Decisions {
     pub turn_degrees: f64,
     /// Each object that has faces.
     pub objects: Vec<SceneObject>,
+    /// Whether it has normal or occlusion maps, which shading can use.
+    pub has_relief_maps: bool,
 }
 
 /// A scene as a robot.
@@ -144,7 +147,8 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
         given => given.unwrap_or(0.0),
     };
     let orientation = placement::orientation(turn_degrees, settings.tip.unwrap_or(0.0));
-    let robot_materials = materials::assign(scene, &mut triangles, namer, &mut report)?;
+    let shade = settings.shade.map(|strength| strength as f32).filter(|&strength| strength > 0.0);
+    let robot_materials = materials::assign(scene, &mut triangles, namer, shade, &mut report)?;
     let (parts, frames, needs_note) = match &plan {
         Some(plan) => plan.rig(&nodes, &triangles).map(|(parts, frames)| (parts, frames, true))?,
         None => {
@@ -190,7 +194,9 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     }
     let radius = robot.radius() / working_scale;
     robot.scale(final_scale(settings, radius, &mut report) / working_scale);
-    Ok(Imported { robot, problems: report, clips, decisions: Decisions { is_download, turn_degrees, objects } })
+    let has_relief_maps = scene.materials.iter().any(|material| material.relief_maps().next().is_some());
+    let decisions = Decisions { is_download, turn_degrees, objects, has_relief_maps };
+    Ok(Imported { robot, problems: report, clips, decisions })
 }
 
 /// What the reader of the file had to pass over.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::animations::{place_frames, recoloured_frames};
 use super::bitmaps::BitmapOwners;
 use super::robot_record::{check_record, fill_record, usable_stats};
 use super::state::{Level, colour_overflow};
@@ -40,6 +41,8 @@ struct FreeSlots {
     bitmap_slots: Vec<usize>,
     /// The bitmap numbers that only the robot's earlier version shows.
     old_numbers: Vec<usize>,
+    /// The POG without those.
+    pog: Pog,
     /// The bitmap numbers that are free, once those are.
     numbers: Vec<usize>,
 }
@@ -54,7 +57,8 @@ impl VHamFiles {
         let is_own = |slot: &usize| slots::MODELS.contains(slot) && tables.robots_with(*slot).next().is_none();
         let own_model = old.as_ref().and_then(RobotRecord::model_slot).filter(is_own);
         let old_run = own_model.and_then(|slot| tables.models.remove(&slot)).map_or(0..0, |model| model.texture_run());
-        let old_shown: BTreeSet<u16> = old_run.filter_map(|entry| tables.bitmap_at(entry)).collect();
+        let old_shown: BTreeSet<u16> = old_run.clone().filter_map(|entry| tables.bitmap_at(entry)).collect();
+        let old_frames = recoloured_frames(&tables, &self.pog, old_run);
 
         let free = |range: Range<usize>, length: usize, used: BTreeSet<usize>| -> BTreeSet<usize> {
             range.skip(if old.is_some() { 0 } else { length }).filter(|slot| !used.contains(slot)).collect()
@@ -64,7 +68,10 @@ impl VHamFiles {
         let used_joints = tables.robots.values().flat_map(RobotRecord::joint_slots);
         let shown: BTreeSet<u16> = entries.iter().filter_map(|&entry| tables.bitmap_at(entry)).collect();
         let is_own_image = |number: &&u16| self.pog.bitmaps.get((**number).into()).is_some() && !shown.contains(number);
-        let old_numbers = Vec::from_iter(old_shown.iter().rev().filter(is_own_image).map(|&number| number.into()));
+        let mut old_numbers = Vec::from_iter(old_shown.iter().rev().filter(is_own_image).map(|&it| usize::from(it)));
+        let added_entries = entries.iter().copied().filter(|entry| slots::TEXTURE_LIST.contains(entry));
+        old_numbers.retain(|number| !old_frames.contains(number));
+        old_numbers.extend(&old_frames - &recoloured_frames(&tables, &self.pog, added_entries));
         let mut pog = self.pog.clone();
         pog.bitmaps.exchange(&old_numbers, Vec::new());
         let next_model = Some(slots::MODELS.start + lists.models.len()).filter(|slot| slots::MODELS.contains(slot));
@@ -79,6 +86,7 @@ impl VHamFiles {
                 &BitmapOwners::of_added(own_model.unwrap_or(usize::MAX), lenders),
             ),
             old_numbers,
+            pog,
         }
     }
 
@@ -103,8 +111,9 @@ impl VHamFiles {
         let game = &*level.game;
         let stats = usable_stats(&game.clone().with_vham(&self.vham), &robot.stats)?;
         let mut notes = fill_record(&mut record, compiled, &stats);
-        let wanted = wanted_textures(game, robot, model.polymodel.texture_count.into(), &mut notes);
-        let free = self.free_slots(level, number, robot.settings.lenders());
+        let mut wanted = wanted_textures(game, robot, model.polymodel.texture_count.into(), &mut notes);
+        let mut free = self.free_slots(level, number, robot.settings.lenders());
+        let frames = place_frames(&game.tables.surroundings, &free.pog, &mut wanted, &mut free.numbers, &mut notes);
         let plan = JointPlan::of_robot(robot);
         let full = |needed, noun, free| shortage(needed, noun, free, "The V-HAM is full");
         if !slots::ROBOTS.contains(&number) {
@@ -128,7 +137,7 @@ impl VHamFiles {
         store(&mut lists.models, slots::MODELS, [(slot, ModelEntry::new(&model))]);
         store(&mut lists.bitmap_slots, slots::BITMAP_SLOTS, assigned.slots);
         store(&mut lists.texture_list, slots::TEXTURE_LIST, (first..).zip(assigned.run));
-        files.pog.bitmaps.exchange(&free.old_numbers, assigned.bitmaps);
+        files.pog.bitmaps.exchange(&free.old_numbers, [assigned.bitmaps, frames].concat());
         let tables = game.tables.clone().with_vham(&files.vham);
         check_record(&tables, number)?;
         notes.extend(colour_overflow(game, &tables));
@@ -147,6 +156,7 @@ impl VHamFiles {
         let polymodel = &compiled.model.polymodel;
         let shows = |(entry, wanted): (usize, WantedTexture)| match wanted {
             WantedTexture::Animation(slot) => game.tables.texture_list.get(&entry) == Some(&slot),
+            WantedTexture::Recoloured(_) => !recoloured_frames(&game.tables, &self.pog, [entry]).is_empty(),
             WantedTexture::Stock(number) => game.tables.bitmap_at(entry) == Some(number),
             WantedTexture::Own(own) => game.tables.bitmap_at(entry).and_then(|it| game.art.bitmap(it)) == Some(&own),
         };

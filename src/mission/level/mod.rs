@@ -1,6 +1,7 @@
 //! One level's HXM and POG: what has room in them, and putting a compiled model in or taking it out.
 
 mod added;
+mod animations;
 mod bitmaps;
 mod changes;
 mod descent1;

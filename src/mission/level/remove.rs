@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::animations::recoloured_frames;
 use super::state::Level;
 use crate::format::hxm::Replacements;
 use crate::format::record::{Bytes, Changes, TableChanges};
@@ -43,9 +44,14 @@ impl Level {
             copy_missing(&mut to.joints, &from.joints, record.as_ref().unwrap_or(stock).joint_slots());
             let model = copy_missing(&mut to.models, &from.models, [slot]).pop();
             let entries = model.map_or(0..0, |model| model.texture_run());
+            let frames = recoloured_frames(&game.tables.clone().with_hxm(from), &other.pog, entries.clone());
             let slots = copy_missing(&mut to.texture_list, &from.texture_list, entries);
             let numbers = copy_missing(&mut to.bitmap_slots, &from.bitmap_slots, slots.into_iter().map(usize::from));
-            copy_missing(&mut files.pog.bitmaps, &other.pog.bitmaps, numbers.into_iter().map(usize::from));
+            copy_missing(
+                &mut files.pog.bitmaps,
+                &other.pog.bitmaps,
+                numbers.into_iter().map(usize::from).chain(frames),
+            );
         });
     }
 

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::animations::{place_frames, recoloured_frames};
 use super::bitmaps::BitmapOwners;
 use super::state::Level;
 use super::textures::{WantedTexture, assign_slots, shortage};
@@ -19,11 +20,12 @@ use crate::report::{Problem, listed};
 /// A level as it is once the textures of the custom model in one slot have been taken out.
 struct Vacated {
     tables: Tables,
+    pog: Pog,
     /// The entries of the texture list that only that model used.
     old_entries: Vec<usize>,
     /// The bitmap slots that only that model used.
     old_slots: Vec<usize>,
-    /// The bitmap numbers of that model's own images.
+    /// The bitmap numbers of that model's own images and recoloured frames.
     old_numbers: Vec<usize>,
     /// The bitmap numbers that the next model in the slot may take, the best first.
     free_numbers: Vec<usize>,
@@ -48,14 +50,16 @@ impl Level {
         mut wanted: Vec<WantedTexture>,
         notes: &mut Vec<Problem>,
     ) -> Result<usize, Box<Problem>> {
+        let vacated = self.vacate(owners);
+        self.copy_overwritten_bitmaps(&vacated, &mut wanted);
+        let mut numbers = vacated.free_numbers.clone();
+        numbers.retain(|&number| !wanted.contains(&WantedTexture::Stock(number as u16)));
+        let frames = place_frames(&self.stock().surroundings, &vacated.pog, &mut wanted, &mut numbers, notes);
         if self.game.edition == Edition::Descent1 {
             return self.repaint_stock_run(owners, wanted);
         }
-        let vacated = self.vacate(owners);
-        self.copy_overwritten_bitmaps(&vacated.tables, &mut wanted);
-        let mut numbers = vacated.free_numbers.clone();
-        numbers.retain(|&number| !wanted.contains(&WantedTexture::Stock(number as u16)));
-        let assigned = assign_slots(&wanted, &self.free_slots(&vacated), &numbers)?;
+        let mut assigned = assign_slots(&wanted, &self.free_slots(&vacated), &numbers)?;
+        assigned.bitmaps.extend(frames);
         let first = self.first_entry(&vacated, owners.model, wanted.len())?;
 
         let unasked = self.free_numbers(&vacated.tables, &Pog::default(), &owners.without_lenders());
@@ -111,24 +115,36 @@ impl Level {
         old_numbers.retain(|&number| {
             !still_shown.contains(&number) && pog.bitmaps.get(number).is_some() && is_own_image(number)
         });
+        let old_frames = recoloured_frames(&self.tables, &pog, old_entries.iter().copied());
+        old_numbers.extend(&old_frames - &self.frames_of_custom_models(&tables, &pog));
         pog.bitmaps.exchange(&old_numbers, Vec::new());
         let free_numbers = self.free_numbers(&tables, &pog, owners);
-        Vacated { tables, old_entries, old_slots, old_numbers, free_numbers }
+        Vacated { tables, pog, old_entries, old_slots, old_numbers, free_numbers }
     }
 
-    /// Another custom model may have put its own image in the number of a stock bitmap that this model wants. This
-    /// model then gets a copy of the stock bitmap.
-    fn copy_overwritten_bitmaps(&self, tables: &Tables, wanted: &mut [WantedTexture]) {
+    /// The recoloured frames that are shown by the entries which `tables` add to the game's texture list.
+    fn frames_of_custom_models(&self, tables: &Tables, pog: &Pog) -> BTreeSet<usize> {
+        let added = tables.texture_list.keys().filter(|entry| !self.stock().texture_list.contains_key(entry));
+        recoloured_frames(tables, pog, added.copied())
+    }
+
+    /// Another custom model may have put its own image or frame in the number of a stock bitmap that this model wants.
+    /// This model then gets a copy of the stock bitmap.
+    fn copy_overwritten_bitmaps(&self, Vacated { tables, pog, .. }: &Vacated, wanted: &mut [WantedTexture]) {
+        if self.game.edition == Edition::Descent1 {
+            return;
+        }
         let added = tables.bitmap_slots.iter().filter(|(slot, _)| !self.stock().bitmap_slots.contains_key(slot));
         let is_in_pog = |number: &u16| self.files().pog.bitmaps.get((*number).into()).is_some();
-        let overwritten: BTreeSet<u16> = added.map(|(_, number)| *number).filter(is_in_pog).collect();
+        let mut overwritten: BTreeSet<u16> = added.map(|(_, number)| *number).filter(is_in_pog).collect();
+        overwritten.extend(self.frames_of_custom_models(tables, pog).into_iter().map(|number| number as u16));
         for texture in wanted {
             let frames = match *texture {
                 WantedTexture::Stock(number) => vec![number],
                 WantedTexture::Animation(slot) => {
                     tables.surroundings.animation_frames.get(&slot.into()).cloned().unwrap_or_default()
                 }
-                WantedTexture::Own(_) => continue,
+                WantedTexture::Own(_) | WantedTexture::Recoloured(_) => continue,
             };
             if frames.iter().any(|frame| overwritten.contains(frame))
                 && let Some(bitmap) = self.game.art.bitmap(frames[0])

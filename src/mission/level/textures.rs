@@ -5,14 +5,29 @@ use image::RgbaImage;
 use crate::format::bitmap::Bitmap;
 use crate::game::Game;
 use crate::mission::problems;
-use crate::model::{Material, Robot, Texture};
+use crate::model::{Engine, Material, Robot, Texture};
 use crate::report::{Advice, Problem, counted};
+
+/// The name of every recoloured frame in a POG, which tells it from a frame that the level's author has painted.
+pub(super) const FRAME_NAME: &str = "recolour";
+
+/// An animation of the game in other colours.
+#[derive(Clone, PartialEq)]
+pub(super) struct RecolouredAnimation {
+    /// The name of the material that shows it.
+    pub material: String,
+    /// The bitmap slot that shows it in the game's colours.
+    pub slot: u16,
+    pub frames: Vec<Bitmap>,
+}
 
 /// What an entry of the texture list should show.
 #[derive(Clone, PartialEq)]
 pub(super) enum WantedTexture {
     /// The bitmap slot with this number, which the game animates.
     Animation(u16),
+    /// An animation in other colours, until `animations` has found it a slot.
+    Recoloured(RecolouredAnimation),
     /// The game's bitmap with this number.
     Stock(u16),
     /// New pixels.
@@ -61,10 +76,27 @@ fn wanted_texture(game: &Game, robot: &Robot, material: &Material, notes: &mut V
     };
     // Whether a bitmap is lit is a flag of the bitmap itself, so an emissive material needs a copy of a lit one.
     if material.emissive && !game.art.bitmap(number)?.is_unlit() {
-        return own(&*game.art.image(number)?, false);
+        return own(&*game.stock_picture(robot, texture)?, false);
     }
-    let animation = game.tables.surroundings.animations.iter().find(|(_, first_frame)| *first_frame == number);
-    Some(animation.map_or(WantedTexture::Stock(number), |&(slot, _)| WantedTexture::Animation(slot as u16)))
+    let recoloured = |number: u16, name: &str| {
+        let picture = texture.recoloured(game.art.pig_image(number)?);
+        game.own_bitmap(name, &picture, Engine::Any, false, game.art.bitmap(number)?.is_unlit())
+    };
+    let surroundings = &game.tables.surroundings;
+    let slot = surroundings.animations.iter().find(|(_, first_frame)| *first_frame == number).map(|found| found.0);
+    Some(match (slot, texture.recolourings.is_empty()) {
+        (None, true) => WantedTexture::Stock(number),
+        (None, false) => WantedTexture::Own(recoloured(number, &material.name)?),
+        (Some(slot), true) => WantedTexture::Animation(slot as u16),
+        (Some(slot), false) => {
+            let numbers = surroundings.animation_frames.get(&slot).cloned().unwrap_or_else(|| vec![number]);
+            let frames: Option<Vec<Bitmap>> = numbers.into_iter().map(|it| recoloured(it, FRAME_NAME)).collect();
+            let slot = slot as u16;
+            frames.map_or(WantedTexture::Animation(slot), |frames| {
+                WantedTexture::Recoloured(RecolouredAnimation { material: material.name.clone(), slot, frames })
+            })
+        }
+    })
 }
 
 /// Gives each different still texture one of the free `slots`, and each own image one of the free `numbers`. Both are
@@ -75,7 +107,7 @@ pub(super) fn assign_slots(
     numbers: &[usize],
 ) -> Result<TextureTables, Box<Problem>> {
     let mut different: Vec<&WantedTexture> = Vec::new();
-    for texture in wanted.iter().filter(|texture| !matches!(texture, WantedTexture::Animation(_))) {
+    for texture in wanted.iter().filter(|texture| matches!(texture, WantedTexture::Stock(_) | WantedTexture::Own(_))) {
         if !different.contains(&texture) {
             different.push(texture);
         }
@@ -96,12 +128,13 @@ pub(super) fn assign_slots(
                 tables.bitmaps.push((number, bitmap.clone()));
                 number as u16
             }
-            WantedTexture::Stock(number) | WantedTexture::Animation(number) => *number,
+            WantedTexture::Stock(number) => *number,
+            WantedTexture::Animation(_) | WantedTexture::Recoloured(_) => continue,
         };
         tables.slots.push((slot, number));
     }
     let slot_of = |texture: &WantedTexture| match texture {
-        WantedTexture::Animation(slot) => *slot,
+        WantedTexture::Animation(slot) | WantedTexture::Recoloured(RecolouredAnimation { slot, .. }) => *slot,
         _ => slots[different.iter().position(|known| *known == texture).unwrap_or(0)] as u16,
     };
     tables.run = wanted.iter().map(slot_of).collect();

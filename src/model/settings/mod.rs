@@ -104,7 +104,7 @@ pub struct Settings {
     #[arg(long, help_heading = READING, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
     #[serde(deserialize_with = "values::hue")]
     pub hue: Option<f64>,
-    /// Bake occlusion and worn edges into the paint, with a strength from 0 to 1 [default: 0.6]
+    /// Bake occlusion, worn edges and a scene's normal and occlusion maps into the paint, with a strength from 0 to 1 [default: 0.6]
     #[arg(long, help_heading = READING, value_name = "STRENGTH", value_parser = values::share)]
     #[arg(num_args = 0..=1, default_missing_value = values::USUAL_SHADE)]
     #[serde(deserialize_with = "values::shade")]
@@ -210,10 +210,16 @@ impl Settings {
             keep: self.keep.clone(),
             clip_files: self.clip_files.clone(),
             make_poses: self.make_poses,
+            shade: self.shade,
             keep_origin: self.keep_origin,
             clips: self.clips.clone(),
             ..Self::default()
         }
+    }
+
+    /// The degrees by which every hue is to be turned, unless that would change nothing.
+    pub(crate) fn turn_of_hue(&self) -> Option<f64> {
+        self.hue.filter(|degrees| degrees.rem_euclid(360.0) != 0.0)
     }
 
     /// Whether it has a choice about clips or objects, which only a scene has.

@@ -1,9 +1,8 @@
 //! The paint mode, and changes to the whole surface.
 
 use super::action::{Action, Group};
-use crate::edit::paint::{self, faces_of};
-use crate::edit::tools::UNWRAP_STEP;
-use crate::geometry::polygon;
+use crate::edit::State;
+use crate::edit::paint::{self, Unwrapping};
 use crate::session::{Command, Purpose};
 use crate::ui::context::PanelContext;
 use crate::ui::view_state::DrawerPage;
@@ -36,9 +35,9 @@ pub const DECAL: Action = Action::new("Stamp a decal…", "Choose an image, and 
 pub const UNWRAP: Action =
     Action::new("Unwrap", "Lay the selection or the robot out on its own bitmaps, evenly, and keep its look.", |cx| {
         let game = cx.session.games.shown.clone();
-        let unwrapping = cx.view.texturing.unwrapping.clone();
+        let unwrapping = cx.session.editor.unwrapping.clone();
         let unwrap = move |draft: &mut _, _: &_| paint::unwrap(draft, &game, &unwrapping);
-        cx.send(Command::EditSlowly(UNWRAP_STEP.into(), Box::new(unwrap)));
+        cx.send(Command::EditSlowly("Unwrap".into(), Box::new(unwrap)));
     })
     .words("uv atlas pack");
 
@@ -49,36 +48,51 @@ pub const SHADE: Action = Action::new("Shade", "Bake occlusion and worn edges in
 })
 .words("ambient occlusion bake");
 
+pub const SHADE_FROM_MAPS: Action = Action::new(
+    "Shade from maps",
+    "Read the scene again with its normal and occlusion maps baked into the paint. Do this before a fit.",
+    |cx| {
+        let Some(mut options) = cx.session.reading().map(|reading| reading.options.clone()) else { return };
+        options.shade = options.shade.xor(Some(cx.view.shade_strength.into()));
+        cx.send(Command::ReloadWith(options.into(), "Shade from maps".into()));
+    },
+)
+.words("normal bump ambient occlusion bake")
+.checked(|cx| cx.session.reading().is_some_and(|reading| reading.options.shade.is_some()))
+.needs(
+    |cx| cx.session.reading().is_some_and(|it| it.decisions.has_relief_maps || it.options.shade.is_some()),
+    "The robot did not come from a scene with normal or occlusion maps.",
+);
+
 pub const EDIT_OUTSIDE: Action =
     Action::new("Edit outside…", "Write the own bitmaps as one PNG, and take it back whenever it is saved.", |cx| {
         cx.ask_for_path(Purpose::OutsideImage)
     })
     .needs(|cx| cx.state().robot.own_image_count() > 0, "The robot has no bitmaps of its own yet. Unwrap it first.");
 
-pub const SURFACE: Group = &[DECAL, UNWRAP, SHADE, EDIT_OUTSIDE];
+pub const SURFACE: Group = &[DECAL, UNWRAP, SHADE, SHADE_FROM_MAPS, EDIT_OUTSIDE];
 
 pub const UNWRAP_MARKS: Group = &[
-    Action::new("Mark seams", "Make Unwrap cut along the selected edges.", mark_seams).on_selection(),
-    Action::new("Favour", "Make Unwrap give the selected polygons twice the texels along each side.", favour)
-        .on_selection(),
+    Action::new("Mark seams", "Make Unwrap cut along the selected edges.", |cx| mark(cx, Unwrapping::mark_seams))
+        .needs(can_mark, NOTHING_TO_MARK),
+    Action::new("Favour", "Make Unwrap give the selected polygons twice the texels along each side.", |cx| {
+        mark(cx, Unwrapping::favour)
+    })
+    .needs(can_mark, NOTHING_TO_MARK),
     Action::new("Clear marks", "Forget the marked seams and the favoured polygons.", |cx| {
-        cx.view.texturing.unwrapping.seams.clear();
-        cx.view.texturing.unwrapping.favoured.clear();
+        cx.with_editor(|editor| {
+            editor.unwrapping = Unwrapping { bitmaps: editor.unwrapping.bitmaps, ..Default::default() }
+        })
     }),
 ];
 
-fn mark_seams(cx: &mut PanelContext) {
-    let robot = &cx.state().robot;
-    for (at, edges) in cx.state().selection.edges(robot) {
-        cx.view.texturing.unwrapping.seams.extend(edges.iter().map(|ends| ends.map(|end| robot[at][end])));
-    }
-    cx.view.settings.overlays.density = true;
+const NOTHING_TO_MARK: &str = "Select something first, on a robot that is not too dense to unwrap.";
+
+fn can_mark(cx: &PanelContext) -> bool {
+    !cx.state().selection.is_empty() && !cx.state().is_dense()
 }
 
-fn favour(cx: &mut PanelContext) {
-    let robot = &cx.state().robot;
-    let selected = cx.state().selection.polygons(robot);
-    let faces = faces_of(robot).filter(|face| selected.get(&face.at).is_some_and(|ids| ids.contains(&face.id)));
-    cx.view.texturing.unwrapping.favoured.extend(faces.map(|face| polygon::centre(&face.outline)));
+fn mark(cx: &mut PanelContext, add_marks: fn(&mut Unwrapping, &State)) {
+    cx.with_editor(move |editor| add_marks(&mut editor.unwrapping, editor.document.committed()));
     cx.view.settings.overlays.density = true;
 }

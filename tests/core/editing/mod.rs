@@ -5,6 +5,7 @@ mod bent;
 mod paint;
 mod random;
 mod second_thoughts;
+mod surface;
 mod symmetry;
 mod tools;
 

@@ -6,14 +6,14 @@ use fastrand::Rng;
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use image::{Rgba, RgbaImage};
 use matcen::edit::ops::{self, Primitive};
-use matcen::edit::paint::{self, BrushKind, Recolouring, Unwrapping};
+use matcen::edit::paint::{self, BrushKind, Unwrapping};
 use matcen::edit::tools::{Input, Paint, Pointer};
 use matcen::edit::{Editor, Level, PaintSource};
 use matcen::format::pog::Pog;
 use matcen::format::project;
 use matcen::game::{Game, Preview, Shown};
 use matcen::geometry::{Aspect, Camera, Ray, View, polygon};
-use matcen::model::{Engine, Look, MaterialId, Rgb555, Robot, Texture};
+use matcen::model::{Engine, Look, MaterialId, Recolouring, Rgb555, Robot, Texture};
 use matcen::report::Progress;
 
 use super::{add, assert_legal, edit, select, with};
@@ -388,8 +388,48 @@ fn recolouring_keeps_detail_mapping_and_animations() {
 
     let animation = Look::Texture(Texture { bitmap: game.art.name(6), ..Texture::default() });
     robot.materials[1].look = animation.clone();
-    assert_eq!(paint::recolour(&mut robot, &game, None, Recolouring::Hue(120.0)).len(), 1);
+    let first_pixels = |robot: &Robot| game.show(robot, Preview::Modelled)[1].image().unwrap()[(9, 9)].0;
+    let [red, green, blue, _] = first_pixels(&robot);
+    assert!(paint::recolour(&mut robot, &game, None, Recolouring::Hue(120.0)).is_empty());
+    assert_eq!(first_pixels(&robot), [blue, red, green, 255]);
+    assert_eq!(project::read(project::write(&robot).unwrap().as_bytes()).unwrap(), robot);
+    paint::recolour(&mut robot, &game, None, Recolouring::Hue(-120.0));
     assert_eq!(robot.materials[1].look, animation);
+}
+
+#[test]
+fn the_eraser_takes_back_paint_after_other_edits_and_saving_and_leaves_the_shade() {
+    for way in [1, 2, 3] {
+        let start = with_shared_texels(way);
+        let mut painter = Painter::new(&start);
+        painter.editor.brush.size = 4.0;
+        painter.drag(BrushKind::Pencil, &[[-0.5, 0.5, 1.0], [0.5, 0.5, 1.0]]);
+        let painted = painter.robot();
+        let mut painter = Painter::new(&project::read(project::write(&painted).unwrap().as_bytes()).unwrap());
+        painter.editor.brush.size = 12.0;
+        painter.drag(BrushKind::Eraser, &[[-0.6, 0.5, 1.0], [0.6, 0.5, 1.0]]);
+        assert!(!changes(&start, &painted, &game()).is_empty());
+        assert_eq!(changes(&start, &painter.robot(), &game()), []);
+    }
+
+    // The same edits of a painted and of an unpainted box differ only by the stroke.
+    let mut painter = Painter::on_box();
+    painter.editor.brush.size = 4.0;
+    painter.drag(BrushKind::Pencil, &[[0.5, 0.5, 1.0], [0.5, 0.99, 1.0]]);
+    let robots = [with(Primitive::Box).robot().clone(), painter.robot()].map(|robot| {
+        let mut document = matcen::edit::Document::new(robot);
+        let game = game();
+        edit(&mut document, |draft| paint::unwrap(draft, &game, &Unwrapping::default()));
+        edit(&mut document, |draft| paint::shade(draft, &game, 1.0, 4, &Progress::default()));
+        let mut robot = document.robot().clone();
+        paint::recolour(&mut robot, &game, None, Recolouring::Exchange { from: GREY, to: [0, 0, 200] });
+        robot
+    });
+    let mut painter = Painter::new(&robots[1]);
+    painter.editor.brush.size = 20.0;
+    painter.drag(BrushKind::Eraser, &[[0.5, 0.5, 1.0], [0.5, 0.99, 1.0]]);
+    assert!(!changes(&robots[0], &robots[1], &game()).is_empty());
+    assert_eq!(changes(&robots[0], &painter.robot(), &game()), []);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn help(kind: BrushKind) -> &'static str {
         BrushKind::Fill => "Fill an area of one colour, or with Shift whole polygons.",
         BrushKind::Lighten => "Make what is there lighter.",
         BrushKind::Darken => "Make what is there darker.",
-        BrushKind::Eraser => "Bring back what was there before you began to paint.",
+        BrushKind::Eraser => "Bring back what was there before any stroke.",
         BrushKind::CutOut => "Make holes.",
         BrushKind::Picker => "Take a colour from the robot.",
         BrushKind::Decal => "Stamp an image over the paint.",

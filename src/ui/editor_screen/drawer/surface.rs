@@ -2,26 +2,31 @@
 
 use eframe::egui::{Slider, Ui};
 
-use crate::edit::paint::{Recolouring, recolour};
-use crate::edit::{Draft, Outcome, Refusal};
+use crate::edit::paint::recolour;
+use crate::edit::{Draft, Outcome};
+use crate::model::{MaterialId, Recolouring};
 use crate::report::{counted, listed, plain};
-use crate::session::name_of;
+use crate::session::{Command, name_of};
 use crate::ui::actions;
 use crate::ui::context::PanelContext;
 use crate::ui::widgets;
 
 const MOST_BITMAPS: usize = 16;
+/// Images with more pixels than this together are recoloured on another thread, once a drag has ended.
+const MOST_PIXELS_IN_A_FRAME: usize = 1 << 20;
 
 /// The fields of Recolour.
 pub struct Exchange {
     from: [u8; 3],
     to: [u8; 3],
     is_one_material: bool,
+    /// A change to large images, which waits for the end of the drag.
+    waiting: Option<Recolouring>,
 }
 
 impl Default for Exchange {
     fn default() -> Self {
-        Self { from: [148; 3], to: [190, 40, 30], is_one_material: false }
+        Self { from: [148; 3], to: [190, 40, 30], is_one_material: false, waiting: None }
     }
 }
 
@@ -36,8 +41,11 @@ pub fn show(cx: &mut PanelContext, exchange: &mut Exchange, ui: &mut Ui) {
 
 fn unwrapping(cx: &mut PanelContext, ui: &mut Ui) {
     widgets::heading(ui, "Layout");
-    let bitmaps = Slider::new(&mut cx.view.texturing.unwrapping.bitmaps, 1..=MOST_BITMAPS);
-    widgets::row(ui, "Bitmaps", |ui| ui.add(bitmaps).accessible_name("Bitmaps to fill"));
+    let mut bitmaps = cx.session.editor.unwrapping.bitmaps;
+    let slider = Slider::new(&mut bitmaps, 1..=MOST_BITMAPS);
+    if widgets::row(ui, "Bitmaps", |ui| ui.add(slider).accessible_name("Bitmaps to fill")).changed() {
+        cx.with_editor(move |editor| editor.unwrapping.bitmaps = bitmaps);
+    }
     ui.horizontal_wrapped(|ui| actions::UNWRAP_MARKS.iter().for_each(|action| action.button(cx, ui, action.label)));
     ui.horizontal(|ui| {
         [actions::UNWRAP, actions::DENSITY].iter().for_each(|action| action.button(cx, ui, action.label))
@@ -49,7 +57,9 @@ fn shading(cx: &mut PanelContext, ui: &mut Ui) {
     widgets::heading(ui, "Shading");
     let strength = Slider::new(&mut cx.view.shade_strength, 0.05..=1.0);
     widgets::row(ui, "Strength", |ui| ui.add(strength).accessible_name("Shade strength"));
-    ui.horizontal(|ui| actions::SHADE.button(cx, ui, actions::SHADE.label));
+    ui.horizontal(|ui| {
+        [actions::SHADE, actions::SHADE_FROM_MAPS].iter().for_each(|action| action.button(cx, ui, action.label))
+    });
     widgets::heading(ui, "Another program");
     ui.horizontal(|ui| {
         actions::EDIT_OUTSIDE.button(cx, ui, actions::EDIT_OUTSIDE.label);
@@ -82,17 +92,33 @@ fn recolouring(cx: &mut PanelContext, exchange: &mut Exchange, ui: &mut Ui) {
             exchange.from = cx.session.editor.brush.colour;
         }
     });
-    let Some(change) = change else { return };
+    let images = cx.state().robot.materials.iter().filter_map(|material| material.texture()?.image.as_ref());
+    if images.map(|image| image.pixels().len()).sum::<usize>() > MOST_PIXELS_IN_A_FRAME {
+        exchange.waiting = change.take().or(exchange.waiting);
+    }
+    if let Some(change) = change {
+        cx.adjust(RECOLOUR, recolouring_edit(cx, only, change));
+    } else if let Some(change) = exchange.waiting.take_if(|_| !ui.input(|input| input.pointer.any_down())) {
+        let edit = recolouring_edit(cx, only, change);
+        cx.send(Command::EditSlowly(RECOLOUR.into(), Box::new(|draft, _| edit(draft))));
+    }
+}
+
+const RECOLOUR: &str = "Recolour";
+
+fn recolouring_edit(
+    cx: &PanelContext,
+    only: Option<MaterialId>,
+    change: Recolouring,
+) -> impl FnOnce(&mut Draft) -> Outcome + Send + use<> {
     let game = cx.session.games.shown.clone();
-    cx.adjust("Recolour", move |draft: &mut Draft| -> Outcome {
+    move |draft| {
         let before = draft.robot.materials.clone();
         let left = recolour(&mut draft.robot, &game, only, change);
         if draft.robot.materials == before && !left.is_empty() {
             let names = listed(left.iter().map(|name| format!("\"{}\"", plain(name))));
-            return Err(Refusal(format!(
-                "{names} cannot be recoloured: an animation, or a picture that is not at hand."
-            )));
+            return Err(format!("The pictures of {names} are in the game's files. Find the game first.").into());
         }
         Ok(())
-    });
+    }
 }

@@ -11,7 +11,7 @@ use crate::model::Settings;
 use crate::session::{Command, ImportChoices, Purpose};
 use crate::ui::context::PanelContext;
 use crate::ui::view_state::Tab;
-use crate::ui::widgets;
+use crate::ui::{actions, widgets};
 
 /// No more objects than this are listed, those that are left out first.
 const MAX_OBJECTS: usize = 40;
@@ -26,6 +26,10 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     poses(cx, ui, &reading);
     widgets::heading(ui, "Muzzles");
     guns::show(cx, ui);
+    if actions::SHADE_FROM_MAPS.is_enabled(cx) {
+        widgets::heading(ui, "Normal and occlusion maps");
+        ui.horizontal(|ui| actions::SHADE_FROM_MAPS.button(cx, ui, actions::SHADE_FROM_MAPS.label));
+    }
     colours(cx, ui);
 }
 

@@ -52,6 +52,7 @@ fn describe(material: &Material) -> String {
     match &material.look {
         Look::Flat(_) => "flat colour".into(),
         Look::Texture(Texture { image: Some(image), .. }) => format!("{}×{} image", image.width(), image.height()),
+        Look::Texture(texture) if !texture.recolourings.is_empty() => "recoloured animation".into(),
         Look::Texture(Texture { bitmap: Some(name), .. }) if *name == material.name => "bitmap".into(),
         Look::Texture(Texture { bitmap: Some(name), .. }) => plain(name),
         Look::Texture(Texture { entry: Some(_), .. }) => "entry of the list".into(),

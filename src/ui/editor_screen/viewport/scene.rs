@@ -129,7 +129,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         misorder: cx.view.order.misorder.as_ref().map(|it| [it.nearest, it.painted]),
         most_painted: cx.view.order.most_painted,
         is_painting: cx.view.texturing.is_painting,
-        marks: cx.view.texturing.unwrapping.clone(),
+        marks: cx.session.editor.unwrapping.clone(),
         paints: MaterialInputs {
             engine: state.robot.settings.engine(),
             materials: state.robot.materials.clone(),
