@@ -33,6 +33,8 @@ pub(super) fn with_extras(robot: Robot, source: &Robot) -> Robot {
         references: source.references.clone(),
         settings: source.settings.clone(),
         wreck: source.wreck.clone(),
+        fit_record: source.fit_record.clone(),
+        clip_shapes: source.clip_shapes.clone(),
         ..robot
     }
 }

@@ -11,7 +11,8 @@ use super::problems;
 use super::rig::RiggedRobot;
 use crate::check::{self, Rules};
 use crate::fit::{self, FitOptions, Unlikeness};
-use crate::model::{Engine, Fit, Material, Robot, SubmodelId, limits};
+use crate::format::palette::Palette;
+use crate::model::{ClipPoint, Engine, Fit, FitRecord, Material, Robot, SubmodelId, limits};
 use crate::report::{Cancelled, Problem};
 use crate::texture;
 
@@ -35,6 +36,8 @@ struct FitKey {
     bitmaps: usize,
     protected: Vec<SubmodelId>,
     pof: bool,
+    palette: Option<Palette>,
+    clip_points: Vec<ClipPoint>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,13 +60,27 @@ pub(super) fn run(
         return Ok(FittedRobot { robot, problems, unlikeness: None, bitmaps });
     };
     let pof = pipeline.check_options().pof;
-    let mut bare = BareRobot::of(&robot);
+    // A tiny robot is sorted at its own size. If it will be scaled up anyway, the order that the fit finds for a larger
+    // copy serves for the result too. A power of two changes no digit of a coordinate.
+    let is_scaled = pipeline.slot().is_some_and(|slot| slot.replaces.is_some()) && !robot.settings.keep_size;
+    let enlargement = if is_scaled && robot.original.is_none() && robot.radius() < 4.0 { 8.0 } else { 1.0 };
+    let mut enlarged = robot.clone();
+    enlarged.scale(enlargement);
+    let mut bare = BareRobot::of(&enlarged);
     // Debris entries make no difference to a fit, so one fit serves the levels that spawn a robot and those that do not.
     // Only a POF must leave bytes for them.
     if !pof {
         bare.0.settings.spawnable = Some(robot.settings.is_spawnable());
     }
-    let key = FitKey { robot: bare, points, bitmaps: bitmaps.min(asked_bitmaps), protected, pof };
+    let baked_bitmaps = bitmaps.min(asked_bitmaps);
+    let record = FitRecord {
+        bitmaps: asked_bitmaps,
+        protected: protected.iter().map(|&id| robot[id].name.clone()).collect(),
+        checksum: None,
+    };
+    let palette = pipeline.game.art.palette().cloned();
+    let clip_points = enlarged.clip_shapes.points().to_vec();
+    let key = FitKey { robot: bare, points, bitmaps: baked_bitmaps, protected, pof, palette, clip_points };
     let cached = pipeline.check.cache.on_disk(key, |key| simplify(key, pipeline))?.value;
     problems.extend(cached.problems.into_iter().map(|problem| problem.0));
     if wanted == Wanted::StandIn(points) && cached.unlikeness.is_some() {
@@ -72,8 +89,12 @@ pub(super) fn run(
         );
         problems.push(problems::STAND_IN.problem(message));
     }
-    if let Some(simplified) = cached.robot {
+    if let Some(mut simplified) = cached.robot {
+        simplified.scale(enlargement.recip());
         robot = with_extras(simplified, &robot);
+    }
+    if cached.unlikeness.is_some() && matches!(pipeline.output, Output::Editable) {
+        robot.fit_record = Some(FitRecord { checksum: Some(robot.surface_checksum()), ..record });
     }
     Ok(FittedRobot { robot, problems, unlikeness: cached.unlikeness, bitmaps })
 }
@@ -142,8 +163,10 @@ fn room_for_images(robot: &Robot, pipeline: &Pipeline) -> usize {
 
 fn simplify(key: &FitKey, pipeline: &Pipeline) -> Result<CachedFit, Cancelled> {
     let check = check::Options { rules: Rules::Engine, pof: key.pof, cache: pipeline.check.cache.clone() };
-    let options = FitOptions { points: key.points, bitmaps: key.bitmaps, protected: key.protected.clone(), check };
-    let result = fit::fit(&key.robot.0, &options, pipeline.progress)?;
+    let FitKey { points, bitmaps, .. } = *key;
+    let options = FitOptions { points, bitmaps, protected: key.protected.clone(), palette: key.palette.clone(), check };
+    let source = Robot { clip_shapes: key.clip_points.iter().copied().collect(), ..key.robot.0.clone() };
+    let result = fit::fit(&source, &options, pipeline.progress)?;
     Ok(CachedFit {
         robot: Some(result.robot).filter(|robot| *robot != key.robot.0),
         unlikeness: result.unlikeness,

@@ -8,6 +8,7 @@ use super::pipeline::{Output, Pipeline};
 use super::problems;
 use super::scale::ScaledRobot;
 use crate::fit::{self, Unlikeness};
+use crate::format::palette::Palette;
 use crate::game::{FixedRun, Preview, RunFreedom};
 use crate::model::{Look, Rgb555, Robot, Texture};
 use crate::report::{Advice, Problem, counted};
@@ -43,7 +44,7 @@ pub(super) fn run(ScaledRobot(fitted): ScaledRobot, pipeline: &Pipeline) -> Pain
             }
             // The colours of the game's own models are the palette's already.
             let palette = pipeline.game.art.palette().filter(|_| robot.original.is_none());
-            problems.extend(palette.and_then(|palette| texture::keep_hues(&mut robot, palette)));
+            problems.extend(palette.and_then(|palette| keep_hues(&mut robot, palette, pipeline)));
             if lights_flat_colours(&robot, bitmaps) {
                 texture::light_flat_colours(&mut robot);
             }
@@ -76,6 +77,19 @@ fn shrink_images(robot: &mut Robot, pipeline: &Pipeline) -> Vec<Problem> {
     let (shrunk, problems) = shrunk.value;
     *robot = with_extras(shrunk, robot);
     problems
+}
+
+fn keep_hues(robot: &mut Robot, palette: &Palette, pipeline: &Pipeline) -> Option<Problem> {
+    let key = (BareRobot::of(robot), palette.clone(), robot.settings.dither);
+    let Ok(repainted) = pipeline.check.cache.in_memory(key, |(bare, palette, dither)| {
+        let mut repainted = bare.0.clone();
+        repainted.settings.dither = *dither;
+        let problem = texture::keep_hues(&mut repainted, palette);
+        Ok::<_, Infallible>((repainted.materials, problem))
+    });
+    let (materials, problem) = repainted.value;
+    robot.materials = materials;
+    problem
 }
 
 /// Whether a robot's flat colours become a texture, in a level that has room for so many `bitmaps`. The game does not

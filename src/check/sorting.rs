@@ -15,6 +15,8 @@ use crate::report::{Cancelled, FaultView, Problem, Progress, Remedy, Severity};
 
 const EYES: u64 = 200;
 const CONFIRMING_EYES: u64 = 60;
+/// A model with no order is wrong from everywhere, so few eyes measure it well enough.
+const UNSORTED_EYES: u64 = 24;
 const RAYS_PER_EYE: usize = 1500;
 /// Each pose is seen from other eyes, so the mean over the poses is as accurate with fewer rays for each.
 const RAYS_PER_EYE_IN_A_POSE: usize = 400;
@@ -75,7 +77,12 @@ pub fn judge(
         // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must confirm it.
         let rays = if proved || poses_to_check.len() == 1 { RAYS_PER_EYE } else { RAYS_PER_EYE_IN_A_POSE };
         let first_eye = EYES * verdicts.len() as u64;
-        let found = measure(&posed, first_eye..first_eye + if proved { CONFIRMING_EYES } else { EYES }, rays);
+        let eyes = match engine {
+            Engine::OpenGl => UNSORTED_EYES,
+            Engine::Any if proved => CONFIRMING_EYES,
+            Engine::Any => EYES,
+        };
+        let found = measure(&posed, first_eye..first_eye + eyes, rays);
         let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
         let verdict =
             PoseSorting { proved: proved && found.worst.is_none(), wrong_pct: found.wrong_pct, worst_view_pct };

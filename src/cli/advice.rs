@@ -35,6 +35,9 @@ impl Wording {
                 ("Name the game's folder with --game.", Some("Name the game's folder with `game` or --game."))
             }
             Advice::Rebirth => ("Name it with --rebirth, or write the mission with --out.", None),
+            Advice::Blender => {
+                ("--blender names its program.", Some("The window asks for its program, and remembers it."))
+            }
             Advice::Pick => (
                 "Choose one with --robot N, --model N or, in a HOG, --entry NAME; `matcen list` shows them.",
                 Some("Choose one with `model` or, in a HOG, `entry`; `matcen list` shows them."),

@@ -68,9 +68,13 @@ pub(super) fn remembered_rebirth() -> Option<PathBuf> {
     game_settings().ok()?.rebirth
 }
 
+fn remembered_blender() -> Option<PathBuf> {
+    game_settings().ok()?.blender
+}
+
 /// What the commands build missions with.
 pub(super) fn mission_options() -> MissionOptions {
-    MissionOptions { cache: Cache::usual(), rebirth: remembered_rebirth() }
+    MissionOptions { cache: Cache::usual(), rebirth: remembered_rebirth(), blender: remembered_blender() }
 }
 
 /// How to read, build and check a robot.
@@ -168,6 +172,7 @@ fn open(path: &Path, game: &Arc<Game>, settings: Settings) -> Result<Opened> {
         settings.robot.is_none() || settings.model.is_none(),
         "--robot and --model both pick; give only one"
     );
+    let settings = Settings { blender: settings.blender.or_else(remembered_blender), ..settings };
     let options = OpenOptions { settings, game: game.clone(), ..OpenOptions::default() };
     Ok(crate::open::open(path, &options)?.with_current_scene(path, &options)?)
 }

@@ -77,7 +77,9 @@ impl Check {
                 "unlikeness": unlikeness,
             }))?;
         } else {
-            problems.iter().for_each(|problem| say!("{}", output::described(problem, Wording::Options)));
+            for problem in output::with_like_notes_joined(problems.iter()) {
+                say!("{}", output::described(&problem, Wording::Options));
+            }
             assessment.sorting.iter().for_each(|sorting| say!("{}", output::draw_order(sorting)));
             let count =
                 |severity, noun| counted(problems.iter().filter(|problem| problem.severity == severity).count(), noun);

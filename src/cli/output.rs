@@ -38,6 +38,20 @@ pub(super) fn described(problem: &Problem, wording: Wording) -> String {
     format!("{severity}: {} [{}]", wording.after(&problem.message, problem.advice), problem.kind.code)
 }
 
+/// The problems, with all notes of one kind as one. The window and JSON keep them apart, since each has its own place.
+pub(super) fn with_like_notes_joined<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<Problem> {
+    let mut joined: Vec<Problem> = Vec::new();
+    for problem in problems {
+        let is_like =
+            |known: &&mut Problem| known.kind == problem.kind && known.severity.max(problem.severity) == Severity::Note;
+        match joined.iter_mut().find(is_like) {
+            Some(known) => known.message += &format!(" {}", problem.message),
+            None => joined.push(problem.clone()),
+        }
+    }
+    joined
+}
+
 /// Prints why a command's input cannot be used.
 pub(super) fn failure(error: &anyhow::Error, wording: Wording) {
     let of_file = error.downcast_ref::<FileError>().and_then(|error| error.advice);
@@ -50,10 +64,10 @@ pub(super) fn failure(error: &anyhow::Error, wording: Wording) {
 pub(super) fn remarks(problems: &[Problem], wording: Wording) {
     let is_about_shape =
         |problem: &Problem| check::problems::ALL.contains(&problem.kind) && problem.place.submodel.is_some();
-    let mut shown: Vec<&Problem> =
-        problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)).collect();
+    let mut shown =
+        with_like_notes_joined(problems.iter().filter(|p| p.severity > Severity::Note || !is_about_shape(p)));
     shown.sort_by_key(|problem| problem.severity);
-    shown.into_iter().for_each(|problem| say_to_stderr!("{}", described(problem, wording)));
+    shown.iter().for_each(|problem| say_to_stderr!("{}", described(problem, wording)));
 }
 
 pub(super) fn counts(budget: &Budget) -> String {

@@ -71,6 +71,11 @@ impl<'a> OrderChooser<'a> {
             }
         }
 
+        // The debris does not depend on the order, and the optimiser keeps only one core busy.
+        let debris = || self.debris_detail.map(|detail| orders.simplified_debris(detail, &Progress::default()).is_ok());
+        if self.most_bytes.is_none() {
+            rayon::join(|| orders.solve(progress), debris).0?;
+        }
         if let Some(exact) = orders.exact(progress)? {
             let start = &exact.order.draw_tree;
             let problems = &exact.order.problems;

@@ -17,8 +17,13 @@ use crate::storage::Cache;
 
 /// An exact sort is given up when it has made this many cuts for each point that it may add. Cuts share points.
 const CUTS_PER_POINT: usize = 2;
-/// The thorough exact sort takes seconds for more faces than this, so a quick one first shows whether it can succeed.
-const MANY_FACES: usize = 600;
+/// The thorough exact sort takes seconds for more faces than this, and saves a few bytes in a hundred. So it is used
+/// only if the quick one just misses the budget of points.
+const MANY_FACES: usize = 500;
+
+/// A large robot with loose joints is left to the optimiser if it has more faces than this for each spare point. An exact
+/// sort would most likely be given up.
+const FACES_PER_SPARE_POINT: usize = 8;
 
 /// How much of a robot's shape its simplified debris keeps. Only a POF that is short of bytes gets less than the most.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,6 +147,9 @@ impl Orders {
             let most_points = if has_loose_joints { modelled.midpoint(*most_points) } else { *most_points };
             let Some(spare) = most_points.checked_sub(surface.points()) else { return Ok(None) };
             let faces = surface.parts.iter().map(Vec::len).sum();
+            if has_loose_joints && faces > MANY_FACES && spare * FACES_PER_SPARE_POINT < faces {
+                return Ok(None);
+            }
             progress.report("Sorting", 0.0)?;
             let sort = |order: fn(&Sorter, &[Face]) -> CompileResult<Vec<OrderNode>>| {
                 let sorter = Sorter::new(tolerance.flat, faces, CUTS_PER_POINT * spare, progress);
@@ -152,7 +160,8 @@ impl Orders {
             if faces > MANY_FACES {
                 sorted = sort(|sorter, faces| sorter.order_quickly(faces))?;
             }
-            if faces <= MANY_FACES || sorted.is_some() && !has_loose_joints {
+            let is_just_over = sorted.as_ref().is_some_and(|quick| self.points(quick) > most_points);
+            if faces <= MANY_FACES || is_just_over && !has_loose_joints {
                 sorted = sort(|sorter, faces| sorter.order(faces))?.or(sorted);
             }
             let problems = [&surface.problems[..], &problems].concat();
@@ -160,6 +169,15 @@ impl Orders {
             Ok(sorted.filter(|draw_tree| self.points(draw_tree) <= most_points).map(exact))
         });
         exact.map(Option::as_ref)
+    }
+
+    /// Finds the order that a robot gets unless it is short of bytes or calls.
+    pub fn solve(&self, progress: &Progress) -> CompileResult<()> {
+        match self.exact(progress)? {
+            Some(exact) if exact.has_loose_joints => self.optimised(&exact.order, progress).map(drop),
+            Some(_) => Ok(()),
+            None => self.uncut(progress).map(drop),
+        }
     }
 
     /// The exact order, after the optimiser has improved it round the joints that have no plane.

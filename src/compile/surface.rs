@@ -4,7 +4,6 @@ use super::chunk_faces::ChunkFaces;
 use super::face::{Face, area_of, distinct_points};
 use super::input::SortInput;
 use super::{coplanar, problems, trim};
-use crate::model::SubmodelId;
 use crate::report::{Cancelled, Problem, Progress, counted, listed};
 
 /// The faces that are to be drawn.
@@ -32,10 +31,8 @@ impl DrawnSurface {
             // A pinned plane usually lies in the parent's surface, so the child must end there.
             let trimmed =
                 trim::trim(chunks, |id| input.pins[id.index()].is_some(), &input.motion, tolerance, progress)?;
-            for (id, part) in input.motion.skeleton.ids().zip(trimmed) {
-                problems.extend(trimming_note(input, id, &part, area_of(&parts[id.index()])));
-                parts[id.index()] = part.faces;
-            }
+            problems.extend(trimming_note(input, &trimmed, &parts));
+            parts = trimmed.into_iter().map(|part| part.faces).collect();
         }
         for part in &mut parts {
             progress.check()?;
@@ -59,20 +56,21 @@ impl DrawnSurface {
     }
 }
 
-fn trimming_note(input: &SortInput, id: SubmodelId, part: &trim::Trimmed, whole_area: f64) -> Option<Problem> {
-    let percent = |area: f64| 100.0 * area / whole_area;
+/// One note on all that was trimmed. `whole` has the faces of each submodel before that.
+fn trimming_note(input: &SortInput, trimmed: &[trim::Trimmed], whole: &[Vec<Face>]) -> Option<Problem> {
+    /// Less than this percentage of a submodel inside its own chunks is not worth a word.
+    const LEAST_PCT: f64 = 0.05;
     let mut findings = Vec::new();
-    if !part.others.is_empty() {
-        let others = part.others.iter().map(|&other| &input.labels[other.index()]);
-        findings.push(format!(
-            "{:.1}% lies inside {}, and was trimmed and capped",
-            percent(part.inside_others),
-            listed(others)
-        ));
+    for (id, part) in input.motion.skeleton.ids().zip(trimmed) {
+        let percent = |area: f64| 100.0 * area / area_of(&whole[id.index()]);
+        let others = part.others.iter().map(|&other| input.labels[other.index()].as_str());
+        let covers = listed(others.chain((percent(part.inside_itself) >= LEAST_PCT).then_some("its own chunks")));
+        let share = percent(part.inside_others + part.inside_itself);
+        findings.extend(
+            (!covers.is_empty()).then(|| (id, format!("{share:.1}% of {} in {covers}", input.labels[id.index()]))),
+        );
     }
-    if percent(part.inside_itself) >= 0.05 {
-        findings.push(format!("{:.1}% lies inside its own chunks, and was removed", percent(part.inside_itself)));
-    }
-    let message = format!("Of the surface of {}, {}.", input.labels[id.index()], findings.join("; "));
-    (!findings.is_empty()).then(|| problems::TRIMMED.problem(message).in_submodel(id))
+    let &(first, _) = findings.first()?;
+    let findings = Vec::from_iter(findings.into_iter().map(|finding| finding.1)).join("; ");
+    Some(problems::TRIMMED.problem(format!("Trimmed the surface that is buried: {findings}.")).in_submodel(first))
 }

@@ -30,6 +30,9 @@ impl Draft {
         }
         symmetry::narrow_selection(&mut draft);
         draft.drop_empty_chunks();
+        if draft.robot.skeleton() != before.robot.skeleton() {
+            draft.robot.clip_shapes = Default::default();
+        }
         Ok(draft.state)
     }
 

@@ -1,4 +1,4 @@
-//! Remembers where the game and DXX-Rebirth are.
+//! Remembers where the game, DXX-Rebirth and Blender are.
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,8 @@ pub struct GameSettings {
     pub game: Option<PathBuf>,
     /// DXX-Rebirth's program.
     pub rebirth: Option<PathBuf>,
+    /// Blender's program.
+    pub blender: Option<PathBuf>,
 }
 
 impl GameSettings {

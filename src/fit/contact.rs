@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use super::mesh::{Mesh, MeshSearch};
 use super::source::Source;
 use super::symmetry::Symmetry;
-use crate::geometry::{Bounds, Ray, Triangle};
+use crate::geometry::{Ray, Triangle};
 use crate::model::PointId;
 
 /// Surfaces within this many pixels of each other look joined.
@@ -27,23 +28,29 @@ impl Contacts {
     /// Closes each gap that the source does not have, by moving the point that is nearest across it.
     pub fn restore(&self, half: &mut Mesh, source: &Source, symmetry: &Symmetry) {
         for _ in 0..ROUNDS {
-            let moves =
-                (0..source.pose_samples.len()).map(|pose_sample| self.restore_in(pose_sample, half, source, symmetry));
-            if moves.sum::<usize>() == 0 {
+            let whole = symmetry.whole(half);
+            let in_each_pose = (0..source.pose_samples.len()).into_par_iter();
+            let moves: Vec<_> =
+                in_each_pose.flat_map_iter(|sample| self.closing_moves(sample, &whole.mesh, source)).collect();
+            if moves.is_empty() {
                 break;
+            }
+            // Where several poses move one point, the last of them decides.
+            for (from, step) in moves {
+                let (point, flip) = whole.in_half(from);
+                half.points[point.index()] = symmetry.held(half, point, (whole.mesh[from] + step) * flip);
             }
         }
     }
 
-    /// Closes the gaps of one pose sample, and returns how many points it moved.
-    fn restore_in(&self, pose_sample: usize, half: &mut Mesh, source: &Source, symmetry: &Symmetry) -> usize {
-        let whole = symmetry.whole(half);
+    /// The points that close the gaps of one pose sample, each with its move.
+    fn closing_moves(&self, pose_sample: usize, whole: &Mesh, source: &Source) -> Vec<(PointId, DVec3)> {
         let motions = &source.pose_samples[pose_sample].motions;
-        let posed = whole.mesh.posed(motions);
+        let posed = whole.posed(motions);
         let finder = MeshSearch::new(&posed, 0..posed.triangles.len());
         let mut pieces = pieces(&posed, &finder);
         if (1..posed.points.len()).all(|point| pieces.equiv(0, point)) {
-            return 0;
+            return Vec::new();
         }
         let source_pieces = self.0[pose_sample].get_or_init(|| {
             let posed = source.surface.mesh.posed(motions);
@@ -53,7 +60,7 @@ impl Contacts {
             let nearest = source.finders[part.index()].nearest(point, f64::INFINITY, |_| true)?;
             Some(source_pieces[source.surface.mesh.triangles[nearest.triangle][0].index()])
         };
-        let origins: Vec<Option<usize>> = whole.mesh.points.iter().zip(&whole.mesh.parts).map(in_source).collect();
+        let origins: Vec<Option<usize>> = whole.points.iter().zip(&whole.parts).map(in_source).collect();
         let labels = pieces.clone().into_labeling();
         let gap = |point: usize| {
             let first = |triangle: usize| posed.triangles[triangle][0].index();
@@ -65,12 +72,11 @@ impl Contacts {
         let mut gaps: Vec<(DVec3, usize, usize)> = (0..posed.points.len()).filter_map(gap).collect();
         gaps.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
         gaps.retain(|&(_, from, to)| pieces.union(from, to));
-        for &(way, from, _) in &gaps {
+        let closing = |(way, from, _): (DVec3, usize, usize)| {
             let step = motions[posed.parts[from].index()].matrix3.transpose() * (way + way.normalize_or_zero() * SINK);
-            let (point, flip) = whole.in_half(PointId::at(from));
-            half.points[point.index()] = symmetry.held(half, point, (whole.mesh.points[from] + step) * flip);
-        }
-        gaps.len()
+            (PointId::at(from), step)
+        };
+        gaps.into_iter().map(closing).collect()
     }
 }
 
@@ -83,17 +89,13 @@ fn pieces(mesh: &Mesh, finder: &MeshSearch) -> UnionFind<usize> {
             break;
         }
         let triangle = mesh.triangle(number);
-        let bounds = triangle.bounds();
-        finder.bvh().visit(
-            |other: &Bounds| other.meets(&bounds, TOUCH),
-            |other| {
-                let ends = (corners[0].index(), mesh.triangles[other][0].index());
-                if pieces.find_mut(ends.0) != pieces.find_mut(ends.1) && reaches(&triangle, &mesh.triangle(other)) {
-                    pieces.union(ends.0, ends.1);
-                    apart -= 1;
-                }
-            },
-        );
+        finder.bvh().meeting(&triangle.bounds().grown(TOUCH), |other| {
+            let ends = (corners[0].index(), mesh.triangles[other][0].index());
+            if pieces.find_mut(ends.0) != pieces.find_mut(ends.1) && reaches(&triangle, &mesh.triangle(other)) {
+                pieces.union(ends.0, ends.1);
+                apart -= 1;
+            }
+        });
     }
     pieces
 }

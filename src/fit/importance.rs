@@ -54,6 +54,9 @@ impl Importance<'_> {
 
     /// The source's own triangles of the `wanted` submodels, with their weights.
     pub fn shells(&self, wanted: impl Fn(SubmodelId) -> bool) -> WeightedMesh {
+        if !self.source.parts().any(&wanted) {
+            return WeightedMesh::default();
+        }
         let surface = self.source.surface;
         let (half, origins) = self.symmetry.half(&surface.mesh);
         let chosen: Vec<usize> = (0..origins.len()).filter(|&number| wanted(half.part_of(number))).collect();

@@ -4,9 +4,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::clip_pose::as_in_clips;
 use super::picture::{ParallelView, ShadedPicture};
 use super::surface::{PaintedMesh, PixelSpace, PoseSample, SIDE};
-use crate::model::{Program, Robot};
+use crate::model::{ClipShapes, Material, Program, Robot};
 
 /// Colours that differ by more than this, of 255 in any channel, look different.
 pub const COLOUR_SLACK: f32 = 32.0;
@@ -33,30 +34,46 @@ pub struct ReferencePictures {
 }
 
 impl ReferencePictures {
+    /// Pictures of the source's rigid parts in its poses.
     pub fn new(source: &PaintedMesh, space: PixelSpace, pose_samples: &[PoseSample]) -> Self {
-        let shaded = |view: ParallelView| (view.clone(), ShadedPicture::of(source, &view, None));
+        let shaded = |view: ParallelView| (view.clone(), ShadedPicture::of(source, &source.mesh, &view, None));
         let pictures = ParallelView::all_round(VIEWS, TWIST, pose_samples).into_par_iter().map(shaded).collect();
         Self { space, pose_samples: pose_samples.to_vec(), pictures }
     }
 
-    /// Measures the robot as a depth buffer shows it.
-    pub fn modelled(&self, robot: &Robot) -> Unlikeness {
-        let surface = PaintedMesh::of(robot, self.space);
-        self.compare(|view| ShadedPicture::of(&surface, view, None))
+    /// Draws the source again in each pose that came from a clip, as that clip bends it.
+    pub fn follow_clips(&mut self, source: &PaintedMesh, clip_shapes: &ClipShapes) {
+        if clip_shapes.points().is_empty() {
+            return;
+        }
+        let shapes = as_in_clips(&source.mesh, clip_shapes.points(), self.space, &self.pose_samples);
+        self.pictures.par_iter_mut().for_each(|(view, picture)| {
+            if let Some(shape) = &shapes[view.pose_sample] {
+                *picture = ShadedPicture::of(source, shape, view, None);
+            }
+        });
     }
 
-    /// Measures the robot as its `program` paints it, with any errors of draw order.
-    pub fn compiled(&self, robot: &Robot, program: &Program) -> Unlikeness {
+    /// Measures the robot as a depth buffer shows it.
+    pub fn modelled(&self, robot: &Robot) -> Unlikeness {
+        self.measure(robot, None, &robot.materials)
+    }
+
+    /// Measures the robot with these `materials` in place of its own. A `program` paints it, with any errors of draw
+    /// order, and without one a depth buffer shows it.
+    pub fn measure(&self, robot: &Robot, program: Option<&Program>, materials: &[Material]) -> Unlikeness {
+        let Some(program) = program else {
+            let surface = PaintedMesh::of(robot, self.space).with_materials(materials);
+            return self.compare(|view| ShadedPicture::of(&surface, &surface.mesh, view, None));
+        };
         let (surface, triangles) = PaintedMesh::of_program(program, robot, self.space);
+        let surface = surface.with_materials(materials);
         let posed: Vec<Program> =
-            self.pose_samples.iter().map(|pose_sample| program.posed(&pose_sample.in_model)).collect();
+            self.pose_samples.par_iter().map(|pose_sample| program.posed(&pose_sample.in_model)).collect();
         self.compare(|view| {
             let order = posed[view.pose_sample].draw_order(self.space.to_model(view.forward * -EYE_DISTANCE));
-            ShadedPicture::of(
-                &surface,
-                view,
-                Some(order.into_iter().flat_map(|face| triangles[face].clone()).collect()),
-            )
+            let order = order.into_iter().flat_map(|face| triangles[face].clone()).collect();
+            ShadedPicture::of(&surface, &surface.mesh, view, Some(order))
         })
     }
 
@@ -72,7 +89,8 @@ impl ReferencePictures {
 /// either picture covers, how many only one covers, and how many differ in colour.
 fn count(wanted: &ShadedPicture, got: &ShadedPicture) -> [usize; 3] {
     let [mut shown, mut apart, mut off_colour] = [0; 3];
-    for first in (0..SIDE).step_by(2).flat_map(|row| (row * SIDE..(row + 1) * SIDE).step_by(2)) {
+    let rows = wanted.picture.pixel_rows(1, 0).zip(got.picture.pixel_rows(1, 0)).step_by(2);
+    for first in rows.flat_map(|(a, b)| (a.start.min(b.start) / 2 * 2..a.end.max(b.end)).step_by(2)) {
         let [(a, a_covers), (b, b_covers)] = [wanted, got].map(|shaded| {
             let colours = [0, 1, SIDE, SIDE + 1].into_iter().filter_map(|step| shaded.colour(first + step));
             colours.fold((Vec3::ZERO, 0.0), |(sum, count): (Vec3, f32), colour| (sum + colour, count + 1.0))

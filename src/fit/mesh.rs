@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use crate::geometry::{Bvh, Ray, Triangle};
 use crate::model::{PointId, SubmodelId};
@@ -44,7 +45,8 @@ impl Mesh {
 
     #[inline]
     pub fn triangle(&self, number: usize) -> Triangle {
-        Triangle(self.triangles[number].map(|id| self[id]))
+        let [a, b, c] = self.triangles[number];
+        Triangle([self[a], self[b], self[c]])
     }
 
     #[inline]
@@ -128,7 +130,7 @@ impl<'a> MeshSearch<'a> {
 
     /// One search for each of the first `parts` submodels.
     pub fn by_part(mesh: &'a Mesh, parts: usize) -> Vec<Self> {
-        (0..parts).map(|part| Self::new(mesh, mesh.triangles_of(SubmodelId::at(part)))).collect()
+        (0..parts).into_par_iter().map(|part| Self::new(mesh, mesh.triangles_of(SubmodelId::at(part)))).collect()
     }
 
     pub fn bvh(&self) -> &Bvh {
@@ -149,8 +151,15 @@ impl<'a> MeshSearch<'a> {
     /// The first hit of a ray within `reach` that is `wanted`.
     pub fn cast(&self, ray: &Ray, reach: f64, wanted: impl Fn(&MeshLocation) -> bool) -> Option<MeshLocation> {
         let hit = |number: usize| self.mesh.triangle(number).hit(ray);
-        let distance = |number: usize| hit(number).filter(|hit| wanted(&self.location(number, hit.1))).map(|hit| hit.0);
-        let (number, _) = self.bvh.first_hit(ray, reach, distance)?;
-        Some(self.location(number, hit(number)?.1))
+        let mut first = None;
+        let mut least = reach;
+        self.bvh.first_hit(ray, reach, |number| {
+            let (distance, weights) = hit(number).filter(|hit| hit.0 < least)?;
+            let location = MeshLocation { triangle: number, weights, position: ray.origin + ray.direction * distance };
+            first = Some(Some(location).filter(&wanted)?);
+            least = distance;
+            Some(distance)
+        });
+        first
     }
 }

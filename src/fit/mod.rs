@@ -11,7 +11,9 @@
 //! Within this module, lengths are measured in the pixels of those pictures. `docs/fitting.md` explains the method. The
 //! result depends on the robot alone, not on timing or threads.
 
+mod clip_pose;
 mod contact;
+mod draft;
 mod flatten;
 mod importance;
 mod likeness;
@@ -29,16 +31,17 @@ mod surface;
 mod symmetry;
 mod wrap;
 
+pub use self::draft::Drafts;
 use self::likeness::ReferencePictures;
 pub use self::likeness::Unlikeness;
-pub use self::options::{BITMAPS, FitOptions};
+pub use self::options::{BITMAPS, FEWEST_POINTS, FitOptions};
 use self::paint::Painter;
 use self::search::Candidate;
 use self::source::Source;
 use self::strategies::Strategy;
 use self::surface::{PaintedMesh, PixelSpace};
 use self::symmetry::MirroredMesh;
-use crate::model::{Rigging, Robot, limits};
+use crate::model::{Material, Rigging, Robot, limits};
 use crate::report::{Cancelled, Problem, Progress, counted};
 use crate::{check, import, texture};
 
@@ -78,31 +81,60 @@ pub fn fit(robot: &Robot, options: &FitOptions, progress: &Progress) -> Result<F
     // A robot with no size, or with coordinates that are not finite, is left for the checks to refuse.
     let Some(space) = PixelSpace::of(&robot) else { return Ok(Fitted::unchanged(robot)) };
     let has_room = robot.points().count() <= Strategy::Wrap.shape_points(&robot, options, 1.0);
-    if has_room && !check::misses_exact_order(&robot, &options.check, progress)? {
-        return Ok(in_its_own_shape(robot, space, bitmaps));
-    }
+    let is_sound = has_room && !check::misses_exact_order(&robot, &options.check, progress)?;
+    let is_download = robot.rigging != Rigging::Authored;
     // Parts of a download that never move would only cost cuts between them.
-    if robot.rigging != Rigging::Authored && options.protected.is_empty() {
+    if !is_sound && is_download && options.protected.is_empty() {
         import::fold_still_parts(&mut robot);
     }
-    Ok(match search::best_candidate(&robot, space, options, progress)? {
-        Some(Candidate { robot: fitted, unlikeness, .. }) => {
-            let problems = vec![report(&robot, &fitted, unlikeness, options.modelled_points(&robot))];
-            Fitted { robot: fitted, unlikeness: Some(unlikeness), problems }
+    progress.report("Looking at the model", 0.0)?;
+    let surface = PaintedMesh::of(&robot, space);
+    let mut reference = ReferencePictures::new(&surface, space, &space.pose_samples(&robot));
+    // The palette has no bearing on the search, so levels with different palettes share one.
+    let key = (robot.clone(), points, bitmaps, options.protected.clone(), options.check.pof);
+    let search = |_: &_| search::best_candidate(&robot, space, &surface, &reference, options, progress);
+    let best = if is_sound { None } else { options.check.cache.in_memory(key, search)?.value };
+
+    let Some(Candidate { robot: fitted, program, unlikeness: rigid, .. }) = best else {
+        let mut fitted = in_its_own_shape(robot, &reference, bitmaps);
+        if is_download {
+            reference.follow_clips(&surface, &fitted.robot.clip_shapes);
+            let mut shrunk = fitted.robot.clone();
+            if bitmaps > 0 {
+                texture::fit_images(&mut shrunk);
+            }
+            fitted.problems.extend(unfaithful(reference.measure(&shrunk, None, &shown_materials(&shrunk, options))));
         }
-        None => in_its_own_shape(robot, space, bitmaps),
-    })
+        return Ok(fitted);
+    };
+    let (_, materials) =
+        rayon::join(|| reference.follow_clips(&surface, &robot.clip_shapes), || shown_materials(&fitted, options));
+    let unlikeness = reference.measure(&fitted, program.as_deref(), &materials);
+    let problems = vec![report(&robot, &fitted, unlikeness, rigid, options.modelled_points(&robot))];
+    Ok(Fitted { robot: fitted, unlikeness: Some(unlikeness), problems })
+}
+
+fn shown_materials(robot: &Robot, options: &FitOptions) -> Vec<Material> {
+    options.palette.as_ref().map_or_else(|| robot.materials.clone(), |palette| texture::in_palette(robot, palette))
+}
+
+/// The warning for a download that kept its shape, if the palette or its rigid parts have harmed its look.
+fn unfaithful(Unlikeness { unlike_pct, outline_pct }: Unlikeness) -> Option<Problem> {
+    let message = format!(
+        "It needs no simplifying, but in the game's colours and poses {unlike_pct:.1}% of its picture is unlike the \
+         source, {outline_pct:.1}% at the outline."
+    );
+    (unlike_pct > ROUGH_UNLIKE_PCT).then(|| problems::UNLIKE_SOURCE.problem(message))
 }
 
 /// A robot that needs no simplifying. Its large images are baked onto the `bitmaps` if shrinking would blur them.
-fn in_its_own_shape(robot: Robot, space: PixelSpace, bitmaps: usize) -> Fitted {
+fn in_its_own_shape(robot: Robot, reference: &ReferencePictures, bitmaps: usize) -> Fitted {
     let mut images = robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref());
     let has_large_image = images.any(|image| image.width().max(image.height()) > limits::BITMAP_SIZE);
     drop(images);
     if !has_large_image || bitmaps < 2 {
         return Fitted::unchanged(robot);
     }
-    let reference = ReferencePictures::new(&PaintedMesh::of(&robot, space), space, &space.pose_samples(&robot));
     let mut shrunk = robot.clone();
     texture::fit_images(&mut shrunk);
     let blurred_pct = reference.modelled(&shrunk).unlike_pct;
@@ -125,7 +157,8 @@ pub(crate) fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
     Painter::new(&whole, &Source::new(&surface, &pose_samples)).baked(robot, space, bitmaps.clamp(1, BITMAPS))
 }
 
-fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) -> Problem {
+/// `rigid` is the unlikeness that simplifying alone has caused.
+fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, rigid: Unlikeness, limit: usize) -> Problem {
     let before = source.points().count();
     let after = fitted.points().count();
     if after > limit {
@@ -139,8 +172,13 @@ fn report(source: &Robot, fitted: &Robot, unlikeness: Unlikeness, limit: usize) 
     let Unlikeness { unlike_pct, outline_pct } = unlikeness;
     let is_rough = outline_pct > ROUGH_OUTLINE_PCT || unlike_pct > ROUGH_UNLIKE_PCT;
     let kind = if is_rough { problems::FIT_ROUGH } else { problems::FITTED };
+    let share = if is_rough && unlike_pct > rigid.unlike_pct + 1.0 {
+        format!(" Simplifying causes {:.1}%, and the game's palette and rigid parts the rest.", rigid.unlike_pct)
+    } else {
+        String::new()
+    };
     kind.problem(format!(
         "Simplified from {before} points to {after} before cuts{baked}. {unlike_pct:.1}% of its picture is unlike the \
-         source, {outline_pct:.1}% at the outline."
+         source, {outline_pct:.1}% at the outline.{share}"
     ))
 }

@@ -1,10 +1,14 @@
 //! The choices that bear on a fit.
 
 use crate::check;
+use crate::format::palette::Palette;
 use crate::model::{Robot, SubmodelId, limits};
 
 /// The most bitmaps that a fit bakes.
 pub const BITMAPS: usize = 8;
+
+/// A fit to fewer points than this is not recognisable.
+pub const FEWEST_POINTS: usize = 40;
 
 /// How to fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub struct FitOptions {
     pub bitmaps: usize,
     /// Submodels that are simplified only once the others cannot lose more points.
     pub protected: Vec<SubmodelId>,
+    /// The palette that the game will show the result in. It bears only on the unlikeness that is reported.
+    pub palette: Option<Palette>,
     /// How the result will be compiled.
     pub check: check::Options,
 }
@@ -29,6 +35,12 @@ impl FitOptions {
 
 impl Default for FitOptions {
     fn default() -> Self {
-        Self { points: limits::POINTS, bitmaps: BITMAPS, protected: Vec::new(), check: check::Options::default() }
+        Self {
+            points: limits::POINTS,
+            bitmaps: BITMAPS,
+            protected: Vec::new(),
+            palette: None,
+            check: check::Options::default(),
+        }
     }
 }

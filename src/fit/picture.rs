@@ -1,11 +1,15 @@
 //! Small pictures of a mesh, drawn without a graphics adapter so that every machine gets the same ones.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3, dvec3};
+use std::ops::Range;
+
+use glam::{DAffine2, DAffine3, DMat2, DMat3, DVec3, Vec3, dvec3};
+use image::RgbaImage;
 
 use super::mesh::Mesh;
 use super::surface::{PaintedMesh, PoseSample, SIDE};
 use crate::geometry::Triangle;
 use crate::model::SubmodelId;
+use crate::texture;
 
 /// The share of the light that reaches a face seen edge on. The game gives the rest by how squarely it is seen.
 const AMBIENT: f32 = 0.25;
@@ -64,12 +68,7 @@ pub fn pixel_at(seen: DVec3) -> Option<usize> {
 /// The middle of a pixel, at depth 0.
 #[inline]
 pub fn middle_of(pixel: usize) -> DVec3 {
-    dvec3((pixel % SIDE) as f64, (pixel / SIDE) as f64, 0.0)
-}
-
-/// The pixels that are at least `margin` from the picture's edge.
-pub fn inner_pixels(margin: usize) -> impl Iterator<Item = usize> {
-    (margin..SIDE - margin).flat_map(move |row| row * SIDE + margin..(row + 1) * SIDE - margin)
+    dvec3(f64::from((pixel % SIDE) as u8), f64::from((pixel / SIDE) as u8), 0.0)
 }
 
 /// How the index of a pixel changes on the way to each of its four neighbours.
@@ -80,6 +79,8 @@ pub struct Picture {
     /// Infinite where nothing is drawn.
     pub depths: Vec<f32>,
     triangles: Vec<u32>,
+    /// For each row, the columns outside which nothing is drawn.
+    columns: [(u8, u8); SIDE],
 }
 
 /// A mesh in view space.
@@ -96,13 +97,16 @@ impl<'a> ViewedMesh<'a> {
 
     #[inline]
     pub fn triangle(&self, number: usize) -> Triangle {
-        Triangle(self.mesh.triangles[number].map(|id| self.points[id.index()]))
+        let [a, b, c] = self.mesh.triangles[number];
+        Triangle([self.points[a.index()], self.points[b.index()], self.points[c.index()]])
     }
 
     /// The barycentric weights of the point of a triangle that a pixel shows.
     #[inline]
     pub fn weights(&self, triangle: usize, pixel: usize) -> DVec3 {
-        let [a, b, c] = self.triangle(triangle).0.map(|corner| (corner - middle_of(pixel)).truncate());
+        let [a, b, c] = self.triangle(triangle).0;
+        let middle = middle_of(pixel).truncate();
+        let [a, b, c] = [a.truncate() - middle, b.truncate() - middle, c.truncate() - middle];
         let areas = dvec3(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         areas / areas.element_sum()
     }
@@ -115,22 +119,31 @@ impl<'a> ViewedMesh<'a> {
     /// Draws the triangles that face the eye, in the given order. `shows` is called with a triangle, a pixel, and
     /// whether the triangle is nearer there than what was drawn before.
     pub fn paint(&self, order: impl Iterator<Item = usize>, shows: impl Fn(usize, usize, bool) -> bool) -> Picture {
-        let mut picture = Picture { depths: vec![f32::INFINITY; SIDE * SIDE], triangles: vec![0; SIDE * SIDE] };
+        let mut depths = vec![f32::INFINITY; SIDE * SIDE];
+        let mut triangles = vec![0; SIDE * SIDE];
+        let mut columns = [(u8::MAX, 0); SIDE];
         for number in order {
-            scan(&self.triangle(number), |pixel, depth| {
-                if shows(number, pixel, depth < picture.depths[pixel]) {
-                    picture.depths[pixel] = depth;
-                    picture.triangles[pixel] = number as u32;
+            scan(&self.triangle(number), |row, span, mut depth, slope| {
+                columns[row] = (columns[row].0.min(span.start as u8), columns[row].1.max(span.end as u8));
+                let pixels = row * SIDE + span.start..row * SIDE + span.end;
+                let old = depths[pixels.clone()].iter_mut().zip(&mut triangles[pixels.clone()]);
+                for (pixel, (old_depth, old_triangle)) in pixels.zip(old) {
+                    if shows(number, pixel, depth < *old_depth) {
+                        *old_depth = depth;
+                        *old_triangle = number as u32;
+                    }
+                    depth += slope;
                 }
             });
         }
-        picture
+        Picture { depths, triangles, columns }
     }
 }
 
-/// Calls `visit` with each pixel of a triangle and its depth there, if the triangle faces the eye.
+/// If a triangle faces the eye, calls `visit` with each of its rows: the row, its columns, the depth in the first
+/// column, and the change of depth from one to the next.
 #[inline]
-fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
+fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, Range<usize>, f32, f32)) {
     let normal = triangle.area_vector();
     if normal.z >= 0.0 {
         return;
@@ -140,8 +153,10 @@ fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
         (top, middle) = if top.y > middle.y { (middle, top) } else { (top, middle) };
         (middle, bottom) = if middle.y > bottom.y { (bottom, middle) } else { (middle, bottom) };
     }
-    // A cast to `usize` truncates, and makes negative numbers zero, so it also clips to the picture.
-    let between = |low: f64, high: f64| (low + 1.0 - OVERLAP) as usize..((high + 1.0 + OVERLAP) as usize).min(SIDE);
+    // A cast to `u8` truncates, and makes negative numbers zero, so it also clips to the picture.
+    let between = |low: f64, high: f64| {
+        usize::from((low + 1.0 - OVERLAP) as u8)..usize::from((high + 1.0 + OVERLAP) as u8).min(SIDE)
+    };
     let rows = between(top.y, bottom.y);
     if rows.is_empty() {
         return;
@@ -152,17 +167,29 @@ fn scan(triangle: &Triangle, mut visit: impl FnMut(usize, f32)) {
     let lower = lean(middle, bottom);
     let slope = normal / -normal.z;
     for row in rows {
-        let y = (row as f64).clamp(top.y, bottom.y);
+        let y = f64::from(row as u8).max(top.y).min(bottom.y);
         let one = top.x + long * (y - top.y);
         let other = middle.x + (y - middle.y) * if y < middle.y { upper } else { lower };
         let depth = top.z + slope.y * (y - top.y) - slope.x * top.x;
-        for column in between(one.min(other), one.max(other)) {
-            visit(row * SIDE + column, (depth + slope.x * column as f64) as f32);
+        let columns = if one < other { between(one, other) } else { between(other, one) };
+        if !columns.is_empty() {
+            let first_depth = depth + slope.x * f64::from(columns.start as u8);
+            visit(row, columns, first_depth as f32, slope.x as f32);
         }
     }
 }
 
 impl Picture {
+    /// Row by row, the pixels within `reach` of those that may be drawn, and at least `margin` from the picture's edge.
+    pub fn pixel_rows(&self, reach: usize, margin: usize) -> impl Iterator<Item = Range<usize>> {
+        (margin..SIDE - margin).map(move |row| {
+            let near = &self.columns[row.saturating_sub(reach)..SIDE.min(row + reach + 1)];
+            let (first, end) = near.iter().fold((u8::MAX, 0), |all, it| (all.0.min(it.0), all.1.max(it.1)));
+            let first = usize::from(first).saturating_sub(reach).max(margin);
+            row * SIDE + first..row * SIDE + (usize::from(end) + reach).min(SIDE - margin)
+        })
+    }
+
     #[inline]
     pub fn triangle(&self, pixel: usize) -> Option<usize> {
         (self.depths[pixel] < f32::INFINITY).then_some(self.triangles[pixel] as usize)
@@ -176,25 +203,65 @@ pub struct ShadedPicture {
 }
 
 impl ShadedPicture {
-    /// Draws a mesh by painting its triangles in `order`, or with a depth buffer if there is none.
-    pub fn of(surface: &PaintedMesh, view: &ParallelView, order: Option<Vec<usize>>) -> Self {
-        let seen = ViewedMesh::new(&surface.mesh, view);
+    /// Draws a surface, whose points are those of `shape`. It paints the triangles in `order`, or with a depth buffer
+    /// if there is none.
+    pub fn of(surface: &PaintedMesh, shape: &Mesh, view: &ParallelView, order: Option<Vec<usize>>) -> Self {
+        let seen = ViewedMesh::new(shape, view);
         let is_opaque = |triangle, pixel| surface.is_opaque(triangle, || seen.weights(triangle, pixel));
         let picture = match order {
             None => seen.draw(is_opaque),
             Some(order) => seen.paint(order.into_iter(), |triangle, pixel, _| is_opaque(triangle, pixel)),
         };
-        let colour = |pixel: usize| {
-            let Some(triangle) = picture.triangle(pixel) else { return [0; 3] };
-            let facing = -seen.triangle(triangle).normal().z as f32;
-            let light = if surface.material(triangle).emissive { 1.0 } else { AMBIENT + (1.0 - AMBIENT) * facing };
-            (surface.texel(triangle, seen.weights(triangle, pixel)).truncate() * light).as_u8vec3().to_array()
-        };
-        Self { colours: (0..SIDE * SIDE).map(colour).collect(), picture }
+        let mut colours = vec![[0; 3]; SIDE * SIDE];
+        let mut shaders: Vec<TriangleShader> = Vec::new();
+        // For each triangle, how many shaders there were once its own had been made.
+        let mut shader_counts = vec![0_u32; shape.triangles.len()];
+        for pixel in picture.pixel_rows(0, 0).flatten() {
+            let Some(triangle) = picture.triangle(pixel) else { continue };
+            if shader_counts[triangle] == 0 {
+                shaders.push(TriangleShader::new(surface, &seen, triangle));
+                shader_counts[triangle] = shaders.len() as u32;
+            }
+            colours[pixel] = shaders[shader_counts[triangle] as usize - 1].colour(pixel);
+        }
+        Self { picture, colours }
     }
 
     #[inline]
     pub fn colour(&self, pixel: usize) -> Option<Vec3> {
-        self.picture.triangle(pixel).map(|_| Vec3::from(self.colours[pixel].map(f32::from)))
+        let [red, green, blue] = self.colours[pixel];
+        self.picture.triangle(pixel).map(|_| Vec3::new(red.into(), green.into(), blue.into()))
+    }
+}
+
+/// Gives the lit colour of one triangle at each of its pixels.
+enum TriangleShader<'a> {
+    Plain([u8; 3]),
+    Textured { image: &'a RgbaImage, uv_from_pixel: DAffine2, light: f32 },
+}
+
+impl<'a> TriangleShader<'a> {
+    fn new(surface: &'a PaintedMesh, seen: &ViewedMesh, number: usize) -> Self {
+        let triangle = seen.triangle(number);
+        let facing = -triangle.normal().z as f32;
+        let light = if surface.material(number).emissive { 1.0 } else { AMBIENT + (1.0 - AMBIENT) * facing };
+        let [uv_a, uv_b, uv_c] = surface.paints[number].uvs;
+        let Some(image) = surface.image(number).filter(|_| uv_a != uv_b || uv_a != uv_c) else {
+            return Self::Plain((surface.texel(number, DVec3::X).truncate() * light).as_u8vec3().to_array());
+        };
+        let [a, b, c] = [triangle.0[0].truncate(), triangle.0[1].truncate(), triangle.0[2].truncate()];
+        let slopes = DMat2::from_cols(uv_b - uv_a, uv_c - uv_a) * DMat2::from_cols(b - a, c - a).inverse();
+        Self::Textured { image, uv_from_pixel: DAffine2::from_mat2_translation(slopes, uv_a - slopes * a), light }
+    }
+
+    #[inline]
+    fn colour(&self, pixel: usize) -> [u8; 3] {
+        match *self {
+            Self::Plain(colour) => colour,
+            Self::Textured { image, uv_from_pixel, light } => {
+                let texel = texture::colour_at(image, uv_from_pixel.transform_point2(middle_of(pixel).truncate()));
+                (texel.truncate() * light).as_u8vec3().to_array()
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Tries the strategies, and chooses the result that looks most like the source when the game draws it.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::FitOptions;
 use super::contact::Contacts;
@@ -13,7 +14,7 @@ use super::symmetry::Symmetry;
 use crate::check;
 use crate::compile::{Compiled, USUAL_WRONG_PCT};
 use crate::format::pof;
-use crate::model::{Engine, Robot, limits};
+use crate::model::{Engine, Program, Robot, limits};
 use crate::report::{Cancelled, Progress};
 
 /// Two results whose percentages of unlikeness differ by less than this look equally good.
@@ -31,16 +32,19 @@ const SHARED_ORDER_LOSS: f64 = 0.5;
 /// The shares of its usual points that the shape gets. Each is tried only if the one before gave no result within the
 /// limits.
 const SHARES: [f64; 4] = [1.0, 0.75, 0.5, 0.25];
-/// A result that takes less than this share of the points needed fewer cuts than usual, so a larger shape is tried.
-const UNDERUSED_SHARE: f64 = 0.85;
-/// Within a level editor's points, each point shows more, so a second try is worth its time sooner.
-const UNDERUSED_SHARE_OF_FEW: f64 = 0.95;
+/// The second strategy is tried only if the first leaves a score above this. Below it, the second seldom wins.
+const GOOD_PCT: f64 = 5.0;
+/// A larger shape is tried if it is expected to lower the score by this much, since unlikeness falls as the points
+/// rise. This is for the game's whole budget, and less for a smaller one, which is quicker to try.
+const WORTH_RETRY_PCT: f64 = 0.4;
 
 /// A result, and how it looks.
 #[derive(Clone)]
 pub struct Candidate {
     pub robot: Robot,
     pub unlikeness: Unlikeness,
+    /// Its draw order, once it has been compiled for an engine that needs one.
+    pub program: Option<Arc<Program>>,
     /// Its unlikeness with the errors of draw order weighted in. Lower is better.
     score: f64,
     /// The part of the score that comes from its draw order.
@@ -58,6 +62,7 @@ impl Candidate {
             score: unlikeness.unlike_pct,
             order_loss: 0.0,
             wrong_pct: 0.0,
+            program: None,
             robot,
             unlikeness,
         }
@@ -78,13 +83,12 @@ impl Candidate {
 pub fn best_candidate(
     robot: &Robot,
     space: PixelSpace,
+    surface: &PaintedMesh,
+    reference: &ReferencePictures,
     options: &FitOptions,
     progress: &Progress,
 ) -> Result<Option<Candidate>, Cancelled> {
-    progress.report("Looking at the model", 0.0)?;
-    let surface = PaintedMesh::of(robot, space);
     let pose_samples = space.pose_samples(robot);
-    let reference = ReferencePictures::new(&surface, space, &pose_samples);
     // The first result that was refused for its order. From then on, only those with an exact order are compiled.
     let misordered: RefCell<Option<Candidate>> = RefCell::default();
     let compile = |candidate: &Candidate| -> Result<Option<Candidate>, Cancelled> {
@@ -92,7 +96,7 @@ pub fn best_candidate(
         if misordered.borrow().is_some() && is_inexact()? {
             return Ok(None);
         }
-        let compiled = in_game(candidate, &reference, options, progress)?;
+        let compiled = in_game(candidate, reference, options, progress)?;
         if compiled.as_ref().is_some_and(|it| it.wrong_pct > USUAL_WRONG_PCT) && is_inexact()? {
             misordered.replace(compiled);
             return Ok(None);
@@ -108,39 +112,51 @@ pub fn best_candidate(
         return Ok(None);
     }
 
-    let source = Source::new(&surface, &pose_samples);
+    let source = Source::new(surface, &pose_samples);
     let importance = Importance { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
     let strategies = Strategies { robot, options, space, importance, contacts: Contacts::new(&source) };
     let is_animated = robot.skeleton().is_animated();
-    // Tries both strategies, updates `best`, and returns the candidate with the fewest points.
-    let attempt = |share: f64, best: &mut Option<Candidate>| -> Result<Option<Candidate>, Cancelled> {
-        let follow = |strategy: Strategy| Ok(best_painted(strategies.follow(strategy, share, progress)?, &reference));
-        let (wrapped, shells) = rayon::join(|| follow(Strategy::Wrap), || follow(Strategy::Shells));
-        let mut candidates: Vec<Candidate> = [wrapped?, shells?].into_iter().flatten().collect();
-        candidates.sort_by(|a, b| a.score.total_cmp(&b.score));
-        for candidate in &candidates {
-            // Compiling is slow and cannot improve a score, so a candidate that is already worse than the best is
-            // skipped.
-            let foreseen =
-                best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
-            if candidate.beats_after(foreseen, best.as_ref()) {
-                let compiled = compile(candidate)?;
-                *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
-            }
-        }
-        Ok(candidates.into_iter().min_by_key(|it| it.points))
+    // Crossing shells cost many cuts, unless a depth buffer orders them.
+    let in_order = match robot.settings.engine() {
+        Engine::Any => [Strategy::Wrap, Strategy::Shells],
+        Engine::OpenGl => [Strategy::Shells, Strategy::Wrap],
     };
-    let underused = if options.points <= limits::EDITOR_POINTS { UNDERUSED_SHARE_OF_FEW } else { UNDERUSED_SHARE };
+    // Follows one strategy, updates `best`, and returns the candidate as it was modelled.
+    let attempt = |strategy: Strategy, share: f64, best: &mut Option<Candidate>| {
+        let Some(candidate) = best_painted(strategies.follow(strategy, share, progress)?, reference) else {
+            return Ok(None);
+        };
+        // Compiling is slow and cannot improve a score, so a candidate that is already worse than the best is skipped.
+        let foreseen = best.as_ref().filter(|_| is_animated).map_or(0.0, |best| SHARED_ORDER_LOSS * best.order_loss);
+        if candidate.beats_after(foreseen, best.as_ref()) {
+            let compiled = compile(&candidate)?;
+            *best = compiled.filter(|it| it.beats(best.as_ref())).or(best.take());
+        }
+        Ok::<_, Cancelled>(Some(candidate))
+    };
     let mut best = unchanged;
-    let mut smallest = None;
+    let mut smallest: Option<Candidate> = None;
     for share in SHARES {
-        smallest = attempt(share, &mut best)?;
-        if let Some(used) =
-            best.as_ref().filter(|it| it.score > SAME_PCT).map(|it| it.points as f64 / options.points as f64)
-        {
-            let [now, larger] = [share, share / used].map(|share| Strategy::Wrap.shape_points(robot, options, share));
-            if used < underused && larger > now && !options.check.pof {
-                attempt(share / used, &mut best)?;
+        smallest = None;
+        let mut leader = None;
+        for strategy in in_order {
+            if strategy != in_order[0] && best.as_ref().is_some_and(|it| it.score <= GOOD_PCT) {
+                break;
+            }
+            let before = best.as_ref().map(|it| it.score);
+            let modelled = attempt(strategy, share, &mut best)?;
+            smallest = smallest.into_iter().chain(modelled).min_by_key(|it| it.points);
+            leader = if best.as_ref().map(|it| it.score) == before { leader } else { Some(strategy) };
+        }
+        // A result that needed fewer cuts than usual leaves points that a larger shape could use.
+        if let Some((strategy, Candidate { points, score, .. })) = leader.zip(best.as_ref()) {
+            let used = *points as f64 / options.points as f64;
+            let [now, larger] = [share, share / used].map(|share| strategy.shape_points(robot, options, share));
+            if score * (1.0 - used) > WORTH_RETRY_PCT * options.points as f64 / limits::POINTS as f64
+                && larger > now
+                && !options.check.pof
+            {
+                attempt(strategy, share / used, &mut best)?;
             }
         }
         if best.is_some() || smallest.as_ref().is_some_and(|it| it.points > options.modelled_points(robot)) {
@@ -172,6 +188,10 @@ fn in_game(
     if modelled.points > options.modelled_points(robot) {
         return Ok(None);
     }
+    // A depth buffer needs no cuts, so only a limit on bytes could refuse the robot.
+    if robot.settings.engine() == Engine::OpenGl && !options.check.pof {
+        return Ok(Some(modelled.clone()));
+    }
     // The compiler leaves the debris of a POF whole if there is no room for a simplified copy.
     let can_spawn =
         |built: &Compiled| built.facts.spawn_points <= limits::SPAWNED_POINTS || !robot.settings.simplifies_debris();
@@ -181,12 +201,14 @@ fn in_game(
     let built = check::unchecked(robot, &options.check, progress)?;
     Ok(built.filter(|built| built.facts.point_count <= options.points && loads(built)).map(|built| {
         let unlikeness = match robot.settings.engine() {
-            Engine::Any => reference.compiled(robot, &built.program),
+            Engine::Any => reference.measure(robot, Some(&built.program), &robot.materials),
             Engine::OpenGl => modelled.unlikeness,
         };
         let order_loss = ORDER_WEIGHT * (unlikeness.unlike_pct - modelled.score).max(0.0);
         let score = modelled.score + order_loss;
         let wrong_pct = if robot.skeleton().is_animated() { 0.0 } else { check::rough_wrong_pct(&built.program) };
-        Candidate { robot: robot.clone(), unlikeness, score, order_loss, wrong_pct, points: built.facts.point_count }
+        let points = built.facts.point_count;
+        let program = (robot.settings.engine() == Engine::Any).then(|| built.program.into());
+        Candidate { robot: robot.clone(), unlikeness, program, score, order_loss, wrong_pct, points }
     }))
 }

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::likeness::COLOUR_SLACK;
 use super::mesh::MeshSearch;
-use super::picture::{ParallelView, STEPS, ShadedPicture, inner_pixels, pixel_at};
+use super::picture::{ParallelView, STEPS, ShadedPicture, pixel_at};
 use super::surface::{PaintedMesh, PoseSample, SIDE};
 use crate::model::SubmodelId;
 
-const VIEWS: usize = 48;
+const VIEWS: usize = 32;
 /// A place at most this many pixels behind what a picture shows counts as seen.
 const DEPTH_SLACK: f32 = 1.0;
 /// A step in depth of more pixels than this is an outline.
@@ -28,15 +28,17 @@ pub struct SourceView {
 
 impl SourceView {
     fn new(surface: &PaintedMesh, view: ParallelView) -> Self {
-        let shaded = ShadedPicture::of(surface, &view, None);
+        let shaded = ShadedPicture::of(surface, &surface.mesh, &view, None);
         let mut surroundings = vec![(f32::INFINITY, 0.0); SIDE * SIDE];
         let depths = &shaded.picture.depths;
-        for pixel in inner_pixels(1) {
+        for pixel in shaded.picture.pixel_rows(1, 1).flatten() {
             let mut furthest = depths[pixel];
             let mut edge = 0.0_f32;
-            for beside in STEPS.map(|step| pixel.wrapping_add_signed(step)) {
+            let colour = shaded.colour(pixel);
+            for step in STEPS {
+                let beside = pixel.wrapping_add_signed(step);
                 furthest = furthest.max(depths[beside]);
-                edge = edge.max(match (shaded.colour(pixel), shaded.colour(beside)) {
+                edge = edge.max(match (colour, shaded.colour(beside)) {
                     (Some(a), Some(b)) => ((a - b).abs().max_element() / (4.0 * COLOUR_SLACK)).min(0.5),
                     (None, None) => 0.0,
                     _ => 1.0,

@@ -1,5 +1,7 @@
 //! The two strategies for making a simplified, painted robot from a source.
 
+use rayon::prelude::*;
+
 use super::FitOptions;
 use super::contact::Contacts;
 use super::flatten::flatten;
@@ -35,9 +37,9 @@ impl Strategy {
         let [small, large] = match (robot.settings.engine(), self, robot.skeleton().is_animated()) {
             (Engine::OpenGl, ..) => [1.0, 1.0],
             (Engine::Any, Self::Shells, false) => [0.6, 0.4],
-            (Engine::Any, Self::Wrap, false) => [0.82, 0.62],
+            (Engine::Any, Self::Wrap, false) => [0.82, 0.6],
             (Engine::Any, Self::Shells, true) => [0.6, 0.6],
-            (Engine::Any, Self::Wrap, true) => [0.9, 0.9],
+            (Engine::Any, Self::Wrap, true) => [0.9, 0.95],
         };
         let size =
             points.saturating_sub(limits::SPAWNED_POINTS) as f64 / (limits::POINTS - limits::SPAWNED_POINTS) as f64;
@@ -68,10 +70,9 @@ impl Strategies<'_> {
         let is_wrapped = |part| strategy == Strategy::Wrap && !importance.is_protected(part);
         let mut dense = importance.shells(|part| !is_wrapped(part));
         let width = voxel_width(&source.surface.mesh, goal);
-        for part in source.parts().filter(|&part| is_wrapped(part) && !symmetry.is_copy(part)) {
-            progress.check()?;
-            dense.append(wrap(importance, part, width));
-        }
+        let wrapped = Vec::from_iter(source.parts().filter(|&part| is_wrapped(part) && !symmetry.is_copy(part)));
+        let wraps = wrapped.into_par_iter().map(|part| progress.check().map(|()| wrap(importance, part, width)));
+        wraps.collect::<Result<Vec<_>, _>>()?.into_iter().for_each(|wrap| dense.append(wrap));
         progress.report("Simplifying", 0.3)?;
         let mut half = Simplifier::new(dense, symmetry).reduce_to(goal, progress)?;
         refine(&mut half, importance, progress)?;

@@ -42,10 +42,11 @@ impl PixelSpace {
         let mut in_pixels = robot.skeleton();
         in_pixels.joints.iter_mut().for_each(|joint| joint.pivot = self.to_pixels(joint.pivot));
         let mut pose_samples: Vec<PoseSample> = Vec::new();
-        for angles in std::iter::once(None).chain(Pose::ALL.map(Some)).map(|pose| skeleton.angles(pose)) {
-            let pose_sample = PoseSample { in_model: skeleton.motions(&angles), motions: in_pixels.motions(&angles) };
-            if !pose_samples.contains(&pose_sample) {
-                pose_samples.push(pose_sample);
+        for pose in std::iter::once(None).chain(Pose::ALL.map(Some)) {
+            let angles = skeleton.angles(pose);
+            let in_model = skeleton.motions(&angles);
+            if pose_samples.iter().all(|known| known.in_model != in_model) {
+                pose_samples.push(PoseSample { pose, in_model, motions: in_pixels.motions(&angles) });
             }
         }
         pose_samples
@@ -55,6 +56,8 @@ impl PixelSpace {
 /// Where a pose puts each submodel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PoseSample {
+    /// None for all angles zero.
+    pub pose: Option<Pose>,
     /// Each submodel's transform, in pixel space.
     pub motions: Vec<DAffine3>,
     pub in_model: Vec<DAffine3>,
@@ -139,19 +142,32 @@ impl PaintedMesh {
         (surface, ranges)
     }
 
+    /// The surface in other colours, which must have the same holes.
+    pub fn with_materials(self, materials: &[Material]) -> Self {
+        Self { materials: materials.to_vec(), ..self }
+    }
+
     pub fn material(&self, triangle: usize) -> &Material {
         &self.materials[self.paints[triangle].material.index()]
     }
 
-    /// The colour in sRGB from 0 to 255, and the opacity.
-    pub fn texel(&self, triangle: usize, weights: DVec3) -> Vec4 {
+    /// The image that a triangle shows, unless it has a flat colour.
+    #[inline]
+    pub fn image(&self, triangle: usize) -> Option<&RgbaImage> {
         static UNKNOWN: LazyLock<RgbaImage> = LazyLock::new(Texture::placeholder);
-        let paint = &self.paints[triangle];
-        let image = match &self.material(triangle).look {
-            Look::Flat(colour) => return Vec3::from(colour.to_srgb().map(f32::from)).extend(255.0),
-            Look::Texture(texture) => texture.image.as_deref().filter(|image| !image.is_empty()).unwrap_or(&UNKNOWN),
-        };
-        crate::texture::colour_at(image, paint.uv(weights))
+        let image = self.material(triangle).texture()?.image.as_deref();
+        Some(image.filter(|image| !image.is_empty()).unwrap_or_else(|| &UNKNOWN))
+    }
+
+    /// The colour in sRGB from 0 to 255, and the opacity.
+    #[inline]
+    pub fn texel(&self, triangle: usize, weights: DVec3) -> Vec4 {
+        match (&self.material(triangle).look, self.image(triangle)) {
+            (Look::Flat(colour), _) => Vec3::from(colour.to_srgb().map(f32::from)).extend(255.0),
+            (_, image) => {
+                image.map_or(Vec4::ZERO, |it| crate::texture::colour_at(it, self.paints[triangle].uv(weights)))
+            }
+        }
     }
 
     /// Whether the game would draw this point of a triangle. `weights` is called only if the texture has holes.

@@ -19,7 +19,7 @@ const BRIGHTEST: u8 = 63;
 const HUE_WEIGHT: f32 = 1.6;
 
 /// The 256 colours that a level is drawn with.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Palette {
     /// Each channel from 0 to 63.
     levels: Vec<[u8; 3]>,

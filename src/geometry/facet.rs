@@ -54,10 +54,12 @@ impl Facet {
     }
 
     /// Whether the two lie in one plane, face the same way and cover a common area.
+    #[inline]
     pub(crate) fn overlaps_coplanar(&self, other: &Self, thickness: f64) -> bool {
-        if self.plane.normal.dot(other.plane.normal) < 0.999 {
-            return false;
-        }
+        self.plane.normal.dot(other.plane.normal) >= 0.999 && self.overlaps_parallel(other, thickness)
+    }
+
+    fn overlaps_parallel(&self, other: &Self, thickness: f64) -> bool {
         let within = |corners: &[DVec3], plane: &Plane| corners.iter().all(|&p| plane.distance(p).abs() <= thickness);
         if !within(&self.corners, &other.plane) && !within(&other.corners, &self.plane) {
             return false;

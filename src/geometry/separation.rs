@@ -1,5 +1,7 @@
 //! The plane with the widest margin between two sets of points, by the GJK distance algorithm.
 
+use std::borrow::Cow;
+
 use glam::{DMat3, DVec3};
 
 use super::Plane;
@@ -12,9 +14,12 @@ const MAX_STEPS: usize = 100;
 /// less than `thickness`, usually get one too.
 pub fn separating_plane(front: &[DVec3], back: &[DVec3], thickness: f64) -> Option<Plane> {
     // Sets that touch have no gap to take a direction from, so shrink them until they do.
-    [0.0, 1.0, 10.0, 100.0].into_iter().find_map(|shrink| {
-        let plane = rough_plane(front, back, shrink * thickness)?;
-        (plane.span(back).1 <= thickness).then_some(plane)
+    let shrunk_by = |shrink: f64| rough_plane(front, back, shrink * thickness);
+    let separates = |plane: &Plane| plane.span(back).1 <= thickness;
+    shrunk_by(0.0).filter(separates).or_else(|| {
+        // Sets that overlap even when they are shrunk most need no other tries.
+        let last = shrunk_by(100.0)?;
+        [1.0, 10.0].into_iter().filter_map(shrunk_by).chain([last]).find(separates)
     })
 }
 
@@ -24,7 +29,10 @@ pub fn rough_plane(front: &[DVec3], back: &[DVec3], shrink: f64) -> Option<Plane
     Some(Plane { offset: (level.span(front).0 + level.span(back).1) / 2.0, ..level })
 }
 
-fn shrunk(points: &[DVec3], by: f64) -> Vec<DVec3> {
+fn shrunk(points: &[DVec3], by: f64) -> Cow<'_, [DVec3]> {
+    if by == 0.0 {
+        return points.into();
+    }
     let centre = super::polygon::centre(points);
     let reach = points.iter().map(|point| point.distance(centre)).fold(by.max(f64::MIN_POSITIVE), f64::max);
     points.iter().map(|point| point.lerp(centre, by / reach)).collect()
@@ -32,12 +40,10 @@ fn shrunk(points: &[DVec3], by: f64) -> Vec<DVec3> {
 
 /// The direction of the shortest line from the hull of `back` to that of `front`.
 fn widest_gap(front: &[DVec3], back: &[DVec3]) -> Option<DVec3> {
-    let furthest =
-        |points: &[DVec3], way: DVec3| points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
     let mut gap = *front.first()? - *back.first()?;
     let mut simplex = Simplex::from_elem(gap, 1);
     for _ in 0..MAX_STEPS {
-        let support = furthest(front, -gap)? - furthest(back, gap)?;
+        let support = furthest(front, -gap) - furthest(back, gap);
         if gap.dot(gap - support) <= 1e-9 * gap.length_squared() {
             break;
         }
@@ -55,6 +61,20 @@ fn widest_gap(front: &[DVec3], back: &[DVec3]) -> Option<DVec3> {
     gap.try_normalize()
 }
 
+/// The point that lies furthest in a direction. There must be one.
+fn furthest(points: &[DVec3], way: DVec3) -> DVec3 {
+    let mut best = 0;
+    let mut greatest = f64::NEG_INFINITY;
+    for (index, point) in points.iter().enumerate() {
+        let height = point.dot(way);
+        if height >= greatest {
+            best = index;
+            greatest = height;
+        }
+    }
+    points[best]
+}
+
 /// The point of a simplex nearest to the origin, and the corners of the face that it lies on. Only faces with the
 /// newest corner are tried, because that corner was added for being nearer than the others.
 fn nearest_to_origin(simplex: &[DVec3]) -> Option<(DVec3, Simplex)> {
@@ -67,13 +87,26 @@ fn nearest_to_origin(simplex: &[DVec3]) -> Option<(DVec3, Simplex)> {
 
 /// The origin's projection onto the span of `face`, if it falls inside the face.
 fn projection_inside(face: &[DVec3]) -> Option<DVec3> {
-    let base = face[0];
-    let edges: [DVec3; 3] = std::array::from_fn(|i| face.get(i + 1).map_or(DVec3::ZERO, |&corner| corner - base));
-    let edges = DMat3::from_cols(edges[0], edges[1], edges[2]);
-    let unused = DVec3::from_array(std::array::from_fn(|i| f64::from(i + 1 >= face.len())));
-    let gram = edges.transpose() * edges + DMat3::from_diagonal(unused);
-    let shares = (gram.determinant() > 0.0).then(|| gram.inverse() * (edges.transpose() * -base))?;
-    (shares.min_element() >= 0.0 && shares.element_sum() <= 1.0).then(|| base + edges * shares)
+    let is_inside = |shares: DVec3| shares.min_element() >= 0.0 && shares.element_sum() <= 1.0;
+    match *face {
+        [only] => Some(only),
+        [base, other] => {
+            let edge = other - base;
+            let share = -base.dot(edge) / edge.length_squared();
+            (0.0..=1.0).contains(&share).then(|| base + edge * share)
+        }
+        [base, second, third] => {
+            let [first_edge, second_edge] = [second - base, third - base];
+            let normal = first_edge.cross(second_edge);
+            let across = base.cross(normal) / normal.length_squared();
+            let shares = DVec3::new(across.dot(second_edge), -across.dot(first_edge), 0.0);
+            (shares.is_finite() && is_inside(shares)).then(|| base + first_edge * shares.x + second_edge * shares.y)
+        }
+        _ => {
+            let edges = DMat3::from_cols(face[1] - face[0], face[2] - face[0], face[3] - face[0]);
+            is_inside(edges.try_inverse()? * -face[0]).then_some(DVec3::ZERO)
+        }
+    }
 }
 
 #[cfg(test)]

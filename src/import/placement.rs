@@ -79,6 +79,7 @@ fn transform(robot: &mut Robot, motion: &DAffine3) {
             *point = motion.transform_point3(*point);
         }
     }
+    robot.clip_shapes.transform(motion);
     for gun in &mut robot.guns {
         gun.position = motion.transform_point3(gun.position);
         gun.direction = motion.transform_vector3(gun.direction);

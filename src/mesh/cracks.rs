@@ -34,7 +34,7 @@ pub fn stitch_all(chunk: &mut Chunk, slack: f64) {
     split_open_edges(chunk, &open, |chunk, face, [from, to]| {
         let bounds = Bounds::from_iter([chunk[from], chunk[to]]);
         let mut near = Vec::new();
-        bvh.visit(|other| other.meets(&bounds, slack), |index| near.push((chunk.points[index], PointId::at(index))));
+        bvh.meeting(&bounds.grown(slack), |index| near.push((chunk.points[index], PointId::at(index))));
         near.retain(|&(_, point)| !face.points().any(|own| own == point));
         polygon::points_on_edge(chunk[from], chunk[to], near, slack, EdgeEnds::Included)
     });

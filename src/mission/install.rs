@@ -1,6 +1,8 @@
 //! Builds robots for their slots in one level, and puts them in. A loose HXM, a test room and each level of a mission
 //! all come through here.
 
+use rayon::prelude::*;
+
 use super::choose::ChosenSlot;
 use super::level::{Level, Room, mend_joint_lists};
 use super::other;
@@ -72,6 +74,7 @@ impl Installer<'_> {
     /// Puts each robot into the level, and returns what became of each. One that fails changes nothing.
     pub fn install_all(&mut self, arrivals: &[Arrival]) -> Vec<Result<Installed, BuildError>> {
         self.prepare_level(arrivals);
+        let were_compiled = self.build_ahead(arrivals);
         let mut waiting: Vec<usize> = (0..arrivals.len()).collect();
         let mut results = vec![None; arrivals.len()];
         while let Some(position) = next_to_install(&Vec::from_iter(waiting.iter().map(|&index| arrivals[index]))) {
@@ -85,8 +88,9 @@ impl Installer<'_> {
             });
             self.level.unseen_robots = unseen;
         }
-        for (arrival, result) in arrivals.iter().zip(&mut results) {
+        for ((arrival, result), was_compiled) in arrivals.iter().zip(&mut results).zip(were_compiled) {
             if let (Some(number), Some(Ok(installed))) = (arrival.number(), result) {
+                installed.compiled.was_cached &= !was_compiled;
                 installed.room = self.level.room_left(number, &self.lenders(arrival, &[]));
             }
         }
@@ -132,9 +136,27 @@ impl Installer<'_> {
         Pipeline { game: &self.level.game, output, check: self.check, progress: self.progress }
     }
 
-    fn replace_robot(&mut self, arrival: Arrival, number: usize, waiting: &[Arrival]) -> Result<Installed, BuildError> {
+    /// Builds, side by side, the robots that will get all that they ask for, whichever goes in first. Their results are
+    /// then in the cache. The others must wait to see what the robots before them leave. Returns which robots were
+    /// compiled afresh.
+    fn build_ahead(&self, arrivals: &[Arrival]) -> Vec<bool> {
+        let build = |index: usize| {
+            let arrival = arrivals[index];
+            let Some(number) = arrival.number().filter(|_| arrival.borrows_unasked && arrivals.len() > 1) else {
+                return false;
+            };
+            let others = [&arrivals[..index], &arrivals[index + 1..]].concat();
+            let room = self.room_for(arrival, number, &others);
+            let has_room = room.joints >= arrival.joint_demand().most && room.bitmaps >= arrival.bitmap_demand().most;
+            // An error is met again, and reported, when the robot's turn comes.
+            has_room && self.build_robot(arrival, number, &others).is_ok_and(|compiled| !compiled.was_cached)
+        };
+        (0..arrivals.len()).into_par_iter().with_max_len(1).map(build).collect()
+    }
+
+    /// The share of the level's joints and bitmaps that an arrival gets, if those that are `waiting` come after it.
+    fn room_for(&self, arrival: Arrival, number: usize, waiting: &[Arrival]) -> Room {
         let level = &*self.level;
-        let replaced = Replaced::Robot(number);
         let lenders = self.lenders(&arrival, waiting);
         let sharing = || std::iter::once(&arrival).chain(waiting);
         let joint_demands = sharing().enumerate().filter(|(index, it)| *index == 0 || it.folds_joints());
@@ -147,6 +169,14 @@ impl Installer<'_> {
             joints = joints.min(arrival.joint_demand().least);
             bitmaps = bitmaps.min(1);
         }
+        Room { joints, bitmaps }
+    }
+
+    fn build_robot(&self, arrival: Arrival, number: usize, waiting: &[Arrival]) -> Result<CompiledRobot, BuildError> {
+        let level = &*self.level;
+        let replaced = Replaced::Robot(number);
+        let lenders = self.lenders(&arrival, waiting);
+        let Room { joints, bitmaps } = self.room_for(arrival, number, waiting);
         let has_joint_slots =
             |robot: &Robot| joint_slots_of(robot) <= joints && level.has_joint_slots(robot, number, &lenders);
         let model = level.game.model_slot(replaced)?;
@@ -164,9 +194,14 @@ impl Installer<'_> {
             let facts = robot.original.as_deref().and_then(|model| model_data::decode(model).ok());
             robot.settings.recompile |= facts.is_some_and(|(_, facts)| facts.spawn_points > limits::SPAWNED_POINTS);
         }
-        let compiled = self.pipeline(Output::Level(slot)).build(&robot)?;
-        let changed = level.replace_robot(&compiled, number, &lenders);
-        self.accept(compiled, replaced, model, changed)
+        self.pipeline(Output::Level(slot)).build(&robot)
+    }
+
+    fn replace_robot(&mut self, arrival: Arrival, number: usize, waiting: &[Arrival]) -> Result<Installed, BuildError> {
+        let replaced = Replaced::Robot(number);
+        let compiled = self.build_robot(arrival, number, waiting)?;
+        let changed = self.level.replace_robot(&compiled, number, &self.lenders(&arrival, waiting));
+        self.accept(compiled, replaced, self.level.game.model_slot(replaced)?, changed)
     }
 
     fn replace_other(

@@ -2,7 +2,9 @@
 //! [`Program`] that the game runs to draw it.
 
 mod chunk;
+mod clip_shapes;
 mod credits;
+mod fit_record;
 mod fixed;
 mod ids;
 pub mod limits;
@@ -23,7 +25,9 @@ mod topology;
 mod weapon;
 
 pub use chunk::{Chunk, Corner, Glow, Polygon};
+pub use clip_shapes::{ClipPoint, ClipShapes};
 pub use credits::Credits;
+pub use fit_record::FitRecord;
 pub use fixed::{Fix, FixVec};
 pub(crate) use ids::id;
 pub use ids::{ChunkId, MaterialId, PointId, PolygonId, SubmodelId};

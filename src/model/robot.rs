@@ -27,6 +27,12 @@ pub struct Robot {
     pub pinned_run: bool,
     /// The points that it was simplified to fit, if fewer than the game holds. Cuts stay within them.
     pub point_budget: Option<usize>,
+    /// How it was simplified, if it was.
+    #[serde(skip)]
+    pub fit_record: Option<super::FitRecord>,
+    /// Its surface as the clips that its poses came from bend it.
+    #[serde(skip)]
+    pub clip_shapes: super::ClipShapes,
     /// How the robot is to be built, and where it goes in the game.
     #[serde(skip)]
     pub settings: Settings,
@@ -182,6 +188,9 @@ impl Robot {
 
     /// Scales everything about the origin by a positive `factor`.
     pub fn scale(&mut self, factor: f64) {
+        if factor == 1.0 {
+            return;
+        }
         for submodel in &mut self.submodels {
             submodel.joint.pivot *= factor;
             if let Some(plane) = &mut submodel.pinned_plane {
@@ -192,6 +201,7 @@ impl Robot {
             }
         }
         self.guns.iter_mut().for_each(|gun| gun.position *= factor);
+        self.clip_shapes.transform(&glam::DAffine3::from_scale(DVec3::splat(factor)));
     }
 }
 

@@ -6,10 +6,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::format::disk;
-use crate::report::plain;
+use crate::report::{Advice, Unusable, plain};
 
-/// The environment variable that names Blender's program.
-const PROGRAM_VARIABLE: &str = "MATCEN_BLENDER";
 const TIME_LIMIT: Duration = Duration::from_secs(180);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -22,8 +20,7 @@ bpy.ops.export_scene.gltf(filepath=sys.argv[-1], export_format='GLB', export_app
 use_renderable=True)";
 
 /// The scene of a `.blend` as a `.glb`. A file that is on disk at `path` is opened there, where it finds its images.
-pub(super) fn export(bytes: &[u8], path: Option<&Path>) -> Result<Vec<u8>, String> {
-    let program = find_program()?;
+pub(super) fn export(program: &Path, bytes: &[u8], path: Option<&Path>) -> Result<Vec<u8>, String> {
     let failed = |error: std::io::Error| format!("Blender ({}) cannot be run: {error}", program.display());
     let folder = tempfile::tempdir().map_err(failed)?;
     let [copy, exported, log] = ["scene.blend", "scene.glb", "log.txt"].map(|name| folder.path().join(name));
@@ -32,7 +29,7 @@ pub(super) fn export(bytes: &[u8], path: Option<&Path>) -> Result<Vec<u8>, Strin
         Some(path) => std::path::absolute(path),
         None => std::fs::write(&copy, bytes).map(|()| copy),
     };
-    let mut command = Command::new(&program);
+    let mut command = Command::new(program);
     command.args(["--background", "--factory-startup", "--disable-autoexec"]).arg(input.map_err(failed)?);
     command.args(["--python-exit-code", "1", "--python-expr", EXPORT_SCRIPT, "--"]).arg(&exported);
     let status = run(&mut command, &log).map_err(failed)?;
@@ -69,17 +66,19 @@ fn last_error(log: &Path) -> String {
     line.map_or("it gave no reason".into(), plain)
 }
 
-fn find_program() -> Result<PathBuf, String> {
-    let missing = |place: &str| {
-        format!(
-            "this is Blender's own file, and Blender was not found {place}; install it, set {PROGRAM_VARIABLE} to its \
-             program, or export the file with File > Export > glTF 2.0"
-        )
+/// The program that the user named, or else the one on the PATH or where an installer put it.
+pub fn find_blender(named: Option<&Path>) -> Result<PathBuf, Unusable> {
+    let found = match named {
+        Some(named) => which::which(named).ok(),
+        None => usual_places().into_iter().find_map(|place| which::which(place).ok()),
     };
-    if let Some(named) = std::env::var_os(PROGRAM_VARIABLE) {
-        return which::which(&named).map_err(|_| missing(&format!("at {}", plain(&named.to_string_lossy()))));
-    }
-    usual_places().into_iter().find_map(|place| which::which(place).ok()).ok_or_else(|| missing("in the usual places"))
+    found.ok_or_else(|| {
+        let place = named.map_or("in the usual places".into(), |it| format!("at {}", plain(&it.to_string_lossy())));
+        Advice::Blender.because(format!(
+            "this is Blender's own file, and Blender was not found {place}; install it, or export the file with \
+             File > Export > glTF 2.0"
+        ))
+    })
 }
 
 fn usual_places() -> Vec<PathBuf> {

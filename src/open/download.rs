@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::blender;
+use super::blender::{self, find_blender};
 use super::layer::Outcome;
 use crate::format::scene::Scene;
 use crate::format::scene_format::SceneFormat;
@@ -17,31 +17,42 @@ const MAX_FOLDER_DEPTH: usize = 4;
 const MAX_NAMES: usize = 20_000;
 
 /// Reads the scene in the file at `path`. Also returns the other files on disk that it names. `entry` picks from an
-/// archive.
-pub(super) fn read_scene(bytes: &[u8], path: &Path, entry: Option<&str>) -> Outcome<(Scene, Vec<PathBuf>)> {
+/// archive, and `blender` is the program that the user named for a `.blend`.
+pub(super) fn read_scene(
+    bytes: &[u8],
+    path: &Path,
+    entry: Option<&str>,
+    blender: Option<&Path>,
+) -> Outcome<(Scene, Vec<PathBuf>)> {
     if SceneFormat::of(bytes, path) == Some(SceneFormat::Zip) {
         let archive = ZipArchive::read(bytes)?;
         let index = choose_model(archive.names(), entry)?;
         let name = &archive.names()[index];
         let bytes = archive.unpack(index).map_err(|why| format!("its model is in {why}"))?;
         let files = SideFiles::round(Path::new(name), Some(&archive));
-        let scene =
-            parse(&bytes, Path::new(name), None, &files).map_err(|error| format!("in {}, {error}", plain(name)))?;
+        let scene = parse(&bytes, Path::new(name), None, &files, blender)
+            .map_err(|error| format!("in {}, {error}", plain(name)))?;
         return Ok((scene, Vec::new()));
     }
     if entry.is_some() {
         return Err("a 3D scene holds one robot, so there is nothing to pick".into());
     }
     let files = SideFiles::round(path, None);
-    let scene = parse(bytes, path, Some(path), &files)?;
+    let scene = parse(bytes, path, Some(path), &files, blender)?;
     Ok((scene, files.into_paths()))
 }
 
-fn parse(bytes: &[u8], name: &Path, on_disk: Option<&Path>, files: &SideFiles) -> Outcome<Scene> {
+fn parse(
+    bytes: &[u8],
+    name: &Path,
+    on_disk: Option<&Path>,
+    files: &SideFiles,
+    blender: Option<&Path>,
+) -> Outcome<Scene> {
     Ok(match SceneFormat::of(bytes, name) {
         Some(SceneFormat::Gltf) => gltf::read(bytes, files)?,
         Some(format @ (SceneFormat::Fbx | SceneFormat::Obj)) => fbx::read(bytes, format, name, files)?,
-        Some(SceneFormat::Blend) => gltf::read(&blender::export(bytes, on_disk)?, files)?,
+        Some(SceneFormat::Blend) => gltf::read(&blender::export(&find_blender(blender)?, bytes, on_disk)?, files)?,
         Some(SceneFormat::Zip) | None => return Err("it is not a glTF, FBX, OBJ or .blend file".into()),
     })
 }

@@ -6,7 +6,7 @@ use super::opened::{OpenOptions, Opened};
 use super::{problems, scene};
 use crate::edit::{Reload, State};
 use crate::format::disk::{self, FileError};
-use crate::model::{Fit, Robot, limits};
+use crate::model::{Robot, Settings};
 use crate::report::{Severity, plain};
 
 impl Opened {
@@ -18,7 +18,8 @@ impl Opened {
         };
         self.side_files.push(link.path.clone());
         let bytes = disk::read(&link.path).map_err(|error| FileError::new(&link.path, error))?;
-        let scene_options = OpenOptions { settings: link.settings.clone(), ..options.clone() };
+        let settings = Settings { blender: options.settings.blender.clone(), ..link.settings.clone() };
+        let scene_options = OpenOptions { settings, ..options.clone() };
         let fresh = scene::read(&bytes, &link.path, &scene_options).map_err(|it| FileError::new(&link.path, it))?;
         // Another version of Matcen may read the same scene differently, so the files' dates must tell of a save too.
         let saved = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
@@ -30,14 +31,9 @@ impl Opened {
         }
         // The project's robot has been turned and resized by the options, so both scenes must be too.
         let [before, now] = [(*link.imported).clone(), fresh.robot.clone()].map(|robot| options.adjusted(robot));
-        let budget = self.robot.point_budget.map_or(Fit::ToLimits, Fit::Points);
-        let was_fitted = self.robot.point_budget.is_some() || before.points().count() > limits::POINTS;
         let reload = Reload::new(&State { imported: Some(before.into()), ..State::new(self.robot) }, now);
         self.robot = reload.robot().clone();
         link.imported = fresh.robot.into();
-        if was_fitted {
-            self.robot.settings.fit.get_or_insert(budget);
-        }
         let name = plain(&link.path.file_name().unwrap_or_default().to_string_lossy());
         let mut problem =
             problems::NEWER_SCENE.problem(format!("{name} has been saved since the project, and was used."));

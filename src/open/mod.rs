@@ -20,6 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::archive::Archive;
+pub(crate) use self::blender::find_blender;
 use self::container::{Container, about, read_file};
 pub use self::container::{list, list_at};
 pub use self::contents::{Contents, FileInfo, Pick};
@@ -66,7 +67,8 @@ pub fn open_bytes(bytes: &[u8], path: &Path, options: &OpenOptions) -> Result<Op
     robot.settings = settings.clone().over(&robot.settings).without_reading();
     if let Some(wreck_path) = &settings.wreck {
         let &Settings { radius, scale, turn, tip, keep_origin, .. } = settings;
-        let settings = Settings { radius, scale, turn, tip, keep_origin, ..Settings::default() };
+        let blender = settings.blender.clone();
+        let settings = Settings { radius, scale, turn, tip, keep_origin, blender, ..Settings::default() };
         let mut wreck = open(wreck_path, &OpenOptions { settings, ..options.clone() })?;
         robot.wreck = Some(wreck.robot.into());
         opened.side_files.append(&mut wreck.side_files);

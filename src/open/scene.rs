@@ -58,10 +58,14 @@ pub(super) fn read(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<
 
 fn import(bytes: &[u8], path: &Path, options: &OpenOptions) -> Outcome<Opened> {
     let OpenOptions { settings, game, .. } = options;
-    let (mut scene, mut side_files) = download::read_scene(bytes, path, settings.entry.as_deref())?;
+    let blender = settings.blender.as_deref();
+    let (mut scene, mut side_files) = download::read_scene(bytes, path, settings.entry.as_deref(), blender)?;
+    if settings.fit.is_some() {
+        import::thin_out(&mut scene);
+    }
     for clip_file in &settings.clip_files {
         let mut add_clips = || -> Outcome<()> {
-            let (clips, files) = download::read_scene(&disk::read(clip_file)?, clip_file, None)?;
+            let (clips, files) = download::read_scene(&disk::read(clip_file)?, clip_file, None, blender)?;
             side_files.extend(files.into_iter().chain([clip_file.clone()]));
             let name = plain(&clip_file.file_stem().unwrap_or_default().to_string_lossy());
             Ok(import::add_clips(&mut scene, clips, &name)?)

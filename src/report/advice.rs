@@ -38,6 +38,8 @@ pub enum Advice {
     GameFolder,
     /// Name DXX-Rebirth's program.
     Rebirth,
+    /// Name Blender's program.
+    Blender,
     /// Pick one robot or model of a file.
     Pick,
     /// Look at what a file holds.

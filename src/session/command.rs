@@ -199,6 +199,7 @@ impl Session {
             Purpose::Wreck(member) => self.replace_wreck(member, &path),
             Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => self.put_in_game(path),
             Purpose::Rebirth => self.use_rebirth(&path),
+            Purpose::Blender => self.use_blender(&path),
             Purpose::Image(material) => self.load_image(path, material),
             Purpose::Clips => self.add_clip_file(path),
             Purpose::Reference => self.load_reference(path),

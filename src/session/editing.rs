@@ -129,7 +129,8 @@ impl Session {
     }
 
     fn preview_fit(&self, choices: FitChoices) -> Box<FitPreview> {
-        FitPreview::start(&self.state().robot, choices, self.export_options(), &self.waker).into()
+        let last = if let Some(Prompt::Fit(last)) = &self.prompt { Some(&**last) } else { None };
+        FitPreview::start(&self.state().robot, choices, last, self.export_options(), &self.waker).into()
     }
 
     /// A change of dithering also becomes the default for robots that are opened later.

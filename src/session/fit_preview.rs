@@ -1,8 +1,11 @@
 //! A fit that is worked out in the background, to be looked at before it is applied.
 
+use std::sync::{Arc, OnceLock};
+
 use crate::build::{BuildError, FittedRobot, Output, Pipeline};
 use crate::edit::{Job, Poll, Waker};
 use crate::files::ExportOptions;
+use crate::fit::{Drafts, FitOptions};
 use crate::model::{Fit, Robot, SubmodelId};
 use crate::report::Severity;
 
@@ -33,18 +36,46 @@ pub struct FitPreview {
     pub options: FitChoices,
     /// What has come of them.
     pub state: FitState,
+    /// Rough shapes at every size, once they are known. Attempts that protect the same submodels share them.
+    drafts: Arc<OnceLock<Option<Drafts>>>,
+}
+
+impl FitChoices {
+    fn fit_options(&self) -> FitOptions {
+        FitOptions { points: self.points, protected: self.protected.clone(), ..FitOptions::default() }
+    }
 }
 
 impl FitPreview {
-    pub(super) fn start(robot: &Robot, options: FitChoices, export: ExportOptions, waker: &Waker) -> Self {
+    pub(super) fn start(
+        robot: &Robot,
+        options: FitChoices,
+        last: Option<&Self>,
+        export: ExportOptions,
+        waker: &Waker,
+    ) -> Self {
+        let last = last.filter(|last| last.options.protected == options.protected);
+        let drafts = last.map(|last| last.drafts.clone()).unwrap_or_default();
         let mut robot = robot.clone();
         robot.settings.fit = Some(Fit::Points(options.points));
         robot.settings.fit_bitmaps = Some(options.bitmaps);
         robot.settings.protected = options.protected.clone();
+        let shared_drafts = drafts.clone();
+        let fit_options = options.fit_options();
+        let wake = waker.clone();
         let job = Job::start(waker, move |progress| {
+            if shared_drafts.get().is_none() {
+                _ = shared_drafts.set(Drafts::of(&robot, &fit_options, progress)?);
+                wake();
+            }
             Pipeline { game: &export.game, output: Output::Editable, check: &export.check, progress }.fit(&robot)
         });
-        Self { options, state: FitState::Running(job) }
+        Self { options, state: FitState::Running(job), drafts }
+    }
+
+    /// A rough shape of `robot` for these choices, to show until their fit is finished.
+    pub fn draft(&self, robot: &Robot, choices: &FitChoices) -> Option<&Robot> {
+        Some(self.drafts.get()?.as_ref()?.nearest(robot, &choices.fit_options()))
     }
 
     pub(super) fn update(&mut self) {

@@ -11,6 +11,8 @@ use crate::format::pog::Pog;
 use crate::format::vham::VHam;
 use crate::game::{Edition, Game, Mission};
 use crate::mission::Rebirth;
+use crate::model::Settings;
+use crate::open::{OpenOptions, find_blender};
 
 /// The game on its own, with the mod, and with the open robot's file over that.
 #[derive(Clone, Debug, Default)]
@@ -134,6 +136,23 @@ impl Games {
     /// DXX-Rebirth's program, if the user has named one.
     pub(super) fn named_rebirth(&self) -> Option<PathBuf> {
         GameSettings::read(&self.settings).ok()?.rebirth
+    }
+
+    /// Blender's program, if the user has named one.
+    pub(super) fn named_blender(&self) -> Option<PathBuf> {
+        GameSettings::read(&self.settings).ok()?.blender
+    }
+
+    /// How to open a file with these settings, and the Blender that the user has named.
+    pub(super) fn open_options(&self, game: Arc<Game>, settings: Settings) -> OpenOptions {
+        OpenOptions { game, settings: Settings { blender: self.named_blender(), ..settings }, ..OpenOptions::default() }
+    }
+
+    /// Remembers Blender's program, if there is such a program.
+    pub(super) fn choose_blender(&self, program: &Path) -> Result<(), FileError> {
+        let program = std::path::absolute(program).unwrap_or_else(|_| program.into());
+        find_blender(Some(&program)).map_err(|_| FileError::new(&program, "there is no such program"))?;
+        GameSettings::update(&self.settings, |settings| settings.blender = Some(program))
     }
 
     /// Remembers DXX-Rebirth's program, if there is such a program.

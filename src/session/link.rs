@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
+use crate::build::{BuildError, Output, Pipeline};
 use crate::edit::{Document, Reload, Waker};
-use crate::files::{self, FileError, OpenOptions};
+use crate::files::{self, ExportOptions, FileError, OpenOptions};
 use crate::format::project::SceneLink;
-use crate::game::Game;
 use crate::import::{self, Clips, Decisions};
-use crate::model::{Robot, Settings};
-use crate::report::Problem;
+use crate::model::{Pose, Robot, Settings};
+use crate::report::{Problem, Progress};
 use crate::storage::{self, Watcher};
 
 /// The scene's file that the robot came from.
@@ -36,6 +36,19 @@ pub struct ImportChoices {
     pub clips: Clips,
     /// Its turn, and which of its objects were left out.
     pub decisions: Decisions,
+}
+
+impl ImportChoices {
+    /// Whether two readings of one file differ only in the clips of poses other than rest, which the robot is built in.
+    fn has_same_surface(&self, other: &Self) -> bool {
+        let surface = |it: &Self| {
+            let rest = it.clips.used.iter().find(|choice| choice.pose == Pose::Rest).cloned();
+            let options =
+                Settings { clips: Vec::new(), clip_files: Vec::new(), make_poses: false, ..it.options.clone() };
+            (options, rest, it.decisions.clone())
+        };
+        surface(self) == surface(other)
+    }
 }
 
 /// The file as it was read again.
@@ -127,19 +140,32 @@ impl LinkedScene {
     pub fn reloading(
         &self,
         document: &Document,
-        game: Arc<Game>,
+        options: OpenOptions,
+        export: ExportOptions,
         change: Option<(Settings, String)>,
-    ) -> impl FnOnce() -> Result<Reloaded, FileError> + Send + use<> {
-        let (scene, step) = change.unzip();
-        let scene = scene.or(self.reading(document).map(|reading| reading.options.clone())).unwrap_or_default();
+    ) -> impl FnOnce(&Progress) -> Result<Reloaded, BuildError> + Send + use<> {
+        let last = self.reading(document).cloned().unwrap_or_default();
+        let (settings, step) = change.unzip();
+        let settings = settings.unwrap_or_else(|| last.options.clone());
         let path = self.path.clone();
         let now = document.committed().clone();
-        let options = OpenOptions { game, settings: scene, ..Default::default() };
-        move || {
-            let opened = files::open(&path, &options)?;
-            let reload = Reload::new(&now, opened.robot);
-            let reading = ImportChoices { options: options.settings, clips: opened.clips, decisions: opened.decisions };
-            Ok(Reloaded { reload, step, notes: opened.problems, reading, side_files: opened.side_files })
+        move |progress| {
+            let with_blender = Settings { blender: options.settings.blender.clone(), ..settings.clone() };
+            let opened = files::open(&path, &OpenOptions { settings: with_blender, ..options })?;
+            let reading = ImportChoices { options: settings, clips: opened.clips, decisions: opened.decisions };
+            let mut reload = match step.is_some() && reading.has_same_surface(&last) {
+                true => Reload::with_new_poses(&now, opened.robot),
+                false => Reload::new(&now, opened.robot),
+            };
+            let mut notes = opened.problems;
+            reload.refit(|robot| {
+                let pipeline =
+                    Pipeline { game: &export.game, output: Output::Editable, check: &export.check, progress };
+                let fitted = pipeline.fit(robot)?;
+                notes.extend(fitted.problems);
+                Ok::<_, BuildError>(fitted.robot)
+            })?;
+            Ok(Reloaded { reload, step, notes, reading, side_files: opened.side_files })
         }
     }
 

@@ -31,7 +31,11 @@ fn harms(built: &MissionBuild) -> Vec<Problem> {
 
 impl Session {
     pub(super) fn mission_options(&self) -> MissionOptions {
-        MissionOptions { cache: self.setup.cache.clone(), rebirth: self.games.named_rebirth() }
+        MissionOptions {
+            cache: self.setup.cache.clone(),
+            rebirth: self.games.named_rebirth(),
+            blender: self.games.named_blender(),
+        }
     }
 
     /// Does `work` on the recipe as it is on disk, and then runs `then` or else says that it has `failed`.

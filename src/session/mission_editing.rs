@@ -129,7 +129,8 @@ impl Session {
         if self.mission.as_ref().is_some_and(MissionPlan::take_saved) {
             self.change_open_mission(|open| open.reread().map(drop));
         }
-        let options = MissionOptions { cache: self.setup.cache.clone(), rebirth: None };
+        let options =
+            || MissionOptions { cache: self.setup.cache.clone(), rebirth: None, blender: self.games.named_blender() };
         if self.mission.as_mut().is_some_and(|mission| !mission.update(options, &self.waker)) {
             self.notify(Severity::Error, "The mission cannot be built. This is a fault in Matcen.");
         }

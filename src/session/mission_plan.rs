@@ -176,11 +176,11 @@ impl MissionPlan {
     }
 
     /// Starts a plan if one is needed, and collects a finished one. Returns false if planning has just panicked.
-    pub(super) fn update(&mut self, options: MissionOptions, waker: &Waker) -> bool {
+    pub(super) fn update(&mut self, options: impl FnOnce() -> MissionOptions, waker: &Waker) -> bool {
         if std::mem::take(&mut self.is_stale) {
             self.watching = None;
             self.watch(waker);
-            self.planning = Some(Job::start(waker, self.open.working(mission::plan, options)));
+            self.planning = Some(Job::start(waker, self.open.working(mission::plan, options())));
         }
         let planned = match self.planning.as_ref().map_or(Poll::Running, Job::poll) {
             Poll::Running => return true,

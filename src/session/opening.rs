@@ -19,7 +19,7 @@ use crate::format::scene_format::is_scene;
 use crate::mission::{Entry, Installed};
 use crate::model::{Replaced, Robot, Settings};
 use crate::open::{Archive, Pick};
-use crate::report::{Progress, Severity, counted};
+use crate::report::{Advice, Progress, Severity, counted};
 
 /// A robot that has been read, and is ready to go into the editor.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Loaded {
 
     /// Reads a file, and whatever it names if it is a project.
     pub fn read(path: &Path, games: &Games) -> Result<Self, FileError> {
-        let mut opened = files::open(path, &OpenOptions { game: games.for_file(path), ..OpenOptions::default() })?;
+        let mut opened = files::open(path, &games.open_options(games.for_file(path), Settings::default()))?;
         if is_scene(path) {
             opened.workspace.link = Some(scene_link(path, &Default::default(), opened.robot.clone().into()));
             return Ok(Self { path: Some(path.into()), ..Self::without_file(opened, &name_of(path)) });
@@ -54,8 +54,7 @@ impl Loaded {
         let layer = layer.and_then(|layer| layer.map_err(|error| failures.push(error)).ok());
         let mut is_stale = false;
         if let Some(link) = workspace.link {
-            let options =
-                OpenOptions { game: opened.game.clone(), settings: link.settings.clone(), ..Default::default() };
+            let options = games.open_options(opened.game.clone(), link.settings.clone());
             match files::open(&link.path, &options) {
                 Ok(scene) => {
                     let saved = |path: &Path| FileVersion::of(path).map(|version| version.written);
@@ -85,7 +84,8 @@ impl Loaded {
         // The entry keeps its size, because a reload of a linked scene would undo any scaling.
         let settings = Settings { radius: None, scale: None, wreck: None, ..entry.settings.clone() };
         let cache = options.check.cache.clone();
-        let mut opened = files::open(path, &OpenOptions { settings, game: games.for_file(path), cache })?;
+        let mut opened =
+            files::open(path, &OpenOptions { cache, ..games.open_options(games.for_file(path), settings) })?;
         if is_scene(path) {
             let imported = Robot { settings: Settings::default(), stats: Default::default(), ..opened.robot.clone() };
             opened.workspace.link = Some(scene_link(path, &entry.settings, imported.into()));
@@ -246,6 +246,10 @@ impl Session {
         let used = Event::FileUsed(path.clone());
         let read = move |_: &Progress| (FileContents::read(&path, &games), path);
         self.in_background(format!("Opening {name}"), read, move |session, (contents, path)| match contents {
+            FileContents::Robot(loaded) if matches!(*loaded, Err(FileError { advice: Some(Advice::Blender), .. })) => {
+                session.awaiting_blender = Some(path);
+                session.ask(Prompt::Blender);
+            }
             FileContents::Robot(loaded) => session.finish_loading(*loaded, &name, |session| session.events.push(used)),
             FileContents::Several(archive) => {
                 session.ask(Prompt::Browse {
@@ -257,6 +261,14 @@ impl Session {
             }
             FileContents::Mission(opened) => session.finish_opening_mission(path, *opened),
         });
+    }
+
+    /// Remembers Blender's program, for the commands too, and opens the file that needed it.
+    pub(super) fn use_blender(&mut self, program: &Path) {
+        match self.games.choose_blender(program) {
+            Ok(()) => self.awaiting_blender.take().into_iter().for_each(|path| self.open(path)),
+            Err(error) => self.show_message("That program cannot be used", error, Vec::new()),
+        }
     }
 
     pub(super) fn browse_game(&mut self) {

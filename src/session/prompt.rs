@@ -58,6 +58,8 @@ pub enum Prompt {
     Fit(Box<FitPreview>),
     /// Asks where DXX-Rebirth is.
     Rebirth,
+    /// Asks where Blender is.
+    Blender,
     /// Asks whether to reload the linked file, where that would lose work.
     Reload(Box<Reloaded>),
 }
@@ -112,6 +114,8 @@ pub enum Purpose {
     VHam,
     /// The program that plays the game.
     Rebirth,
+    /// The program that reads a `.blend`.
+    Blender,
     /// An image for this material, or for a new one.
     Image(Option<MaterialId>),
     /// A scene with more clips for the robot's own.

@@ -1,9 +1,10 @@
-//! Reloads the robot from its glTF file, and asks first if that would lose work.
+//! Reloads the robot from its scene, and asks first if that would lose work.
 
 use super::file_name::name_of;
 use super::link::{ImportChoices, LinkedScene, Reloaded};
 use super::prompt::Prompt;
 use super::state::Session;
+use crate::build::BuildError;
 use crate::edit::Waker;
 use crate::files::FileError;
 use crate::model::Settings;
@@ -56,11 +57,12 @@ impl Session {
         self.editor.cancel();
         let Some(link) = &self.link else { return };
         let name = format!("Reloading {}", name_of(&link.path));
-        let read = link.reloading(&self.editor.document, self.games.shown.clone(), change);
-        self.in_background(name, |_| read(), Self::offer_reload);
+        let options = self.games.open_options(self.games.shown.clone(), Settings::default());
+        let read = link.reloading(&self.editor.document, options, self.export_options(), change);
+        self.in_background(name, read, Self::offer_reload);
     }
 
-    fn offer_reload(&mut self, reloaded: Result<Reloaded, FileError>) {
+    fn offer_reload(&mut self, reloaded: Result<Reloaded, BuildError>) {
         let reloaded = match reloaded {
             Ok(reloaded) => reloaded,
             Err(error) => return self.notify(Severity::Warning, format!("Not reloaded. {error}")),

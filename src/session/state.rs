@@ -155,6 +155,8 @@ pub struct Session {
     pub(crate) prompt_count: u64,
     /// What the user asked for before being asked to save.
     pub(super) after_saving: Option<Next>,
+    /// The `.blend` to open once the user has shown where Blender is.
+    pub(super) awaiting_blender: Option<PathBuf>,
     /// The workflow that waits for the user to name the game's folder.
     pub(super) after_finding_game: Option<Finish>,
     /// The name of the edit that a field is previewing.
@@ -196,6 +198,7 @@ impl Session {
             prompt: None,
             prompt_count: 0,
             after_saving: None,
+            awaiting_blender: None,
             after_finding_game: None,
             adjusting: None,
             is_quitting: false,

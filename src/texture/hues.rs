@@ -142,7 +142,7 @@ fn repaint(
         let x = place % width;
         let y = place / width;
         let [colour @ .., _] = image[(x, y)].0;
-        if keeps_hue(oklab(colour), oklab(palette.colour(index))) {
+        if keeps_hue(oklab(colour), substitutes.shades[usize::from(index)].blend) {
             continue;
         }
         let is_spot = spots.contains(&colour);

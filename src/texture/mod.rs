@@ -15,6 +15,7 @@
 mod canvas;
 mod charts;
 mod hues;
+mod in_palette;
 mod islands;
 mod pack_boxes;
 mod pack_charts;
@@ -26,6 +27,7 @@ mod swatches;
 pub(crate) use canvas::{Texel, page_material, page_of};
 pub(crate) use charts::{ChartTriangle, unwrap};
 pub use hues::keep_hues;
+pub(crate) use in_palette::in_palette;
 pub(crate) use pack_charts::{Chart, PlacedChart, pack_charts};
 pub(crate) use repack::MOST_PAGES;
 pub use repack::fit_images;

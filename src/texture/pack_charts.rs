@@ -15,8 +15,8 @@ const _: () = assert!(SIDE == u64::BITS as usize);
 const DENSEST: f64 = 3.0;
 /// A chart takes the texels whose middles are this near to it, because a port's filtering reaches about that far.
 const MARGIN: f64 = 0.9;
-/// The search for the largest scale halves its range so many times.
-const SEARCH_STEPS: usize = 8;
+/// The search for the largest scale tries two scales at once, and narrows its range to a third, so many times.
+const SEARCH_STEPS: usize = 5;
 
 /// A chart that needs room on a page.
 pub struct Chart {
@@ -49,13 +49,18 @@ pub fn pack_charts(charts: &[Chart], pages: usize) -> Vec<PlacedChart> {
     let mut too_large = DENSEST;
     let mut best = None;
     for _ in 0..SEARCH_STEPS {
-        let scale = f64::midpoint(fits, too_large);
-        match pack_at(charts, scale, pages) {
-            Some(placed) => {
-                fits = scale;
+        let [lower, higher] = [1.0, 2.0].map(|thirds| fits + (too_large - fits) * thirds / 3.0);
+        match rayon::join(|| pack_at(charts, lower, pages), || pack_at(charts, higher, pages)) {
+            (_, Some(placed)) => {
+                fits = higher;
                 best = Some(placed);
             }
-            None => too_large = scale,
+            (Some(placed), None) => {
+                fits = lower;
+                too_large = higher;
+                best = Some(placed);
+            }
+            (None, None) => too_large = lower,
         }
     }
     best.or_else(|| pack_at(charts, 0.0, usize::MAX)).unwrap_or_default()

@@ -6,14 +6,18 @@ use image::{Rgba, RgbaImage};
 use crate::model::limits::BITMAP_SIZE;
 
 /// The pixel at some texture coordinates of a repeating image, which must not be empty.
+#[inline]
 pub fn colour_at(image: &RgbaImage, uv: DVec2) -> Vec4 {
     let size = UVec2::from(image.dimensions());
-    let at = (uv.fract_gl() * size.as_dvec2()).as_uvec2().min(size - 1);
+    // Most coordinates need no wrapping, which is slow on processors that have no instruction for it.
+    let is_inside = uv.cmpge(DVec2::ZERO).all() && uv.cmplt(DVec2::ONE).all();
+    let at = (if is_inside { uv } else { uv.fract_gl() } * size.as_dvec2()).as_uvec2().min(size - 1);
     colour_of(image[(at.x, at.y)])
 }
 
-pub fn colour_of(pixel: Rgba<u8>) -> Vec4 {
-    Vec4::from(pixel.0.map(f32::from))
+#[inline]
+pub fn colour_of(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Vec4 {
+    Vec4::new(red.into(), green.into(), blue.into(), alpha.into())
 }
 
 /// A colour multiplied by its alpha, so that the hidden colour of a clear pixel counts for nothing.

@@ -284,3 +284,21 @@ fn an_image_is_found_in_any_letter_case() {
     let opened = open("image-case.glb");
     assert!(opened.robot.materials[0].texture().unwrap().image.is_some() && opened.side_files[0].exists());
 }
+
+#[test]
+fn a_clip_that_slides_a_part_counts_as_unlike_and_one_that_turns_it_does_not() {
+    let warns = |path: &str, move_arm: &dyn Fn(&mut Scene, usize)| {
+        let mut scene = Scene::new();
+        let arm = scene.block(json!({ "name": "Arm", "translation": [3, 0, 0] }), 1.5);
+        let head = scene.block(json!({ "name": "Head", "translation": [0, 3, 0] }), 1.0);
+        scene.block(json!({ "name": "Body", "children": [arm, head] }), 2.0);
+        scene.key("Shoot", head, "rotation", [0.0, 0.38, 0.0, 0.92]);
+        move_arm(&mut scene, arm);
+        let settings = Settings { clips: vec!["fire=Shoot@9".parse().unwrap()], ..Settings::default() };
+        let robot = scene.open_with(&OpenOptions { settings, ..OpenOptions::default() }).unwrap().robot;
+        assert!(robot.skeleton().is_animated(), "{path}");
+        codes(&fitted(&robot, 1000).problems).contains(&"unlike-source")
+    };
+    assert!(warns("slide", &|scene, arm| scene.key("Shoot", arm, "translation", [9.0, 0.0, 0.0])));
+    assert!(!warns("turn", &|scene, arm| scene.key("Shoot", arm, "rotation", [0.38, 0.0, 0.0, 0.92])));
+}

@@ -208,6 +208,52 @@ fn any_heap_of_solids_fits() {
 }
 
 #[test]
+fn a_still_tangle_of_bars_comes_out_with_an_exact_order() {
+    let mut random = fastrand::Rng::with_seed(20);
+    let mut bar = |_| rod(random_point(4.0, &mut random), random_point(4.0, &mut random), [0.25; 2], 8);
+    let tangle = body((0..20).map(&mut bar).collect());
+    let Fitted { robot, .. } = fitted(&tangle, to(1000));
+    let assessment = check::assess(&robot, &Default::default(), &Progress::default()).unwrap();
+    assert!(assessment.sorting.as_ref().unwrap().proved, "{:?}", assessment.sorting);
+}
+
+#[test]
+fn unlikeness_counts_what_the_palette_lacks() {
+    let blue_ball = body(vec![painted(ball([0.0; 3], 2.0), BLUE)]);
+    let greys: Vec<u8> = (0..9472).map(|byte| (byte / 12 % 64) as u8).collect();
+    let palette = matcen::format::palette::Palette::read(&greys).ok();
+    let unlike = |palette| fitted(&blue_ball, FitOptions { palette, ..to(199) }).unlikeness.unwrap().unlike_pct;
+    assert!(unlike(None) < 5.0 && unlike(palette) > 80.0);
+}
+
+#[test]
+fn drafts_follow_the_points_that_are_asked_for() {
+    let robot = for_opengl(walker());
+    let drafts = fit::Drafts::of(&robot, &FitOptions::default(), &Progress::default()).unwrap().unwrap();
+    for points in [100, 333, 1000] {
+        let draft = drafts.nearest(&robot, &to(points));
+        assert!((points * 85 / 100..=points).contains(&draft.points().count()), "{points}");
+        assert_eq!(seen(draft, [0.0, 0.0, -9.0], DVec3::Z), seen(&robot, [0.0, 0.0, -9.0], DVec3::Z));
+    }
+}
+
+#[test]
+fn a_very_dense_scene_is_thinned_out_only_for_a_fit() {
+    let desk = Desk::new();
+    let dense = body(vec![ring(3.0, 1.0, 400, 160)]);
+    desk.write("ring.glb", matcen::format::gltf::write(&dense, &vec![None; dense.materials.len()]));
+    let open = |fit| {
+        let options =
+            matcen::files::OpenOptions { settings: Settings { fit, ..Settings::default() }, ..Default::default() };
+        matcen::files::open(&desk.path("ring.glb"), &options).unwrap().robot
+    };
+    let thinned = open(Some(Fit::ToLimits));
+    assert!(thinned.points().count() <= 30_000 && open(None).points().count() == 400 * 160);
+    assert!(thinned.chunks().all(|(.., chunk)| Topology::of(chunk).is_sealed()));
+    assert!(thinned.bounds().size().abs_diff_eq(dense.bounds().size(), 0.02));
+}
+
+#[test]
 fn the_commands_report_the_unlikeness_and_play_fits_unasked() {
     let desk = toy_game::desk();
     desk.write("dense.matcen", project::write(&body(vec![painted(ring(3.0, 1.0, 48, 24), RED)])).unwrap());

@@ -22,6 +22,7 @@ mod mesh;
 mod missions;
 mod other_models;
 mod project;
+mod reloading;
 mod rigging;
 mod scene_formats;
 mod session;

@@ -170,7 +170,7 @@ fn other_peoples_models_are_the_same_robots_in_every_format() {
 fn without_blender_a_blend_says_what_to_do() {
     let desk = Desk::new();
     desk.write("a.blend", std::fs::read(crate::downloads::path("packed.blend")).unwrap());
-    let output = desk.command("info a.blend").env("MATCEN_BLENDER", desk.path("no-blender")).output().unwrap();
+    let output = desk.command("info a.blend --blender no-blender").output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(said.contains("Blender's own file, and Blender was not found") && said.contains("Export"), "{said}");
 }

@@ -13,13 +13,13 @@ use crate::missions::author_folder::{AuthorFolder, HOG, small_robot};
 use crate::toy_scene::{Scene, cuboid};
 
 /// A session on a mission author's folder, driven as a window would drive it.
-struct Driver<'a> {
+pub struct Driver<'a> {
     author: &'a AuthorFolder,
-    session: Session,
+    pub session: Session,
 }
 
 impl<'a> Driver<'a> {
-    fn start(author: &'a AuthorFolder, file: Option<&str>) -> Self {
+    pub fn start(author: &'a AuthorFolder, file: Option<&str>) -> Self {
         let setup = Setup {
             settings_folder: author.desk.path("settings"),
             recovery_folder: author.desk.path("recovery"),
@@ -32,7 +32,7 @@ impl<'a> Driver<'a> {
         Self { author, session }
     }
 
-    fn open(author: &'a AuthorFolder, name: &str) -> Self {
+    pub fn open(author: &'a AuthorFolder, name: &str) -> Self {
         let mut driver = Self::start(author, Some(name));
         driver.settle();
         assert!(driver.session.prompt().is_none());
@@ -40,7 +40,7 @@ impl<'a> Driver<'a> {
     }
 
     #[track_caller]
-    fn wait_until(&mut self, has_happened: impl Fn(&Session) -> bool) {
+    pub fn wait_until(&mut self, has_happened: impl Fn(&Session) -> bool) {
         let started = Instant::now();
         loop {
             self.session.update(Previews::default());
@@ -52,16 +52,16 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         self.wait_until(|session| !session.is_busy());
     }
 
-    fn run(&mut self, command: Command) {
+    pub fn run(&mut self, command: Command) {
         self.session.run(command);
         self.settle();
     }
 
-    fn use_path(&mut self, purpose: Purpose, name: &str) {
+    pub fn use_path(&mut self, purpose: Purpose, name: &str) {
         self.run(Command::UsePath(purpose, self.author.desk.path(name)));
     }
 

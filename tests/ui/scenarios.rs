@@ -153,7 +153,13 @@ fn the_fit_dialog_shows_the_result_and_changes_nothing_until_it_is_applied() {
         window.command("Fit to the engine");
         assert!(window.has("fits already"));
         let slider = window.harness.get_by_role(Role::Slider).rect();
-        window.click_at(slider.left_center() + vec2(slider.width() * 0.1, 0.0));
+        let far_end = slider.left_center() + vec2(slider.width() * 0.1, 0.0);
+        window.harness.hover_at(far_end);
+        window.harness.drag_at(far_end);
+        window.harness.run_steps(3);
+        assert!(window.has("Draft of"), "a shape follows the slider while it is held");
+        window.harness.drop_at(far_end);
+        window.click_at(far_end);
         assert!(window.has("unlike the source") && window.robot().points().count() == points);
         window.click(answer);
     }

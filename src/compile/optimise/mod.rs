@@ -42,6 +42,11 @@ const REDUCING: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 
 /// later passes cast fresh ones, and undo whatever does not pay on those. The third pass runs only if the robot is
 /// still worse than the game's own, and has half of its points to spare.
 const PASSES: [(usize, f64); 3] = [(4, 2.0), (1, 0.8), (1, 0.6)];
+/// A robot with more faces than this has small ones, so that cutting them gains little and takes long. It is not cut if
+/// fresh rays find less than the second number wrong, in percent, and otherwise gets no more than so many rounds a pass.
+const MANY_FACES: usize = 600;
+const GOOD_WITHOUT_CUTS_PCT: f64 = 0.3;
+const ROUNDS_WHEN_LARGE: usize = 2;
 /// The range of a further factor on the worth in later passes. It is low for a robot that is better than the game's
 /// own, and high for one that is worse.
 const CORRECTION: [f64; 2] = [0.7, 1.4];
@@ -104,12 +109,20 @@ pub fn optimise(
         return Ok(optimiser.draw_tree());
     }
     let worth = worth_at(optimiser.wrong_pct());
+    let is_large = optimiser.faces.len() > MANY_FACES;
+    if is_large {
+        optimiser = optimiser.with_fresh_rays(FULL, PASSES.len() as u64 + 1);
+        if optimiser.wrong_pct() < GOOD_WITHOUT_CUTS_PCT {
+            return Ok(optimiser.draw_tree());
+        }
+    }
     let mut round = 0;
     // How many times more wrong pixels it has than the game's own robots. This is measured on fresh rays, because the
     // rays that it was optimised for underestimate the error.
     let mut excess = 1.0;
     let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
     for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
+        let rounds = if is_large { rounds.min(ROUNDS_WHEN_LARGE) } else { rounds };
         if pass > 1 && (excess <= 1.0 || optimiser.spare_points() < optimiser.point_count()) {
             break;
         }

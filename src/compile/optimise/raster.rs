@@ -68,16 +68,23 @@ impl Raster {
     }
 
     /// Adds the spans of a quad that faces the eye.
+    #[inline]
     pub fn scan(&self, quad: &Quad, spans: &mut Vec<RowSpan>) {
-        let picture_points = quad.corners.map(|corner| self.picture_points[corner]);
-        let columns = Vec4::from(picture_points.map(|picture_point| picture_point.x));
-        let rows = Vec4::from(picture_points.map(|picture_point| picture_point.y));
-        let slopes = (columns.yzwx() - columns) / (rows.yzwx() - rows);
+        let corner = |at: usize| self.picture_points[quad.corners[at]];
+        let [a, b, c, d] = [corner(0), corner(1), corner(2), corner(3)];
+        let columns = Vec4::new(a.x, b.x, c.x, d.x);
+        let rows = Vec4::new(a.y, b.y, c.y, d.y);
         // The first ray at or after a coordinate, which is never below -1.
         let first_from = |at: f32| (((at + 1.0) as i32).max(0) as usize).min(self.side);
+        let row_range = first_from(rows.min_element())..first_from(rows.max_element());
+        // Most faces of a dense robot lie between the rays.
+        if row_range.is_empty() | (first_from(columns.min_element()) >= first_from(columns.max_element())) {
+            return;
+        }
+        let slopes = (columns.yzwx() - columns) / (rows.yzwx() - rows);
         let normal = quad.plane.normal.as_vec3() / -quad.plane.distance(self.eye) as f32;
         let nearness = self.model_from_picture.transpose() * normal;
-        for row in first_from(rows.min_element())..first_from(rows.max_element()) {
+        for row in row_range {
             let y = Vec4::splat(row as i32 as f32);
             let crossings = columns + slopes * (y - rows);
             let crosses = rows.cmplt(y) ^ rows.yzwx().cmplt(y);

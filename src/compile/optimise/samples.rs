@@ -216,9 +216,14 @@ impl<'a> PosedFaces<'a> {
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
         let raster = Raster::new(eye, &self.points, side, &mut random);
         let mut spans = Vec::new();
-        for quad in self.quads.iter().filter(|quad| quad.plane.distance(eye) > 0.0) {
-            raster.scan(quad, &mut spans);
+        // The quads are listed without an `if`, which the processor would mispredict half of the time.
+        let mut facing = vec![0; self.quads.len()];
+        let mut count = 0;
+        for (number, quad) in (0..).zip(&self.quads) {
+            facing[count] = number;
+            count += usize::from(quad.plane.distance(eye) > 0.0);
         }
+        facing[..count].iter().for_each(|&number: &u32| raster.scan(&self.quads[number as usize], &mut spans));
         let nearest_of = |counts: &dyn Fn(&Face) -> bool| {
             let mut nearest: Vec<Nearest> = vec![Default::default(); side * side];
             for span in spans.iter().filter(|span| counts(&self.faces[span.face.index()])) {

@@ -29,6 +29,24 @@ impl BitMatrix {
         *word = if value { *word | bit } else { *word & !bit };
     }
 
+    fn set_row(&mut self, row: usize, values: impl Iterator<Item = bool>) {
+        let words = &mut self.words[row * self.row_words..][..self.row_words];
+        values.enumerate().for_each(|(column, value)| words[column / WORD] |= usize::from(value) << (column % WORD));
+    }
+
+    fn and(mut self, other: &Self) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
+        self
+    }
+
+    fn transposed(&self) -> Self {
+        let mut transposed = Self { row_words: self.row_words, words: vec![0; self.words.len()] };
+        for (row, words) in self.words.chunks(self.row_words.max(1)).enumerate() {
+            ones(words, words).for_each(|column| transposed.set(column, row, true));
+        }
+        transposed
+    }
+
     /// Removes and returns the first member of `set` whose bit is set in this row.
     fn take_first(&self, row: usize, set: &mut FixedBitSet) -> Option<usize> {
         let first = ones(self.row(row), set.as_slice()).next()?;
@@ -67,13 +85,34 @@ impl Graph {
         Self { all_faces, hides: BitMatrix::new(size), hidden_by: BitMatrix::new(size) }
     }
 
+    /// This is [`Facet::can_hide`] for every pair, with each facet measured against all planes at once.
     pub fn of(facets: &[&Facet], thickness: f64) -> Self {
         let mut graph = Self::unconnected(facets.len());
-        for (top, facet) in facets.iter().enumerate() {
-            for under in (0..facets.len()).filter(|&under| under != top && facet.can_hide(facets[under], thickness)) {
-                graph.set(top, under, true);
+        let [x, y, z] = [0, 1, 2].map(|axis| Vec::from_iter(facets.iter().map(|facet| facet.plane.normal[axis])));
+        let mut least = vec![0.0; facets.len()];
+        let mut greatest = vec![0.0; facets.len()];
+        // For each facet, the planes that it reaches in front of, and those that it reaches behind.
+        let mut in_front = BitMatrix::new(facets.len());
+        let mut behind = BitMatrix::new(facets.len());
+        for (index, facet) in facets.iter().enumerate() {
+            least.fill(f64::INFINITY);
+            greatest.fill(f64::NEG_INFINITY);
+            for corner in &facet.corners {
+                for ((least, greatest), ((x, y), z)) in
+                    least.iter_mut().zip(&mut greatest).zip(x.iter().zip(&y).zip(&z))
+                {
+                    let height = x * corner.x + y * corner.y + z * corner.z;
+                    *least = if height < *least { height } else { *least };
+                    *greatest = if height > *greatest { height } else { *greatest };
+                }
             }
+            in_front
+                .set_row(index, facets.iter().zip(&greatest).map(|(it, height)| height - it.plane.offset > thickness));
+            behind.set_row(index, facets.iter().zip(&least).map(|(it, height)| height - it.plane.offset < -thickness));
+            in_front.set(index, index, false);
         }
+        graph.hides = in_front.and(&behind.transposed());
+        graph.hidden_by = graph.hides.transposed();
         graph
     }
 

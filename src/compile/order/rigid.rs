@@ -19,8 +19,9 @@ use crate::geometry::Plane;
 use crate::model::SubmodelId;
 use crate::report::Progress;
 
-/// How many planes are tried on each cycle, in the final pass and in a lookahead.
+/// How many planes are tried on each cycle, in the final pass, in the quick one, and in a lookahead.
 const TRIALS: usize = 48;
+const QUICK_TRIALS: usize = 32;
 const LOOKAHEAD_TRIALS: usize = 12;
 /// How many of the best planes get a lookahead.
 const CYCLE_LOOKAHEADS: usize = 6;
@@ -56,7 +57,9 @@ fn submodels(faces: &[Face]) -> Vec<SubmodelId> {
 enum SortPass<'r> {
     /// The thorough pass, which reports progress.
     Final,
-    /// A quick pass that measures the cost of a plane above it. It has its own count of cuts.
+    /// A pass with no lookahead, whose order is kept.
+    Quick,
+    /// A still quicker pass that measures the cost of a plane above it. It has its own count of cuts.
     Lookahead(&'r AtomicUsize),
 }
 
@@ -108,7 +111,7 @@ impl<'a> Sorter<'a> {
 
     /// An exact order in a fraction of the time, with some more cuts.
     pub fn order_quickly(&self, faces: &[Face]) -> Ordered {
-        self.by_submodels(faces, SortPass::Lookahead(&self.cuts))
+        self.by_submodels(faces, SortPass::Quick)
     }
 
     /// Keeps each submodel's faces together where it can, since each change of submodel costs calls.
@@ -155,7 +158,7 @@ impl<'a> Sorter<'a> {
 
     fn by_components(&self, faces: &[Face], graph: &Graph, pass: SortPass) -> Ordered {
         let components = runs::in_few_runs(&submodels(faces), graph);
-        if pass.is_final() {
+        if !matches!(pass, SortPass::Lookahead(_)) {
             self.account(0, components.iter().filter(|component| component.len() == 1).count())?;
         }
         each(&components, faces, |component| match component {
@@ -167,7 +170,11 @@ impl<'a> Sorter<'a> {
     fn split_cycle(&self, faces: &[Face], pass: SortPass) -> Ordered {
         self.progress.check()?;
         let graph = graph_of(faces, self.thickness);
-        let trials = if pass.is_final() { TRIALS } else { LOOKAHEAD_TRIALS };
+        let trials = match pass {
+            SortPass::Final => TRIALS,
+            SortPass::Quick => QUICK_TRIALS,
+            SortPass::Lookahead(_) => LOOKAHEAD_TRIALS,
+        };
         let planes = candidates::promising_planes(faces, &graph, trials, self.thickness);
         let divisions = self.ranked(faces, &graph, planes, |division| cost::for_cycle(faces, &graph, division));
         match &divisions[..] {
@@ -198,7 +205,7 @@ impl<'a> Sorter<'a> {
 
     fn sort(&self, division: &Division, pass: SortPass) -> Ordered {
         match pass {
-            SortPass::Final => self.account(division.cuts().count(), 0)?,
+            SortPass::Final | SortPass::Quick => self.account(division.cuts().count(), 0)?,
             SortPass::Lookahead(cuts) => drop(self.count_cuts(cuts, division.cuts().count())?),
         }
         let [front, back] = Branch::BOTH.map(|branch| division.faces(branch));

@@ -35,7 +35,11 @@ pub(crate) fn take_fitted(draft: &mut Draft, fitted: Robot, problems: Vec<Proble
     }
     draft.rules.symmetry = false;
     draft.notes = problems;
-    let robot = Robot { references: draft.robot.references.clone(), ..fitted };
+    let mut robot = Robot { references: draft.robot.references.clone(), ..fitted };
+    let was_edited = draft.imported.as_ref().is_some_and(|it| it.surface_checksum() != draft.robot.surface_checksum());
+    if let Some(record) = robot.fit_record.as_mut().filter(|_| was_edited) {
+        record.checksum = None;
+    }
     draft.state = State { imported: draft.imported.clone(), ..State::new(robot) };
     Ok(())
 }

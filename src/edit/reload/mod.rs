@@ -5,13 +5,14 @@
 
 mod matching;
 mod paint;
+mod poses;
 
 use std::sync::Arc;
 
 use self::matching::counterpart;
 use super::solid::is_joined_alike;
 use super::{Document, State};
-use crate::model::{Gun, Pose, Robot, Submodel, SubmodelId};
+use crate::model::{Fit, FitRecord, Gun, Pose, Robot, Submodel, SubmodelId, limits};
 use crate::report::listed;
 
 /// A new import with the editor's work carried over, ready to be made an undo step.
@@ -28,18 +29,50 @@ fn guns_on(own: &Robot, other: &Robot) -> Option<Vec<Gun>> {
 }
 
 impl Reload {
-    /// Carries the work in `now` over to `fresh`.
+    /// Carries the work in `now` over to `fresh`. A robot that was fitted, and whose surface has changed, comes with the
+    /// settings to be fitted again.
     pub fn new(now: &State, fresh: Robot) -> Self {
+        let is_same = |base: &Robot| poses::has_same_joints(base, &fresh) && has_same_surface(base, &fresh);
+        if now.imported.as_deref().is_some_and(is_same) {
+            Self::with_new_poses(now, fresh)
+        } else {
+            Self::merged(now, fresh)
+        }
+    }
+
+    /// Like [`new`](Self::new), where `fresh` is known to have the surface of the last import, if on other joints.
+    pub fn with_new_poses(now: &State, fresh: Robot) -> Self {
+        let Some(base) = now.imported.as_deref().filter(|base| is_reshaped(base, &now.robot)) else {
+            return Self::merged(now, fresh);
+        };
+        let mut state = now.clone();
+        let mut losses = Vec::from_iter(poses::take_changed(base, &fresh, &mut state.robot));
+        if guns_on(base, &fresh).as_ref() != Some(&fresh.guns) && poses::has_same_joints(base, &fresh) {
+            let mut armed = fresh.clone();
+            losses.extend(carry_guns(base, &now.robot, &mut armed));
+            state.robot.guns = guns_on(&armed, &now.robot).unwrap_or(state.robot.guns);
+        }
+        state.imported = Some(fresh.into());
+        Self { state, losses }
+    }
+
+    fn merged(now: &State, fresh: Robot) -> Self {
         let mut state = State { level: now.level, ..State::new(fresh) };
         let ours = &now.robot;
         let fresh = Arc::new(state.robot.clone());
         let base = now.imported.as_deref().unwrap_or(&fresh);
         let new = &mut state.robot;
         let mut losses = Vec::new();
-        if is_reshaped(base, ours) {
-            losses.push("The changes made here to shapes, pivots or submodels, a fit among them.".into());
+        let fit = fit_of(base, ours);
+        match &fit {
+            Some(fit) if fit.checksum == Some(ours.surface_checksum()) => {}
+            Some(_) => losses.push("The shaping and painting done here. The robot is fitted again.".into()),
+            None => {
+                let message = "The changes made here to shapes, pivots or submodels.";
+                losses.extend(is_reshaped(base, ours).then(|| message.into()));
+                losses.extend(paint::carry(base, ours, new));
+            }
         }
-        losses.extend(paint::carry(base, ours, new));
         losses.extend(carry_joints(base, ours, new));
         losses.extend(carry_guns(base, ours, new));
         carry_order(base, ours, new);
@@ -49,6 +82,12 @@ impl Reload {
         new.first_texture = ours.first_texture;
         new.pinned_run = ours.pinned_run;
         new.settings = ours.settings.clone();
+        if let Some(FitRecord { bitmaps, protected, .. }) = fit {
+            let ids = new.numbered_submodels().filter(|(_, part)| protected.contains(&part.name));
+            new.settings.protected = ids.map(|(id, _)| id).collect();
+            new.settings.fit_bitmaps = Some(bitmaps);
+            new.settings.fit.get_or_insert(ours.point_budget.map_or(Fit::ToLimits, Fit::Points));
+        }
         new.wreck = ours.wreck.clone();
         new.weapons = ours.weapons.clone();
         if ours.credits != base.credits {
@@ -64,11 +103,32 @@ impl Reload {
         &self.state.robot
     }
 
+    /// Puts the new robot through `fit`, if it is to be fitted again.
+    pub fn refit<E>(&mut self, fit: impl FnOnce(&Robot) -> Result<Robot, E>) -> Result<(), E> {
+        if self.state.robot.settings.fit.is_some() {
+            self.state = State { imported: self.state.imported.clone(), ..State::new(fit(&self.state.robot)?) };
+        }
+        Ok(())
+    }
+
     /// Makes the reload one undo step of this name.
     pub fn commit(self, document: &mut Document, name: &str) {
         document.show(self.state);
         document.commit(name);
     }
+}
+
+/// How the robot was fitted, if it was. A project of version 2 has no record of that, and shows it by its points.
+fn fit_of(base: &Robot, ours: &Robot) -> Option<FitRecord> {
+    let has_shrunk = base.points().count() > limits::POINTS && ours.points().count() <= limits::POINTS;
+    let usual = || FitRecord { bitmaps: crate::fit::BITMAPS, protected: Vec::new(), checksum: None };
+    ours.fit_record
+        .clone()
+        .or_else(|| (has_shrunk || ours.point_budget.is_some() && is_reshaped(base, ours)).then(usual))
+}
+
+fn has_same_surface(base: &Robot, fresh: &Robot) -> bool {
+    base.materials == fresh.materials && base.submodels.iter().zip(&fresh.submodels).all(|(a, b)| a.chunks == b.chunks)
 }
 
 fn is_reshaped(base: &Robot, ours: &Robot) -> bool {

@@ -57,8 +57,8 @@ impl SourceAppearance {
         let area = triangle.area();
         let steps = (area.sqrt().max(triangle.length() / LONGEST_GAP).ceil() as usize).clamp(STEPS[0], STEPS[1]);
         let places = Triangle::spread(steps).map(|weights| if is_mirrored { weights.xzy() } else { weights });
-        let locations: Vec<(DVec3, MeshLocation)> =
-            places.map(|weights| (weights, projector.at(number, weights))).collect();
+        let over = projector.over(number);
+        let locations: Vec<(DVec3, MeshLocation)> = places.map(|weights| (weights, over.at(weights))).collect();
         let colours: Vec<Vec4> = locations.iter().map(|location| surface.texel_at(&location.1)).collect();
 
         let paint = |location: &(DVec3, MeshLocation)| &surface.paints[location.1.triangle];

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::appearance::SourceAppearance;
 
-use super::projector::Projector;
+use super::projector::{Projector, TriangleProjector};
 use crate::fit::surface::TrianglePaint;
 use crate::geometry::Triangle;
 use crate::model::limits::BITMAP_SIZE;
@@ -24,8 +24,8 @@ const UNLIT_SHARE: f64 = 0.03;
 /// number, of 255, become one.
 const UNLIT_COLOURS: usize = 8;
 const SAME_UNLIT_COLOUR: u8 = 16;
-/// Samples along each side of a texel.
-const SAMPLES: usize = 2;
+/// A texel is sampled at two places, and at two more unless those differ by less than this, of 255.
+const SAME_COLOUR: f32 = 8.0;
 /// The exposure that is assumed for hidden surface, so that it still gets a few texels.
 const HIDDEN: f64 = 0.005;
 /// A gradient has no edge, but needs texels too. Each unit of its area counts as an edge of this length.
@@ -171,26 +171,29 @@ fn paint(chart: &Chart, placement: &PlacedChart, projector: &Projector, tasks: &
     }
     let on_page = |&(number, corners): &ChartTriangle| {
         let corners = corners.map(|corner| placement.texels_from_chart.transform_point2(corner));
-        (number, Triangle(corners.map(|corner| corner.extend(0.0))), extent(corners.into_iter()))
+        (projector.over(number), Triangle(corners.map(|corner| corner.extend(0.0))), extent(corners.into_iter()))
     };
     let triangles: Vec<_> = chart.triangles.iter().map(on_page).collect();
-    let colour = |(number, weights): (usize, DVec3)| projector.source.surface.texel_at(&projector.at(number, weights));
+    let colour = |(over, weights): (TriangleProjector, DVec3)| projector.source.surface.texel_at(&over.at(weights));
     let under = |at: DVec2| {
         let near = triangles.iter().filter(|(.., (min, max))| at.cmpge(*min).all() && at.cmple(*max).all());
         near.map(|it| (it.0, it.1.weights_under(at.extend(0.0)))).find(|it| it.1.min_element() >= 0.0)
     };
     let nearest = |at: DVec2| {
         let nearest_on_each = triangles.iter().map(|it| (it.0, it.1, it.1.nearest(at.extend(0.0))));
-        let (number, _, weights) =
+        let (over, _, weights) =
             nearest_on_each.min_by_key(|it| it.1.at(it.2).truncate().distance_squared(at).to_bits())?;
         // Sample just inside the triangle, since its very edge may show the next face of the source.
-        Some((number, weights.lerp(Triangle::MIDDLE, 0.05)))
+        Some((over, weights.lerp(Triangle::MIDDLE, 0.05)))
     };
     let mean = |(column, row): (u32, u32)| {
         let middle = dvec2(column.into(), row.into()) + 0.5;
-        let offsets = (0..SAMPLES * SAMPLES)
-            .map(|at| (dvec2((at % SAMPLES) as f64, (at / SAMPLES) as f64) + 0.5) / SAMPLES as f64 - 0.5);
-        let mut samples: ColourSum = offsets.filter_map(|offset| under(middle + offset)).map(colour).collect();
+        let diagonal = |offset: DVec2| [offset, -offset].map(|offset| under(middle + offset).map(colour));
+        let first = diagonal(dvec2(0.25, 0.25));
+        let mut samples: ColourSum = first.into_iter().flatten().collect();
+        if !matches!(first, [Some(a), Some(b)] if a.abs_diff_eq(b, SAME_COLOUR)) {
+            diagonal(dvec2(0.25, -0.25)).into_iter().flatten().for_each(|colour| samples.add(colour));
+        }
         if samples.is_empty() {
             samples = nearest(middle).map(colour).into_iter().collect();
         }

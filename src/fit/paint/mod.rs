@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::appearance::SourceAppearance;
 use self::bake::{BakeTask, bake};
-use self::projector::Projector;
+pub use self::projector::Projector;
 use super::source::Source;
 use super::surface::{PixelSpace, TrianglePaint};
 use super::symmetry::MirroredMesh;
@@ -105,11 +105,15 @@ impl<'a> Painter<'a> {
         let shell = |&number: &usize| shells[whole.triangles[number][0].index()];
         numbers.sort_by_key(shell);
         robot.submodels.iter_mut().for_each(|submodel| submodel.chunks.clear());
-        for numbers in numbers.chunk_by(|a, b| shell(a) == shell(b)) {
+        let chunk_of = |numbers: &[usize]| {
             let mut chunk: Chunk = mesh::subset(&points, numbers.iter().copied().filter_map(polygon).collect());
             mesh::drop_degenerate(&mut chunk, &tolerance);
             mesh::join(&mut chunk, &tolerance, &robot.materials);
-            robot[whole.part_of(numbers[0])].chunks.extend((!chunk.polygons.is_empty()).then(|| Arc::new(chunk)));
+            (whole.part_of(numbers[0]), chunk)
+        };
+        let chunks: Vec<_> = numbers.par_chunk_by(|a, b| shell(a) == shell(b)).map(chunk_of).collect();
+        for (part, chunk) in chunks.into_iter().filter(|(_, chunk)| !chunk.polygons.is_empty()) {
+            robot[part].chunks.push(Arc::new(chunk));
         }
         robot
     }

@@ -24,7 +24,7 @@ pub fn source_paint(projector: &Projector, number: usize, appearance: &SourceApp
     };
     let at_corner = |corner: usize| {
         let (start, mut last) = appearance.anchor;
-        for next in WAY.iter().map(|&share| projector.at(number, start.lerp(DVec3::AXES[corner], share))) {
+        for next in WAY.iter().map(|&share| projector.over(number).at(start.lerp(DVec3::AXES[corner], share))) {
             let expected = uv(&last, next.position);
             let found = uv(&next, next.position);
             let slack = JUMP_SHARE * expected.distance(uv(&last, last.position)) + crate::geometry::tolerance::UV_SEAM;

@@ -82,6 +82,8 @@ fn robot(project: schema::Project) -> Checked<Robot> {
         wreck: None,
         rigging: project.rigging,
         links: links(project.links),
+        clip_shapes: Default::default(),
+        fit_record: project.fit.map(|line| line.0),
         stats: project.stats,
         weapons: each("weapon", project.weapons, weapon)?,
         credits: project.credits,

@@ -56,6 +56,8 @@ pub struct Project {
     pub rigging: Rigging,
     #[serde(default, skip_serializing_if = "is_default")]
     pub links: Links,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fit: Option<Line<crate::model::FitRecord>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stats: Stats,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -40,6 +40,7 @@ fn project(robot: &Robot) -> Result<schema::Project, ProjectError> {
         engine: Default::default(),
         rigging: robot.rigging,
         links: links(robot.links),
+        fit: robot.fit_record.clone().map(Line),
         stats: robot.stats.clone(),
         weapons: robot.weapons.iter().map(weapon).collect::<Result<_, _>>()?,
         credits: robot.credits.clone(),

@@ -3,12 +3,12 @@
 mod moments;
 mod solver;
 
-use glam::DMat4;
+use glam::{DMat4, DVec3};
 
 pub(super) use self::moments::{Moments, moment_of};
 pub(super) use self::solver::{Limb, PoseTarget, PosedRig, RigidRig, angles_of};
 use super::problems;
-use crate::geometry::polygon;
+use crate::geometry::{Bvh, Triangle, polygon};
 use crate::model::{Angles, Joint, Pose, Robot, Submodel, SubmodelId};
 use crate::report::{Problem, Severity, counted, listed};
 
@@ -59,6 +59,60 @@ pub fn fold_still_parts(robot: &mut Robot) {
     }
 }
 
+/// The rigid motion that takes the first point of each pair nearest to the second.
+pub fn best_rigid_motion(pairs: impl IntoIterator<Item = [DVec3; 2]>) -> DMat4 {
+    let term = |[from, to]: [DVec3; 2]| {
+        let target = to.extend(1.0);
+        DMat4::from_cols(target * from.x, target * from.y, target * from.z, target)
+    };
+    moments::best_motion(pairs.into_iter().map(term).sum(), None)
+}
+
+/// For each submodel of `robot`, the poses that come nearest to those of `model`, which has about the same surface on
+/// other joints.
+pub fn poses_like(robot: &Robot, model: &Robot) -> Vec<[Angles; 5]> {
+    // The origin of a download is its body's pivot, which may differ with the joints.
+    let shift = model.bounds().centre() - robot.bounds().centre();
+    let mut triangles = Vec::new();
+    for (id, _, chunk) in model.chunks() {
+        triangles.extend(chunk.polygons.iter().flat_map(|face| Triangle::fan(chunk.outline(face))).map(|it| (id, it)));
+    }
+    let bvh: Bvh = triangles.iter().map(|(_, triangle)| triangle.bounds()).enumerate().collect();
+    let part_near = |point: DVec3| {
+        let gap = |item: usize| Some(triangles[item].1.at(triangles[item].1.nearest(point)).distance_squared(point));
+        bvh.nearest(point, f64::INFINITY, gap).map_or(SubmodelId::ROOT, |item| triangles[item].0)
+    };
+    let (order, limbs) = limbs_of(robot);
+    // For each limb, the moments of its surface on each submodel of the model.
+    let mut shares = vec![vec![DMat4::ZERO; model.submodels.len()]; order.len()];
+    for (shares, &id) in shares.iter_mut().zip(&order) {
+        for outline in robot[id].chunks.iter().flat_map(|chunk| chunk.polygons.iter().map(|face| chunk.outline(face))) {
+            shares[part_near(polygon::centre(&outline) + shift).index()] += moments_of(&outline);
+        }
+    }
+    let skeleton = model.skeleton();
+    let targets = Pose::ALL.map(|pose| {
+        let motions = skeleton.motions(&skeleton.angles(Some(pose)));
+        let target = |shares: &Vec<DMat4>| {
+            let mut sum = Moments::ZERO;
+            for (&share, &motion) in shares.iter().zip(&motions) {
+                sum += Moments::moved(share, [DMat4::from(motion) * DMat4::from_translation(shift); 2]);
+            }
+            sum
+        };
+        shares.iter().map(target).collect::<PoseTarget>()
+    });
+    let joints = RigidRig::new(&limbs, (0..limbs.len()).collect()).joints(targets.each_ref().map(Some));
+    let mut poses = vec![[Angles::ZERO; 5]; order.len()];
+    order.iter().zip(joints).for_each(|(id, joint)| poses[id.index()] = joint.poses);
+    poses
+}
+
+fn moments_of(outline: &[DVec3]) -> DMat4 {
+    let share = polygon::area(outline) / outline.len() as f64;
+    outline.iter().map(|&point| moment_of(point, share)).sum()
+}
+
 /// The submodels with parents first, and the limb that each is.
 fn limbs_of(robot: &Robot) -> (Vec<SubmodelId>, Vec<Limb>) {
     let order: Vec<SubmodelId> = robot.skeleton().tree_order().into_iter().map(|(id, _)| id).collect();
@@ -76,8 +130,7 @@ fn target_of(robot: &Robot, order: &[SubmodelId], pose: Pose) -> PoseTarget {
     let moments = |&id: &SubmodelId| {
         let mut rest = DMat4::ZERO;
         for outline in robot[id].chunks.iter().flat_map(|chunk| chunk.polygons.iter().map(|face| chunk.outline(face))) {
-            let share = polygon::area(&outline) / outline.len() as f64;
-            rest += outline.iter().map(|&point| moment_of(point, share)).sum::<DMat4>();
+            rest += moments_of(&outline);
         }
         Moments::moved(rest, [motions[id.index()].into(); 2])
     };

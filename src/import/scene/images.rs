@@ -163,6 +163,10 @@ fn bake(
 ) -> Baked {
     let base = base.unwrap_or_else(|| RgbaImage::from_pixel(1, 1, [255; 4].into()));
     let cover = |pixel: &Rgba<u8>| shading.cover(f32::from(pixel[3]) / 255.0);
+    let is_opaque = || base.pixels().all(|pixel| pixel[3] == 255) && cover(&Rgba([255; 4])) == Cover::Solid;
+    if emission.is_none() && shading.base.truncate() == Vec3::ONE && is_opaque() {
+        return Baked { image: Arc::new(base), glow_mask: None };
+    }
     let has_glass =
         shading.transparency == Transparency::Blended && base.pixels().any(|it| matches!(cover(it), Cover::Mesh(_)));
     let least = UVec2::splat(match has_glass {

@@ -7,6 +7,7 @@
 mod back_faces;
 mod caps;
 mod clip_names;
+mod clip_shapes;
 mod clips;
 mod derive;
 mod extras;
@@ -23,6 +24,7 @@ mod relief;
 mod retarget;
 mod shading;
 mod skin;
+mod thinning;
 mod tidy;
 mod triangles;
 mod weights;
@@ -32,6 +34,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use self::clip_names::ClipAction;
 use self::clips::{ClipFrame, MergedClip};
@@ -40,6 +43,7 @@ pub use self::extras::{Extra, SceneObject};
 use self::nodes::Nodes;
 use self::parts::Parts;
 pub(crate) use self::retarget::add_clips;
+pub(crate) use self::thinning::thin_out;
 use self::triangles::SceneTriangle;
 use super::{barrels, made_poses, placement, problems};
 use crate::format::scene::{Scene, SceneError};
@@ -173,8 +177,13 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     };
     let named =
         guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, orientation)).flatten();
+    let clip_shapes = match &plan {
+        Some(plan) => clip_shapes::record(&triangles, &plan.motions(&nodes, frames)?, model_from_scene),
+        None => Default::default(),
+    };
     let submodels = submodels(&parts, &nodes, triangles, model_from_scene, &robot_materials, &mut report);
-    let mut robot = Robot { guns, submodels, materials: robot_materials.materials, rigging, ..Robot::default() };
+    let materials = robot_materials.materials;
+    let mut robot = Robot { guns, submodels, materials, rigging, clip_shapes, ..Robot::default() };
     if robot.points().next().is_none() {
         return Err(no_faces());
     }
@@ -230,7 +239,7 @@ fn submodels(
     parts: &Parts,
     nodes: &Nodes,
     triangles: Vec<SceneTriangle>,
-    model_from_scene: impl Fn(DVec3) -> DVec3,
+    model_from_scene: impl Fn(DVec3) -> DVec3 + Sync,
     robot_materials: &materials::RobotMaterials,
     report: &mut Vec<Problem>,
 ) -> Vec<Submodel> {
@@ -259,7 +268,7 @@ fn submodels(
     let tidy = |triangles: &Vec<SceneTriangle>| {
         tidy::tidy(triangles::to_chunk(triangles, &model_from_scene), &tolerance, robot_materials)
     };
-    let mut objects: Vec<tidy::Tidied> = by_object.values().map(tidy).collect();
+    let mut objects: Vec<tidy::Tidied> = by_object.par_iter().map(|(_, triangles)| tidy(triangles)).collect();
     tidy::turn_lone_shells_outward(&mut objects);
     let names = by_object.keys().map(|&(.., object)| nodes[object].source.name.as_str());
     report.extend(tidy::notes(&Vec::from_iter(names.zip(&objects))));

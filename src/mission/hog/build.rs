@@ -31,6 +31,8 @@ pub struct MissionOptions {
     pub cache: Cache,
     /// DXX-Rebirth's program, if the user has named one. A build says if that program could not read the result.
     pub rebirth: Option<PathBuf>,
+    /// Blender's program, if the user has named one.
+    pub blender: Option<PathBuf>,
 }
 
 /// Writes each level's HXM and POG into the mission's HOG. The HOG as it was before the first build is kept as
@@ -97,7 +99,8 @@ impl Builder<'_> {
 
         let mut build = MissionBuild { levels: entries::chosen_levels(recipe, &mission)?, ..MissionBuild::default() };
         let authors_game = Arc::new(mission.game(game)?);
-        let reader = SourceReader { recipe, mission: &mission, game: &authors_game, check };
+        let blender = self.options.blender.as_deref();
+        let reader = SourceReader { recipe, mission: &mission, game: &authors_game, check, blender };
         let mut additions = Additions::new(&mission, &authors_game);
         let (mut entries, mut results) = open_all(&reader, &build.levels);
         let weapon_models = added::add_weapons(&mut additions, &mut entries, &reader, &build.levels)?;

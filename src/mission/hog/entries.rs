@@ -36,6 +36,8 @@ pub(super) struct SourceReader<'a> {
     pub mission: &'a Mission,
     pub game: &'a Arc<Game>,
     pub check: &'a check::Options,
+    /// Blender's program, if the user has named one.
+    pub blender: Option<&'a std::path::Path>,
 }
 
 impl SourceReader<'_> {
@@ -61,6 +63,7 @@ impl SourceReader<'_> {
     pub fn source(&self, settings: Settings) -> Result<Opened, BuildError> {
         let Self { mission, game, check, .. } = *self;
         let path = settings.source.clone().unwrap_or_default();
+        let settings = Settings { blender: self.blender.map(Into::into), ..settings };
         let options = OpenOptions { settings, game: game.clone(), cache: check.cache.clone() };
         // The HOG on disk has the last build in it, so reading from that would build on the last result.
         let mut opened = if is_same_file(&path, &mission.path) {

@@ -154,11 +154,11 @@ impl Level {
         let stoppable = self.robots_that_may_stop(replaced, lenders);
         let free = self.free_joints(&owners, &stoppable).len();
         let scattered = if free >= needed { ", in runs that are too short" } else { "" };
-        let mut message = format!(
-            "The poses need {}, and robot {} has {free}{scattered}.",
-            counted(needed, "joint slot"),
-            listed(&owners).replace(" and ", " with ")
-        );
+        let holders = match owners[..] {
+            [only] => format!("robot {only} has"),
+            _ => format!("robots {} together have", listed(&owners)),
+        };
+        let mut message = format!("The poses need {}, and {holders} {free}{scattered}.", counted(needed, "joint slot"));
         match Vec::from_iter(owners.iter().filter(|owner| !stoppable.contains(owner)))[..] {
             [] => {}
             [custom] => message += &format!(" Robot {custom} is a custom robot, and keeps the joints that it uses."),

@@ -38,6 +38,10 @@ pub struct Settings {
     /// Read this file inside a HOG, a zip archive or a folder
     #[arg(long, help_heading = READING, value_name = "NAME")]
     pub entry: Option<String>,
+    /// Blender's program, which reads a .blend [default: the one that the window remembers, or that is installed]
+    #[arg(long, help_heading = READING, value_name = "PROGRAM")]
+    #[serde(skip)]
+    pub blender: Option<PathBuf>,
     /// Scale to this radius [default: as modelled, or 5 if that is under 1 or over 50]
     #[arg(long, help_heading = READING, value_name = "R", value_parser = positive, allow_negative_numbers = true)]
     pub radius: Option<f64>,
@@ -232,10 +236,13 @@ impl Settings {
         Self {
             robot: self.robot,
             model: self.model,
+            blender: self.blender.clone(),
             radius: self.radius,
             scale: self.scale,
             first_texture: self.first_texture,
             textures: self.textures.clone(),
+            // Reading depends on whether there will be a fit, but not on its points.
+            fit: self.fit.map(|_| Fit::ToLimits),
             ..self.for_scene_link()
         }
     }
@@ -247,6 +254,7 @@ impl Settings {
             robot: None,
             model: None,
             entry: None,
+            blender: None,
             radius: None,
             scale: None,
             turn: None,

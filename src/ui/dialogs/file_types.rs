@@ -23,7 +23,7 @@ pub fn verb(purpose: Purpose) -> &'static str {
         Purpose::Publish => "Publish",
         Purpose::Export => "Export",
         Purpose::Hxm | Purpose::Hx1 | Purpose::VHam => "Write",
-        Purpose::Rebirth => "Use this program",
+        Purpose::Rebirth | Purpose::Blender => "Use this program",
         Purpose::Image(_) | Purpose::Reference | Purpose::Decal => "Use this image",
         Purpose::OutsideImage => "Write the bitmaps",
         Purpose::Game => "Use this folder",
@@ -90,12 +90,13 @@ pub fn extensions(purpose: Purpose) -> &'static [&'static str] {
         Purpose::Hx1 => &["hx1"],
         Purpose::Hxm => &["hxm"],
         Purpose::VHam => &["ham", "vham"],
-        Purpose::Rebirth => &[],
+        Purpose::Rebirth | Purpose::Blender => &[],
     }
 }
 
 pub fn takes(purpose: Purpose, path: &Path) -> bool {
-    purpose == Purpose::Rebirth || extensions(purpose).iter().any(|extension| has_extension(path, extension))
+    matches!(purpose, Purpose::Rebirth | Purpose::Blender)
+        || extensions(purpose).iter().any(|extension| has_extension(path, extension))
 }
 
 /// `path`, with the usual extension if it lacks one that will do.

@@ -18,8 +18,6 @@ use crate::ui::graphics::RobotPicture;
 use crate::ui::widgets::{self, theme};
 
 const PICTURE: Vec2 = vec2(406.0, 280.0);
-/// A fit to fewer points than this is not recognisable.
-const FEWEST_POINTS: usize = 40;
 
 pub struct FitDialog {
     /// The choices as they are on screen. While a slider is dragged, they are ahead of the fit.
@@ -27,6 +25,8 @@ pub struct FitDialog {
     source: RobotPicture,
     /// The picture of the finished fit, and the options that gave it.
     result: Option<(FitChoices, RobotPicture)>,
+    /// The picture of the rough shape that is shown until then, and its points.
+    draft: Option<(usize, RobotPicture)>,
     camera: Camera,
 }
 
@@ -42,6 +42,7 @@ impl FitDialog {
             options: preview.options.clone(),
             source: robot_picture(cx, robot, Preview::Modelled),
             result: None,
+            draft: None,
             camera: Camera::default().fitting(robot.points(), f64::from(PICTURE.x / PICTURE.y)),
         }
     }
@@ -71,16 +72,24 @@ impl FitDialog {
         } else {
             Preview::Modelled
         };
-        let result = preview.fitted().map(|fitted| {
+        let result = preview.fitted().filter(|_| self.options == preview.options).map(|fitted| {
             let (_, picture) =
                 self.result.get_or_insert_with(|| (preview.options.clone(), robot_picture(cx, &fitted.robot, look)));
             (format!("Result: {} points", fitted.robot.points().count()), picture)
+        });
+        let result = result.or_else(|| {
+            let draft = preview.draft(&cx.state().robot, &self.options)?;
+            let points = draft.points().count();
+            self.draft.take_if(|(drawn, _)| *drawn != points);
+            let (_, picture) = self.draft.get_or_insert_with(|| (points, robot_picture(cx, draft, Preview::Modelled)));
+            Some((format!("Draft of {points} points"), picture))
         });
         let source = (format!("Source: {} points", cx.state().robot.points().count()), &mut self.source);
         ui.horizontal(|ui| {
             for (name, shown) in [("Source", Some(source)), ("Result", result)] {
                 let (rect, response) = ui.allocate_exact_size(PICTURE, Sense::drag());
                 ui.painter().rect_filled(rect, 5.0, theme::CARD);
+                let name = shown.as_ref().map_or(name.into(), |(caption, _)| caption.clone());
                 if let Some((caption, robot_picture)) = shown {
                     egui::Image::new((cx.view.graphics.draw(robot_picture, self.camera), PICTURE))
                         .corner_radius(5)
@@ -97,7 +106,7 @@ impl FitDialog {
                     let travel = response.drag_delta();
                     self.camera.orbit(dvec2(travel.x.into(), travel.y.into()) * ORBIT_RADIANS_PER_POINT);
                 }
-                response.accessible_name(name).on_hover_text("Drag to turn both.");
+                response.accessible_name(&name).on_hover_text("Drag to turn both.");
             }
         });
     }
@@ -108,7 +117,7 @@ impl FitDialog {
         widgets::row(ui, "Points", |ui| {
             ui.spacing_mut().slider_width = 420.0;
             ui.add(
-                egui::Slider::new(&mut options.points, FEWEST_POINTS..=limits::POINTS)
+                egui::Slider::new(&mut options.points, fit::FEWEST_POINTS..=limits::POINTS)
                     .update_while_editing(false)
                     .text("at most, with cuts"),
             );

@@ -104,6 +104,7 @@ impl PromptState {
             Prompt::Overwrite { path, is_changed, losses } => questions::overwrite(cx, ui, path, *is_changed, losses),
             Prompt::Displace(path, number) => questions::displace(cx, ui, path, *number),
             Prompt::Rebirth => questions::rebirth(cx, ui),
+            Prompt::Blender => questions::blender(cx, ui),
             Prompt::Reload(reloaded) => questions::reload(cx, ui, reloaded),
             Prompt::Path(purpose) => self.path.get_or_insert_with(|| PathDialog::new(cx, *purpose)).show(cx, ui),
             Prompt::Game(error) => self.game.get_or_insert_with(GameDialog::new).show(cx, ui, error.as_ref()),

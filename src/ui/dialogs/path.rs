@@ -168,6 +168,8 @@ impl TypedPath {
             ui.colored_label(theme::WARNING, text);
         } else if self.purpose == Purpose::Rebirth {
             ui.weak("Type the path of d2x-rebirth or d1x-rebirth, or pick it above.");
+        } else if self.purpose == Purpose::Blender {
+            ui.weak("Type the path of Blender's program, or pick it above.");
         } else if is_replacing {
             ui.colored_label(theme::WARNING, format!("{} exists. Replace it?", name_of(&path)));
         } else {

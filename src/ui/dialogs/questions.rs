@@ -76,6 +76,14 @@ pub fn rebirth(cx: &mut PanelContext, ui: &mut Ui) {
     );
 }
 
+pub fn blender(cx: &mut PanelContext, ui: &mut Ui) {
+    layout::title(ui, "Where is Blender?");
+    ui.label("A .blend is read by Blender, which was not found. Install it, or show where it is.");
+    ui.weak("Or, in Blender, choose File, Export, glTF 2.0, and open that file.");
+    let choose = ("Choose the program…", Command::AskForPath(Purpose::Blender));
+    offer(cx, ui, layout::buttons, [choose, ("Not now", Command::Dismiss)]);
+}
+
 pub fn reload(cx: &mut PanelContext, ui: &mut Ui, reloaded: &Reloaded) {
     let name = cx.session.link.as_ref().map(|link| name_of(&link.path)).unwrap_or_default();
     layout::title(ui, &format!("Reload {name}?"));

@@ -24,6 +24,7 @@ fn sentence(advice: Advice) -> Option<&'static str> {
         | Advice::Texture
         | Advice::LitColours
         | Advice::Rebirth
+        | Advice::Blender
         | Advice::Pick
         | Advice::List
         | Advice::Build => return None,

@@ -108,6 +108,19 @@ impl<'a> PosePlan<'a> {
         Ok(locals)
     }
 
+    /// For each of these frames, every node's motion from the rest frame, which the nodes must be in.
+    pub fn motions(
+        &self,
+        nodes: &Nodes,
+        frames: [Option<ClipFrame>; 5],
+    ) -> Result<[Option<Vec<DMat4>>; 5], SceneError> {
+        let mut motions: [Option<Vec<DMat4>>; 5] = Default::default();
+        for (motions, frame) in motions.iter_mut().zip(frames) {
+            *motions = frame.map(|frame| self.locals(frame)).transpose()?.map(|locals| nodes.motions(&locals));
+        }
+        Ok(motions)
+    }
+
     fn reason(&self, pose: Pose, frame: ClipFrame) -> Reason {
         match self.choices.iter().rfind(|choice| choice.pose == pose) {
             Some(choice) if choice.seconds.is_some() => Reason::Named,
