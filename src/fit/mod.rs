@@ -6,7 +6,9 @@
 //! 4. `refine` moves the points that are left until the pictures agree, `flatten` evens out flat areas, and `contact`
 //!    closes gaps.
 //! 5. `paint` bakes the colours, or carries the materials over.
-//! 6. `search` picks the result that by `likeness` is nearest to the source when the game draws it.
+//! 6. `search` decides which strategies and sizes to try, by how `likeness` finds each result when the game draws it.
+//!
+//! `draft` stops after step 3, at every size, for a preview.
 //!
 //! Within this module, lengths are measured in the pixels of those pictures. `docs/fitting.md` explains the method. The
 //! result depends on the robot alone, not on timing or threads.

@@ -116,11 +116,7 @@ pub fn best_candidate(
     let importance = Importance { source: &source, symmetry: &Symmetry::of(&source), protected: &options.protected };
     let strategies = Strategies { robot, options, space, importance, contacts: Contacts::new(&source) };
     let is_animated = robot.skeleton().is_animated();
-    // Crossing shells cost many cuts, unless a depth buffer orders them.
-    let in_order = match robot.settings.engine() {
-        Engine::Any => [Strategy::Wrap, Strategy::Shells],
-        Engine::OpenGl => [Strategy::Shells, Strategy::Wrap],
-    };
+    let in_order = strategies.in_order();
     // Follows one strategy, updates `best`, and returns the candidate as it was modelled.
     let attempt = |strategy: Strategy, share: f64, best: &mut Option<Candidate>| {
         let Some(candidate) = best_painted(strategies.follow(strategy, share, progress)?, reference) else {

@@ -86,6 +86,18 @@ impl<'a> Source<'a> {
         (0..self.finders.len()).map(SubmodelId::at)
     }
 
+    /// How many points belong to a triangle that some view shows.
+    pub fn seen_points(&self) -> usize {
+        let mesh = &self.surface.mesh;
+        let mut is_seen = vec![false; mesh.points.len()];
+        for picture in self.source_views.iter().map(|view| &view.shaded.picture) {
+            for triangle in picture.pixel_rows(0, 0).step_by(2).flatten().filter_map(|pixel| picture.triangle(pixel)) {
+                mesh.triangles[triangle].iter().for_each(|corner| is_seen[corner.index()] = true);
+            }
+        }
+        is_seen.into_iter().filter(|&is_seen| is_seen).count()
+    }
+
     /// The exposure of a point on or near a submodel's surface, where that faces along the unit `normal`.
     pub fn exposure(&self, part: SubmodelId, point: DVec3, normal: DVec3) -> Exposure {
         let mut sum = Exposure::default();

@@ -60,6 +60,18 @@ pub struct Strategies<'a> {
 }
 
 impl Strategies<'_> {
+    /// Both strategies, the more promising first. Crossing shells cost many cuts, so they come first only if a depth
+    /// buffer orders them, or if they need not give up any point that can be seen.
+    pub fn in_order(&self) -> [Strategy; 2] {
+        let is_enough =
+            || self.importance.source.seen_points() <= Strategy::Shells.shape_points(self.robot, self.options, 1.0);
+        if self.robot.settings.engine() == Engine::OpenGl || is_enough() {
+            [Strategy::Shells, Strategy::Wrap]
+        } else {
+            [Strategy::Wrap, Strategy::Shells]
+        }
+    }
+
     /// Simplifies the robot by one strategy to a `share` of its usual points. Returns one result for each way of
     /// painting it, the one with the fewest bitmaps first.
     pub fn follow(&self, strategy: Strategy, share: f64, progress: &Progress) -> Result<Vec<Robot>, Cancelled> {

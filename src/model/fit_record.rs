@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Look, Robot};
-
-/// How a robot was fitted. The number of points is its [`point_budget`](Robot::point_budget).
+/// How a robot was fitted. The number of points is its [`point_budget`](super::Robot::point_budget).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FitRecord {
@@ -12,39 +10,7 @@ pub struct FitRecord {
     pub bitmaps: usize,
     /// The names of the submodels that were simplified last.
     pub protected: Vec<String>,
-    /// The [`surface_checksum`](Robot::surface_checksum) of the result. None if the robot was reshaped or painted
+    /// The [`surface_checksum`](super::Robot::surface_checksum) of the result. None if the robot was reshaped or painted
     /// before the fit, so that fitting its source again would lose that work.
     pub checksum: Option<u32>,
-}
-
-impl Robot {
-    /// A number that changes with any edit to the robot's shape or paint.
-    pub fn surface_checksum(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        let mut add_numbers = |numbers: &[f64]| numbers.iter().for_each(|it| hasher.update(&(it + 0.0).to_le_bytes()));
-        for submodel in &self.submodels {
-            let parent = submodel.joint.parent.map_or(-1.0, |parent| parent.index() as f64);
-            add_numbers(&submodel.joint.pivot.extend(parent).to_array());
-            for chunk in &submodel.chunks {
-                for face in &chunk.polygons {
-                    add_numbers(&[face.material.index() as f64, face.glow.map_or(-1.0, |glow| glow.0.into())]);
-                    for corner in &face.corners {
-                        add_numbers(&chunk[corner.point].to_array());
-                        add_numbers(&corner.uv.to_array());
-                    }
-                }
-            }
-        }
-        for (_, material) in self.used_materials() {
-            hasher.update(&[material.emissive.into()]);
-            match &material.look {
-                Look::Flat(colour) => hasher.update(&colour.to_srgb()),
-                Look::Texture(texture) => {
-                    hasher.update(texture.bitmap.as_deref().unwrap_or_default().as_bytes());
-                    hasher.update(texture.image.as_ref().map_or(&[], |image| image.as_raw()));
-                }
-            }
-        }
-        hasher.finalize()
-    }
 }

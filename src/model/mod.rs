@@ -1,6 +1,7 @@
 //! The three forms of a robot: the [`Robot`] that people edit, the [`StoredModel`] that game files hold, and the
 //! [`Program`] that the game runs to draw it.
 
+mod checksum;
 mod chunk;
 mod clip_shapes;
 mod credits;

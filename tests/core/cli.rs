@@ -152,3 +152,11 @@ fn info_lists_the_planes_with_what_they_part_and_cost() {
     assert!(along_planes <= order["cut_points"].as_u64().unwrap());
     desk.expect(0, "info hulk.glb --planes").says(&[&format!("  1 {}: ", names[0])]);
 }
+
+#[test]
+fn notes_of_one_kind_are_one_line() {
+    let desk = Desk::new();
+    desk.write("hulk.glb", std::fs::read(crate::support::sample("hulk.glb")).unwrap());
+    let printed = String::from_utf8(desk.command("check hulk.glb").output().unwrap().stdout).unwrap();
+    assert_eq!(["[trimmed]", "[penetration]"].map(|code| printed.matches(code).count()), [1, 1], "{printed}");
+}

@@ -294,7 +294,7 @@ fn a_clip_that_slides_a_part_counts_as_unlike_and_one_that_turns_it_does_not() {
         scene.block(json!({ "name": "Body", "children": [arm, head] }), 2.0);
         scene.key("Shoot", head, "rotation", [0.0, 0.38, 0.0, 0.92]);
         move_arm(&mut scene, arm);
-        let settings = Settings { clips: vec!["fire=Shoot@9".parse().unwrap()], ..Settings::default() };
+        let settings = Settings { clips: vec!["fire=Shoot@0".parse().unwrap()], ..Settings::default() };
         let robot = scene.open_with(&OpenOptions { settings, ..OpenOptions::default() }).unwrap().robot;
         assert!(robot.skeleton().is_animated(), "{path}");
         codes(&fitted(&robot, 1000).problems).contains(&"unlike-source")
