@@ -292,6 +292,7 @@ fn a_clip_that_slides_a_part_counts_as_unlike_and_one_that_turns_it_does_not() {
         let arm = scene.block(json!({ "name": "Arm", "translation": [3, 0, 0] }), 1.5);
         let head = scene.block(json!({ "name": "Head", "translation": [0, 3, 0] }), 1.0);
         scene.block(json!({ "name": "Body", "children": [arm, head] }), 2.0);
+        scene.key("Idle", head, "rotation", [0.0, 0.0, 0.0, 1.0]);
         scene.key("Shoot", head, "rotation", [0.0, 0.38, 0.0, 0.92]);
         move_arm(&mut scene, arm);
         let settings = Settings { clips: vec!["fire=Shoot@0".parse().unwrap()], ..Settings::default() };

@@ -23,11 +23,11 @@ fn png() -> Vec<u8> {
     png.into_inner()
 }
 
-fn pyramid_files() -> Vec<(&'static str, Vec<u8>)> {
+pub fn pyramid_files() -> Vec<(&'static str, Vec<u8>)> {
     vec![("source/pyramid.obj", OBJ.into()), ("source/pyramid.mtl", MTL.into()), ("Textures/side.png", png())]
 }
 
-fn zipped(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();

@@ -62,8 +62,9 @@ fn thin_part(part: &mut MeshPart, share: f64) {
         &SimplifyTarget {
             target_index_count: 3 * (indices.len() as f64 / 3.0 * share).ceil() as usize,
             target_error: MOST_ERROR,
-            // The border of a part may meet another part, so moving it would open a crack.
-            options: simplifier::SIMPLIFY_LOCK_BORDER,
+            // The border of a part may meet another part, so moving it would open a crack. The repeated vertices are no
+            // longer used, and must not count.
+            options: simplifier::SIMPLIFY_LOCK_BORDER | simplifier::SIMPLIFY_SPARSE,
         },
     );
     part.triangles.truncate(count / 3);

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use matcen::format::hxm::{Form, Hxm};
 
+use crate::scene_formats::{pyramid_files, zipped};
 use crate::toy_scene::Scene;
 use crate::{compression, support, toy_game};
 
@@ -64,6 +65,9 @@ fn all_targets() -> Vec<Target> {
         target("tables", targets::tables, 300, vec![scrambled.to_vec(), toy_game::palette()]),
         target("gltf", targets::gltf, 200, files(&["toy.gltf", "toy.glb", "rigged.glb"])),
         target("gltf", targets::gltf, 100, packed),
+        target("fbx", targets::fbx, 60, vec![std::fs::read(support::sample("../tests/models/rigged.fbx")).unwrap()]),
+        target("obj", targets::obj, 1000, vec![pyramid_files().swap_remove(0).1]),
+        target("zip", targets::zip, 1000, vec![zipped(&pyramid_files())]),
         target("project", targets::project, 500, files(&["toy.matcen", "stored.matcen"])),
         target("recipe", targets::recipe, 500, vec![std::fs::read(support::sample("mission.toml")).unwrap()]),
         target("sequence", targets::sequence, 500, vec![b"alert 300ms fire 0.1 s, RECOIL 0ms flinch".to_vec()]),

@@ -143,8 +143,26 @@ pub fn tables(bytes: &[u8]) {
     Palette::read(bytes).ok().map(|palette| palette.nearest(Rgb555(0x1234)));
 }
 
+/// Blender is never started, whatever the bytes look like.
+fn scene(bytes: &[u8], extension: &str) {
+    let settings = Settings { blender: Some(path("blender")), ..Settings::default() };
+    open::open_bytes(bytes, &path(extension), &OpenOptions { settings, ..OpenOptions::default() }).ok();
+}
+
 pub fn gltf(bytes: &[u8]) {
-    open::open_bytes(bytes, &path("gltf"), &OpenOptions::default()).ok();
+    scene(bytes, "gltf");
+}
+
+pub fn fbx(bytes: &[u8]) {
+    scene(bytes, "fbx");
+}
+
+pub fn obj(bytes: &[u8]) {
+    scene(bytes, "obj");
+}
+
+pub fn zip(bytes: &[u8]) {
+    scene(bytes, "zip");
 }
 
 pub fn project(bytes: &[u8]) {
