@@ -58,6 +58,19 @@ struct CachedCompile {
 }
 
 pub(super) fn run(painted: PaintedRobot, pipeline: &Pipeline) -> Result<CompiledRobot, BuildError> {
+    let as_stored = painted.robot.original.is_some() && !painted.robot.settings.recompile;
+    let mut retry = (as_stored && pipeline.slot().is_some()).then(|| painted.clone());
+    let compiled = compile(painted, pipeline)?;
+    // Model data from another tool is kept as it is, unless it would crash a level editor or a port that reads the level.
+    let crashes = [check::problems::OVERSIZED_DATA, check::problems::TOO_MANY_CALLS];
+    let Some(mut retry) = retry.take_if(|_| compiled.problems.iter().any(|it| crashes.contains(&it.kind))) else {
+        return Ok(compiled);
+    };
+    retry.robot.settings.recompile = true;
+    compile(retry, pipeline)
+}
+
+fn compile(painted: PaintedRobot, pipeline: &Pipeline) -> Result<CompiledRobot, BuildError> {
     let PaintedRobot { robot, mut problems, unlikeness } = painted;
     BuildError::unless_sound(&problems)?;
     let options = pipeline.check_options();

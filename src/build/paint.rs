@@ -99,7 +99,7 @@ pub fn lights_flat_colours(robot: &Robot, bitmaps: usize) -> bool {
 }
 
 fn bake_onto(robot: &mut Robot, bitmaps: usize, pipeline: &Pipeline) {
-    let bake = |(bare, bitmaps): &(BareRobot, usize)| Ok::<_, Infallible>(fit::repaint(&bare.0, *bitmaps));
+    let bake = |(bare, bitmaps): &(BareRobot, usize)| Ok::<_, Infallible>(fit::repaint(&bare.0, *bitmaps, None));
     let Ok(baked) = pipeline.check.cache.in_memory((BareRobot::of(robot), bitmaps), bake);
     *robot = with_extras(baked.value, robot);
 }

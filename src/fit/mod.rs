@@ -43,6 +43,7 @@ use self::source::Source;
 use self::strategies::Strategy;
 use self::surface::{PaintedMesh, PixelSpace};
 use self::symmetry::MirroredMesh;
+use crate::format::palette::Palette;
 use crate::model::{Material, Rigging, Robot, limits};
 use crate::report::{Cancelled, Problem, Progress, counted};
 use crate::{check, import, texture};
@@ -55,6 +56,9 @@ const ROUGH_UNLIKE_PCT: f64 = 10.0;
 const BLURRED_PCT: f64 = 0.2;
 /// Baking takes more bitmaps than shrinking, so it must leave at most this share of the unlikeness.
 const WORTH_BAKING_SHARE: f64 = 0.7;
+
+/// Baking leaves room for a chequer only if the palette lacks the hue of more than this share of the surface.
+const MIXED_SHARE: f64 = 0.02;
 
 /// A robot that was made to fit.
 #[derive(Clone, Debug)]
@@ -92,13 +96,16 @@ pub fn fit(robot: &Robot, options: &FitOptions, progress: &Progress) -> Result<F
     progress.report("Looking at the model", 0.0)?;
     let surface = PaintedMesh::of(&robot, space);
     let mut reference = ReferencePictures::new(&surface, space, &space.pose_samples(&robot));
-    // The palette has no bearing on the search, so levels with different palettes share one.
-    let key = (robot.clone(), points, bitmaps, options.protected.clone(), options.check.pof);
-    let search = |_: &_| search::best_candidate(&robot, space, &surface, &reference, options, progress);
+    // Most palettes have no bearing on the search, so that levels with different ones can share it.
+    let palette =
+        options.palette.clone().filter(|palette| bitmaps > 0 && surface.lost_hue_share(palette) > MIXED_SHARE);
+    let key = (robot.clone(), points, bitmaps, options.protected.clone(), options.check.pof, palette.clone());
+    let search_options = FitOptions { palette, ..options.clone() };
+    let search = |_: &_| search::best_candidate(&robot, space, &surface, &reference, &search_options, progress);
     let best = if is_sound { None } else { options.check.cache.in_memory(key, search)?.value };
 
     let Some(Candidate { robot: fitted, program, unlikeness: rigid, .. }) = best else {
-        let mut fitted = in_its_own_shape(robot, &reference, bitmaps);
+        let mut fitted = in_its_own_shape(robot, &reference, &search_options);
         if is_download {
             reference.follow_clips(&surface, &fitted.robot.clip_shapes);
             let mut shrunk = fitted.robot.clone();
@@ -130,7 +137,8 @@ fn unfaithful(Unlikeness { unlike_pct, outline_pct }: Unlikeness) -> Option<Prob
 }
 
 /// A robot that needs no simplifying. Its large images are baked onto the `bitmaps` if shrinking would blur them.
-fn in_its_own_shape(robot: Robot, reference: &ReferencePictures, bitmaps: usize) -> Fitted {
+fn in_its_own_shape(robot: Robot, reference: &ReferencePictures, options: &FitOptions) -> Fitted {
+    let bitmaps = options.bitmaps;
     let mut images = robot.used_materials().filter_map(|(_, material)| material.texture()?.image.as_ref());
     let has_large_image = images.any(|image| image.width().max(image.height()) > limits::BITMAP_SIZE);
     drop(images);
@@ -140,7 +148,7 @@ fn in_its_own_shape(robot: Robot, reference: &ReferencePictures, bitmaps: usize)
     let mut shrunk = robot.clone();
     texture::fit_images(&mut shrunk);
     let blurred_pct = reference.modelled(&shrunk).unlike_pct;
-    let baked = (blurred_pct > BLURRED_PCT).then(|| repaint(&robot, bitmaps));
+    let baked = (blurred_pct > BLURRED_PCT).then(|| repaint(&robot, bitmaps, options.palette.as_ref()));
     let Some(baked) = baked.filter(|it| reference.modelled(it).unlike_pct < WORTH_BAKING_SHARE * blurred_pct) else {
         return Fitted::unchanged(robot);
     };
@@ -150,13 +158,13 @@ fn in_its_own_shape(robot: Robot, reference: &ReferencePictures, bitmaps: usize)
 }
 
 /// The robot in the same shape, with all its own images and flat colours baked onto at most so many `bitmaps`.
-pub(crate) fn repaint(robot: &Robot, bitmaps: usize) -> Robot {
+pub(crate) fn repaint(robot: &Robot, bitmaps: usize, palette: Option<&Palette>) -> Robot {
     let Some(space) = PixelSpace::of(robot) else { return robot.clone() };
     let surface = PaintedMesh::of(robot, space);
     let pose_samples = space.pose_samples(robot);
     let whole =
         MirroredMesh { mesh: surface.mesh.clone(), mirrored_points: Vec::new(), mirrored_triangles: Vec::new() };
-    Painter::new(&whole, &Source::new(&surface, &pose_samples)).baked(robot, space, bitmaps.clamp(1, BITMAPS))
+    Painter::new(&whole, &Source::new(&surface, &pose_samples), palette).baked(robot, space, bitmaps.clamp(1, BITMAPS))
 }
 
 /// `rigid` is the unlikeness that simplifying alone has caused.

@@ -20,7 +20,7 @@ pub struct FitOptions {
     pub bitmaps: usize,
     /// Submodels that are simplified only once the others cannot lose more points.
     pub protected: Vec<SubmodelId>,
-    /// The palette that the game will show the result in. It bears only on the unlikeness that is reported.
+    /// The palette that the game will show the result in. It bears on baking, and on the unlikeness.
     pub palette: Option<Palette>,
     /// How the result will be compiled.
     pub check: check::Options,

@@ -37,7 +37,7 @@ impl Strategy {
         let [small, large] = match (robot.settings.engine(), self, robot.skeleton().is_animated()) {
             (Engine::OpenGl, ..) => [1.0, 1.0],
             (Engine::Any, Self::Shells, false) => [0.6, 0.4],
-            (Engine::Any, Self::Wrap, false) => [0.82, 0.6],
+            (Engine::Any, Self::Wrap, false) => [0.82, 0.62],
             (Engine::Any, Self::Shells, true) => [0.6, 0.6],
             (Engine::Any, Self::Wrap, true) => [0.9, 0.95],
         };
@@ -93,7 +93,7 @@ impl Strategies<'_> {
 
         progress.report("Painting", 0.6)?;
         let whole = symmetry.whole(&half);
-        let painter = Painter::new(&whole, source);
+        let painter = Painter::new(&whole, source, self.options.palette.as_ref());
         let mapped = || painter.paint(robot, self.space, &|_| true, 0);
         let bitmaps = self.options.bitmaps;
         if bitmaps == 0 {

@@ -6,7 +6,8 @@ use glam::{DAffine3, DVec2, DVec3, Vec3, Vec4};
 use image::RgbaImage;
 
 use super::mesh::{Mesh, MeshLocation};
-use crate::geometry::polygon;
+use crate::format::palette::Palette;
+use crate::geometry::{Triangle, polygon};
 use crate::model::{Glow, Look, Material, MaterialId, Paint, PointId, Pose, Program, Robot, Texture};
 
 /// The width and height of a picture, in pixels. The diagonal of the robot's box spans it, so that the robot is about
@@ -168,6 +169,16 @@ impl PaintedMesh {
                 image.map_or(Vec4::ZERO, |it| crate::texture::colour_at(it, self.paints[triangle].uv(weights)))
             }
         }
+    }
+
+    /// About what share of the surface has a hue that the palette lacks.
+    pub fn lost_hue_share(&self, palette: &Palette) -> f64 {
+        const SAMPLES: usize = 1000;
+        let sampled = Vec::from_iter((0..self.paints.len()).step_by(self.paints.len() / SAMPLES + 1));
+        let colours = Vec::from_iter(sampled.iter().map(|&triangle| self.texel(triangle, Triangle::MIDDLE)));
+        let area = |&triangle: &usize| self.mesh.triangle(triangle).area();
+        let lost = sampled.iter().zip(crate::texture::lost_hues(&colours, palette)).filter(|it| it.1);
+        lost.map(|it| area(it.0)).sum::<f64>() / sampled.iter().map(area).sum::<f64>()
     }
 
     /// Whether the game would draw this point of a triangle. `weights` is called only if the texture has holes.

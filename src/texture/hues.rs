@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
-use image::RgbaImage;
+use glam::{Vec3, Vec3Swizzles, Vec4};
+use image::{Rgba, RgbaImage};
 use quantette::deps::palette::{FromColor, Oklab, Srgb};
 
 use super::problems;
@@ -47,6 +47,19 @@ fn keeps_hue(wanted: Vec3, shown: Vec3) -> bool {
     chroma < LEAST_CHROMA
         || shown_chroma >= LEAST_CHROMA_SHARE * chroma
             && wanted.yz().dot(shown.yz()) >= SAME_HUE_COSINE * chroma * shown_chroma
+}
+
+/// For each colour, whether its nearest entry in the palette has another hue.
+pub fn lost_hues(colours: &[Vec4], palette: &Palette) -> Vec<bool> {
+    let opaque = |at: u32| Rgba(colours[at as usize].with_w(255.0).as_u8vec4().to_array());
+    let image = RgbaImage::from_fn(colours.len() as u32, 1, |at, _| opaque(at));
+    let is_lost =
+        |(&Rgba([colour @ .., _]), index): (&Rgba<u8>, u8)| !keeps_hue(oklab(colour), oklab(palette.colour(index)));
+    if colours.is_empty() {
+        Vec::new()
+    } else {
+        image.pixels().zip(palette.indices(&image, false)).map(is_lost).collect()
+    }
 }
 
 /// Finds what to show in place of a colour whose hue would be lost.

@@ -27,6 +27,7 @@ mod swatches;
 pub(crate) use canvas::{Texel, page_material, page_of};
 pub(crate) use charts::{ChartTriangle, unwrap};
 pub use hues::keep_hues;
+pub(crate) use hues::lost_hues;
 pub(crate) use in_palette::in_palette;
 pub(crate) use pack_charts::{Chart, PlacedChart, pack_charts};
 pub(crate) use repack::MOST_PAGES;

@@ -303,3 +303,13 @@ fn a_clip_that_slides_a_part_counts_as_unlike_and_one_that_turns_it_does_not() {
     assert!(warns("slide", &|scene, arm| scene.key("Shoot", arm, "translation", [9.0, 0.0, 0.0])));
     assert!(!warns("turn", &|scene, arm| scene.key("Shoot", arm, "rotation", [0.38, 0.0, 0.0, 0.92])));
 }
+
+#[test]
+fn a_fit_leaves_room_for_a_chequer_on_every_face_whose_hue_is_lacking() {
+    let mut ring = shapes::body(vec![shapes::ring(3.0, 1.0, 48, 24)]);
+    ring.materials = vec![Material::flat("Cyan", Rgb555::from_srgb([0, 200, 200]))];
+    let options = fit::FitOptions { points: 199, palette: Some(palette_without_cyan()), ..Default::default() };
+    let mut robot = fit::fit(&ring, &options, &Default::default()).unwrap().robot;
+    assert!(robot.chunks().flat_map(|(.., chunk)| &chunk.polygons).all(|face| face.spot().is_none()));
+    assert_eq!(texture::keep_hues(&mut robot, &palette_without_cyan()), None);
+}

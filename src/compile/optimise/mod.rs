@@ -42,11 +42,12 @@ const REDUCING: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 
 /// later passes cast fresh ones, and undo whatever does not pay on those. The third pass runs only if the robot is
 /// still worse than the game's own, and has half of its points to spare.
 const PASSES: [(usize, f64); 3] = [(4, 2.0), (1, 0.8), (1, 0.6)];
-/// A robot with more faces than this has small ones, so that cutting them gains little and takes long. It is not cut if
-/// fresh rays find less than the second number wrong, in percent, and otherwise gets no more than so many rounds a pass.
+/// A robot with more faces than this has small ones, so that cutting them gains little and takes long.
 const MANY_FACES: usize = 600;
+/// Such a robot is not cut if moves alone leave a good percentage of wrong pixels, and gets fewer rounds if a fair one.
 const GOOD_WITHOUT_CUTS_PCT: f64 = 0.3;
-const ROUNDS_WHEN_LARGE: usize = 2;
+const FAIR_WITHOUT_CUTS_PCT: f64 = 0.7;
+const ROUNDS_WHEN_FAIR: usize = 2;
 /// The range of a further factor on the worth in later passes. It is low for a robot that is better than the game's
 /// own, and high for one that is worse.
 const CORRECTION: [f64; 2] = [0.7, 1.4];
@@ -109,11 +110,13 @@ pub fn optimise(
         return Ok(optimiser.draw_tree());
     }
     let worth = worth_at(optimiser.wrong_pct());
-    let is_large = optimiser.faces.len() > MANY_FACES;
-    if is_large {
+    let mut most_rounds = usize::MAX;
+    if optimiser.faces.len() > MANY_FACES {
         optimiser = optimiser.with_fresh_rays(FULL, PASSES.len() as u64 + 1);
-        if optimiser.wrong_pct() < GOOD_WITHOUT_CUTS_PCT {
-            return Ok(optimiser.draw_tree());
+        match optimiser.wrong_pct() {
+            ..GOOD_WITHOUT_CUTS_PCT => return Ok(optimiser.draw_tree()),
+            ..FAIR_WITHOUT_CUTS_PCT => most_rounds = ROUNDS_WHEN_FAIR,
+            _ => {}
         }
     }
     let mut round = 0;
@@ -122,7 +125,6 @@ pub fn optimise(
     let mut excess = 1.0;
     let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
     for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
-        let rounds = if is_large { rounds.min(ROUNDS_WHEN_LARGE) } else { rounds };
         if pass > 1 && (excess <= 1.0 || optimiser.spare_points() < optimiser.point_count()) {
             break;
         }
@@ -135,7 +137,7 @@ pub fn optimise(
             optimiser.set_worth(worth * factor * (excess * excess).clamp(CORRECTION[0], CORRECTION[1]));
             optimiser.recut_faces();
         }
-        for _ in 0..rounds {
+        for _ in 0..rounds.min(most_rounds) {
             round += 1;
             let share = round as f32 / all_rounds as f32;
             progress.report("Cutting faces", share)?;

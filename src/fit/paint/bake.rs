@@ -31,11 +31,16 @@ const HIDDEN: f64 = 0.005;
 /// A gradient has no edge, but needs texels too. Each unit of its area counts as an edge of this length.
 const GRADIENT_DETAIL: f64 = 0.01;
 
+/// The least density of texels, relative to the mean, for surface that will be a chequer. A coarser one would show.
+const CHEQUER_DENSITY: f64 = 1.0;
+
 /// A triangle to bake.
 pub struct BakeTask<'a> {
     pub appearance: &'a SourceAppearance,
     /// Whether its mirror image will show the same texels.
     pub is_shared: bool,
+    /// Whether the palette lacks its hue, so that it needs texels for a chequer of two entries.
+    pub is_mixed: bool,
 }
 
 /// Sets the paint of each triangle that has a task, and adds the materials for them. It uses at most so many `bitmaps`.
@@ -69,7 +74,10 @@ pub fn bake(
         texture::unwrap(&triangles, &mesh.neighbours(), class).into_iter().map(chart).collect();
     share_out_texels(&mut charts, projector, tasks);
 
+    let detailed_charts = charts.len();
     let mut swatches = BTreeMap::new();
+    // Triangles of one mixed colour lie on top of each other, on one patch of its chequer.
+    let mut chequers = BTreeMap::new();
     let first_unlit = materials.len();
     let plain = tasks
         .iter()
@@ -84,18 +92,30 @@ pub fn bake(
                 uvs: [DVec2::ZERO; 3],
                 glow: None,
             });
+        } else if task.is_mixed && alpha > 0 {
+            let patch: &mut Vec<ChartTriangle> = chequers.entry([red, green, blue].map(|it| it / 16)).or_default();
+            patch.push((number, laid_flat(&triangles[number])));
         } else {
             swatches.entry((colour, alpha)).or_insert_with(Vec::new).push((number, [DVec2::ZERO; 3]));
         }
     }
     charts.extend(swatches.into_values().map(|triangles| Chart { triangles, density: 0.0, is_unlit: false }));
+    charts.extend(chequers.into_values().map(|triangles| Chart {
+        triangles,
+        density: CHEQUER_DENSITY,
+        is_unlit: false,
+    }));
 
     let placements = texture::pack_charts(&charts, bitmaps);
     let first_page = materials.len();
     let texels: Vec<_> = charts
         .par_iter()
         .zip(&placements)
-        .map(|(chart, placement)| paint(chart, placement, projector, tasks))
+        .enumerate()
+        .map(|(index, (chart, placement))| match index < detailed_charts && chart.density > 0.0 {
+            true => paint(chart, placement, projector),
+            false => paint_plain(chart, placement, tasks),
+        })
         .collect();
     for page in 0..placements.iter().map(|placement| placement.page + 1).max().unwrap_or(0) {
         let own = || (0..charts.len()).filter(|&chart| placements[chart].page == page);
@@ -141,7 +161,20 @@ fn share_out_texels(charts: &mut [Chart], projector: &Projector, tasks: &[Option
         total_area += area;
         total_density += area * chart.density;
     }
-    charts.iter_mut().for_each(|chart| chart.density *= total_area / total_density);
+    for chart in charts {
+        let mixed = chart.triangles.iter().filter(|flat| tasks[flat.0].as_ref().is_some_and(|task| task.is_mixed));
+        let least = if 2 * mixed.count() > chart.triangles.len() { CHEQUER_DENSITY } else { 0.0 };
+        chart.density = (chart.density * total_area / total_density).max(least);
+    }
+}
+
+/// A triangle on a chart, with its longest edge along X from the origin.
+fn laid_flat(triangle: &Triangle) -> [DVec2; 3] {
+    let edge = |from: usize| triangle.0[(from + 1) % 3] - triangle.0[from];
+    let first = (0..3).max_by_key(|&from| edge(from).length_squared().to_bits()).unwrap_or(0);
+    let along = edge(first).normalize_or_zero();
+    let across = triangle.normal().cross(along);
+    triangle.0.map(|corner| corner - triangle.0[first]).map(|offset| dvec2(offset.dot(along), offset.dot(across)))
 }
 
 /// An emissive flat material of about this colour. It reuses one of the materials from `first` on, or adds one.
@@ -160,15 +193,19 @@ fn unlit_colour(materials: &mut Vec<Material>, first: usize, colour: Rgb555) -> 
     }))
 }
 
+fn texels_of(placement: &PlacedChart) -> impl Iterator<Item = (u32, u32)> {
+    placement.rows.iter().flat_map(|(row, columns)| columns.clone().map(|column| (column as u32, *row as u32)))
+}
+
+/// Gives all texels of a chart the mean colour of its triangles.
+fn paint_plain(chart: &Chart, placement: &PlacedChart, tasks: &[Option<BakeTask>]) -> Vec<Texel> {
+    let colours = chart.triangles.iter().filter_map(|flat| Some(tasks[flat.0].as_ref()?.appearance.colour));
+    let colour = colours.collect::<ColourSum>().mean();
+    texels_of(placement).map(|texel| (texel, colour)).collect()
+}
+
 /// Paints the texels that a chart takes. A texel of its padding gets the colour of the nearest point of the chart.
-fn paint(chart: &Chart, placement: &PlacedChart, projector: &Projector, tasks: &[Option<BakeTask>]) -> Vec<Texel> {
-    let cells =
-        placement.rows.iter().flat_map(|(row, columns)| columns.clone().map(|column| (column as u32, *row as u32)));
-    if chart.density == 0.0 {
-        let colours = chart.triangles.iter().filter_map(|flat| Some(tasks[flat.0].as_ref()?.appearance.colour));
-        let colour = colours.collect::<ColourSum>().mean();
-        return cells.map(|cell| (cell, colour)).collect();
-    }
+fn paint(chart: &Chart, placement: &PlacedChart, projector: &Projector) -> Vec<Texel> {
     let on_page = |&(number, corners): &ChartTriangle| {
         let corners = corners.map(|corner| placement.texels_from_chart.transform_point2(corner));
         (projector.over(number), Triangle(corners.map(|corner| corner.extend(0.0))), extent(corners.into_iter()))
@@ -199,5 +236,5 @@ fn paint(chart: &Chart, placement: &PlacedChart, projector: &Projector, tasks: &
         }
         ((column, row), samples.mean())
     };
-    cells.map(mean).collect()
+    texels_of(placement).map(mean).collect()
 }

@@ -16,24 +16,29 @@ pub use self::projector::Projector;
 use super::source::Source;
 use super::surface::{PixelSpace, TrianglePaint};
 use super::symmetry::MirroredMesh;
-use crate::mesh;
+use crate::format::palette::Palette;
 use crate::model::{Chunk, Corner, Look, Material, MaterialId, Polygon, Robot};
+use crate::{mesh, texture};
 
 /// A simplified mesh, and what the source looks like on each of its triangles.
 pub struct Painter<'a> {
     whole: &'a MirroredMesh,
     projector: Projector<'a>,
     appearances: Vec<SourceAppearance>,
+    /// For each triangle, whether the palette lacks its hue.
+    is_mixed: Vec<bool>,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(whole: &'a MirroredMesh, source: &'a Source) -> Self {
+    pub fn new(whole: &'a MirroredMesh, source: &'a Source, palette: Option<&Palette>) -> Self {
         let projector = Projector::new(source, &whole.mesh);
         let count = whole.mesh.triangles.len();
         let first_mirrored = count - whole.mirrored_triangles.len();
-        let appearances =
+        let appearances: Vec<SourceAppearance> =
             (0..count).into_par_iter().map(|it| SourceAppearance::of(&projector, it, it >= first_mirrored)).collect();
-        Self { whole, projector, appearances }
+        let colours = Vec::from_iter(appearances.iter().map(|appearance| appearance.colour));
+        let is_mixed = palette.map_or_else(|| vec![false; count], |palette| texture::lost_hues(&colours, palette));
+        Self { whole, projector, appearances, is_mixed }
     }
 
     /// A copy of `original` with the simplified mesh in place of its own. The materials that `keeps` accepts keep their
@@ -54,8 +59,11 @@ impl<'a> Painter<'a> {
         let mut tasks: Vec<Option<BakeTask>> = self
             .appearances
             .iter()
+            .zip(&self.is_mixed)
             .zip(&paints)
-            .map(|(appearance, paint)| paint.is_none().then_some(BakeTask { appearance, is_shared: false }))
+            .map(|((appearance, &is_mixed), paint)| {
+                paint.is_none().then_some(BakeTask { appearance, is_shared: false, is_mixed })
+            })
             .collect();
         let first_mirrored = tasks.len() - self.whole.mirrored_triangles.len();
         let mut twins: Vec<(usize, usize)> =
@@ -64,7 +72,7 @@ impl<'a> Painter<'a> {
             tasks[first].is_some() && self.appearances[first].mirrors(&self.appearances[image])
         });
         for &(first, image) in &twins {
-            tasks[first] = Some(BakeTask { appearance: &self.appearances[first], is_shared: true });
+            tasks[first].iter_mut().for_each(|task| task.is_shared = true);
             tasks[image] = None;
         }
         let mut materials = original.materials.clone();

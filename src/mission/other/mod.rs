@@ -188,7 +188,7 @@ impl<'a> PartBuilder<'a> {
         self.pipeline.game.pack_images(&mut reactor, &Game::default());
         wreck::scorch(&mut reactor);
         if reactor.texture_list().count() > SMALL_BITMAPS {
-            reactor = fit::repaint(&reactor, SMALL_BITMAPS);
+            reactor = fit::repaint(&reactor, SMALL_BITMAPS, None);
         }
         wreck::break_open(&mut reactor);
         reactor.materials.iter_mut().filter_map(Material::texture_mut).for_each(|texture| texture.entry = None);

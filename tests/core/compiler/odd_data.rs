@@ -69,3 +69,13 @@ fn more_than_13_corners_are_a_warning_until_the_model_is_recompiled() {
     assert_eq!((recompiled.budget.polygons, recompiled.budget.points), (2, 16));
     assert!(recompiled.worst() < Some(Severity::Warning));
 }
+
+#[test]
+fn data_that_would_crash_a_level_editor_is_recompiled_on_its_way_into_a_level() {
+    let desk = crate::toy_game::desk();
+    desk.write("disc.pof", matcen::format::pof::write(&stored_disc()));
+    desk.expect(0, "convert disc.pof copy.pof").says(&["[oversized-data]"]);
+    desk.expect(0, "convert disc.pof level.hxm --game d2 --robot 1");
+    let report = desk.json("check level.hxm --game d2 --robot 1 --json");
+    assert!(report["problems"].as_array().unwrap().iter().all(|problem| problem["code"] != "oversized-data"));
+}
