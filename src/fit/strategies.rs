@@ -100,7 +100,9 @@ impl Strategies<'_> {
             return Ok(vec![mapped()]);
         }
         let baked = painter.baked(robot, self.space, bitmaps);
-        Ok(fits_unbaked(robot, bitmaps).then(mapped).into_iter().chain([baked]).collect())
+        // The search is given a palette only if that lacks the robot's hues, and only baking leaves room to mix them.
+        let may_keep_mapping = fits_unbaked(robot, bitmaps) && self.options.palette.is_none();
+        Ok(may_keep_mapping.then(mapped).into_iter().chain([baked]).collect())
     }
 }
 
