@@ -39,5 +39,9 @@ fn rule(fragment: Fragment) -> @location(0) vec4f {
     colour = mix(colour, vec4f(axis_colour(view.grid_along), 0.65), on_axis.x);
     colour = mix(colour, vec4f(axis_colour(view.grid_across), 0.65), on_axis.y);
     let fade = 1.0 - smoothstep(0.15, 1.0, length(place - centre()) / (view.distance * REACH));
+    // Most of the sheet lies between lines, and blending nothing there would cost as much as blending something.
+    if colour.a * fade < 0.5 / 255.0 {
+        discard;
+    }
     return vec4f(colour.rgb, colour.a * fade);
 }

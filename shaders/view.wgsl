@@ -21,6 +21,8 @@ struct View {
     grid_across: vec3f,
     grid_step: f32,
     grid_along: vec3f,
+    // How many pixels a line fades out over beyond its edge. It is 0 where several samples smooth the edge.
+    feather: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

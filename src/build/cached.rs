@@ -47,7 +47,9 @@ pub(super) struct CachedProblem(pub Problem);
 type Fields = (String, Severity, String, Place, Option<FaultView>, Option<Remedy>, Option<Advice>);
 
 impl From<CachedProblem> for Fields {
-    fn from(CachedProblem(Problem { kind, severity, message, place, view, remedy, advice }): CachedProblem) -> Self {
+    fn from(
+        CachedProblem(Problem { kind, severity, message, place, view, remedy, advice, .. }): CachedProblem,
+    ) -> Self {
         (kind.code.into(), severity, message, place, view, remedy, advice)
     }
 }
@@ -58,6 +60,6 @@ impl TryFrom<Fields> for CachedProblem {
     fn try_from((code, severity, message, place, view, remedy, advice): Fields) -> Result<Self, String> {
         let mut kinds = [fit::problems::ALL, compile::problems::ALL, check::problems::ALL].into_iter().flatten();
         let kind = kinds.find(|kind| kind.code == code).ok_or(code)?;
-        Ok(Self(Problem { kind, severity, message, place, view, remedy, advice }))
+        Ok(Self(Problem { severity, place, view, remedy, advice, ..kind.problem(message) }))
     }
 }

@@ -19,7 +19,7 @@ use crate::game::Preview;
 use crate::geometry::Camera;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::Pose;
-use crate::render::{Mode, Occlusion, Renderer, Shot, Sketch, Target, sketches};
+use crate::render::{Mode, Occlusion, Renderer, Samples, Shot, Sketch, Target, sketches};
 use crate::storage::write_atomically;
 
 const LARGEST_SIDE: u32 = 4096;
@@ -129,7 +129,7 @@ impl Render {
         scene.set_motions(&motions, false);
         let glass = glass.upload(gpu);
         let labels = labels.upload(gpu);
-        let target = Target::new(gpu, self.size);
+        let target = Target::new(gpu, self.size, Samples::Four);
         let overlays = vec![(&glass, Occlusion::Hidden), (&labels, Occlusion::Shown)];
         renderer.draw(&scene, &Shot { overlays, ..Shot::new(camera, self.mode) }, &target);
 

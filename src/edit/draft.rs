@@ -54,6 +54,9 @@ pub struct Draft {
     pub tolerance: Tolerance,
     /// Notes for the user, such as how far the operation moved the surface.
     pub notes: Vec<Problem>,
+    /// Whether the result is only shown while a tool follows the pointer. A solid is then not split into convex pieces,
+    /// which is slow and does not change its look.
+    pub(super) is_rough: bool,
     /// Each new chunk, and the chunk that it is a piece of.
     pub(super) added: BTreeMap<ChunkRef, Option<ChunkRef>>,
     /// Chunks that the operation has made legal itself.

@@ -133,7 +133,8 @@ impl Editor {
         preferred.map(|motion| (motion, motion.centre(self.state(), bounds)))
     }
 
-    fn is_as_built(&self) -> bool {
+    /// Whether the robot is shown in no pose, and stands still.
+    pub(crate) fn is_as_built(&self) -> bool {
         self.pose.is_none() && self.playback.is_none()
     }
 

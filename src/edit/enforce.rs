@@ -18,6 +18,7 @@ impl Draft {
             rules: rules.clone(),
             tolerance,
             notes: Vec::new(),
+            is_rough: false,
             added: BTreeMap::new(),
             legal: Vec::new(),
             chosen_side: None,

@@ -22,21 +22,26 @@ impl State {
         if let Some(outer) = is_edge_loop.then(|| self.outer_loop(at, ends)).flatten() {
             return outer;
         }
-        let chunk = &self.robot[at];
-        let topology = Topology::of(&self.robot[at]);
-        let Some(first) = topology.edge(ends[0], ends[1]) else { return Vec::new() };
-        let edges = match path {
-            EdgePath::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
-            _ => spread(first, |edge| edge.polygons().filter_map(|id| opposite(chunk, &topology, edge, id)).collect()),
+        let path_in = |at: ChunkRef, [from, to]: [PointId; 2]| {
+            let chunk = &self.robot[at];
+            let topology = Topology::of(chunk);
+            let across = |edge: &Edge| edge.polygons().filter_map(|id| opposite(chunk, &topology, edge, id)).collect();
+            let edges = topology.edge(from, to).map(|first| match path {
+                EdgePath::Loop if self.level != Level::Polygon => edge_loop(chunk, &topology, first),
+                _ => spread(first, across),
+            });
+            edges.into_iter().flatten().cloned().collect()
         };
-        let items = |edge: &Edge| match self.level {
+        let pieces = self.pieces_of(at);
+        let items = |(at, edge): (ChunkRef, Edge)| match self.level {
             Level::Point => edge.ends.map(|end| Item::Point(at, end)).to_vec(),
             Level::Polygon => {
-                edge.polygons().filter(|&id| chunk[id].corners.len() == 4).map(|id| Item::Polygon(at, id)).collect()
+                let quads = edge.polygons().filter(|&id| self.robot[at][id].corners.len() == 4);
+                quads.filter(|&id| !self.is_inner_polygon(&pieces, at, id)).map(|id| Item::Polygon(at, id)).collect()
             }
             _ => vec![Item::Edge(at, edge.ends)],
         };
-        edges.into_iter().flat_map(items).collect()
+        self.path_over_pieces(at, ends, path_in).into_iter().flat_map(items).collect()
     }
 
     /// Adds the loop or ring through each selected edge to the selection.

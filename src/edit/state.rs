@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::solid::is_joined_alike;
 use super::{ChunkRef, Item, Level, Selection};
 use crate::geometry::{Bounds, Plane};
 use crate::model::{Robot, Submodel, SubmodelId, limits};
@@ -109,6 +110,27 @@ impl State {
         if self.selection.is_empty() {
             self.select([Item::Chunk(at)]);
         }
+    }
+
+    /// Selects and unhides polygons of the robot as it was imported, in those chunks that still have their polygons.
+    pub(crate) fn select_imported(&mut self, places: &[Place]) {
+        let mut items = Vec::new();
+        for place in places {
+            let Some((part, chunk)) = place.submodel.zip(place.chunk) else { continue };
+            let chunk_of = |robot: &Robot| robot.submodels.get(part.index())?.chunks.get(chunk.index()).cloned();
+            let Some(now) = chunk_of(&self.robot) else { continue };
+            if self
+                .imported
+                .as_deref()
+                .is_none_or(|robot| chunk_of(robot).is_some_and(|old| is_joined_alike(&old, &now)))
+            {
+                let at = ChunkRef { part, chunk };
+                Arc::make_mut(&mut self.hidden).remove(&at);
+                let ids = place.polygons.iter().filter(|id| id.index() < now.polygons.len());
+                items.extend(ids.map(|&id| Item::Polygon(at, id)));
+            }
+        }
+        self.select(items);
     }
 
     /// Hides or shows chunks. What is hidden is no longer selected.

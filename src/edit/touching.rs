@@ -3,18 +3,22 @@
 //! Keep convex leaves a concave shape as several convex pieces. Two chunks count as pieces of one solid if they lie
 //! face to face and their outer surface runs on from one to the other. A barrel that only stands on a hull does not.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::DVec3;
 
 use super::solid::{self, Boolean};
-use super::{ChunkRef, Item, Outcome, State};
+use super::{ChunkRef, Draft, Item, Outcome, State, symmetry};
 use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::geometry::{Facet, Plane, polygon};
-use crate::model::{Chunk, Edge, PointId, Robot, Topology};
+use crate::model::{Chunk, Edge, PointId, PolygonId, Robot, Topology};
 
 /// Chunks with more polygons than this are too slow to unite for a click or a preview.
 const MOST_POLYGONS: usize = 400;
 
 pub(super) type Segment = [DVec3; 2];
+/// Where some points of some chunks are to go.
+pub(super) type Moves = BTreeMap<ChunkRef, BTreeMap<PointId, DVec3>>;
 
 fn facets(chunk: &Chunk) -> Vec<Facet> {
     let facet = |corners: Vec<DVec3>| Some(Facet { plane: polygon::plane(&corners)?, corners });
@@ -22,9 +26,6 @@ fn facets(chunk: &Chunk) -> Vec<Facet> {
 }
 
 fn are_pieces_of_one(a: &Chunk, b: &Chunk, slack: f64) -> bool {
-    if !a.bounds().meets(&b.bounds(), slack) {
-        return false;
-    }
     let [own, other] = [a, b].map(facets);
     let pairs = || own.iter().flat_map(|first| other.iter().map(move |second| (first, second)));
     let is_face_to_face = |(first, second): (&Facet, &Facet)| {
@@ -62,34 +63,119 @@ pub(super) fn united(robot: &Robot, chunks: &[ChunkRef]) -> Outcome<Chunk> {
     chunks[1..].iter().try_fold(Chunk::clone(&robot[chunks[0]]), unite)
 }
 
+/// Whether a point lies in a convex chunk or on its surface.
+fn holds(chunk: &Chunk, point: DVec3, slack: f64) -> bool {
+    facets(chunk).iter().all(|side| side.plane.distance(point) <= slack)
+}
+
+/// Adds to `moves` the points of other pieces that lie on an edge which moves, so that their solid does not come apart.
+/// A piece that moves as a whole takes nothing along, and nor does a piece take its twin, which follows by symmetry.
+pub(super) fn take_along(draft: &Draft, moves: &mut Moves) {
+    let slack = draft.tolerance.flat;
+    let mut followers = Vec::new();
+    for (&at, goals) in moves.iter().filter(|_| draft.rules.keep_convex) {
+        let chunk = &draft.robot[at];
+        let pieces = if goals.len() < chunk.points.len() { draft.pieces_of(at) } else { Vec::new() };
+        let twin = pieces.get(1).and_then(|_| symmetry::twin_chunk(draft, at));
+        let goal = |point: PointId| goals.get(&point).copied().unwrap_or(chunk[point]);
+        for &other in pieces.iter().skip(1).filter(|&&other| Some(other) != twin) {
+            for (index, &point) in draft.robot[other].points.iter().enumerate() {
+                let is_on = |&(from, to): &(PointId, PointId)| {
+                    polygon::distance_to_edge(chunk[from], chunk[to], point) <= slack
+                };
+                let Some((from, to)) = chunk.polygons.iter().flat_map(|face| face.edges()).find(is_on) else {
+                    continue;
+                };
+                let share = polygon::share_along(chunk[from], chunk[to], point);
+                let shift = solid::exact((goal(from) - chunk[from]).lerp(goal(to) - chunk[to], share));
+                followers.extend((shift != DVec3::ZERO).then_some((other, PointId::at(index), point + shift)));
+            }
+        }
+    }
+    for (at, point, goal) in followers {
+        moves.entry(at).or_default().entry(point).or_insert(goal);
+    }
+}
+
 impl State {
+    /// The pieces of the solid that a chunk belongs to, the chunk itself first. It is alone if they are too many.
+    pub(super) fn pieces_of(&self, at: ChunkRef) -> Vec<ChunkRef> {
+        let robot = &self.robot;
+        let is_small = |it: &ChunkRef| robot[*it].polygons.len() <= MOST_POLYGONS;
+        let mut pieces = vec![at];
+        if !is_small(&at) {
+            return pieces;
+        }
+        let slack = robot.tolerance().flat;
+        let is_piece = |it: &ChunkRef| {
+            let edges = Topology::of(&robot[*it]);
+            solid::is_solid(&robot[*it], &edges) && solid::is_convex(&robot[*it], &edges, slack)
+        };
+        let others =
+            ChunkRef::within(robot, at.part).filter(|it| *it != at && !self.hidden.contains(it) && is_small(it));
+        let mut others = Vec::from_iter(others.map(|other| (other, robot[other].bounds())));
+        let mut polygons = 0;
+        let mut next = 0;
+        while let Some(&piece) = pieces.get(next) {
+            polygons += robot[piece].polygons.len();
+            if polygons > MOST_POLYGONS {
+                return vec![at];
+            }
+            let bounds = robot[piece].bounds();
+            let joined = others.extract_if(.., |(other, other_bounds)| {
+                other_bounds.meets(&bounds, slack)
+                    && are_pieces_of_one(&robot[piece], &robot[*other], slack)
+                    && is_piece(&piece)
+                    && is_piece(other)
+            });
+            pieces.extend(Vec::from_iter(joined.map(|(other, _)| other)));
+            next += 1;
+        }
+        pieces
+    }
+
     /// The pieces of the solid that a chunk belongs to, if any of these points of the chunk lies on another piece.
     pub(super) fn pieces_at(&self, at: ChunkRef, points: &[PointId]) -> Option<Vec<ChunkRef>> {
         let robot = &self.robot;
+        let pieces = Some(self.pieces_of(at)).filter(|pieces| pieces.len() > 1)?;
         let slack = robot.tolerance().flat;
-        let is_piece = |it: &ChunkRef| {
-            let topology = (robot[*it].polygons.len() <= MOST_POLYGONS).then(|| Topology::of(&robot[*it]));
-            topology.is_some_and(|edges| {
-                solid::is_solid(&robot[*it], &edges) && solid::is_convex(&robot[*it], &edges, slack)
-            })
-        };
-        let mut others = Vec::from_iter(self.shown().filter(|other| other.part == at.part && *other != at));
-        let mut pieces = vec![at];
+        let holds_a_point =
+            |other: &ChunkRef| points.iter().any(|&point| holds(&robot[*other], robot[at][point], slack));
+        pieces[1..].iter().any(holds_a_point).then_some(pieces)
+    }
+
+    /// A path of edges that goes on over all the pieces of a solid. `path_in` gives the edges of the path through an
+    /// edge, within that edge's own piece.
+    pub(super) fn path_over_pieces(
+        &self,
+        at: ChunkRef,
+        ends: [PointId; 2],
+        path_in: impl Fn(ChunkRef, [PointId; 2]) -> Vec<Edge>,
+    ) -> Vec<(ChunkRef, Edge)> {
+        let slack = self.robot.tolerance().visible;
+        let segment = |at: ChunkRef, ends: [PointId; 2]| ends.map(|end| self.robot[at][end]);
+        let mut others = BTreeSet::from_iter(self.pieces_of(at).into_iter().skip(1));
+        let mut path = Vec::from_iter(path_in(at, ends).into_iter().map(|edge| (at, edge)));
         let mut next = 0;
-        while let Some(&piece) = pieces.get(next) {
-            let joins =
-                |other: &mut ChunkRef| is_piece(other) && are_pieces_of_one(&robot[piece], &robot[*other], slack);
-            pieces.extend(others.extract_if(.., |other| {
-                robot[*other].bounds().meets(&robot[piece].bounds(), slack) && is_piece(&piece) && joins(other)
-            }));
+        while let Some(reached) = path.get(next).map(|(at, edge)| segment(*at, edge.ends)) {
+            others.retain(|&other| {
+                let mut edges =
+                    self.robot[other].polygons.iter().flat_map(|face| face.edges()).map(<[PointId; 2]>::from);
+                let shared = edges.find(|&ends| overlap(reached, segment(other, ends), slack));
+                path.extend(shared.into_iter().flat_map(|ends| path_in(other, ends)).map(|edge| (other, edge)));
+                shared.is_none()
+            });
             next += 1;
         }
-        let holds_a_point = |other: &ChunkRef| {
-            let sides = facets(&robot[*other]);
-            points.iter().any(|&point| sides.iter().all(|side| side.plane.distance(robot[at][point]) <= slack))
-        };
-        let is_small = pieces.iter().map(|&piece| robot[piece].polygons.len()).sum::<usize>() <= MOST_POLYGONS;
-        (is_small && pieces[1..].iter().any(holds_a_point)).then_some(pieces)
+        path
+    }
+
+    /// Whether a polygon of one of some `pieces` lies against another of them, and so inside their solid.
+    pub(super) fn is_inner_polygon(&self, pieces: &[ChunkRef], at: ChunkRef, id: PolygonId) -> bool {
+        let middle = polygon::centre(&self.robot[at].outline(&self.robot[at][id]));
+        let holds_it =
+            |other: &ChunkRef| holds(&self.robot[*other], middle, solid::own_tolerance(&self.robot[at]).flat);
+        pieces.iter().filter(|&&other| other != at).any(holds_it)
     }
 
     /// The loop through an edge of a solid of several pieces: the border of one of the two flat faces at that edge, which

@@ -87,6 +87,11 @@ impl Chunk {
         polygon.points().map(|point| self[point]).collect()
     }
 
+    /// The same as [`outline`](Self::outline), for loops over many polygons: it seldom needs to allocate.
+    pub(crate) fn short_outline(&self, polygon: &Polygon) -> smallvec::SmallVec<[DVec3; 8]> {
+        polygon.points().map(|point| self[point]).collect()
+    }
+
     /// The box round its points.
     pub fn bounds(&self) -> Bounds {
         self.points.iter().copied().collect()
@@ -96,7 +101,7 @@ impl Chunk {
     pub fn volume(&self) -> f64 {
         let centre = self.bounds().centre();
         let cone = |face: &Polygon| {
-            let outline = self.outline(face);
+            let outline = self.short_outline(face);
             polygon::area_vector(&outline).dot(polygon::centre(&outline) - centre) / 3.0
         };
         self.polygons.iter().map(cone).sum()

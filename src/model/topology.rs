@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Chunk, PointId, PolygonId};
-use crate::geometry::{Plane, polygon};
+use crate::geometry::polygon;
 
 /// An edge and the polygons that use it.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,23 +51,50 @@ pub struct Topology {
     pub edges: Vec<Edge>,
 }
 
+/// One polygon's use of an edge.
+#[derive(Clone, Copy)]
+struct Side {
+    ends: [PointId; 2],
+    polygon: PolygonId,
+    is_forward: bool,
+}
+
+/// Every use of an edge, in the order of the ends and then of the polygons. Each preview needs this for several chunks,
+/// and a counting sort by the lower end is much faster than a general sort.
+fn sorted_sides(chunk: &Chunk) -> Vec<Side> {
+    let mut sides = Vec::with_capacity(chunk.polygons.iter().map(|polygon| polygon.corners.len()).sum());
+    for (id, polygon) in chunk.numbered_polygons() {
+        for (from, to) in polygon.edges().filter(|(from, to)| from != to) {
+            sides.push(Side { ends: [from.min(to), from.max(to)], polygon: id, is_forward: from < to });
+        }
+    }
+    let last_point = sides.iter().map(|side| side.ends[0].index()).max().unwrap_or(0);
+    let mut next_place = vec![0; last_point + 2];
+    sides.iter().for_each(|side| next_place[side.ends[0].index() + 1] += 1);
+    (1..next_place.len()).for_each(|point| next_place[point] += next_place[point - 1]);
+    let mut sorted = sides.clone();
+    for side in sides {
+        let place = &mut next_place[side.ends[0].index()];
+        sorted[*place] = side;
+        *place += 1;
+    }
+    sorted.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]).for_each(|at_point| at_point.sort_by_key(|side| side.ends[1]));
+    sorted
+}
+
 impl Topology {
     /// Finds the edges of `chunk`.
     pub fn of(chunk: &Chunk) -> Self {
-        let mut uses: Vec<([PointId; 2], PolygonId, bool)> = Vec::new();
-        for (id, polygon) in chunk.numbered_polygons() {
-            let real = polygon.edges().filter(|(from, to)| from != to);
-            uses.extend(real.map(|(from, to)| ([from.min(to), from.max(to)], id, from < to)));
+        let sides = sorted_sides(chunk);
+        let mut edges: Vec<Edge> = Vec::with_capacity(sides.len() / 2);
+        for group in sides.chunk_by(|a, b| a.ends == b.ends) {
+            let mut edge = Edge { ends: group[0].ends, forward: SmallVec::new(), backward: SmallVec::new() };
+            for side in group {
+                if side.is_forward { &mut edge.forward } else { &mut edge.backward }.push(side.polygon);
+            }
+            edges.push(edge);
         }
-        // The key is packed into one number, which compares much faster than a tuple.
-        uses.sort_unstable_by_key(|&([low, high], id, forward)| {
-            u128::from(low.0) << 96 | u128::from(high.0) << 64 | u128::from(id.0) << 1 | u128::from(forward)
-        });
-        let edge = |group: &[([PointId; 2], PolygonId, bool)]| {
-            let running = |forward: bool| group.iter().filter(|used| used.2 == forward).map(|used| used.1).collect();
-            Edge { ends: group[0].0, forward: running(true), backward: running(false) }
-        };
-        Self { edges: uses.chunk_by(|a, b| a.0 == b.0).map(edge).collect() }
+        Self { edges }
     }
 
     /// The edge between two points, given in either order.
@@ -82,7 +109,7 @@ impl Topology {
 
     /// Edges where the surface folds inwards by more than `slack`.
     pub fn reflex_edges<'a>(&'a self, chunk: &'a Chunk, slack: f64) -> impl Iterator<Item = &'a Edge> {
-        let planes: Vec<Option<Plane>> = chunk.polygons.iter().map(|p| polygon::plane(&chunk.outline(p))).collect();
+        let planes = Vec::from_iter(chunk.polygons.iter().map(|it| polygon::plane(&chunk.short_outline(it))));
         let rises = move |over: PolygonId, other: PolygonId| {
             planes[over.index()].is_some_and(|plane| chunk[other].points().any(|p| plane.distance(chunk[p]) > slack))
         };

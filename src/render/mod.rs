@@ -23,4 +23,4 @@ pub use renderer::Renderer;
 pub use scene::Scene;
 pub use shot::{Marks, Mode, Occlusion, Shot};
 pub use sketch::{Overlay, Rgba, Sketch};
-pub use target::Target;
+pub use target::{Samples, Target};

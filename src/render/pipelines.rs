@@ -7,7 +7,7 @@ use wgpu::{BindingType, Face, RenderPipeline, VertexBufferLayout, VertexStepMode
 use super::mesh::Vertex;
 use super::scene::Instance;
 use super::sketch::{PaneVertex, SketchLine};
-use super::target::{COLOUR, DEPTH, SAMPLES};
+use super::target::{COLOUR, DEPTH, Samples};
 
 macro_rules! shader {
     ($file:literal) => {
@@ -72,7 +72,7 @@ struct Description<'a> {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, samples: Samples) -> Self {
         let uniform = wgpu::BufferBindingType::Uniform;
         let view_layout = bind_layout(
             device,
@@ -111,7 +111,7 @@ impl Pipelines {
             ..solid
         };
         let pane_buffers = [Some(PANE), Some(MOTION)];
-        let build = |description: Description| description.build(device, &layout);
+        let build = |description: Description| description.build(device, &layout, samples);
         Self {
             fronts: build(Description { cull_mode: Some(Face::Back), ..solid }),
             backs: build(Description { entries: ["set_back", "back"], cull_mode: Some(Face::Front), ..solid }),
@@ -147,7 +147,7 @@ fn bind_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupL
 }
 
 impl Description<'_> {
-    fn build(&self, device: &wgpu::Device, layout: &wgpu::PipelineLayout) -> RenderPipeline {
+    fn build(&self, device: &wgpu::Device, layout: &wgpu::PipelineLayout, samples: Samples) -> RenderPipeline {
         let module = self.module;
         let [vertex, fragment] = self.entries.map(Some);
         let blend = (!self.opaque).then_some(wgpu::BlendState::ALPHA_BLENDING);
@@ -179,7 +179,7 @@ impl Description<'_> {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: samples as u32, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

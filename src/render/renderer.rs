@@ -4,12 +4,14 @@
 //! player sees at each sample; painting every polygon again in red, only where it is nearer than that, marks exactly
 //! the samples where a depth buffer would disagree.
 
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
 use super::gpu::Items;
 use super::pipelines::{MOTION_BYTES, Pipelines};
-use super::{Gpu, GpuError, Marks, Mode, Occlusion, Overlay, Scene, Shot, Target};
+use super::{Gpu, GpuError, Marks, Mode, Occlusion, Overlay, Samples, Scene, Shot, Target};
 use crate::geometry::View;
 
 const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.17, g: 0.185, b: 0.215, a: 1.0 };
@@ -34,14 +36,14 @@ struct Uniforms {
     grid_across: [f32; 3],
     grid_step: f32,
     grid_along: [f32; 3],
-    padding: u32,
+    feather: f32,
 }
 
 impl Uniforms {
-    fn new(scene: &Scene, shot: &Shot, mode: Mode, size: [u32; 2]) -> Self {
+    fn new(scene: &Scene, shot: &Shot, mode: Mode, target: &Target) -> Self {
         let camera = shot.camera;
         let single = |vector: DVec3| vector.as_vec3().to_array();
-        let view = View { camera, size: DVec2::from(size.map(f64::from)) };
+        let view = View { camera, size: DVec2::from(target.size().map(f64::from)) };
         let upright = camera.parallel && camera.aspect().is_some();
         let (across, along) = if upright { (camera.right().abs(), camera.up().abs()) } else { (DVec3::X, DVec3::Z) };
         // From far away, only every fourth or sixteenth line of the grid is drawn.
@@ -64,7 +66,7 @@ impl Uniforms {
             grid_across: single(across),
             grid_step: (step * 4f64.powf(crowding.log(4.0).ceil().max(0.0))) as f32,
             grid_along: single(along),
-            padding: 0,
+            feather: if target.multisampled.is_some() { 0.0 } else { 0.5 },
         }
     }
 }
@@ -73,7 +75,9 @@ impl Uniforms {
 #[derive(Debug)]
 pub struct Renderer {
     gpu: Gpu,
-    pub(super) pipelines: Pipelines,
+    pipelines: Pipelines,
+    /// The pipelines for a target with one sample a pixel, which only a large window has.
+    single_sample_pipelines: OnceLock<Pipelines>,
     uniforms: wgpu::Buffer,
     view: wgpu::BindGroup,
 }
@@ -91,7 +95,7 @@ impl Renderer {
 
     /// Builds the pipelines.
     pub fn new(gpu: Gpu) -> Self {
-        let pipelines = Pipelines::new(&gpu.device);
+        let pipelines = Pipelines::new(&gpu.device, Samples::Four);
         let uniforms = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("view"),
             size: size_of::<Uniforms>() as u64,
@@ -101,7 +105,7 @@ impl Renderer {
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }];
         let layout = &pipelines.view_layout;
         let view = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        Self { gpu, pipelines, uniforms, view }
+        Self { gpu, pipelines, single_sample_pipelines: OnceLock::new(), uniforms, view }
     }
 
     /// The device that it draws with.
@@ -114,11 +118,15 @@ impl Renderer {
         let Some(motions) = scene.instances() else { return };
         let painted = if shot.mode.is_compiled() { scene.painted(shot.camera.eye()) } else { None };
         let mode = if shot.mode.is_compiled() && painted.is_none() { Mode::Textured } else { shot.mode };
-        let uniforms = Uniforms::new(scene, shot, mode, target.size());
+        let uniforms = Uniforms::new(scene, shot, mode, target);
         self.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = DrawPass { pass: begin(&mut encoder, target), renderer: self, scene, motions };
+        let pipelines = match target.multisampled {
+            Some(_) => &self.pipelines,
+            None => self.single_sample_pipelines.get_or_init(|| Pipelines::new(&self.gpu.device, Samples::One)),
+        };
+        let mut pass = DrawPass { pass: begin(&mut encoder, target), gpu: &self.gpu, pipelines, scene, motions };
         pass.pass.set_bind_group(0, &self.view, &[]);
         pass.pass.set_bind_group(1, &scene.pictures.group, &[]);
         // In a view without perspective, the grid is drawn first, as a background.
@@ -144,17 +152,20 @@ impl Renderer {
 }
 
 fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Target) -> wgpu::RenderPass<'a> {
-    let store = wgpu::StoreOp::Discard;
+    let (view, resolve_target, store) = match &target.multisampled {
+        Some(samples) => (samples, Some(target.view()), wgpu::StoreOp::Discard),
+        None => (target.view(), None, wgpu::StoreOp::Store),
+    };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &target.samples,
+            view,
             depth_slice: None,
-            resolve_target: Some(target.view()),
+            resolve_target,
             ops: wgpu::Operations { load: wgpu::LoadOp::Clear(BACKGROUND), store },
         })],
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: &target.depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
             stencil_ops: None,
         }),
         ..Default::default()
@@ -163,7 +174,8 @@ fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, target: &Target) -> wgpu::Re
 
 struct DrawPass<'a> {
     pass: wgpu::RenderPass<'a>,
-    renderer: &'a Renderer,
+    gpu: &'a Gpu,
+    pipelines: &'a Pipelines,
     scene: &'a Scene,
     motions: &'a Items,
 }
@@ -175,7 +187,7 @@ impl DrawPass<'_> {
 
     fn grid(&mut self, shown: bool) {
         if shown {
-            self.pass.set_pipeline(&self.renderer.pipelines.grid);
+            self.pass.set_pipeline(&self.pipelines.grid);
             self.pass.draw(0..4, 0..1);
         }
     }
@@ -190,7 +202,7 @@ impl DrawPass<'_> {
     }
 
     fn modelled(&mut self, mode: Mode, x_ray: bool) {
-        let Renderer { gpu, pipelines, .. } = self.renderer;
+        let Self { gpu, pipelines, .. } = *self;
         let scene = self.scene;
         let chosen: &[_] = if x_ray { &[&pipelines.glass] } else { &[&pipelines.fronts, &pipelines.backs] };
         for (number, part) in scene.parts.iter().enumerate() {
@@ -202,7 +214,7 @@ impl DrawPass<'_> {
     }
 
     fn compiled(&mut self, vertices: &Items, order: &[u32], mode: Mode) {
-        let Renderer { gpu, pipelines, .. } = self.renderer;
+        let Self { gpu, pipelines, .. } = *self;
         let Some(indices) = gpu.upload(order, wgpu::BufferUsages::INDEX) else { return };
         let both = [&pipelines.painted, &pipelines.wrong];
         self.move_with(self.scene.parts.len());
@@ -210,7 +222,7 @@ impl DrawPass<'_> {
     }
 
     fn marks(&mut self, marks: Marks) {
-        let gpu = &self.renderer.gpu;
+        let gpu = self.gpu;
         let scene = self.scene;
         for (number, part) in scene.parts.iter().enumerate() {
             self.move_with(number);
@@ -219,7 +231,7 @@ impl DrawPass<'_> {
     }
 
     fn overlay(&mut self, overlay: &Overlay, occlusion: Occlusion) {
-        let pipelines = &self.renderer.pipelines;
+        let pipelines = self.pipelines;
         if let Some(panes) = &overlay.panes {
             self.pass.set_pipeline(&pipelines.panes);
             self.pass.set_vertex_buffer(0, panes.buffer.slice(..));

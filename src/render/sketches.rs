@@ -58,6 +58,10 @@ pub(crate) fn panes(robot: &Robot, planes: &[JointPlane], tree: &PlaneTree, moti
 /// Adds the panes to one sketch as translucent polygons, and their numbers to another.
 pub(crate) fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
     for (place, pane) in panes.iter().enumerate() {
+        // Two joints can share one plane, which is then drawn once.
+        if pane.number.is_some() && panes[..place].iter().any(|earlier| earlier.number == pane.number) {
+            continue;
+        }
         let [red, green, blue] = GLASS[place % GLASS.len()];
         sheets.pane(&pane.corners, [red, green, blue, 30]);
         sheets.outline(&pane.corners, [red, green, blue, 190], 1.3);

@@ -7,19 +7,36 @@ use super::{Gpu, GpuError};
 
 pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(super) const SAMPLES: u32 = 4;
 
-/// An anti-aliased picture on the GPU, in gamma-encoded RGBA.
+/// How many samples a pixel has. Clearing, blending and averaging them is most of the work of a large picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Samples {
+    /// Only lines have smooth edges, which their shader gives them.
+    One = 1,
+    /// Polygons have smooth edges too.
+    Four = 4,
+}
+
+impl Samples {
+    /// For views that are drawn while the user works, and have so many pixels together. Only a screen beyond 2560x1440
+    /// has room for more than are given four samples, and its pixels are too small for their steps to show.
+    pub fn for_views(pixels: f32) -> Self {
+        if pixels > 2560.0 * 1440.0 { Self::One } else { Self::Four }
+    }
+}
+
+/// A picture on the GPU, in gamma-encoded RGBA.
 #[derive(Debug)]
 pub struct Target {
-    pub(super) samples: wgpu::TextureView,
+    /// The samples, if a pixel has several.
+    pub(super) multisampled: Option<wgpu::TextureView>,
     pub(super) depth: wgpu::TextureView,
     resolved: wgpu::TextureView,
 }
 
 impl Target {
     /// A picture of this many pixels, or as near as the device allows.
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 2], samples: Samples) -> Self {
         let [width, height] = size.map(|side| side.clamp(1, gpu.device.limits().max_texture_dimension_2d));
         let texture = |format, sample_count, usage| {
             let described = wgpu::TextureDescriptor {
@@ -35,8 +52,8 @@ impl Target {
             gpu.device.create_texture(&described).create_view(&Default::default())
         };
         Self {
-            samples: texture(COLOUR, SAMPLES, TextureUsages::empty()),
-            depth: texture(DEPTH, SAMPLES, TextureUsages::empty()),
+            multisampled: (samples != Samples::One).then(|| texture(COLOUR, samples as u32, TextureUsages::empty())),
+            depth: texture(DEPTH, samples as u32, TextureUsages::empty()),
             resolved: texture(COLOUR, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC),
         }
     }

@@ -101,6 +101,9 @@ pub struct Problem {
     /// Where it is.
     #[serde(flatten)]
     pub place: Place,
+    /// The faces that import has mended, which may lie in many chunks.
+    #[serde(skip)]
+    pub mended: Vec<Place>,
     /// A view that shows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<FaultView>,
@@ -126,6 +129,7 @@ impl Kind {
             kind: self,
             message,
             place: Place::default(),
+            mended: Vec::new(),
             view: None,
             remedy: None,
             advice: self.choice,

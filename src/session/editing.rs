@@ -163,7 +163,7 @@ impl Session {
             self.events.push(Event::Notice(note.severity, note.message.clone(), note.advice));
         }
         if let Some(refusal) = self.editor.refusal.take() {
-            self.notify(Severity::Warning, refusal.0);
+            self.events.push(Event::Refused(refusal));
         }
     }
 }

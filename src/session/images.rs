@@ -27,6 +27,10 @@ pub(super) fn no_larger_than(image: RgbaImage, side: u32) -> RgbaImage {
     DynamicImage::from(image).thumbnail(side, side).into_rgba8()
 }
 
+pub(super) fn read_picture(path: &std::path::Path) -> Result<RgbaImage, String> {
+    picture::read(&disk::read(path).map_err(|error| error.to_string())?)
+}
+
 impl Session {
     /// Reads an image for a material, or for a new one.
     pub(super) fn load_image(&mut self, path: PathBuf, material: Option<MaterialId>) {
@@ -58,10 +62,7 @@ impl Session {
         then: impl FnOnce(&mut Self, RgbaImage) + Send + 'static,
     ) {
         let name = name_of(&path);
-        let read = move |_: &Progress| {
-            let bytes = disk::read(&path).map_err(|error| error.to_string())?;
-            picture::read(&bytes).map(resize)
-        };
+        let read = move |_: &Progress| read_picture(&path).map(resize);
         self.in_background(format!("Reading {name}"), read, move |session, image| match image {
             Ok(image) => then(session, image),
             Err(reason) => session.show_message(format!("{name} cannot be used"), reason, Vec::new()),

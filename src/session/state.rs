@@ -81,6 +81,8 @@ pub enum Screen {
 pub enum Event {
     /// A line to show for a few seconds, and the choice that bears on it.
     Notice(Severity, String, Option<Advice>),
+    /// An edit was not made.
+    Refused(crate::edit::Refusal),
     /// The editor has another robot, which may be an empty one.
     RobotOpened,
     /// Another mission is open.

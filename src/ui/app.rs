@@ -196,7 +196,12 @@ impl App {
     fn handle_event(&mut self, event: Event) {
         match event {
             Event::Notice(severity, text, advice) => {
-                self.notice = Some(Notice { severity, text: advised(&text, advice), since: self.context.time() });
+                self.notice = Some(Notice::new(severity, advised(&text, advice), &self.context));
+            }
+            Event::Refused(refusal) => {
+                let in_the_way = Some((self.session.editor.document.committed_revision(), refusal.in_the_way));
+                self.notice =
+                    Some(Notice { in_the_way, ..Notice::new(Severity::Warning, refusal.reason, &self.context) });
             }
             Event::RobotOpened => {
                 self.view.reset_for(&self.session.state().robot);

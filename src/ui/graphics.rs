@@ -6,7 +6,7 @@ use eframe::egui_wgpu::RenderState;
 use crate::game::Shown;
 use crate::geometry::Camera;
 use crate::model::Robot;
-use crate::render::{Gpu, Mode, Renderer, Scene, Shot, Target};
+use crate::render::{Gpu, Mode, Renderer, Samples, Scene, Shot, Target};
 
 /// A picture that the renderer draws and egui shows.
 pub struct DrawnPicture {
@@ -50,8 +50,8 @@ impl Graphics {
         format!("{} ({:?})", adapter.name, adapter.backend)
     }
 
-    pub fn canvas(&self, size: [u32; 2]) -> DrawnPicture {
-        let target = Target::new(self.renderer.gpu(), size);
+    pub fn canvas(&self, size: [u32; 2], samples: Samples) -> DrawnPicture {
+        let target = Target::new(self.renderer.gpu(), size, samples);
         let id = self.state.renderer.write().register_native_texture(
             &self.state.device,
             target.view(),
@@ -64,7 +64,7 @@ impl Graphics {
     pub fn robot_picture(&self, robot: &Robot, pictures: &[Shown], size: [u32; 2]) -> RobotPicture {
         let mut scene = self.renderer.new_scene();
         scene.set_robot(robot, pictures, |_, _| true);
-        RobotPicture { scene, canvas: self.canvas(size), camera: None }
+        RobotPicture { scene, canvas: self.canvas(size, Samples::Four), camera: None }
     }
 
     /// The picture of a portrait, drawn again only if the camera has moved.

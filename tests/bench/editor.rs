@@ -3,6 +3,8 @@
 //! It drives the real window without a display. A frame is the CPU time of the window's own thread, from the input to
 //! the commands being handed to the graphics driver, with egui's tessellation. Rasterising and compiling run on other
 //! threads, and do not count.
+//!
+//! Words after `--` choose among its parts: `history`, `tools`, `painting`, `surface`, `large` and `dense`.
 
 #![allow(clippy::disallowed_methods, reason = "it only moves the pointer and makes shapes to time")]
 
@@ -10,16 +12,21 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use cpu_time::{ProcessTime, ThreadTime};
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use glam::{DVec2, DVec3, dvec2, dvec3};
+use image::{Rgba, RgbaImage};
 use matcen::edit::ops::{self, Primitive};
 use matcen::edit::tools::{Input, Paint, Pointer};
 use matcen::edit::{Document, Editor};
+use matcen::format::palette::Palette;
+use matcen::game::{Art, Game, Preview};
 use matcen::geometry::{Camera, View};
 use matcen::model::{Chunk, Engine, MaterialId, Robot, SubmodelId};
+use matcen::render::{Mode, Renderer, Samples, Shot, Target};
 use matcen::ui::{App, Setup};
 
 const FRAMES: usize = 40;
@@ -29,7 +36,16 @@ struct Window {
     gpu: RenderState,
     /// The longest frame since the last row was printed, those of starting and ending a gesture included.
     longest: Duration,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
+}
+
+/// A game with no bitmaps, whose palette has six levels each of red, green and blue.
+fn game_with_palette() -> Game {
+    let colours = (0..216u8).flat_map(|index| [index / 36, index / 6 % 6, index % 6].map(|level| level * 12));
+    let bytes = Vec::from_iter(colours.chain(std::iter::repeat(0)).take(9472));
+    let mut game = Game::default();
+    game.art = Art::new(Vec::new(), Some(("plain".into(), Palette::read(&bytes).unwrap())));
+    game
 }
 
 impl Window {
@@ -40,13 +56,15 @@ impl Window {
         std::fs::write(&file, matcen::format::project::write(robot).unwrap()).unwrap();
         let settings_folder = folder.path().into();
         let recovery_folder = folder.path().join("recovery");
-        let setup = Setup { settings_folder, recovery_folder, file: Some(file), ..Setup::for_user() };
+        let game = game_with_palette().into();
+        let file = Some(file);
+        let setup = Setup { settings_folder, recovery_folder, file, game, system_dialogs: false, ..Setup::for_user() };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).wgpu();
         let harness = builder.build_eframe(|context| {
             gpu = context.wgpu_render_state.clone();
             App::new(context, setup).unwrap()
         });
-        let mut window = Self { harness, gpu: gpu.unwrap(), longest: Duration::ZERO, _folder: folder };
+        let mut window = Self { harness, gpu: gpu.unwrap(), longest: Duration::ZERO, folder };
         window.settle();
         window
     }
@@ -89,8 +107,19 @@ impl Window {
 
     fn command(&mut self, name: &str) {
         self.keys("F3");
-        self.send(Event::Text(name.into()));
+        self.enter(name);
+    }
+
+    /// Replaces the text of the field that has the focus.
+    fn enter(&mut self, text: &str) {
+        self.keys("Ctrl+A");
+        self.send(Event::Text(text.into()));
         self.keys("Enter");
+    }
+
+    fn click_widget(&mut self, label: &str) {
+        self.click(self.harness.get_all_by_label(label).last().unwrap().rect().center());
+        self.settle();
     }
 
     fn place(&self, point: DVec3) -> Pos2 {
@@ -225,6 +254,18 @@ fn tools() {
         window.keys(keys);
         window.measure_tool(what, front, 14.0);
     }
+    window.send(Event::PointerMoved(front));
+    window.keys("Ctrl+B CloseBracket CloseBracket CloseBracket");
+    window.measure_tool("Bevel of 4 segments", front, 14.0);
+    window.keys("G O");
+    window.measure_tool("Proportional move", front, 14.0);
+    window.command("Slide edges");
+    window.measure_tool("Slide edges", front + vec2(-60.0, 0.0), 30.0);
+    window.keys("X Shift+2");
+    window.click(window.place(dvec3(0.0, 2.4, 0.38)));
+    window.keys("E");
+    window.measure_tool("Extrude edges", front, 40.0);
+    window.keys("Ctrl+Z");
     window.command("Subdivide");
     window.measure_tool("Subdivide", front, 120.0);
     window.keys("Escape Shift+K");
@@ -243,11 +284,35 @@ fn tools() {
     window.measure_proposal("Union", front);
 }
 
+/// The tools on a box with an eight-sided pit, which is several convex pieces, beside the 1,000 points.
+fn tools_on_pieces() {
+    let mut document = Document::new(thousand_points());
+    let top = dvec3(0.0, 4.0, 0.0);
+    let add_pit = |draft: &mut matcen::edit::Draft| {
+        ops::add_primitive(draft, Primitive::Box, 4, top - DVec3::Y / 2.0, dvec3(4.0, 1.0, 4.0))?;
+        ops::add_primitive(draft, Primitive::Prism, 8, top, dvec3(2.0, 1.0, 2.0))?;
+        ops::subtract(draft, false, &Default::default())
+    };
+    document.edit("Add", add_pit).unwrap();
+    let mut window = Window::open(document.robot());
+    let rim = window.place(top + DVec3::Z);
+    window.keys("Shift+2");
+    window.click(rim);
+    window.command("Select loop");
+    window.longest = Duration::ZERO;
+    window.keys("Ctrl+B");
+    window.measure_tool("Bevel of a pit's rim, over its convex pieces", rim, 14.0);
+    window.keys("G Y");
+    window.measure_tool("Moving that rim", rim + vec2(0.0, -20.0), 10.0);
+}
+
 /// A drag with each brush across the robot, which first gives each polygon that it reaches its own texels.
-fn painting() {
-    let mut window = Window::open(&thousand_points());
-    let centre = window.place(DVec3::ZERO);
+fn painting(engine: Engine) {
+    let mut robot = thousand_points();
+    robot.settings.engine = Some(engine);
+    let mut window = Window::open(&robot);
     window.keys("Ctrl+Shift+P");
+    let centre = window.place(DVec3::ZERO);
     for (what, keys, radius) in [
         ("Pencil", "P", 60.0),
         (
@@ -264,7 +329,125 @@ fn painting() {
         window.button(centre, PointerButton::Primary, false);
         window.settle();
         let uploaded = window.harness.state().uploaded_images() - uploaded;
-        window.report(&format!("{what}: {uploaded} images uploaded in {FRAMES} frames"), times);
+        window.report(&format!("{what}, for {engine:?}: {uploaded} images uploaded"), times);
+    }
+}
+
+/// A torus that one image of this side covers twice, so that all its texels are shared.
+fn textured_torus(rings: usize, sides: usize, image_side: u32) -> Robot {
+    let mut robot = torus(rings, sides);
+    let chunk = Arc::make_mut(&mut robot.submodels[0].chunks[0]);
+    for corner in chunk.polygons.iter_mut().flat_map(|face| &mut face.corners) {
+        corner.uv = chunk.points[corner.point.index()].truncate() / 9.0 + 0.5;
+    }
+    let pattern = |x: u32, y: u32| Rgba([(x * 255 / image_side) as u8, (y / 8 % 2 * 40 + 100) as u8, 90, 255]);
+    robot.materials[0].texture_mut().unwrap().image = Some(RgbaImage::from_fn(image_side, image_side, pattern).into());
+    robot
+}
+
+/// The longest frame of each command that paints or explains, from when it is given until all has settled.
+fn surface_frames(robot: &Robot) -> Vec<(&'static str, Duration)> {
+    let mut window = Window::open(robot);
+    let decal = window.folder.path().join("decal.png");
+    RgbaImage::from_pixel(200, 200, Rgba([200, 30, 30, 255])).save(&decal).unwrap();
+    let outside = window.folder.path().join("outside.png");
+    let on_robot = |window: &Window| window.place(dvec3(2.0, 2.0, 0.3));
+    let mut longest_frames = Vec::new();
+    let mut measure = |what: &'static str, steps: &dyn Fn(&mut Window)| {
+        window.longest = Duration::ZERO;
+        steps(&mut window);
+        window.settle();
+        eprintln!("{what}: {} ms", window.longest.as_millis());
+        longest_frames.push((what, window.longest));
+    };
+    measure("Draw order, and its first plane", &|window| {
+        window.keys("Shift+O");
+        let first = window.harness.state().verdict().and_then(|verdict| verdict.tree.planes.first().cloned());
+        first.into_iter().for_each(|plane| window.click_widget(&format!("Plane 1: {}", plane.name)));
+    });
+    measure("Starting to paint", &|window| {
+        window.keys("Ctrl+Shift+P");
+        window.send(Event::PointerMoved(on_robot(window)));
+    });
+    measure("The first stroke on shared texels", &|window| {
+        window.button(on_robot(window), PointerButton::Primary, true);
+        window.circle(on_robot(window), 20.0);
+        window.button(on_robot(window), PointerButton::Primary, false);
+    });
+    measure("The bucket", &|window| {
+        window.keys("Ctrl+Z F");
+        window.click(on_robot(window));
+    });
+    measure("Moving and stamping a decal", &|window| {
+        window.keys("Ctrl+Z");
+        window.command("Stamp a decal");
+        window.enter(decal.to_str().unwrap());
+        window.circle(on_robot(window), 10.0);
+        window.click(on_robot(window));
+    });
+    measure("The UV editor", &|window| window.keys("Ctrl+Z Escape A U U"));
+    measure("Marking every edge as a seam", &|window| {
+        window.command("Mark seams");
+        window.command("Clear marks");
+    });
+    measure("Turning the hue", &|window| {
+        window.command("Whole surface");
+        window.click_widget("Hue");
+        window.enter("90");
+    });
+    measure("Edit outside", &|window| {
+        window.command("Edit outside");
+        if window.harness.state().session().prompt().is_some() {
+            window.enter(outside.to_str().unwrap());
+        }
+    });
+    measure("Unwrap", &|window| window.command("Unwrap"));
+    measure("Shade", &|window| {
+        window.command("Shade");
+        window.keys("Enter");
+    });
+    longest_frames
+}
+
+fn whole_surface() {
+    let mut for_opengl = thousand_points();
+    for_opengl.settings.engine = Some(Engine::OpenGl);
+    let robots = [thousand_points(), for_opengl, textured_torus(50, 20, 4096), textured_torus(160, 60, 1024)];
+    let columns = robots.each_ref().map(surface_frames);
+    println!(
+        "\n| Longest frame, ms | 1,000 points | For OpenGL | 2,000 triangles, 4096x4096 | 19,200 triangles, 1024x1024 |"
+    );
+    println!("|---|--:|--:|--:|--:|");
+    for (row, (what, _)) in columns[0].iter().enumerate() {
+        println!("| {what} | {} |", columns.each_ref().map(|it| it[row].1.as_millis().to_string()).join(" | "));
+    }
+}
+
+/// The work of drawing the sample Hulk at 3840x2160. On a software adapter, that is the CPU time of all threads.
+fn large_frames() {
+    let renderer = Renderer::headless().unwrap();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/sample_models/hulk.glb");
+    let robot = matcen::files::open(path.as_ref(), &Default::default()).unwrap().robot;
+    let mut scene = renderer.new_scene();
+    scene.set_robot(&robot, &Game::default().show(&robot, Preview::Modelled), |_, _| true);
+    let camera =
+        Camera { target: robot.bounds().centre(), distance: 3.0 * robot.bounds().radius(), ..Camera::default() };
+    println!("\n| A frame at 3840x2160, median ms | CPU time | Until it is finished |\n|---|--:|--:|");
+    for (samples, grid) in [Samples::Four, Samples::One].into_iter().flat_map(|it| [(it, Some(1.0)), (it, None)]) {
+        let target = Target::new(renderer.gpu(), [3840, 2160], samples);
+        let frame = |_| {
+            let (cpu, clock) = (ProcessTime::now(), std::time::Instant::now());
+            renderer.draw(&scene, &Shot { grid, pixel_scale: 2.0, ..Shot::new(camera, Mode::Textured) }, &target);
+            renderer.gpu().device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+            (cpu.elapsed(), clock.elapsed())
+        };
+        let (cpu, clock): (Vec<Duration>, Vec<Duration>) = (0..7).map(frame).unzip();
+        let [cpu, clock] = [cpu, clock].map(|mut times| times.select_nth_unstable(3).1.as_secs_f64() * 1e3);
+        println!(
+            "| Samples: {}, {} the grid | {cpu:.1} | {clock:.1} |",
+            samples as u32,
+            grid.map_or("without", |_| "with")
+        );
     }
 }
 
@@ -340,9 +523,17 @@ fn dense_edits(window: &mut Window) {
 }
 
 fn main() {
-    [Engine::Any, Engine::OpenGl].into_iter().for_each(history);
-    tools();
-    painting();
-    looking("2,000", &torus(50, 20));
-    dense_edits(&mut looking("200,000", &torus(500, 200)));
+    let parts: [(&str, fn()); 6] = [
+        ("history", || [Engine::Any, Engine::OpenGl].into_iter().for_each(history)),
+        ("tools", || [tools, tools_on_pieces].into_iter().for_each(|part| part())),
+        ("painting", || [Engine::Any, Engine::OpenGl].into_iter().for_each(painting)),
+        ("dense", || {
+            looking("2,000", &torus(50, 20));
+            dense_edits(&mut looking("200,000", &torus(500, 200)));
+        }),
+        ("surface", whole_surface),
+        ("large", large_frames),
+    ];
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    parts.iter().filter(|part| chosen.is_empty() || chosen.iter().any(|word| word == part.0)).for_each(|part| part.1());
 }

@@ -10,7 +10,7 @@ use matcen::edit::ops::{self, Primitive};
 use matcen::game::Shown;
 use matcen::geometry::{Aspect, Camera};
 use matcen::model::{Glow, Program, Rgb555, Robot, Step};
-use matcen::render::{Mode, Renderer, Scene, Shot, Target};
+use matcen::render::{Mode, Renderer, Samples, Scene, Shot, Target};
 use matcen::report::Progress;
 
 use crate::window::repository;
@@ -45,7 +45,7 @@ impl TestScene {
 
     /// The colour a little beside the middle of the front view.
     fn middle(&self, mode: Mode) -> [u8; 3] {
-        let target = Target::new(self.renderer.gpu(), [200, 200]);
+        let target = Target::new(self.renderer.gpu(), [200, 200], Samples::Four);
         self.renderer.draw(&self.scene, &Shot::new(Camera::default().facing(Aspect::Front), mode), &target);
         let [red, green, blue, _] = target.read(self.renderer.gpu()).unwrap()[(103, 103)].0;
         [red, green, blue]
@@ -149,4 +149,26 @@ fn the_game_mode_lights_flat_colours_if_a_mission_would() {
         test_scene.middle(Mode::Game)
     };
     assert!(seen_aslant(true) == BLUE && seen_aslant(false)[2] < 230);
+}
+
+#[test]
+fn a_picture_with_one_sample_differs_only_at_edges_and_keeps_its_thin_lines() {
+    let (robot, _) = boxes();
+    let TestScene { renderer, scene } = TestScene::new(&robot, Shown::Colour(GREEN));
+    let picture = |samples, wireframe| {
+        let target = Target::new(renderer.gpu(), [400, 400], samples);
+        let marks = matcen::render::Marks { wireframe, ..Default::default() };
+        renderer.draw(
+            &scene,
+            &Shot { marks, grid: Some(1.0), ..Shot::new(Camera::default(), Mode::Textured) },
+            &target,
+        );
+        target.read(renderer.gpu()).unwrap()
+    };
+    let gaps = |a: &RgbaImage, b: &RgbaImage| Vec::from_iter(a.iter().zip(b.iter()).map(|(a, b)| a.abs_diff(*b)));
+    let [plain, smooth] = [Samples::One, Samples::Four].map(|samples| [false, true].map(|it| picture(samples, it)));
+    assert!(gaps(&plain[0], &smooth[0]).iter().filter(|&&gap| gap > 8).count() < plain[0].len() / 100);
+    let [plain_lines, smooth_lines] =
+        [plain, smooth].map(|[bare, lined]| gaps(&bare, &lined).into_iter().map(f64::from).sum::<f64>());
+    assert!((0.75..1.33).contains(&(plain_lines / smooth_lines)), "{plain_lines} {smooth_lines}");
 }

@@ -167,10 +167,21 @@ fn the_camera_orbits_pans_and_flies() {
 
 #[test]
 fn an_idle_window_asks_for_no_frames() {
+    let assert_idle = |window: &mut Window, what: &str| {
+        window.hover(window.app().active_view().1.center());
+        // Notices and tooltips take some seconds to come and go.
+        window.harness.run_steps(200);
+        let delay = window.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay;
+        assert_eq!(delay, std::time::Duration::MAX, "{what}: {:?}", window.harness.ctx.repaint_causes());
+    };
+    assert_idle(&mut Window::start(None), "the start screen");
+    assert_idle(&mut crate::mission_screen::opened_mission(None).0, "a mission");
     let mut window = Window::start(Some(repository("sample_models/drone.glb")));
-    window.hover(window.place(DVec3::ZERO));
-    window.harness.run_steps(200);
-    assert_eq!(window.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay, std::time::Duration::MAX);
+    let _desk = window.use_toy_game();
+    for keys in ["A", "G X 1", "Enter Q", "Shift+O F9", "Shift+M U", "Ctrl+Shift+P"] {
+        window.keys(keys);
+        assert_idle(&mut window, keys);
+    }
 }
 
 #[test]

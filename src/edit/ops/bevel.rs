@@ -2,119 +2,150 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rebuild::{TORN, rebuild};
-use super::selected::{not_too_dense, or_refuse};
-use crate::edit::solid::{self, Bevel};
-use crate::edit::touching::{self, Segment};
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
-use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
-use crate::report::Progress;
+use glam::DVec3;
 
+use super::one_solid::OneSolid;
+use super::rebuild::rebuild;
+use super::selected::{not_too_dense, or_refuse};
+use crate::edit::solid::Bevel;
+use crate::edit::touching::{self, Segment};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, symmetry};
+use crate::model::{Chunk, Edge, PointId, PolygonId, Topology};
+
+/// The most strips that round one edge.
+pub const MOST_SEGMENTS: usize = 8;
 const FLAT: &str = "These edges lie in a flat face, so there is nothing to cut off.";
 
-/// Cuts the selected edges back by `width` on each side, or the selected points if they make no edge.
-pub fn bevel(draft: &mut Draft, width: f64) -> Outcome {
+/// What to bevel in one chunk.
+#[derive(Default)]
+struct Chosen {
+    /// The edges, each with its lower point first. If there are none, the points are corners to cut off.
+    edges: BTreeSet<[PointId; 2]>,
+    points: BTreeSet<PointId>,
+}
+
+impl Chosen {
+    fn edges(edges: BTreeSet<[PointId; 2]>) -> Self {
+        Self { points: edges.iter().flatten().copied().collect(), edges }
+    }
+}
+
+/// Cuts the selected edges back by `width` on each side, and rounds each with so many `segments`. If the selected points
+/// make no edge, it cuts those off.
+pub fn bevel(draft: &mut Draft, width: f64, segments: usize) -> Outcome {
     not_too_dense(draft)?;
     symmetry::widen_selection(draft);
-    let mut edges = draft.selection.edges(&draft.robot);
+    let edges = draft.selection.edges(&draft.robot);
     if edges.is_empty() {
         return bevel_corners(draft, width);
     }
-    let is_split_solid = |(&at, chosen): (&ChunkRef, &BTreeSet<[PointId; 2]>)| {
-        draft.pieces_at(at, &Vec::from_iter(chosen.iter().flatten().copied()))
-    };
-    let may_unite = draft.level == Level::Edge && draft.rules.keep_convex;
-    let pieces = edges.iter().take(usize::from(may_unite)).find_map(is_split_solid);
-    if let Some(pieces) = pieces.filter(|pieces| edges.keys().all(|at| pieces.contains(at))) {
-        let ends = edges.iter().flat_map(|(&at, chosen)| chosen.iter().map(move |ends| (at, ends)));
-        let segments = ends.map(|(at, ends)| ends.map(|end| draft.robot[at][end])).collect();
-        return bevel_as_one(draft, pieces, segments, width);
+    if !(1..=MOST_SEGMENTS).contains(&segments) {
+        return Err(format!("A bevel has from 1 to {MOST_SEGMENTS} segments.").into());
     }
-    for (&at, chosen) in &mut edges {
-        let chunk = &draft.robot[at];
-        let topology = Topology::of(&draft.robot[at]);
-        chosen.retain(|&[a, b]| topology.edge(a, b).is_some_and(|edge| !is_flat(chunk, edge)));
-    }
-    edges.retain(|_, chosen| !chosen.is_empty());
-    if edges.is_empty() {
-        return Err(FLAT.into());
-    }
-    let with_ends =
-        |(at, edges): (ChunkRef, BTreeSet<[PointId; 2]>)| (at, (edges.iter().flatten().copied().collect(), edges));
-    apply(draft, edges.into_iter().map(with_ends).collect(), width)
-}
-
-/// Bevels the solid that some convex pieces make together, along these segments, and splits it into pieces again.
-fn bevel_as_one(draft: &mut Draft, pieces: Vec<ChunkRef>, mut segments: Vec<Segment>, width: f64) -> Outcome {
-    let least = draft.tolerance.visible;
-    let is_symmetric = pieces.iter().all(|&at| symmetry::twin_chunk(draft, at).is_some_and(|it| pieces.contains(&it)));
-    if is_symmetric {
-        segments.extend(Vec::from_iter(segments.iter().map(|ends| ends.map(|end| end * symmetry::FLIP))));
-    }
-    let whole = touching::united(&draft.robot, &pieces)?;
-    let is_chosen = |edge: &&Edge| {
-        let own = edge.ends.map(|end| whole[end]);
-        !is_flat(&whole, edge) && segments.iter().any(|&segment| touching::overlap(segment, own, least))
-    };
-    let edges: BTreeSet<[PointId; 2]> = Topology::of(&whole).edges.iter().filter(is_chosen).map(|it| it.ends).collect();
-    if edges.is_empty() {
-        return Err(FLAT.into());
-    }
-    if width <= least {
-        return Ok(());
-    }
-    let points = edges.iter().flatten().copied().collect();
-    let bevelled = Bevel { edges: &edges, points: &points, width }.apply(&whole, least)?;
-    let legal = solid::legalised(&bevelled, &solid::own_tolerance(&bevelled)).unwrap_or(bevelled);
-    if !solid::is_solid(&legal, &Topology::of(&legal)) {
-        return Err(TORN.into());
-    }
-    let new_pieces = super::boolean::pieces(draft, &legal, is_symmetric, &Progress::default())?;
-    let pieces = symmetry::as_one(draft, pieces);
-    draft.select([]);
-    pieces.iter().for_each(|&at| draft.remove(at));
-    new_pieces.into_iter().for_each(|piece| _ = draft.add(pieces[0].part, piece));
-    Ok(())
+    apply(draft, edges.into_iter().map(|(at, edges)| (at, Chosen::edges(edges))).collect(), width, segments)
 }
 
 /// Cuts the selected points back by `width` along each of their edges.
 pub fn bevel_corners(draft: &mut Draft, width: f64) -> Outcome {
     symmetry::widen_selection(draft);
     let points = or_refuse(draft.selection.points(&draft.robot), "edges or corners to bevel")?;
-    apply(draft, points.into_iter().map(|(at, points)| (at, (points, BTreeSet::new()))).collect(), width)
+    let work = points.into_iter().map(|(at, points)| (at, Chosen { points, ..Chosen::default() }));
+    apply(draft, work.collect(), width, 1)
+}
+
+fn is_plain(edge: &Edge) -> bool {
+    edge.forward.len() == 1 && edge.backward.len() == 1
 }
 
 fn is_flat(chunk: &Chunk, edge: &Edge) -> bool {
-    edge.forward.len() == 1 && edge.backward.len() == 1 && touching::planes_at(chunk, edge).is_none()
+    is_plain(edge) && touching::planes_at(chunk, edge).is_none()
 }
 
-type Work = BTreeMap<ChunkRef, (BTreeSet<PointId>, BTreeSet<[PointId; 2]>)>;
-
-fn apply(draft: &mut Draft, work: Work, width: f64) -> Outcome {
+fn apply(draft: &mut Draft, mut work: BTreeMap<ChunkRef, Chosen>, width: f64, segments: usize) -> Outcome {
     let level = draft.level;
     let least = draft.tolerance.visible;
+    let solids = OneSolid::all_at(draft, &work.iter().map(|(&at, chosen)| (at, chosen.points.clone())).collect());
+    let places = Vec::from_iter(solids.iter().map(|solid| Places::of(draft, solid, solid.take_share(&mut work))));
+    let mut flat = None;
+    for (&at, chosen) in &mut work {
+        flat = flat.or(leave_out_flat_edges(&draft.robot[at], chosen)?);
+    }
+    work.retain(|_, chosen| !chosen.points.is_empty());
+    if let Some(refusal) = flat.filter(|_| work.is_empty() && solids.is_empty()) {
+        return Err(refusal);
+    }
     if width <= least {
         return Ok(());
     }
-    rebuild(draft, work, |at, before, (points, edges)| {
-        let is_plain = |edge: &Edge| edge.forward.len() == 1 && edge.backward.len() == 1;
-        if !Topology::of(before)
-            .edges
-            .iter()
-            .all(|edge| is_plain(edge) || !edge.ends.iter().any(|it| points.contains(it)))
-        {
-            return Err(
-                "A bevel needs one polygon on each side of every edge that it meets. Fill the holes first.".into()
-            );
-        }
-        let chunk = Bevel { edges: &edges, points: &points, width }.apply(before, least)?;
-        if level >= Level::Chunk {
-            return Ok((chunk, vec![Item::Chunk(at)]));
-        }
-        let build_shape =
-            (before.polygons.len()..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
-        Ok((chunk, build_shape))
+    let bevelled =
+        |chunk: &Chunk, Chosen { edges, points }: &Chosen| Bevel { edges, points, width, segments }.apply(chunk, least);
+    rebuild(draft, work, |at, before, chosen| {
+        let chunk = bevelled(before, &chosen)?;
+        let new_polygons = (before.polygons.len()..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id)));
+        let selected = if level >= Level::Chunk { vec![Item::Chunk(at)] } else { new_polygons.collect() };
+        Ok((chunk, selected))
     })?;
     draft.set_level(level);
+    for (solid, places) in solids.into_iter().zip(places) {
+        solid.change(draft, |whole| bevelled(whole, &places.on(whole, least)?))?;
+    }
     Ok(())
+}
+
+/// Takes the edges that lie in a flat face out of those that are chosen, and returns the refusal for them if there were
+/// any. It fails if the bevel would meet a hole.
+fn leave_out_flat_edges(chunk: &Chunk, chosen: &mut Chosen) -> Outcome<Option<Refusal>> {
+    let topology = Topology::of(chunk);
+    let edges = chosen.edges.iter().filter_map(|&[a, b]| topology.edge(a, b));
+    let (flat, sharp): (Vec<&Edge>, Vec<&Edge>) = edges.partition(|edge| is_flat(chunk, edge));
+    if !flat.is_empty() {
+        *chosen = Chosen::edges(sharp.into_iter().map(|edge| edge.ends).collect());
+    }
+    let is_in_the_way = |edge: &&Edge| !is_plain(edge) && edge.ends.iter().any(|end| chosen.points.contains(end));
+    if let Some(edge) = topology.edges.iter().find(is_in_the_way) {
+        let reason = "A bevel needs one polygon on each side of every edge that it meets. Fill the holes first.";
+        return Err(Refusal::at(reason, chunk, edge.polygons()));
+    }
+    Ok(flat.first().map(|edge| Refusal::at(FLAT, chunk, edge.polygons())))
+}
+
+/// Where the chosen edges or corners of a solid's pieces are. Uniting the pieces gives them other numbers.
+struct Places {
+    edges: Vec<Segment>,
+    corners: Vec<DVec3>,
+}
+
+impl Places {
+    fn of(draft: &Draft, solid: &OneSolid, work: BTreeMap<ChunkRef, Chosen>) -> Self {
+        let mut edges = Vec::new();
+        let mut corners = Vec::new();
+        for (at, chosen) in work {
+            let chunk = &draft.robot[at];
+            edges.extend(chosen.edges.iter().map(|ends| ends.map(|end| chunk[end])));
+            corners.extend(chosen.points.iter().filter(|_| chosen.edges.is_empty()).map(|&point| chunk[point]));
+        }
+        if solid.is_symmetric {
+            edges.extend(Vec::from_iter(edges.iter().map(|ends| ends.map(|end| end * symmetry::FLIP))));
+            corners.extend(Vec::from_iter(corners.iter().map(|corner| corner * symmetry::FLIP)));
+        }
+        Self { edges, corners }
+    }
+
+    /// The sharp edges or the corners of the `whole` solid that lie there.
+    fn on(&self, whole: &Chunk, slack: f64) -> Outcome<Chosen> {
+        let is_chosen = |edge: &&Edge| {
+            let own = edge.ends.map(|end| whole[end]);
+            !is_flat(whole, edge) && self.edges.iter().any(|&segment| touching::overlap(segment, own, slack))
+        };
+        let mut chosen = Chosen::edges(Topology::of(whole).edges.iter().filter(is_chosen).map(|it| it.ends).collect());
+        let is_corner = |point: &PointId| self.corners.iter().any(|corner| corner.distance(whole[*point]) <= slack);
+        chosen.points.extend((0..whole.points.len()).map(PointId::at).filter(is_corner));
+        match chosen.points.is_empty() {
+            true if self.edges.is_empty() => {
+                Err("These points are no corners of the solid that their chunks make.".into())
+            }
+            true => Err(FLAT.into()),
+            false => Ok(chosen),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use super::rebuild::{TORN, in_one_submodel, merge};
 use super::selected::{chosen_polygons, not_too_many, or_refuse};
 use crate::edit::solid::{self, Boolean};
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, symmetry};
 use crate::mesh;
 use crate::model::{Chunk, Topology};
 use crate::report::Progress;
@@ -14,12 +14,9 @@ fn is_solid(chunk: &Chunk) -> bool {
 
 fn check_solids(draft: &Draft, chunks: &[ChunkRef]) -> Outcome {
     not_too_many(chunks.iter().map(|&at| draft.robot[at].polygons.len()).sum(), "polygons")?;
-    match chunks.iter().all(|&at| is_solid(&draft.robot[at])) {
-        true => Ok(()),
-        false => {
-            Err("This needs sealed chunks that face outward. Fill the holes, or recalculate outside, first.".into())
-        }
-    }
+    let reason = "This needs sealed chunks that face outward. Fill the holes, or recalculate outside, first.";
+    let flawed = chunks.iter().map(|&at| &draft.robot[at]).find(|chunk| !is_solid(chunk));
+    flawed.map_or(Ok(()), |chunk| Err(Refusal::at_flaws(reason, chunk)))
 }
 
 /// The chunks that a new solid becomes: its shells or, under Keep convex, convex pieces.
@@ -28,16 +25,21 @@ pub(super) fn pieces(draft: &Draft, whole: &Chunk, is_symmetric: bool, progress:
     let even = is_lopsided.then(|| solid::symmetrised(whole, 1.0)).filter(is_solid);
     let whole = even.as_ref().unwrap_or(whole);
     let shells = mesh::shells(whole);
-    if shells.iter().any(|shell| shell.volume() < 0.0) {
-        return Err("That would leave a hollow that nobody can see. Let the cut reach the surface.".into());
+    if let Some(hollow) = shells.iter().find(|shell| shell.volume() < 0.0) {
+        let reason = "That would leave a hollow that nobody can see. Let the cut reach the surface.";
+        return Err(Refusal::at(reason, hollow, hollow.numbered_polygons().map(|(id, _)| id)));
     }
-    let pieces = match draft.rules.keep_convex && !shells.iter().all(|shell| draft.keeps_convex(shell)) {
-        true => solid::convex_pieces(whole, is_symmetric, &draft.robot.materials, progress)?,
-        false => shells,
-    };
+    let pieces =
+        match draft.rules.keep_convex && !draft.is_rough && !shells.iter().all(|shell| draft.keeps_convex(shell)) {
+            true => solid::convex_pieces(whole, is_symmetric, &draft.robot.materials, progress)?,
+            false => shells,
+        };
     let legal = |piece: Chunk| solid::legalised(&piece, &solid::own_tolerance(&piece)).unwrap_or(piece);
     let pieces: Vec<Chunk> = pieces.into_iter().map(legal).collect();
-    if pieces.iter().all(is_solid) { Ok(pieces) } else { Err(TORN.into()) }
+    match pieces.iter().find(|piece| !is_solid(piece)) {
+        Some(piece) => Err(Refusal::at_flaws(TORN, piece)),
+        None => Ok(pieces),
+    }
 }
 
 /// Cuts the selected chunks out of every shown, sealed chunk that they pass into. They are deleted, unless `keep`.
@@ -146,7 +148,7 @@ pub fn separate(draft: &mut Draft) -> Outcome {
     }
     if results.is_empty() {
         let reason = if is_whole { "Each selected chunk is one piece." } else { "That is the whole chunk." };
-        return Err(crate::edit::Refusal(format!("{reason} Select the polygons to take off.")));
+        return Err(Refusal::from(format!("{reason} Select the polygons to take off.")));
     }
     draft.select(results.into_iter().map(Item::Chunk));
     Ok(())

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use glam::{DQuat, DVec3};
 
 use super::boolean::pieces;
-use super::rebuild::{TORN, merge};
+use super::rebuild::{merge, torn};
 use crate::edit::draft::found_again;
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, solid, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, solid, symmetry};
 use crate::geometry::polygon;
 use crate::mesh;
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, Topology};
 use crate::report::Progress;
+
+const NO_OUTLINE: &str = "Each end of a bridge needs one plain outline.";
 
 /// One end of a bridge.
 #[derive(Clone)]
@@ -30,7 +32,7 @@ fn ends(draft: &Draft) -> Outcome<[End; 2]> {
         for (at, chosen) in draft.selection.polygons(&draft.robot) {
             for polygons in mesh::patches(&draft.robot[at], &Vec::from_iter(chosen), |_| true) {
                 let loops = mesh::outlines(&draft.robot[at], &polygons).filter(|loops| loops.len() == 1);
-                let rim = loops.ok_or("Each end of a bridge needs one plain outline.")?.remove(0);
+                let rim = loops.ok_or_else(|| Refusal::at(NO_OUTLINE, &draft.robot[at], polygons.clone()))?.remove(0);
                 ends.push(End { at, rim: rim.iter().map(|corner| corner.point).collect(), polygons });
             }
         }
@@ -75,10 +77,10 @@ pub fn bridge(draft: &mut Draft, progress: &Progress) -> Outcome {
     solid::keeping_loose_points(&mut chunk, |chunk| *chunk = mesh::subset(&before.points, polygons));
     let is_solid = |chunk: &Chunk| solid::is_solid(chunk, &Topology::of(chunk));
     if is_solid(&before) && !is_solid(&chunk) {
-        return Err(TORN.into());
+        return Err(torn(&before, &chunk));
     }
     draft.select([]);
-    let build_shape: Vec<Item> = if draft.keeps_convex(&before) {
+    let new_items: Vec<Item> = if draft.keeps_convex(&before) {
         let legal = solid::legalised(&chunk, &solid::own_tolerance(&chunk)).unwrap_or(chunk);
         let pieces = pieces(draft, &legal, images.is_some(), progress)?;
         draft.replace_with_pieces(at, pieces).into_iter().map(Item::Chunk).collect()
@@ -87,7 +89,7 @@ pub fn bridge(draft: &mut Draft, progress: &Progress) -> Outcome {
         draft.replace(at, chunk);
         walls
     };
-    draft.select(build_shape);
+    draft.select(new_items);
     Ok(())
 }
 
@@ -120,7 +122,7 @@ fn add_tube(draft: &mut Draft, ends: [End; 2]) -> Outcome {
         return Err("The two ends must face each other across a gap.".into());
     }
     if draft.rules.keep_convex && !draft.keeps_convex(&tube) {
-        tube = solid::wrapped(&tube).ok_or(solid::NOT_CONVEX)?;
+        tube = solid::wrapped(&tube).ok_or_else(|| solid::not_convex(&tube))?;
     }
     let part = std::cmp::max_by_key(ends[0].at.part, ends[1].at.part, |&part| draft.robot.skeleton().level(part));
     let at = draft.add(part, tube);

@@ -47,7 +47,7 @@ pub fn copy(state: &State) -> Outcome<String> {
         Arc::make_mut(chunk).polygons.iter_mut().for_each(renumber);
     }
     robot.materials = used.iter().map(|&id| state.robot[id].clone()).collect();
-    project::write(&robot).map_err(|error| Refusal(error.to_string()))
+    project::write(&robot).map_err(|error| Refusal::from(error.to_string()))
 }
 
 /// Adds what was copied to the active submodel, moved by `offset`, and selects it.
@@ -94,7 +94,7 @@ pub fn duplicate(draft: &mut Draft, motion: &DAffine3) -> Outcome {
 pub fn radial_array(draft: &mut Draft, axis: &Ray, count: usize) -> Outcome {
     let chunks = or_refuse(draft.selection.chunks(&draft.robot), "the chunks to repeat")?;
     if !(2..=MOST_IN_A_RING).contains(&count) {
-        return Err(Refusal(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
+        return Err(Refusal::from(format!("A ring has from 2 to {MOST_IN_A_RING} copies.")));
     }
     let twins = symmetry::with_twins(draft, &chunks);
     let mut ring = chunks.clone();

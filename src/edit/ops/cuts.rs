@@ -1,6 +1,6 @@
 //! Loop cuts, the knife and subdividing: operations that add edges and change no shape.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
@@ -10,23 +10,31 @@ use crate::edit::solid::cut;
 use crate::edit::symmetry::{self, FLIP};
 use crate::edit::{ChunkRef, Draft, Item, Outcome, Refusal};
 use crate::geometry::{Plane, Ray, polygon};
-use crate::model::{Chunk, PointId, PolygonId, Robot, limits};
+use crate::model::{Chunk, Edge, PointId, PolygonId, Robot, Topology, limits};
 
-/// Cuts round the ring of quads that crosses an edge, at each of these shares of the way along it.
+/// Cuts round the ring of quads that crosses an edge, at each of these shares of the way along it. Under Keep convex, a
+/// cut goes on into the other pieces of the solid.
 pub fn loop_cut(draft: &mut Draft, at: ChunkRef, [a, b]: [PointId; 2], shares: &[f64]) -> Outcome {
     let chunk = &draft.robot[at];
     let slack = draft.tolerance.flat;
     if !shares.iter().all(|&share| share > 0.0 && share < 1.0) {
         return Err("The cut must lie between the ends of the edge.".into());
     }
-    let positions: Vec<DVec3> = shares.iter().map(|&share| chunk[a].lerp(chunk[b], share)).collect();
-    let is_symmetric = symmetry::images(draft, chunk).is_some();
-    rebuild(draft, [(at, ())], |at, before, ()| {
+    let pieces = if draft.rules.keep_convex { draft.pieces_of(at) } else { vec![at] };
+    let mut starts: BTreeMap<ChunkRef, Vec<DVec3>> = BTreeMap::new();
+    for &share in shares {
+        let reached = pieces_reached(&draft.robot, &pieces, chunk[a].lerp(chunk[b], share), slack);
+        reached.into_iter().for_each(|(piece, position)| starts.entry(piece).or_default().push(position));
+    }
+    let is_symmetric = |piece: ChunkRef| symmetry::images(draft, &draft.robot[piece]).is_some();
+    let work = Vec::from_iter(starts.into_iter().map(|(piece, positions)| (piece, (positions, is_symmetric(piece)))));
+    rebuild(draft, work, |at, before, (positions, is_symmetric)| {
         let mut chunk = before.clone();
-        let build_shape: Vec<[PointId; 2]> =
-            positions.iter().flat_map(|&it| cut::cut_loop(&mut chunk, it, slack)).collect();
-        if build_shape.is_empty() {
-            return Err("A loop cut runs through quads, and this edge borders none. Use the knife.".into());
+        let cuts: Vec<[PointId; 2]> = positions.iter().flat_map(|&it| cut::cut_loop(&mut chunk, it, slack)).collect();
+        if cuts.is_empty() {
+            let topology = Topology::of(before);
+            let reason = "A loop cut runs through quads, and this edge borders none. Use the knife.";
+            return Err(Refusal::at(reason, before, topology.edge(a, b).into_iter().flat_map(Edge::polygons)));
         }
         let first_new = before.points.len();
         for position in positions.iter().filter(|_| is_symmetric).map(|&position| position * FLIP) {
@@ -34,9 +42,30 @@ pub fn loop_cut(draft: &mut Draft, at: ChunkRef, [a, b]: [PointId; 2], shares: &
                 cut::cut_loop(&mut chunk, position, slack);
             }
         }
-        let edges = edges_along(at, &chunk, &build_shape, slack);
+        let edges = edges_along(at, &chunk, &cuts, slack);
         Ok((chunk, edges))
     })
+}
+
+/// The pieces that a loop cut runs through from a `start` on the first of them, each with a point where it enters.
+fn pieces_reached(robot: &Robot, pieces: &[ChunkRef], start: DVec3, slack: f64) -> Vec<(ChunkRef, DVec3)> {
+    let crossings = |piece: ChunkRef, position: DVec3| {
+        let mut chunk = Chunk::clone(&robot[piece]);
+        Vec::from_iter(cut::cut_loop(&mut chunk, position, slack).into_iter().flatten().map(|end| chunk[end]))
+    };
+    let mut reached = vec![(pieces[0], start)];
+    let mut others = pieces[1..].to_vec();
+    let mut next = 0;
+    while let Some(&(piece, position)) = reached.get(next).filter(|_| !others.is_empty()) {
+        let exits = crossings(piece, position);
+        others.retain(|&other| {
+            let entry = exits.iter().find(|&&exit| !crossings(other, exit).is_empty());
+            reached.extend(entry.map(|&entry| (other, entry)));
+            entry.is_none()
+        });
+        next += 1;
+    }
+    reached
 }
 
 /// The edges that lie on these cuts, which later cuts may have divided.
@@ -104,7 +133,7 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
         chunks.iter().copied().filter(|&at| symmetry::twin_chunk(draft, at).is_some()).collect();
     let slack = draft.tolerance.flat;
     let mut robot = draft.robot.clone();
-    let mut build_shape = Vec::new();
+    let mut made = Vec::new();
     let mut changed = BTreeSet::new();
     for &stroke in strokes {
         // Both sides are marked before either is cut, and halves inherit the mark, so that the result is symmetric.
@@ -118,12 +147,12 @@ pub fn knife(draft: &mut Draft, strokes: &[Stroke], through: bool) -> Outcome {
                     marks[1].push((at, half));
                 }
                 changed.insert(at);
-                build_shape.extend((side == 0).then_some((at, ends)));
+                made.extend((side == 0).then_some((at, ends)));
             }
         }
     }
     rebuild(draft, changed.into_iter().map(|at| (at, ())), |at, _, ()| {
-        let cuts: Vec<[PointId; 2]> = build_shape.iter().filter(|cut| cut.0 == at).map(|cut| cut.1).collect();
+        let cuts: Vec<[PointId; 2]> = made.iter().filter(|cut| cut.0 == at).map(|cut| cut.1).collect();
         Ok((Chunk::clone(&robot[at]), edges_along(at, &robot[at], &cuts, slack)))
     })
 }
@@ -140,7 +169,7 @@ pub fn subdivide(draft: &mut Draft, times: usize) -> Outcome {
         for _ in 0..times {
             edges = cut::subdivide(&mut chunk, &edges, slack);
             if chunk.points.len() - before.points.len() > limits::POINTS {
-                return Err(Refusal(format!(
+                return Err(Refusal::from(format!(
                     "That adds more than the {} points that a robot can have.",
                     limits::POINTS
                 )));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::rebuild::rebuild;
 use super::selected::or_refuse;
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, solid, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal, solid, symmetry};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::UV_SEAM;
 use crate::mesh::{self, UvMap};
@@ -64,18 +64,19 @@ fn dissolved(at: ChunkRef, before: &Chunk, items: &BTreeSet<Item>) -> Outcome<(C
     };
     let all = (0..before.polygons.len()).map(PolygonId::at).collect::<Vec<_>>();
     let mut polygons = vec![];
-    let mut build_shape = vec![];
+    let mut new_items = vec![];
     for patch in mesh::patches(before, &all, |ends| gone.contains(&ends)) {
-        let mut face = merged(before, &patch).ok_or("One polygon cannot have a hole, or close on itself.")?;
+        let refusal = || Refusal::at("One polygon cannot have a hole, or close on itself.", before, patch.clone());
+        let mut face = merged(before, &patch).ok_or_else(refusal)?;
         face.corners.retain(|corner| !is_dropped(corner.point));
         if face.corners.len() >= 3 {
-            build_shape.extend((patch.len() > 1).then_some(Item::Polygon(at, PolygonId::at(polygons.len()))));
+            new_items.extend((patch.len() > 1).then_some(Item::Polygon(at, PolygonId::at(polygons.len()))));
             polygons.push(face);
         }
     }
     let mut chunk = before.clone();
     solid::keeping_loose_points(&mut chunk, |chunk| *chunk = mesh::subset(&before.points, polygons));
-    Ok((chunk, build_shape))
+    Ok((chunk, new_items))
 }
 
 /// Joins a patch into one polygon. If its pieces are painted differently, it is painted like the largest.

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::move_points;
 use super::selected::or_refuse;
 use crate::edit::solid::{self, exact};
-use crate::edit::{Draft, Item, Outcome, symmetry};
+use crate::edit::{Draft, Item, Outcome, Refusal, symmetry};
 use crate::geometry::polygon;
 use crate::model::{Chunk, PointId, Polygon, Topology};
 
@@ -22,8 +22,10 @@ pub fn extrude_edges(draft: &mut Draft, distance: f64) -> Outcome {
         let before = draft.robot[at].clone();
         let topology = Topology::of(&before);
         let is_chosen = |from: PointId, to: PointId| edges.contains(&[from.min(to), from.max(to)]);
-        if !edges.iter().all(|&[a, b]| topology.edge(a, b).is_some_and(|edge| edge.polygons().count() == 1)) {
-            return Err("Only an edge with one polygon can be extruded. Select polygons, or bevel this edge.".into());
+        let mut chosen = edges.iter().filter_map(|&[a, b]| topology.edge(a, b));
+        if let Some(closed) = chosen.find(|edge| edge.polygons().count() != 1) {
+            let reason = "Only an edge with one polygon can be extruded. Select polygons, or bevel this edge.";
+            return Err(Refusal::at(reason, &before, closed.polygons()));
         }
         if distance.abs() <= draft.tolerance.visible {
             continue;
@@ -56,15 +58,21 @@ pub fn extrude_edges(draft: &mut Draft, distance: f64) -> Outcome {
 /// Moves the selected edges a `share` of the way along the edges that leave them. A negative share goes to the other side.
 pub fn slide_edges(draft: &mut Draft, share: f64) -> Outcome {
     let mut goals = BTreeMap::new();
+    let mut first_way = None;
     for (at, edges) in or_refuse(draft.selection.edges(&draft.robot), "the edges to slide")? {
         let chunk = &draft.robot[at];
-        for (from, to) in directed(&edges)? {
-            let (from, to) = if share < 0.0 { (to, from) } else { (from, to) };
-            let rails = rails(chunk, from, to).into_iter().flatten();
-            for (point, next) in rails.filter(|&(point, next)| !edges.contains(&[point.min(next), point.max(next)])) {
-                goals.entry((at, point)).or_insert(chunk[next]);
-            }
+        let path = directed(&edges)?;
+        let mut sides = [share < 0.0, share >= 0.0].map(|is_reversed| {
+            let runs = path.iter().map(|&(from, to)| if is_reversed { (to, from) } else { (from, to) });
+            let rails = runs.filter_map(|(from, to)| rails(chunk, from, to)).flatten();
+            Vec::from_iter(rails.filter(|&(point, next)| !edges.contains(&[point.min(next), point.max(next)])))
+        });
+        // A loop that runs over several chunks slides the same way on all of them.
+        let way: DVec3 = sides[0].iter().map(|&(point, next)| chunk[next] - chunk[point]).sum();
+        if way.dot(*first_way.get_or_insert(way)) < 0.0 {
+            sides.reverse();
         }
+        sides[0].iter().for_each(|&(point, next)| _ = goals.entry((at, point)).or_insert(chunk[next]));
     }
     let share = share.abs().min(FURTHEST_SLIDE);
     // Sliding changes no surface, so the texture should not move either.

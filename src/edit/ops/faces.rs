@@ -6,10 +6,11 @@ use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
 use super::move_points;
+use super::one_solid::OneSolid;
 use super::rebuild::rebuild;
 use super::selected::{chosen_polygons, or_refuse};
 use crate::edit::solid::{self, exact};
-use crate::edit::{ChunkRef, Draft, Item, Outcome, State};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, Refusal, State};
 use crate::geometry::{Ray, polygon};
 use crate::mesh;
 use crate::model::{Chunk, Corner, PointId, Polygon, PolygonId, Shape, Topology};
@@ -75,14 +76,13 @@ pub fn extrude(draft: &mut Draft, distance: f64) -> Outcome {
         let after = extruded(&before, &chosen, |point| exact(directions[&point] * distance));
         if !draft.keeps_convex(&before) || draft.shape(&after) == Shape::Convex {
             let lifted = chosen.iter().map(|&id| Item::Polygon(at, id)).collect();
-            rebuild(draft, [(at, (after, lifted))], |_, _, build_shape| Ok(build_shape))?;
+            rebuild(draft, [(at, (after, lifted))], |_, _, new_items| Ok(new_items))?;
             tops.extend(draft.selection.iter());
             continue;
         }
         if distance < 0.0 {
-            return Err(
-                "A pit would make the chunk concave. Turn off Keep convex (K), or push the face (Alt+E).".into()
-            );
+            let reason = "A pit would make the chunk concave. Turn off Keep convex (K), or push the face (Alt+E).";
+            return Err(Refusal::at(reason, &before, chosen));
         }
         let lifted = |patch: &[PolygonId]| {
             let base = mesh::subset(&before.points, patch.iter().map(|&id| before[id].clone()).collect());
@@ -146,37 +146,57 @@ fn extruded(before: &Chunk, chosen: &Chosen, lift: impl Fn(PointId) -> DVec3) ->
     chunk
 }
 
-/// Shrinks each patch of the selected polygons inside one border of this width.
+/// Shrinks each patch of the selected polygons inside one border of this width. A patch may run over several convex
+/// pieces of one solid.
 pub fn inset(draft: &mut Draft, width: f64) -> Outcome {
-    inset_patches(draft, width, |chunk, chosen| {
-        let patches = mesh::patches(chunk, chosen, |_| true).into_iter();
-        // A patch that is a whole closed surface has no outline to inset from.
-        let is_closed = |patch: &[PolygonId]| mesh::outlines(chunk, patch).is_some_and(|loops| loops.is_empty());
-        patches.flat_map(|patch| if is_closed(&patch) { one_by_one(chunk, &patch) } else { vec![patch] }).collect()
-    })
+    let mut polygons = chosen_polygons(draft)?;
+    if width <= draft.tolerance.visible {
+        return Ok(());
+    }
+    let mut solids = OneSolid::all_at(draft, &draft.selection.points(&draft.robot));
+    solids.retain(|solid| solid.pieces.iter().filter(|at| polygons.contains_key(at)).count() > 1);
+    let shares = Vec::from_iter(solids.iter().map(|solid| solid.take_share(&mut polygons)));
+    inset_patches(draft, polygons, width, connected)?;
+    let least = draft.tolerance.visible;
+    for (solid, chosen) in solids.into_iter().zip(shares) {
+        solid.change_polygons(draft, &chosen, |whole, chosen| {
+            connected(whole, chosen).iter().try_for_each(|patch| solid::inset(whole, patch, width, least))
+        })?;
+    }
+    Ok(())
 }
 
 /// Shrinks each selected polygon inside a border of its own.
 pub fn inset_each(draft: &mut Draft, width: f64) -> Outcome {
-    inset_patches(draft, width, one_by_one)
+    let polygons = chosen_polygons(draft)?;
+    if width <= draft.tolerance.visible {
+        return Ok(());
+    }
+    inset_patches(draft, polygons, width, one_by_one)
+}
+
+fn connected(chunk: &Chunk, chosen: &[PolygonId]) -> Vec<Vec<PolygonId>> {
+    let patches = mesh::patches(chunk, chosen, |_| true).into_iter();
+    // A patch that is a whole closed surface has no outline to inset from.
+    let is_closed = |patch: &[PolygonId]| mesh::outlines(chunk, patch).is_some_and(|loops| loops.is_empty());
+    patches.flat_map(|patch| if is_closed(&patch) { one_by_one(chunk, &patch) } else { vec![patch] }).collect()
 }
 
 fn one_by_one(_: &Chunk, chosen: &[PolygonId]) -> Vec<Vec<PolygonId>> {
     chosen.iter().map(|&id| vec![id]).collect()
 }
 
-fn inset_patches(draft: &mut Draft, width: f64, patches: fn(&Chunk, &[PolygonId]) -> Vec<Vec<PolygonId>>) -> Outcome {
-    let polygons = chosen_polygons(draft)?;
+fn inset_patches(
+    draft: &mut Draft,
+    polygons: BTreeMap<ChunkRef, Chosen>,
+    width: f64,
+    patches: fn(&Chunk, &[PolygonId]) -> Vec<Vec<PolygonId>>,
+) -> Outcome {
     let least = draft.tolerance.visible;
-    if width <= least {
-        return Ok(());
-    }
     rebuild(draft, polygons, |at, before, chosen| {
         let mut chunk = before.clone();
         let chosen = Vec::from_iter(chosen);
-        for patch in patches(before, &chosen) {
-            solid::inset(&mut chunk, &patch, width, least).ok_or("The border is wider than the polygon.")?;
-        }
+        patches(before, &chosen).iter().try_for_each(|patch| solid::inset(&mut chunk, patch, width, least))?;
         Ok((chunk, chosen.into_iter().map(|id| Item::Polygon(at, id)).collect()))
     })
 }

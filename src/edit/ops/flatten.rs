@@ -40,8 +40,8 @@ pub fn flatten(draft: &mut Draft, progress: &Progress) -> Outcome {
             return Ok((all_flat(before, &materials, kept, progress)?, vec![Item::Chunk(at)]));
         }
         let (chunk, first) = with_flat_faces(before, &groups, kept, progress)?;
-        let build_shape = (first..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
-        Ok((chunk, build_shape))
+        let new_items = (first..chunk.polygons.len()).map(|id| Item::Polygon(at, PolygonId::at(id))).collect();
+        Ok((chunk, new_items))
     })?;
     draft.set_level(level);
     Ok(())

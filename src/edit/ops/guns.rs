@@ -35,7 +35,7 @@ pub fn add_gun(draft: &mut Draft, gun: Gun) -> Outcome {
     let twin = mirror_image(draft, &gun);
     draft.robot.guns.extend([gun].into_iter().chain(twin));
     if draft.robot.guns.len() > limits::GUNS {
-        return Err(Refusal(format!("A robot has at most {} guns. Delete one first.", limits::GUNS)));
+        return Err(Refusal::from(format!("A robot has at most {} guns. Delete one first.", limits::GUNS)));
     }
     select_gun(draft, number);
     Ok(())
@@ -114,7 +114,7 @@ pub fn set_stats(draft: &mut Draft, stats: Stats) -> Outcome {
     let known = draft.robot.stats.faults();
     let fresh = listed(stats.faults().into_iter().filter(|fault| !known.contains(fault)));
     if !fresh.is_empty() {
-        return Err(Refusal(format!("Not changed: {}.", fresh.replace('_', " "))));
+        return Err(Refusal::from(format!("Not changed: {}.", fresh.replace('_', " "))));
     }
     draft.robot.stats = stats;
     Ok(())

@@ -117,7 +117,7 @@ pub(crate) fn place_in_run(draft: &mut Draft, planned: &Robot, material: Materia
     let first = places.iter().map(|place| place.1).min().unwrap_or(entry);
     for (id, entry) in places {
         if entry - first >= limits::TEXTURES {
-            return Err(Refusal(format!(
+            return Err(Refusal::from(format!(
                 "That is too far from the others: a run has at most {} entries.",
                 limits::TEXTURES
             )));

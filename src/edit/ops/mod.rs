@@ -11,6 +11,7 @@ mod faces;
 mod flatten;
 mod guns;
 mod materials;
+mod one_solid;
 mod paint;
 mod parting;
 mod pivot;
@@ -26,7 +27,7 @@ mod transform;
 mod tree;
 mod uv;
 
-pub use bevel::{bevel, bevel_corners};
+pub use bevel::{MOST_SEGMENTS, bevel, bevel_corners};
 pub use boolean::{intersect, join, separate, subtract, union};
 pub use bridge::bridge;
 pub use clipboard::{copy, duplicate, mirror_copy, paste, radial_array};

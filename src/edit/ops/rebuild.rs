@@ -3,12 +3,24 @@
 use glam::DVec3;
 
 use super::selected::{not_too_many, or_refuse};
-use crate::edit::solid::{self, NOT_CONVEX};
-use crate::edit::{ChunkRef, Draft, Item, Outcome, symmetry};
+use crate::edit::{ChunkRef, Draft, Item, Outcome, Refusal, solid, symmetry};
+use crate::geometry::polygon;
 use crate::geometry::tolerance::FURTHEST;
 use crate::model::{Chunk, PointId, PolygonId, Topology};
 
 pub(super) const TORN: &str = "That would tear the chunk or turn it inside out.";
+
+/// The refusal of a chunk that was solid `before`, and is not `after` an edit. It shows where the chunk would tear, or
+/// else the polygons that would turn over.
+pub(super) fn torn(before: &Chunk, after: &Chunk) -> Refusal {
+    let at_flaws = Refusal::at_flaws(TORN, after);
+    if !at_flaws.in_the_way.is_empty() || !solid::is_joined_alike(before, after) {
+        return at_flaws;
+    }
+    let facing = |chunk: &Chunk, id: PolygonId| polygon::area_vector(&chunk.outline(&chunk[id]));
+    let ids = before.numbered_polygons().map(|(id, _)| id);
+    Refusal::at(TORN, before, ids.filter(|&id| facing(before, id).dot(facing(after, id)) <= 0.0))
+}
 
 /// Replaces each chunk with what `change` makes of it and its share of `work`, and selects the items that `change`
 /// returns. A chunk that is kept convex becomes the hull of its new points, if need be.
@@ -22,14 +34,14 @@ pub(super) fn rebuild<T>(
     for (at, work) in work {
         let before = draft.robot[at].clone();
         not_too_many(before.polygons.len(), "polygons")?;
-        let (after, build_shape) = change(at, &before, work)?;
+        let (after, new_items) = change(at, &before, work)?;
         if !after.points.iter().all(|point| point.abs().cmplt(DVec3::splat(FURTHEST)).all()) {
             return Err(TORN.into());
         }
         draft.select([]);
         let legal = solid::legalised(&after, &solid::own_tolerance(&after));
         draft.replace(at, after);
-        draft.selection = build_shape.into_iter().collect();
+        draft.selection = new_items.into_iter().collect();
         legal.into_iter().for_each(|legal| draft.replace(at, legal));
         // Symmetric points can be joined by edges that are not symmetric, which would make the two sides differ.
         if symmetry::images(draft, &before).is_some() && symmetry::images(draft, &draft.robot[at]).is_none() {
@@ -39,13 +51,13 @@ pub(super) fn rebuild<T>(
         let [old, new] = [&before, &after].map(|chunk| Topology::of(chunk));
         if solid::is_solid(&before, &old) {
             if !solid::is_solid(&after, &new) {
-                return Err(TORN.into());
+                return Err(torn(&before, &after));
             }
             if draft.rules.keep_convex
                 && solid::is_convex(&before, &old, slack)
                 && !solid::is_convex(&after, &new, slack)
             {
-                draft.replace(at, solid::wrapped(&after).ok_or(NOT_CONVEX)?);
+                draft.replace(at, solid::wrapped(&after).ok_or_else(|| solid::not_convex(&after))?);
             }
         }
         let legal = draft.robot[at].clone();

@@ -14,7 +14,7 @@ where
     for<'a> &'a T: IntoIterator,
 {
     let is_empty = (&selected).into_iter().next().is_none();
-    if is_empty { Err(Refusal(format!("Select {what} first."))) } else { Ok(selected) }
+    if is_empty { Err(Refusal::from(format!("Select {what} first."))) } else { Ok(selected) }
 }
 
 pub(in crate::edit) type FaceRef = (ChunkRef, PolygonId);
@@ -37,7 +37,7 @@ pub(super) fn chosen_polygons(draft: &mut Draft) -> Outcome<BTreeMap<ChunkRef, B
 /// Refuses far more points or polygons than a robot can have.
 pub(super) fn not_too_many(count: usize, what: &str) -> Outcome {
     if count > MOST_ELEMENTS {
-        return Err(Refusal(format!(
+        return Err(Refusal::from(format!(
             "{count} {what} are more than this can take ({MOST_ELEMENTS}). Use Fit to the engine first."
         )));
     }

@@ -6,7 +6,7 @@ use super::flatten::{all_flat, bent_groups};
 use super::selected::{not_too_many, or_refuse};
 use crate::edit::solid::{self, LoosePolygon};
 use crate::edit::symmetry::{self, FLIP};
-use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
+use crate::edit::{ChunkRef, Draft, Item, Level, Outcome, Refusal};
 use crate::geometry::{Plane, Side, polygon};
 use crate::mesh;
 use crate::model::{Chunk, Shape};
@@ -88,14 +88,14 @@ pub fn convex_hull(draft: &mut Draft) -> Outcome {
 /// that has some is flattened, and has its shallow dents filled, if that gives fewer pieces.
 pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
     let mut results = Vec::new();
-    let mut reason = "The selected chunks are convex already.";
+    let mut refusal = Refusal::from("The selected chunks are convex already.");
     for at in or_refuse(draft.selection.chunks(&draft.robot), "a concave chunk")? {
         let mut chunk = Chunk::clone(&draft.robot[at]);
         mesh::orient_outward(&mut chunk);
         match draft.shape(&chunk) {
             Shape::Convex => continue,
             Shape::Open => {
-                reason = "Only a sealed chunk can be split. Fill its holes first.";
+                refusal = Refusal::at_flaws("Only a sealed chunk can be split. Fill its holes first.", &chunk);
                 continue;
             }
             Shape::Concave => not_too_many(chunk.polygons.len(), "polygons")?,
@@ -103,7 +103,7 @@ pub fn split_into_convex(draft: &mut Draft, progress: &Progress) -> Outcome {
         results.extend(draft.replace_with_pieces(at, fewest_pieces(draft, &chunk, progress)?));
     }
     if results.is_empty() {
-        return Err(reason.into());
+        return Err(refusal);
     }
     draft.select(results.into_iter().map(Item::Chunk));
     Ok(())

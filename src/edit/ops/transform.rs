@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::or_refuse;
-use super::rebuild::TORN;
+use super::rebuild::torn;
 use super::selected::not_too_dense;
 use crate::edit::solid::{self, exact};
 use crate::edit::symmetry::{self, FLIP};
+use crate::edit::touching::{self, Moves};
 use crate::edit::{ChunkRef, Draft, Item, Level, Outcome};
 use crate::geometry::Plane;
 use crate::model::{Chunk, PointId, SubmodelId, Topology};
@@ -61,10 +62,11 @@ pub fn transform(draft: &mut Draft, motion: &DAffine3) -> Outcome {
         turn_mirrored_chunks_outward(draft);
     }
     let is_solid = |chunk: &Chunk| solid::is_solid(chunk, &Topology::of(chunk));
-    if !draft.is_dense() && reshaped.iter().any(|(at, before)| !is_solid(&draft.robot[*at]) && is_solid(before)) {
-        return Err(TORN.into());
+    let mut checked = reshaped.iter().filter(|_| !draft.is_dense());
+    match checked.find(|(at, before)| !is_solid(&draft.robot[*at]) && is_solid(before)) {
+        Some((at, before)) => Err(torn(before, &draft.robot[*at])),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 /// Applies `motion` to the selected points, and a share of it to the other points of their chunks that lie within
@@ -127,16 +129,21 @@ fn move_some_points(
     target: impl Fn(ChunkRef, PointId, DVec3) -> DVec3,
 ) -> Outcome {
     let slack = draft.tolerance.flat;
-    for (at, selected) in groups {
+    let goals = |(at, ids): (ChunkRef, BTreeSet<PointId>)| {
+        (at, ids.into_iter().map(|id| (id, target(at, id, draft.robot[at][id]))).collect())
+    };
+    let mut moves: Moves = groups.into_iter().map(goals).collect();
+    touching::take_along(draft, &mut moves);
+    for (at, goals) in moves {
         let before = draft.robot[at].clone();
         let mut points = before.points.clone();
-        selected.iter().for_each(|&id| points[id.index()] = target(at, id, before[id]));
+        goals.iter().for_each(|(id, &goal)| points[id.index()] = goal);
         if let Some(images) = symmetry::images(draft, &before) {
-            let side = if selected.iter().map(|&id| before[id].x).sum::<f64>() < -slack { -1.0 } else { 1.0 };
-            for (&id, image) in selected.iter().map(|id| (id, images[id.index()])) {
+            let side = if goals.keys().map(|&id| before[id].x).sum::<f64>() < -slack { -1.0 } else { 1.0 };
+            for (&id, image) in goals.keys().map(|id| (id, images[id.index()])) {
                 if image == id {
                     points[id.index()].x = 0.0;
-                } else if !selected.contains(&image) || before[id].x * side > 0.0 {
+                } else if !goals.contains_key(&image) || before[id].x * side > 0.0 {
                     points[image.index()] = points[id.index()] * FLIP;
                 }
             }

@@ -255,17 +255,18 @@ impl Canvas {
 
     /// Says why a spot cannot be painted, if it cannot.
     pub fn check(&self, spot: Spot) -> Outcome {
-        let material = self.faces[spot.face].material;
-        if self.is_paintable(spot.face) {
-            Ok(())
+        let face = &self.faces[spot.face];
+        let reason = if self.is_paintable(spot.face) {
+            return Ok(());
         } else if !self.is_chosen[spot.face] {
-            Err("Paint keeps to the selection. Press Alt+A to paint anywhere.".into())
-        } else if self.picture(material).is_none() {
-            let name = plain(&self.robot[material].name);
-            Err(Refusal(format!("The picture of \"{name}\" is in the game's files. Find the game first.")))
+            return Err("Paint keeps to the selection. Press Alt+A to paint anywhere.".into());
+        } else if self.picture(face.material).is_none() {
+            let name = plain(&self.robot[face.material].name);
+            format!("The picture of \"{name}\" is in the game's files. Find the game first.")
         } else {
-            Err("The headlight must stay a flat colour.".into())
-        }
+            "The headlight must stay a flat colour.".into()
+        };
+        Err(Refusal::at(&reason, &self.robot[face.at], [face.id]))
     }
 
     /// The texels that it falls to a face to paint.

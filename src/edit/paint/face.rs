@@ -1,6 +1,6 @@
 //! One polygon, and how the texels of its image lie on it.
 
-use glam::{DVec2, DVec3, UVec2, dvec2, dvec3};
+use glam::{DMat3, DVec2, DVec3, UVec2, dvec2, dvec3};
 
 use crate::edit::ChunkRef;
 use crate::geometry::{Bounds, Triangle, polygon};
@@ -66,10 +66,12 @@ struct MappedTriangle {
     edges: [(DVec2, f64); 3],
     min: DVec2,
     max: DVec2,
+    /// Takes a point of the image to the triangle's plane in the model.
+    model_from_image: DMat3,
 }
 
 impl MappedTriangle {
-    fn new(corners: [usize; 3], points: [DVec2; 3]) -> Self {
+    fn new(corners: [usize; 3], points: [DVec2; 3], in_model: Triangle) -> Self {
         let winding = (points[1] - points[0]).perp_dot(points[2] - points[0]).signum();
         let edges = [0, 1, 2].map(|edge| {
             let outward = -(points[(edge + 1) % 3] - points[edge]).perp() * winding;
@@ -77,7 +79,11 @@ impl MappedTriangle {
             (normal, normal.dot(points[edge]))
         });
         let (min, max) = extent(points.into_iter());
-        Self { corners, on_image: Triangle(points.map(|point| point.extend(0.0))), edges, min, max }
+        let on_image = Triangle(points.map(|point| point.extend(0.0)));
+        let [across, down, origin] =
+            [DVec3::X, DVec3::Y, DVec3::ZERO].map(|it| in_model.at(on_image.weights_under(it)));
+        let model_from_image = DMat3::from_cols(across - origin, down - origin, origin);
+        Self { corners, on_image, edges, min, max, model_from_image }
     }
 
     /// Half the side of the smallest square round `point` that meets the triangle. It is negative inside.
@@ -194,14 +200,19 @@ impl Face {
 
     fn mapped(&self, size: DVec2) -> Vec<MappedTriangle> {
         let with_area = self.fan().filter(|&corners| self.mapped_area(corners) > LEAST_AREA);
-        with_area.map(|corners| MappedTriangle::new(corners, corners.map(|corner| self.uvs[corner] * size))).collect()
+        let on_image = |corners: [usize; 3]| corners.map(|corner| self.uvs[corner] * size);
+        with_area.map(|corners| MappedTriangle::new(corners, on_image(corners), self.triangle(corners))).collect()
     }
 
     /// The gap from a point of the image to the face, and the face's nearest point, unless the gap is `limit` or more.
     fn locate(&self, mapped: &[MappedTriangle], point: DVec2, limit: f64) -> Option<(f64, DVec3)> {
         let gaps = mapped.iter().map(|triangle| (triangle.gap(point), triangle));
         let (gap, triangle) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|nearest| nearest.0 < limit)?;
-        Some((gap, self.triangle(triangle.corners).at(triangle.on_image.nearest(point.extend(0.0)))))
+        let position = match gap <= 0.0 {
+            true => triangle.model_from_image * point.extend(1.0),
+            false => self.triangle(triangle.corners).at(triangle.on_image.nearest(point.extend(0.0))),
+        };
+        Some((gap, position))
     }
 
     /// The point of it that shows these coordinates, in any repetition of the image.
@@ -232,13 +243,14 @@ impl Face {
         }
         let first = (min - margin).floor().as_i64vec2();
         let last = (max + margin).floor().as_i64vec2();
-        let mut texels = Vec::new();
-        for row in first.y..=last.y {
-            for column in first.x..=last.x {
-                let middle = dvec2(column as f64, row as f64) + 0.5;
+        let wrapped = |place: i64, side: u32| (place as f64 + 0.5, place.rem_euclid(side.into()) as u32);
+        let columns = Vec::from_iter((first.x..=last.x).map(|column| wrapped(column, size.x)));
+        let mut texels = Vec::with_capacity(columns.len() * (first.y..=last.y).count());
+        for (y, row) in (first.y..=last.y).map(|row| wrapped(row, size.y)) {
+            for &(x, column) in &columns {
+                let middle = dvec2(x, y);
                 if let Some((gap, position)) = self.locate(&mapped, middle, margin) {
-                    let pixel = (column.rem_euclid(size.x.into()) as u32, row.rem_euclid(size.y.into()) as u32);
-                    texels.push(Texel { pixel, uv: middle / scale, gap, position });
+                    texels.push(Texel { pixel: (column, row), uv: middle / scale, gap, position });
                 }
             }
         }

@@ -35,4 +35,4 @@ pub use recolour::recolour;
 pub use shade::{SHADE_BITMAPS, shade};
 pub use sheet::Sheet;
 pub use stroke::Stroke;
-pub use unwrap::{Unwrapping, unwrap};
+pub use unwrap::{UnwrapMarks, Unwrapping, unwrap};

@@ -1,5 +1,6 @@
 //! All of a robot's own images side by side in one, for painting in another program.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
@@ -10,6 +11,7 @@ use crate::edit::{Draft, Outcome, Refusal};
 use crate::geometry::polygon;
 use crate::model::{Material, MaterialId, Robot, Texture};
 use crate::report::plain;
+use crate::texture::differing_pixels;
 
 /// The longest side that Matcen reads back.
 const LONGEST_SIDE: u32 = 8192;
@@ -81,11 +83,13 @@ impl Sheet {
     pub fn take_back(&self, draft: &mut Draft, edited: &RgbaImage) -> Outcome {
         if edited.dimensions() != self.image.dimensions() {
             let (width, height) = self.image.dimensions();
-            return Err(Refusal(format!("The image must stay {width}x{height} pixels.")));
+            return Err(Refusal::from(format!("The image must stay {width}x{height} pixels.")));
         }
+        let changes = Vec::from_iter(differing_pixels(edited, &self.image));
         for tile in &self.tiles {
-            let now = outlines_on(&draft.robot, tile.material);
-            let kept = tile.outlines.iter().filter(|outline| now.contains(outline)).count();
+            let bits = |outline: &Vec<DVec2>| Vec::from_iter(outline.iter().map(|uv| uv.to_array().map(f64::to_bits)));
+            let now: HashSet<_> = outlines_on(&draft.robot, tile.material).iter().map(bits).collect();
+            let kept = tile.outlines.iter().filter(|outline| now.contains(&bits(outline))).count();
             let material = draft.robot.materials.get_mut(tile.material.index());
             let name = material.as_ref().map_or("a material".into(), |it| format!("\"{}\"", plain(&it.name)));
             let is_as_written = |texture: &&mut Texture| {
@@ -93,14 +97,17 @@ impl Sheet {
                     && 2 * kept >= tile.outlines.len()
             };
             let Some(texture) = material.and_then(Material::texture_mut).filter(is_as_written) else {
-                return Err(Refusal(format!("The layout of {name} has changed since. Use Edit outside again.")));
+                return Err(Refusal::from(format!("The layout of {name} has changed since. Use Edit outside again.")));
             };
-            for (column, row) in (0..tile.size.y).flat_map(|row| (0..tile.size.x).map(move |column| (column, row))) {
-                let on_sheet = (tile.corner.x + column, tile.corner.y + row);
-                if edited[on_sheet] != self.image[on_sheet] {
-                    texture.keep_unpainted();
-                    texture.image.iter_mut().for_each(|image| Arc::make_mut(image)[(column, row)] = edited[on_sheet]);
-                }
+            let on_tile = |&(place, colour): &((u32, u32), Rgba<u8>)| {
+                let pixel = UVec2::from(place).checked_sub(tile.corner)?;
+                pixel.cmplt(tile.size).all().then_some((pixel.into(), colour))
+            };
+            let mut changes = changes.iter().filter_map(on_tile).peekable();
+            if changes.peek().is_some() {
+                texture.keep_unpainted();
+                let Some(image) = texture.image.as_mut().map(Arc::make_mut) else { continue };
+                changes.for_each(|(pixel, colour): ((u32, u32), _)| image[pixel] = colour);
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Lays faces out afresh on a number of pages, at an even density, and keeps their look. The charts are made and packed
 //! by the code that the fit uses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use glam::{DVec2, DVec3};
 use image::Rgba;
@@ -43,30 +43,54 @@ impl Default for Unwrapping {
 impl Unwrapping {
     /// Makes seams of the selected edges.
     pub fn mark_seams(&mut self, state: &State) {
+        let marks = self.marks();
         for (at, edges) in state.selection.edges(&state.robot) {
             let ends = edges.iter().map(|ends| ends.map(|end| state.robot[at][end]));
-            let unmarked = Vec::from_iter(ends.filter(|&[from, to]| !self.is_seam(from, to)));
-            self.seams.extend(unmarked);
+            self.seams.extend(ends.filter(|&[from, to]| !marks.is_seam(from, to)));
         }
     }
 
     /// Favours the selected polygons.
     pub fn favour(&mut self, state: &State) {
+        let marks = self.marks();
         for (at, ids) in state.selection.polygons(&state.robot) {
-            let faces = ids.into_iter().map(|id| Face::of(&state.robot, at, id));
-            let unmarked = Vec::from_iter(faces.filter(|face| !self.favours(face)));
-            self.favoured.extend(unmarked.iter().map(|face| polygon::centre(&face.outline)));
+            let unmarked = ids.into_iter().map(|id| Face::of(&state.robot, at, id)).filter(|face| !marks.favours(face));
+            self.favoured.extend(unmarked.map(|face| polygon::centre(&face.outline)));
         }
     }
 
+    /// Its marks, ready to be looked up.
+    pub fn marks(&self) -> UnwrapMarks {
+        UnwrapMarks {
+            seams: self.seams.iter().map(|ends| ends.map(key)).collect(),
+            favoured: self.favoured.iter().copied().map(key).collect(),
+        }
+    }
+}
+
+/// A position, exactly.
+type PositionKey = [u64; 3];
+
+fn key(position: DVec3) -> PositionKey {
+    // Adding zero makes a negative zero positive.
+    (position + 0.0).to_array().map(f64::to_bits)
+}
+
+/// The seams and the favoured polygons of an [`Unwrapping`].
+pub struct UnwrapMarks {
+    seams: HashSet<[PositionKey; 2]>,
+    favoured: HashSet<PositionKey>,
+}
+
+impl UnwrapMarks {
     /// Whether this polygon gets more texels.
     pub fn favours(&self, face: &Face) -> bool {
-        self.favoured.contains(&polygon::centre(&face.outline))
+        self.favoured.contains(&key(polygon::centre(&face.outline)))
     }
 
     /// Whether the edge between these points must be cut.
     pub fn is_seam(&self, from: DVec3, to: DVec3) -> bool {
-        self.seams.contains(&[from, to]) || self.seams.contains(&[to, from])
+        self.seams.contains(&[key(from), key(to)]) || self.seams.contains(&[key(to), key(from)])
     }
 }
 
@@ -99,13 +123,14 @@ impl Canvas {
     }
 
     pub(super) fn unwrap(&mut self, numbers: &[usize], unwrapping: &Unwrapping) -> Outcome {
-        let flat = self.charts(numbers, unwrapping);
+        let marks = unwrapping.marks();
+        let flat = self.charts(numbers, &marks);
         let chart = |faces: &FlatFaces| {
             let first = &self.faces[faces[0].0];
             let fans = faces.iter().flat_map(|(number, corners)| {
                 polygon::fan(corners.len()).map(|triangle| (*number, triangle.map(|corner| corners[corner])))
             });
-            let density = if unwrapping.favours(first) { FAVOUR } else { 1.0 };
+            let density = if marks.favours(first) { FAVOUR } else { 1.0 };
             Chart { triangles: fans.collect(), density, is_unlit: self.is_unlit(first.material) }
         };
         let charts: Vec<Chart> = flat.iter().map(chart).collect();
@@ -115,7 +140,9 @@ impl Canvas {
         let pages = placements.iter().map(|placement| placement.page + 1).max().unwrap_or(0);
         if pages > most_pages {
             let needed = counted(pages, "bitmap");
-            return Err(Refusal(format!("So many polygons need at least {needed}. Allow more, or select fewer.")));
+            return Err(Refusal::from(format!(
+                "So many polygons need at least {needed}. Allow more, or select fewer."
+            )));
         }
 
         let before = self.clone();
@@ -146,7 +173,7 @@ impl Canvas {
     }
 
     /// Groups faces into flat charts.
-    fn charts(&self, numbers: &[usize], unwrapping: &Unwrapping) -> Vec<FlatFaces> {
+    fn charts(&self, numbers: &[usize], marks: &UnwrapMarks) -> Vec<FlatFaces> {
         let scale = RADIUS_IN_PIXELS / self.robot.bounds().radius();
         let mut triangles = Vec::new();
         let mut owners = Vec::new();
@@ -165,12 +192,12 @@ impl Canvas {
         }
         let across = |(at, from, to): (ChunkRef, PointId, PointId)| {
             let chunk = &self.robot[at];
-            by_edge.get(&(at, to, from)).copied().filter(|_| !unwrapping.is_seam(chunk[from], chunk[to]))
+            by_edge.get(&(at, to, from)).copied().filter(|_| !marks.is_seam(chunk[from], chunk[to]))
         };
         let neighbours: Vec<[Option<usize>; 3]> = edges_of.iter().map(|edges| edges.map(across)).collect();
         let class = |triangle: usize| {
             let face = &self.faces[owners[triangle].0];
-            Some(((face.normal * DIRECTION_STEPS).round(), self.is_unlit(face.material), unwrapping.favours(face)))
+            Some(((face.normal * DIRECTION_STEPS).round(), self.is_unlit(face.material), marks.favours(face)))
         };
         let whole_faces = |chart: Vec<ChartTriangle>| {
             let mut found: BTreeMap<usize, (usize, Vec<DVec2>)> = BTreeMap::new();

@@ -1,15 +1,17 @@
 //! Bevels edges and corners of any sealed surface, convex or not.
 //!
 //! Each polygon corner at a bevelled point is moved: into the polygon if both its edges are bevelled, and otherwise
-//! along the edges that are not. A strip then replaces each bevelled edge, and a cap closes each hole.
+//! along the edges that are not. Strips then replace each bevelled edge, and a cap closes each hole.
 
 use std::collections::{BTreeSet, HashMap};
 
 use glam::DVec3;
+use smallvec::{SmallVec, smallvec};
 
+use super::rounding::{self, Arcs};
 use super::texture::{continued, slid};
-use super::{exact, keeping_loose_points, open_loops};
-use crate::edit::Outcome;
+use super::{exact, keeping_loose_points};
+use crate::edit::{Outcome, Refusal};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::mesh::{self, UvMap};
@@ -29,6 +31,18 @@ pub struct Bevel<'a> {
     pub points: &'a BTreeSet<PointId>,
     /// How far the polygons beside an edge are cut back.
     pub width: f64,
+    /// How many strips replace each edge.
+    pub segments: usize,
+}
+
+/// The new points that take the place of one corner of a polygon.
+type Row = SmallVec<[PointId; 2]>;
+
+/// The first polygon that a bevel would swallow.
+struct TooWide {
+    polygon: PolygonId,
+    /// The share of the width at which one of its edges would be left too short.
+    share: f64,
 }
 
 /// A corner with the points before and after it.
@@ -102,33 +116,37 @@ impl Bevel<'_> {
     /// The bevelled chunk, with the new polygons after the old. A bevel that would leave an edge shorter than `least` is
     /// made narrower.
     pub fn apply(&self, before: &Chunk, least: f64) -> Outcome<Chunk> {
-        let narrower = |share: f64| {
-            let width = Some(self.width * share * CLAMPED_SHARE).filter(|&width| width > least);
-            width.and_then(|width| Bevel { width, ..*self }.at_full_width(before, least).ok())
+        let narrower = |too_wide: TooWide| match self.width * too_wide.share * CLAMPED_SHARE {
+            width if width > least => Bevel { width, ..*self }.at_full_width(before, least),
+            _ => Err(too_wide),
         };
-        let bevelled = self.at_full_width(before, least).map_or_else(narrower, Some);
-        bevelled.ok_or_else(|| "A polygon beside the bevel is too narrow to cut anything from.".into())
+        self.at_full_width(before, least).or_else(narrower).map_err(|too_wide| {
+            Refusal::at("A polygon beside the bevel is too narrow to cut anything from.", before, [too_wide.polygon])
+        })
     }
 
-    /// The bevelled chunk, or else the share of the width at which the first edge would be left shorter than `least`.
-    fn at_full_width(&self, before: &Chunk, least: f64) -> Result<Chunk, f64> {
-        let mut widest: Option<f64> = None;
+    /// The bevelled chunk, unless that would leave an edge shorter than `least`.
+    fn at_full_width(&self, before: &Chunk, least: f64) -> Result<Chunk, TooWide> {
+        let mut first_swallowed: Option<TooWide> = None;
         let mut chunk = before.clone();
         let slides = self.slides(before, &mut chunk.points);
         let mitres = if slides.is_empty() { HashMap::new() } else { self.mitres(before, &mut chunk.points) };
         // For each directed edge, the polygon that has it, and its new ends in that polygon.
-        let mut sides: HashMap<(PointId, PointId), (PolygonId, [PointId; 2])> = HashMap::new();
-        let mut owners: HashMap<PointId, PolygonId> = HashMap::new();
+        let mut sides = HashMap::with_capacity(2 * self.edges.len());
+        // For each new point, a polygon that has it, and the corner that it stands for.
+        let mut origins: Vec<Option<(PolygonId, PointId)>> = Vec::new();
+        let mut areas = vec![0.0; before.polygons.len()];
         for (id, face) in before.numbered_polygons().filter(|it| it.1.points().any(|p| self.points.contains(&p))) {
-            let normal = polygon::area_vector(&before.outline(face)).normalize_or_zero();
+            let (normal, area) = polygon::area_vector(&before.short_outline(face)).normalize_and_length();
+            areas[id.index()] = area;
             let row = |(previous, corner, next): (PointId, Corner, PointId)| match [previous, next]
                 .iter()
                 .find_map(|&other| mitres.get(&(corner.point, other)))
             {
-                Some(&mitre) => vec![mitre],
+                Some(&mitre) => smallvec![mitre],
                 None => self.give_way(before, (previous, corner, next), normal, &slides, &mut chunk.points),
             };
-            let rows: Vec<Vec<PointId>> = with_neighbours(face).map(row).collect();
+            let rows: Vec<Row> = with_neighbours(face).map(row).collect();
             for (at, (from, to)) in face.edges().enumerate() {
                 let ends = [rows[at][rows[at].len() - 1], rows[(at + 1) % rows.len()][0]];
                 let left = (chunk[ends[1]] - chunk[ends[0]]).dot(direction(before, from, to));
@@ -136,28 +154,47 @@ impl Bevel<'_> {
                     // An edge shortens in proportion to the width.
                     let length = before[from].distance(before[to]);
                     let share = ((length - least) / (length - left)).max(0.0);
-                    widest = Some(widest.map_or(share, |widest| widest.min(share)));
+                    if first_swallowed.as_ref().is_none_or(|first| share < first.share) {
+                        first_swallowed = Some(TooWide { polygon: id, share });
+                    }
                 }
                 sides.insert((from, to), (id, ends));
             }
-            owners.extend(rows.iter().flatten().map(|&point| (point, id)));
+            origins.resize(chunk.points.len(), None);
+            for (corner, row) in face.points().zip(&rows) {
+                row.iter().for_each(|point| origins[point.index()] = Some((id, corner)));
+            }
             let map = UvMap::fit(&before.points, &face.corners);
             let points = &chunk.points;
             let moved =
                 face.corners.iter().zip(rows).flat_map(|(&old, row)| row.into_iter().map(move |new| (old, new)));
-            chunk.polygons[id.index()].corners = moved.map(|(old, new)| slid(points, map, old, new)).collect();
+            let corners = &mut chunk.polygons[id.index()].corners;
+            corners.clear();
+            corners.extend(moved.map(|(old, new)| slid(points, map, old, new)));
         }
-        if let Some(share) = widest {
-            return Err(share);
+        if let Some(too_wide) = first_swallowed {
+            return Err(too_wide);
         }
+        chunk.polygons.reserve(self.edges.len() * self.segments + self.points.len());
+        let mut arcs = Arcs::new(self.edges, before, self.segments);
         for &[a, b] in self.edges {
             let [(left, [left_a, left_b]), (right, [right_b, right_a])] = [sides[&(a, b)], sides[&(b, a)]];
-            let area = |id: &PolygonId| polygon::area(&before.outline(&before[*id])).to_bits();
-            let like = std::cmp::max_by_key(left, right, area);
-            chunk.polygons.push(continued(&chunk.points, &before[like], &[left_b, left_a, right_a, right_b]));
+            let like = &before[std::cmp::max_by_key(left, right, |id| areas[id.index()].to_bits())];
+            let at_a = arcs.across([a, b], [left_a, right_a], &mut chunk.points);
+            let at_b = arcs.across([b, a], [left_b, right_b], &mut chunk.points);
+            for (at_a, at_b) in at_a.windows(2).zip(at_b.windows(2)) {
+                chunk.polygons.push(continued(&chunk.points, like, &[at_b[0], at_a[0], at_a[1], at_b[1]]));
+            }
         }
-        for rim in open_loops(&chunk).into_iter().filter(|rim| rim.iter().all(|it| it.index() >= before.points.len())) {
-            chunk.polygons.push(continued(&chunk.points, &before[owners[&rim[0]]], &rim));
+        arcs.insert_into(&mut chunk.polygons[..before.polygons.len()], &chunk.points);
+        for rim in mesh::open_loops(&chunk) {
+            let is_new = rim.iter().all(|point| point.index() >= before.points.len());
+            let Some((owner, corner)) = rim.iter().find_map(|point| *origins.get(point.index())?).filter(|_| is_new)
+            else {
+                continue;
+            };
+            let caps = if self.segments > 1 { rounding::caps(&chunk.points, rim, before[corner]) } else { vec![rim] };
+            chunk.polygons.extend(caps.iter().map(|cap| continued(&chunk.points, &before[owner], cap)));
         }
         let mut bevelled = before.clone();
         keeping_loose_points(&mut bevelled, |it| *it = mesh::subset(&chunk.points, chunk.polygons));
@@ -172,9 +209,9 @@ impl Bevel<'_> {
         normal: DVec3,
         slides: &HashMap<(PointId, PointId), PointId>,
         points: &mut Vec<DVec3>,
-    ) -> Vec<PointId> {
+    ) -> Row {
         if !self.points.contains(&point) {
-            return vec![point];
+            return smallvec![point];
         }
         let arriving = direction(before, previous, point);
         let leaving = direction(before, point, next);
@@ -182,11 +219,11 @@ impl Bevel<'_> {
         let mut inner = || add_point(points, before[point] + step);
         let is_straight = -arriving.dot(leaving) <= STRAIGHT;
         match [previous, next].map(|other| slides.get(&(point, other)).copied()) {
-            [Some(first), Some(second)] => vec![first, second],
-            [None, None] => vec![inner()],
-            [Some(first), None] if is_straight => vec![first, inner()],
-            [None, Some(second)] if is_straight => vec![inner(), second],
-            [Some(only), None] | [None, Some(only)] => vec![only],
+            [Some(first), Some(second)] => smallvec![first, second],
+            [None, None] => smallvec![inner()],
+            [Some(first), None] if is_straight => smallvec![first, inner()],
+            [None, Some(second)] if is_straight => smallvec![inner(), second],
+            [Some(only), None] | [None, Some(only)] => smallvec![only],
         }
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use glam::DVec3;
 
 use super::{FLIP, exact, own_tolerance};
-use crate::edit::Outcome;
+use crate::edit::{Outcome, Refusal};
 use crate::geometry::{Plane, polygon};
 use crate::model::{Chunk, PointId, Polygon, PolygonId, Topology};
 use crate::report::Progress;
@@ -66,6 +66,7 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
         .collect();
     let mut points = chunk.points.clone();
     let slack = own_tolerance(chunk).weld / 8.0;
+    let mut folded = Vec::new();
     for round in 0..MOST_ROUNDS {
         progress.report("Flattening", round as f32 / MOST_ROUNDS as f32)?;
         let mut has_moved = false;
@@ -86,7 +87,8 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
                 let outline: Vec<DVec3> = face.points().map(|point| points[point.index()]).collect();
                 polygon::area_vector(&outline).dot(polygon::area_vector(&chunk.outline(face))) >= 0.0
             };
-            if !chunk.polygons.iter().all(keeps_side) {
+            folded.extend(chunk.numbered_polygons().filter(|(_, face)| !keeps_side(face)).map(|(id, _)| id));
+            if !folded.is_empty() {
                 break;
             }
             return Ok(points
@@ -100,7 +102,11 @@ pub fn flattened(chunk: &Chunk, groups: &[Vec<PolygonId>], kept: Kept, progress:
                 points.iter().zip(images).map(|(point, image)| point.midpoint(points[image.index()] * FLIP)).collect();
         }
     }
-    Err("These faces cannot all lie flat without folding the chunk. Flatten fewer at a time.".into())
+    Err(Refusal::at(
+        "These faces cannot all lie flat without folding the chunk. Flatten fewer at a time.",
+        chunk,
+        folded,
+    ))
 }
 
 /// The pairs of faces that share an edge, as indices into `faces`.

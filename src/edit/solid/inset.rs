@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::exact;
 use super::texture::slid;
+use crate::edit::{Outcome, Refusal};
 use crate::geometry::polygon;
 use crate::geometry::tolerance::SAME_DIRECTION_RADIANS;
 use crate::mesh::UvMap;
@@ -17,9 +18,9 @@ const LEAST_SINE: f64 = 0.1;
 /// A polygon, and the index of one of its corners.
 type CornerRef = (PolygonId, usize);
 
-/// Insets a patch, whose polygons keep their numbers. None if an edge would be left shorter than `least`. The chunk is
-/// then half changed, and must be discarded.
-pub fn inset(chunk: &mut Chunk, patch: &[PolygonId], width: f64, least: f64) -> Option<()> {
+/// Insets a patch, whose polygons keep their numbers. It is refused if an edge would be left shorter than `least`. The
+/// chunk is then half changed, and must be discarded.
+pub fn inset(chunk: &mut Chunk, patch: &[PolygonId], width: f64, least: f64) -> Outcome {
     let edges = |&id: &PolygonId| chunk[id].edges().enumerate().map(move |(at, edge)| (edge, (id, at)));
     let runs: BTreeMap<(PointId, PointId), CornerRef> = patch.iter().flat_map(edges).collect();
     let is_outer = |from: PointId, to: PointId| !runs.contains_key(&(to, from));
@@ -40,16 +41,20 @@ pub fn inset(chunk: &mut Chunk, patch: &[PolygonId], width: f64, least: f64) -> 
         }
         let corners = chunk[id].corners.clone();
         let [old, new] = [&outer, &chunk[id]].map(|face| polygon::area_vector(&chunk.outline(face)));
-        (old.dot(new) > 0.0).then_some(())?;
+        let mut has_room = old.dot(new) > 0.0;
         for ((a, b), (inner_a, inner_b)) in polygon::edges(&outer.corners).zip(polygon::edges(&corners)) {
             if is_outer(a.point, b.point) {
                 let way = (chunk[b.point] - chunk[a.point]).normalize_or_zero();
-                (way.dot(chunk[inner_b.point] - chunk[inner_a.point]) > least).then_some(())?;
+                has_room &= way.dot(chunk[inner_b.point] - chunk[inner_a.point]) > least;
                 chunk.polygons.push(Polygon { corners: vec![a, b, inner_b, inner_a], ..outer });
             }
         }
+        if !has_room {
+            let reason = "The border is wider than the polygon.".into();
+            return Err(Refusal { reason, in_the_way: vec![chunk.outline(&outer)] });
+        }
     }
-    Some(())
+    Ok(())
 }
 
 fn after(chunk: &Chunk, (id, at): CornerRef) -> CornerRef {

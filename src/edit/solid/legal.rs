@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 
 use glam::DVec3;
-use smallvec::SmallVec;
 
 use crate::geometry::polygon;
 use crate::geometry::tolerance::Tolerance;
 use crate::mesh;
 use crate::model::{Chunk, Edge, Polygon, Shape, Topology};
 
-/// The most corners that are triangulated by least area, which takes cubic time.
+/// The most corners that are triangulated at least cost, which takes cubic time.
 const MOST_CORNERS_SPANNED: usize = 200;
 
 /// The tolerances for a chunk, from its own size. They are never looser than those of a robot that holds it, so the
@@ -39,19 +38,24 @@ fn split_without_cracks(points: &[DVec3], face: &Polygon, tolerance: &Tolerance)
     let pieces = mesh::split_polygon(points, face, tolerance);
     let edges: HashSet<_> = pieces.iter().flat_map(Polygon::edges).collect();
     let rim: HashSet<_> = edges.iter().copied().filter(|&(from, to)| !edges.contains(&(to, from))).collect();
-    if rim == face.edges().collect() || face.corners.len() > MOST_CORNERS_SPANNED {
+    if rim == face.edges().collect() {
         return pieces;
     }
     let outline: Vec<DVec3> = face.points().map(|point| points[point.index()]).collect();
     let triangle = |corners: [usize; 3]| Polygon { corners: corners.map(|at| face.corners[at]).to_vec(), ..*face };
-    least_surface(&outline, tolerance.flat).into_iter().map(triangle).collect()
+    let smallest = cheapest_triangles(&outline, tolerance.flat, |corners| polygon::area(corners));
+    smallest.map_or(pieces, |triangles| triangles.into_iter().map(triangle).collect())
 }
 
 /// Triangulates an outline in space. It minimises first the number of triangles thinner than `slack`, and then the
-/// area.
-fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
-    let count = outline.len();
-    // For each range of corners: the slivers and the area of its best triangulation, and the apex of the triangle on
+/// sum of their costs. None if the outline is too long.
+pub(super) fn cheapest_triangles(
+    outline: &[DVec3],
+    slack: f64,
+    cost_of: impl Fn(&[DVec3; 3]) -> f64,
+) -> Option<Vec<[usize; 3]>> {
+    let count = Some(outline.len()).filter(|&count| count <= MOST_CORNERS_SPANNED)?;
+    // For each range of corners: the slivers and the cost of its best triangulation, and the apex of the triangle on
     // its closing edge.
     let mut best = vec![vec![(0, 0.0, 0); count]; count];
     for (from, to) in (2..count).flat_map(|gap| (0..count - gap).map(move |from| (from, from + gap))) {
@@ -61,7 +65,7 @@ fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
             let right = best[apex][to];
             (
                 left.0 + right.0 + usize::from(polygon::width(&corners) <= slack),
-                left.1 + right.1 + polygon::area(&corners),
+                left.1 + right.1 + cost_of(&corners),
                 apex,
             )
         };
@@ -76,14 +80,14 @@ fn least_surface(outline: &[DVec3], slack: f64) -> Vec<[usize; 3]> {
             pending.extend([(from, apex), (apex, to)]);
         }
     }
-    triangles
+    Some(triangles)
 }
 
 /// The chunk with its collapsed polygons dropped and its illegal ones split. None if it has neither.
 pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
     let own = own_tolerance(chunk);
     let is_collapsed = |face: &Polygon| {
-        let outline: SmallVec<[DVec3; 8]> = face.points().map(|point| chunk[point]).collect();
+        let outline = chunk.short_outline(face);
         let is_short = |(a, b): (DVec3, DVec3)| a.distance_squared(b) <= own.weld * own.weld;
         polygon::width(&outline) <= own.weld || polygon::edges(&outline).any(is_short)
     };

@@ -11,7 +11,18 @@ pub fn counterparts(chunk: &Chunk, other: &Chunk, slack: f64) -> Option<Vec<Poin
     let has_image = |point: &DVec3| other.points.iter().any(|it| it.distance_squared(point * FLIP) <= slack * slack);
     let may_match = chunk.points.len() == other.points.len() && chunk.points.first().is_none_or(has_image);
     let finder = may_match.then(|| PointFinder::new(&other.points, slack))?;
-    chunk.points.iter().map(|&point| finder.find(point * FLIP)).collect()
+    let mut images: Vec<PointId> =
+        chunk.points.iter().map(|&point| finder.find(point * FLIP)).collect::<Option<_>>()?;
+    // Where several points coincide, as they do in boxes that were joined, each gets an image of its own.
+    let mut is_taken = vec![false; images.len()];
+    for image in &mut images {
+        if is_taken[image.index()] {
+            let coincides = |index: &usize| other.points[*index].distance(other[*image]) <= slack;
+            *image = (0..is_taken.len()).filter(|&index| !is_taken[index]).find(coincides).map_or(*image, PointId::at);
+        }
+        is_taken[image.index()] = true;
+    }
+    Some(images)
 }
 
 /// Whether each of these chunks has its mirror image among them.

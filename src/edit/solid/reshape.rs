@@ -3,14 +3,14 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{LoosePolygon, PointFinder, faces_of, is_convex, legalised, own_tolerance, wrapped};
-use crate::edit::Outcome;
+use super::{LoosePolygon, faces_of, is_convex, legalised, own_tolerance, wrapped};
+use crate::edit::{Outcome, Refusal};
 use crate::geometry::tolerance::{Tolerance, UV_SEAM};
 use crate::geometry::{Side, polygon};
-use crate::mesh;
-use crate::model::{Chunk, Corner, PointId, Polygon, Shape, Topology};
+use crate::mesh::{self, PointFinder};
+use crate::model::{Chunk, Corner, Edge, PointId, Polygon, Shape, Topology};
 
-pub const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
+const NOT_CONVEX: &str = "The chunk would not stay convex. Turn off Keep convex (K) to shape it freely.";
 
 /// Repairs `moved`, which is `before` with some points moved. Polygons that have become one flat face are joined, and
 /// those that bend are split. With `keep_convex`, a chunk that was convex within `slack` becomes the hull of its
@@ -34,16 +34,28 @@ pub fn reshaped(before: &Chunk, mut moved: Chunk, keep_convex: bool, slack: f64)
     if touched.all(is_sound) && Topology::of(&moved).shape(&moved, tolerance.flat) == Shape::Convex {
         return Ok(moved);
     }
-    let hull = wrapped(&moved).ok_or(NOT_CONVEX)?;
+    let hull = wrapped(&moved).ok_or_else(|| not_convex(&moved))?;
     let finder = PointFinder::new(&hull.points, tolerance.weld);
     let is_buried = |point: DVec3| {
         let above = |face: LoosePolygon| face.plane().is_some_and(|plane| plane.distance(point) < -tolerance.flat);
         finder.find(point).is_none() && faces_of(&hull).all(above)
     };
-    if (0..moved.points.len()).map(PointId::at).any(|point| is_moved(point) && is_buried(moved[point])) {
-        return Err(NOT_CONVEX.into());
+    let buried =
+        Vec::from_iter((0..moved.points.len()).map(PointId::at).filter(|&it| is_moved(it) && is_buried(moved[it])));
+    if !buried.is_empty() {
+        // The polygons that would fold into the dent are shown, or else those that would be its floor.
+        let dented = before.numbered_polygons().filter(|(_, face)| face.points().any(|point| buried.contains(&point)));
+        let (floor, folded): (Vec<_>, Vec<_>) = dented.partition(|(_, face)| face.points().all(is_moved));
+        let shown = if folded.is_empty() { floor } else { folded };
+        return Err(Refusal::at(NOT_CONVEX, before, shown.into_iter().map(|(id, _)| id)));
     }
     Ok(hull)
+}
+
+/// The refusal of a chunk that cannot be made convex, which shows the polygons that fold inward.
+pub fn not_convex(chunk: &Chunk) -> Refusal {
+    let topology = Topology::of(chunk);
+    Refusal::at(NOT_CONVEX, chunk, topology.reflex_edges(chunk, own_tolerance(chunk).flat).flat_map(Edge::polygons))
 }
 
 /// Joins neighbours that could not be one polygon before the move, and can now. Neighbours that could have been joined

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{FLIP, LoosePolygon, assemble, faces_of, mirrored, open_loops, own_tolerance};
+use super::{FLIP, LoosePolygon, assemble, faces_of, mirrored, own_tolerance};
 use crate::geometry::{Plane, polygon};
 use crate::mesh;
 use crate::model::{Chunk, MaterialId, Topology};
@@ -41,7 +41,7 @@ pub fn symmetrised(chunk: &Chunk, side: f64) -> Chunk {
 /// Faces that close the holes of `half`, which all lie in `plane`. A rim inside another is the bore of a tube, and
 /// stays open.
 fn caps(half: &Chunk, plane: &Plane, material: MaterialId) -> Vec<LoosePolygon> {
-    let rims = open_loops(half).into_iter().map(|rim| rim.iter().map(|&point| half[point]).collect::<Vec<_>>());
+    let rims = mesh::open_loops(half).into_iter().map(|rim| rim.iter().map(|&point| half[point]).collect::<Vec<_>>());
     let (mut outer, mut inner): (Vec<_>, Vec<_>) =
         rims.partition(|rim| polygon::area_vector(rim).dot(plane.normal) > 0.0);
     outer.sort_by(|a, b| polygon::area(a).total_cmp(&polygon::area(b)));

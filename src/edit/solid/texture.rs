@@ -22,7 +22,8 @@ pub fn continued(points: &[DVec3], like: &Polygon, rim: &[PointId]) -> Polygon {
     let corners = rim.iter().map(|&point| Corner { point, uv: like.spot().unwrap_or_default() }).collect();
     let mut face = Polygon { corners, material: like.material, glow: None };
     let normal = |face: &Polygon| {
-        polygon::area_vector(&face.points().map(|point| points[point.index()]).collect::<Vec<_>>()).normalize_or_zero()
+        let outline: smallvec::SmallVec<[DVec3; 8]> = face.points().map(|point| points[point.index()]).collect();
+        polygon::area_vector(&outline).normalize_or_zero()
     };
     if like.spot().is_none() {
         match UvMap::fit(points, &like.corners).filter(|_| normal(like).dot(normal(&face)) > LEAST_FACING) {

@@ -73,16 +73,17 @@ impl Typed {
 
     /// Previews an operation. If a typed number is refused, the preview is dropped, so that the result for its first
     /// digits is not left on show. The refusal is reported only by [`finish`](Self::finish), because 0 may be the start
-    /// of 0.5.
-    pub(crate) fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) {
+    /// of 0.5. Returns whether the result is shown.
+    pub(crate) fn preview(&mut self, context: &mut ToolContext, operation: impl FnOnce(&mut Draft) -> Outcome) -> bool {
         let is_broken = self.value().is_some() && self.sum().is_none();
-        context.preview(|draft| {
-            if is_broken { Err(Refusal(format!("{} is not a number.", self.text))) } else { operation(draft) }
+        let is_shown = context.preview(|draft| {
+            if is_broken { Err(Refusal::from(format!("{} is not a number.", self.text))) } else { operation(draft) }
         });
         self.refusal = context.refusal.take_if(|_| self.value().is_some());
         if self.refusal.is_some() {
             context.document.cancel();
         }
+        is_shown
     }
 
     /// Ends the tool, as an undo step of this name or with the reason why the number was refused.

@@ -38,13 +38,13 @@ impl PullKind {
         matches!(self, Self::Extrude | Self::Push)
     }
 
-    fn apply(self, draft: &mut Draft, amount: f64) -> Outcome {
+    fn apply(self, draft: &mut Draft, amount: f64, segments: usize) -> Outcome {
         match self {
             Self::Extrude => ops::extrude(draft, amount),
             Self::Push => ops::push(draft, amount),
             Self::Inset => ops::inset(draft, amount),
             Self::InsetEach => ops::inset_each(draft, amount),
-            Self::Bevel => ops::bevel(draft, amount),
+            Self::Bevel => ops::bevel(draft, amount, segments),
             Self::BevelCorners => ops::bevel_corners(draft, amount),
             Self::Subdivide => ops::subdivide(draft, amount as usize),
             Self::ExtrudeEdges => ops::extrude_edges(draft, amount),
@@ -63,6 +63,10 @@ pub struct Pull {
     start: Option<Pointer>,
     typed: Typed,
     amount: f64,
+    /// How many strips a bevel has.
+    segments: usize,
+    /// The kind, the amount and the segments of the last preview that was not refused.
+    shown: Option<(PullKind, f64, usize)>,
 }
 
 impl Pull {
@@ -71,11 +75,22 @@ impl Pull {
         let state = document.committed();
         let has_only_edges = state.level == Level::Edge && state.selection.polygons(&state.robot).is_empty();
         let kind = if kind == PullKind::Extrude && has_only_edges { PullKind::ExtrudeEdges } else { kind };
-        Draft::run(state, &document.rules, |draft| kind.apply(draft, 0.0))?;
+        Draft::run(state, &document.rules, |draft| kind.apply(draft, 0.0, 1))?;
         let origin = state.selection_bounds(|part| document.rules.plane(state, part)).centre();
         let axes =
             if kind.follows_normal() { ops::extrusion_axes(state)? } else { vec![Ray { origin, direction: DVec3::Y }] };
-        Ok(Self { kind, axes, start: None, typed: Typed::default(), amount: 0.0 })
+        Ok(Self { kind, axes, start: None, typed: Typed::default(), amount: 0.0, segments: 1, shown: None })
+    }
+
+    /// Works the rough preview that is on show out in full, and ends the tool.
+    fn finish(&mut self, context: &mut ToolContext) -> Flow {
+        let flow = self.typed.finish(context, self.kind.name());
+        if let Some((kind, amount, segments)) = self.shown.filter(|_| context.refusal.is_none())
+            && !context.preview(|draft| kind.apply(draft, amount, segments))
+        {
+            context.document.cancel();
+        }
+        flow
     }
 }
 
@@ -83,12 +98,14 @@ impl Tool for Pull {
     fn feed(&mut self, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Flow {
         match (input, self.kind) {
             (Input::Press | Input::Confirm, _) if self.start.is_some() => {
-                return self.typed.finish(context, self.kind.name());
+                return self.finish(context);
             }
             (Input::Key('i'), PullKind::Inset) => self.kind = PullKind::InsetEach,
             (Input::Key('i'), PullKind::InsetEach) => self.kind = PullKind::Inset,
             (Input::Key('v'), PullKind::Bevel) => self.kind = PullKind::BevelCorners,
             (Input::Key('v'), PullKind::BevelCorners) => self.kind = PullKind::Bevel,
+            (Input::Key('['), PullKind::Bevel) => self.segments = (self.segments - 1).max(1),
+            (Input::Key(']'), PullKind::Bevel) => self.segments = (self.segments + 1).min(ops::MOST_SEGMENTS),
             _ => self.typed.feed(input),
         }
         let start = *self.start.get_or_insert_with(|| {
@@ -110,8 +127,16 @@ impl Tool for Pull {
             // A border is small beside its polygon, so it moves in finer steps.
             _ => context.snapping.round(travel * pointer.view.scale_at(axis.origin) / 2.0, step / 4.0, pointer),
         });
-        self.typed.preview(context, |draft| self.kind.apply(draft, self.amount));
-        if input == Input::Confirm { self.typed.finish(context, self.kind.name()) } else { Flow::Continue }
+        let is_shown = self.typed.preview(context, |draft| {
+            draft.is_rough = true;
+            self.kind.apply(draft, self.amount, self.segments)
+        });
+        if is_shown {
+            self.shown = Some((self.kind, self.amount, self.segments));
+        } else if !context.document.is_previewing() {
+            self.shown = None;
+        }
+        if input == Input::Confirm { self.finish(context) } else { Flow::Continue }
     }
 
     fn repeat(&self) -> Option<Repeat> {
@@ -122,22 +147,31 @@ impl Tool for Pull {
             PullKind::Subdivide => "Cuts",
             _ => "Width",
         };
-        Some(Repeat::new(&[(name, self.amount)], move |draft, numbers| kind.apply(draft, numbers[0])))
+        let mut numbers = vec![(name, self.amount)];
+        numbers.extend((kind == PullKind::Bevel).then_some(("Segments", self.segments as f64)));
+        Some(Repeat::new(&numbers, move |draft, numbers| {
+            kind.apply(draft, numbers[0], numbers.get(1).map_or(1, |segments| segments.round() as usize))
+        }))
     }
 
     fn status(&self) -> String {
-        format!("{}: {}", self.kind.name(), self.typed.show(self.amount))
+        let status = format!("{}: {}", self.kind.name(), self.typed.show(self.amount));
+        match self.kind {
+            PullKind::Bevel if self.segments > 1 => format!("{status}, in {} segments", self.segments),
+            _ => status,
+        }
     }
 
     fn hints(&self) -> &'static [(&'static str, &'static str)] {
         macro_rules! hints {
-            ($($more:expr)?) => {
-                &[("Move", "set the amount"), ("Click", "confirm"), ("0-9", "type it"), $($more,)? ("Ctrl", "snap or not"), ("Esc", "cancel")]
+            ($($more:expr),*) => {
+                &[("Move", "set the amount"), ("Click", "confirm"), ("0-9", "type it"), $($more,)* ("Ctrl", "snap or not"), ("Esc", "cancel")]
             };
         }
         match self.kind {
             PullKind::Inset | PullKind::InsetEach => hints!(("I", "as one, or each")),
-            PullKind::Bevel | PullKind::BevelCorners => hints!(("V", "edges or corners")),
+            PullKind::Bevel => hints!(("[ ]", "segments"), ("V", "edges or corners")),
+            PullKind::BevelCorners => hints!(("V", "edges or corners")),
             _ => hints!(),
         }
     }

@@ -49,8 +49,8 @@ use super::{barrels, made_poses, placement, problems};
 use crate::format::scene::{Scene, SceneError};
 use crate::geometry::tolerance::Tolerance;
 use crate::geometry::{Bounds, polygon};
-use crate::model::{ClipChoice, Joint, Pose, Rigging, Robot, Settings, Submodel, SubmodelId};
-use crate::report::{Problem, counted, listed};
+use crate::model::{ChunkId, ClipChoice, Joint, Pose, Rigging, Robot, Settings, Submodel, SubmodelId};
+use crate::report::{Place, Problem, counted, listed};
 
 use materials::BitmapNamer;
 
@@ -270,11 +270,17 @@ fn submodels(
     };
     let mut objects: Vec<tidy::Tidied> = by_object.par_iter().map(|(_, triangles)| tidy(triangles)).collect();
     tidy::turn_lone_shells_outward(&mut objects);
-    let names = by_object.keys().map(|&(.., object)| nodes[object].source.name.as_str());
-    report.extend(tidy::notes(&Vec::from_iter(names.zip(&objects))));
-    for (&(id, ..), tidied) in by_object.keys().zip(objects) {
-        submodels[id.index()].chunks.extend(tidied.shells.into_iter().map(Arc::new));
+    let mut flipped_faces = Vec::new();
+    for (&(id, ..), tidied) in by_object.keys().zip(&mut objects) {
+        let chunks = &mut submodels[id.index()].chunks;
+        for (shell, polygons) in tidied.shells.drain(..).zip(tidied.flipped_polygons.drain(..)) {
+            let place = Place { submodel: Some(id), chunk: Some(ChunkId::at(chunks.len())), polygons };
+            flipped_faces.extend((!place.polygons.is_empty()).then_some(place));
+            chunks.push(Arc::new(shell));
+        }
     }
+    let names = by_object.keys().map(|&(.., object)| nodes[object].source.name.as_str());
+    report.extend(tidy::notes(&Vec::from_iter(names.zip(&objects)), flipped_faces));
     submodels
 }
 

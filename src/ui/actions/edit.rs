@@ -58,7 +58,7 @@ pub const CLIPBOARD: Group = &[
 fn copy(cx: &mut PanelContext) -> bool {
     cx.view.pastes = 0;
     let copied = ops::copy(cx.state()).map(|text| cx.egui.copy_text(text));
-    copied.map_err(|refusal| cx.notify(Severity::Warning, refusal.0)).is_ok()
+    copied.map_err(|refusal| cx.notify(Severity::Warning, refusal.reason)).is_ok()
 }
 
 pub fn paste(cx: &mut PanelContext, text: &str) {

@@ -11,6 +11,7 @@ use image::RgbaImage;
 use super::theme;
 use crate::game::Shown;
 use crate::model::Texture;
+use crate::texture::point_sampled;
 
 const LARGEST_SIDE: u32 = 512;
 
@@ -26,7 +27,10 @@ impl Pictures {
         let image = shown.image().filter(|image| !image.is_empty()).unwrap_or(&PLACEHOLDER);
         let upload = || {
             let [width, height] = [image.width(), image.height()].map(|side| side.min(LARGEST_SIDE));
-            let small = image::imageops::thumbnail(&**image, width, height);
+            // Averaging every pixel of a very large image would hold the window.
+            let is_very_large = image.len() / 4 > (2 * LARGEST_SIDE).pow(2) as usize;
+            let sampled = is_very_large.then(|| point_sampled(image, 2 * LARGEST_SIDE));
+            let small = image::imageops::thumbnail(sampled.as_ref().unwrap_or(image), width, height);
             let pixels = egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &small);
             let options = TextureOptions { minification: TextureFilter::Linear, ..TextureOptions::NEAREST_REPEAT };
             (image.clone(), context.load_texture("picture", pixels, options), true)

@@ -17,15 +17,26 @@ pub fn needs_action(problem: &Problem) -> bool {
     problem.severity > Severity::Note || problem.kind == check::problems::BENT_FACE
 }
 
-/// Shows the problems that need action, and folds the rest into one line. With `is_live`, they can be clicked and
-/// fixed.
-pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option<(&'a Problem, Click)> {
+/// Which robot a list of problems is about, and so what a click can do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// The robot in the editor, as it is now. Its problems can be visited and fixed.
+    Present,
+    /// That robot, as it was read or fitted. The faces that were mended then can be visited.
+    Past,
+    /// Any other.
+    Elsewhere,
+}
+
+/// Shows the problems that need action, and folds the rest into one line.
+pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], subject: Subject) -> Option<(&'a Problem, Click)> {
+    let is_live = subject == Subject::Present;
     let (urgent, notes): (Vec<&Problem>, Vec<&Problem>) =
         problems.iter().partition(|problem| if is_live { needs_action(problem) } else { is_harm(problem) });
     let cards = |ui: &mut Ui, problems: &[&'a Problem]| {
         let shown = problems.iter().enumerate().take(LISTED);
         let click =
-            shown.filter_map(|(index, &it)| Some((it, ui.push_id(index, |ui| card(ui, it, is_live)).inner?))).last();
+            shown.filter_map(|(index, &it)| Some((it, ui.push_id(index, |ui| card(ui, it, subject)).inner?))).last();
         if problems.len() > LISTED {
             ui.weak(format!("And {} more.", problems.len() - LISTED));
         }
@@ -39,7 +50,7 @@ pub fn folded<'a>(ui: &mut Ui, problems: &'a [Problem], is_live: bool) -> Option
 
 /// Problems that cannot be visited or mended from here, with the notes folded away.
 pub fn folded_list(ui: &mut Ui, problems: &[Problem]) {
-    folded(ui, problems, false);
+    folded(ui, problems, Subject::Elsewhere);
 }
 
 /// Shows problems as cards that cannot be clicked.
@@ -48,7 +59,7 @@ pub fn list(ui: &mut Ui, problems: &[Problem]) {
         .iter()
         .enumerate()
         .take(LISTED)
-        .for_each(|(index, problem)| _ = ui.push_id(index, |ui| card(ui, problem, false)));
+        .for_each(|(index, problem)| _ = ui.push_id(index, |ui| card(ui, problem, Subject::Elsewhere)));
 }
 
 pub enum Click {
@@ -56,9 +67,13 @@ pub enum Click {
     Fix(Remedy),
 }
 
-fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
+fn card(ui: &mut Ui, problem: &Problem, subject: Subject) -> Option<Click> {
     let mut click = None;
-    let has_place = is_live && (problem.view.is_some() || problem.place.submodel.is_some());
+    let has_place = match subject {
+        Subject::Present => problem.view.is_some() || problem.place.submodel.is_some(),
+        Subject::Past => !problem.mended.is_empty(),
+        Subject::Elsewhere => false,
+    };
     let builder = egui::UiBuilder::new().sense(if has_place { Sense::CLICK } else { Sense::hover() });
     let shown = ui.scope_builder(builder, |ui| {
         let fill = if has_place && ui.response().hovered() { theme::CONTROL } else { theme::CARD };
@@ -71,7 +86,7 @@ fn card(ui: &mut Ui, problem: &Problem, is_live: bool) -> Option<Click> {
             ui.horizontal(|ui| {
                 ui.add_space(22.0);
                 ui.label(RichText::new(problem.kind.code).small().color(theme::WEAK));
-                if let Some(remedy) = problem.remedy.as_ref().filter(|_| is_live) {
+                if let Some(remedy) = problem.remedy.as_ref().filter(|_| subject == Subject::Present) {
                     let button = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         widgets::main_button(ui, &remedy_name(remedy))
                     });

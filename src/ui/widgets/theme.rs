@@ -19,6 +19,8 @@ pub const GOOD: Color32 = Color32::from_rgb(112, 200, 140);
 pub const NOTE: Color32 = Color32::from_rgb(120, 170, 235);
 pub const WARNING: Color32 = Color32::from_rgb(240, 190, 80);
 pub const ERROR: Color32 = Color32::from_rgb(245, 105, 105);
+/// It is dark where the selection is bright, so the two differ for colour-blind eyes too.
+pub const IN_THE_WAY: Color32 = Color32::from_rgb(200, 0, 60);
 pub const AXES: [Color32; 3] =
     [Color32::from_rgb(235, 90, 96), Color32::from_rgb(125, 200, 80), Color32::from_rgb(84, 146, 245)];
 
@@ -29,7 +31,7 @@ pub fn severity(severity: Severity) -> Color32 {
 pub fn shape(shape: Shape) -> (&'static str, Color32) {
     match shape {
         Shape::Convex => ("convex", WEAK),
-        Shape::Concave => ("concave", Color32::from_rgb(245, 150, 40)),
+        Shape::Concave => ("concave", Color32::from_rgb(175, 145, 250)),
         Shape::Open => ("open", Color32::from_rgb(230, 120, 205)),
     }
 }

@@ -51,7 +51,7 @@ fn a_convex_chunk_refuses_a_dent_unless_it_is_set_free() {
     let mut document = with(Primitive::Box);
     select(&mut document, Level::Polygon, |point| point.z == 1.0);
     edit(&mut document, |draft| ops::inset(draft, 0.5));
-    assert!(document.edit("Push", |draft| ops::push(draft, -0.5)).unwrap_err().0.contains("Keep convex"));
+    assert!(document.edit("Push", |draft| ops::push(draft, -0.5)).unwrap_err().reason.contains("Keep convex"));
     document.rules.keep_convex = false;
     edit(&mut document, |draft| ops::extrude(draft, -0.5));
     assert_eq!((counts(&document), shapes(document.robot())), (vec![(16, 14, 7.5)], vec![Shape::Concave]));

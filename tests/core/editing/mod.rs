@@ -2,8 +2,10 @@
 
 mod basics;
 mod bent;
+mod one_solid;
 mod paint;
 mod random;
+mod refusals;
 mod second_thoughts;
 mod surface;
 mod symmetry;

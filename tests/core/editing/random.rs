@@ -8,7 +8,7 @@ use matcen::edit::{ChunkRef, Draft, Item, Level, Outcome, PaintSource, State};
 use matcen::format::project;
 use matcen::game::Game;
 use matcen::geometry::{Plane, Ray};
-use matcen::model::{Chunk, Gun, Pose, Rgb555, Robot, Shape, SubmodelId, Topology};
+use matcen::model::{Chunk, Gun, Pose, Recolouring, Rgb555, Robot, Shape, SubmodelId, Topology};
 use matcen::report::Progress;
 
 use super::{add, assert_legal, is_symmetric, shapes, with};
@@ -36,7 +36,7 @@ fn select_at_random(state: &mut State, rng: &mut Rng) {
 }
 
 /// The first seven keep convex chunks convex.
-const OPERATIONS: usize = 34;
+const OPERATIONS: usize = 37;
 
 fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
     let offset = vector(rng);
@@ -86,7 +86,27 @@ fn random_edit(draft: &mut Draft, kind: usize, rng: &mut Rng) -> Outcome {
         27 => random_stroke(draft, offset, axis, rng),
         28 if amount < 0.5 => paint::unwrap(draft, &Game::default(), &Unwrapping { bitmaps: 2, ..Default::default() }),
         28 => paint::shade(draft, &Game::default(), 0.5, 1, &Progress::default()),
-        29.. if kind < OPERATIONS - 1 => use_tool(draft, rng.choice(TOOLS).unwrap(), rng),
+        29 => {
+            // Only the rim of a hole can be extruded.
+            let chunks = draft.selection.chunks(&draft.robot);
+            draft.set_level(Level::Polygon);
+            ops::delete(draft)?;
+            let edges = |at: ChunkRef| Topology::of(&draft.robot[at]).edges.into_iter().map(move |edge| (at, edge));
+            let open = chunks.into_iter().flat_map(edges).filter(|(_, edge)| edge.polygons().count() == 1);
+            let open = Vec::from_iter(open.map(|(at, edge)| Item::Edge(at, edge.ends)));
+            draft.select(open);
+            ops::extrude_edges(draft, amount)
+        }
+        30 => {
+            let widen = rng.choice([State::grow_selection, State::shrink_selection, State::select_similar]).unwrap();
+            widen(draft);
+            ops::new_submodel(draft)
+        }
+        31 => {
+            paint::recolour(&mut draft.robot, &Game::default(), None, Recolouring::Hue(amount * 100.0));
+            Ok(())
+        }
+        32.. if kind < OPERATIONS - 1 => use_tool(draft, rng.choice(TOOLS).unwrap(), rng),
         _ => ops::copy(draft).and_then(|text| ops::paste(draft, &text, offset)),
     }
 }
@@ -145,8 +165,12 @@ fn random_edits_keep_the_rules_survive_saving_and_can_all_be_undone() {
 }
 
 /// The last two make chunks that are not convex, and not sealed, on purpose.
-const TOOLS: [&str; 20] = [
+const TOOLS: [&str; 24] = [
     "bevel",
+    "round bevel",
+    "slide",
+    "proportional move",
+    "stack",
     "bevel corners",
     "loop cut",
     "knife",
@@ -173,7 +197,18 @@ fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
     let progress = &Progress::default();
     let at = rng.choice(ChunkRef::all(&draft.robot).collect::<Vec<_>>()).ok_or("Nothing is left.")?;
     match tool {
-        "bevel" => ops::bevel(draft, width),
+        "bevel" => ops::bevel(draft, width, 1),
+        "round bevel" => ops::bevel(draft, width, rng.usize(2..4)),
+        "slide" => ops::slide_edges(draft, width - 0.3),
+        "proportional move" => {
+            draft.set_level(Level::Point);
+            ops::transform_proportionally(draft, &DAffine3::from_translation(vector(rng) / 8.0), 4.0 * width)
+        }
+        // A box that stands flush on the bounds of a chunk often makes one solid with it.
+        "stack" => {
+            let bounds = draft.robot[at].bounds();
+            ops::add_primitive(draft, Primitive::Box, 4, bounds.centre() + bounds.size() * DVec3::Z, bounds.size())
+        }
         "bevel corners" => ops::bevel_corners(draft, width),
         "loop cut" => {
             let edge = rng.choice(Topology::of(&draft.robot[at]).edges).ok_or("It has no edge.")?;

@@ -42,6 +42,10 @@ fn random_edits_leave_the_paint_of_untouched_surface_alone_with_and_without_symm
         let mut document = with(Primitive::Box);
         document.rules.symmetry = true;
         add(&mut document, Primitive::Prism, [2.0, 0.5, 0.0], [1.0, 2.0, 1.0]);
+        if seed % 2 == 1 {
+            // The box and this one are pieces of one solid.
+            add(&mut document, Primitive::Box, [0.0, 0.0, -2.0], [2.0; 3]);
+        }
         document.select(|state| state.select([]));
         // Unwrapping gives the two sides different paint.
         edit(&mut document, |draft| paint::unwrap(draft, &Game::default(), &Unwrapping::default()));
@@ -57,7 +61,7 @@ fn random_edits_leave_the_paint_of_untouched_surface_alone_with_and_without_symm
         let touched = Vec::from_iter(points.iter().flat_map(|(&at, ids)| ids.iter().map(move |&id| (at, id))));
         let amount = 0.05 + rng.f64() / 5.0;
         let outcome = document.edit("Edit", |draft| match kind {
-            0 => ops::bevel(draft, amount),
+            0 => ops::bevel(draft, amount, 1 + seed as usize % 3),
             1 => ops::slide_edges(draft, amount),
             2 => ops::transform_proportionally(draft, &DAffine3::from_translation(DVec3::Y * amount), 0.3),
             3 => ops::extrude(draft, amount),
@@ -100,7 +104,7 @@ fn the_rim_of_a_pit_is_one_loop_and_is_chamfered_whether_or_not_the_box_is_kept_
             let Some(Item::Edge(at, ends)) = document.state().selection.iter().next() else { panic!("no rim") };
             document.select(|state| state.select(state.edge_path_through(at, ends, matcen::edit::EdgePath::Loop)));
         }
-        edit(&mut document, |draft| ops::bevel(draft, 0.15));
+        edit(&mut document, |draft| ops::bevel(draft, 0.15, 1));
         assert_legal(document.state());
 
         // The chamfer takes a triangle that is swept round the octagon, whose sides are `apothem` from its middle.
@@ -120,7 +124,7 @@ fn a_bevel_or_a_cut_of_the_scarabs_socket_under_symmetry_changes_nothing_else() 
     select(&mut document, Level::Edge, |point| {
         point.z == 2.5 && point.x.abs() < 0.76 && (-0.81..0.41).contains(&point.y)
     });
-    edit(&mut document, |draft| ops::bevel(draft, 0.08));
+    edit(&mut document, |draft| ops::bevel(draft, 0.08, 1));
     assert_paint_kept(&scarab, document.robot(), |_| false);
     assert!(chunks(&document)[0].points.iter().all(|point| point.x != 0.0), "the hull is not split down the middle");
 
@@ -161,7 +165,7 @@ fn polygons_part_from_their_chunk_with_caps_for_a_new_submodel() {
 #[test]
 fn a_bevel_that_is_too_wide_is_clamped() {
     let mut document = with(Primitive::Box);
-    edit(&mut document, |draft| ops::bevel(draft, 50.0));
+    edit(&mut document, |draft| ops::bevel(draft, 50.0, 1));
     assert_legal(document.state());
     assert_eq!((shapes(document.robot()), chunks(&document)[0].polygons.len()), (vec![Shape::Convex], 26));
 }

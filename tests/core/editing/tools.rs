@@ -50,12 +50,39 @@ fn a_bevel_cuts_edges_and_corners_back_by_its_width() {
     for (level, test, wanted) in cases {
         let mut document = with(Primitive::Box);
         select(&mut document, level, test);
-        edit(&mut document, |draft| ops::bevel(draft, 2.5));
+        edit(&mut document, |draft| ops::bevel(draft, 2.5, 1));
         assert_eq!(counts(&document)[0].0, wanted.0, "a bevel that is too wide is clamped");
         document.undo();
-        edit(&mut document, |draft| ops::bevel(draft, 0.5));
+        edit(&mut document, |draft| ops::bevel(draft, 0.5, 1));
         assert_eq!((counts(&document), shapes(document.robot())), (vec![wanted], vec![Shape::Convex]), "{level:?}");
         assert_textures_stayed(&document);
+    }
+}
+
+#[test]
+fn the_segments_of_a_bevel_lie_on_a_circle_and_keep_a_box_convex() {
+    type Test = fn(DVec3) -> bool;
+    // Each case has the number of points that one segment gives, and that each further segment adds.
+    let cases: [(Level, Test, usize, usize); 3] = [
+        (Level::Edge, |point| point.x + point.y == 2.0, 10, 2),
+        (Level::Polygon, |point| point.y == 1.0, 12, 4),
+        (Level::Chunk, |_| true, 24, 24),
+    ];
+    for (level, test, first, further) in cases {
+        for segments in [2, 3, ops::MOST_SEGMENTS] {
+            let mut document = with(Primitive::Box);
+            // The shape must be convex by itself, and not only once it is wrapped in its hull.
+            document.rules.keep_convex = false;
+            select(&mut document, level, test);
+            edit(&mut document, |draft| ops::bevel(draft, 0.5, segments));
+            super::assert_legal(document.state());
+            let (points, _, volume) = counts(&document)[0];
+            assert_eq!((points, shapes(document.robot())), (first + further * (segments - 1), vec![Shape::Convex]));
+            assert_textures_stayed(&document);
+            let inscribed = segments as f64 * (std::f64::consts::FRAC_PI_2 / segments as f64).sin() / 2.0;
+            let cut_off = 2.0 * 0.25 * (1.0 - inscribed);
+            assert!(level != Level::Edge || (8.0 - cut_off - volume).abs() < 1e-3, "{volume}");
+        }
     }
 }
 
@@ -66,8 +93,11 @@ fn a_bevel_fills_an_inner_edge() {
     add(&mut document, Primitive::Box, [1.0, 1.0, 0.0], [2.0, 2.0, 4.0]);
     edit(&mut document, |draft| ops::subtract(draft, false, &Progress::default()));
     select(&mut document, Level::Edge, |point| point.x == 0.0 && point.y == 0.0);
-    edit(&mut document, |draft| ops::bevel(draft, 0.5));
+    edit(&mut document, |draft| ops::bevel(draft, 0.5, 1));
     assert_eq!((volume(&document), shapes(document.robot())), (6.25, vec![Shape::Concave]));
+    document.undo();
+    edit(&mut document, |draft| ops::bevel(draft, 0.5, 3));
+    assert_eq!(volume(&document), 6.125, "three segments fill half as much");
 }
 
 #[test]
@@ -194,7 +224,7 @@ fn a_cut_that_touches_nothing_or_leaves_a_hollow_is_refused() {
             document
                 .edit("Cut", |draft| ops::subtract(draft, false, &Progress::default()))
                 .unwrap_err()
-                .0
+                .reason
                 .contains(reason)
         );
     }

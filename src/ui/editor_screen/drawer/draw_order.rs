@@ -25,11 +25,12 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     ui.columns(2, |columns| {
         list(cx, &mut columns[0], &verdict.tree.planes);
         egui::ScrollArea::vertical().id_salt("plane details").show(&mut columns[1], |ui| {
-            match (cx.view.order.misorder.clone(), cx.view.order.node()) {
+            // A column would stretch each line of text to its full width.
+            ui.vertical(|ui| match (cx.view.order.misorder.clone(), cx.view.order.node()) {
                 (Some(misorder), _) => wrong_pixel(cx, ui, &misorder, &verdict),
                 (None, Some(node)) => details(cx, ui, node),
                 (None, None) => overview(ui, &verdict),
-            }
+            })
         });
     });
 }
@@ -61,8 +62,10 @@ fn list(cx: &mut PanelContext, ui: &mut Ui, planes: &[PlaneNode]) {
             ui.horizontal(|ui| {
                 ui.add_space(node.depth.min(MOST_INDENTS) as f32 * INDENT);
                 let is_selected = cx.view.order.plane == Some(node.number);
-                let cost = if node.added_points > 0 { format!("  +{}", node.added_points) } else { String::new() };
-                let button = egui::Button::selectable(is_selected, format!("{}  {}{cost}", node.number, node.name));
+                let cost = if node.added_points > 0 { format!("+{}  ", node.added_points) } else { String::new() };
+                let [front, back] = directions(node);
+                let text = format!("{}  {cost}{} ({front} | {back})", node.number, node.name);
+                let button = egui::Button::selectable(is_selected, text);
                 if ui.add(button.truncate()).accessible_name(format!("Plane {}: {}", node.number, node.name)).clicked()
                 {
                     cx.view.order.plane = (!is_selected).then_some(node.number);
@@ -71,6 +74,13 @@ fn list(cx: &mut PanelContext, ui: &mut Ui, planes: &[PlaneNode]) {
             });
         }
     });
+}
+
+/// Which way each side of a plane lies, as the robot itself would say it. That tells planes of one name apart.
+fn directions(node: &PlaneNode) -> [&'static str; 2] {
+    let axis = node.plane.normal.abs().max_position();
+    let [positive, negative] = [["right", "left"], ["top", "bottom"], ["front", "back"]][axis];
+    if node.plane.normal[axis] > 0.0 { [positive, negative] } else { [negative, positive] }
 }
 
 fn overview(ui: &mut Ui, verdict: &Verdict) {
@@ -101,7 +111,7 @@ fn details(cx: &PanelContext, ui: &mut Ui, node: &PlaneNode) {
     let last = usize::from(!cx.view.is_eye_in_front(cx.session));
     for (when, side, [red, green, blue]) in [("First", 1 - last, SIDE_TINTS[0]), ("Then", last, SIDE_TINTS[1])] {
         let polygons = counted(node.polygons[side].len(), "polygon");
-        let text = format!("{when}, from this eye: {} ({polygons})", node.sides[side]);
+        let text = format!("{when}, from this eye: {} ({}, {polygons})", node.sides[side], directions(node)[side]);
         ui.colored_label(Color32::from_rgb(red, green, blue).lerp_to_gamma(theme::TEXT, 0.25), text);
     }
     if !node.pieces.is_empty() {

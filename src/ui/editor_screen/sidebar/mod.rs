@@ -12,7 +12,7 @@ mod poses;
 mod problems;
 mod stats;
 
-use eframe::egui::{self, Panel, RichText, Ui, vec2};
+use eframe::egui::{self, FontId, Panel, RichText, Ui, vec2};
 
 use crate::ui::context::PanelContext;
 use crate::ui::view_state::Tab;
@@ -32,6 +32,9 @@ const TABS: &[(Tab, &str, ShowTab)] = &[
     (Tab::History, "History", history::show),
 ];
 
+const TAB_TEXT_SIZES: [f32; 5] = [13.0, 12.5, 12.0, 11.5, 11.0];
+const LEAST_TAB_PADDING: f32 = 3.0;
+
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     let height = ui.available_height();
     let frame = theme::frame(theme::PANEL, 8, 6);
@@ -41,19 +44,29 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     tree.show(ui, |ui| outliner::show(cx, ui));
     Panel::bottom("budget").frame(frame).show(ui, |ui| meters::show(cx, ui));
     frame.show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            let has_scene = cx.session.link.is_some();
-            // With the Import tab, the names must be smaller to stay in one row.
-            let (text_size, padding) = if has_scene { (11.5, 2.0) } else { (12.5, 3.0) };
-            ui.spacing_mut().item_spacing.x = 1.0;
-            ui.spacing_mut().button_padding.x = padding;
-            let tabs = TABS.iter().filter(|entry| entry.0 != Tab::Import || has_scene);
-            tabs.for_each(|&(tab, name, _)| tab_button(cx, ui, tab, RichText::new(name).size(text_size)));
-        });
+        ui.horizontal_wrapped(|ui| tab_row(cx, ui));
         for &(_, name, show_tab) in TABS.iter().filter(|entry| entry.0 == cx.view.tab).collect::<Vec<_>>() {
             egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| show_tab(cx, ui));
         }
     });
+}
+
+/// Spreads the tabs over the width of the panel. Their names are made smaller only as far as they must be to stay in
+/// one row, and the row wraps once they would be too small to read.
+fn tab_row(cx: &mut PanelContext, ui: &mut Ui) {
+    let tabs = Vec::from_iter(TABS.iter().filter(|entry| entry.0 != Tab::Import || cx.session.link.is_some()));
+    let padding_at = |size: f32| {
+        let width =
+            |name: &str| ui.painter().layout_no_wrap(name.into(), FontId::proportional(size), theme::TEXT).size().x;
+        let names: f32 = tabs.iter().map(|entry| width(entry.1).ceil()).sum();
+        ((ui.available_width() - names) / (2 * tabs.len()) as f32).floor()
+    };
+    let fitting =
+        TAB_TEXT_SIZES.into_iter().map(|size| (size, padding_at(size))).find(|fit| fit.1 >= LEAST_TAB_PADDING);
+    let (size, padding) = fitting.unwrap_or((TAB_TEXT_SIZES[0], 2.0 * LEAST_TAB_PADDING));
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().button_padding.x = padding;
+    tabs.into_iter().for_each(|&(tab, name, _)| tab_button(cx, ui, tab, RichText::new(name).size(size)));
 }
 
 fn tab_button(cx: &mut PanelContext, ui: &mut Ui, tab: Tab, name: RichText) {

@@ -5,10 +5,10 @@ use eframe::egui::Ui;
 use crate::check::problems;
 use crate::geometry::Camera;
 use crate::render::Mode;
-use crate::report::Problem;
+use crate::report::{Problem, Severity};
 use crate::session::Command;
 use crate::ui::context::PanelContext;
-use crate::ui::widgets::problem_list::{self, Click};
+use crate::ui::widgets::problem_list::{self, Click, Subject};
 use crate::ui::widgets::{self, icons, theme};
 
 /// Selects the problem's place and frames it, or flies to the view that shows it.
@@ -25,6 +25,18 @@ fn visit(cx: &mut PanelContext, problem: &Problem) {
         cx.show_pose(None);
         cx.afterwards(|session, view| view.cameras.frame_loosely(session.editor.selection_bounds()));
     }
+}
+
+/// Selects and frames the faces that import has mended.
+fn show_mended(cx: &mut PanelContext, note: &Problem) {
+    let mut state = cx.state().clone();
+    state.select_imported(&note.mended);
+    if state.selection.is_empty() {
+        return cx.notify(Severity::Note, "Those faces have been changed since the file was opened.");
+    }
+    cx.select(move |shown| *shown = state);
+    cx.show_pose(None);
+    cx.afterwards(|session, view| view.cameras.frame_loosely(session.editor.selection_bounds()));
 }
 
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
@@ -44,7 +56,7 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
         }
         // Places and remedies hold only for the robot that was checked.
         match ui
-            .add_enabled_ui(is_current || is_brief, |ui| problem_list::folded(ui, problems, true))
+            .add_enabled_ui(is_current || is_brief, |ui| problem_list::folded(ui, problems, Subject::Present))
             .inner
             .filter(|_| is_current)
         {
@@ -58,7 +70,9 @@ pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
     {
         if !notes.is_empty() {
             widgets::heading(ui, heading);
-            ui.push_id(heading, |ui| problem_list::folded(ui, notes, false));
+            if let Some((note, _)) = ui.push_id(heading, |ui| problem_list::folded(ui, notes, Subject::Past)).inner {
+                show_mended(cx, note);
+            }
         }
     }
 }

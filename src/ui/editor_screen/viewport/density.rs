@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::edit::State;
-use crate::edit::paint::{Face, Unwrapping, faces_of, mean_density};
+use crate::edit::paint::{Face, UnwrapMarks, faces_of, mean_density};
 use crate::geometry::polygon;
 use crate::render::Sketch;
 
@@ -13,7 +13,7 @@ const SPARSE: Vec3 = Vec3::new(40.0, 100.0, 255.0);
 const EVEN: Vec3 = Vec3::new(235.0, 235.0, 235.0);
 const DENSE: Vec3 = Vec3::new(235.0, 50.0, 30.0);
 
-pub fn draw(state: &State, motions: &[DAffine3], marks: &Unwrapping, sketch: &mut Sketch) {
+pub fn draw(state: &State, motions: &[DAffine3], marks: &UnwrapMarks, sketch: &mut Sketch) {
     if state.is_dense() {
         return;
     }

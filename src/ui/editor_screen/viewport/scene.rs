@@ -14,7 +14,7 @@ use crate::edit::{Item, Level, Revision, Verdict};
 use crate::game::{Preview, Shown};
 use crate::geometry::Camera;
 use crate::model::{Engine, Material, Pose, Robot, SubmodelId};
-use crate::render::{Marks, Mode, Occlusion, Overlay, Scene, Shot, Sketch, sketches};
+use crate::render::{Marks, Mode, Occlusion, Overlay, Samples, Scene, Shot, Sketch, sketches};
 use crate::ui::context::PanelContext;
 use crate::ui::graphics::{DrawnPicture, Graphics};
 use crate::ui::settings::Overlays;
@@ -36,7 +36,7 @@ struct SceneInputs {
     misorder: Option<[usize; 2]>,
     most_painted: Option<usize>,
     is_painting: bool,
-    marks: Unwrapping,
+    unwrapping: Unwrapping,
     paints: MaterialInputs,
 }
 
@@ -58,6 +58,7 @@ struct ViewInputs {
     generation: u64,
     camera: Camera,
     size: [u32; 2],
+    samples: Samples,
     mode: Mode,
     grid: f64,
     x_ray: bool,
@@ -129,7 +130,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         misorder: cx.view.order.misorder.as_ref().map(|it| [it.nearest, it.painted]),
         most_painted: cx.view.order.most_painted,
         is_painting: cx.view.texturing.is_painting,
-        marks: cx.session.editor.unwrapping.clone(),
+        unwrapping: cx.session.editor.unwrapping.clone(),
         paints: MaterialInputs {
             engine: state.robot.settings.engine(),
             materials: state.robot.materials.clone(),
@@ -168,7 +169,8 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         let shown = contents.overlays;
         let motions = &contents.motions;
         let planes = highlight::planes(&cx.session.editor, verdict.map_or(&[], |verdict| verdict.planes()));
-        if shown.planes || matches!(state.selection.single(), Some(Item::Plane(_))) {
+        // A plane that is chosen in the draw order is shown alone.
+        if (shown.planes && contents.plane.is_none()) || matches!(state.selection.single(), Some(Item::Plane(_))) {
             let panes = sketches::panes(robot, &planes, verdict.map_or(&Default::default(), |it| &it.tree), motions);
             sketches::glass(&panes, &mut extras, &mut labels);
             highlight::selected_pane(state, &panes, &mut selected);
@@ -191,7 +193,7 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
             }
         }
         if shown.density {
-            density::draw(state, motions, &contents.marks, &mut extras);
+            density::draw(state, motions, &contents.unwrapping.marks(), &mut extras);
         }
         if shown.sphere {
             sketches::collision_sphere(robot, &mut extras);
@@ -235,10 +237,11 @@ pub fn picture(cx: &PanelContext, own: &mut ViewportScene, index: usize, pixel_s
     let level = cx.session.editor.state().level;
     let is_painting = cx.view.texturing.is_painting;
     let x_ray = cx.session.editor.x_ray;
-    let look = ViewInputs { generation: own.generation, camera: slot.camera, size, mode, grid, x_ray };
-    let old = own.views[index].take().filter(|old| old.1.size == size);
+    let samples = Samples::for_views(cx.view.cameras.area.area() * pixel_scale * pixel_scale);
+    let look = ViewInputs { generation: own.generation, camera: slot.camera, size, samples, mode, grid, x_ray };
+    let old = own.views[index].take().filter(|old| old.1.size == size && old.1.samples == samples);
     let is_current = old.as_ref().is_some_and(|old| old.1 == look);
-    let canvas = old.map_or_else(|| cx.view.graphics.canvas(size), |old| old.0);
+    let canvas = old.map_or_else(|| cx.view.graphics.canvas(size, samples), |old| old.0);
     if !is_current {
         let marks = Marks {
             // Seen straight on, faces all get the same light, and only edges tell chunks apart.

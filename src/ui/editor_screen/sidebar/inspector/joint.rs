@@ -69,6 +69,10 @@ pub fn plane(cx: &mut PanelContext, ui: &mut Ui) {
                     cx.select(move |state| state.select_across(id, &plane));
                 }
             });
+            // A joint that turns has this button with its pivot already.
+            if !cx.state().robot.skeleton().moves(id) {
+                ui.horizontal(|ui| actions::SEAT_JOINT.button(cx, ui, "Seat the joint"));
+            }
         }
     } else {
         ui.weak("The compiler orders it against its parent without a plane.");
