@@ -210,7 +210,7 @@ impl Editor {
     }
 
     /// The name of the slow edit that is under way, and its [stage](Job::stage).
-    pub(crate) fn slow_edit(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
+    pub fn slow_edit(&self) -> Option<(&str, Option<(&'static str, f32)>)> {
         self.slow.as_ref().map(|slow| (slow.name.as_str(), slow.job.stage()))
     }
 
@@ -226,7 +226,8 @@ impl Editor {
         };
         match outcome {
             Ok((state, notes)) => {
-                self.tool = None;
+                // The paint mode goes on after a fill that it has handed to another thread.
+                self.tool.take_if(|tool| !tool.is_painting());
                 self.notes = notes;
                 self.document.show(state);
                 match slow.is_proposal {
@@ -320,12 +321,9 @@ impl Editor {
         };
         let flow = tool.feed(input, pointer, &mut context);
         self.refusal = context.refusal.or(self.refusal.take());
-        if let Some(select) = context.deferred {
+        if let Some((name, edit)) = context.deferred {
             let waker: Waker = Arc::new(|| ());
-            self.edit_slowly("Selecting", &waker, |draft, _| {
-                select(draft);
-                Ok(())
-            });
+            self.edit_slowly(name, &waker, |draft, _| edit(draft));
         }
         match flow {
             Flow::Continue => self.tool = Some(tool),

@@ -182,8 +182,8 @@ fn the_meters_count_cuts_apart_and_a_joint_shows_what_is_in_its_way() {
     window.click("Seat the joint");
     window.keys("Enter");
     assert_eq!(window.steps(), ["Seat the joint"]);
-    let planes = window.app().verdict().unwrap().planes();
-    assert!(planes.iter().any(|seated| seated.child == joint.child && seated.is_sole));
+    window.command("Seat the joint");
+    assert!(window.has("sunk into its sealed parent"), "the two no longer reach into each other");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::vec2;
 use image::{Rgba, RgbaImage};
-use matcen::edit::paint::faces_of;
+use matcen::edit::paint::{BrushKind, faces_of};
 use matcen::model::Robot;
 
 use crate::files::Dropped;
@@ -143,4 +143,22 @@ fn a_scenes_maps_are_shaded_in_from_its_panel_and_a_large_image_is_recoloured() 
     large.click("Whole surface");
     large.set("Hue", "120");
     assert!(count(large.robot(), [0, 200, 0]) == 1_100_000 && large.steps() == ["Recolour"]);
+}
+
+#[test]
+fn the_bucket_fills_large_bitmaps_as_one_step_and_the_paint_mode_goes_on() {
+    let mut robot = Window::with_box().robot().clone();
+    robot.settings.engine = Some(matcen::model::Engine::OpenGl);
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let path = folder.path().join("box.matcen");
+    std::fs::write(&path, matcen::format::project::write(&robot).unwrap()).unwrap();
+    let mut window = Window::start_in(folder, Some(path), 1.0);
+    let _desk = window.use_toy_game();
+    window.keys("Ctrl+Shift+P F");
+    window.click("#F30000");
+    window.click_on(FRONT);
+    assert!(count(window.robot(), [243, 0, 0]) > 100_000);
+    window.keys("D");
+    window.click_on(TOP);
+    assert_eq!(window.steps(), [BrushKind::Fill.name(), "Darken"]);
 }

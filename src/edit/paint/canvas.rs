@@ -14,7 +14,7 @@ use crate::edit::{ChunkRef, Draft, Outcome, Refusal, State};
 use crate::format::palette::Palette;
 use crate::game::Game;
 use crate::geometry::{Bounds, Ray, polygon};
-use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Robot, Texture};
+use crate::model::{Glow, Look, Material, MaterialId, Rgb555, Robot, Texture, limits};
 use crate::report::plain;
 use crate::texture::colour_at;
 
@@ -152,6 +152,14 @@ impl Canvas {
         &self.robot
     }
 
+    /// Whether painting all of it at once would take longer than a few frames.
+    pub fn is_slow_to_fill(&self) -> bool {
+        let is_large = |index| self.size_of(MaterialId::at(index)).max_element() > limits::BITMAP_SIZE;
+        self.faces.len() > limits::POINTS
+            || self.page_side() > limits::BITMAP_SIZE
+            || (0..self.robot.materials.len()).any(is_large)
+    }
+
     /// How many polygons have lost detail, because they were too large for one bitmap.
     pub fn coarsened(&self) -> usize {
         self.coarsened
@@ -178,7 +186,8 @@ impl Canvas {
 
     pub(super) fn update_usage(&mut self, material: MaterialId) {
         let size = self.own_image(material).map(|image| UVec2::from(image.dimensions()));
-        match size.and_then(|size| Usage::of(size, self.faces_with(material), self.is_mirrored)) {
+        let faces = self.faces.iter().enumerate().filter(|(_, face)| face.material == material);
+        match size.and_then(|size| Usage::of(size, faces, self.is_mirrored)) {
             Some(usage) => self.usages.insert(material, usage.into()),
             None => self.usages.remove(&material),
         };

@@ -1,5 +1,7 @@
 //! One polygon, and how the texels of its image lie on it.
 
+use std::ops::Range;
+
 use glam::{DMat3, DVec2, DVec3, UVec2, dvec2, dvec3};
 
 use crate::edit::ChunkRef;
@@ -91,6 +93,11 @@ impl MappedTriangle {
         let from_box = (self.min - point).max(point - self.max).max_element();
         self.edges.iter().map(|(normal, offset)| normal.dot(point) - offset).fold(from_box, f64::max)
     }
+}
+
+/// How many texels wide a face's padding is, on an image of this size.
+fn margin(size: UVec2) -> f64 {
+    MARGIN * (f64::from(size.max_element()) / CELLS).clamp(1.0, 4.0)
 }
 
 /// Every polygon of a robot.
@@ -222,11 +229,24 @@ impl Face {
         self.locate(&self.mapped(DVec2::splat(CELLS)), near, SHOWN_GAP).map(|found| found.1)
     }
 
+    /// The columns and the rows of an image of this size that its texels and their padding may lie on.
+    pub(super) fn lines_near(&self, size: UVec2) -> [impl Iterator<Item = u32>; 2] {
+        let (min, max) = extent(self.uvs.iter().map(|&uv| uv * size.as_dvec2()));
+        let first = (min - margin(size)).floor().as_i64vec2();
+        let last = (max + margin(size)).floor().as_i64vec2();
+        [0, 1].map(|axis| (first[axis]..=last[axis]).map(move |line| line.rem_euclid(size[axis].into()) as u32))
+    }
+
     /// Its texels on an image of this size, with their padding. Given a box, only those that may lie in it.
     pub(super) fn texels(&self, size: UVec2, within: Option<&Bounds>) -> Vec<Texel> {
+        self.texels_on_lines(size, within, [0..size.x, 0..size.y])
+    }
+
+    /// Those of its [texels](Self::texels) that lie on these columns and rows.
+    pub(super) fn texels_on_lines(&self, size: UVec2, within: Option<&Bounds>, lines: [Range<u32>; 2]) -> Vec<Texel> {
         let scale = size.as_dvec2();
         let mapped = self.mapped(scale);
-        let margin = MARGIN * (scale.max_element() / CELLS).clamp(1.0, 4.0);
+        let margin = margin(size);
         let (mut min, mut max) = extent(self.uvs.iter().map(|&uv| uv * scale));
         if let Some(bounds) = within {
             let shares = (0..8).map(|bits| dvec3(f64::from(bits & 1), f64::from(bits >> 1 & 1), f64::from(bits >> 2)));
@@ -243,10 +263,12 @@ impl Face {
         }
         let first = (min - margin).floor().as_i64vec2();
         let last = (max + margin).floor().as_i64vec2();
-        let wrapped = |place: i64, side: u32| (place as f64 + 0.5, place.rem_euclid(side.into()) as u32);
-        let columns = Vec::from_iter((first.x..=last.x).map(|column| wrapped(column, size.x)));
-        let mut texels = Vec::with_capacity(columns.len() * (first.y..=last.y).count());
-        for (y, row) in (first.y..=last.y).map(|row| wrapped(row, size.y)) {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let wrapped = |line: i64| (line as f64 + 0.5, line.rem_euclid(size[axis].into()) as u32);
+            Vec::from_iter((first[axis]..=last[axis]).map(wrapped).filter(|line| lines[axis].contains(&line.1)))
+        });
+        let mut texels = Vec::with_capacity(columns.len() * rows.len());
+        for (y, row) in rows {
             for &(x, column) in &columns {
                 let middle = dvec2(x, y);
                 if let Some((gap, position)) = self.locate(&mapped, middle, margin) {

@@ -12,6 +12,7 @@ use image::{Rgba, RgbaImage};
 use super::canvas::{Canvas, Source, Spot, is_page};
 use super::face::{CELLS, Face};
 use super::page_space::{Footprint, PageSpace, fits_on_page};
+use crate::geometry::polygon;
 use crate::model::limits::BITMAP_SIZE;
 use crate::model::{Look, Material, MaterialId, Texture};
 use crate::texture::{ColourSum, colour_at, extent};
@@ -97,15 +98,23 @@ impl Canvas {
 
     /// Moves each of these faces that shares its texels onto a page.
     pub(super) fn give_own_texels(&mut self, numbers: &[usize]) {
-        let mut left = BTreeSet::new();
+        let mut moved = Vec::new();
         for &number in numbers {
             if !self.has_own_texels(number) {
-                left.insert(self.faces[number].material);
+                moved.push(self.faces[number].clone());
                 self.copy_to_page(number);
             }
             self.is_private[number] = true;
         }
-        left.into_iter().for_each(|material| self.update_usage(material));
+        // An image that has no usage may get one now, if the faces that repeated it have left.
+        let mut without_usage = BTreeSet::new();
+        for old in moved {
+            match self.usages.get_mut(&old.material) {
+                Some(usage) => Arc::make_mut(usage).remove(&old),
+                None => _ = without_usage.insert(old.material),
+            }
+        }
+        without_usage.into_iter().for_each(|material| self.update_usage(material));
     }
 
     fn layout(&self, face: &Face) -> Layout {
@@ -162,11 +171,19 @@ impl Canvas {
         let samples = shrinking.round().clamp(1.0, MOST_SAMPLES) as u32;
         let [across, down] = new.upright_axes();
         let offset = |step: u32| ((f64::from(step) + 0.5) / f64::from(samples) - 0.5) * length;
+        let shift = |step: u32| across * offset(step % samples) + down * offset(step / samples);
+        let shifts = Vec::from_iter((0..samples * samples).map(shift));
+        // Well inside the face, every texel's samples lie in the same pattern on the old image. That saves finding each.
+        let middle = polygon::centre(&old.outline);
+        let pattern = Vec::from_iter(shifts.iter().map(|&shift| old.uv_at(middle + shift) - old.uv_at(middle)));
         self.copy_texels(number, pictures, |picture, texel| {
-            let steps = 0..samples * samples;
-            let points =
-                steps.map(|step| texel.position + across * offset(step % samples) + down * offset(step / samples));
-            points.map(|point| colour_at(picture, old.uv_at(point))).collect::<ColourSum>().mean()
+            let colours: ColourSum = if texel.gap < -1.0 {
+                let uv = old.uv_at(texel.position);
+                pattern.iter().map(|&shift| colour_at(picture, uv + shift)).collect()
+            } else {
+                shifts.iter().map(|&shift| colour_at(picture, old.uv_at(texel.position + shift))).collect()
+            };
+            colours.mean()
         });
     }
 

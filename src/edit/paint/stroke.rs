@@ -135,6 +135,11 @@ impl Stroke {
                 && canvas.is_paintable(number)
         };
         let reached: Vec<usize> = (0..canvas.faces.len()).filter(is_wanted).collect();
+        if !self.glows() && self.brush.kind != BrushKind::Eraser {
+            // Moving many faces at once is much faster than moving each when its turn comes.
+            let moving = Vec::from_iter(reached.iter().copied().filter(|&number| !self.paints_tile(number)));
+            self.canvas.give_own_texels(&moving);
+        }
         reached.into_iter().flat_map(|number| self.prepare_face(number)).collect()
     }
 

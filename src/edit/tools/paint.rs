@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Flow, Guides, Input, Pointer, Tool, ToolContext};
 use crate::edit::paint::{Brush, BrushKind, Canvas, Spot, Stroke};
-use crate::edit::{Outcome, Revision, State};
+use crate::edit::{Draft, Outcome, Revision, State};
 use crate::geometry::polygon;
 use crate::model::MaterialId;
 use crate::report::counted;
@@ -45,6 +45,8 @@ pub struct Paint {
     /// How many own bitmaps the robot had before the latest stroke, and has with it.
     bitmaps: [usize; 2],
     coarsened: usize,
+    /// Whether the next change of the robot is a fill that another thread is making.
+    awaits_fill: bool,
 }
 
 fn inputs(context: &ToolContext) -> CanvasInputs {
@@ -94,7 +96,8 @@ impl Paint {
             None => {
                 let state = context.document.committed();
                 self.pointed = None;
-                self.bitmaps = [state.robot.own_image_count(); 2];
+                let count = state.robot.own_image_count();
+                self.bitmaps = [if std::mem::take(&mut self.awaits_fill) { self.bitmaps[1] } else { count }, count];
                 Canvas::new(state, context.game, context.document.rules.symmetry)?
             }
         };
@@ -153,11 +156,18 @@ impl Paint {
             (BrushKind::Fill, None) => {}
             (BrushKind::Fill, Some(spot)) => {
                 checked.clone()?;
-                match pointer.shift {
-                    true => stroke.fill_polygons(spot),
-                    false => stroke.fill(spot),
+                let fill = if pointer.shift { Stroke::fill_polygons } else { Stroke::fill };
+                if stroke.canvas().is_slow_to_fill() {
+                    let edit = move |draft: &mut Draft| {
+                        fill(&mut stroke, spot);
+                        stroke.finish(draft)
+                    };
+                    context.deferred = Some((kind.name(), Box::new(edit)));
+                    self.awaits_fill = true;
+                } else {
+                    fill(&mut stroke, spot);
+                    self.commit(stroke, context);
                 }
-                self.commit(stroke, context);
             }
             _ => {
                 let place = pointer.place;

@@ -65,7 +65,11 @@ impl Select {
         };
         if corner.is_some() && context.document.committed().is_dense() {
             let picker = context.picker.clone();
-            context.deferred = Some(Box::new(move |state| select(&picker, state)));
+            let edit = move |draft: &mut crate::edit::Draft| {
+                select(&picker, draft);
+                Ok(())
+            };
+            context.deferred = Some(("Selecting", Box::new(edit)));
         } else {
             context.document.select(|state| select(context.picker, state));
         }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::paint::Brush;
-use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, Repeat, State};
+use crate::edit::{Document, Draft, Item, Outcome, PaintSource, Picker, Refusal, Repeat};
 use crate::game::Game;
 use crate::geometry::{Ray, View};
 use crate::model::{MaterialId, Pose};
@@ -91,7 +91,7 @@ impl Snapping {
     }
 }
 
-type SelectionChange = Box<dyn FnOnce(&mut State) + Send>;
+type DeferredEdit = Box<dyn FnOnce(&mut Draft) -> Outcome + Send>;
 
 /// What a tool works on.
 pub struct ToolContext<'a> {
@@ -104,8 +104,8 @@ pub struct ToolContext<'a> {
     /// The material whose texture the pointer is over, if it is not in a view. Its place is then in texture coordinates.
     pub(in crate::edit) texture: Option<MaterialId>,
     pub(in crate::edit) refusal: Option<Refusal>,
-    /// A change of selection that is too slow for a frame. The editor makes it on another thread.
-    pub(in crate::edit) deferred: Option<SelectionChange>,
+    /// The name of an edit that is too slow for a frame, and the edit. The editor makes it on another thread.
+    pub(in crate::edit) deferred: Option<(&'static str, DeferredEdit)>,
 }
 
 impl ToolContext<'_> {

@@ -136,6 +136,10 @@ impl Painter {
         self.feed(Input::Press, path[0].into());
         path.iter().for_each(|&point| self.feed(Input::Move, point.into()));
         self.feed(Input::Release, path[path.len() - 1].into());
+        while self.editor.slow_edit().is_some() {
+            std::thread::yield_now();
+            self.editor.poll();
+        }
     }
 
     /// The colour at a point of the box, and whether it glows. None at a hole.
