@@ -357,7 +357,6 @@ fn surface_frames(robot: &Robot) -> Vec<(&'static str, Duration)> {
         window.longest = Duration::ZERO;
         steps(&mut window);
         window.settle();
-        eprintln!("{what}: {} ms", window.longest.as_millis());
         longest_frames.push((what, window.longest));
     };
     measure("Draw order, and its first plane", &|window| {

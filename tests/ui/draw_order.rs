@@ -179,11 +179,7 @@ fn the_meters_count_cuts_apart_and_a_joint_shows_what_is_in_its_way() {
         points.iter().flat_map(|(&at, ids)| ids.iter().map(move |&id| joint.plane.distance(state.robot[at][id]))),
     );
     assert!(heights.iter().any(|&height| height > 0.0) && heights.iter().any(|&height| height < 0.0));
-    window.click("Seat the joint");
-    window.keys("Enter");
-    assert_eq!(window.steps(), ["Seat the joint"]);
-    window.command("Seat the joint");
-    assert!(window.has("sunk into its sealed parent"), "the two no longer reach into each other");
+    assert!(window.has("needs no seating") && !window.has("Seat the joint"));
 }
 
 #[test]

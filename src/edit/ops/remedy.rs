@@ -20,7 +20,7 @@ pub fn apply_remedy(draft: &mut Draft, place: &Place, remedy: &Remedy, progress:
         Remedy::SplitIntoConvex => split_into_convex(draft, progress),
         Remedy::Flatten => whole_chunks(draft, |draft| super::flatten(draft, progress)),
         Remedy::ConvexHull => whole_chunks(draft, |draft| fill_dents(draft, progress)),
-        Remedy::SeatJoints => super::seat_joints(draft, &crate::check::sunken_joints(&draft.robot)),
+        Remedy::SeatJoints => super::seat_joints(draft, &draft.robot.skeleton().ids().collect::<Vec<_>>()),
         Remedy::Renumber(order) => renumber(draft, order),
         Remedy::UnpinPlane => super::pin_plane(draft, draft.active, None),
         Remedy::AddGun => super::arm(draft),

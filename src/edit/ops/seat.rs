@@ -11,9 +11,8 @@ use crate::check::{solid_of, sunken_joints};
 use crate::compile::joint_turns;
 use crate::edit::symmetry::FLIP;
 use crate::edit::{ChunkRef, Draft, Outcome, Refusal};
-use crate::geometry::separation::separating_plane;
 use crate::geometry::{Bounds, Facet, Plane, Solid, polygon};
-use crate::model::{Chunk, Robot, SubmodelId, Topology};
+use crate::model::{Chunk, Robot, SubmodelId};
 
 /// About how many points are sampled on each part's surface.
 const SAMPLES: usize = 600;
@@ -69,29 +68,18 @@ struct LimbAndParent {
     slack: f64,
 }
 
-/// Whether a limb that never turns reaches into its parent. That draws correctly, but only with cuts or more planes.
-fn is_still_and_sunken(robot: &Robot, limb: SubmodelId) -> bool {
-    let Some(parent) = robot[limb].joint.parent.filter(|_| !robot.skeleton().moves(limb)) else { return false };
-    let [own, host] = [limb, parent].map(|part| Vec::from_iter(robot[part].points()));
-    robot[limb].chunks.iter().chain(&robot[parent].chunks).all(|chunk| Topology::of(chunk).is_sealed())
-        && separating_plane(&host, &own, robot.tolerance().flat).is_none()
-        && !LimbAndParent::new(robot, [limb, parent]).overlap.is_empty()
-}
-
 /// Seats as many of these joints as possible, and refuses only if none can be seated.
 pub(crate) fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
     draft.rules.symmetry = false;
-    let mut sunken = sunken_joints(&draft.robot);
-    sunken.extend(limbs.iter().filter(|&&limb| is_still_and_sunken(&draft.robot, limb)));
+    let sunken = sunken_joints(&draft.robot);
     let mut seats = Vec::new();
-    let mut refusal = Refusal::from("Only a sealed limb that is sunk into its sealed parent can be seated.");
+    let mut refusal = Refusal::from("Only a joint that turns, and is sunk into its parent, can be seated.");
     for &limb in limbs.iter().filter(|limb| sunken.contains(limb)) {
         let parent = draft.robot[limb].joint.parent.unwrap_or_default();
         let joint = LimbAndParent::new(&draft.robot, [limb, parent]);
         let Some((seat, taper)) = joint.best_seat(&seats).and_then(|seat| Some((seat, joint.taper(seat)?))) else {
             let name = draft.robot.label(limb);
-            refusal =
-                Refusal::from(format!("Seating {name} would cut away too much. Turn it less far, or make it slimmer."));
+            refusal = Refusal(format!("Seating {name} would cut away too much. Turn it less far, or make it slimmer."));
             continue;
         };
         // Parts that only touch may get no plane between them, so a gap is left that is too thin to see.

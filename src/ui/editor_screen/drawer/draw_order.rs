@@ -64,7 +64,9 @@ fn list(cx: &mut PanelContext, ui: &mut Ui, planes: &[PlaneNode]) {
                 let is_selected = cx.view.order.plane == Some(node.number);
                 let cost = if node.added_points > 0 { format!("+{}  ", node.added_points) } else { String::new() };
                 let [front, back] = directions(node);
-                let text = format!("{}  {cost}{} ({front} | {back})", node.number, node.name);
+                let is_inside = node.name.starts_with("inside ");
+                let way = if is_inside { format!(": {front} from {back}") } else { String::new() };
+                let text = format!("{}  {cost}{}{way}", node.number, node.name);
                 let button = egui::Button::selectable(is_selected, text);
                 if ui.add(button.truncate()).accessible_name(format!("Plane {}: {}", node.number, node.name)).clicked()
                 {

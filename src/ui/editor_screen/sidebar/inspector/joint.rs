@@ -69,9 +69,8 @@ pub fn plane(cx: &mut PanelContext, ui: &mut Ui) {
                     cx.select(move |state| state.select_across(id, &plane));
                 }
             });
-            // A joint that turns has this button with its pivot already.
             if !cx.state().robot.skeleton().moves(id) {
-                ui.horizontal(|ui| actions::SEAT_JOINT.button(cx, ui, "Seat the joint"));
+                ui.weak("It never turns, so that only costs cuts, and it needs no seating.");
             }
         }
     } else {
