@@ -79,7 +79,8 @@ pub(crate) fn seat_joints(draft: &mut Draft, limbs: &[SubmodelId]) -> Outcome {
         let joint = LimbAndParent::new(&draft.robot, [limb, parent]);
         let Some((seat, taper)) = joint.best_seat(&seats).and_then(|seat| Some((seat, joint.taper(seat)?))) else {
             let name = draft.robot.label(limb);
-            refusal = Refusal(format!("Seating {name} would cut away too much. Turn it less far, or make it slimmer."));
+            refusal =
+                Refusal::from(format!("Seating {name} would cut away too much. Turn it less far, or make it slimmer."));
             continue;
         };
         // Parts that only touch may get no plane between them, so a gap is left that is too thin to see.
