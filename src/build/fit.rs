@@ -16,6 +16,10 @@ use crate::model::{ClipPoint, Engine, Fit, FitRecord, Material, Robot, SubmodelI
 use crate::report::{Cancelled, Problem};
 use crate::texture;
 
+/// A robot with a smaller radius than this is fitted at so many times its size, if it will be scaled afterwards.
+const TINY_RADIUS: f64 = 4.0;
+const ENLARGEMENT: f64 = 8.0;
+
 /// A robot that has few enough points, unless one of its problems is an error.
 #[derive(Clone, Debug)]
 pub struct FittedRobot {
@@ -63,7 +67,8 @@ pub(super) fn run(
     // A tiny robot is sorted at its own size. If it will be scaled up anyway, the order that the fit finds for a larger
     // copy serves for the result too. A power of two changes no digit of a coordinate.
     let is_scaled = pipeline.slot().is_some_and(|slot| slot.replaces.is_some()) && !robot.settings.keep_size;
-    let enlargement = if is_scaled && robot.original.is_none() && robot.radius() < 4.0 { 8.0 } else { 1.0 };
+    let is_tiny = robot.original.is_none() && robot.radius() < TINY_RADIUS;
+    let enlargement = if is_scaled && is_tiny { ENLARGEMENT } else { 1.0 };
     let mut enlarged = robot.clone();
     enlarged.scale(enlargement);
     let mut bare = BareRobot::of(&enlarged);

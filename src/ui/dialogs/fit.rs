@@ -57,7 +57,11 @@ impl FitDialog {
         }
         ui.allocate_ui(vec2(ui.available_width(), 40.0), |ui| {
             ui.set_min_height(40.0);
-            Self::outcome(ui, &preview.state);
+            if is_current {
+                Self::outcome(ui, &preview.state);
+            } else {
+                ui.weak("The draft is rougher than the fit, which starts when you let go.");
+            }
         });
         let names: &[&str] = if is_current && preview.usable().is_some() { &["Apply", "Cancel"] } else { &["Cancel"] };
         if let Some(clicked) = layout::buttons(ui, names) {
