@@ -36,6 +36,9 @@ struct Arguments {
     /// Write an HXM for the game in this folder, in place of robot 40
     #[arg(long, value_name = "DIR")]
     game: Option<PathBuf>,
+    /// The robots that lend joints and bitmaps to robot 40
+    #[arg(long, value_name = "N,N", requires = "game")]
+    borrow: Option<String>,
     /// Fit to so many points [default: 1000 for a model that has more]
     #[arg(long, value_name = "N")]
     fit: Option<String>,
@@ -123,6 +126,7 @@ impl Arguments {
         let mut options = Vec::from_iter(fit.map(|points| format!("--fit={points}")));
         options.extend(self.engine.iter().map(|engine| format!("--engine={engine}")));
         options.extend(self.game.iter().flat_map(|game| [format!("--game={}", game.display()), "--replace=40".into()]));
+        options.extend(self.borrow.iter().map(|lenders| format!("--borrow={lenders}")));
         options
     }
 }

@@ -102,10 +102,25 @@ fn pages() -> Vec<PathBuf> {
 fn every_link_leads_somewhere() {
     for path in pages() {
         for rest in std::fs::read_to_string(&path).unwrap().split("](").skip(1) {
-            let target = rest.split([')', '#']).next().unwrap();
-            assert!(target.contains("://") || path.with_file_name(target).exists(), "{}: {target}", path.display());
+            let link = rest.split(')').next().unwrap();
+            if link.contains("://") {
+                continue;
+            }
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", path.display());
+            assert!(anchor.is_empty() || anchors(&target).contains(&anchor.into()), "{}: {link}", path.display());
         }
     }
+}
+
+/// The anchors that GitHub gives to the headings of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase();
+        words.replace(|letter: char| !letter.is_alphanumeric() && !" -".contains(letter), "").replace(' ', "-")
+    };
+    std::fs::read_to_string(page).unwrap().lines().filter(|line| line.starts_with('#')).map(anchor).collect()
 }
 
 /// The arguments of each command that a page shows as a block, with the toy game and its robot for the real ones.

@@ -69,12 +69,6 @@ fn screenshots() {
     window.click("Problems");
     photograph(&mut window, "bent");
 
-    let mut window = Window::with_box();
-    window.keys("Shift+X Shift+B S 0 . 5 Enter G X 1 . 5 Enter G Y Minus 2 Enter Shift+3");
-    window.click_on([1.75, -0.3, 0.5]);
-    window.keys("I 0 . 2 5 Enter E 1 Enter Home Q");
-    photograph(&mut window, "first-robot");
-
     let mut window = planes_in_the_wrong_order();
     window.keys("Escape Shift+Z F9 Home Minus");
     window.click("Problems");

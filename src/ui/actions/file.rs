@@ -10,7 +10,7 @@ pub const NEW: Action = Action::new("New robot", "Start from nothing.", |cx| cx.
     .icon(icons::FILE)
     .always();
 pub const OPEN: Action =
-    Action::new("Open…", "Open a project, a glTF, POL or POF file, or a model in a HOG, HAM or HXM.", |cx| {
+    Action::new("Open…", "Open a project, a Blender file, a download or a model of the game.", |cx| {
         cx.ask_for_path(Purpose::Open)
     })
     .keys("Ctrl+O")

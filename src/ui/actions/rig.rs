@@ -56,7 +56,7 @@ pub const PLACING: Group = &[
         })
     })
     .needs(has_shape, "Add a shape first."),
-    Action::new("Keep the file's origin", "Read the glTF file again, and never centre it unasked.", |cx| {
+    Action::new("Keep the file's origin", "Read the imported file again, and never centre it unasked.", |cx| {
         if let Some(options) = cx.session.reading().map(|reading| reading.options.clone()) {
             cx.send(Command::ReloadWith(
                 Box::new(Settings { keep_origin: !options.keep_origin, ..options }),
@@ -65,7 +65,10 @@ pub const PLACING: Group = &[
         }
     })
     .checked(|cx| cx.session.reading().is_some_and(|reading| reading.options.keep_origin))
-    .needs(|cx| cx.session.reading().is_some(), "The robot did not come from a glTF file."),
+    .needs(
+        |cx| cx.session.reading().is_some(),
+        "The robot was not imported from a scene, such as a glTF, FBX or Blender file.",
+    ),
     Action::new("Turn the robot left", "Turn it by 90° about the vertical, with its poses.", |cx| {
         cx.send(Command::Turn(-90.0))
     })
@@ -220,14 +223,20 @@ fn is_following(cx: &PanelContext) -> bool {
 }
 
 pub const LINK: Group = &[
-    Action::new("Reload", "Read the glTF file again, keeping textures, planes and statistics.", |cx| {
+    Action::new("Reload", "Read the imported file again, keeping textures, planes and statistics.", |cx| {
         cx.send(Command::Reload)
     })
     .keys("Ctrl+R")
-    .needs(|cx| cx.session.link.is_some(), "The robot did not come from a glTF file."),
-    Action::new("Follow the glTF file", "Reload whenever Blender saves the file.", |cx| {
+    .needs(
+        |cx| cx.session.link.is_some(),
+        "The robot was not imported from a scene, such as a glTF, FBX or Blender file.",
+    ),
+    Action::new("Follow the imported file", "Reload whenever Blender saves the file.", |cx| {
         cx.send(Command::FollowLink(!is_following(cx)))
     })
     .checked(is_following)
-    .needs(|cx| cx.session.link.is_some(), "The robot did not come from a glTF file."),
+    .needs(
+        |cx| cx.session.link.is_some(),
+        "The robot was not imported from a scene, such as a glTF, FBX or Blender file.",
+    ),
 ];
