@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use image::{Rgba, RgbaImage};
+use image::RgbaImage;
 
 use crate::model::Robot;
-use crate::texture::differing_pixels;
+use crate::texture::{Texel, differing_pixels};
 
 /// A patch takes 12 bytes for a pixel where the image takes 4, so it is worth having only for a small share of them.
 const LARGEST_SHARE: usize = 4;
@@ -38,7 +38,7 @@ impl ImageRef {
 #[derive(Debug)]
 pub(super) struct ImagePatch {
     image: ImageRef,
-    pixels: Box<[((u32, u32), Rgba<u8>)]>,
+    pixels: Box<[Texel]>,
 }
 
 /// Takes from `robot` each image that is nearly or exactly that of `neighbour`, and returns the differences. An image

@@ -109,7 +109,7 @@ pub fn square_with_maps() -> Scene {
         _ => 0.0f32,
     };
     let encoded = |value: f32| (value * 127.5 + 127.5).round() as u8;
-    let normal = |_, row: u32| Rgba([128, encoded(slope(row)), encoded((1.0 - slope(row).powi(2)).sqrt()), 255]);
+    let normal = |_, row: u32| Rgba([128, encoded(slope(row)), encoded((1.0 - slope(row) * slope(row)).sqrt()), 255]);
     let light = |_, row: u32| Rgba([if row < 48 { 255 } else { 60 }, 0, 0, 255]);
     let mut scene = Scene::new();
     scene.textured("Normals", &RgbaImage::from_fn(256, 256, normal));
