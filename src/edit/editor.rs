@@ -304,6 +304,13 @@ impl Editor {
     }
 
     fn feed_from(&mut self, texture: Option<MaterialId>, input: Input, pointer: &Pointer) {
+        // A second stroke would start from the robot without the first, and so replace it.
+        if let Some(slow) = self.slow.as_ref().filter(|_| self.is_painting()) {
+            if input == Input::Press {
+                self.refusal = Some(format!("{} is still being painted. Draw again in a moment.", slow.name).into());
+            }
+            return;
+        }
         let may_move = self.is_as_built();
         let idle = || (input == Input::Press).then(|| Box::new(Select::new(pointer, may_move)) as _);
         let Some(mut tool) = self.tool.take().or_else(idle) else { return };

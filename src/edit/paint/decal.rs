@@ -16,6 +16,8 @@ const LEAST_ALIGNMENT: f64 = 0.2;
 const DEPTH_SHARE: f64 = 0.35;
 /// Samples along each side of a texel.
 const SAMPLES: u32 = 3;
+/// A decal that covers up to this many texels can be stamped anew each time that the pointer moves.
+const QUICK_TEXELS: f64 = 160.0 * 160.0;
 
 #[derive(Clone, Copy)]
 struct Projector {
@@ -74,19 +76,35 @@ impl Projector {
 }
 
 impl Stroke {
-    /// Stamps the brush's decal with its middle at a spot. Before it is turned, its top points towards `up`.
-    pub fn stamp(&mut self, spot: Spot, up: DVec3) {
-        let Some(image) = self.brush.decal.clone().filter(|image| !image.is_empty()) else { return };
+    /// Throws the brush's decal with its middle at a spot. Before it is turned, its top points towards `up`.
+    fn projector(&self, spot: Spot, up: DVec3) -> Option<Projector> {
+        let image = self.brush.decal.as_ref().filter(|image| !image.is_empty())?;
         let upright = up.reject_from_normalized(spot.normal).normalize_or(spot.normal.any_orthonormal_vector());
         let up = DQuat::from_axis_angle(spot.normal, self.brush.decal_degrees.to_radians()) * upright;
         let width = self.brush.decal_width;
         let height = width * f64::from(image.height()) / f64::from(image.width());
-        let projector = Projector {
+        Some(Projector {
             middle: spot.position,
             normal: spot.normal,
             across: spot.normal.cross(up) * width,
             down: -up * height,
-        };
+        })
+    }
+
+    /// The corners of the decal at a spot, if stamping it there would take longer than a few frames.
+    pub fn outline_of_slow_decal(&self, spot: Spot, up: DVec3) -> Option<[DVec3; 4]> {
+        let projector @ Projector { middle, across, down, .. } = self.projector(spot, up)?;
+        let reached = self.canvas.faces.iter().filter(|face| projector.reaches(face));
+        let area = reached.map(|face| face.area()).sum::<f64>().min(across.cross(down).length());
+        let length = self.canvas.texel_length(spot, self.brush.paints_tile);
+        let corner = |(right, below): (f64, f64)| middle + across * right + down * below;
+        (area > QUICK_TEXELS * length * length)
+            .then(|| [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(corner))
+    }
+
+    /// Stamps the brush's decal with its middle at a spot. Before it is turned, its top points towards `up`.
+    pub fn stamp(&mut self, spot: Spot, up: DVec3) {
+        let Some((image, projector)) = self.brush.decal.clone().zip(self.projector(spot, up)) else { return };
         self.project(&image, projector);
         if self.canvas.is_mirrored {
             self.project(&image, projector.mirrored());

@@ -39,14 +39,14 @@ pub struct Paint {
     gesture: Option<Gesture>,
     /// Where the pointer last was on the robot, and which way was up.
     pointed: Option<(Spot, DVec3)>,
-    /// The outline of the brush.
+    /// The outline of the brush, or of a decal that is too slow to show.
     ring: Vec<DVec3>,
     kind: BrushKind,
     /// How many own bitmaps the robot had before the latest stroke, and has with it.
     bitmaps: [usize; 2],
     coarsened: usize,
-    /// Whether the next change of the robot is a fill that another thread is making.
-    awaits_fill: bool,
+    /// Whether the next change of the robot is a fill or a decal that another thread is making.
+    awaits_paint: bool,
 }
 
 fn inputs(context: &ToolContext) -> CanvasInputs {
@@ -97,7 +97,7 @@ impl Paint {
                 let state = context.document.committed();
                 self.pointed = None;
                 let count = state.robot.own_image_count();
-                self.bitmaps = [if std::mem::take(&mut self.awaits_fill) { self.bitmaps[1] } else { count }, count];
+                self.bitmaps = [if std::mem::take(&mut self.awaits_paint) { self.bitmaps[1] } else { count }, count];
                 Canvas::new(state, context.game, context.document.rules.symmetry)?
             }
         };
@@ -158,12 +158,7 @@ impl Paint {
                 checked.clone()?;
                 let fill = if pointer.shift { Stroke::fill_polygons } else { Stroke::fill };
                 if stroke.canvas().is_slow_to_fill() {
-                    let edit = move |draft: &mut Draft| {
-                        fill(&mut stroke, spot);
-                        stroke.finish(draft)
-                    };
-                    context.deferred = Some((kind.name(), Box::new(edit)));
-                    self.awaits_fill = true;
+                    self.paint_slowly(stroke, move |stroke| fill(stroke, spot), context);
                 } else {
                     fill(&mut stroke, spot);
                     self.commit(stroke, context);
@@ -191,14 +186,36 @@ impl Paint {
         }
         let mut stroke = self.new_stroke(context)?;
         let Some((spot, up)) = self.pointed else { return Ok(()) };
-        stroke.stamp(spot, up);
         if is_final {
-            self.commit(stroke, context);
             self.pointed = None;
-        } else {
-            self.show(&stroke, context);
+        }
+        match stroke.outline_of_slow_decal(spot, up) {
+            Some(_) if is_final => self.paint_slowly(stroke, move |stroke| stroke.stamp(spot, up), context),
+            Some(outline) => {
+                context.document.cancel();
+                self.ring = outline.into();
+            }
+            None => {
+                stroke.stamp(spot, up);
+                if is_final { self.commit(stroke, context) } else { self.show(&stroke, context) }
+            }
         }
         Ok(())
+    }
+
+    /// Has another thread paint a whole stroke, as one undo step.
+    fn paint_slowly(
+        &mut self,
+        mut stroke: Stroke,
+        paint: impl FnOnce(&mut Stroke) + Send + 'static,
+        context: &mut ToolContext,
+    ) {
+        let edit = move |draft: &mut Draft| {
+            paint(&mut stroke);
+            stroke.finish(draft)
+        };
+        context.deferred = Some((context.brush.kind.name(), Box::new(edit)));
+        self.awaits_paint = true;
     }
 
     fn drag(&mut self, mut gesture: Gesture, input: Input, pointer: &Pointer, context: &mut ToolContext) -> Outcome {

@@ -437,6 +437,29 @@ fn the_eraser_takes_back_paint_after_other_edits_and_saving_and_leaves_the_shade
 }
 
 #[test]
+fn a_decal_over_very_many_texels_is_an_outline_until_it_is_stamped_and_no_stroke_overtakes_it() {
+    let mut robot = with(Primitive::Box).robot().clone();
+    robot.settings.engine = Some(Engine::OpenGl);
+    let mut painter = Painter::new(&robot);
+    let front = DVec3::Z;
+    painter.editor.brush.kind = BrushKind::Decal;
+    painter.editor.brush.decal = Some(RgbaImage::from_pixel(4, 4, Rgba([RED[0], RED[1], RED[2], 255])).into());
+    painter.editor.brush.decal_width = 0.4;
+    painter.feed(Input::Move, front);
+    assert_eq!(painter.colour(front), RED);
+
+    painter.editor.brush.decal_width = 1.95;
+    painter.feed(Input::Move, front);
+    assert_eq!(painter.robot(), robot);
+    assert_eq!(painter.editor.tool().unwrap().guides().lines.len(), 4);
+
+    painter.feed(Input::Press, front);
+    painter.drag(BrushKind::Darken, &[[0.5, 0.5, 1.0]]);
+    assert_eq!(painter.colour(front), RED);
+    assert_eq!(painter.editor.document.undo_names().collect::<Vec<_>>(), ["Decal"]);
+}
+
+#[test]
 fn the_command_recolours_and_shades_and_opengl_gets_large_bitmaps() {
     let desk = toy_game::desk();
     let mut robot = with(Primitive::Box).robot().clone();
