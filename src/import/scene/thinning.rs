@@ -12,6 +12,12 @@ const MOST_TRIANGLES: usize = 60_000;
 const MOST_ERROR: f32 = 0.001;
 /// The weights of the two texture coordinates, and of the three channels of a vertex colour, against that error.
 const ATTRIBUTE_WEIGHTS: [f32; 5] = [0.5, 0.5, 0.02, 0.02, 0.02];
+/// A large part is first thinned in slabs of this many triangles, which keeps every core busy.
+const SLAB_TRIANGLES: usize = 50_000;
+/// The slabs take this much of the error, and keep this many times their share of the triangles. That leaves room for a
+/// last pass over the whole part, which also thins the borders between them.
+const SLAB_ERROR: f32 = MOST_ERROR / 4.0;
+const SLAB_RESERVE: f64 = 2.0;
 
 /// Removes the triangles that make no visible difference, if the scene has too many.
 pub(crate) fn thin_out(scene: &mut Scene) {
@@ -45,27 +51,60 @@ fn thin_part(part: &mut MeshPart, share: f64) {
     for alike in by_value.chunk_by(|a, b| value(a) == value(b)) {
         alike.iter().for_each(|&vertex| first_alike[vertex as usize] = alike[0]);
     }
-    let indices: Vec<u32> = part.triangles.as_flattened().iter().map(|&vertex| first_alike[vertex as usize]).collect();
+    let mut triangles = std::mem::take(&mut part.triangles);
+    triangles.par_iter_mut().for_each(|corners| *corners = corners.map(|vertex| first_alike[vertex as usize]));
 
     let used = if part.colours.is_some() { 5 } else { 2 * usize::from(part.uvs.is_some()) };
-    let (count, _) = simplifier::simplify_with_attributes(
-        part.triangles.as_flattened_mut(),
-        &indices,
-        &VertexData { positions: positions.as_flattened(), count: positions.len(), stride: size_of::<[f32; 3]>() },
-        &Attributes {
-            data: attributes.as_flattened(),
-            stride: size_of::<[f32; 5]>(),
-            weights: &ATTRIBUTE_WEIGHTS[..used],
-            count: used,
-        },
-        None,
-        &SimplifyTarget {
-            target_index_count: 3 * (indices.len() as f64 / 3.0 * share).ceil() as usize,
-            target_error: MOST_ERROR,
-            // The border of a part may meet another part, so moving it would open a crack. The repeated vertices are no
-            // longer used, and must not count.
-            options: simplifier::SIMPLIFY_LOCK_BORDER | simplifier::SIMPLIFY_SPARSE,
-        },
-    );
-    part.triangles.truncate(count / 3);
+    let vertices = Vertices { positions, attributes, weights: &ATTRIBUTE_WEIGHTS[..used] };
+    let goal = (triangles.len() as f64 * share).ceil() as usize;
+    let mut most_error = MOST_ERROR;
+    if triangles.len() > 2 * SLAB_TRIANGLES {
+        let axis = bounds.size().max_position();
+        let place = |corners: &[u32; 3]| (vertices.positions[corners[0] as usize][axis] * f32::from(i16::MAX)) as i16;
+        triangles.par_sort_by_cached_key(place);
+        let thinned = |slab: &[[u32; 3]]| {
+            vertices.simplified(slab, (slab.len() as f64 * share * SLAB_RESERVE).ceil() as usize, SLAB_ERROR)
+        };
+        triangles = triangles.par_chunks(SLAB_TRIANGLES).flat_map_iter(thinned).collect();
+        most_error -= SLAB_ERROR;
+    }
+    part.triangles = vertices.simplified(&triangles, goal, most_error);
+}
+
+/// A part's vertices, as the simplifier takes them.
+struct Vertices {
+    /// These lie within one unit of the origin.
+    positions: Vec<[f32; 3]>,
+    attributes: Vec<[f32; 5]>,
+    /// The weights of the attributes that the part has.
+    weights: &'static [f32],
+}
+
+impl Vertices {
+    /// Simplifies some triangles until `goal` are left, or until the next step would exceed `most_error`.
+    fn simplified(&self, triangles: &[[u32; 3]], goal: usize, most_error: f32) -> Vec<[u32; 3]> {
+        let Self { positions, attributes, weights } = self;
+        let mut left = triangles.to_vec();
+        let (count, _) = simplifier::simplify_with_attributes(
+            left.as_flattened_mut(),
+            triangles.as_flattened(),
+            &VertexData { positions: positions.as_flattened(), count: positions.len(), stride: size_of::<[f32; 3]>() },
+            &Attributes {
+                data: attributes.as_flattened(),
+                stride: size_of::<[f32; 5]>(),
+                weights,
+                count: weights.len(),
+            },
+            None,
+            &SimplifyTarget {
+                target_index_count: 3 * goal.min(triangles.len()),
+                target_error: most_error,
+                // The border may meet another part or slab, so moving it would open a crack. The vertices that these
+                // triangles do not use must not count.
+                options: simplifier::SIMPLIFY_LOCK_BORDER | simplifier::SIMPLIFY_SPARSE,
+            },
+        );
+        left.truncate(count / 3);
+        left
+    }
 }
