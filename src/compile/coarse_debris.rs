@@ -10,6 +10,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::face::{Face, Style, area_of};
 use super::input::SortInput;
@@ -246,17 +247,17 @@ impl<'a> DebrisMesh<'a> {
     fn faces(&self) -> Vec<Vec<Face>> {
         let mut triangles_of = vec![Vec::new(); self.faces.len()];
         self.triangles.iter().flatten().for_each(|triangle| triangles_of[triangle.face].push(triangle));
-        let mut parts = vec![Vec::new(); self.is_undercoat.len()];
-        for (ModelledFace { face, .. }, triangles) in self.faces.iter().zip(triangles_of) {
+        let what_is_left = |(&ModelledFace { face, .. }, triangles): (&ModelledFace, Vec<&MeshTriangle>)| {
             let submodel = face.style.submodel;
             let is_whole = triangles.iter().filter(|it| !it.is_changed).count() == face.points().len() - 2;
-            let part = &mut parts[submodel.index()];
             if is_whole && self.may_paint(face, submodel) {
-                part.push(Face::clone(face));
-            } else {
-                part.extend(triangles.into_iter().filter_map(|it| self.painted(self.shape(it), submodel)));
+                return vec![face.clone()];
             }
-        }
+            triangles.into_iter().filter_map(|it| self.painted(self.shape(it), submodel)).collect()
+        };
+        let faces: Vec<Face> = self.faces.par_iter().zip(triangles_of).flat_map_iter(what_is_left).collect();
+        let mut parts = vec![Vec::new(); self.is_undercoat.len()];
+        faces.into_iter().for_each(|face| parts[face.style.submodel.index()].push(face));
         parts
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 use super::coarse_debris;
 use super::draw_tree::DrawTree;
 use super::face::{Face, OrderNode, distinct_points, point_count};
@@ -243,7 +245,7 @@ impl Orders {
         let draw_trees = once(&self.simplified_debris[detail as usize], || {
             progress.report("Simplifying debris", 0.0)?;
             let parts = coarse_debris::simplified(&self.input, detail.points(), progress)?;
-            parts.into_iter().map(|faces| self.debris_without_cuts(faces)).collect()
+            parts.into_par_iter().map(|faces| self.debris_without_cuts(faces)).collect()
         });
         draw_trees.map(Vec::as_slice)
     }

@@ -3,9 +3,7 @@
 //! The polygon is cut wherever the surface meets it, and each piece is then tested at one point by its winding
 //! number. Unlike a BSP tree of the surface, that cuts little and forgives T-junctions and self-intersection.
 
-use std::f64::consts::PI;
-
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::polygon::{self, Cut, Vertex};
 use super::{Bounds, Facet, Plane, Side};
@@ -63,11 +61,18 @@ impl Solid {
 
     /// Whether `point` is inside: whether the winding number of the surface round it is more than one half.
     pub fn contains(&self, point: DVec3) -> bool {
-        let seen = |facet: &Facet| -> f64 {
+        if !self.bounds.meets(&Bounds { min: point, max: point }, 0.0) {
+            return false;
+        }
+        let mut sum = AngleSum { direction: DVec2::X, turns: 0 };
+        for facet in self.facets() {
             let first = facet.corners[0] - point;
-            facet.corners[1..].windows(2).map(|pair| solid_angle([first, pair[0] - point, pair[1] - point])).sum()
-        };
-        self.bounds.meets(&Bounds { min: point, max: point }, 0.0) && self.facets().map(seen).sum::<f64>() > 2.0 * PI
+            for pair in facet.corners[1..].windows(2) {
+                sum.add(half_solid_angle([first, pair[0] - point, pair[1] - point]));
+            }
+        }
+        // A winding number of one half is a solid angle of 2π, and so a sum of more than π.
+        sum.turns > 0
     }
 
     /// Cuts a convex polygon that lies in `plane` into the pieces inside the solid and those outside.
@@ -110,12 +115,38 @@ impl Solid {
     }
 }
 
-/// Van Oosterom and Strackee's formula, for a triangle seen from the origin.
-fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
+/// Half the solid angle of a triangle that is seen from the origin, as a direction with that angle to the X axis. This is
+/// Van Oosterom and Strackee's formula.
+fn half_solid_angle([a, b, c]: [DVec3; 3]) -> DVec2 {
     let la = a.length();
     let lb = b.length();
     let lc = c.length();
-    2.0 * libm::atan2(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
+    DVec2::new(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb, a.dot(b.cross(c)))
+}
+
+/// A sum of angles. Turning one direction by another is several times quicker than finding each angle with `atan2`.
+struct AngleSum {
+    /// The direction at the sum's angle to the X axis, which is from -π to π.
+    direction: DVec2,
+    /// The whole turns that the sum has besides.
+    turns: i32,
+}
+
+impl AngleSum {
+    /// Adds the angle from the X axis to a direction of any length. A direction of no length adds nothing.
+    fn add(&mut self, angle: DVec2) {
+        let turned = self.direction.rotate(angle);
+        let size = turned.abs().max_element();
+        if !size.is_normal() {
+            return;
+        }
+        self.turns += match [self.direction, angle, turned].map(|direction| direction.y >= 0.0) {
+            [true, true, false] => 1,
+            [false, false, true] => -1,
+            _ => 0,
+        };
+        self.direction = turned / size;
+    }
 }
 
 /// The interval, measured in the direction `along`, over which a polygon touches or crosses `plane`.

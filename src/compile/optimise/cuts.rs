@@ -2,6 +2,7 @@
 //! pay.
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::chord::{Chord, ChordFinder, GainSample};
 use super::placement::{Constraints, PositionSearch};
@@ -27,6 +28,16 @@ const LEAST_SHIFT_GAIN: f64 = 0.5;
 /// The price of a point is multiplied by this after each round that uses up the budget, so that poor cuts are undone to
 /// make room for better ones.
 const SCARCITY_STEP: f64 = 2.0;
+/// So many cuts are worked out side by side, and then made one by one. The number does not depend on the threads, so
+/// that the result does not either.
+const CUTS_AT_ONCE: usize = 8;
+
+/// A piece to cut from a face, and the position that it goes to.
+struct Cut {
+    face: FaceId,
+    chord: Chord,
+    position: TreePosition,
+}
 
 /// The rays that pass through one face.
 struct FaceRays {
@@ -85,25 +96,55 @@ impl Optimiser<'_> {
         faces.retain(|&(face, loss)| prices.ray * f64::from(loss) > piece_bytes(&self.faces[face.index()]));
         faces.retain(|&(face, loss)| self.is_due(Attempt::Cut(face), loss));
         faces.sort_by_key(|&(_, loss)| std::cmp::Reverse(loss));
-        for (id, _) in faces {
-            let Some((chord, position)) = self.best_cut(id) else { continue };
-            let face = &self.faces[id.index()];
-            let Some(pieces) = face.cut(&chord.plane, self.input.tolerance.flat) else { continue };
-            let piece = FaceId::at(self.faces.len());
-            let submodel = face.style.submodel;
-            self.calls += self.search(id).overhead(&position).calls;
-            self.faces.push(Face { facet: Facet { corners: Vec::new(), ..face.facet }, ..*face });
-            self.origins.push(self.origins[id.index()]);
-            self.samples.of_face.push(Vec::new());
-            self.reshape([id, piece], pieces, &chord.plane);
-            let leaf = self.tree.add_leaf(piece, submodel);
-            self.tree.attach(leaf, position);
-            self.tree.renumber();
+        for batch in faces.chunks(CUTS_AT_ONCE) {
+            let seeded = Vec::from_iter(batch.iter().map(|&(id, _)| (id, self.random.fork())));
+            let cuts: Vec<Cut> = seeded.into_par_iter().filter_map(|(id, random)| self.best_cut(id, random)).collect();
+            for (number, cut) in cuts.into_iter().enumerate() {
+                // An earlier cut of the batch may have put the same rays right, or taken the last points or calls.
+                let random = self.random.fork();
+                let cut =
+                    if number == 0 || self.still_pays(&cut) { Some(cut) } else { self.best_cut(cut.face, random) };
+                if let Some(cut) = cut {
+                    self.make_cut(cut);
+                }
+            }
         }
         self.samples.group_by_pair();
         if self.spare_points() < 2 {
             self.point_scarcity *= SCARCITY_STEP;
         }
+    }
+
+    fn still_pays(&self, Cut { face, chord, position }: &Cut) -> bool {
+        let search = self.search(*face);
+        if chord.new_points > self.spare_points() || !search.still_allows(position) {
+            return false;
+        }
+        let prices = search.prices;
+        let piece = self.face_rays(*face).only(|point| chord.plane.distance(point) <= 0.0);
+        let [unmoved, moved] = [&TreePosition::after(search.home), position].map(|at| piece.lost_at(at, &self.tree));
+        let cost = self.price_of_cutting(*face, chord) + prices.of(search.overhead(position));
+        prices.ray * (f64::from(unmoved) - f64::from(moved)) > cost
+    }
+
+    /// The bytes of one more piece of a face, and the price of the chord's new points.
+    fn price_of_cutting(&self, face: FaceId, chord: &Chord) -> f64 {
+        piece_bytes(&self.faces[face.index()]) + self.prices().point * chord.new_points as f64
+    }
+
+    fn make_cut(&mut self, Cut { face: id, chord, position }: Cut) {
+        let face = &self.faces[id.index()];
+        let Some(pieces) = face.cut(&chord.plane, self.input.tolerance.flat) else { return };
+        let piece = FaceId::at(self.faces.len());
+        let submodel = face.style.submodel;
+        self.calls += self.search(id).overhead(&position).calls;
+        self.faces.push(Face { facet: Facet { corners: Vec::new(), ..face.facet }, ..*face });
+        self.origins.push(self.origins[id.index()]);
+        self.samples.of_face.push(Vec::new());
+        self.reshape([id, piece], pieces, &chord.plane);
+        let leaf = self.tree.add_leaf(piece, submodel);
+        self.tree.attach(leaf, position);
+        self.tree.renumber();
     }
 
     /// Gives two pieces new shapes, the second being what is behind `plane`.
@@ -123,8 +164,7 @@ impl Optimiser<'_> {
 
     /// Finds a cut and a position for its piece, by alternating: the best position for the piece, then the best piece
     /// for the position.
-    fn best_cut(&mut self, id: FaceId) -> Option<(Chord, TreePosition)> {
-        let mut random = self.random.fork();
+    fn best_cut(&self, id: FaceId, mut random: fastrand::Rng) -> Option<Cut> {
         let tree = &self.tree;
         let face = &self.faces[id.index()];
         let search = self.search(id);
@@ -158,7 +198,7 @@ impl Optimiser<'_> {
                 else {
                     break;
                 };
-                if prices.ray * chord.gain < PROMISING * (piece_bytes(face) + prices.point * chord.new_points as f64) {
+                if prices.ray * chord.gain < PROMISING * self.price_of_cutting(id, &chord) {
                     break;
                 }
                 let piece = face_rays.only(|point| chord.plane.distance(point) <= 0.0);
@@ -168,7 +208,7 @@ impl Optimiser<'_> {
                 let is_settled = better.is_none();
                 let cost;
                 (cost, position) = better.unwrap_or((moved, position));
-                let gain = unmoved - cost - piece_bytes(face) - prices.point * chord.new_points as f64;
+                let gain = unmoved - cost - self.price_of_cutting(id, &chord);
                 if gain > best.as_ref().map_or(0.0, |best| best.0) {
                     best = Some((gain, chord, position.clone()));
                 }
@@ -177,7 +217,7 @@ impl Optimiser<'_> {
                 }
             }
         }
-        best.map(|(_, chord, position)| (chord, position))
+        best.map(|(_, chord, position)| Cut { face: id, chord, position })
     }
 
     /// Every pair of pieces that were cut from the same face.
@@ -210,18 +250,27 @@ impl Optimiser<'_> {
     /// Shifts each cut to where it is now best, or undoes it if it no longer pays.
     pub fn recut_faces(&mut self) {
         let losses = self.losses().by_node;
-        for ids in self.siblings() {
+        let mut due = self.siblings();
+        due.retain(|&ids| {
             let loss = ids.iter().map(|id| losses[self.tree.leaves[id.index()].index()]).sum();
-            if self.is_due(Attempt::Recut(ids), loss)
-                && let Some(pair) = self.pair(ids)
-            {
-                self.recut(pair);
+            self.is_due(Attempt::Recut(ids), loss)
+        });
+        for batch in due.chunks(CUTS_AT_ONCE) {
+            let pairs: Vec<Option<Pair>> = batch.par_iter().map(|&ids| self.pair(ids)).collect();
+            let mut changed = Vec::new();
+            for (&ids, pair) in batch.iter().zip(pairs) {
+                let is_outdated = ids.iter().any(|id| changed.contains(id));
+                let pair = if is_outdated { self.pair(ids) } else { pair };
+                if pair.is_some_and(|pair| self.recut(pair)) {
+                    changed.extend(ids);
+                }
             }
         }
         debug_assert_eq!(self.calls, self.tree.calls(), "each join counts its calls");
     }
 
-    fn recut(&mut self, Pair { ids, whole, gain_samples, present }: Pair) {
+    /// Returns whether it changed the pieces.
+    fn recut(&mut self, Pair { ids, whole, gain_samples, present }: Pair) -> bool {
         let prices = self.prices();
         let submodel = whole.style.submodel.index();
         let mut points = self.points[submodel].clone();
@@ -244,7 +293,7 @@ impl Optimiser<'_> {
         ];
         let kept = usize::from(joined[1] > joined[0]);
         if shifted.max(joined[kept]) <= prices.ray * (present + LEAST_SHIFT_GAIN) - prices.point * freed as f64 {
-            return;
+            return false;
         }
         if let Some(Chord { plane, .. }) = chord.filter(|_| shifted > joined[kept]) {
             whole
@@ -258,5 +307,6 @@ impl Optimiser<'_> {
             self.tree.remove(ids[1 - kept]);
             self.calls = self.tree.calls();
         }
+        true
     }
 }

@@ -105,14 +105,17 @@ pub fn optimise(
     }
     let mut optimiser = Optimiser::new(draw_tree, samples, input, WORTH[1]);
     progress.report("Moving faces", 0.0)?;
-    optimiser.move_branches(Branches::All);
+    // Moves keep only one core busy and change no face, so the rays that will judge them are cast meanwhile.
+    let many_faces = (effort == Effort::Full && optimiser.faces.len() > MANY_FACES).then(|| optimiser.faces.clone());
+    let cast_afresh = || many_faces.map(|faces| Samples::cast(&faces, input, FULL, PASSES.len() as u64 + 1));
+    let ((), fresh_samples) = rayon::join(|| optimiser.move_branches(Branches::All), cast_afresh);
     if effort == Effort::Quick {
         return Ok(optimiser.draw_tree());
     }
     let worth = worth_at(optimiser.wrong_pct());
     let mut most_rounds = usize::MAX;
-    if optimiser.faces.len() > MANY_FACES {
-        optimiser = optimiser.with_fresh_rays(FULL, PASSES.len() as u64 + 1);
+    if let Some(samples) = fresh_samples {
+        optimiser = optimiser.with_samples(samples);
         match optimiser.wrong_pct() {
             ..GOOD_WITHOUT_CUTS_PCT => return Ok(optimiser.draw_tree()),
             ..FAIR_WITHOUT_CUTS_PCT => most_rounds = ROUNDS_WHEN_FAIR,

@@ -205,10 +205,8 @@ impl PositionSearch<'_> {
                 sites.push(PlaneSite { node, stretch: stretch.clone(), fixed_cost, expected_cost });
             }
             let Content::Fork(halves, rule) = &tree[node].content else { continue };
-            // A plane that turns with a limb can sort only that limb's faces.
-            let holds_it = rule.frame().is_none_or(|frame| tree.frames.common(frame, branch.frame) == frame);
             let may_save_calls = tree[node].summary.submodels & branch.submodels != 0;
-            if holds_it && !rule.is_pinned() && (may_save_calls || !stretch.is_empty()) {
+            if tree.can_sort(rule, branch.frame) && !rule.is_pinned() && (may_save_calls || !stretch.is_empty()) {
                 let gap = tree[halves[1]].ranks.start;
                 let gap = stretch.start + constraints.all[stretch.clone()].partition_point(|it| it.rank < gap);
                 let stretches = [stretch.start..gap, gap..stretch.end];
@@ -239,6 +237,13 @@ impl PositionSearch<'_> {
             }
         }
         Some((bound, best?))
+    }
+
+    /// Whether the branch may go to a position that was found before other branches joined the tree.
+    pub fn still_allows(&self, position: &TreePosition) -> bool {
+        let Self { tree, branch, .. } = self;
+        tree.can_sort(&position.rule, self.frame_with(position.beside))
+            && tree.positions_above(position.beside).all(|above| tree.can_sort(above.rule, branch.frame))
     }
 
     fn frame_with(&self, node: NodeId) -> SubmodelId {

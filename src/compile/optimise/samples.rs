@@ -1,6 +1,7 @@
 //! Samples which face hides which, by casting rays through the robot in all its pose samples.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
@@ -101,12 +102,17 @@ impl Samples {
     fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &SortInput, set: u64) -> Self {
         let motion = &input.motion;
         let slack = UNSEEN_GAP_SHARE * input.tolerance.visible;
-        let mut views: Vec<EyeSamples> = Vec::new();
-        for (pose_sample, eyes) in motion.share_out(eyes) {
-            let posed = PosedFaces::new(faces, motion, pose_sample, slack);
-            let numbers = (views.len()..views.len() + eyes).into_par_iter();
-            views.par_extend(numbers.map(|eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt(), set)));
+        let mut first_eye = 0;
+        let mut eyes_of_poses = Vec::new();
+        for (pose_sample, count) in motion.share_out(eyes) {
+            eyes_of_poses.push((pose_sample, first_eye..first_eye + count));
+            first_eye += count;
         }
+        let views_of_pose = |(pose_sample, numbers): (usize, Range<usize>)| {
+            let posed = PosedFaces::new(faces, motion, pose_sample, slack);
+            numbers.into_par_iter().map(move |eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt(), set))
+        };
+        let views: Vec<EyeSamples> = eyes_of_poses.into_par_iter().flat_map(views_of_pose).collect();
         let (occlusions, points) = views.iter().flat_map(|view| &view.found).copied().unzip();
         let eyes = motion.skeleton.ids().map(|id| views.iter().map(|view| view.eye[id.index()]).collect()).collect();
         let covered = views.iter().map(|view| view.covered).sum();

@@ -89,6 +89,12 @@ impl<'a> Optimiser<'a> {
         Self { point_scarcity: self.point_scarcity, ..Self::new(draw_tree, samples, self.input, self.worth) }
     }
 
+    /// The same order, with other rays that were cast through its faces. None of those may have been cut yet.
+    pub fn with_samples(self, samples: Samples) -> Self {
+        let draw_tree = DrawTree { steps: self.tree.steps(), faces: self.faces, origins: self.origins };
+        Self::new(draw_tree, samples, self.input, self.worth)
+    }
+
     /// Records an attempt, and returns whether its wrong rays have changed since the last time. If not, it would fail
     /// again.
     pub fn is_due(&mut self, attempt: Attempt, loss: u32) -> bool {

@@ -288,6 +288,11 @@ impl Tree {
         Some(position)
     }
 
+    /// Whether a rule can order what moves with `frame`. A plane that turns with a limb can sort only that limb's faces.
+    pub fn can_sort(&self, rule: &Rule, frame: SubmodelId) -> bool {
+        rule.frame().is_none_or(|own| self.frames.common(own, frame) == own)
+    }
+
     pub fn has(&self, face: FaceId) -> bool {
         self.face_at.get(self.rank_of[face.index()] as usize) == Some(&face)
     }

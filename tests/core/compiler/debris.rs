@@ -49,6 +49,24 @@ fn a_large_robot_keeps_its_shape_and_gets_debris_that_dos_can_spawn() {
 }
 
 #[test]
+fn a_solid_contains_what_its_surface_winds_round_even_if_a_polygon_is_missing() {
+    let mut open_ring = ring(3.0, 1.0, 48, 24);
+    open_ring.polygons.pop();
+    let solid = matcen::check::solid_of([&open_ring], &body(vec![open_ring.clone()]).tolerance());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut inside = 0;
+    for _ in 0..500 {
+        let point = (dvec3(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0) * dvec3(4.0, 4.0, 1.0);
+        let from_core = dvec3(point.truncate().length() - 3.0, 0.0, point.z).length();
+        if (from_core - 1.0).abs() > 0.05 {
+            assert_eq!(solid.contains(point), from_core < 1.0, "{point}");
+            inside += usize::from(from_core < 1.0);
+        }
+    }
+    assert!(inside > 100);
+}
+
+#[test]
 fn an_undercoat_stays_inside_the_robot() {
     let robot = large_robot(RED);
     let assessment = assess(&robot);
