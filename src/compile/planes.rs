@@ -1,5 +1,7 @@
 //! Finds the joint planes of a drawing program, whoever compiled it.
 
+use rayon::prelude::*;
+
 use crate::geometry::{Plane, polygon};
 use crate::model::{Program, Robot, Sort, Step, SubmodelId};
 
@@ -43,9 +45,9 @@ pub fn joint_planes(program: &Program, robot: &Robot) -> Vec<JointPlane> {
     let plane_of = |child: SubmodelId| {
         let parent = skeleton[child].parent?;
         let count = |steps: &[Step]| program.submodels_in(steps).filter(|&id| skeleton.is_within(id, child)).count();
+        let whole_count = count(&program.steps);
         let splits_off = |half: &SortHalf| {
-            program.submodels_in(half.steps).all(|id| skeleton.is_within(id, child))
-                && count(half.steps) == count(&program.steps)
+            program.submodels_in(half.steps).all(|id| skeleton.is_within(id, child)) && count(half.steps) == whole_count
         };
         let parted = |half: &SortHalf| {
             area(half.steps, child) * area(half.others, parent) - area(half.others, child) * area(half.steps, parent)
@@ -69,7 +71,8 @@ pub fn joint_planes(program: &Program, robot: &Robot) -> Vec<JointPlane> {
         let pinned = robot.submodels.get(child.index()).is_some_and(|part| part.pinned_plane.is_some());
         Some((position, JointPlane { child, plane: *plane, pinned, is_sole: sole.is_some(), within: within.clone() }))
     };
-    let mut planes: Vec<(usize, JointPlane)> = skeleton.ids().filter_map(plane_of).collect();
+    let mut planes: Vec<(usize, JointPlane)> =
+        Vec::from_iter(skeleton.ids()).into_par_iter().filter_map(plane_of).collect();
     planes.sort_by_key(|&(position, _)| position);
     planes.into_iter().map(|(_, plane)| plane).collect()
 }

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use glam::{DVec3, dvec3};
+use rayon::prelude::*;
 
 use super::mesh::Mesh;
 use super::source::Source;
@@ -151,7 +152,7 @@ fn mirrors(source: &Source, part: SubmodelId, other: SubmodelId) -> bool {
         source.finders[other.index()].nearest(point * MIRROR, SLACK, |_| true).is_some()
             || source.exposure(part, point, normal).area < HIDDEN
     };
-    let mut tested =
-        triangles.iter().step_by(triangles.len().div_ceil(MOST_TESTED).max(1)).map(|&it| mesh.triangle(it));
+    let tested =
+        triangles.par_iter().step_by(triangles.len().div_ceil(MOST_TESTED).max(1)).map(|&it| mesh.triangle(it));
     tested.all(|it| it.0.into_iter().chain([it.at(Triangle::MIDDLE)]).all(|point| has_image(point, it.normal())))
 }

@@ -69,6 +69,15 @@ pub struct Samples {
     pub covered: usize,
 }
 
+/// The faces with numbered corners, so that a point which several share is posed and projected only once.
+struct IndexedFaces<'a> {
+    faces: &'a [Face],
+    /// The distinct points of each submodel, with all angles zero.
+    points: Vec<(SubmodelId, DVec3)>,
+    /// Their planes are for all angles zero.
+    quads: Vec<Quad>,
+}
+
 /// The robot in one pose sample.
 struct PosedFaces<'a> {
     faces: &'a [Face],
@@ -94,12 +103,13 @@ type Nearest = (FaceId, f32);
 impl Samples {
     /// Casts rays. `set` seeds the viewpoints, so that another number gives independent samples.
     pub fn cast(faces: &[Face], input: &SortInput, most: Density, set: u64) -> Self {
+        let faces = &IndexedFaces::of(faces);
         let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input, set);
         let share = (most.occlusions * TRIAL_EYES) as f64 / (trial.occlusions.len() * most.eyes) as f64;
         Self::cast_from(most.eyes, (most.rays_per_eye as f64 * share.min(1.0)).ceil() as usize, faces, input, set)
     }
 
-    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &[Face], input: &SortInput, set: u64) -> Self {
+    fn cast_from(eyes: usize, rays_per_eye: usize, faces: &IndexedFaces, input: &SortInput, set: u64) -> Self {
         let motion = &input.motion;
         let slack = UNSEEN_GAP_SHARE * input.tolerance.visible;
         let mut first_eye = 0;
@@ -109,14 +119,14 @@ impl Samples {
             first_eye += count;
         }
         let views_of_pose = |(pose_sample, numbers): (usize, Range<usize>)| {
-            let posed = PosedFaces::new(faces, motion, pose_sample, slack);
+            let posed = faces.posed(motion, pose_sample, slack);
             numbers.into_par_iter().map(move |eye| posed.look(EyeId(eye as u16), rays_per_eye.isqrt(), set))
         };
         let views: Vec<EyeSamples> = eyes_of_poses.into_par_iter().flat_map(views_of_pose).collect();
         let (occlusions, points) = views.iter().flat_map(|view| &view.found).copied().unzip();
         let eyes = motion.skeleton.ids().map(|id| views.iter().map(|view| view.eye[id.index()]).collect()).collect();
         let covered = views.iter().map(|view| view.covered).sum();
-        let mut samples = Self { occlusions, points, of_face: vec![Vec::new(); faces.len()], eyes, covered };
+        let mut samples = Self { occlusions, points, of_face: vec![Vec::new(); faces.faces.len()], eyes, covered };
         samples.group_by_pair();
         samples
     }
@@ -181,42 +191,52 @@ pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) 
     sorted
 }
 
-impl<'a> PosedFaces<'a> {
-    fn new(faces: &'a [Face], motion: &SampledMotion, pose_sample: usize, slack: f64) -> Self {
-        let mut model_from_submodels: Vec<DAffine3> =
-            motion.skeleton.ids().map(|id| motion.relative(id, SubmodelId::ROOT, pose_sample)).collect();
-        let points = |model_from_submodels: &[DAffine3], face: &'a Face| {
-            let model_from_submodel = model_from_submodels[face.style.submodel.index()];
-            face.points().iter().map(move |&point| model_from_submodel.transform_point3(point))
-        };
-        let bounds: Bounds = faces.iter().flat_map(|face| points(&model_from_submodels, face)).collect();
-        model_from_submodels
-            .iter_mut()
-            .for_each(|model_from_submodel| model_from_submodel.translation -= bounds.centre());
-        let mut distinct = Vec::new();
+impl<'a> IndexedFaces<'a> {
+    fn of(faces: &'a [Face]) -> Self {
+        let mut points = Vec::new();
         let mut indices = HashMap::new();
         let mut quads = Vec::new();
-        let mut index_of = |point: Vec3| {
-            *indices.entry(point.to_array().map(f32::to_bits)).or_insert_with(|| {
-                distinct.push(point);
-                distinct.len() - 1
-            })
-        };
         for (index, face) in faces.iter().enumerate() {
-            let corners: Vec<usize> =
-                points(&model_from_submodels, face).map(|point| index_of(point.as_vec3())).collect();
-            let plane = face.plane().moved(&model_from_submodels[face.style.submodel.index()]);
+            let submodel = face.style.submodel;
+            let index_of = |&point: &DVec3| {
+                *indices.entry((submodel, point.to_array().map(f64::to_bits))).or_insert_with(|| {
+                    points.push((submodel, point));
+                    points.len() - 1
+                })
+            };
+            let corners: Vec<usize> = face.points().iter().map(index_of).collect();
             let last = corners.len() - 1;
             quads.extend((1..last).step_by(2).map(|second| Quad {
                 face: FaceId::at(index),
                 corners: [0, second, second + 1, last.min(second + 2)].map(|corner| corners[corner]),
-                plane,
+                plane: *face.plane(),
             }));
         }
-        let submodel_from_model = model_from_submodels.iter().map(DAffine3::inverse).collect();
-        Self { faces, quads, points: distinct, submodel_from_model, radius: bounds.radius(), slack }
+        Self { faces, points, quads }
     }
 
+    fn posed(&self, motion: &SampledMotion, pose_sample: usize, slack: f64) -> PosedFaces<'a> {
+        let faces = self.faces;
+        let model_from = |id: SubmodelId| motion.relative(id, SubmodelId::ROOT, pose_sample);
+        let mut model_from_submodels: Vec<DAffine3> = motion.skeleton.ids().map(model_from).collect();
+        let moved = |&(id, point): &(SubmodelId, DVec3)| model_from_submodels[id.index()].transform_point3(point);
+        let points: Vec<DVec3> = self.points.iter().map(moved).collect();
+        let bounds: Bounds = points.iter().copied().collect();
+        let points = points.into_iter().map(|point| (point - bounds.centre()).as_vec3()).collect();
+        for model_from_submodel in &mut model_from_submodels {
+            model_from_submodel.translation -= bounds.centre();
+        }
+        let posed_quad = |quad: &Quad| {
+            let submodel = faces[quad.face.index()].style.submodel;
+            Quad { plane: quad.plane.moved(&model_from_submodels[submodel.index()]), ..*quad }
+        };
+        let quads = self.quads.iter().map(posed_quad).collect();
+        let submodel_from_model = model_from_submodels.iter().map(DAffine3::inverse).collect();
+        PosedFaces { faces, quads, points, submodel_from_model, radius: bounds.radius(), slack }
+    }
+}
+
+impl PosedFaces<'_> {
     fn look(&self, id: EyeId, side: usize, set: u64) -> EyeSamples {
         let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);

@@ -4,6 +4,8 @@
 //! it gets wrong. A plane is kept only if the best fixed order of its faces would be worse by more than the plane
 //! costs.
 
+use rayon::prelude::*;
+
 use super::samples::{OcclusionSample, Samples};
 use crate::compile::draw_tree::{DrawStep, FaceId};
 use crate::compile::face::Face;
@@ -42,15 +44,13 @@ impl Splitter<'_> {
         let submodel = |step: &DrawStep| step.face().map(|face| self.faces[face.index()].style.submodel);
         let stretch = |steps: &[DrawStep]| match steps[0] {
             DrawStep::Draw(_) => self.order(steps.iter().filter_map(DrawStep::face).collect()),
-            DrawStep::Sort { frame, plane, ref branches } => {
-                vec![DrawStep::Sort {
-                    frame,
-                    plane,
-                    branches: branches.each_ref().map(|branch| self.order_all(branch)),
-                }]
+            DrawStep::Sort { frame, plane, branches: [ref front, ref back] } => {
+                let branches = rayon::join(|| self.order_all(front), || self.order_all(back)).into();
+                vec![DrawStep::Sort { frame, plane, branches }]
             }
         };
-        steps.chunk_by(|a, b| submodel(a).is_some() && submodel(a) == submodel(b)).flat_map(stretch).collect()
+        let runs = steps.par_chunk_by(|a, b| submodel(a).is_some() && submodel(a) == submodel(b));
+        runs.flat_map_iter(stretch).collect()
     }
 
     fn order(&self, members: Vec<FaceId>) -> Vec<DrawStep> {
@@ -78,7 +78,7 @@ impl Splitter<'_> {
         }
         let faces = self.faces_of(&set.members);
         let planes = promising_planes(&faces, &set.graph, TRIALS, self.thickness);
-        let trials = planes.into_iter().filter_map(|plane| self.try_plane(set, &faces, plane));
+        let trials = planes.into_par_iter().filter_map(|plane| self.try_plane(set, &faces, plane));
         let Some(Trial { plane, in_front, lost, .. }) = trials.min_by(|a, b| a.rating.total_cmp(&b.rating)) else {
             return fixed;
         };

@@ -5,6 +5,7 @@
 //! with it.
 
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 
 use super::cap::cap;
 use crate::compile::chunk_faces::ChunkFaces;
@@ -34,14 +35,14 @@ pub fn trim(chunk: &mut ChunkFaces, cutter: &Solid, cutter_motions: &[DAffine3],
     let planes: Vec<Plane> = some_normals.map(clear_of_cutter).filter(|plane| plane.offset.is_finite()).collect();
     let mut removed = 0.0;
     for _ in 0..MAX_CUTS {
-        let ends = planes.iter().map(|plane| (plane, behind(&chunk.faces, plane, tolerance)));
+        let ends = planes.par_iter().map(|plane| (plane, behind(&chunk.faces, plane, tolerance)));
         let mut ends: Vec<(f64, &Plane, Vec<Face>)> = ends.map(|(plane, end)| (gain(&end), plane, end)).collect();
         ends.retain(|(gain, ..)| *gain > LEAST_GAIN * chunk.area());
         ends.sort_by(|a, b| b.0.total_cmp(&a.0));
         // None of the cutter's surface passes through an end, so one point tells whether all of it is inside.
         let is_buried = |end: &[Face]| {
             cutter_motions
-                .iter()
+                .par_iter()
                 .all(|chunk_from_cutter| cutter.contains(chunk_from_cutter.inverse().transform_point3(end[0].centre())))
         };
         let points = distinct_points(&chunk.faces).len();

@@ -4,6 +4,7 @@
 //! distances summed by area, so all the work is on a few [`Moments`], however dense the mesh.
 
 use glam::{DMat3, DMat4, DVec3};
+use rayon::prelude::*;
 
 use super::moments::{Moments, best_motion};
 use crate::model::{Angles, limits};
@@ -68,7 +69,7 @@ impl RigidRig {
             fits.then(|| (targets.iter().map(|target| rig.pose(target).error).sum::<f64>(), rig))
         };
         let with_best_joint = |kept: &[usize]| {
-            let tries = (1..limbs.len()).filter(|limb| !kept.contains(limb));
+            let tries = (1..limbs.len()).into_par_iter().filter(|limb| !kept.contains(limb));
             tries.filter_map(|limb| rated([kept, &[limb]].concat())).min_by(|a, b| a.0.total_cmp(&b.0))
         };
         let Some(mut best) = rated(vec![0]) else { unreachable!("the body alone has no levels") };
