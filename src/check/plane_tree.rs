@@ -11,15 +11,17 @@ use crate::mesh::PointFinder;
 use crate::model::{Program, Robot, Sort, Step, SubmodelId};
 use crate::report::{counted, listed, plain};
 
-/// A side is named for at most this many submodels, and the others are counted.
+/// A plane's name has at most this many submodels for a side, and counts the others.
 const MOST_NAMED: usize = 2;
+/// What a side with no polygons is called.
+const NOTHING: &str = "nothing";
 
 /// One cutting plane.
 #[derive(Clone, Debug, Serialize)]
 pub struct PlaneNode {
     /// Its place in the game's order, from 1.
     pub number: usize,
-    /// The number of the plane that left it its cell. None if it divides the whole robot.
+    /// The number of the plane that left it its cell. None if that cell is the whole robot.
     pub within: Option<usize>,
     /// How many planes it lies within.
     pub depth: usize,
@@ -39,6 +41,9 @@ pub struct PlaneNode {
     /// The program's polygons in front of it, and those behind.
     #[serde(skip)]
     pub polygons: [Vec<usize>; 2],
+    /// How many polygons its cell has. Those on neither side are painted before both or after both, from every eye.
+    #[serde(skip)]
+    pub cell_polygons: usize,
     /// The pieces of the polygons that it cut.
     #[serde(skip)]
     pub pieces: Vec<usize>,
@@ -79,6 +84,14 @@ fn key(submodel: SubmodelId, point: DVec3) -> PointKey {
     (submodel, point.to_array().map(f64::to_bits))
 }
 
+/// The space that a plane divides. [`PlaneNode`] explains the fields.
+#[derive(Clone)]
+struct Cell {
+    within: Option<usize>,
+    walls: Vec<(SubmodelId, Plane)>,
+    polygons: usize,
+}
+
 struct TreeBuilder<'a> {
     program: &'a Program,
     robot: &'a Robot,
@@ -105,14 +118,16 @@ impl PlaneTree {
         }
         let mut tree = Self { planes: Vec::new(), modelled_points: modelled.len(), cut_points: made.len() };
         let mut builder = TreeBuilder { program, robot, joints, slack, uncharged: made.clone(), made };
-        let mut pending = Vec::from_iter(sorts_in(&program.steps).map(|sort| (sort, None, Vec::new())));
-        while let Some((sort, within, walls)) = pending.pop() {
+        let whole = Cell { within: None, walls: Vec::new(), polygons: program.polygons_in(&program.steps).count() };
+        let mut pending = Vec::from_iter(sorts_in(&program.steps).map(|sort| (sort, whole.clone())));
+        while let Some((sort, cell)) = pending.pop() {
             let number = tree.planes.len() + 1;
             for (steps, wall) in [(&sort.back, sort.plane.flipped()), (&sort.front, sort.plane)] {
-                let inner = [&walls[..], &[(sort.submodel, wall)]].concat();
-                pending.extend(sorts_in(steps).map(|sort| (sort, Some(number), inner.clone())));
+                let walls = [&cell.walls[..], &[(sort.submodel, wall)]].concat();
+                let inner = Cell { within: Some(number), walls, polygons: program.polygons_in(steps).count() };
+                pending.extend(sorts_in(steps).map(|sort| (sort, inner.clone())));
             }
-            tree.planes.push(builder.node(sort, number, within, walls));
+            tree.planes.push(builder.node(sort, number, cell));
         }
         tree
     }
@@ -134,13 +149,8 @@ pub(super) fn name_of(robot: &Robot, id: SubmodelId) -> String {
 }
 
 impl TreeBuilder<'_> {
-    fn node(
-        &mut self,
-        sort: &Sort,
-        number: usize,
-        within: Option<usize>,
-        walls: Vec<(SubmodelId, Plane)>,
-    ) -> PlaneNode {
+    fn node(&mut self, sort: &Sort, number: usize, cell: Cell) -> PlaneNode {
+        let Cell { within, walls, polygons: cell_polygons } = cell;
         let polygons = [&sort.front, &sort.back].map(|steps| Vec::from_iter(self.program.polygons_in(steps)));
         let on_plane = |index: usize| {
             let drawn = &self.program.polygons[index];
@@ -159,7 +169,21 @@ impl TreeBuilder<'_> {
         let reason = self.reason(sort, &members);
         let depth = walls.len();
         let Sort { submodel, plane, .. } = *sort;
-        PlaneNode { number, within, depth, name, reason, sides, submodel, plane, added_points, polygons, pieces, walls }
+        PlaneNode {
+            number,
+            within,
+            depth,
+            name,
+            reason,
+            sides,
+            submodel,
+            plane,
+            added_points,
+            polygons,
+            cell_polygons,
+            pieces,
+            walls,
+        }
     }
 
     /// The submodels that some polygons belong to, with their areas, the largest first.
@@ -173,55 +197,79 @@ impl TreeBuilder<'_> {
         members
     }
 
+    fn names_of(&self, ids: impl IntoIterator<Item = SubmodelId>) -> Vec<String> {
+        ids.into_iter().map(|id| name_of(self.robot, id)).collect()
+    }
+
     /// What to call the plane, and each of its sides.
     fn names(&self, members: &[Vec<(SubmodelId, f64)>; 2]) -> (String, [String; 2]) {
         let is_on = |side: usize, id: SubmodelId| members[side].iter().any(|member| member.0 == id);
-        let shortened = |names: Vec<String>| match names.len() {
-            0 => "nothing".into(),
-            count if count <= MOST_NAMED + 1 => listed(names),
-            count => format!("{} and {} more", names[..MOST_NAMED].join(", "), count - MOST_NAMED),
-        };
+        let ids = |side: usize| members[side].iter().map(|member| member.0);
         let area = |side: usize| members[side].iter().map(|member| member.1).sum::<f64>();
         let smaller = usize::from(area(1) < area(0));
+        let larger = 1 - smaller;
+        let crossed = self.names_of(ids(smaller).filter(|&id| is_on(larger, id)));
+        let wholes = [0, 1].map(|side| self.names_of(ids(side).filter(|&id| !is_on(1 - side, id))));
         let sides = [0, 1].map(|side| {
-            let (shared, whole): (Vec<SubmodelId>, Vec<SubmodelId>) =
-                members[side].iter().map(|member| member.0).partition(|&id| is_on(1 - side, id));
             let share = if side == smaller { "part of" } else { "the rest of" };
-            let shared = shared.into_iter().map(|id| format!("{share} {}", name_of(self.robot, id)));
-            shortened(whole.into_iter().map(|id| name_of(self.robot, id)).chain(shared).collect())
+            Vec::from_iter(wholes[side].iter().cloned().chain(crossed.iter().map(|name| format!("{share} {name}"))))
         });
-        let is_inside = (0..2).all(|side| members[side].iter().all(|member| is_on(1 - side, member.0)));
-        let name = match is_inside {
-            true => format!("inside {}", shortened(members[0].iter().map(|it| name_of(self.robot, it.0)).collect())),
-            false => format!("{} from {}", sides[smaller], sides[1 - smaller]),
+        let name = match wholes.each_ref().map(Vec::is_empty) {
+            [true, true] if !crossed.is_empty() => format!("inside {}", shortened(&crossed)),
+            [false, false] if !crossed.is_empty() => {
+                let [first, second] = [smaller, larger].map(|side| shortened(&wholes[side]));
+                format!("through {}: {first} from {second}", shortened(&crossed))
+            }
+            _ => format!("{} from {}", shortened(&sides[smaller]), shortened(&sides[larger])),
         };
-        (name, sides)
+        (name, sides.map(|names| if names.is_empty() { NOTHING.into() } else { listed(names) }))
     }
 
     fn reason(&self, sort: &Sort, members: &[Vec<(SubmodelId, f64)>; 2]) -> String {
-        let is_it = |joint: &&JointPlane| joint.plane == sort.plane || joint.plane == sort.plane.flipped();
-        let joint = self.joints.iter().filter(is_it).find(|joint| joint.is_sole);
-        let all: BTreeSet<SubmodelId> = members.iter().flatten().map(|member| member.0).collect();
-        let turning = all.iter().filter(|&&id| self.program.skeleton.moves(id) && id != sort.submodel);
-        let turning = Vec::from_iter(turning.take(MOST_NAMED + 1).map(|&id| name_of(self.robot, id)));
-        match (joint, all.first().filter(|_| all.len() == 1)) {
-            (Some(joint), _) => {
-                let child = name_of(self.robot, joint.child);
-                let chooser = if joint.pinned { "You pinned it" } else { "Matcen chose it" };
-                format!(
-                    "It is the joint plane of {child}, which lies wholly on one side with all that hangs from it. {chooser}."
-                )
-            }
-            (None, Some(&only)) => {
-                let name = name_of(self.robot, only);
-                format!("{name} is concave here, or has several chunks, so either side of it can cover the other.")
-            }
-            (None, None) if turning.is_empty() => "Either side can cover the other, depending on the eye.".into(),
-            (None, None) => format!(
-                "Either side can cover the other, depending on the eye and on the turn of {}. It is no joint plane, since it \
-                 does not split off exactly one limb.",
-                listed(turning)
-            ),
+        const NO_FIXED_ORDER: &str = "Each side can cover the other, so no fixed order is right from every eye.";
+        let skeleton = &self.program.skeleton;
+        let sole_planes = || self.joints.iter().filter(|joint| joint.is_sole);
+        if let Some(joint) = sole_planes().find(|it| it.plane == sort.plane || it.plane == sort.plane.flipped()) {
+            let child = name_of(self.robot, joint.child);
+            let chooser = if joint.pinned { "You pinned it" } else { "Matcen chose it" };
+            return format!(
+                "It is the joint plane of {child}, which lies wholly on one side with all that hangs from it. {chooser}."
+            );
         }
+        let all: BTreeSet<SubmodelId> = members.iter().flatten().map(|member| member.0).collect();
+        if let Some(&only) = all.first().filter(|_| all.len() == 1) {
+            let chunks = self.robot.submodels.get(only.index()).map_or(1, |part| part.chunks.len());
+            let shape = if chunks > 1 { format!("has {chunks} chunks") } else { "is concave".into() };
+            return format!("{} {shape}. {NO_FIXED_ORDER}", name_of(self.robot, only));
+        }
+        let lacks_plane = |&id: &SubmodelId| {
+            skeleton[id].parent.is_some_and(|parent| all.contains(&parent)) && sole_planes().all(|it| it.child != id)
+        };
+        let (turning, still): (Vec<SubmodelId>, Vec<SubmodelId>) =
+            all.iter().copied().filter(lacks_plane).partition(|&id| skeleton.moves(id));
+        if !turning.is_empty() {
+            let limbs = shortened(&self.names_of(turning));
+            format!(
+                "No joint plane splits off {limbs} in every pose, so planes like this one put as many pixels right as \
+                 they can."
+            )
+        } else if !still.is_empty() {
+            let limbs = shortened(&self.names_of(still));
+            format!(
+                "No joint plane splits off {limbs}, so these parts are sorted together, by planes that cut little. \
+                 {NO_FIXED_ORDER}"
+            )
+        } else {
+            NO_FIXED_ORDER.into()
+        }
+    }
+}
+
+/// Lists a few names, and counts the others.
+fn shortened(names: &[String]) -> String {
+    match names.len() {
+        0 => NOTHING.into(),
+        count if count <= MOST_NAMED + 1 => listed(names),
+        count => format!("{} and {} more", names[..MOST_NAMED].join(", "), count - MOST_NAMED),
     }
 }

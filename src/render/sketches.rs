@@ -73,26 +73,33 @@ pub(crate) fn glass(panes: &[Pane], sheets: &mut Sketch, labels: &mut Sketch) {
 /// for colour-blind eyes too.
 pub const SIDE_TINTS: [[u8; 3]; 2] = [[70, 140, 255], [255, 170, 40]];
 
-/// Adds one plane within its own cell, tints its two sides, and outlines the pieces of the polygons that it cut.
-pub fn plane_in_cell(
+/// The corners of one of a program's polygons, in a pose.
+pub fn posed_outline(program: &Program, index: usize, motions: &[DAffine3]) -> Vec<DVec3> {
+    let drawn = &program.polygons[index];
+    let motion = motions.get(drawn.submodel.index()).copied().unwrap_or_default();
+    drawn.corners.iter().map(|&corner| motion.transform_point3(corner)).collect()
+}
+
+/// Tints the two sides of a plane, and outlines the pieces of the polygons that it cut.
+pub fn sides_of_plane(
     node: &PlaneNode,
     program: &Program,
     motions: &[DAffine3],
     is_eye_in_front: bool,
     sketch: &mut Sketch,
 ) {
-    let motion = |id: SubmodelId| motions.get(id.index()).copied().unwrap_or_default();
-    let outline = |index: usize| -> Vec<DVec3> {
-        let drawn = &program.polygons[index];
-        drawn.corners.iter().map(|&corner| motion(drawn.submodel).transform_point3(corner)).collect()
-    };
+    let outline = |index: usize| posed_outline(program, index, motions);
     for (side, polygons) in node.polygons.iter().enumerate() {
         let [red, green, blue] = SIDE_TINTS[usize::from((side == 0) == is_eye_in_front)];
         polygons.iter().for_each(|&index| sketch.pane(&outline(index), [red, green, blue, 150]));
     }
     node.pieces.iter().for_each(|&index| sketch.cased_outline(&outline(index), [255; 4], 1.6));
+}
 
-    let bounds: Bounds = node.polygons.iter().flatten().flat_map(|&index| outline(index)).collect();
+/// Adds one plane within its own cell.
+pub fn plane_in_cell(node: &PlaneNode, program: &Program, motions: &[DAffine3], sketch: &mut Sketch) {
+    let motion = |id: SubmodelId| motions.get(id.index()).copied().unwrap_or_default();
+    let bounds: Bounds = node.polygons.iter().flatten().flat_map(|&it| posed_outline(program, it, motions)).collect();
     let plane = node.plane.moved(&motion(node.submodel));
     let disc = polygon::circle(plane.project(bounds.centre()), plane.normal, bounds.radius() * 1.1, 32);
     let walls = node.walls.iter().map(|&(submodel, wall)| wall.moved(&motion(submodel)).flipped());

@@ -15,7 +15,9 @@ fn the_page_names_each_plane_and_explains_a_wrong_pixel() {
     window.keys("Shift+O");
     let first = window.app().verdict().unwrap().tree.planes[0].name.clone();
     window.click(&format!("Plane 1: {first}"));
+    assert!(first.starts_with("through Torso"), "{first}");
     assert!(window.has("It divides the whole robot") && window.has("First, from this eye"));
+    assert!(window.has("No joint plane splits off"));
 
     let robot_pixels = |window: &mut Window| {
         let rect = window.app().active_view().1;

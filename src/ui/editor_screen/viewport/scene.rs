@@ -183,13 +183,14 @@ pub fn prepare(cx: &PanelContext, own: &mut ViewportScene, hovered: Option<Item>
         }
         if let Some((program, _)) = cx.view.order.verdict.as_ref().and_then(|it| it.compiled.as_ref()) {
             if let Some((node, (_, is_in_front))) = cx.view.order.node().zip(contents.plane) {
-                sketches::plane_in_cell(node, program, motions, is_in_front, &mut selected);
+                // The tints would show polygons that the slider has not painted yet.
+                if contents.most_painted.is_none() {
+                    sketches::sides_of_plane(node, program, motions, is_in_front, &mut selected);
+                }
+                sketches::plane_in_cell(node, program, motions, &mut selected);
             }
             for (index, [red, green, blue]) in contents.misorder.into_iter().flatten().zip(sketches::SIDE_TINTS) {
-                let drawn = &program.polygons[index];
-                let motion = motions.get(drawn.submodel.index()).copied().unwrap_or_default();
-                let outline = Vec::from_iter(drawn.corners.iter().map(|&corner| motion.transform_point3(corner)));
-                labels.cased_outline(&outline, [red, green, blue, 255], 2.0);
+                labels.cased_outline(&sketches::posed_outline(program, index, motions), [red, green, blue, 255], 2.0);
             }
         }
         if shown.density {
