@@ -12,7 +12,7 @@ use crate::model::{Angles, limits};
 /// How many times every joint is solved again, taking the limbs below it into account. More gains little.
 const SWEEPS: usize = 2;
 /// A joint costs cuts, so it is kept only if it reduces the error by this share of all movement.
-const LEAST_GAIN: f64 = 5e-4;
+const LEAST_GAIN: f64 = 2e-4;
 /// Errors below this share of the surface's own spread are rounding.
 const NOISE_SHARE: f64 = 1e-7;
 /// How often each joint may be exchanged for a better one.
