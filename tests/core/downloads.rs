@@ -199,6 +199,11 @@ fn named_objects_are_skipped_with_all_below_them() {
     assert_eq!(left_out(&open_with("fire-clip.glb", skipping("chest"))), ["Chest", "ArmL", "ArmR"]);
     assert_eq!(left_out(&open_with("fire-clip.glb", skipping("Leg*"))), ["LegL", "LegR"]);
     let desk = Desk::new();
+    let guns = |settings| {
+        let options = OpenOptions { settings, ..OpenOptions::default() };
+        files::open(&crate::support::sample("hulk.glb"), &options).unwrap().robot.guns.len()
+    };
+    assert_eq!((guns(Settings::default()), guns(skipping("Shoulder.R"))), (2, 1), "a gun goes with its limb");
     desk.expect(2, "info drone.glb --skip Wings").says(&["no object \"Wings\" to skip, only"]);
     desk.expect(2, "info drone.glb --skip *").says(&["all its objects are skipped"]);
 }

@@ -129,6 +129,25 @@ pub(super) fn leave_out(
     Ok(list)
 }
 
+/// For each node, whether the user has skipped it or one above it.
+pub(super) fn skipped_nodes(nodes: &Nodes, settings: &Settings) -> Vec<bool> {
+    let is_skipped = |node: usize| settings.skip.iter().any(|name| matches_pattern(&nodes[node].source.name, name));
+    nodes.nearest_above(is_skipped).iter().map(Option::is_some).collect()
+}
+
+/// Compares in any letter case. A `*` at either end of the pattern stands for any text.
+fn matches_pattern(name: &str, pattern: &str) -> bool {
+    let name = name.to_lowercase();
+    let pattern = pattern.to_lowercase();
+    let middle = pattern.trim_matches('*');
+    match (pattern.starts_with('*'), pattern.ends_with('*')) {
+        (true, true) => name.contains(middle),
+        (true, false) => name.ends_with(middle),
+        (false, true) => name.starts_with(middle),
+        (false, false) => name == pattern,
+    }
+}
+
 fn objects_of<'a>(nodes: &'a Nodes, triangles: &'a [SceneTriangle], settings: &Settings) -> Vec<Object<'a>> {
     /// No more of an object's ancestors are asked for their names, which bounds the work in a very deep tree.
     const MAX_NAMES: usize = 32;
@@ -224,18 +243,9 @@ fn glows_throughout(material: &SceneMaterial) -> bool {
 }
 
 impl Object<'_> {
-    /// Whether it, or an object above it, has this name in any letter case. A `*` at either end stands for any text.
+    /// Whether it, or an object above it, has a name that matches.
     fn is_named(&self, pattern: &str) -> bool {
-        let pattern = pattern.to_lowercase();
-        let middle = pattern.trim_matches('*');
-        self.names.iter().map(|name| name.to_lowercase()).any(|name| {
-            match (pattern.starts_with('*'), pattern.ends_with('*')) {
-                (true, true) => name.contains(middle),
-                (true, false) => name.ends_with(middle),
-                (false, true) => name.starts_with(middle),
-                (false, false) => name == pattern,
-            }
-        })
+        self.names.iter().any(|name| matches_pattern(name, pattern))
     }
 
     /// Whether its own name or its parent's has one of these words. Exporters often put a mesh below the named node.

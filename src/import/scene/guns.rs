@@ -28,9 +28,10 @@ pub(super) fn are_numbered(nodes: &Nodes) -> bool {
     nodes.all.iter().any(|node| number(node).is_some())
 }
 
-/// The guns of the empties named `gun0` and so on, in that order.
+/// The guns of the empties named `gun0` and so on, in that order. Those on `skipped` nodes are left out.
 pub(super) fn numbered(
     nodes: &Nodes,
+    skipped: &[bool],
     parts: &Parts,
     model_from_scene: impl Fn(DVec3) -> DVec3,
     report: &mut Vec<Problem>,
@@ -53,6 +54,7 @@ pub(super) fn numbered(
             problems::SKIPPED.problem(format!("Skipped the empty {misnamed}: a gun is named gun0, gun1 and so on.")),
         );
     }
+    found.retain(|&(_, node)| !skipped[node]);
     found.iter().map(|&(_, node)| gun_at(nodes, parts, node, &model_from_scene)).collect()
 }
 
@@ -70,12 +72,15 @@ fn gun_at(nodes: &Nodes, parts: &Parts, node: usize, model_from_scene: impl Fn(D
 /// rotated by `orientation`, since that decides where a weapon's front is.
 pub(super) fn named(
     nodes: &Nodes,
+    skipped: &[bool],
     parts: &Parts,
     triangles: &[SceneTriangle],
     model_from_scene: impl Fn(DVec3) -> DVec3,
     orientation: DMat3,
 ) -> Option<(Vec<Gun>, Problem)> {
-    let has = |at: usize, list: &[&str]| words(&nodes[at].source.name).iter().any(|word| list.contains(&word.as_str()));
+    let has = |at: usize, list: &[&str]| {
+        !skipped[at] && words(&nodes[at].source.name).iter().any(|word| list.contains(&word.as_str()))
+    };
     let is_muzzle =
         |&at: &usize| nodes[at].source.mesh.is_none() && (has(at, &MUZZLES) || has(at, &SHOTS) && has(at, &PLACES));
     let mut found: Vec<usize> = (0..nodes.all.len()).filter(is_muzzle).collect();

@@ -167,7 +167,8 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
     report.extend((needs_note && !clips.used.is_empty()).then(|| clips.note()));
 
     let model_from_scene = |point: DVec3| (point - parts.all[0].joint.pivot) * working_scale;
-    let guns = guns::numbered(&nodes, &parts, model_from_scene, &mut report);
+    let skipped = extras::skipped_nodes(&nodes, settings);
+    let guns = guns::numbered(&nodes, &skipped, &parts, model_from_scene, &mut report);
     // Matcen writes a robot just as it is, and some of the game's own have poses but no guns.
     let is_own = scene.is_from_matcen;
     let rigging = match plan {
@@ -175,8 +176,10 @@ pub(crate) fn from_scene(scene: &Scene, settings: &Settings, namer: BitmapNamer)
         None if guns.is_empty() && !are_named && !is_own => Rigging::Missing,
         None => Rigging::Authored,
     };
-    let named =
-        guns.is_empty().then(|| guns::named(&nodes, &parts, &triangles, model_from_scene, orientation)).flatten();
+    let named = guns
+        .is_empty()
+        .then(|| guns::named(&nodes, &skipped, &parts, &triangles, model_from_scene, orientation))
+        .flatten();
     let clip_shapes = match &plan {
         Some(plan) => clip_shapes::record(&triangles, &plan.motions(&nodes, frames)?, model_from_scene),
         None => Default::default(),

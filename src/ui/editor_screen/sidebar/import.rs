@@ -13,7 +13,7 @@ use crate::ui::context::PanelContext;
 use crate::ui::view_state::Tab;
 use crate::ui::{actions, widgets};
 
-/// No more objects than this are listed, those that are left out first.
+/// No more objects than this are listed.
 const MAX_OBJECTS: usize = 40;
 
 pub fn show(cx: &mut PanelContext, ui: &mut Ui) {
@@ -56,8 +56,8 @@ fn front(cx: &mut PanelContext, ui: &mut Ui, reading: &ImportChoices) {
                 cx.send(Command::Turn(degrees));
             }
         }
-        let button = ui.add(egui::Button::selectable(awaits_click, "Click the front"));
-        if button.on_hover_text("Then click a face that should look at the player.").clicked() {
+        let button = ui.add(egui::Button::new("Click the front").selected(awaits_click));
+        if button.clicked() {
             awaits_click = !awaits_click;
             cx.show_pose(None);
             cx.select(|state| {
@@ -70,6 +70,9 @@ fn front(cx: &mut PanelContext, ui: &mut Ui, reading: &ImportChoices) {
             reload_with(cx, reading, "Choose the front", |options| import::face_forward(options, in_file));
         }
     });
+    if awaits_click {
+        ui.label("Now click a face that should look at the player.");
+    }
     ui.data_mut(|data| data.insert_temp(id, awaits_click));
 }
 
@@ -82,7 +85,10 @@ fn selected_normal(cx: &PanelContext) -> Option<DVec3> {
 fn objects(cx: &mut PanelContext, ui: &mut Ui, reading: &ImportChoices) {
     widgets::heading(ui, "Objects");
     let mut objects: Vec<&SceneObject> = reading.decisions.objects.iter().collect();
-    objects.sort_by_key(|object| object.left_out.is_none());
+    // Rows keep their places when they are ticked, unless that would hide some that are left out.
+    if objects.len() > MAX_OBJECTS {
+        objects.sort_by_key(|object| object.left_out.is_none());
+    }
     for SceneObject { name, left_out } in objects.iter().take(MAX_OBJECTS) {
         let mut is_kept = left_out.is_none();
         let label = left_out.map_or(format!("Keep {name}"), |extra| format!("Keep {name} ({})", extra.description()));
