@@ -30,7 +30,7 @@ impl Publish {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let recipe = Recipe::read(&self.recipe)?.overruled(self.engine, self.long_records.then_some(true));
         let game = self.game.find(recipe.game.as_deref())?;
-        let publication =
+        let mut publication =
             match progress::shown(|progress| Publication::new(&recipe, &game, &mission_options(), progress)) {
                 Ok(publication) => publication,
                 Err(error) => return refusal(&self.recipe, error, Wording::Recipe),

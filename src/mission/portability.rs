@@ -11,7 +11,7 @@ use crate::report::Problem;
 /// The warning for files that were made with the demo, whose models, joints and bitmaps have other numbers.
 pub(super) fn demo_numbers(game: &Game) -> Option<Problem> {
     let message = "It was made with the demo's model, joint and bitmap numbers, so it works only with the demo. In the \
-                   full game it would change other robots and walls.";
+                   full game it would change other robots and walls. For that game, make it with that game's folder.";
     (game.edition == Edition::Descent2Demo).then(|| problems::DEMO_NUMBERS.problem(message))
 }
 

@@ -42,7 +42,7 @@ crate::report::problem_kinds! {
         "Use fewer.", LitColours;
     DEMO_NUMBERS = "demo-numbers", Warning,
         "The file was made with the demo's model, joint and bitmap numbers, which differ from the full game's.",
-        "Nothing, if it is for the demo. Otherwise use the full game.", GameFolder;
+        "Nothing, if it is for the demo. Otherwise use the full game.";
     HX1_RECORDS = "hx1-records", Warning,
         "Versions of D1X-Rebirth read an HX1's models in two different sizes, and the installed one would end on this file.",
         "Write it with or without long records, as the message says. Play does so by itself.";

@@ -7,8 +7,8 @@ use zip::write::SimpleFileOptions;
 
 use super::faults::faults_of;
 use super::hog::{MissionBuild, MissionOptions, build_for_players, levels_named};
-use super::problems;
 use super::recipe::Recipe;
+use super::{portability, problems};
 use crate::build::BuildError;
 use crate::check;
 use crate::format::disk::{self, FileError};
@@ -77,7 +77,8 @@ impl Publication {
     }
 
     /// Writes the zip that players unpack into the game's folder of missions. The same input gives the same bytes.
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
+    /// If only the demo can play the zip, the build's problems then say so.
+    pub fn write(&mut self, path: &Path) -> Result<(), FileError> {
         let mission = &self.build.mission;
         if !disk::has_extension(path, "zip") {
             return Err(FileError::new(path, "a mission is published as a zip, so the name must end in .zip"));
@@ -87,7 +88,9 @@ impl Publication {
             return Err(FileError::new(&mission.path, reason));
         }
         let bytes = self.zip().map_err(|error| FileError::new(path, error))?;
-        write_atomically(path, &bytes).map_err(|error| FileError::new(path, error))
+        write_atomically(path, &bytes).map_err(|error| FileError::new(path, error))?;
+        self.build.problems.extend(portability::demo_numbers(&self.build.game));
+        Ok(())
     }
 
     fn zip(&self) -> zip::result::ZipResult<Vec<u8>> {

@@ -72,13 +72,15 @@ impl Session {
 
     pub(super) fn build_mission(&mut self) {
         self.with_recipe("Building the mission", "The mission was not built", mission::build, |session, built| {
+            // A build writes what it has chosen into the recipe, and the next edit must start from that.
+            session.change_open_mission(|open| open.reread().map(drop));
             session.report_build("The mission is built", summary(&built), &built);
         });
     }
 
     pub(super) fn publish_mission(&mut self, path: PathBuf) {
         const FAILED: &str = "The mission was not published";
-        self.with_recipe("Publishing the mission", FAILED, Publication::new, move |session, publication| {
+        self.with_recipe("Publishing the mission", FAILED, Publication::new, move |session, mut publication| {
             match publication.write(&path) {
                 Ok(()) => session.report_build(
                     "The mission is published",

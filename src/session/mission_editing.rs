@@ -150,7 +150,7 @@ impl Session {
         }
     }
 
-    fn change_open_mission(&mut self, change: impl FnOnce(&mut OpenMission) -> Result<(), FileError>) {
+    pub(super) fn change_open_mission(&mut self, change: impl FnOnce(&mut OpenMission) -> Result<(), FileError>) {
         self.change_mission(|mission| mission.change(change), None);
     }
 

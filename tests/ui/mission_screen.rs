@@ -188,6 +188,21 @@ fn a_campaign_is_made_in_the_window_and_the_command_publishes_the_same_bytes() {
 }
 
 #[test]
+fn an_edit_straight_after_a_build_is_kept_with_what_the_build_chose() {
+    let (mut window, desk) = opened_mission(None);
+    window.click("Add a robot…");
+    window.enter(desk.path("claw.glb").to_str().unwrap());
+    let unbuilt = desk.read("mine.toml");
+    window.click("Build");
+    window.keys("Escape");
+    assert_ne!(desk.read("mine.toml"), unbuilt, "the build has written into the recipe");
+    window.click("Robot 66");
+    window.set("Strength", "77");
+    let settings = Recipe::read(&desk.path("mine.toml")).unwrap().robots.remove(0).settings;
+    assert_eq!(settings.stats.strength, Some(77.0));
+}
+
+#[test]
 fn taking_out_with_a_level_selected_leaves_the_other_levels() {
     let (mut window, desk) = opened_mission(Some("mission = 'mine.hog'\n[[robot]]\nsource = 'drone.glb'\nslot = 1\n"));
     window.click("two.rl2");

@@ -97,7 +97,10 @@ pub(super) fn about_cast(cast: &Cast) -> Vec<Problem> {
         Err(error) => Some(format!("A level cannot be read: {error}.")),
         Ok(level) => {
             let missing = level.missing_robots.first()?;
-            Some(format!("{} has robot {missing}, which this game lacks, so its cast is not known.", plain(name)))
+            Some(format!(
+                "{} has robot {missing}, which the game lacks and the recipe does not add, so its cast may be incomplete.",
+                plain(name)
+            ))
         }
     };
     cast.levels.iter().filter_map(warning).map(|message| problems::UNREAD_LEVEL.problem(message)).collect()

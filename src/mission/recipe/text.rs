@@ -68,7 +68,7 @@ impl RecipeText {
 
     /// Adds an entry at the end. Its model is simplified if it has to be.
     pub fn add(&mut self, source: &Path, replaced: Replaced) {
-        let entry = [("source", self.file(source)), ("replace", slot_value(replaced)), ("fit", true.into())];
+        let entry = [("source", self.file(source)), ("slot", slot_value(replaced)), ("fit", true.into())];
         self.entries().push(Table::from_iter(entry));
     }
 
