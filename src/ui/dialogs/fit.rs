@@ -79,7 +79,9 @@ impl FitDialog {
         let result = preview.fitted().filter(|_| self.options == preview.options).map(|fitted| {
             let (_, picture) =
                 self.result.get_or_insert_with(|| (preview.options.clone(), robot_picture(cx, &fitted.robot, look)));
-            (format!("Result: {} points", fitted.robot.points().count()), picture)
+            let has_palette = preview.is_baked() && cx.session.games.has_game();
+            let colours = if has_palette { ", in the game's palette" } else { "" };
+            (format!("Result: {} points{colours}", fitted.robot.points().count()), picture)
         });
         let result = result.or_else(|| {
             let draft = preview.draft(&cx.state().robot, &self.options)?;
