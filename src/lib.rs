@@ -46,6 +46,8 @@
 //! The last three come with the default feature `app`.
 
 #![warn(missing_docs)]
+// Some of the library serves only the window and the command line.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 pub mod build;
 pub mod check;

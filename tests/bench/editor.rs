@@ -4,7 +4,7 @@
 //! the commands being handed to the graphics driver, with egui's tessellation. Rasterising and compiling run on other
 //! threads, and do not count.
 //!
-//! Words after `--` choose among its parts: `history`, `tools`, `painting`, `surface`, `large` and `dense`.
+//! Words after `--` choose among its parts: `history`, `tools`, `painting`, `surface`, `slider`, `large` and `dense`.
 
 #![allow(clippy::disallowed_methods, reason = "it only moves the pointer and makes shapes to time")]
 
@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
+use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_kittest::Harness;
@@ -521,8 +522,20 @@ fn dense_edits(window: &mut Window) {
     }
 }
 
+/// Drags the Fit dialog's slider, whose picture follows it with a draft.
+fn fit_slider() {
+    println!("\n| On 19,200 triangles | Median ms | 95th percentile | Longest frame |\n|---|--:|--:|--:|");
+    let mut window = Window::open(&torus(120, 80));
+    window.command("Fit to the engine");
+    let slider = window.harness.get_by_role(Role::Slider).rect();
+    window.button(slider.center(), PointerButton::Primary, true);
+    let times = window.circle(slider.center(), 0.4 * slider.width()).0;
+    assert!(window.harness.query_by_label_contains("Draft of").is_some());
+    window.report("The slider of the Fit dialog", times);
+}
+
 fn main() {
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("history", || [Engine::Any, Engine::OpenGl].into_iter().for_each(history)),
         ("tools", || [tools, tools_on_pieces].into_iter().for_each(|part| part())),
         ("painting", || [Engine::Any, Engine::OpenGl].into_iter().for_each(painting)),
@@ -531,6 +544,7 @@ fn main() {
             dense_edits(&mut looking("200,000", &torus(500, 200)));
         }),
         ("surface", whole_surface),
+        ("slider", fit_slider),
         ("large", large_frames),
     ];
     let chosen = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));

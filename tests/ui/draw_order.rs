@@ -16,7 +16,7 @@ fn the_page_names_each_plane_and_explains_a_wrong_pixel() {
     let first = window.app().verdict().unwrap().tree.planes[0].name.clone();
     window.click(&format!("Plane 1: {first}"));
     assert!(first.starts_with("through Torso"), "{first}");
-    assert!(window.has("It divides the whole robot") && window.has("First, from this eye"));
+    assert!(window.has("Plane 1 divides the whole robot") && window.has("First, from this eye"));
     assert!(window.has("No joint plane splits off"));
 
     let robot_pixels = |window: &mut Window| {

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use egui_kittest::kittest::Queryable;
 use image::DynamicImage;
 
 use crate::scenarios::planes_in_the_wrong_order;
@@ -103,7 +104,8 @@ fn screenshots() {
 
     let mut window = Window::start(Some(repository("sample_models/dense.glb")));
     window.command("Fit to the engine");
-    let pictures = window.rect("Source").union(window.rect("Result"));
+    let [source, result] = ["Source: ", "Result: "].map(|caption| window.harness.get_by_label_contains(caption).rect());
+    let pictures = source.union(result);
     let corner = pictures.min;
     let size = pictures.size();
     let cropped = picture(&mut window).crop_imm(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);

@@ -107,17 +107,17 @@ fn overview(ui: &mut Ui, verdict: &Verdict) {
 }
 
 fn details(cx: &PanelContext, ui: &mut Ui, node: &PlaneNode) {
-    ui.label(RichText::new(format!("Plane {}: {}", node.number, node.name)).strong());
     let cell = node.within.map_or("the whole robot".into(), |outer| format!("one side of plane {outer}"));
     let others = node.cell_polygons - node.polygons.iter().map(Vec::len).sum::<usize>();
     let share = if others > 0 { "part of " } else { "" };
-    ui.label(format!("It divides {share}{cell}, and {}. {}", node.cost(), node.reason));
+    ui.label(RichText::new(format!("Plane {} divides {share}{cell}, and {}.", node.number, node.cost())).strong());
     let last = usize::from(!cx.view.is_eye_in_front(cx.session));
     for (when, side, [red, green, blue]) in [("First", 1 - last, SIDE_TINTS[0]), ("Then", last, SIDE_TINTS[1])] {
         let polygons = counted(node.polygons[side].len(), "polygon");
         let text = format!("{when}, from this eye: {} ({}, {polygons})", node.sides[side], directions(node)[side]);
         ui.colored_label(Color32::from_rgb(red, green, blue).lerp_to_gamma(theme::TEXT, 0.25), text);
     }
+    ui.label(&node.reason);
     if others > 0 {
         let others = counted(others, "polygon");
         ui.weak(format!("It leaves out {others}, for which a fixed place before or after both sides is right."));
