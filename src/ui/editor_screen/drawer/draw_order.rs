@@ -107,10 +107,14 @@ fn overview(ui: &mut Ui, verdict: &Verdict) {
 }
 
 fn details(cx: &PanelContext, ui: &mut Ui, node: &PlaneNode) {
-    let cell = node.within.map_or("the whole robot".into(), |outer| format!("one side of plane {outer}"));
     let others = node.cell_polygons - node.polygons.iter().map(Vec::len).sum::<usize>();
-    let share = if others > 0 { "part of " } else { "" };
-    ui.label(RichText::new(format!("Plane {} divides {share}{cell}, and {}.", node.number, node.cost())).strong());
+    let cell = match (node.within, others) {
+        (None, 0) => "the whole robot".into(),
+        (None, _) => "part of the robot".into(),
+        (Some(outer), 0) => format!("one side of plane {outer}"),
+        (Some(outer), _) => format!("part of one side of plane {outer}"),
+    };
+    ui.label(RichText::new(format!("Plane {} divides {cell}, and {}.", node.number, node.cost())).strong());
     let last = usize::from(!cx.view.is_eye_in_front(cx.session));
     for (when, side, [red, green, blue]) in [("First", 1 - last, SIDE_TINTS[0]), ("Then", last, SIDE_TINTS[1])] {
         let polygons = counted(node.polygons[side].len(), "polygon");
