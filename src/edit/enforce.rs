@@ -28,6 +28,7 @@ impl Draft {
         draft.legalise(&legal.map(Arc::as_ptr).collect())?;
         if draft.rules.symmetry {
             symmetry::restore(before, &mut draft);
+            symmetry::refuse_if_lopsided(&before.robot, &draft)?;
         }
         symmetry::narrow_selection(&mut draft);
         draft.drop_empty_chunks();

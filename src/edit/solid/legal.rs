@@ -100,14 +100,20 @@ pub fn legalised(chunk: &Chunk, tolerance: &Tolerance) -> Option<Chunk> {
         if collapsed {
             mesh::weld(chunk, own.weld);
         }
-        // Dropping a sliver gives its neighbour a corner, which may be one too many.
-        for _ in 0..2 {
+        let split_illegal = |chunk: &mut Chunk| {
             let pieces = |face: &Polygon| match mesh::is_legal(&chunk.points, &face.corners, tolerance) {
                 true => vec![face.clone()],
                 false => split_without_cracks(&chunk.points, face, &own),
             };
             chunk.polygons = chunk.polygons.iter().flat_map(pieces).collect();
-            mesh::drop_degenerate(chunk, &own);
+        };
+        split_illegal(chunk);
+        // Dropping a sliver gives its neighbour a corner, which may make that illegal. Splitting can leave a sliver
+        // again, so the rounds are limited, and the last step is a split.
+        for _ in 0..2 {
+            if mesh::drop_degenerate(chunk, &own) > 0 {
+                split_illegal(chunk);
+            }
         }
         mesh::drop_unused_points(chunk);
     });

@@ -1,10 +1,9 @@
 //! Makes the other side follow an edit.
 
 use super::own_paint::OwnPaint;
-use super::twins::{opposite_part, twin};
+use super::twins::{Pairing, opposite_part, twin};
 use crate::edit::solid::{FLIP, counterparts, is_joined_alike, mirrored};
 use crate::edit::{ChunkRef, Draft, Item, Level, State};
-use crate::geometry::Bounds;
 use crate::model::{Chunk, Robot, Submodel, SubmodelId};
 
 /// Makes each changed chunk's twin follow it, and gives each new chunk a twin.
@@ -19,18 +18,20 @@ pub(crate) fn restore(before: &State, draft: &mut Draft) {
     sources.dedup();
     let mut single: Vec<ChunkRef> = added.iter().filter(|pair| pair.1.is_none()).map(|pair| *pair.0).collect();
     let mut crossed = Vec::new();
-    let boxes = Vec::from_iter(ChunkRef::all(old).map(|at| (at, old[at].bounds())));
     for &at in &sources {
         let is_moved =
             before.level >= Level::Chunk && pieces(at).next().is_none() && is_joined_alike(&old[at], &draft.robot[at]);
         if counterparts(&old[at], &old[at], slack).is_some() {
             // A symmetric chunk that was moved off the middle as a whole gets a twin.
             single.extend(is_moved.then_some(at));
-        } else if let Some(other) = twin(old, &old[at], slack) {
+        } else {
+            let Pairing { twin, unpaired } = Pairing::of(old, at, slack);
+            // A copy that shared another chunk's twin now needs one of its own, and so do its pieces.
+            single.extend(unpaired.into_iter().flat_map(|copy| std::iter::once(copy).chain(pieces(copy))));
+            let Some(other) = twin else { continue };
             if sources.contains(&other) && (middle(&old[at]), at) < (middle(&old[other]), other) {
                 continue;
             }
-            let own_bounds = old[at].bounds();
             let stale: Vec<ChunkRef> = pieces(other).collect();
             stale.into_iter().for_each(|piece| draft.remove(piece));
             let mut images: Vec<Chunk> =
@@ -43,11 +44,6 @@ pub(crate) fn restore(before: &State, draft: &mut Draft) {
                 images.iter_mut().for_each(|image| own_paint.restore(image));
             }
             follow(draft, at, other, images);
-            // A copy that lay in the same place shared that twin, and now needs one of its own.
-            let is_copy = |&&(copy, bounds): &&(ChunkRef, Bounds)| {
-                copy != at && bounds == own_bounds && counterparts(&old[copy], &old[other], slack).is_some()
-            };
-            single.extend(boxes.iter().filter(is_copy).map(|it| it.0));
             crossed.extend((middle(&old[at]) * middle(&draft.robot[at]) < 0.0).then_some([at, other]));
         }
     }

@@ -7,7 +7,33 @@ use crate::model::{Chunk, PointId, Robot, SubmodelId};
 
 /// The chunk that mirrors this one.
 pub(crate) fn twin(robot: &Robot, chunk: &Chunk, slack: f64) -> Option<ChunkRef> {
-    ChunkRef::all(robot).find(|&at| counterparts(chunk, &robot[at], slack).is_some())
+    mirror_images(robot, chunk, slack).next()
+}
+
+fn mirror_images(robot: &Robot, chunk: &Chunk, slack: f64) -> impl Iterator<Item = ChunkRef> {
+    ChunkRef::all(robot).filter(move |&at| counterparts(chunk, &robot[at], slack).is_some())
+}
+
+/// A chunk's own twin. Where copies lie in one place, the first on one side is paired with the first on the other, and
+/// so on.
+#[derive(Default)]
+pub(super) struct Pairing {
+    pub twin: Option<ChunkRef>,
+    /// The copies that are left over on either side, which may include the chunk itself.
+    pub unpaired: Vec<ChunkRef>,
+}
+
+impl Pairing {
+    pub fn of(robot: &Robot, at: ChunkRef, slack: f64) -> Self {
+        let images = Vec::from_iter(mirror_images(robot, &robot[at], slack));
+        let Some(&first_image) = images.first() else { return Self::default() };
+        let copies = Vec::from_iter(mirror_images(robot, &robot[first_image], slack));
+        let pairs = images.len().min(copies.len());
+        Self {
+            twin: copies.iter().zip(&images).find(|(copy, _)| **copy == at).map(|(_, &image)| image),
+            unpaired: [&copies[pairs..], &images[pairs..]].concat(),
+        }
+    }
 }
 
 /// Under symmetry, the mirror image of each point of a chunk that mirrors itself.

@@ -228,12 +228,12 @@ fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
         "subtract" => ops::subtract(draft, rng.bool(), progress),
         "union" => ops::union(draft, progress),
         "intersect" => ops::intersect(draft, progress),
-        "radial array" => ops::radial_array(
-            draft,
+        "radial array" => {
             // A ring round the middle need not be symmetric, and has a test of its own.
-            &Ray { origin: vector(rng) + DVec3::X / 8.0, direction: DVec3::AXES[rng.usize(..3)] },
-            rng.usize(2..4),
-        ),
+            let origin = vector(rng) + DVec3::X / 8.0;
+            let origin = if origin.x.abs() < 0.02 { origin + DVec3::X } else { origin };
+            ops::radial_array(draft, &Ray { origin, direction: DVec3::AXES[rng.usize(..3)] }, rng.usize(2..4))
+        }
         "flatten" => ops::flatten(draft, progress),
         "set sides" => ops::set_sides(draft, at, rng.usize(3..9)),
         "locked scale" => {
@@ -254,8 +254,10 @@ fn use_tool(draft: &mut Draft, tool: &str, rng: &mut Rng) -> Outcome {
 
 #[test]
 fn random_edits_with_the_tools_keep_solids_solid_convex_and_symmetric() {
+    /// These come to rare cases: copies in one place, edits that the other side cannot follow, and a very short edge.
+    const RARE_SEEDS: [u64; 7] = [112, 232, 380, 388, 389, 404, 453];
     let mut made = [[0; TOOLS.len()]; 2];
-    for seed in seeds() {
+    for seed in seeds().chain(RARE_SEEDS) {
         let mut rng = Rng::with_seed(seed);
         let mut document = with(Primitive::Box);
         let keep_convex = seed % 2 == 0;

@@ -102,3 +102,22 @@ fn a_ring_takes_in_the_twin_that_stands_in_it() {
     edit(&mut document, |draft| ops::transform(draft, &DAffine3::from_translation(DVec3::Z)));
     assert_eq!(document.robot().points().collect::<Bounds>().max.z, 4.0);
 }
+
+#[test]
+fn a_copy_in_the_same_place_keeps_a_twin_whichever_chunk_moves() {
+    for moved in 1..=3 {
+        let mut document = body();
+        add(&mut document, Primitive::Box, [3.0, 0.0, 0.0], [1.0; 3]);
+        edit(&mut document, |draft| ops::duplicate(draft, &DAffine3::IDENTITY));
+        assert_eq!(middles(&document, 0), [0.0, 3.0, -3.0, 3.0]);
+        document.select(|state| {
+            state.level = Level::Chunk;
+            let chunk = state.selectable().nth(moved);
+            state.select(chunk);
+        });
+        shift(&mut document, DVec3::Y * 2.0).unwrap();
+        let mut places = Vec::from_iter(chunks(&document).iter().map(|it| it.bounds().centre().truncate().to_array()));
+        places.sort_by(|a, b| a.partial_cmp(b).unwrap());
+        assert_eq!(places, [[-3.0, 0.0], [-3.0, 2.0], [0.0, 0.0], [3.0, 0.0], [3.0, 2.0]], "chunk {moved}");
+    }
+}
