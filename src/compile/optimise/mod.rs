@@ -7,6 +7,7 @@
 //! undoes the least useful cuts and planes.
 
 mod chord;
+mod common_forks;
 mod cuts;
 mod moves;
 mod placement;
@@ -37,17 +38,22 @@ const FULL: Density = Density { eyes: 3000, rays_per_eye: 2500, occlusions: 220_
 const QUICK: Density = Density { eyes: 400, rays_per_eye: 400, occlusions: 36_000 };
 /// The rays for removing cuts and planes, which needs fewer than finding them does.
 const REDUCING: Density = Density { eyes: 2000, rays_per_eye: 2500, occlusions: 130_000 };
-/// For each set of rays, the number of rounds of cuts and moves, and a factor on the worth. Cuts gain only once they
-/// have joined up into rings, so the first rounds overspend. After a few rounds the order is overfitted to its rays, so
-/// later passes cast fresh ones, and undo whatever does not pay on those. The third pass runs only if the robot is
-/// still worse than the game's own, and has half of its points to spare.
-const PASSES: [(usize, f64); 3] = [(4, 2.0), (1, 0.8), (1, 0.6)];
+/// Cuts gain only once they have joined up into rings, so the first rounds overspend. After a few rounds the order is
+/// overfitted to its rays, so later passes cast fresh ones, and undo whatever does not pay on those. The third pass
+/// runs only if the robot is still worse than the game's own, and has half of its points to spare.
+const PASSES: [Pass; 3] = [
+    Pass { rounds: 4, worth_factor: 2.0 },
+    Pass { rounds: 1, worth_factor: 0.8 },
+    Pass { rounds: 1, worth_factor: 0.6 },
+];
 /// A robot with more faces than this has small ones, so that cutting them gains little and takes long.
 const MANY_FACES: usize = 600;
-/// Such a robot is not cut if moves alone leave a good percentage of wrong pixels, and gets fewer rounds if a fair one.
+/// Such a robot is not cut if moves alone leave a good percentage of wrong pixels. It gets one round if they leave a
+/// fair one, and otherwise a shorter first pass.
 const GOOD_WITHOUT_CUTS_PCT: f64 = 0.3;
-const FAIR_WITHOUT_CUTS_PCT: f64 = 0.7;
-const ROUNDS_WHEN_FAIR: usize = 2;
+const FAIR_WITHOUT_CUTS_PCT: f64 = 0.5;
+const PASSES_WHEN_FAIR: [Pass; 1] = [Pass { rounds: 1, worth_factor: 1.0 }];
+const PASSES_WHEN_POOR: [Pass; 3] = [Pass { rounds: 2, ..PASSES[0] }, PASSES[1], PASSES[2]];
 /// The range of a further factor on the worth in later passes. It is low for a robot that is better than the game's
 /// own, and high for one that is worse.
 const CORRECTION: [f64; 2] = [0.7, 1.4];
@@ -82,6 +88,13 @@ pub enum StartingOrder {
     Unsorted,
 }
 
+/// Some rounds of cuts and moves that share one set of rays.
+#[derive(Clone, Copy)]
+struct Pass {
+    rounds: usize,
+    worth_factor: f64,
+}
+
 fn worth_at(wrong_pct: f64) -> f64 {
     (WORTH_AT_ONE_PCT * wrong_pct * wrong_pct).clamp(WORTH[0], WORTH[1])
 }
@@ -105,54 +118,63 @@ pub fn optimise(
     }
     let mut optimiser = Optimiser::new(draw_tree, samples, input, WORTH[1]);
     progress.report("Moving faces", 0.0)?;
-    // Moves keep only one core busy and change no face, so the rays that will judge them are cast meanwhile.
-    let many_faces = (effort == Effort::Full && optimiser.faces.len() > MANY_FACES).then(|| optimiser.faces.clone());
-    let cast_afresh = || many_faces.map(|faces| Samples::cast(&faces, input, FULL, PASSES.len() as u64 + 1));
-    let ((), fresh_samples) = rayon::join(|| optimiser.move_branches(Branches::All), cast_afresh);
     if effort == Effort::Quick {
-        return Ok(optimiser.draw_tree());
+        optimiser.move_branches(Branches::All);
+    } else if optimiser.faces.len() <= MANY_FACES {
+        optimiser.move_branches(Branches::All);
+        let worth = worth_at(optimiser.wrong_pct());
+        cut_and_move(&mut optimiser, &PASSES, worth, progress)?;
+    } else {
+        let fresh_samples = optimiser.move_branches_while_casting(Branches::All, FULL, PASSES.len() as u64 + 1);
+        let worth = worth_at(optimiser.wrong_pct());
+        optimiser.set_samples(fresh_samples);
+        let passes: &[Pass] = match optimiser.wrong_pct() {
+            ..GOOD_WITHOUT_CUTS_PCT => &[],
+            ..FAIR_WITHOUT_CUTS_PCT => &PASSES_WHEN_FAIR,
+            _ => &PASSES_WHEN_POOR,
+        };
+        cut_and_move(&mut optimiser, passes, worth, progress)?;
     }
-    let worth = worth_at(optimiser.wrong_pct());
-    let mut most_rounds = usize::MAX;
-    if let Some(samples) = fresh_samples {
-        optimiser = optimiser.with_samples(samples);
-        match optimiser.wrong_pct() {
-            ..GOOD_WITHOUT_CUTS_PCT => return Ok(optimiser.draw_tree()),
-            ..FAIR_WITHOUT_CUTS_PCT => most_rounds = ROUNDS_WHEN_FAIR,
-            _ => {}
-        }
-    }
+    Ok(optimiser.draw_tree())
+}
+
+fn cut_and_move(optimiser: &mut Optimiser, passes: &[Pass], worth: f64, progress: &Progress) -> Result<(), Cancelled> {
+    let all_rounds: usize = passes.iter().map(|pass| pass.rounds).sum();
     let mut round = 0;
-    // How many times more wrong pixels it has than the game's own robots. This is measured on fresh rays, because the
-    // rays that it was optimised for underestimate the error.
-    let mut excess = 1.0;
-    let all_rounds: usize = PASSES.iter().map(|pass| pass.0).sum();
-    for (pass, (rounds, factor)) in PASSES.into_iter().enumerate() {
-        if pass > 1 && (excess <= 1.0 || optimiser.spare_points() < optimiser.point_count()) {
-            break;
-        }
-        if pass == 0 {
-            optimiser.set_worth(worth * factor);
+    let mut fresh_samples = None;
+    for (number, pass) in passes.iter().enumerate() {
+        let mut is_poor = true;
+        if number == 0 {
+            optimiser.set_worth(worth * pass.worth_factor);
         } else {
-            progress.report("Casting rays", 0.0)?;
-            optimiser = optimiser.with_fresh_rays(FULL, pass as u64);
-            excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;
-            optimiser.set_worth(worth * factor * (excess * excess).clamp(CORRECTION[0], CORRECTION[1]));
+            let Some(samples) = fresh_samples.take() else { break };
+            optimiser.set_samples(samples);
+            // How many times more wrong pixels it has than the game's own robots. This is measured on fresh rays,
+            // because the rays that it was optimised for underestimate the error.
+            let excess = optimiser.wrong_pct() / USUAL_WRONG_PCT;
+            is_poor = excess > 1.0;
+            optimiser.set_worth(worth * pass.worth_factor * (excess * excess).clamp(CORRECTION[0], CORRECTION[1]));
             optimiser.recut_faces();
         }
-        for _ in 0..rounds.min(most_rounds) {
+        for rounds_left in (0..pass.rounds).rev() {
             round += 1;
             let share = round as f32 / all_rounds as f32;
             progress.report("Cutting faces", share)?;
             optimiser.cut_faces();
             optimiser.recut_faces();
             progress.report("Moving faces", share)?;
-            optimiser.move_branches(if round % ROUNDS_PER_LARGE_MOVES == 0 { Branches::All } else { Branches::Small });
-            progress.report("Cutting faces", share)?;
-            optimiser.recut_faces();
+            let which = if round % ROUNDS_PER_LARGE_MOVES == 0 { Branches::All } else { Branches::Small };
+            let can_gain = number == 0 || is_poor && optimiser.spare_points() >= optimiser.point_count();
+            if rounds_left == 0 && number + 1 < passes.len() && can_gain {
+                fresh_samples = Some(optimiser.move_branches_while_casting(which, FULL, number as u64 + 1));
+            } else {
+                optimiser.move_branches(which);
+                progress.report("Cutting faces", share)?;
+                optimiser.recut_faces();
+            }
         }
     }
-    Ok(optimiser.draw_tree())
+    Ok(())
 }
 
 /// Removes the planes and cuts that are least worth their bytes, until `written` accepts the draw tree.

@@ -2,6 +2,7 @@
 
 use super::placement::{Constraints, PositionSearch};
 use super::price::Prices;
+use super::samples::{Density, Samples};
 use super::state::{Attempt, Optimiser};
 use super::tree::NodeId;
 
@@ -42,6 +43,13 @@ impl Optimiser<'_> {
             }
         }
         debug_assert_eq!(self.calls, self.tree.calls(), "each move counts its calls");
+    }
+
+    /// Moves branches, and returns the given `set` of fresh rays. Moves keep only one core busy and change no face, so
+    /// those rays are cast meanwhile.
+    pub fn move_branches_while_casting(&mut self, which: Branches, density: Density, set: u64) -> Samples {
+        let (drawn, faces, input) = (self.tree.face_at.clone(), self.faces.clone(), self.input);
+        rayon::join(|| self.move_branches(which), || Samples::cast_through(&drawn, &faces, input, density, set)).1
     }
 
     fn move_branch(&mut self, branch: NodeId, loss: u32) {

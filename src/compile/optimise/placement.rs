@@ -226,9 +226,7 @@ impl PositionSearch<'_> {
         sites.sort_by(|a, b| a.expected_cost.total_cmp(&b.expected_cost));
         sites.dedup_by(|a, b| a.stretch == b.stretch);
         for site in sites.iter().take(plane_trials) {
-            let Some(position) = (site.fixed_cost < bound).then(|| self.sorted_at(site, constraints)).flatten() else {
-                continue;
-            };
+            let Some(position) = self.sorted_at(site, constraints, bound) else { continue };
             let cost = site.fixed_cost
                 + prices.ray * f64::from(constraints.lost(&site.stretch, &position.rule, true, u32::MAX));
             if cost < bound {
@@ -251,18 +249,27 @@ impl PositionSearch<'_> {
     }
 
     /// Fits a plane that separates the viewpoints which need the branch painted over a site from the others, and
-    /// returns the position in front of it.
-    fn sorted_at(&self, site: &PlaneSite, constraints: &Constraints) -> Option<TreePosition> {
+    /// returns the position in front of it. None if that cannot cost less than `bound`.
+    fn sorted_at(&self, site: &PlaneSite, constraints: &Constraints, bound: f64) -> Option<TreePosition> {
+        let affordable_rays = (bound - site.fixed_cost) / self.prices.ray;
+        if affordable_rays <= 0.0 {
+            return None;
+        }
         let frame = self.frame_with(site.node);
         let eyes = &self.samples.eyes[frame.index()];
         let mut eye_weights = vec![0.0; eyes.len()];
-        for constraint in &constraints.all[site.stretch.clone()] {
+        let stretch = &constraints.all[site.stretch.clone()];
+        for constraint in stretch {
             eye_weights[constraint.eye.index()] +=
                 f32::from(constraint.weight) * if constraint.over { 1.0 } else { -1.0 };
         }
-        let eye_weights: Vec<(Vec3, f32)> =
-            eyes.iter().copied().zip(eye_weights).filter(|weighted| weighted.1 != 0.0).collect();
-        let plane = dividing_plane(&eye_weights, self.centre.as_vec3())?;
-        Some(TreePosition { beside: site.node, rule: Rule::sort(frame, plane, false, self.samples), is_second: true })
+        let take_weight = |it: &Constraint| (eyes[it.eye.index()], std::mem::take(&mut eye_weights[it.eye.index()]));
+        let eye_weights: Vec<(Vec3, f32)> = stretch.iter().map(take_weight).filter(|it| it.1 != 0.0).collect();
+        let (plane, weight_behind) = dividing_plane(&eye_weights, self.centre.as_vec3())?;
+        // With every viewpoint in front, the rays that need the branch under would be wrong.
+        let [under, _] = constraints.weights(&site.stretch);
+        let lost = f64::from(under) + f64::from(weight_behind);
+        let rule = (lost < affordable_rays).then(|| Rule::sort(frame, plane, false, self.samples))?;
+        Some(TreePosition { beside: site.node, rule, is_second: true })
     }
 }

@@ -15,11 +15,11 @@ const DAMPING: f32 = 0.02;
 /// steps.
 const HEIGHT_STEPS: f32 = 1e6;
 
-/// The plane that has the greatest total weight of viewpoints in front of it. Weights may be negative, and all
-/// viewpoints look at `target`.
+/// The plane that has the greatest total weight of viewpoints in front of it, and the total weight behind it. Weights
+/// may be negative, and all viewpoints look at `target`.
 ///
 /// Logistic regression finds the plane's normal, and a sweep over the sorted heights finds its offset.
-pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
+pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<(Plane, f32)> {
     let some = eyes.iter().step_by(eyes.len().div_ceil(SAMPLE).max(1));
     let reach = some.clone().map(|eye| eye.0.distance(target)).sum::<f32>() / some.len() as f32;
     // The coordinates are homogeneous and normalised, so that a far viewpoint counts no more than a near one.
@@ -47,6 +47,6 @@ pub fn dividing_plane(eyes: &[(Vec3, f32)], target: Vec3) -> Option<Plane> {
         *weight += pair[0].1;
         Some((*weight, pair[0].0.midpoint(pair[1].0) as f32 / HEIGHT_STEPS * reach + normal.dot(target)))
     });
-    let (_, offset) = behind.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Plane { normal: normal.as_dvec3().normalize(), offset: offset.into() })
+    let (weight_behind, offset) = behind.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some((Plane { normal: normal.as_dvec3().normalize(), offset: offset.into() }, weight_behind))
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::raster::{Quad, Raster};
+use super::raster::{Hit, Quad, Raster, keep_only};
 use crate::compile::draw_tree::FaceId;
 use crate::compile::face::Face;
 use crate::compile::input::SortInput;
@@ -88,6 +88,8 @@ struct PosedFaces<'a> {
     radius: f64,
     /// Of two faces that are nearer each other than this, either may show.
     slack: f64,
+    /// Whether any face has a cut-out texture.
+    has_holes: bool,
 }
 
 /// The occlusions seen from one viewpoint.
@@ -97,13 +99,15 @@ struct EyeSamples {
     covered: usize,
 }
 
-/// The nearest face on a ray, and one over its depth.
-type Nearest = (FaceId, f32);
-
 impl Samples {
-    /// Casts rays. `set` seeds the viewpoints, so that another number gives independent samples.
+    /// Casts rays through all faces.
     pub fn cast(faces: &[Face], input: &SortInput, most: Density, set: u64) -> Self {
-        let faces = &IndexedFaces::of(faces);
+        Self::cast_through(&Vec::from_iter((0..faces.len()).map(FaceId::at)), faces, input, most, set)
+    }
+
+    /// Casts rays through the `drawn` faces. `set` seeds the viewpoints, so that another number gives independent samples.
+    pub fn cast_through(drawn: &[FaceId], faces: &[Face], input: &SortInput, most: Density, set: u64) -> Self {
+        let faces = &IndexedFaces::of(drawn, faces);
         let trial = Self::cast_from(TRIAL_EYES, most.rays_per_eye, faces, input, set);
         let share = (most.occlusions * TRIAL_EYES) as f64 / (trial.occlusions.len() * most.eyes) as f64;
         Self::cast_from(most.eyes, (most.rays_per_eye as f64 * share.min(1.0)).ceil() as usize, faces, input, set)
@@ -192,22 +196,23 @@ pub fn sorted_by_small_key<T: Copy>(items: &[T], limit: usize, key: impl Fn(&T) 
 }
 
 impl<'a> IndexedFaces<'a> {
-    fn of(faces: &'a [Face]) -> Self {
+    fn of(drawn: &[FaceId], faces: &'a [Face]) -> Self {
         let mut points = Vec::new();
         let mut indices = HashMap::new();
         let mut quads = Vec::new();
-        for (index, face) in faces.iter().enumerate() {
+        for &id in drawn {
+            let face = &faces[id.index()];
             let submodel = face.style.submodel;
             let index_of = |&point: &DVec3| {
                 *indices.entry((submodel, point.to_array().map(f64::to_bits))).or_insert_with(|| {
                     points.push((submodel, point));
-                    points.len() - 1
+                    points.len() as u32 - 1
                 })
             };
-            let corners: Vec<usize> = face.points().iter().map(index_of).collect();
+            let corners: Vec<u32> = face.points().iter().map(index_of).collect();
             let last = corners.len() - 1;
             quads.extend((1..last).step_by(2).map(|second| Quad {
-                face: FaceId::at(index),
+                face: id,
                 corners: [0, second, second + 1, last.min(second + 2)].map(|corner| corners[corner]),
                 plane: *face.plane(),
             }));
@@ -232,7 +237,8 @@ impl<'a> IndexedFaces<'a> {
         };
         let quads = self.quads.iter().map(posed_quad).collect();
         let submodel_from_model = model_from_submodels.iter().map(DAffine3::inverse).collect();
-        PosedFaces { faces, quads, points, submodel_from_model, radius: bounds.radius(), slack }
+        let has_holes = faces.iter().any(|face| face.style.see_through);
+        PosedFaces { faces, quads, points, submodel_from_model, radius: bounds.radius(), slack, has_holes }
     }
 }
 
@@ -241,53 +247,35 @@ impl PosedFaces<'_> {
         let mut random = fastrand::Rng::with_seed(!(set << u16::BITS | u64::from(id.0)));
         let eye = random_eye(DVec3::ZERO, self.radius, &mut random);
         let raster = Raster::new(eye, &self.points, side, &mut random);
-        let mut spans = Vec::new();
-        // The quads are listed without an `if`, which the processor would mispredict half of the time.
-        let mut facing = vec![0; self.quads.len()];
-        let mut count = 0;
-        for (number, quad) in (0..).zip(&self.quads) {
-            facing[count] = number;
-            count += usize::from(quad.plane.distance(eye) > 0.0);
-        }
-        facing[..count].iter().for_each(|&number: &u32| raster.scan(&self.quads[number as usize], &mut spans));
-        let nearest_of = |counts: &dyn Fn(&Face) -> bool| {
-            let mut nearest: Vec<Nearest> = vec![Default::default(); side * side];
-            for span in spans.iter().filter(|span| counts(&self.faces[span.face.index()])) {
-                for (old, nearness) in nearest[span.rays.clone()].iter_mut().zip(span.nearness()) {
-                    *old = if nearness > old.1 { (span.face, nearness) } else { *old };
-                }
-            }
-            nearest
-        };
-        let mut layers = vec![nearest_of(&|_| true)];
+        let hits = raster.hits(&self.quads);
+        let mut layers = vec![nearest_hits(hits.iter(), side * side)];
         // The nearest opaque face shows through the holes of a cut-out texture, so it must be ordered correctly too.
-        if spans.iter().any(|span| self.faces[span.face.index()].style.see_through) {
-            let opaque = nearest_of(&|face| !face.style.see_through).into_iter().zip(&layers[0]);
-            layers.push(
-                opaque.map(|(opaque, first)| if opaque == *first { Default::default() } else { opaque }).collect(),
-            );
+        if self.has_holes {
+            let is_opaque = |hit: &&Hit| !self.faces[hit.face.index()].style.see_through;
+            let opaque = nearest_hits(hits.iter().filter(is_opaque), side * side).into_iter().zip(&layers[0]);
+            layers.push(opaque.map(|(opaque, first)| if opaque == *first { Hit::default() } else { opaque }).collect());
         }
         let mut found = Vec::new();
         let easy_gap = (EASY_GAP_SHARE * self.radius) as f32;
         // Systematic sampling: each occlusion adds its chance of being kept, and one is kept whenever the sum reaches
         // 1.
         let mut due = random.f32();
-        for (span, layer) in spans.iter().flat_map(|span| layers.iter().map(move |layer| (span, layer))) {
-            for (ray, nearness) in span.rays.clone().zip(span.nearness()) {
-                let (top, top_nearness) = layer[ray];
-                if top == span.face || top_nearness <= nearness {
-                    continue;
-                }
-                let depths = [top_nearness.recip(), nearness.recip()];
+        for layer in &layers {
+            let top_of = |hit: &Hit| layer[usize::from(hit.ray)];
+            let mut hidden = hits.clone();
+            keep_only(&mut hidden, |hit| (top_of(hit).face != hit.face) & (top_of(hit).nearness > hit.nearness));
+            for under in hidden {
+                let top = top_of(&under);
+                let depths = [top.nearness.recip(), under.nearness.recip()];
                 let weight = ((depths[1] - depths[0]) / easy_gap + 1.0).min(MOST_RAY_WEIGHT) as u16;
                 due += f32::from(weight).recip();
                 if due >= 1.0 {
                     due -= 1.0;
-                    let faces = [top, span.face];
+                    let faces = [top.face, under.face];
                     let point = |end: usize| {
                         let submodel_from_model =
                             &self.submodel_from_model[self.faces[faces[end].index()].style.submodel.index()];
-                        submodel_from_model.transform_point3(raster.point(ray, depths[end])).as_vec3()
+                        submodel_from_model.transform_point3(raster.point(under.ray, depths[end])).as_vec3()
                     };
                     let is_clear = f64::from(depths[1] - depths[0]) > self.slack;
                     found.extend(is_clear.then(|| (OcclusionSample { faces, eye: id, weight }, [point(0), point(1)])));
@@ -295,6 +283,16 @@ impl PosedFaces<'_> {
             }
         }
         let eye = self.submodel_from_model.iter().map(|to| to.transform_point3(eye).as_vec3()).collect();
-        EyeSamples { eye, found, covered: layers[0].iter().filter(|nearest| nearest.1 > 0.0).count() }
+        EyeSamples { eye, found, covered: layers[0].iter().filter(|nearest| nearest.nearness > 0.0).count() }
     }
+}
+
+/// For each of so many rays, its nearest hit. That has no nearness if the ray misses.
+fn nearest_hits<'a>(hits: impl Iterator<Item = &'a Hit>, rays: usize) -> Vec<Hit> {
+    let mut nearest = vec![Hit::default(); rays];
+    for hit in hits {
+        let old = &mut nearest[usize::from(hit.ray)];
+        *old = *std::hint::select_unpredictable(hit.nearness > old.nearness, hit, &*old);
+    }
+    nearest
 }

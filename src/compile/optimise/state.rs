@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::common_forks::CommonForks;
 use super::points::PointCounter;
 use super::price::Prices;
-use super::samples::{Density, OcclusionSample, Samples};
-use super::tree::{Tree, TreeBuilder};
+use super::samples::{OcclusionSample, Samples};
+use super::tree::{Content, Tree, TreeBuilder};
 use crate::compile::draw_tree::{DrawTree, FaceId, substituted};
 use crate::compile::face::Face;
 use crate::compile::input::SortInput;
@@ -82,17 +83,12 @@ impl<'a> Optimiser<'a> {
         }
     }
 
-    /// The same order and prices, with a new set of rays.
-    pub fn with_fresh_rays(self, density: Density, set: u64) -> Self {
-        let draw_tree = self.draw_tree();
-        let samples = Samples::cast(&draw_tree.faces, self.input, density, set);
-        Self { point_scarcity: self.point_scarcity, ..Self::new(draw_tree, samples, self.input, self.worth) }
-    }
-
-    /// The same order, with other rays that were cast through its faces. None of those may have been cut yet.
-    pub fn with_samples(self, samples: Samples) -> Self {
-        let draw_tree = DrawTree { steps: self.tree.steps(), faces: self.faces, origins: self.origins };
-        Self::new(draw_tree, samples, self.input, self.worth)
+    /// Judges the order by other rays from now on.
+    pub fn set_samples(&mut self, samples: Samples) {
+        self.samples = samples;
+        self.attempts.clear();
+        // Each plane remembers the side of each viewpoint, and works that out afresh when the tree is rebuilt.
+        self.regroup();
     }
 
     /// Records an attempt, and returns whether its wrong rays have changed since the last time. If not, it would fail
@@ -149,15 +145,17 @@ impl<'a> Optimiser<'a> {
         // a subtree is then the weight of the wrong rays that leave it.
         let mut ends = vec![0i64; tree.nodes.len()];
         let mut total = 0;
+        let forks = CommonForks::of(tree);
         let wrong = |pair: &[OcclusionSample]| {
-            let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
-            let rank = tree[under].ranks.start;
-            let fork = tree.positions_above(top).find(|above| tree[above.beside].ranks.contains(&rank))?;
-            let loss = |it: &OcclusionSample| {
-                u32::from(it.weight) * u32::from(fork.rule.second_is_last(it.eye) != fork.is_second)
-            };
+            let ranks = pair[0].faces.map(|face| tree.rank_of[face.index()]);
+            let fork = forks.between(ranks)?;
+            let Content::Fork(_, rule) = &tree[fork].content else { return None };
+            let top_is_second = ranks[0] > ranks[1];
+            let loss =
+                |it: &OcclusionSample| u32::from(it.weight) * u32::from(rule.second_is_last(it.eye) != top_is_second);
             let weight: u32 = pair.iter().map(loss).sum();
-            (weight > 0).then_some((top, under, fork.fork, weight))
+            let [top, under] = pair[0].faces.map(|face| tree.leaves[face.index()]);
+            (weight > 0).then_some((top, under, fork, weight))
         };
         let pairs = self.samples.occlusions.par_chunk_by(|a, b| a.faces == b.faces);
         for (top, under, fork, weight) in pairs.filter_map(wrong).collect::<Vec<_>>() {

@@ -4,6 +4,8 @@ use glam::{DMat3, DMat4, DQuat, DVec3, DVec4};
 
 /// Each squaring doubles the steps of a power iteration. This many converge even for the twist of a thin limb.
 const SQUARINGS: usize = 20;
+/// The iteration stops early once the other eigenvalues have shrunk to this share of the leading one.
+const CONVERGED: f64 = 1e-7;
 /// A bias towards no rotation, as a share of the covariance. It decides the result where the surface does not.
 const STIFFNESS: f64 = 1e-5;
 
@@ -84,7 +86,15 @@ fn best_rotation(covariance: DMat3) -> DQuat {
         [yz - zy, zx - xz, xy - yx, xx + yy + zz],
     ]);
     // No eigenvalue is below -2, so after this shift the leading one is also the largest in size.
-    let power = (0..SQUARINGS).fold(horn + DMat4::IDENTITY * 2.0, |matrix, _| matrix * matrix / inner(matrix, matrix));
+    let mut power = (horn + DMat4::IDENTITY * 2.0) / 8.0;
+    for _ in 0..SQUARINGS {
+        // The eigenvalues sum to 1, so their squares do too only if one of them is all that is left.
+        let sum_of_squares = inner(power, power);
+        power = power * power / sum_of_squares;
+        if sum_of_squares > 1.0 - CONVERGED {
+            break;
+        }
+    }
     let longest = (0..4).map(|column| power.col(column)).max_by(|a, b| a.length().total_cmp(&b.length()));
     DQuat::from_vec4(longest.and_then(DVec4::try_normalize).unwrap_or(DVec4::W))
 }
