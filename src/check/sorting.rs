@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Fault, measure};
@@ -64,19 +65,14 @@ pub fn judge(
     let tolerance = Tolerance::for_radius(program.bounds().radius());
     let poses = Pose::ALL.into_iter().filter(|_| skeleton.is_animated()).map(Some);
     let poses_to_check: Vec<Option<Pose>> = [None].into_iter().chain(poses).collect();
-    let mut verdicts: Vec<(Option<Pose>, PoseSorting, Option<Fault>)> = Vec::new();
-    for &pose in &poses_to_check {
-        progress.report("Checking", verdicts.len() as f32 / poses_to_check.len() as f32)?;
-        let earlier = verdicts.iter().find(|&&(other, ..)| skeleton.angles(other) == skeleton.angles(pose));
-        if let Some(&(_, verdict, fault)) = earlier {
-            verdicts.push((pose, verdict, fault));
-            continue;
-        }
-        let posed = program.posed(&skeleton.motions(&skeleton.angles(pose)));
+    progress.report("Checking", 0.0)?;
+    let judge_pose = |number: usize| {
+        progress.check()?;
+        let posed = program.posed(&skeleton.motions(&skeleton.angles(poses_to_check[number])));
         let proved = proves(&posed, &tolerance);
         // The proof allows for rounding, which in a tiny model is coarse enough to be seen. So rays must confirm it.
         let rays = if proved || poses_to_check.len() == 1 { RAYS_PER_EYE } else { RAYS_PER_EYE_IN_A_POSE };
-        let first_eye = EYES * verdicts.len() as u64;
+        let first_eye = EYES * number as u64;
         let eyes = match engine {
             Engine::OpenGl => UNSORTED_EYES,
             Engine::Any if proved => CONFIRMING_EYES,
@@ -86,8 +82,19 @@ pub fn judge(
         let worst_view_pct = found.worst.map_or(0.0, |fault| fault.view_pct);
         let verdict =
             PoseSorting { proved: proved && found.worst.is_none(), wrong_pct: found.wrong_pct, worst_view_pct };
-        verdicts.push((pose, verdict, found.worst));
-    }
+        Ok((number, (verdict, found.worst)))
+    };
+    // Poses with the same angles share one verdict.
+    let first_like = |pose: Option<Pose>| {
+        poses_to_check.iter().take_while(|&&other| skeleton.angles(other) != skeleton.angles(pose)).count()
+    };
+    let distinct = (0..poses_to_check.len()).into_par_iter().filter(|&it| first_like(poses_to_check[it]) == it);
+    let judged: BTreeMap<_, _> = distinct.map(judge_pose).collect::<Result<_, Cancelled>>()?;
+    let verdict_on = |&pose: &Option<Pose>| {
+        let (verdict, fault) = judged[&first_like(pose)];
+        (pose, verdict, fault)
+    };
+    let verdicts: Vec<(Option<Pose>, PoseSorting, Option<Fault>)> = poses_to_check.iter().map(verdict_on).collect();
     let sorting = Sorting {
         proved: verdicts.iter().all(|verdict| verdict.1.proved),
         wrong_pct: verdicts[0].1.wrong_pct,

@@ -196,9 +196,12 @@ impl<'a> Simplifier<'a> {
                 Removal::DropShell(number),
             ));
         }
-        // No cost is negative, so the bits of the costs sort in the same order as their values.
-        steps.par_sort_by_key(|step| step.0.to_bits());
-        steps
+        // No cost is negative, so the bits of the costs sort in the same order as their values. Plain numbers sort much
+        // more quickly than the steps would.
+        let key = |(number, step): (u64, &(f32, Removal))| u64::from(step.0.to_bits()) << u32::BITS | number;
+        let mut keys = Vec::from_iter((0..).zip(&steps).map(key));
+        keys.par_sort_unstable();
+        keys.into_iter().map(|key| steps[key as u32 as usize]).collect()
     }
 
     /// Where an edge might collapse to, the best place first.
