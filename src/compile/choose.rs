@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::draw_tree::DrawTree;
 use super::input::{PaintAndScale, SortInput};
-use super::optimise::reduce_to_budget;
+use super::optimise::{reduce_to_budget, wrong_pct};
 use super::order::cost::record_bytes;
 use super::orders::{DebrisDetail, Order, Orders};
 use super::outcome::CompileResult;
@@ -17,6 +17,17 @@ use crate::report::Progress;
 
 /// The share of a POF's spare bytes that simplified debris should keep within. The rest is for cuts and planes.
 const DEBRIS_BYTES_SHARE: f64 = 0.4;
+/// An order that had to be reduced is used at once if it leaves at most this percentage wrong. Otherwise simpler orders
+/// are tried too: some cuts cannot be undone, and reducing then gives up planes that are worth far more.
+const GOOD_REDUCED_PCT: f64 = 0.5;
+
+/// An order that is within the budgets.
+struct Fitting {
+    compiled: Compiled,
+    draw_tree: DrawTree,
+    /// Whether cuts or planes had to be given up.
+    is_reduced: bool,
+}
 
 pub struct OrderChooser<'a> {
     robot: &'a Robot,
@@ -76,6 +87,20 @@ impl<'a> OrderChooser<'a> {
         if self.most_bytes.is_none() {
             rayon::join(|| orders.solve(progress), debris).0?;
         }
+        let mut rivals: Vec<(f64, Compiled)> = Vec::new();
+        // Returns the result if nothing else need be tried, and otherwise keeps it as a rival.
+        let mut consider = |fitting: Option<Fitting>| {
+            let Fitting { compiled, draw_tree, is_reduced } = fitting?;
+            if !is_reduced && rivals.is_empty() {
+                return Some(compiled);
+            }
+            let wrong_pct = wrong_pct(&draw_tree, &orders.input);
+            if wrong_pct <= GOOD_REDUCED_PCT {
+                return Some(compiled);
+            }
+            rivals.push((wrong_pct, compiled));
+            None
+        };
         if let Some(exact) = orders.exact(progress)? {
             let start = &exact.order.draw_tree;
             let problems = &exact.order.problems;
@@ -86,12 +111,18 @@ impl<'a> OrderChooser<'a> {
             }
             // The exact order is a useful start only if it leaves the optimiser half of the spare bytes.
             if least_bytes.zip(self.most_bytes).is_none_or(|(least, most)| bytes <= least.midpoint(most))
-                && let Some(best) = self.made_to_fit(orders.optimised(&exact.order, progress)?, Some(start))?
+                && let Some(best) = consider(self.made_to_fit(orders.optimised(&exact.order, progress)?, Some(start))?)
             {
                 return Ok(best);
             }
         }
-        if let Some(best) = self.made_to_fit(orders.uncut(progress)?, None)? {
+        if let Some(best) = consider(self.made_to_fit(orders.uncut(progress)?, None)?) {
+            return Ok(best);
+        }
+        if let Some(best) = consider(self.made_to_fit(&orders.without_cuts(progress)?, None)?) {
+            return Ok(best);
+        }
+        if let Some((_, best)) = rivals.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
             return Ok(best);
         }
         let plain = self.plain()?;
@@ -149,13 +180,17 @@ impl<'a> OrderChooser<'a> {
 
     /// Writes an order, first removing as many of its cuts and planes as the budgets require. None if that is not
     /// enough.
-    fn made_to_fit(&self, order: &Order, exact: Option<&DrawTree>) -> CompileResult<Option<Compiled>> {
-        let fitting = |draw_tree: &DrawTree| match self.written(draw_tree, exact, &order.problems) {
+    fn made_to_fit(&self, order: &Order, exact: Option<&DrawTree>) -> CompileResult<Option<Fitting>> {
+        let fitting = |draw_tree: &DrawTree, is_reduced: bool| match self.written(draw_tree, exact, &order.problems) {
             Err(CompileError::Cancelled(cancelled)) => Err(cancelled),
-            written => Ok(written.ok().filter(|written| self.fits(written))),
+            written => {
+                let compiled = written.ok().filter(|written| self.fits(written));
+                Ok(compiled.map(|compiled| Fitting { compiled, draw_tree: draw_tree.clone(), is_reduced }))
+            }
         };
-        match fitting(&order.draw_tree)? {
-            None => Ok(reduce_to_budget(order.draw_tree.clone(), &self.orders.input, self.progress, fitting)?),
+        let reduced = |draw_tree: &DrawTree| fitting(draw_tree, true);
+        match fitting(&order.draw_tree, false)? {
+            None => Ok(reduce_to_budget(order.draw_tree.clone(), &self.orders.input, self.progress, reduced)?),
             fitted => Ok(fitted),
         }
     }

@@ -196,6 +196,11 @@ impl Orders {
         once(&self.uncut, || self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::Full, progress))
     }
 
+    /// An order of the uncut surface that adds planes, but no cuts.
+    pub fn without_cuts(&self, progress: &Progress) -> CompileResult<Order> {
+        self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::WithoutCuts, progress)
+    }
+
     /// An approximate order with no cuts, which is quick to find.
     pub fn quick(&self, progress: &Progress) -> CompileResult<Order> {
         self.optimised_from_unsorted(&DrawnSurface::modelled(&self.input.parts), Effort::Quick, progress)

@@ -16,7 +16,7 @@ use crate::compile::order::cost::piece_bytes;
 use crate::geometry::{Facet, Plane};
 
 /// How many patches of a face's wrong rays are tried as the seed of a cut, and how many times each cut is then refined.
-const PATCHES: usize = 8;
+const PATCHES: usize = 4;
 const TURNS: usize = 2;
 /// A patch is smaller than the piece that grows from it, so a position is tried even if it costs the patch this many
 /// bytes more than it saves.
