@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::draw_tree::DrawTree;
 use super::input::{PaintAndScale, SortInput};
-use super::optimise::{reduce_to_budget, wrong_pct};
+use super::optimise::{Effort, reduce_to_budget, wrong_pct};
 use super::order::cost::record_bytes;
 use super::orders::{DebrisDetail, Order, Orders};
 use super::outcome::CompileResult;
@@ -119,8 +119,10 @@ impl<'a> OrderChooser<'a> {
         if let Some(best) = consider(self.made_to_fit(orders.uncut(progress)?, None)?) {
             return Ok(best);
         }
-        if let Some(best) = consider(self.made_to_fit(&orders.without_cuts(progress)?, None)?) {
-            return Ok(best);
+        for effort in [Effort::FewCuts, Effort::WithoutCuts] {
+            if let Some(best) = consider(self.made_to_fit(&orders.simpler(effort, progress)?, None)?) {
+                return Ok(best);
+            }
         }
         if let Some((_, best)) = rivals.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
             return Ok(best);

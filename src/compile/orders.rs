@@ -196,9 +196,9 @@ impl Orders {
         once(&self.uncut, || self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::Full, progress))
     }
 
-    /// An order of the uncut surface that adds planes, but no cuts.
-    pub fn without_cuts(&self, progress: &Progress) -> CompileResult<Order> {
-        self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::WithoutCuts, progress)
+    /// The same with less effort, and so with fewer cuts.
+    pub fn simpler(&self, effort: Effort, progress: &Progress) -> CompileResult<Order> {
+        self.optimised_from_unsorted(self.uncut_surface(progress)?, effort, progress)
     }
 
     /// An approximate order with no cuts, which is quick to find.

@@ -66,6 +66,9 @@ const WORTH: [f64; 2] = [30_000.0, 320_000.0];
 const WORTH_AT_ONE_PCT: f64 = 350_000.0;
 /// The worth while a submodel gets its first planes. It is low, because moving single faces later corrects the rest.
 const SPLITTING_WORTH: f64 = 50_000.0;
+/// The worth and the passes for an order with few cuts, which a POF that is short of bytes may have room for.
+const FEW_CUTS_WORTH: f64 = 15_000.0;
+const PASSES_FOR_FEW_CUTS: [Pass; 2] = [PASSES_WHEN_POOR[0], PASSES_WHEN_POOR[1]];
 /// To meet a budget of bytes, the worth is repeatedly divided by the first number, down to the second. Hardly any plane
 /// pays at that worth.
 const REDUCING_STEP: f64 = 1.6;
@@ -78,6 +81,8 @@ pub enum Effort {
     Quick,
     /// The same, on many rays.
     WithoutCuts,
+    /// Only the cuts that gain most.
+    FewCuts,
     Full,
 }
 
@@ -122,6 +127,9 @@ pub fn optimise(
     progress.report("Moving faces", 0.0)?;
     if effort != Effort::Full {
         optimiser.move_branches(Branches::All);
+        if effort == Effort::FewCuts {
+            cut_and_move(&mut optimiser, &PASSES_FOR_FEW_CUTS, FEW_CUTS_WORTH, progress)?;
+        }
     } else if optimiser.faces.len() <= MANY_FACES {
         optimiser.move_branches(Branches::All);
         let worth = worth_at(optimiser.wrong_pct());

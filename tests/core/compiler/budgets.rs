@@ -66,7 +66,7 @@ fn still_robots_are_proved_spawnable_and_loadable() {
 
 #[test]
 fn a_pof_that_is_short_of_bytes_keeps_the_planes_that_matter_most() {
-    for (file, most_wrong_pct) in [("spider.glb", 0.7), ("turret.glb", 0.7), ("posed-hulk.glb", 2.6)] {
+    for (file, most_wrong_pct) in [("spider.glb", 0.7), ("turret.glb", 0.7), ("posed-hulk.glb", 2.0)] {
         let assessment = assess_for_pof(&awkward(file));
         assert!(pof_bytes(&assessment) <= limits::POF_BYTES, "{file}");
         assert!(wrong_pct(&assessment) <= most_wrong_pct, "{file}: {}", wrong_pct(&assessment));
