@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::draw_tree::DrawTree;
 use super::input::{PaintAndScale, SortInput};
-use super::optimise::{Effort, reduce_to_budget, wrong_pct};
+use super::optimise::{reduce_to_budget, wrong_pct};
 use super::order::cost::record_bytes;
 use super::orders::{DebrisDetail, Order, Orders};
 use super::outcome::CompileResult;
@@ -116,11 +116,8 @@ impl<'a> OrderChooser<'a> {
                 return Ok(best);
             }
         }
-        if let Some(best) = consider(self.made_to_fit(orders.uncut(progress)?, None)?) {
-            return Ok(best);
-        }
-        for effort in [Effort::FewCuts, Effort::WithoutCuts] {
-            if let Some(best) = consider(self.made_to_fit(&orders.simpler(effort, progress)?, None)?) {
+        for order in [Orders::uncut, Orders::with_few_cuts, Orders::without_cuts] {
+            if let Some(best) = consider(self.made_to_fit(order(&orders, progress)?, None)?) {
                 return Ok(best);
             }
         }

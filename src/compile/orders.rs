@@ -66,6 +66,8 @@ pub struct Orders {
     exact: OnceLock<Option<Exact>>,
     optimised: OnceLock<Order>,
     uncut: OnceLock<Order>,
+    with_few_cuts: OnceLock<Order>,
+    without_cuts: OnceLock<Order>,
     own_debris: OnceLock<Option<Vec<DrawTree>>>,
     simplified_debris: [OnceLock<Vec<DrawTree>>; DebrisDetail::ALL.len()],
 }
@@ -85,8 +87,20 @@ fn unless_too_many_cuts<T>(outcome: CompileResult<T>) -> CompileResult<Option<T>
 
 impl Orders {
     pub fn new(input: SortInput) -> Self {
-        let (trimmed, uncut_surface, exact, optimised, uncut, own_debris, simplified_debris) = Default::default();
-        Self { input, trimmed, uncut_surface, exact, optimised, uncut, own_debris, simplified_debris }
+        let (trimmed, uncut_surface, own_debris, simplified_debris) = Default::default();
+        let (exact, optimised, uncut, with_few_cuts, without_cuts) = Default::default();
+        Self {
+            input,
+            trimmed,
+            uncut_surface,
+            exact,
+            optimised,
+            uncut,
+            with_few_cuts,
+            without_cuts,
+            own_debris,
+            simplified_debris,
+        }
     }
 
     /// The orders that the cache has for the same input, or else new ones, which it then keeps.
@@ -196,9 +210,18 @@ impl Orders {
         once(&self.uncut, || self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::Full, progress))
     }
 
-    /// The same with less effort, and so with fewer cuts.
-    pub fn simpler(&self, effort: Effort, progress: &Progress) -> CompileResult<Order> {
-        self.optimised_from_unsorted(self.uncut_surface(progress)?, effort, progress)
+    /// An order of the uncut surface with only the cuts that gain most.
+    pub fn with_few_cuts(&self, progress: &Progress) -> CompileResult<&Order> {
+        once(&self.with_few_cuts, || {
+            self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::FewCuts, progress)
+        })
+    }
+
+    /// An order of the uncut surface with planes, but no cuts.
+    pub fn without_cuts(&self, progress: &Progress) -> CompileResult<&Order> {
+        once(&self.without_cuts, || {
+            self.optimised_from_unsorted(self.uncut_surface(progress)?, Effort::WithoutCuts, progress)
+        })
     }
 
     /// An approximate order with no cuts, which is quick to find.
